@@ -1,0 +1,3 @@
+import type { Run } from "../builtin.ts";
+
+export const run: Run<unknown> = () => ({});

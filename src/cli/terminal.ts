@@ -1,0 +1,43 @@
+import picocolors from "picocolors";
+import { writeAll } from "../system/files.ts";
+
+export const color = picocolors.createColors(!Deno.noColor && Deno.stdout.isTerminal());
+
+/** Someone else's text, with control characters made visible, so that it cannot drive the terminal. */
+export function printable(text: string): string {
+  // deno-lint-ignore no-control-regex
+  return text.replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+}
+
+export function print(...lines: string[]): void {
+  writeAll(Deno.stdout, lines.map((line) => `${line}\n`).join(""));
+}
+
+export function printError(line: string): void {
+  writeAll(Deno.stderr, `${printable(line)}\n`);
+}
+
+/** Prints `data` as JSON under `--json`, and otherwise the lines that `render` gives. */
+export function report(data: unknown, { json }: { json?: boolean }, render: () => string[]): void {
+  if (json) print(JSON.stringify(data));
+  else print(...render());
+}
+
+/** Aligns rows of plain text under a bold first row. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const cells = rows.map((row) => row.map((cell) => printable(cell).replace(/\s*\n\s*/g, " ")));
+  const widths = cells[0]?.map((_, at) => cells.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), 0));
+  const lines = cells.map((row) => row.map((cell, at) => cell.padEnd(widths?.[at] ?? 0)).join("  ").trimEnd());
+  return lines.map((line, at) => at === 0 ? color.bold(line) : line);
+}
+
+export function shortenHome(path: string, home: string): string {
+  return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
+/** False where nobody is there to answer. */
+export function askUser(question: string): boolean {
+  return Deno.stdin.isTerminal() && confirm(question);
+}

@@ -1,0 +1,48 @@
+import type { JsonObject } from "./json.ts";
+
+export type Decision = "block" | "ask" | "approve";
+
+/** What one hook said. `{}` is no objection. */
+export interface Answer {
+  readonly decision?: Decision;
+  readonly reason?: string;
+  /** The tool's new input, in the portable vocabulary. */
+  readonly input?: JsonObject;
+  /** The tool's new output: text, or a value shaped like `tool_response`. */
+  readonly output?: unknown;
+  /** For the model. */
+  readonly context?: readonly string[];
+  /** For the user. */
+  readonly message?: string;
+  /** Ends the turn, for this reason. */
+  readonly halt?: string;
+  readonly failure?: Failure;
+}
+
+/** The hook gave no verdict. */
+export interface Failure {
+  /** In our words, so it is safe to store: "exit 1", "timed out after 5000ms". */
+  readonly cause: string;
+  /** What the hook printed. */
+  readonly detail?: string;
+  /** It never started. */
+  readonly unavailable?: boolean;
+  /** The dispatch deadline ended it, not its own timeout. */
+  readonly cut?: boolean;
+}
+
+/** What the harness is told. It holds only what the harness can do on this event. */
+export interface Verdict {
+  readonly decision?: Decision;
+  /** Not empty with a block or an ask. */
+  readonly reason: string;
+  /** The tool's new arguments, whole, in the harness's own vocabulary. */
+  readonly args?: unknown;
+  /** As in `Answer`; `outputText` gives it as text. */
+  readonly output?: unknown;
+  readonly context: string;
+  readonly message: string;
+  readonly halt?: string;
+}
+
+export const NO_OBJECTION: Verdict = { reason: "", context: "", message: "" };

@@ -1,0 +1,27 @@
+import type { Glob, Hook } from "../core/hook.ts";
+
+/** Something wrong with a file that the user wrote. */
+export interface Problem {
+  readonly file: string;
+  /** Names the key and the likely fix. */
+  readonly message: string;
+  /** With an error, what the user wrote is not in force. A warning leaves it running. */
+  readonly severity: "error" | "warning";
+}
+
+export interface Config {
+  /** `[install].root`, expanded. */
+  readonly root?: string;
+  readonly include: readonly Glob[];
+  readonly exclude: readonly Glob[];
+  /** Each built-in's validated table, by its key in `BUILTINS`. */
+  readonly builtins: Readonly<Record<string, unknown>>;
+}
+
+/** All tiers, merged. */
+export interface Directory {
+  /** In name order, disabled ones included. */
+  readonly hooks: readonly Hook[];
+  readonly config: Config;
+  readonly problems: readonly Problem[];
+}

@@ -1,0 +1,83 @@
+import { textOf } from "../core/json.ts";
+import { outputText } from "../core/output.ts";
+import { splitPatch, type ToolTable } from "../core/tools.ts";
+import { commandGroup, decodeCommon, encodeCommon, shellPayload } from "./common.ts";
+import type { Harness } from "./harness.ts";
+
+const agent = { as: "Agent", keys: { prompt: "message" } };
+const tools: ToolTable = {
+  apply_patch: ({ command }) => splitPatch(command),
+  view_image: { as: "Read", keys: { file_path: "path" } },
+  spawn_agent: agent,
+  collaborationspawn_agent: agent,
+};
+
+export default {
+  id: "codex",
+  title: "Codex",
+  known: { how: "live", version: "0.177.4" },
+  timeoutSeconds: 600,
+  events: {
+    session_start: { native: "SessionStart", can: ["context", "halt"] },
+    session_end: { native: "SessionEnd", can: [], timeoutSeconds: 3 },
+    prompt_submit: { native: "UserPromptSubmit", can: ["block", "context"] },
+    before_tool: {
+      native: "PreToolUse",
+      can: ["block", "rewrite", "context", "message"],
+      note: "text sent to a running process, and hosted tools, are not seen",
+    },
+    permission_request: { native: "PermissionRequest", can: ["block", "approve"] },
+    after_tool: { native: "PostToolUse", can: ["replace", "context"] },
+    after_tool_failure: { gap: "a failed command arrives as after_tool, without its exit code" },
+    before_compact: { native: "PreCompact", can: [] },
+    after_compact: { native: "PostCompact", can: [] },
+    subagent_start: { native: "SubagentStart", can: ["context"] },
+    subagent_stop: { native: "SubagentStop", can: ["block"] },
+    stop: { native: "Stop", can: ["block"] },
+    notification: { gap: "no such event" },
+  },
+  ownEvents: ["Interrupt"],
+
+  decode(payload, event, machine) {
+    const call = decodeCommon(payload, { event, machine, tools });
+    return {
+      ...call,
+      success: undefined,
+      // Some models announce a subagent's task as a prompt.
+      ignore: event === "prompt_submit" && textOf(payload.agent_id) !== "" || undefined,
+    };
+  },
+
+  // Codex discards a whole answer, a denial included, for one key that it does not expect.
+  encode: (verdict, call) =>
+    encodeCommon(verdict, call, {
+      // "allow" is how a rewrite is marked. It skips no approval.
+      specific: verdict.args === undefined ? {} : { permissionDecision: "allow" },
+      // A block after a tool gives the model its reason in place of the output.
+      top: verdict.output === undefined
+        ? {}
+        : { decision: "block", reason: outputText(verdict.output) || "(no output)" },
+    }),
+
+  setup(machine) {
+    const root = machine.pathFrom("CODEX_HOME") ?? `${machine.home}/.codex`;
+    return {
+      presence: {
+        programs: ["codex"],
+        files: ["config.toml", "hooks.json", "auth.json"].map((name) => `${root}/${name}`),
+      },
+      wiring: {
+        kind: "stanzas",
+        file: `${root}/hooks.json`,
+        syntax: "json",
+        allowedKeys: ["hooks", "description"],
+        windowsShell: "powershell",
+        list: (native) => ["hooks", native],
+        entry: commandGroup,
+      },
+      offSwitches: [{ file: `${root}/config.toml`, syntax: "toml", key: ["features", "hooks"], offWhen: false }],
+      consent: "codex-trust",
+      shellPayload: shellPayload("Bash"),
+    };
+  },
+} satisfies Harness;

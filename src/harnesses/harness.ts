@@ -1,0 +1,46 @@
+import type { Gap, Support } from "../core/abilities.ts";
+import type { Call } from "../core/call.ts";
+import { type EventName, isPortable, type PortableEvent } from "../core/events.ts";
+import type { JsonObject } from "../core/json.ts";
+import type { Verdict } from "../core/verdict.ts";
+import type { Machine } from "../system/machine.ts";
+import type { Setup } from "./setup.ts";
+
+/** How the claims about a harness are known. */
+export type Evidence = { readonly how: "live"; readonly version: string } | { readonly how: "documentation" };
+
+/** What the harness reads from us. A plugin's shim gets `stdout`, which is then JSON. */
+export interface Reply {
+  readonly code: number;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+export interface Harness {
+  readonly id: string;
+  readonly title: string;
+  readonly known: Evidence;
+  /** The one table behind dispatch, `verify`, the matrix in the docs and the tests. */
+  readonly events: Readonly<Record<PortableEvent, Support | Gap>>;
+  /** Native events with no portable name, which a hook asks for as `<id>:<name>`. Hooks can only watch them. */
+  readonly ownEvents?: readonly string[];
+  /** How long the harness waits for us. */
+  readonly timeoutSeconds: number;
+  /** `event` is the one that was wired; the call may name another. It must accept any JSON object. */
+  decode(payload: JsonObject, event: EventName, machine: Machine): Call;
+  encode(verdict: Verdict, call: Call): Reply;
+  /** Where the harness lives on a machine, and how it is wired. */
+  setup(machine: Machine): Setup;
+}
+
+export function supportFor(harness: Harness, event: EventName): Support | undefined {
+  if (isPortable(event)) return "gap" in harness.events[event] ? undefined : harness.events[event] as Support;
+  const native = harness.ownEvents?.find((name) => event === `${harness.id}:${name}`);
+  return native === undefined ? undefined : { native, can: [] };
+}
+
+export const SILENCE: Reply = { code: 0, stdout: "", stderr: "" };
+
+export function jsonReply(answer: JsonObject): Reply {
+  return { ...SILENCE, stdout: `${JSON.stringify(answer)}\n` };
+}

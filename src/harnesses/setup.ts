@@ -1,0 +1,78 @@
+import type { EventName } from "../core/events.ts";
+import type { JsonObject } from "../core/json.ts";
+
+export interface Setup {
+  readonly presence: Presence;
+  readonly wiring: Stanzas | OwnedFiles;
+  /** Settings under which the harness runs none of our hooks. */
+  readonly offSwitches?: readonly OffSwitch[];
+  /** A step that the user must take before the harness runs us. `install/consent/` has the code for each. */
+  readonly consent?: "codex-trust" | "hermes-plugin";
+  /** A payload in which the harness is about to run a shell command, for `doctor`. */
+  shellPayload(command: string, cwd: string): JsonObject;
+}
+
+export interface Presence {
+  readonly programs: readonly string[];
+  /** Other programs have the same name, so it counts only when this folder holds something that is not ours. */
+  readonly ambiguousWithout?: string;
+  /** Files that the harness itself writes. */
+  readonly files: readonly string[];
+}
+
+export type Syntax = "json" | "jsonc" | "yaml" | "toml";
+
+export interface OffSwitch {
+  readonly file: string;
+  readonly syntax: Syntax;
+  readonly key: readonly string[];
+  readonly offWhen: unknown;
+}
+
+/** One wired event, as a harness's entry needs it. */
+export interface Stanza {
+  readonly event: EventName;
+  readonly native: string;
+  /** The marked command line, valid in the shell that the harness uses on this machine. */
+  readonly command: string;
+  readonly timeoutSeconds: number;
+}
+
+/** Entries of ours in a file that the harness and the user also write. */
+export interface Stanzas {
+  readonly kind: "stanzas";
+  readonly file: string;
+  /** With "json" the harness drops a file that has a comment; with "jsonc" it accepts comments, but no trailing comma. */
+  readonly syntax: "json" | "jsonc" | "yaml";
+  /** Top-level keys that the file must hold. They are added where they are missing. */
+  readonly required?: JsonObject;
+  /** Where any other top-level key makes the harness drop the file. */
+  readonly allowedKeys?: readonly string[];
+  /** The shell that runs a command on Windows. */
+  readonly windowsShell: "bash" | "powershell" | "cmd";
+  /** The harness replaces `$HOME` in the text before a shell sees it. */
+  readonly expandsVariables?: boolean;
+  /** The keys that lead to the list for a native event. */
+  list(native: string): readonly string[];
+  /** The item to append to that list. It holds `command` exactly once. */
+  entry(stanza: Stanza): JsonObject;
+}
+
+/** Files that are ours alone: a folder stamped with `.nxt-managed`, or one file with a marker in a comment line. */
+export interface OwnedFiles {
+  readonly kind: "folder" | "file";
+  /** Absolute, or relative to the runtime's root. */
+  readonly path: string;
+  /** For a file: how a comment starts, and the line that holds the marker (the first unless stated). */
+  readonly comment?: { readonly start: string; readonly line?: number };
+  /** File names within the folder, and their text. A single file has the name "". */
+  contents(runtime: WiredRuntime): Promise<Readonly<Record<string, string>>>;
+}
+
+export interface WiredRuntime {
+  readonly root: string;
+  /** The stable `nxthooks` under the root. It carries the resolved folders and starts the current version. */
+  readonly program: string;
+  /** For a command harness that takes its stanzas as files. */
+  readonly stanzas: readonly Stanza[];
+}

@@ -1,0 +1,19 @@
+/** With these, V8 can tell which patterns it matches in linear time, and falls back to doing so. */
+export const V8_FLAGS =
+  "--v8-flags=--enable-experimental-regexp-engine,--enable-experimental-regexp-engine-on-excessive-backtracks";
+
+/** How Deno runs the bundle. No file in the user's project may influence it. */
+export const RUN_FLAGS: readonly string[] = ["-A", "--no-config", "--no-lock", "--no-npm", V8_FLAGS];
+
+/** The program's entry file on disk, or undefined in a compiled binary. */
+export function entryFile(): string | undefined {
+  if (Deno.build.standalone ?? true) return undefined;
+  const path = decodeURIComponent(new URL(Deno.mainModule).pathname);
+  return Deno.build.os === "windows" ? path.slice(1) : path;
+}
+
+/** The command line that starts this program again. */
+export function selfCommand(...args: string[]): string[] {
+  const entry = entryFile();
+  return entry ? [Deno.execPath(), "run", ...RUN_FLAGS, entry, ...args] : [Deno.execPath(), ...args];
+}
