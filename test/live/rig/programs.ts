@@ -1,0 +1,95 @@
+// The real programs that the live tests run, kept in a cache folder outside the repository.
+import { resolve } from "pathe";
+import { parseJson } from "../../../src/core/json.ts";
+import { readText } from "../../../src/system/files.ts";
+
+const cacheHome = Deno.env.get("XDG_CACHE_HOME") || `${Deno.env.get("HOME")}/.cache`;
+export const CACHE = resolve(Deno.env.get("NXTHOOKS_LIVE_CACHE") || `${cacheHome}/nxthooks-live`);
+
+/** Holds ruff, Hermes and Agentix. */
+export const VENV = `${CACHE}/venv`;
+/** Holds the Python NxtHooks, which is kept off PATH because its commands have our names. */
+export const PYTHON_NXTHOOKS = `${CACHE}/venv-nxthooks`;
+
+export const LIVE_PATH = [
+  `${CACHE}/node_modules/.bin`,
+  `${CACHE}/node_modules/@factory/cli-linux-x64/bin`,
+  `${CACHE}/node/bin`,
+  `${VENV}/bin`,
+  `${CACHE}/tools/bin`,
+  "/usr/bin",
+  "/bin",
+].join(":");
+
+type Versions = Readonly<Record<string, string>>;
+
+interface Source {
+  readonly folder: string;
+  readonly versions: Versions;
+  /** What stands between a name and its version. */
+  readonly at: string;
+  commands(packages: readonly string[]): string[][];
+}
+
+function conda(folder: string, versions: Versions): Source {
+  const create = ["micromamba", "create", "-y", "-q", "-p", folder, "-c", "conda-forge"];
+  return { folder, versions, at: "=", commands: (packages) => [[...create, ...packages]] };
+}
+
+function pip(folder: string, versions: Versions): Source {
+  const install = [`${folder}/bin/python`, "-m", "pip", "install", "-q", "--upgrade"];
+  const create = ["python3", "-m", "venv", folder];
+  return { folder, versions, at: "==", commands: (packages) => [create, [...install, ...packages]] };
+}
+
+function npm(folder: string, versions: Versions): Source {
+  const install = ["npm", "install", "--prefix", folder, "--save-exact", "--no-audit", "--no-fund"];
+  return { folder, versions, at: "@", commands: (packages) => [[...install, ...packages]] };
+}
+
+/** What the tests stand on. */
+const TOOLS = [
+  conda(`${CACHE}/node`, { nodejs: "24" }),
+  conda(`${CACHE}/tools`, { tmux: "3.5a", shellcheck: "0.10.0" }),
+  pip(PYTHON_NXTHOOKS, { nxthooks: "0.1.0" }),
+];
+
+/** What the product makes claims about. */
+const SUBJECTS = [
+  npm(CACHE, {
+    "@anthropic-ai/claude-code": "2.1.358",
+    "@openai/codex": "0.177.4",
+    "opencode-ai": "1.19.5",
+    "@earendil-works/pi-coding-agent": "1.11.0",
+    "@google/gemini-cli": "0.72.0",
+    "@github/copilot": "1.0.102",
+    "@qwen-code/qwen-code": "0.24.4",
+    "@factory/cli-linux-x64": "0.225.2",
+    "oxlint": "1.100.0",
+  }),
+  pip(VENV, { "hermes-agent": "0.19.0", "agentix-agent-sdk": "0.1.0", "ruff": "0.17.8" }),
+];
+
+/** Installs what the cache lacks. With `newest`, the harnesses and linters are brought to their latest releases. */
+export async function installPrograms({ newest }: { newest: boolean }): Promise<void> {
+  for (const source of [...TOOLS, ...SUBJECTS]) {
+    const packages = Object.entries(source.versions).map(([name, version]) =>
+      newest && SUBJECTS.includes(source) ? latest(name, source) : name + source.at + version
+    );
+    const receipt = `${source.folder}/installed.json`;
+    if (`${parseJson(readText(receipt))}` === `${packages}` && !(newest && SUBJECTS.includes(source))) continue;
+    console.log(`Installing ${packages.join(" ")} into ${source.folder}`);
+    for (const command of source.commands(packages)) await run(command);
+    Deno.writeTextFileSync(receipt, JSON.stringify(packages));
+  }
+}
+
+function latest(name: string, { at }: Source): string {
+  return at === "@" ? `${name}@latest` : name;
+}
+
+async function run([program = "", ...args]: readonly string[]): Promise<void> {
+  const env = { PATH: `${CACHE}/node/bin:${Deno.env.get("PATH")}` };
+  const { success } = await new Deno.Command(program, { args, env }).spawn().status;
+  if (!success) throw new Error(`Cannot install the live programs: "${program} ${args.join(" ")}" failed`);
+}
