@@ -4,7 +4,7 @@ import { type EventName, hookEventName } from "../core/events.ts";
 import { type JsonObject, textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
 import { resolvePath } from "../core/paths.ts";
-import { toolCall, type ToolTable } from "../core/tools.ts";
+import { type Renaming, toolCall, type ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
 import type { Machine } from "../system/machine.ts";
 import { jsonReply, type Reply, SILENCE } from "./harness.ts";
@@ -35,7 +35,18 @@ export function decodeCommon(
   };
 }
 
-const PERMISSIONS = { block: "deny", ask: "ask", approve: "allow" } as const;
+/** A renaming that keeps these keys, which have their portable names already, and drops the rest. */
+export function keeping(as: string, ...keys: string[]): Renaming {
+  return { as, keys: Object.fromEntries(keys.map((key) => [key, key])) };
+}
+
+/** `tools`, and the tool named `native` as a tool of an MCP server, where `parts` names both. */
+export function withMcp(tools: ToolTable, native: unknown, parts: readonly unknown[] | undefined): ToolTable {
+  const [server, tool] = parts?.map((part) => textOf(part)) ?? [];
+  return server && tool ? { ...tools, [textOf(native)]: { as: `mcp__${server}__${tool}` } } : tools;
+}
+
+export const PERMISSIONS = { block: "deny", ask: "ask", approve: "allow" } as const;
 
 /** Keys at the top of an answer, and keys inside its `hookSpecificOutput`. Undefined ones are left out. */
 export interface AnswerKeys {
@@ -69,6 +80,16 @@ function decisionKeys({ decision, reason, args }: Verdict, event: EventName): An
   return decision === "block" ? { top: { decision, reason } } : {};
 }
 
+/** A block by exit code. */
+export function veto(reason: string): Reply {
+  return { code: 2, stdout: "", stderr: `${reason}\n` };
+}
+
+/** The new output as text, for a harness that drops any context beside it and takes empty text for no answer. */
+export function outputWithContext({ output, context }: Verdict): string {
+  return [outputText(output) || "(no output)", context].filter(Boolean).join("\n\n");
+}
+
 /** Without its undefined and empty values; undefined when none is left. */
 export function defined(keys: JsonObject): JsonObject | undefined {
   const entries = Object.entries(keys).filter(([, value]) => value !== undefined && value !== "");
@@ -80,6 +101,13 @@ export function commandGroup({ command, timeoutSeconds }: Stanza): JsonObject {
   return { hooks: [{ type: "command", command, timeout: timeoutSeconds }] };
 }
 
-export function shellPayload(tool: string): (command: string, cwd: string) => JsonObject {
-  return (command, cwd) => ({ hook_event_name: "PreToolUse", cwd, tool_name: tool, tool_input: { command } });
+/** The wiring of a settings file that lists matcher groups under `hooks`. */
+export const GROUPS_UNDER_HOOKS = {
+  kind: "stanzas",
+  list: (native: string): string[] => ["hooks", native],
+  entry: commandGroup,
+} as const;
+
+export function shellPayload(tool: string, key = "command"): (command: string, cwd: string) => JsonObject {
+  return (command, cwd) => ({ hook_event_name: "PreToolUse", cwd, tool_name: tool, tool_input: { [key]: command } });
 }

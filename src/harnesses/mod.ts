@@ -7,6 +7,10 @@ import { PLUGIN_HARNESSES } from "./plugins/mod.ts";
 const REGISTRY: typeof PLUGIN_HARNESSES = {
   "claude-code": () => import("./claude_code.ts"),
   "codex": () => import("./codex.ts"),
+  "gemini": () => import("./gemini.ts"),
+  "copilot": () => import("./copilot.ts"),
+  "qwen": () => import("./qwen.ts"),
+  "droid": () => import("./droid.ts"),
   ...PLUGIN_HARNESSES,
 };
 

@@ -1,0 +1,82 @@
+import { isStop } from "../core/events.ts";
+import { textOf } from "../core/json.ts";
+import { splitPatch, type ToolTable } from "../core/tools.ts";
+import { attempt, stat } from "../system/files.ts";
+import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, keeping, shellPayload, veto, withMcp } from "./common.ts";
+import type { Harness } from "./harness.ts";
+
+const tools: ToolTable = {
+  Execute: keeping("Bash", "command"),
+  Create: { as: "Write" },
+  Edit: {
+    as: "Edit",
+    keys: { file_path: "file_path", old_string: "old_str", new_string: "new_str", replace_all: "change_all" },
+  },
+  ApplyPatch: ({ input }, whole) => splitPatch(input ?? whole),
+  Task: { as: "Agent" },
+};
+
+export default {
+  id: "droid",
+  title: "Factory Droid",
+  known: { how: "live", version: "0.225.2" },
+  timeoutSeconds: 600,
+  events: {
+    session_start: { native: "SessionStart", can: ["context"] },
+    session_end: { native: "SessionEnd", can: [] },
+    prompt_submit: { native: "UserPromptSubmit", can: ["block", "context"], note: "not in headless runs" },
+    before_tool: {
+      native: "PreToolUse",
+      can: ["block", "approve", "rewrite"],
+      note: "no hook runs in a folder that is not trusted",
+    },
+    permission_request: { gap: "no such event" },
+    after_tool: { native: "PostToolUse", can: ["context"] },
+    after_tool_failure: { gap: "a failed call fires no event" },
+    before_compact: { native: "PreCompact", can: ["block"] },
+    after_compact: { gap: "no such event" },
+    subagent_start: { gap: "no such event" },
+    subagent_stop: { native: "SubagentStop", can: [] },
+    stop: { native: "Stop", can: ["block"] },
+    notification: { native: "Notification", can: [] },
+  },
+
+  decode(raw, event, machine) {
+    const mcp = /^(.+?)___(.+)$/s.exec(textOf(raw.tool_name))?.slice(1);
+    const subagent = event === "subagent_stop" &&
+      { agent_type: raw.task_name, last_assistant_message: raw.task_result };
+    return {
+      ...decodeCommon({ ...raw, ...subagent }, { event, machine, raw, tools: withMcp(tools, raw.tool_name, mcp) }),
+      startDirectory: machine.pathFrom("FACTORY_PROJECT_DIR"),
+    };
+  },
+
+  // Another hook's "allow" hides a denial in JSON, but not one by exit code.
+  encode: (verdict, call) =>
+    verdict.decision === "block" && !isStop(call.event) ? veto(verdict.reason) : encodeCommon(verdict, call),
+
+  setup(machine) {
+    const root = `${machine.pathFrom("FACTORY_HOME_OVERRIDE") ?? machine.home}/.factory`;
+    const settings = `${root}/settings.json`;
+    const [current, older] = [`${root}/hooks.json`, `${root}/hooks/hooks.json`];
+    const hooksFile = [current, older].find((file) => attempt(() => stat(file))) ?? current;
+    return {
+      presence: { programs: ["droid"], files: [settings, `${root}/host.json`, `${root}/sessions`] },
+      // An event's list in the hooks file hides its list in the settings, so we never start one there.
+      wiring: {
+        ...GROUPS_UNDER_HOOKS,
+        file: settings,
+        syntax: "json",
+        windowsShell: "cmd",
+        overriddenBy: { file: hooksFile, list: (native: string) => [native] },
+      },
+      offSwitches: [settings, hooksFile].map((file) => ({
+        file,
+        syntax: "json",
+        key: ["hooksDisabled"],
+        offWhen: true,
+      })),
+      shellPayload: shellPayload("Execute"),
+    };
+  },
+} satisfies Harness;

@@ -1,0 +1,126 @@
+import { type JsonObject, objectOf, textOf } from "../core/json.ts";
+import { outputText } from "../core/output.ts";
+import type { ToolTable } from "../core/tools.ts";
+import {
+  decodeCommon,
+  defined,
+  GROUPS_UNDER_HOOKS,
+  keeping,
+  outputWithContext,
+  shellPayload,
+  withMcp,
+} from "./common.ts";
+import { type Harness, jsonReply } from "./harness.ts";
+
+const tools: ToolTable = {
+  run_shell_command: { ...keeping("Bash", "command"), directory: "dir_path" },
+  read_file: keeping("Read", "file_path"),
+  write_file: keeping("Write", "file_path", "content"),
+  replace: {
+    as: "Edit",
+    keys: { file_path: "file_path", old_string: "old_string", new_string: "new_string", replace_all: "allow_multiple" },
+  },
+  grep_search: { as: "Grep", keys: { pattern: "pattern", path: "dir_path" } },
+  glob: { as: "Glob", keys: { pattern: "pattern", path: "dir_path" } },
+  invoke_agent: { as: "Agent", keys: { prompt: "prompt", subagent_type: "agent_name" } },
+};
+
+/** Without a name, Gemini shows the whole command line beside each message. */
+const NAME = "nxthooks";
+
+/** A command's exit code is only a line of the report that follows its output. */
+const FAILED_COMMAND = /\nExit Code: -?[1-9]\d*(\n(Signal|Background PIDs|Process Group PGID): .*)*(\n<\/\w+>)?$/;
+
+/** Headless, our own context from the session's start comes back at the head of the first prompt. */
+const OWN_CONTEXT = /^<hook_context>.*?<\/hook_context>\s*/s;
+
+function errorOf({ tool_name, tool_response }: JsonObject, output: string): string | undefined {
+  const { error } = objectOf(tool_response);
+  if (error) return textOf(objectOf(error).message, output);
+  return tool_name === "run_shell_command" && FAILED_COMMAND.test(output.slice(-1000)) ? output : undefined;
+}
+
+export default {
+  id: "gemini",
+  title: "Gemini CLI",
+  known: { how: "live", version: "0.72.0" },
+  timeoutSeconds: 600,
+  events: {
+    session_start: { native: "SessionStart", can: ["context", "message"] },
+    session_end: { native: "SessionEnd", can: [] },
+    prompt_submit: { native: "BeforeAgent", can: ["block", "context", "message"] },
+    // An ask would hang a headless run, and no payload says whether a run is one.
+    before_tool: {
+      native: "BeforeTool",
+      can: ["block", "rewrite", "halt", "message"],
+      note: "no hook runs in a folder that is not trusted",
+    },
+    permission_request: { gap: "no such event" },
+    after_tool: { native: "AfterTool", can: ["replace", "context", "halt", "message"] },
+    after_tool_failure: { native: "AfterTool", can: ["replace", "context", "message"] },
+    before_compact: { native: "PreCompress", can: [], note: "manual compaction only" },
+    after_compact: { gap: "no such event" },
+    subagent_start: { gap: "no such event" },
+    subagent_stop: { gap: "no such event" },
+    stop: { native: "AfterAgent", can: ["block", "message"] },
+    notification: { native: "Notification", can: [] },
+  },
+  ownEvents: ["BeforeModel", "AfterModel", "BeforeToolSelection"],
+
+  decode(raw, wired, machine) {
+    const output = raw.tool_response ? outputText(objectOf(raw.tool_response).llmContent) : undefined;
+    const error = wired === "after_tool" ? errorOf(raw, output ?? "") : undefined;
+    const event = error === undefined ? wired : "after_tool_failure";
+    const { server_name, tool_name } = objectOf(raw.mcp_context);
+    const payload = {
+      ...raw,
+      ...defined({ error, last_assistant_message: raw.prompt_response }),
+      ...(raw.notification_type === "ToolPermission" && { notification_type: "permission_prompt" }),
+      prompt: textOf(raw.prompt).replace(OWN_CONTEXT, ""),
+    };
+    return {
+      ...decodeCommon(payload, { event, machine, raw, tools: withMcp(tools, raw.tool_name, [server_name, tool_name]) }),
+      startDirectory: machine.pathFrom("GEMINI_PROJECT_DIR"),
+      output: error ?? output,
+      // "auto" comes before every model request, whether or not anything is compacted.
+      ignore: event === "before_compact" && raw.trigger !== "manual" || undefined,
+    };
+  },
+
+  // Never silence: Gemini then reads stderr as the answer.
+  encode: (verdict) =>
+    jsonReply({
+      ...(verdict.decision === "block" && { decision: "block", reason: verdict.reason }),
+      // A denial after a tool gives the model its reason in place of the output.
+      ...(verdict.output !== undefined && { decision: "deny", reason: outputWithContext(verdict) }),
+      ...(verdict.halt !== undefined && { continue: false, stopReason: verdict.halt }),
+      systemMessage: verdict.message || undefined,
+      hookSpecificOutput: defined({
+        tool_input: verdict.args,
+        additionalContext: verdict.output === undefined ? verdict.context : undefined,
+      }),
+    }),
+
+  setup(machine) {
+    const root = `${machine.pathFrom("GEMINI_CLI_HOME") ?? machine.home}/.gemini`;
+    const settings = { file: `${root}/settings.json`, syntax: "jsonc" } as const;
+    return {
+      // The folder itself proves nothing: Antigravity lives in it too.
+      presence: { programs: ["gemini"], files: [settings.file, `${root}/installation_id`, `${root}/projects.json`] },
+      wiring: {
+        ...GROUPS_UNDER_HOOKS,
+        ...settings,
+        windowsShell: "powershell",
+        expandsVariables: true,
+        entry: ({ command, timeoutSeconds }) => ({
+          hooks: [{ type: "command", name: NAME, command, timeout: timeoutSeconds * 1000 }],
+        }),
+      },
+      offSwitches: [
+        { ...settings, key: ["hooksConfig", "enabled"], offWhen: false },
+        { ...settings, key: ["hooksConfig", "disabled"], offWhen: NAME },
+      ],
+      shellPayload: shellPayload("run_shell_command"),
+    };
+  },
+} satisfies Harness;
