@@ -3,7 +3,11 @@ import type { JsonObject } from "../core/json.ts";
 
 export interface Setup {
   readonly presence: Presence;
-  readonly wiring: Stanzas | OwnedFiles;
+  readonly wiring: Wiring;
+  /** For a harness that is wired in several files. */
+  readonly moreWiring?: readonly Wiring[];
+  /** Any exit but 0 blocks the call, so the shim stays to turn a crash of the runtime into exit 0. */
+  readonly blocksOnFailure?: boolean;
   /** Settings under which the harness runs none of our hooks. */
   readonly offSwitches?: readonly OffSwitch[];
   /** A step that the user must take before the harness runs us. `install/consent/` has the code for each. */
@@ -11,6 +15,8 @@ export interface Setup {
   /** A payload in which the harness is about to run a shell command, for `doctor`. */
   shellPayload(command: string, cwd: string): JsonObject;
 }
+
+export type Wiring = Stanzas | OwnedFiles;
 
 export interface Presence {
   readonly programs: readonly string[];
@@ -26,6 +32,7 @@ export interface OffSwitch {
   readonly file: string;
   readonly syntax: Syntax;
   readonly key: readonly string[];
+  /** The value, or an item of the list, that turns us off. */
   readonly offWhen: unknown;
 }
 
@@ -38,6 +45,9 @@ export interface Stanza {
   readonly timeoutSeconds: number;
 }
 
+/** What runs a command on Windows. "cmd-unquoted" mangles quotes, and starts in the folder of the settings file. */
+export type WindowsShell = "bash" | "powershell" | "cmd" | "cmd-unquoted";
+
 /** Entries of ours in a file that the harness and the user also write. */
 export interface Stanzas {
   readonly kind: "stanzas";
@@ -48,8 +58,9 @@ export interface Stanzas {
   readonly required?: JsonObject;
   /** Where any other top-level key makes the harness drop the file. */
   readonly allowedKeys?: readonly string[];
-  /** The shell that runs a command on Windows. */
-  readonly windowsShell: "bash" | "powershell" | "cmd";
+  readonly windowsShell: WindowsShell;
+  /** Whether an event belongs in this file; all do unless stated. Entries of ours for the others are taken out. */
+  takes?(native: string): boolean;
   /** The harness replaces `$HOME` in the text before a shell sees it. */
   readonly expandsVariables?: boolean;
   /** The keys that lead to the list for a native event. */
@@ -65,7 +76,9 @@ export interface OwnedFiles {
   readonly path: string;
   /** For a file: how a comment starts, and the line that holds the marker (the first unless stated). */
   readonly comment?: { readonly start: string; readonly line?: number };
-  /** File names within the folder, and their text. A single file has the name "". */
+  /** For a command harness; "cmd" unless stated. */
+  readonly windowsShell?: WindowsShell;
+  /** File names within the folder, and their text. A single file has the name "". The marker is added to them. */
   contents(runtime: WiredRuntime): Promise<Readonly<Record<string, string>>>;
 }
 
