@@ -1,3 +1,34 @@
-import type { Register } from "./command.ts";
+import declaration, { type Settings } from "../builtins/lint/declaration.ts";
+import { describeFinding } from "../builtins/lint/linter.ts";
+import { survey } from "../builtins/lint/survey.ts";
+import { resolvePath } from "../core/paths.ts";
+import { examples, exitWith, type Register } from "./command.ts";
+import { printable, printError, report } from "./terminal.ts";
 
-export const register: Register = () => {};
+const LINTER_TIMEOUT_MS = 60_000;
+
+export const register: Register = (program, machine) => {
+  program.command("nxtlint")
+    .description("lint files, folders or what is staged, and exit 1 on any finding")
+    .argument("[paths...]", "files and folders")
+    .option("--staged", "also lint the added and changed files in git's index, as they are staged")
+    .option("--cwd <dir>", "the repository for --staged", ".")
+    .option("--json", "print JSON")
+    .addHelpText("after", examples("nxtlint src tools/release.sh", "nxtlint --staged"))
+    .action(async (paths: string[], options: { staged?: boolean; cwd: string; json?: boolean }) => {
+      const absolute = (path: string): string => resolvePath(path, { ...machine, cwd: Deno.cwd() });
+      const folder = absolute(options.cwd);
+      const project = folder;
+      const settings: Settings = declaration.settings.parse({});
+      const result = await survey(
+        { paths: paths.map(absolute), stagedIn: options.staged ? folder : undefined },
+        { machine, project, settings, timeoutMs: LINTER_TIMEOUT_MS },
+      );
+      const { findings, skipped } = result;
+      exitWith(findings.length > 0 ? 1 : 0);
+      report(result, options, () => findings.map((finding) => printable(describeFinding(finding.path, finding))));
+      if (options.json) return;
+      for (const why of skipped) printError(`nxtlint: ${why}`);
+      if (findings.length > 0) printError(`\nnxtlint: ${findings.length} finding(s).`);
+    });
+};

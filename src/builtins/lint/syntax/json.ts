@@ -1,0 +1,28 @@
+import { type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { parseJson } from "../../../core/json.ts";
+import { type Finding, lineAt, type Source } from "../linter.ts";
+
+/** Files whose readers are known to accept comments and trailing commas. */
+const LENIENT = [
+  /\.jsonc$/,
+  /\/\.(vscode|devcontainer|zed|gemini|qwen)\//,
+  /\/([tj]sconfig|\.(es|ox)lintrc|\.?devcontainer|deno|opencode|turbo|tslint|typedoc|api-extractor)\b[^/]*$/,
+];
+
+export function check({ path, text }: Source): Finding[] {
+  if (parseJson(text) !== undefined) return [];
+  const broken = firstError(text, { lenient: true });
+  if (broken) {
+    const words = printParseErrorCode(broken.error).replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+    return [{ line: lineAt(text, broken.offset), code: "syntax", message: words }];
+  }
+  const loose = LENIENT.some((name) => name.test(path)) ? undefined : firstError(text, { lenient: false });
+  if (!loose) return [];
+  return [{ line: lineAt(text, loose.offset), code: "jsonc", message: "JSON has no comments or trailing commas" }];
+}
+
+function firstError(text: string, { lenient }: { lenient: boolean }): ParseError | undefined {
+  const errors: ParseError[] = [];
+  parseTree(text, errors, { allowTrailingComma: lenient, disallowComments: !lenient, allowEmptyContent: lenient });
+  return errors[0];
+}
