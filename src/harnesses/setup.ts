@@ -4,8 +4,8 @@ import type { JsonObject } from "../core/json.ts";
 export interface Setup {
   readonly presence: Presence;
   readonly wiring: Wiring;
-  /** For a harness that is wired in several files. */
-  readonly moreWiring?: readonly Wiring[];
+  /** What was found on disk that keeps the harness from running us. `verify` reports each as a gap. */
+  readonly warnings?: readonly string[];
   /** Any exit but 0 blocks the call, so the shim stays to turn a crash of the runtime into exit 0. */
   readonly blocksOnFailure?: boolean;
   /** Settings under which the harness runs none of our hooks. */
@@ -16,7 +16,7 @@ export interface Setup {
   shellPayload(command: string, cwd: string): JsonObject;
 }
 
-export type Wiring = Stanzas | OwnedFiles;
+export type Wiring = Stanzas | StanzaFiles | OwnedFiles;
 
 export interface Presence {
   readonly programs: readonly string[];
@@ -45,8 +45,8 @@ export interface Stanza {
   readonly timeoutSeconds: number;
 }
 
-/** What runs a command on Windows. "cmd-unquoted" mangles quotes, and starts in the folder of the settings file. */
-export type WindowsShell = "bash" | "powershell" | "cmd" | "cmd-unquoted";
+/** What runs a command on Windows. */
+export type WindowsShell = "bash" | "powershell" | "cmd";
 
 /** Entries of ours in a file that the harness and the user also write. */
 export interface Stanzas {
@@ -59,14 +59,23 @@ export interface Stanzas {
   /** Where any other top-level key makes the harness drop the file. */
   readonly allowedKeys?: readonly string[];
   readonly windowsShell: WindowsShell;
-  /** Whether an event belongs in this file; all do unless stated. Entries of ours for the others are taken out. */
-  takes?(native: string): boolean;
-  /** The harness replaces `$HOME` in the text before a shell sees it. */
-  readonly expandsVariables?: boolean;
+  /** On Windows the harness mangles quotes, and starts a command in the folder of `file`. */
+  readonly unquotedOnWindows?: boolean;
+  /** Where this file has a list for an event, the harness reads it in place of the one in `file`, so we join it. */
+  readonly overriddenBy?: { readonly file: string; list(native: string): readonly string[] };
   /** The keys that lead to the list for a native event. */
   list(native: string): readonly string[];
   /** The item to append to that list. It holds `command` exactly once. */
   entry(stanza: Stanza): JsonObject;
+}
+
+/** One file per event, in folders that are not ours. A file there without our marker is someone else's. */
+export interface StanzaFiles {
+  readonly kind: "stanza-files";
+  readonly windowsShell: WindowsShell;
+  file(native: string): string;
+  /** It holds `command` exactly once. */
+  text(stanza: Stanza): string;
 }
 
 /** Files that are ours alone: a folder stamped with `.nxt-managed`, or one file with a marker in a comment line. */
@@ -74,10 +83,8 @@ export interface OwnedFiles {
   readonly kind: "folder" | "file";
   /** Absolute, or relative to the runtime's root. */
   readonly path: string;
-  /** For a file: how a comment starts, and the line that holds the marker (the first unless stated). */
-  readonly comment?: { readonly start: string; readonly line?: number };
-  /** For a command harness; "cmd" unless stated. */
-  readonly windowsShell?: WindowsShell;
+  /** For a file: how the comment on its first line starts. */
+  readonly comment?: { readonly start: string };
   /** File names within the folder, and their text. A single file has the name "". The marker is added to them. */
   contents(runtime: WiredRuntime): Promise<Readonly<Record<string, string>>>;
 }
@@ -86,6 +93,4 @@ export interface WiredRuntime {
   readonly root: string;
   /** The stable `nxthooks` under the root. It carries the resolved folders and starts the current version. */
   readonly program: string;
-  /** For a command harness that takes its stanzas as files. */
-  readonly stanzas: readonly Stanza[];
 }
