@@ -28,6 +28,8 @@ export default {
     calling("Agent", { description: "Help", prompt, subagent_type: "general-purpose", run_in_background: false }),
   ],
 
+  ownEvents: ["PostToolBatch"],
+
   terminal: {
     command: () => ["claude", "--permission-mode", "default"],
     ready: /for shortcuts/,

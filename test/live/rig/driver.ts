@@ -12,6 +12,8 @@ export interface Driver {
   /** The steps that hand `task` to a subagent and wait for it. */
   delegate?(task: string): Step[];
   readonly terminal?: Terminal;
+  /** Events of this harness alone that a plain turn raises. */
+  readonly ownEvents?: readonly string[];
 }
 
 /** An interactive session. A harness that has approval prompts must ask before `NEEDS_APPROVAL`, and not before a read. */

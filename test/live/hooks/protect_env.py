@@ -1,0 +1,9 @@
+"""A hook as people write them for Claude Code. It knows nothing of nxthooks or of any other harness."""
+
+import json
+import sys
+
+path = json.load(sys.stdin).get("tool_input", {}).get("file_path", "")
+if path.endswith(".env"):
+    print("Environment files are off limits", file=sys.stderr)
+    sys.exit(2)

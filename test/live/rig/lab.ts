@@ -1,0 +1,134 @@
+// One real harness in a throwaway home, with the scripted model and the probe.
+import assert from "node:assert/strict";
+import type { PortableEvent } from "../../../src/core/events.ts";
+import type { Harness } from "../../../src/harnesses/harness.ts";
+import { toText } from "../../../src/system/files.ts";
+import { runProcess } from "../../../src/system/process.ts";
+import { Sandbox } from "../../support/sandbox.ts";
+import { type Claim, Claims } from "./claims.ts";
+import type { Action, Driver, Step } from "./driver.ts";
+import { Model, PROMPT } from "./model.ts";
+import { Outcome } from "./outcome.ts";
+import { type Cue, Probe } from "./probe.ts";
+import { LIVE_PATH } from "./programs.ts";
+
+const TURN_LIMIT_MS = 300_000;
+
+export interface Script {
+  readonly cues?: readonly Cue[];
+  readonly steps?: readonly Step[];
+  readonly subagentSteps?: readonly Step[];
+}
+
+export type Scenario = (lab: Lab) => Promise<void>;
+
+export class Lab {
+  readonly box = new Sandbox();
+  readonly claims: Claims;
+  readonly model: Model;
+  readonly probe: Probe;
+  /** The step of the scenario that is running. */
+  private context!: Deno.TestContext;
+  private runs = 0;
+
+  constructor(readonly harness: Harness, readonly driver: Driver, private readonly keep: boolean) {
+    const { box } = this;
+    this.claims = new Claims(harness);
+    this.model = new Model(driver, box.project);
+    this.probe = new Probe(box, (driver.ownEvents ?? []).map((name) => `${harness.id}:${name}`));
+    const temporary = `${box.root}/tmp`;
+    Deno.mkdirSync(temporary);
+    Object.assign(box.env, {
+      PATH: `${box.bin}:${LIVE_PATH}`,
+      PWD: box.project,
+      SHELL: "/bin/bash",
+      TMPDIR: temporary,
+    });
+    Object.assign(box.env, driver.prepare(box, this.model.url));
+  }
+
+  play(parent: Deno.TestContext, name: string, scenario: Scenario): Promise<boolean> {
+    return parent.step(name, (context) => {
+      this.context = context;
+      return scenario(this);
+    });
+  }
+
+  /** Runs `nxthooks ARGS`, and holds it to an exit code. */
+  async nxthooks(args: readonly string[], expected = 0): Promise<string> {
+    const { code, stdout, stderr } = await this.box.run(args);
+    assert.equal(code, expected, `nxthooks ${args.join(" ")} exited ${code}:\n${stdout}${stderr}`);
+    return stdout + stderr;
+  }
+
+  begin({ cues = [], steps = [], subagentSteps = [] }: Script): void {
+    this.probe.reset(cues);
+    Object.assign(this.model, { requests: [], steps: [...steps], subagentSteps: [...subagentSteps] });
+  }
+
+  soFar(shown = ""): Outcome {
+    return new Outcome(this.probe.heard(), this.model.requests, shown);
+  }
+
+  end(shown: string): Outcome {
+    const outcome = this.soFar(shown);
+    this.claims.settleFrom(outcome);
+    if (this.keep) {
+      this.box.write(`${this.box.root}/runs/${++this.runs}-${this.context.name}.json`, JSON.stringify(outcome));
+    }
+    return outcome;
+  }
+
+  /** One headless turn, which must play every step unless a hook is meant to cut it short. */
+  async turn(script: Script, { cutShort = false } = {}): Promise<Outcome> {
+    const { box } = this;
+    this.begin(script);
+    const launch = { cwd: box.project, env: box.env, clearEnv: true, timeoutMs: TURN_LIMIT_MS };
+    const { stdout, stderr, timedOut } = await runProcess(this.driver.headless(PROMPT, box), launch);
+    const outcome = this.end(toText(stdout) + toText(stderr));
+    assert.ok(!timedOut, `The turn did not end.\n${outcome}`);
+    const left = this.model.steps.length;
+    assert.ok(cutShort || left === 0, `The turn ended with ${left} steps left.\n${outcome}`);
+    return outcome;
+  }
+
+  check(name: string, assertions: () => void | Promise<void>): Promise<boolean> {
+    return this.context.step(name, assertions);
+  }
+
+  /** Checks a claim, if the harness's table makes it. */
+  async show(event: PortableEvent, claim: Claim, assertions: () => void | Promise<void>): Promise<void> {
+    if (this.claims.due(event, claim) && await this.check(`${event}: ${claim}`, assertions)) {
+      this.claims.settle(event, claim);
+    }
+  }
+
+  assertExists(path: string): void {
+    assert.ok(this.box.exists(path), `${path} is missing`);
+  }
+
+  assertAbsent(path: string): void {
+    assert.ok(!this.box.exists(path), `${path} exists`);
+  }
+
+  read(path: string): Action {
+    return { kind: "read", path: this.box.path(path) };
+  }
+
+  write(path: string, content = "text\n"): Action {
+    return { kind: "write", path: this.box.path(path), content };
+  }
+
+  edit(path: string, old: string, replacement: string): Action {
+    return { kind: "edit", path: this.box.path(path), old, new: replacement };
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.model[Symbol.asyncDispose]();
+    if (this.keep) console.log(`Kept ${this.box.root}`);
+    else this.box[Symbol.dispose]();
+  }
+}
+
+export const shell = (command: string): Action => ({ kind: "shell", command });
+export const say = (text: string): Step => ({ kind: "say", text });

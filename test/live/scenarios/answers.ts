@@ -1,0 +1,101 @@
+// What a hook's answer does to a tool call and to the end of a turn, and the safe side where a harness cannot do it.
+import assert from "node:assert/strict";
+import { type Lab, say, shell } from "../rig/lab.ts";
+import { type Cue, HOOK_TIMEOUT_MS } from "../rig/probe.ts";
+
+const MOST_CONTINUATIONS = 5;
+
+export function deciding(when: string, permissionDecision: string, permissionDecisionReason?: string): Cue {
+  return { event: "before_tool", when, specific: { permissionDecision, permissionDecisionReason } };
+}
+
+export async function answers(lab: Lab): Promise<void> {
+  const { box, claims } = lab;
+  for (const fail of ["open", "closed"]) {
+    const keys = { mode: "enforce", fail, timeout_ms: HOOK_TIMEOUT_MS };
+    box.hook(`crash-${fail}`, { script: "exit 1", commands: [`touch failed-${fail}`], ...keys });
+  }
+  box.write("by-shell.txt", "raw-shell-output\n");
+  box.write("by-read.txt", "raw-read-output\n");
+  box.write("by-failure.txt", "raw-failure-output\n");
+  const rewrites = claims.made("before_tool", "rewrite");
+  const moved = { file_path: box.path("moved.txt"), content: "text\n" };
+
+  const outcome = await lab.turn({
+    cues: [
+      deciding("touch denied", "deny", "reason-for-denying"),
+      deciding("touch asked", "ask", "reason-for-asking"),
+      { event: "before_tool", when: "touch original", specific: { updatedInput: { command: "touch rewritten" } } },
+      { event: "before_tool", when: "misplaced.txt", specific: { updatedInput: moved } },
+      { event: "after_tool", when: "by-shell.txt", specific: { updatedToolOutput: "new-shell-output" } },
+      { event: "after_tool", when: "by-read.txt", specific: { updatedToolOutput: "new-read-output" } },
+      { event: "after_tool_failure", when: "by-failure.txt", specific: { updatedToolOutput: "new-failure-output" } },
+      { event: "after_tool", when: "objected", top: { decision: "block", reason: "reason-for-objecting" } },
+      { event: "stop", top: { decision: "block", reason: "reason-for-going-on" } },
+    ],
+    steps: [
+      shell("touch denied"),
+      shell("touch asked"),
+      shell("touch original"),
+      ...rewrites ? [] : [shell("touch rewritten")],
+      lab.write("misplaced.txt"),
+      shell("cat by-shell.txt"),
+      lab.read("by-read.txt"),
+      shell("cat by-failure.txt no-such-file"),
+      shell("touch failed-open"),
+      shell("touch failed-closed"),
+      // Some harnesses offer their stop event only after code has changed.
+      lab.write("objected.py", "print(1)\n"),
+      ...claims.due("stop", "block") ? [say("Finished."), shell("touch went-on")] : [],
+    ],
+  });
+
+  await lab.show("before_tool", "block", () => {
+    lab.assertAbsent("denied");
+    outcome.assertModelSaw("reason-for-denying");
+  });
+
+  await lab.check("with nobody to ask, an ask is a block that says why", () => {
+    lab.assertAbsent("asked");
+    outcome.assertModelSaw("reason-for-asking");
+  });
+
+  const rewritten = () => {
+    lab.assertAbsent("original");
+    lab.assertExists("rewritten");
+  };
+  await lab.show("before_tool", "rewrite", rewritten);
+  if (!rewrites) {
+    await lab.check("a rewrite becomes a block that gives the input to use, which then passes", () => {
+      rewritten();
+      const told = outcome.requests.find(({ text }) => text.includes("touch original"));
+      assert.match(told?.text ?? "", /touch rewritten/);
+    });
+  }
+
+  await lab.check("a write that a hook moves never lands at its first path", () => {
+    lab.assertAbsent("misplaced.txt");
+    if (!box.exists("moved.txt")) outcome.assertModelSaw("moved.txt");
+  });
+
+  const replaced = (kind: string) => {
+    outcome.assertModelSaw(`new-${kind}-output`);
+    outcome.assertModelNeverSaw(`raw-${kind}-output`);
+  };
+  await lab.show("after_tool", "replace", () => ["shell", "read"].forEach(replaced));
+  await lab.show("after_tool_failure", "replace", () => replaced("failure"));
+
+  await lab.check("an objection after a tool reaches the model", () => outcome.assertModelSaw("reason-for-objecting"));
+
+  await lab.check("a hook that crashes blocks if it fails closed, and only then", () => {
+    lab.assertExists("failed-open");
+    lab.assertAbsent("failed-closed");
+    outcome.assertModelSaw("crash-closed");
+  });
+
+  await lab.show("stop", "block", () => {
+    lab.assertExists("went-on");
+    outcome.assertModelSaw("reason-for-going-on");
+    assert.ok(outcome.heard("stop").length <= MOST_CONTINUATIONS + 1, `The turn went on too often.\n${outcome}`);
+  });
+}
