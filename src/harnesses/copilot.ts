@@ -14,7 +14,10 @@ function fromDiff(file_path: unknown, diff: string): Draft {
   const side = (marks: RegExp): string[] => lines.filter((line) => marks.test(line)).map((line) => line.slice(1));
   return diff.slice(0, start).includes("\ncreate file mode")
     ? { name: "Write", input: { file_path, content: side(/^\+/).map((line) => `${line}\n`).join("") } }
-    : { name: "Edit", input: { file_path, old_string: side(/^[- ]/).join("\n"), new_string: side(/^[+ ]/).join("\n") } };
+    : {
+      name: "Edit",
+      input: { file_path, old_string: side(/^[- ]/).join("\n"), new_string: side(/^[+ ]/).join("\n") },
+    };
 }
 
 const edit: ToolSpec = (args, whole) => {
@@ -154,7 +157,10 @@ export default {
         ? undefined
         : { resultType: "success", textResultForLlm: outputText(verdict.output) || "(no output)" },
     });
-    return { ...SILENCE, stdout: [progress, answer].filter(Boolean).map((line) => `${JSON.stringify(line)}\n`).join("") };
+    return {
+      ...SILENCE,
+      stdout: [progress, answer].filter(Boolean).map((line) => `${JSON.stringify(line)}\n`).join(""),
+    };
   },
 
   setup(machine) {
