@@ -6,8 +6,10 @@ import { readText } from "../../../src/system/files.ts";
 const cacheHome = Deno.env.get("XDG_CACHE_HOME") || `${Deno.env.get("HOME")}/.cache`;
 export const CACHE = resolve(Deno.env.get("NXTHOOKS_LIVE_CACHE") || `${cacheHome}/nxthooks-live`);
 
-/** Holds ruff, Hermes and Agentix. */
+/** Holds ruff and Hermes. */
 export const VENV = `${CACHE}/venv`;
+/** Agentix's dependencies conflict with those of Hermes. */
+export const AGENTIX_VENV = `${CACHE}/venv-agentix`;
 /** Holds the Python NxtHooks, which is kept off PATH because its commands have our names. */
 export const PYTHON_NXTHOOKS = `${CACHE}/venv-nxthooks`;
 
@@ -67,7 +69,8 @@ const SUBJECTS = [
     "@factory/cli-linux-x64": "0.225.2",
     "oxlint": "1.100.0",
   }),
-  pip(VENV, { "hermes-agent": "0.19.0", "agentix-agent-sdk": "0.1.0", "ruff": "0.17.8" }),
+  pip(VENV, { "hermes-agent": "0.19.0", "ruff": "0.17.8" }),
+  pip(AGENTIX_VENV, { "agentix-agent-sdk": "0.1.0" }),
 ];
 
 /** Installs what the cache lacks. With `newest`, the harnesses and linters are brought to their latest releases. */
