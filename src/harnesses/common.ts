@@ -10,6 +10,11 @@ import type { Machine } from "../system/machine.ts";
 import { jsonReply, type Reply, SILENCE } from "./harness.ts";
 import type { Stanza } from "./setup.ts";
 
+/** A folder that a payload names, normalised. Empty where it names none. */
+export function directoryOf(value: unknown, { os, home }: Machine): string {
+  return textOf(value) && resolvePath(textOf(value), { os, home, cwd: home });
+}
+
 /** Decodes a payload with Claude Code's keys. A harness with other keys renames them first, and passes its own as `raw`. */
 export function decodeCommon(
   payload: JsonObject,
@@ -17,7 +22,7 @@ export function decodeCommon(
 ): Call {
   const { tool_name, tool_input, ...fields } = payload;
   const { os, home } = machine;
-  const cwd = textOf(payload.cwd) && resolvePath(textOf(payload.cwd), { os, home, cwd: home });
+  const cwd = directoryOf(payload.cwd, machine);
   const result = payload.tool_response ?? payload.error;
   return {
     event,

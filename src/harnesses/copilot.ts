@@ -177,6 +177,7 @@ export default {
         entry: ({ command, timeoutSeconds }) => ({ type: "command", [shell]: command, timeoutSec: timeoutSeconds }),
       },
       offSwitches: [{ file: `${root}/settings.json`, syntax: "jsonc", key: ["disableAllHooks"], offWhen: true }],
+      blocksOnFailure: true,
       shellPayload: (command, cwd) => ({ cwd, toolName: "bash", toolArgs: { command } }),
     };
   },

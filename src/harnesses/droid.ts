@@ -24,7 +24,12 @@ export default {
   events: {
     session_start: { native: "SessionStart", can: ["context"] },
     session_end: { native: "SessionEnd", can: [] },
-    prompt_submit: { native: "UserPromptSubmit", can: ["block", "context"], note: "not in headless runs" },
+    prompt_submit: {
+      native: "UserPromptSubmit",
+      can: ["block", "context"],
+      unproven: ["event"],
+      note: "not in headless runs",
+    },
     before_tool: {
       native: "PreToolUse",
       can: ["block", "approve", "rewrite"],
@@ -33,12 +38,12 @@ export default {
     permission_request: { gap: "no such event" },
     after_tool: { native: "PostToolUse", can: ["context"] },
     after_tool_failure: { gap: "a failed call fires no event" },
-    before_compact: { native: "PreCompact", can: ["block"] },
+    before_compact: { native: "PreCompact", can: ["block"], unproven: ["event"] },
     after_compact: { gap: "no such event" },
     subagent_start: { gap: "no such event" },
-    subagent_stop: { native: "SubagentStop", can: [] },
+    subagent_stop: { native: "SubagentStop", can: [], unproven: ["event"] },
     stop: { native: "Stop", can: ["block"] },
-    notification: { native: "Notification", can: [] },
+    notification: { native: "Notification", can: [], unproven: ["event"] },
   },
 
   decode(raw, event, machine) {
@@ -68,7 +73,7 @@ export default {
         file: settings,
         syntax: "json",
         windowsShell: "cmd",
-        overriddenBy: { file: hooksFile, list: (native: string) => [native] },
+        overriddenBy: { file: hooksFile, list: (native) => [native] },
       },
       offSwitches: [settings, hooksFile].map((file) => ({
         file,

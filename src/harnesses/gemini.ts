@@ -111,7 +111,6 @@ export default {
         ...GROUPS_UNDER_HOOKS,
         ...settings,
         windowsShell: "powershell",
-        expandsVariables: true,
         entry: ({ command, timeoutSeconds }) => ({
           hooks: [{ type: "command", name: NAME, command, timeout: timeoutSeconds * 1000 }],
         }),
@@ -120,6 +119,7 @@ export default {
         { ...settings, key: ["hooksConfig", "enabled"], offWhen: false },
         { ...settings, key: ["hooksConfig", "disabled"], offWhen: NAME },
       ],
+      blocksOnFailure: true,
       shellPayload: shellPayload("run_shell_command"),
     };
   },

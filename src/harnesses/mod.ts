@@ -11,6 +11,12 @@ const REGISTRY: typeof PLUGIN_HARNESSES = {
   "copilot": () => import("./copilot.ts"),
   "qwen": () => import("./qwen.ts"),
   "droid": () => import("./droid.ts"),
+  "cursor": () => import("./cursor.ts"),
+  "antigravity": () => import("./antigravity.ts"),
+  "neox": () => import("./neox.ts"),
+  "muse": () => import("./muse.ts"),
+  "pool": () => import("./pool.ts"),
+  "nova": () => import("./nova.ts"),
   ...PLUGIN_HARNESSES,
 };
 
@@ -24,7 +30,15 @@ export function allHarnesses(): Promise<Harness[]> {
   return Promise.all(Object.values(REGISTRY).map(async (load) => (await load()).default));
 }
 
-/** The harness that sent a payload through the wiring of harness `id`. */
-export function callerOf(id: string, _payload: JsonObject, _machine: Machine): Promise<Harness | undefined> {
-  return loadHarness(id);
+/** The harness that sent a payload through the wiring of harness `id`. Cursor and Copilot run Claude Code's too. */
+export async function callerOf(id: string, payload: JsonObject, machine: Machine): Promise<Harness | undefined> {
+  const borrower = id === "claude-code" && borrowerOf(payload, machine);
+  const harness = await loadHarness(borrower || id);
+  return borrower && harness ? (await import("./borrowed.ts")).unlessWired(harness) : harness;
+}
+
+function borrowerOf(payload: JsonObject, machine: Machine): string | undefined {
+  if ("cursor_version" in payload) return "cursor";
+  // Claude Code sends no timestamp. The variable alone would also reach a Claude Code that a Copilot hook started.
+  return "timestamp" in payload && machine.env("COPILOT_PROJECT_DIR") ? "copilot" : undefined;
 }

@@ -77,7 +77,6 @@ export default {
         ...GROUPS_UNDER_HOOKS,
         ...settings,
         windowsShell: "powershell",
-        expandsVariables: true,
         // Older releases read any timeout as milliseconds, and newer ones any from 1000 up.
         entry: ({ command, timeoutSeconds }) => ({
           hooks: [{ type: "command", command, timeout: timeoutSeconds * 1000, ...shell }],
