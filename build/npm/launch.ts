@@ -1,0 +1,42 @@
+// Runs in Node: starts the bundle on the Deno that npm installed with us. Harnesses never come this way.
+import { spawn } from "node:child_process";
+import { createRequire } from "node:module";
+import process from "node:process";
+import { fileURLToPath } from "node:url";
+import { RUN_FLAGS } from "../../src/system/self.ts";
+
+const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+export function launch(...subcommand: string[]): void {
+  const bundle = fileURLToPath(new URL("../bundle/main.js", import.meta.url));
+  const child = spawn(findDeno(), ["run", ...RUN_FLAGS, bundle, ...subcommand, ...process.argv.slice(2)], {
+    stdio: "inherit",
+    env: { ...process.env, DENO_NO_UPDATE_CHECK: "1" },
+  });
+  for (const signal of FORWARDED) process.on(signal, () => child.kill(signal));
+  child.on("error", (error: Error) => fail(`cannot start Deno: ${error.message}`));
+  child.on("exit", (code: number | null, signal: string | null) => {
+    process.exitCode = code ?? 1;
+    if (!signal) return;
+    process.removeAllListeners(signal);
+    process.kill(process.pid, signal);
+  });
+}
+
+function findDeno(): string {
+  const { platform, arch } = process;
+  const name = `@deno/${platform}-${arch}${platform === "linux" ? "-glibc" : ""}`;
+  try {
+    return createRequire(import.meta.url).resolve(`${name}/deno${platform === "win32" ? ".exe" : ""}`);
+  } catch {
+    return fail(
+      `${name} is not installed. Install nxthooks again without --omit=optional. ` +
+        "It runs on Linux with glibc, macOS and Windows, on x64 and arm64.",
+    );
+  }
+}
+
+function fail(why: string): never {
+  console.error(`nxthooks: ${why}`);
+  return process.exit(1);
+}
