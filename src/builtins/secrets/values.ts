@@ -1,0 +1,60 @@
+// Tells a real value from a placeholder, a name or a pattern, by its text alone.
+
+/** A value is judged by its start, so that a huge one costs no more than a long one. */
+const SAMPLE = 256;
+
+const STAND_IN =
+  /example|EXAMPLE|Example|[Ss]ample|SAMPLE|[Pp]laceholder|PLACEHOLDER|[Rr]edacted|REDACTED|[Dd]ummy|DUMMY|change_?me|CHANGE_?ME|(?<![a-z])(?:your|fake)|YOUR|FAKE|x{6}|X{6}/;
+const TEMPLATE = /^[$%<{[(@&*!:]\{?[A-Za-z_]+\W?$|^\$|\$[{(]|\{\{|#\{|%\(|%[sdv]$|<[\w -]+>|\{[\w.]*\}|\*{3}|\.{3}|…|•/;
+const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
+const UNSPEAKABLE = /^[^aeiouy]+$|[^aeiouy]{5}|q[^ul]|[jvxz][^aeiouycpt]/i;
+
+/** Words that people put where a password will go, in the spellings that they use. */
+const STOCK_WORDS =
+  /p[a@4][s$5]{2}(?:w[o0]?r?d|phrase)?|pwd?|[s$5][e3]cr[e3]t|hunter2|qwerty|letmein|user(?:name)?|admin|root|guest|test(?:ing)?|demo|dev|local|default|mock|foo|bar|baz|abc(?:def?)?|xyz|token|key|api|auth|client|db|postgres(?:ql)?|mysql|mongo|redis|rabbit|minio|my|the|some|an?other|new|old|super|very|top|strong|secure|wrong|bad|(?:in)?valid|(?:in)?correct|change|this|here|me|none|null|hello|world|value|string/gi;
+
+/** The share of a value's characters that repeat or count on from the one `step` places earlier. */
+function countingShare(value: string, step: number): number {
+  let counting = 0;
+  for (let at = step; at < value.length; at++) {
+    const rise = (value.charCodeAt(at) | 32) - (value.charCodeAt(at - step) | 32);
+    if (rise === 0 || rise === 1) counting++;
+  }
+  return counting / (value.length - step);
+}
+
+/** The share of a value's letters and digits that lie in something like a word. */
+function wordShare(value: string): number {
+  let inWords = 0;
+  let all = 0;
+  let numbers = 0;
+  for (const piece of value.match(PIECE) ?? []) {
+    all += piece.length;
+    if (piece < ":") numbers++;
+    else if (piece.length >= 3 && piece.length <= 14 && !UNSPEAKABLE.test(piece)) inWords += piece.length;
+  }
+  // Digits all through a value are the mark of chance, whatever lies between them.
+  return (inWords / all) * (numbers > 2 ? 0.6 : 1);
+}
+
+/** For text that already has a vendor's format, so only plain signs of a fake count. */
+export function isStandIn(body: string): boolean {
+  const value = body.slice(0, SAMPLE);
+  if (STAND_IN.test(value) || countingShare(value.replace(/[\W_]/g, ""), 1) >= 0.7) return true;
+  return /[a-z_-]/.test(value) && wordShare(value) >= (/[_-].*[_-]/.test(value) ? 0.65 : 0.85);
+}
+
+/** For text with no format to vouch for it: it must look as if a machine drew it. */
+export function isRandom(whole: string): boolean {
+  const value = whole.slice(0, SAMPLE);
+  const bare = value.replace(/[\W_]/g, "");
+  return /[a-z]/i.test(bare) && new Set(bare).size >= Math.min(10, bare.length / 2) && !STAND_IN.test(value) &&
+    countingShare(bare, 1) < 0.5 && countingShare(bare, 2) < 0.6 && wordShare(value) < 0.6;
+}
+
+/** For text that a person may have chosen: something must be left once the stock words are gone. */
+export function isChosenPassword(value: string): boolean {
+  if (TEMPLATE.test(value) || STAND_IN.test(value) || /^[A-Z]+(?:_[A-Z\d]+)+$/.test(value)) return false;
+  const rest = value.replace(/%[\dA-F]{2}/gi, "").replace(STOCK_WORDS, "").replace(/[\W_]/g, "");
+  return rest.length >= 4 && countingShare(rest, 1) < 0.7;
+}

@@ -1,0 +1,91 @@
+import { execAt, type Finding } from "./finding.ts";
+import { type Format, FORMATS } from "./formats.ts";
+import { isStandIn } from "./values.ts";
+
+const ALPHABETS: Readonly<Record<string, string>> = {
+  hex: "[0-9a-fA-F]",
+  upper: "[A-Z0-9]",
+  lower: "[a-z0-9]",
+  b62: "[A-Za-z0-9]",
+  word: "[A-Za-z0-9_]",
+  url: "[A-Za-z0-9_-]",
+  b64: "[A-Za-z0-9+/]",
+  uuid: "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
+};
+
+/** A word may also start right after an escape, such as `\n` or `%3D`. */
+const WORD_START = /(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2}|\[[0-9;]{1,8}m)/y;
+/** All that an open-ended format can run over. */
+const TOKEN_RUN = /[\w+/=.~%:@-]*/y;
+/** Each try may read to the end of its run, so the tries in one run are counted: that keeps the scan linear. */
+const TRIES_PER_RUN = 32;
+const HASH_MASK = 0x7fff;
+
+interface Rule {
+  readonly keyword: string;
+  readonly format: Format;
+  patterns?: { readonly after: RegExp; readonly before?: RegExp };
+}
+
+/** Rules by the hash of their keyword's first three characters. `known` answers faster than the map. */
+let index: { readonly known: Uint8Array; readonly rules: Map<number, Rule[]> } | undefined;
+
+function buildIndex(): NonNullable<typeof index> {
+  const known = new Uint8Array(HASH_MASK + 1);
+  const rules = new Map<number, Rule[]>();
+  for (const format of FORMATS) {
+    for (const keyword of format[1].split(" ")) {
+      const hash = (keyword.charCodeAt(0) << 10 ^ keyword.charCodeAt(1) << 5 ^ keyword.charCodeAt(2)) & HASH_MASK;
+      if (known[hash]) rules.get(hash)!.push({ keyword, format });
+      else rules.set(hash, [{ keyword, format }]);
+      known[hash] = 1;
+    }
+  }
+  return { known, rules };
+}
+
+export function expandAlphabets(pattern: string): string {
+  return pattern.replace(/<(\w+)>/g, (_, name: string) => ALPHABETS[name]!);
+}
+
+function compile([, , after, before]: Format): NonNullable<Rule["patterns"]> {
+  return {
+    after: new RegExp(`${expandAlphabets(after)}(?![A-Za-z0-9])`, "y"),
+    before: before ? new RegExp(`(?<=(${expandAlphabets(before)}))`, "y") : undefined,
+  };
+}
+
+function match(rule: Rule, text: string, at: number): Finding | undefined {
+  const { after, before } = rule.patterns ??= compile(rule.format);
+  const head = before ? execAt(before, text, at)?.[1] : "";
+  if (head === undefined) return undefined;
+  const tail = execAt(after, text, at + rule.keyword.length)?.[0];
+  if (tail === undefined || isStandIn(head + tail)) return undefined;
+  return { kind: rule.format[0], start: at - head.length, end: at + rule.keyword.length + tail.length };
+}
+
+/** One pass over the text finds every keyword. A rule's patterns are compiled when its keyword is first seen. */
+export function findVendorTokens(text: string): Finding[] {
+  const { known, rules } = index ??= buildIndex();
+  const findings: Finding[] = [];
+  let runEnd = 0;
+  let tries = 0;
+  for (let next = 0, hash = 0; next < text.length;) {
+    hash = (hash << 5 ^ text.charCodeAt(next++)) & HASH_MASK;
+    if (known[hash] === 0) continue;
+    const at = next - 3;
+    for (const rule of rules.get(hash)!) {
+      if (!text.startsWith(rule.keyword, at) || !(rule.format[3] || execAt(WORD_START, text, at))) continue;
+      if (at >= runEnd) {
+        runEnd = at + execAt(TOKEN_RUN, text, at)![0].length;
+        tries = 0;
+      }
+      const finding = match(rule, text, at);
+      if (finding) findings.push(finding);
+      else if (++tries < TRIES_PER_RUN) continue;
+      next = Math.max(next, finding?.end ?? runEnd);
+      break;
+    }
+  }
+  return findings;
+}
