@@ -1,0 +1,173 @@
+// Keeps one `nxthooks serve` child and exchanges JSON lines with it. `nxthooks install` writes this file.
+import { spawn } from "node:child_process";
+import { homedir } from "node:os";
+import process from "node:process";
+
+const PROGRAM = "@PROGRAM@";
+/** How long a child may take to pick up a request before another is tried. */
+const PICKUP_MS = 5_000;
+/** A child at work reports every second, unless one long step holds it up. */
+const SILENCE_MS = 30_000;
+
+export interface Answer {
+  block?: string;
+  ask?: string;
+  approve?: true;
+  args?: Record<string, unknown>;
+  output?: string;
+  context?: string;
+  message?: string;
+  halt?: string;
+}
+
+interface Line {
+  id?: number;
+  answer?: Answer;
+  guarded?: boolean;
+  error?: string;
+  retired?: true;
+}
+
+/** How one try ended. Without `pickedUp` no hook has run, so the request may be sent again. */
+interface Attempt extends Line {
+  pickedUp?: boolean;
+  neverStarted?: boolean;
+}
+
+class Child {
+  /** It takes no more requests. */
+  retired = false;
+  #hung = false;
+  #spoke = false;
+  #lastId = 0;
+  readonly #waiting = new Map<number, (line: Line) => void>();
+  readonly #process;
+
+  constructor(program: string, harness: string) {
+    const args = ["serve", "--harness", harness, "--program", program];
+    // Only a shell can start a .cmd file. Elsewhere a process group of its own keeps Ctrl+C from the child.
+    const shell = process.platform === "win32";
+    const command = shell ? [program, ...args].map((word) => `"${word}"`).join(" ") : program;
+    const child = this.#process = spawn(command, shell ? [] : args, {
+      cwd: homedir(),
+      stdio: ["pipe", "pipe", "ignore"],
+      detached: !shell,
+      windowsHide: true,
+      shell,
+    });
+    child.on("error", (error) => this.#ended(error.message));
+    child.on("close", (code, signal) => this.#ended(`it ended with ${signal ?? `exit ${code}`}`));
+    child.stdin.on("error", () => {});
+    let unfinished = "";
+    child.stdout.setEncoding("utf8").on("data", (text: string) => {
+      const lines = text.split("\n");
+      lines[0] = unfinished + lines[0];
+      unfinished = lines.pop() ?? "";
+      for (const line of lines) this.#receive(line);
+    });
+    // Only the timer of a request in flight keeps the harness alive. Bun's stdin has no unref.
+    for (const handle of [child, child.stdin, child.stdout]) (handle as { unref?(): void }).unref?.();
+  }
+
+  send(request: { event: string; waitMs: number }, pickupMs: number): Promise<Attempt> {
+    const id = ++this.#lastId;
+    const until = performance.now() + request.waitMs;
+    this.#process.stdin.write(`${JSON.stringify({ id, ...request })}\n`);
+    return new Promise((resolve) => {
+      const attempt: Attempt = {};
+      const finish = (line: Line): void => {
+        clearTimeout(timer);
+        this.#waiting.delete(id);
+        if (this.#hung && this.#waiting.size === 0) this.#kill();
+        resolve({ ...attempt, ...line, neverStarted: !this.#spoke && !this.#hung });
+      };
+      const expectWithin = (ms: number) =>
+        setTimeout(() => {
+          this.retired = this.#hung = true;
+          finish({ error: "it stopped answering" });
+        }, Math.min(ms, until - performance.now()));
+      let timer = expectWithin(pickupMs);
+      this.#waiting.set(id, (line) => {
+        if (line.answer || line.error || line.retired) return finish(line);
+        Object.assign(attempt, line, { pickedUp: true });
+        clearTimeout(timer);
+        timer = expectWithin(SILENCE_MS);
+      });
+    });
+  }
+
+  #receive(text: string): void {
+    try {
+      const line: Line = JSON.parse(text);
+      this.#spoke = true;
+      if (line.retired) this.retired = true;
+      this.#waiting.get(line.id ?? 0)?.(line);
+    } catch {
+      // Not a line of the protocol. A request that it was meant for runs out of time.
+    }
+  }
+
+  #ended(error: string): void {
+    this.retired = true;
+    for (const deliver of this.#waiting.values()) deliver({ error });
+  }
+
+  #kill(): void {
+    const { pid, exitCode, signalCode } = this.#process;
+    if (pid === undefined || exitCode !== null || signalCode !== null) return;
+    if (process.platform !== "win32") this.#process.kill("SIGKILL");
+    else spawn("taskkill", ["/pid", `${pid}`, "/t", "/f"], { stdio: "ignore" }).on("error", () => {});
+  }
+}
+
+export class Client {
+  #child: Child | undefined;
+  #saidMissing = false;
+  /** Events on which a fail-closed hook has run. They stand in when no child lives to say what applies. */
+  readonly #guarded = new Set<string>();
+  readonly #harness: string;
+  readonly #program = PROGRAM.replace(/^~/, () => homedir());
+
+  constructor(harness: string) {
+    this.#harness = harness;
+  }
+
+  /** Never rejects. */
+  async ask(event: string, payload: object, preflight?: true): Promise<Answer> {
+    const chosen = Number(process.env.NXTHOOKS_DISPATCH_TIMEOUT_MS);
+    const request = { event, waitMs: chosen > 0 ? chosen : 600_000, preflight, payload };
+    let attempt = await this.#try(request, PICKUP_MS);
+    if (!attempt.answer && !attempt.pickedUp) attempt = await this.#try(request, SILENCE_MS);
+    if (attempt.guarded) this.#guarded.add(event);
+    if (attempt.answer) return attempt.answer;
+    if (attempt.neverStarted) {
+      const message = `[nxthooks] No hook is running: cannot start ${this.#program} (${attempt.error}). ` +
+        "Run `nxthooks install`.";
+      return this.#saidMissing ? {} : (this.#saidMissing = true, { message });
+    }
+    const fault = `[nxthooks] The dispatcher gave no verdict on ${event}: ${attempt.error ?? "it was replaced"}.`;
+    return attempt.guarded ?? this.#guarded.has(event)
+      ? { block: `${fault} A fail-closed hook applies, so this is blocked.` }
+      : { message: `${fault} Its hooks were skipped.` };
+  }
+
+  async #try(request: { event: string; waitMs: number }, pickupMs: number): Promise<Attempt> {
+    try {
+      if (!this.#child || this.#child.retired) this.#child = new Child(this.#program, this.#harness);
+      return await this.#child.send(request, pickupMs);
+    } catch (error) {
+      return { error: String(error) };
+    }
+  }
+}
+
+/** One value for the whole process: a harness may load its plugins more than once. */
+export function shared<T>(name: string, create: () => T): T {
+  return (globalThis as unknown as Record<symbol, T>)[Symbol.for(`nxthooks.1.${name}`)] ??= create();
+}
+
+/** Harnesses run a tool with the object that they showed us, so new arguments must go into that object. */
+export function overwrite(target: Record<string, unknown>, values: Record<string, unknown>): void {
+  for (const key of Object.keys(target)) delete target[key];
+  Object.assign(target, values);
+}

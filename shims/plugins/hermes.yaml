@@ -1,0 +1,3 @@
+name: nxthooks
+version: "1"
+description: Runs the hooks of your nxthooks directory.

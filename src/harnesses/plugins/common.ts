@@ -1,0 +1,49 @@
+// What the plugin harnesses share: flat payloads from their shims, and one form of answer.
+import type { Call } from "../../core/call.ts";
+import type { EventName } from "../../core/events.ts";
+import { type JsonObject, textOf } from "../../core/json.ts";
+import { outputText } from "../../core/output.ts";
+import type { ToolTable } from "../../core/tools.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import type { Machine } from "../../system/machine.ts";
+import { decodeCommon, defined } from "../common.ts";
+import { jsonReply, type Reply } from "../harness.ts";
+import type { OwnedFiles } from "../setup.ts";
+import type { Plugin } from "./shims.ts";
+
+/**
+ * `facts` holds what the harness said, under Claude Code's keys. The keys that the Python NxtHooks' adapters send are
+ * understood too, since a running agent may still have one loaded.
+ */
+export function decodePlugin(
+  payload: JsonObject,
+  facts: JsonObject,
+  context: { event: EventName; machine: Machine; tools: ToolTable },
+): Call {
+  const { cwd, transcript_path, agent_id, agent_type, prompt, source, tool_response } = payload;
+  const usual = {
+    session_id: textOf(payload.session_id, payload.sessionID),
+    tool_name: textOf(payload.tool_name, payload.tool),
+    tool_input: payload.args ?? payload.tool_input,
+    tool_use_id: textOf(payload.tool_call_id, payload.tool_use_id, payload.toolCallId, payload.callID),
+    ...{ cwd, transcript_path, agent_id, agent_type, prompt, tool_response },
+    ...(context.event === "session_start" && { source }),
+    ...(context.event === "session_end" && { reason: payload.reason }),
+  };
+  const given = Object.entries(facts).filter(([, value]) => value !== undefined);
+  return decodeCommon({ ...defined(usual), ...Object.fromEntries(given) }, { ...context, raw: payload });
+}
+
+/** The `Answer` of shims/plugins/client.ts. */
+export function encodePlugin({ decision, reason, args, output, context, message, halt }: Verdict): Reply {
+  return jsonReply({
+    ...defined({ args, context, message }),
+    ...(decision && { [decision]: decision === "approve" || reason }),
+    output: output === undefined ? undefined : outputText(output),
+    halt,
+  });
+}
+
+export function shimFiles(plugin: Plugin, { home }: Machine): OwnedFiles["contents"] {
+  return async ({ program }) => (await import("./shims.ts")).pluginFiles(plugin, program, home);
+}
