@@ -1,41 +1,50 @@
 // What hooks can do on each harness, and how that is known. `verify` and the manual print the same lines.
 import type { Ability, Gap, Support } from "../core/abilities.ts";
-import { EVENTS, type PortableEvent } from "../core/events.ts";
+import type { PortableEvent } from "../core/events.ts";
 import type { Evidence, Harness } from "../harnesses/harness.ts";
-import { color, table } from "./terminal.ts";
+import { table } from "./terminal.ts";
 
 const WIDTH = 100;
+const GUTTER = 2;
 
-const LETTERS: Readonly<Record<Ability, string>> = {
-  block: "B",
-  ask: "A",
-  approve: "Y",
-  rewrite: "I",
-  replace: "O",
-  context: "C",
-  halt: "H",
-  message: "M",
-};
+/** What a guard needs most comes first. */
+const COLUMNS: readonly PortableEvent[] = [
+  "before_tool",
+  "stop",
+  "after_tool",
+  "prompt_submit",
+  "session_start",
+  "permission_request",
+  "after_tool_failure",
+  "subagent_start",
+  "subagent_stop",
+  "before_compact",
+  "after_compact",
+  "session_end",
+  "notification",
+];
+
+const ABILITIES: readonly Ability[] = ["block", "ask", "approve", "rewrite", "replace", "context", "halt", "message"];
 
 const LEGEND = [
-  "B block (on a stop: keep going)   A ask   Y approve   I rewrite input   O replace output",
-  "C add context   H halt the turn   M message the user   . watch only   - unavailable",
-  "Lower case, or ? for watch only: not shown by the live suite, or not confirmed by the documentation.",
+  "block on a stop: keep going    rewrite: the input    replace: the output    message: to the user",
+  "watch: hooks run, but cannot answer    -: unavailable    *: see below",
+  "?: not shown by the live suite, or left open by the documentation",
 ];
 
 const MANUAL_ROUTE = ["nxthooks scan --staged", "nxtlint --staged", "nxthooks dispatch"];
-
-/** The events of a turn come first, with how they are known; the rest make a second table. */
-const MAIN: readonly PortableEvent[] = ["session_start", "prompt_submit", "before_tool", "after_tool", "stop"];
 
 export interface MatrixRow {
   readonly harness: string;
   readonly title: string;
   readonly known: Evidence;
-  readonly events: Readonly<Record<PortableEvent, Support | Gap>>;
+  readonly events: Harness["events"];
   /** What to run by hand or from a git hook, where the harness cannot block a tool. */
   readonly manualRoute?: readonly string[];
 }
+
+/** A heading, then one cell for each harness. */
+type Column = readonly string[];
 
 /** For `--json`. */
 export function matrixData(harnesses: readonly Harness[]): MatrixRow[] {
@@ -48,30 +57,50 @@ export function matrixData(harnesses: readonly Harness[]): MatrixRow[] {
 export function matrixLines(harnesses: readonly Harness[]): string[] {
   if (harnesses.length === 0) return [];
   const rows = matrixData(harnesses);
-  const others = EVENTS.filter((event) => !MAIN.includes(event));
-  const cells = (row: MatrixRow, events: readonly PortableEvent[]) => events.map((event) => cell(row.events[event]));
+  const names = ["harness", ...rows.map((row) => row.harness)];
+  const evidence = rows.map(({ known }) => known.how === "live" ? `live, ${known.version}` : "documentation only");
+  const columns = [["known from", ...evidence], ...COLUMNS.map((event) => eventColumn(event, rows))];
   const notes = rows.flatMap(noteLines);
   return [
-    ...table([["harness", ...MAIN, "known from"], ...rows.map((row) => [row.harness, ...cells(row, MAIN), how(row)])]),
-    "",
-    ...table([
-      ["", ...others.map((event) => twoLines(event)[0])],
-      ["harness", ...others.map((event) => twoLines(event)[1])],
-      ...rows.map((row) => [row.harness, ...cells(row, others)]),
-    ]).map((line, at) => at === 1 ? color.bold(line) : line),
-    "",
+    ...panels(names, columns).flatMap((panel) => [
+      ...table(names.map((_, row) => panel.map((column) => column[row] ?? ""))),
+      "",
+    ]),
     ...LEGEND,
     ...(notes.length > 0 ? ["", ...notes] : []),
   ];
 }
 
-function twoLines(event: PortableEvent): [string, string] {
-  const cut = event.lastIndexOf("_") + 1;
-  return [event.slice(0, cut), event.slice(cut)];
+/** Shares the columns out among as few tables as fit the width. Each starts with the names. */
+function panels(names: Column, columns: readonly Column[]): Column[][] {
+  const width = (panel: readonly Column[]): number =>
+    panel.reduce((sum, column) => sum + GUTTER + Math.max(...column.map((cell) => cell.length)), -GUTTER);
+  const filled: Column[][] = [];
+  for (const column of columns) {
+    const last = filled.at(-1);
+    if (last && width([...last, column]) <= WIDTH) last.push(column);
+    else filled.push([names, column]);
+  }
+  return filled;
 }
 
-function how({ known }: MatrixRow): string {
-  return known.how === "live" ? `live, ${known.version}` : "documentation only";
+/** Each ability keeps its own place in the column, so that one that is missing shows as a hole. */
+function eventColumn(event: PortableEvent, rows: readonly MatrixRow[]): Column {
+  const supports = rows.map((row) => row.events[event]);
+  const slots = ABILITIES
+    .map((ability) => ({ ability, width: Math.max(...supports.map((support) => word(support, ability).length)) }))
+    .filter(({ width }) => width > 0);
+  const cells = supports.map((support) => {
+    const words = slots.map(({ ability, width }) => word(support, ability).padEnd(width)).join(" ").trimEnd();
+    const text = "gap" in support ? "-" : words || (support.unproven?.includes("event") ? "watch?" : "watch");
+    return noteOf(support) ? `${text}*` : text;
+  });
+  return [event, ...cells];
+}
+
+function word(support: Support | Gap, ability: Ability): string {
+  if ("gap" in support || !support.can.includes(ability)) return "";
+  return support.unproven?.some((claim) => claim === ability || claim === "event") ? `${ability}?` : ability;
 }
 
 /** A gap needs a note only where there is more to say than that the event is missing. */
@@ -80,23 +109,12 @@ function noteOf(support: Support | Gap): string | undefined {
   return /^(no such event|not documented)$/.test(support.gap) ? undefined : support.gap;
 }
 
-function cell(support: Support | Gap): string {
-  const star = noteOf(support) ? "*" : "";
-  if ("gap" in support) return `-${star}`;
-  const { can, unproven = [] } = support;
-  const doubted = (claim: Ability | "event"): boolean => unproven.includes("event") || unproven.includes(claim);
-  const letters = (Object.entries(LETTERS) as [Ability, string][])
-    .filter(([ability]) => can.includes(ability))
-    .map(([ability, letter]) => doubted(ability) ? letter.toLowerCase() : letter);
-  return (letters.join("") || (doubted("event") ? "?" : ".")) + star;
-}
-
 /** Events with the same note share a line. */
 function noteLines({ harness, events, manualRoute }: MatrixRow): string[] {
-  const noted = Map.groupBy(EVENTS.filter((event) => noteOf(events[event])), (event) => noteOf(events[event]));
+  const noted = Map.groupBy(COLUMNS.filter((event) => noteOf(events[event])), (event) => noteOf(events[event]));
   return [
-    ...[...noted].map(([note, shared]) => `* ${harness} ${shared.join(", ")}: ${note}`),
     ...(manualRoute ? [`! ${harness}: blocking is unavailable; by hand, run ${manualRoute.join(", ")}`] : []),
+    ...[...noted].map(([note, shared]) => `* ${harness} ${shared.join(", ")}: ${note}`),
   ].flatMap(wrap);
 }
 
