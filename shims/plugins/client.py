@@ -28,7 +28,7 @@ Fields = dict[str, Any]
 class _Child:
     def __init__(self, program: str, harness: str) -> None:
         self._process = subprocess.Popen(
-            [program, "serve", "--harness", harness, "--program", program],
+            [program, "serve", "--harness", harness],
             cwd=os.path.expanduser("~"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -44,7 +44,7 @@ class Child {
   readonly #process;
 
   constructor(program: string, harness: string) {
-    const args = ["serve", "--harness", harness, "--program", program];
+    const args = ["serve", "--harness", harness];
     // Only a shell can start a .cmd file. Elsewhere a process group of its own keeps Ctrl+C from the child.
     const shell = process.platform === "win32";
     const command = shell ? [program, ...args].map((word) => `"${word}"`).join(" ") : program;

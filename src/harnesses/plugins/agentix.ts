@@ -1,5 +1,5 @@
 import { type JsonObject, textOf } from "../../core/json.ts";
-import { toolCall, type ToolTable } from "../../core/tools.ts";
+import { type Renaming, toolCall, type ToolTable } from "../../core/tools.ts";
 import type { Harness } from "../harness.ts";
 import { decodePlugin, encodePlugin, shimFiles } from "./common.ts";
 
@@ -10,7 +10,7 @@ const actionOf = ({ action }: JsonObject): string => textOf(action).trim().toLow
 
 const tools: ToolTable = {
   // Three of its four actions work on a file, with no shell.
-  Bash(args) {
+  Bash(args): Renaming {
     switch (actionOf(args)) {
       case "view":
         return READ;
