@@ -1,0 +1,41 @@
+// A true `deno compile` executable, made with no download: Deno 1.41.0 can serve as its own base binary.
+import { COMPILE_FLAGS } from "../../build/compile.ts";
+import { ROOT, run } from "../../build/project.ts";
+import { VERSION } from "../../src/core/version.ts";
+import { listDirectory, writeAtomic } from "../../src/system/files.ts";
+import type { Sandbox } from "../support/sandbox.ts";
+import { condaPackage } from "./programs.ts";
+
+export async function compileOffline(box: Sandbox, version = VERSION) {
+  const deno = `${await condaPackage("deno", "1.41.0")}/deno`;
+  const folder = `${box.root}/compiled-${version}`;
+  for (const { name } of listDirectory(`${ROOT}/dist/bundle`)) {
+    const code = Deno.readTextFileSync(`${ROOT}/dist/bundle/${name}`);
+    writeAtomic(`${folder}/${name}`, code.replaceAll(`"${VERSION}"`, `"${version}"`));
+  }
+  const binary = `${box.root}/download-${version}/nxthooks`;
+  await run([deno, "compile", ...COMPILE_FLAGS, "--unstable-fs", "--output", binary, "main.js"], {
+    cwd: folder,
+    clearEnv: true,
+    env: { ...box.env, DENORT_BIN: deno },
+  });
+  Deno.removeSync(folder, { recursive: true });
+  return binary;
+}
+
+/** Leaves the sandbox the system's programs, without any that runs JavaScript. */
+export function withoutRuntimes(box: Sandbox) {
+  const isRuntime = (name) => /^(node|nodejs|deno|bun|npm|npx)(\.\w+)?$/.test(name);
+  if (Deno.build.os === "windows") {
+    const folders = box.env.PATH.split(";").filter((folder) =>
+      !listDirectory(folder).some(({ name }) => isRuntime(name))
+    );
+    box.env.PATH = folders.join(";");
+    return;
+  }
+  const programs = new Map(
+    ["/bin", "/usr/bin"].flatMap((folder) => listDirectory(folder).map(({ name }) => [name, `${folder}/${name}`])),
+  );
+  for (const [name, path] of programs) if (!isRuntime(name)) Deno.symlinkSync(path, `${box.bin}/${name}`);
+  box.env.PATH = box.bin;
+}

@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { REPOSITORY, Sandbox } from "../support/sandbox.ts";
+
+const COMPILE = [Deno.execPath(), "run", "-A", `${REPOSITORY}/build/compile.ts`];
+const { denoDir } = JSON.parse(
+  new TextDecoder().decode(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout),
+);
+
+/** The script's own imports are in Deno's cache, which may also hold a base binary. So it gets only the former. */
+function cacheWithoutBase(box: Sandbox) {
+  Deno.mkdirSync(box.env.DENO_DIR);
+  Deno.symlinkSync(`${denoDir}/npm`, `${box.env.DENO_DIR}/npm`);
+}
+
+Deno.test("compile explains itself when the base binary cannot be downloaded", async () => {
+  using box = new Sandbox();
+  cacheWithoutBase(box);
+  await using proxy = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    () => new Response(null, { status: 503 }),
+  );
+  const address = `http://127.0.0.1:${proxy.addr.port}`;
+  const { code, stderr } = await box.exec([...COMPILE, "--target", "aarch64-apple-darwin", "--output", "out"], {
+    env: { HTTPS_PROXY: address, HTTP_PROXY: address },
+  });
+  assert.deepEqual([code, box.exists("out")], [1, false]);
+  assert.match(stderr, /fetch denort-aarch64-apple-darwin\.zip of Deno \d.* DENORT_BIN/);
+});
+
+Deno.test("the pinned Deno accepts our flags, and embeds every chunk of the bundle", async () => {
+  using box = new Sandbox();
+  cacheWithoutBase(box);
+  // Deno 2 as a base gives a file with the right contents, though not one that runs them.
+  const { code, stderr } = await box.exec([...COMPILE, "--output", "out"], { env: { DENORT_BIN: Deno.execPath() } });
+  assert.equal(code, 0, stderr);
+  const names = [...Deno.readDirSync(`${REPOSITORY}/dist/bundle`)].map(({ name }) => name);
+  const { stdout } = await box.exec(["grep", "-aoF", ...names.flatMap((name) => ["-e", `"n":"${name}"`]), "out"]);
+  assert.equal(new Set(stdout.trim().split("\n")).size, names.length);
+});
