@@ -27,7 +27,7 @@ const tools: ToolTable = {
   Edit: (args) => actionOf(args) === "insert" ? { ...EDIT, keys: { ...EDIT.keys, new_string: "insert_text" } } : EDIT,
   Glob: { as: "Glob", keys: { pattern: "pattern", path: "directory" } },
   Grep: { as: "Grep", keys: { pattern: "pattern", path: ["path_or_dir", "directory"] } },
-  Task: { as: "Agent" },
+  Agent: { as: "Agent", keys: { subagent_type: "agent_name", prompt: "task" } },
 };
 
 export default {
