@@ -16,6 +16,7 @@ export default {
 model_provider = "scripted"
 sandbox_mode = "danger-full-access"
 check_for_update_on_startup = false
+notice.model_migrations."gpt-5.5" = "gpt-6-sol"
 analytics.enabled = false
 features.plugins = false
 model_providers.scripted = { name = "scripted", base_url = "${modelUrl}/v1", wire_api = "responses" }
@@ -48,7 +49,7 @@ projects."${box.project}".trust_level = "trusted"
 
   terminal: {
     command: () => ["codex", "--no-alt-screen", "--ask-for-approval", "on-request"],
-    ready: /gpt-5\.5 .*·/,
+    ready: /for shortcuts/,
     question: /Would you like to/,
     compact: "/compact",
     quit: "/quit",
