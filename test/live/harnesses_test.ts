@@ -9,9 +9,19 @@ import { endings } from "./scenarios/endings.ts";
 import { guard } from "./scenarios/guard.ts";
 import { aftermath, install } from "./scenarios/install.ts";
 import { interactive } from "./scenarios/interactive.ts";
+import { styles } from "./scenarios/styles.ts";
 import { subagent } from "./scenarios/subagent.ts";
 
-const SCENARIOS: Record<string, Scenario> = { guard, answers, endings, subagent, builtins, interactive, aftermath };
+const SCENARIOS: Record<string, Scenario> = {
+  guard,
+  answers,
+  endings,
+  subagent,
+  builtins,
+  styles,
+  interactive,
+  aftermath,
+};
 
 const selected = Deno.env.get("NXTHOOKS_LIVE_SELECTION");
 assert.ok(selected, "Run this through `deno task test:live`, which takes the network away first");

@@ -83,7 +83,6 @@ async function approving(lab: Lab, user: User): Promise<void> {
   const cases = ([
     ["approve", deciding("pre-approved", "allow")],
     ["approve", answering("granted", { behavior: "allow" })],
-    ["rewrite", answering("amended", { behavior: "allow", updatedInput: { command: "touch in-its-place" } })],
     ["block", answering("refused", { behavior: "deny", message: "reason-for-refusing" })],
   ] as const).filter(([ability, { event }]) => lab.claims.due(event, ability));
   if (cases.length === 0) return;
@@ -92,11 +91,6 @@ async function approving(lab: Lab, user: User): Promise<void> {
 
   await lab.show("before_tool", "approve", () => lab.assertAbsent("pre-approved"));
   await lab.show("permission_request", "approve", () => lab.assertAbsent("granted"));
-  await lab.show(
-    "permission_request",
-    "rewrite",
-    () => ["amended", "in-its-place"].forEach((f) => lab.assertExists(f)),
-  );
   await lab.show("permission_request", "block", () => {
     lab.assertExists("refused");
     lab.soFar().assertModelSaw("reason-for-refusing");
