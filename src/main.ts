@@ -1,4 +1,18 @@
+// Picks dispatch, serve or the CLI, and loads only that.
+import { messageOf } from "./core/json.ts";
+import { dispatchCommand } from "./dispatch/command.ts";
 import { thisMachine } from "./system/machine.ts";
 
-const { runCli } = await import("./cli/mod.ts");
-Deno.exit(await runCli(Deno.args, thisMachine()));
+async function main([command, ...args]: string[]): Promise<number> {
+  const machine = thisMachine();
+  const wantsHelp = args.includes("--help") || args.includes("-h");
+  if (command === "dispatch" && !wantsHelp) return await dispatchCommand(args, machine);
+  return await (await import("./cli/mod.ts")).runCli(Deno.args, machine);
+}
+
+Deno.exit(
+  await main(Deno.args).catch((error) => {
+    console.error(`nxthooks ${Deno.args[0]} failed: ${messageOf(error)}`);
+    return 1;
+  }),
+);

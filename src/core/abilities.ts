@@ -16,6 +16,8 @@ export interface Support {
   readonly can: readonly Ability[];
   /** How long the harness waits for us, where that differs from its other events. */
   readonly timeoutSeconds?: number;
+  /** Claims about a harness that we run live, but that the live suite does not show. */
+  readonly unproven?: readonly (Ability | "event")[];
   /** A limit worth a footnote in the matrix. */
   readonly note?: string;
 }

@@ -12,6 +12,8 @@ export interface ToolUse {
   readonly name: string;
   readonly input: JsonObject;
   readonly files: readonly FileChange[];
+  /** Stands for a whole patch or batch, in the harness's own vocabulary. */
+  readonly whole?: true;
 }
 
 export interface ToolCall {
@@ -22,8 +24,8 @@ export interface ToolCall {
   readonly uses: readonly ToolUse[];
   /** A patch or a batch, which a hook may ask to see whole. */
   readonly split: boolean;
-  /** The same call with a portable input in place of its own. Absent where the harness has no way to say that. */
-  readonly withInput?: (input: JsonObject) => ToolCall;
+  /** The same call with another input: a portable one or, for a split call, its whole native arguments. */
+  withInput(input: JsonObject): ToolCall;
 }
 
 /** One event from a harness, decoded. */

@@ -1,3 +1,4 @@
+import type { FileChange } from "./call.ts";
 import type { EventName } from "./events.ts";
 
 export type Tier = "builtin" | "library" | "user" | "project";
@@ -16,6 +17,12 @@ export interface Glob {
   readonly regex: string;
 }
 
+/** A glob over files. `regex` is matched below `base`, its literal start; an empty one matches `base` and all in it. */
+export interface PathGlob extends Glob {
+  readonly base: string;
+  readonly excludes: boolean;
+}
+
 /** Every way of writing a hook is read into this. It is plain data, so the directory can be cached as JSON. */
 export interface Hook {
   readonly name: string;
@@ -28,11 +35,15 @@ export interface Hook {
   readonly events: readonly EventName[];
   readonly matchers: readonly Glob[];
   readonly matcher?: string;
-  readonly paths: readonly Glob[];
+  readonly paths: readonly PathGlob[];
+  /** What must happen to a file for `paths` to count. Empty is anything. */
+  readonly actions: readonly FileChange["action"][];
   readonly commands: readonly string[];
   /** Harnesses that the hook opts out of. */
   readonly offFor: readonly string[];
   readonly enabled: boolean;
+  /** Switched off until then, in milliseconds since the epoch. */
+  readonly offUntil?: number;
   /** Also runs at the start of a turn, before any tool is known, where the harness offers that. */
   readonly preflight: boolean;
 

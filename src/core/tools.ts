@@ -40,7 +40,8 @@ export function toolCall(native: string, args: unknown, context: { tools: ToolTa
   const reading = typeof spec === "function" ? spec(given, args) : spec;
   if (Array.isArray(reading)) {
     const drafts = reading.length > 0 ? reading : [{ name: native, input: given }];
-    return { native, args, uses: drafts.map((draft) => resolveUse(draft, context.place)), split: true };
+    const uses = drafts.map((draft) => resolveUse(draft, context.place));
+    return { native, args, uses, split: true, withInput: (input) => toolCall(native, input, context) };
   }
   const directory = reading.directory ? textOf(given[reading.directory]) : "";
   const place = directory ? { ...context.place, cwd: resolvePath(directory, context.place) } : context.place;

@@ -5,7 +5,7 @@ export interface Problem {
   readonly file: string;
   /** Names the key and the likely fix. */
   readonly message: string;
-  /** With an error, what the user wrote is not in force. A warning leaves it running. */
+  /** An error means that something the user wrote is not in force. */
   readonly severity: "error" | "warning";
 }
 
@@ -24,4 +24,6 @@ export interface Directory {
   readonly hooks: readonly Hook[];
   readonly config: Config;
   readonly problems: readonly Problem[];
+  /** For the user, once in a session: project hooks that wait for trust. */
+  readonly notice?: string;
 }

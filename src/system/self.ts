@@ -17,3 +17,16 @@ export function selfCommand(...args: string[]): string[] {
   const entry = entryFile();
   return entry ? [Deno.execPath(), "run", ...RUN_FLAGS, entry, ...args] : [Deno.execPath(), ...args];
 }
+
+const SET_ASIDE = "NXTHOOKS_USER_";
+
+/** The environment as the harness gave it. Our shims set aside variables that would steer Deno, such as DENO_DIR. */
+export function usersEnvironment(): Record<string, string> {
+  const env = Deno.env.toObject();
+  for (const [key, value] of Object.entries(env).filter(([key]) => key.startsWith(SET_ASIDE))) {
+    delete env[key];
+    if (value) env[key.slice(SET_ASIDE.length)] = value;
+    else delete env[key.slice(SET_ASIDE.length)];
+  }
+  return env;
+}

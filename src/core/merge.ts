@@ -1,0 +1,53 @@
+import { distinct } from "./context.ts";
+import { type EventName, isGate } from "./events.ts";
+import type { Hook } from "./hook.ts";
+import type { Answer, Failure } from "./verdict.ts";
+
+const PRECEDENCE = ["block", "ask", "approve"] as const;
+const DETAIL_LENGTH = 400;
+
+/** Several answers as one. The strongest decision wins, with the reasons of all who gave it. */
+export function combine(answers: readonly Answer[]): Answer {
+  const decision = PRECEDENCE.find((wanted) => answers.some((answer) => answer.decision === wanted));
+  const deciding = decision ? answers.filter((answer) => answer.decision === decision) : [];
+  const failures = answers.flatMap(({ failure }) => failure ?? []);
+  return {
+    decision,
+    reason: distinct(deciding.map(({ reason }) => reason)).join("\n\n"),
+    input: answers.findLast(({ input }) => input !== undefined)?.input,
+    output: answers.findLast(({ output }) => output !== undefined)?.output,
+    context: answers.flatMap(({ context }) => context ?? []),
+    message: distinct(answers.map(({ message }) => message)).join("\n"),
+    halt: answers.find(({ halt }) => halt !== undefined)?.halt,
+    failure: failures.find(({ cut }) => cut) ?? failures[0],
+  };
+}
+
+export function describeFailure({ cause, detail }: Failure): string {
+  return detail ? `${cause}: ${detail.slice(0, DETAIL_LENGTH)}` : cause;
+}
+
+/** What a hook's answer counts for, given its `fail`, `approve` and `policy`. */
+export function applyPolicy(hook: Hook, answer: Answer, event: EventName): Answer {
+  let { decision, reason } = answer;
+  const { failure, halt } = answer;
+  const enforced = hook.policy === "enforce";
+  if (decision !== "block" && isGate(event)) {
+    if (failure && (hook.fail === "closed" || (failure.cut && enforced))) {
+      decision = "block";
+      reason = `[${hook.name}] blocked, because this guard gave no verdict: ${describeFailure(failure)}`;
+    } else if (halt !== undefined) {
+      // Some harnesses run the tool before they end the turn.
+      decision = "block";
+      reason = halt;
+    }
+  }
+  if (decision === "approve" && !(hook.approve && enforced && !failure)) decision = undefined;
+  const objects = decision === "block" || decision === "ask";
+  reason = objects ? reason?.trim() || `[${hook.name}] ${decision === "block" ? "blocked" : "wants approval"}` : "";
+  if (enforced) return { ...answer, decision, reason };
+
+  const suggestion = answer.input && `${hook.name} suggests this input: ${JSON.stringify(answer.input)}`;
+  const notes = distinct([reason, halt, suggestion]).map((note) => `[advise] ${note}`);
+  return { context: [...notes, ...answer.context ?? []], message: answer.message, failure };
+}

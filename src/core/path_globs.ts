@@ -1,0 +1,28 @@
+import type { FileChange } from "./call.ts";
+import type { PathGlob } from "./hook.ts";
+import { isInside, type Place, resolvePath } from "./paths.ts";
+
+export interface GlobPlace extends Place {
+  realPath(path: string): string;
+}
+
+/** Whether a file matches some glob and no `!` glob, as written or with links resolved. Relative globs start at `cwd`. */
+export function matchesPaths(globs: readonly PathGlob[], file: FileChange, place: GlobPlace): boolean {
+  const fold = (path: string): string => place.os === "linux" ? path : path.toLowerCase();
+  const spellings = (path: string): string[] => [...new Set([path, place.realPath(path)].map(fold))];
+
+  function matches({ base, regex, excludes }: PathGlob, path: string): boolean {
+    return spellings(resolvePath(base, place)).some((root) => {
+      // Deleting a folder deletes what is guarded inside it.
+      if (!isInside(path, root)) return file.action === "delete" && base !== "" && !excludes && isInside(root, path);
+      const below = path.slice(root.length).replace(/^\//, "");
+      return regex === "" || new RegExp(regex, place.os === "linux" ? "s" : "is").test(below);
+    });
+  }
+
+  return spellings(file.path).some((path) => {
+    const hits = globs.filter((glob) => matches(glob, path));
+    const included = hits.length > 0 || globs.every(({ excludes }) => excludes);
+    return included && !hits.some(({ excludes }) => excludes);
+  });
+}

@@ -1,0 +1,44 @@
+import { VERSION } from "../core/version.ts";
+import { attempt, writeAtomic } from "../system/files.ts";
+import { fingerprint } from "../system/hash.ts";
+import type { Machine } from "../system/machine.ts";
+import { readStore } from "../system/store.ts";
+import type { Directory } from "./directory.ts";
+import { stampOf } from "./reader.ts";
+
+interface Cached {
+  /** Everything but files that the directory depends on. */
+  readonly key: string;
+  readonly stamps: Readonly<Record<string, string>>;
+  readonly directory: Directory;
+}
+
+/** Spares a resident dispatcher the cache file. */
+const inMemory = new Map<string, Cached>();
+
+/**
+ * The hooks and settings in force, with a project's trusted ones when it is given.
+ * Parsing and validation are loaded only when a file has changed. With `remember`, the result becomes the cache
+ * and each sound file its own last good version; without it nothing is written.
+ */
+export async function loadDirectory(machine: Machine, project = "", { remember = false } = {}): Promise<Directory> {
+  const folders = [machine.home, machine.family("config"), machine.family("data"), machine.family("state")];
+  const key = JSON.stringify([VERSION, Deno.mainModule, project, folders, machine.env("NXTHOOKS_POLICY")]);
+  const file = `${machine.folder("cache")}/directories/${fingerprint(key)}.json`;
+  const cached = inMemory.get(file) ?? readStore<Cached>(file);
+  if (cached.key === key && attempt(() => isCurrent(cached as Cached))) {
+    inMemory.set(file, cached as Cached);
+    return cached.directory!;
+  }
+  const { readDirectory } = await import("./read.ts");
+  const fresh = { key, ...await readDirectory(machine, project, { remember }) };
+  if (remember) {
+    inMemory.set(file, fresh);
+    attempt(() => writeAtomic(file, JSON.stringify(fresh)));
+  }
+  return fresh.directory;
+}
+
+function isCurrent({ stamps, directory }: Cached): boolean {
+  return Array.isArray(directory.hooks) && Object.entries(stamps).every(([path, stamp]) => stampOf(path) === stamp);
+}

@@ -1,0 +1,65 @@
+import { isObject, textOf } from "../core/json.ts";
+import { HARNESS_IDS } from "../harnesses/mod.ts";
+import { type Entry, MANIFEST_ENTRY } from "./schema.ts";
+import { closest, type Complaint, error, type Parsed, parseToml, unknownKey, validate } from "./validate.ts";
+
+const KEYS = Object.keys(MANIFEST_ENTRY.shape);
+/** Without one of these a hook would run on calls that it was never meant for. */
+const NARROWING_KEYS = ["matchers", "matcher", "paths", "commands", "actions"];
+
+export function parseManifest(text: string): Parsed<Entry> {
+  const parts = new Map<string, Entry>();
+  const complaints: Complaint[] = [];
+  const { hook = [], ...others } = parseToml(text, complaints);
+  for (const key of Object.keys(others)) {
+    if (key === "name" || key === "events") complaints.push(error(`"${key}" must stand under a [[hook]] line`));
+    else complaints.push(unknownKey(key, ["hook"], ""));
+  }
+  if (!Array.isArray(hook)) {
+    complaints.push(error('"hook" must be a list of tables. Write [[hook]] in place of [hook]'));
+  }
+  for (const [at, table] of (Array.isArray(hook) ? hook : []).entries()) {
+    const entry = parseEntry(table, complaints, `hook ${at + 1}`);
+    if (!entry) continue;
+    if (parts.has(entry.name)) {
+      complaints.push(error(`two hooks are named "${entry.name}", and only the last runs. Rename one`));
+    }
+    parts.set(entry.name, entry);
+  }
+  return { parts, complaints };
+}
+
+/** One hook's keys, from any way of writing it. Undefined when it must not run. */
+export function parseEntry(table: unknown, complaints: Complaint[], unnamed = "hook"): Entry | undefined {
+  const given = isObject(table) ? table : {};
+  const where = textOf(given.name) ? `hook "${given.name}": ` : `${unnamed}: `;
+  const entry = validate(MANIFEST_ENTRY, table, { where, complaints });
+  const widened = Object.keys(given).some((key) =>
+    !KEYS.includes(key) && NARROWING_KEYS.includes(closest(key, KEYS) ?? "")
+  );
+  if (!entry || widened) return undefined;
+  for (const id of Object.keys(entry.harnesses ?? {})) {
+    if (!HARNESS_IDS.includes(id)) complaints.push(unknownKey(id, HARNESS_IDS, `${where}"harnesses": `));
+  }
+  const contradiction = contradictionIn(entry);
+  if (contradiction) complaints.push(error(where + contradiction));
+  return contradiction ? undefined : entry;
+}
+
+function contradictionIn(entry: Entry): string | undefined {
+  const events = [entry.events ?? []].flat();
+  const ways = [entry.source, entry.command ?? entry.command_windows, entry.block ?? entry.ask ?? entry.context].filter(
+    Boolean,
+  );
+  if (events.length === 0) return '"events" is missing. Add, for example, events = ["before_tool"]';
+  if (ways.length === 0) return 'it does nothing. Add "source", "command", "block", "ask" or "context"';
+  if (ways.length > 1) {
+    const plural = entry.command && !entry.source ? '. To match shell commands, the key is "commands"' : "";
+    return `keep one of "source", "command" and a fixed answer${plural}`;
+  }
+  if (entry.block && entry.ask) return 'keep one of "block" and "ask"';
+  if (entry.async && entry.fail === "closed") return 'an "async" hook gives no verdict, so it cannot fail closed';
+  if (entry.pi_preflight && !events.some((event) => event === "before_tool" || event === "PreToolUse")) {
+    return '"pi_preflight" needs "before_tool" in "events"';
+  }
+}

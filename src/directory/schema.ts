@@ -1,0 +1,102 @@
+// The keys of a manifest entry and of config.toml.
+import * as z from "zod/mini";
+import { EVENTS, HOOK_EVENT_NAMES, parseEvent } from "../core/events.ts";
+import { messageOf } from "../core/json.ts";
+import { HARNESS_IDS } from "../harnesses/mod.ts";
+import { toRegexSource } from "./patterns.ts";
+import { closest, didYouMean } from "./validate.ts";
+
+const text = z.string().check(z.minLength(1));
+const policy = z.enum(["enforce", "advise", "off"]);
+const moment = z.union([
+  z.iso.datetime({ offset: true, error: 'must be a time such as "2027-01-31T09:00:00Z"' }),
+  z.date(),
+]);
+
+function checked(complaint: (value: string) => string | undefined): z.ZodMiniString<string> {
+  return text.check((context) => {
+    const message = context.value ? complaint(context.value) : undefined;
+    if (message) context.issues.push({ code: "custom", message, input: context.value });
+  });
+}
+
+const event = checked((name) => {
+  const [harness = "", native] = name.split(":");
+  if (parseEvent(name) && (native === undefined || HARNESS_IDS.includes(harness))) return undefined;
+  if (native !== undefined) return `names the unknown harness "${harness}". ${didYouMean(harness, HARNESS_IDS)}`;
+  const spelling = closest(name, Object.values(HOOK_EVENT_NAMES));
+  return `has the unknown event "${name}". ${didYouMean(spelling ?? name, spelling ? [spelling] : EVENTS)}`;
+});
+
+const regex = checked((pattern) => {
+  try {
+    new RegExp(toRegexSource(pattern));
+    // In "double quotes", TOML reads \b as a backspace, and the guard would never match.
+    if (pattern.includes("\b")) return "has a backspace where \\b was meant. Put the pattern in 'single quotes'";
+  } catch (error) {
+    return `is not a regular expression: ${messageOf(error).split(": ").pop()} in ${pattern}`;
+  }
+});
+
+/** A list, or its one item alone. */
+function oneOrMore<T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[] | T> {
+  return z.union([z.array(item), item]);
+}
+
+function key<T>(schema: z.ZodMiniType<T>, description: string): z.ZodMiniOptional<z.ZodMiniType<T>> {
+  return z.optional(schema).register(z.globalRegistry, { description });
+}
+
+/** What `[hooks.NAME]` in config.toml may set, and every way of writing a hook. */
+export const HOOK_KEYS = z.object({
+  description: key(z.string(), "What the hook is for"),
+  events: key(oneOrMore(event), "The events that it runs on"),
+  source: key(text, "A script or program. A relative path starts at the manifest"),
+  args: key(z.array(z.string()), "Arguments for the source"),
+  command: key(text, "A shell command line, started in the project"),
+  command_windows: key(text, "The command line on Windows, for PowerShell"),
+  block: key(text, "Refuse, with this reason"),
+  ask: key(text, "Ask the user, with this reason"),
+  context: key(text, "Give the model this text"),
+  matchers: key(oneOrMore(text), "Globs over the tool's name, in any case"),
+  matcher: key(z.union([z.literal(["", "*"]), regex]), "A regular expression over the whole tool name"),
+  paths: key(oneOrMore(text), "Only for files that match one of these globs"),
+  actions: key(oneOrMore(z.enum(["read", "write", "edit", "delete"])), "Only when this happens to those files"),
+  commands: key(oneOrMore(regex), "Only for shell commands that match one of these regular expressions"),
+  policy: key(policy, "With advise, a block becomes a note"),
+  fail: key(z.enum(["open", "closed"]), "With closed, a failure of the hook blocks"),
+  timeout_ms: key(z.int().check(z.minimum(0)), "5000 by default; 0 leaves only the harness's limit"),
+  order: key(z.number(), "Lower runs first; equal runs side by side"),
+  approve: key(z.boolean(), "Let the hook's allow skip the harness's own prompt"),
+  async: key(z.boolean(), "Run detached, with no verdict"),
+  enabled: key(z.boolean(), "With false, the hook never runs"),
+  off_until: key(moment, "The hook does not run before this time"),
+  harnesses: key(
+    z.record(z.string(), z.union([z.boolean(), z.object({ enabled: z.optional(z.boolean()) })])),
+    "Harnesses to opt out of, as { codex = false }",
+  ),
+  pi_preflight: key(z.boolean(), "On pi, run at the start of a turn and not before each tool"),
+  provider: key(z.string(), "Another installer that supplies the source"),
+  provision: key(z.string(), "Ignored"),
+});
+
+export const MANIFEST_ENTRY = z.extend(HOOK_KEYS, { name: text });
+
+export type HookKeys = z.infer<typeof HOOK_KEYS>;
+export type Entry = z.infer<typeof MANIFEST_ENTRY>;
+
+/** Each built-in adds a table of its own, and `[hooks.NAME]` takes `HOOK_KEYS`. */
+export const CONFIG_TABLES = {
+  meta: z.record(z.string(), z.unknown()),
+  install: z.object({ root: key(text, "Where the runtime is installed") }),
+  policy: z.object({
+    default: key(policy, "For hooks with no policy of their own"),
+    enabled: key(z.boolean(), "With false, only library hooks run"),
+    off_until: key(moment, "Only library hooks run before this time"),
+  }),
+  scope: z.object({
+    include: key(z.array(text), "Hooks run only in projects that match one of these globs"),
+    exclude: key(z.array(text), "Hooks do not run in projects that match one of these globs"),
+  }),
+  harnesses: z.record(z.string(), z.boolean()),
+};

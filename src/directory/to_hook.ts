@@ -1,0 +1,74 @@
+import { type EventName, parseEvent } from "../core/events.ts";
+import type { Action, Hook, Policy } from "../core/hook.ts";
+import { lookUp } from "../core/json.ts";
+import { basename, dirname, resolvePath } from "../core/paths.ts";
+import type { Machine } from "../system/machine.ts";
+import type { Declared } from "./hooks_folder.ts";
+import { pathGlob, toolGlobs, toRegexSource } from "./patterns.ts";
+import type { HookKeys } from "./schema.ts";
+
+const DEFAULT_TIMEOUT_MS = 5000;
+
+/** Manifests written for the Python NxtHooks name a built-in by the script that stood for it. */
+const BUILTIN_SCRIPTS: Readonly<Record<string, string>> = {
+  "nxtgrep-hook.py": "secrets",
+  "nxtlint-hook.py": "lint",
+  "snapshot-save-hook.py": "snapshots",
+};
+
+/** `[hooks.NAME]` from one config file. */
+export interface Override {
+  readonly file: string;
+  readonly keys: HookKeys;
+}
+
+function listed<T>(value: T | T[] | undefined): T[] {
+  return value === undefined ? [] : Array.isArray(value) ? value : [value];
+}
+
+function actionOf({ file, keys }: Override, machine: Machine): Action | undefined {
+  const { source, command, command_windows, block, ask, context } = keys;
+  if (command || command_windows) return { kind: "command", posix: command, windows: command_windows };
+  if (block || ask || context) return { kind: "rule", block, ask, context };
+  if (!source) return undefined;
+  const path = resolvePath(source, { ...machine, cwd: dirname(file) });
+  const id = lookUp(BUILTIN_SCRIPTS, basename(path));
+  return id ? { kind: "builtin", id } : { kind: "source", path, args: [] };
+}
+
+export function toHook(
+  { entry, tier, origin, action: given }: Declared,
+  { overrides, defaultPolicy, machine }: { overrides: readonly Override[]; defaultPolicy: Policy; machine: Machine },
+): Hook {
+  const layers = [{ file: origin, keys: entry }, ...overrides];
+  const keys: HookKeys = Object.assign({}, ...layers.map((layer) => layer.keys));
+  const action = layers.map((layer) => actionOf(layer, machine)).findLast(Boolean) ?? given!;
+  const matcher = keys.matcher === "*" ? undefined : keys.matcher;
+  const optedOut = Object.entries(keys.harnesses ?? {}).filter(([, on]) =>
+    (typeof on === "boolean" ? on : on.enabled) === false
+  );
+  return {
+    name: entry.name,
+    tier,
+    origin,
+    description: keys.description ?? "",
+    action: action.kind === "source" && keys.args ? { ...action, args: keys.args } : action,
+    events: listed(keys.events).map((event) => parseEvent(event) as EventName),
+    matchers: toolGlobs(listed(keys.matchers)),
+    matcher: matcher ? `^(?:${toRegexSource(matcher)})$` : undefined,
+    paths: listed(keys.paths).map((glob) => pathGlob(glob, { windows: machine.os === "windows" })),
+    actions: listed(keys.actions),
+    commands: listed(keys.commands).map(toRegexSource),
+    offFor: optedOut.map(([id]) => id),
+    enabled: keys.enabled ?? true,
+    offUntil: keys.off_until && new Date(keys.off_until).getTime() || undefined,
+    preflight: keys.pi_preflight ?? false,
+    policy: keys.policy ?? defaultPolicy,
+    fail: keys.fail ?? "open",
+    timeoutMs: keys.timeout_ms ?? DEFAULT_TIMEOUT_MS,
+    order: keys.order ?? 0,
+    approve: keys.approve ?? false,
+    async: keys.async ?? false,
+    provider: keys.provider,
+  };
+}

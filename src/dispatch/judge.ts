@@ -1,0 +1,109 @@
+// One hook's answer to one call: selected, run for each use, and weighed by its policy.
+import type { Call, ToolUse } from "../core/call.ts";
+import type { Judge } from "../core/chain.ts";
+import { offerOf } from "../core/fit.ts";
+import type { Hook } from "../core/hook.ts";
+import { canonicalJson, messageOf, textOf } from "../core/json.ts";
+import { applyPolicy, combine } from "../core/merge.ts";
+import { type Matching, select, type Selection } from "../core/select.ts";
+import type { Answer, Failure } from "../core/verdict.ts";
+import { realPath } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
+import { execWithin } from "../system/patterns.ts";
+import type { Job, Setting } from "./run_hook.ts";
+
+export interface Run {
+  readonly hook: Hook;
+  /** Before its policy was applied. */
+  readonly answer: Answer;
+  readonly ms: number;
+}
+
+/** How many files of one patch a hook is run for at a time. */
+const USES_AT_ONCE = 8;
+const PATTERN_LIMIT_MS = 1000;
+
+/** Names an input without storing it. A model may reword a call's description, so only what the call does counts. */
+export function offerKey({ name, input }: Pick<ToolUse, "name" | "input">): Promise<string> {
+  const { command, file_path, content, old_string, new_string } = input;
+  const essence = /^(Bash|Write|Edit)$/.test(name) ? { command, file_path, content, old_string, new_string } : input;
+  return sha256(canonicalJson([name, essence]));
+}
+
+export class Judging {
+  readonly runs: Run[] = [];
+  /** Inputs that a block has just told the model to use. */
+  readonly offers: string[] = [];
+  readonly #matching: Matching;
+  readonly #selections = new Map<Hook, { call: Call; selection: Selection | { failure: Failure } }>();
+
+  /** `offered` holds such inputs from earlier calls. They are not rewritten again. */
+  constructor(readonly setting: Setting, readonly offered: readonly string[], readonly skipsMatchers = false) {
+    const { os, home } = setting.machine;
+    const realPaths = new Map<string, string>();
+    this.#matching = {
+      os,
+      home,
+      cwd: setting.project,
+      realPath: (path) => realPaths.get(path) ?? realPaths.set(path, realPath(path)).get(path)!,
+      test: (pattern, text) =>
+        execWithin(pattern, "", text, Math.min(PATTERN_LIMIT_MS, setting.deadline - performance.now())) !== null,
+    };
+  }
+
+  /** A pattern that runs out of time cuts its hook short, like the deadline. */
+  select(hook: Hook, call: Call): Selection | { failure: Failure } {
+    const known = this.#selections.get(hook);
+    if (known?.call === call) return known.selection;
+    let selection;
+    try {
+      selection = this.skipsMatchers ? { uses: [undefined] } : select(hook, call, this.#matching);
+    } catch (error) {
+      selection = { failure: { cause: messageOf(error), cut: true } };
+    }
+    this.#selections.set(hook, { call, selection });
+    return selection;
+  }
+
+  readonly judge: Judge = async (hook, call, mayRewrite) => {
+    const selection = this.select(hook, call);
+    if ("why" in selection) return undefined;
+    const started = performance.now();
+    const answer = "failure" in selection
+      ? selection
+      : await this.#runForUses({ hook, call }, selection.uses, mayRewrite);
+    this.runs.push({ hook, answer, ms: performance.now() - started });
+    return applyPolicy(hook, answer, call.event);
+  };
+
+  async #runForUses(job: Job, selected: readonly (ToolUse | undefined)[], mayRewrite: boolean): Promise<Answer> {
+    const { runHook } = await import("./run_hook.ts");
+    const perUse = job.hook.action.kind !== "builtin" && job.hook.action.kind !== "rule";
+    const uses = perUse ? selected : selected.slice(0, 1);
+    const answers: Answer[] = [];
+    for (let at = 0; at < uses.length; at += USES_AT_ONCE) {
+      const batch = uses.slice(at, at + USES_AT_ONCE).map(async (use) => {
+        const answer = await runHook({ ...job, use }, this.setting);
+        return this.#settleChanges({ ...job, use }, mayRewrite ? answer : { ...answer, input: undefined });
+      });
+      answers.push(...await Promise.all(batch));
+    }
+    const answer = combine(answers);
+    // Approving one file of a patch does not approve the rest.
+    const covered = selected[0]?.whole || selected.length >= (job.call.tool?.uses.length ?? 0);
+    const approved = covered && answers.every(({ decision }) => decision === "approve");
+    return answer.decision === "approve" && !approved ? { ...answer, decision: undefined } : answer;
+  }
+
+  /** Drops a new input or output that means nothing here, and turns a rewrite of part of a patch into a block. */
+  async #settleChanges({ hook, call, use }: Job, given: Answer): Promise<Answer> {
+    const { input, output, ...rest } = given;
+    if (call.event === "after_tool" || call.event === "after_tool_failure") return { ...rest, output };
+    if (!input || !use || !(call.event === "before_tool" || call.event === "permission_request")) return rest;
+    if (canonicalJson(input) === canonicalJson(use.input) || this.offered.includes(await offerKey(use))) return rest;
+    if (!call.tool?.split || use.whole || hook.policy !== "enforce") return { ...rest, input };
+    if (rest.decision === "block") return rest;
+    this.offers.push(await offerKey({ name: use.name, input }));
+    return { ...rest, decision: "block", reason: offerOf(input, textOf(use.input.file_path)) };
+  }
+}

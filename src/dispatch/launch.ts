@@ -1,0 +1,105 @@
+// The command line that runs a hook as its author meant, and how to tell that it never got to run.
+import type { Action } from "../core/hook.ts";
+import { lookUp } from "../core/json.ts";
+import { basename, dirname, extname } from "../core/paths.ts";
+import { parseShell } from "../core/shell.ts";
+import { stat, toText } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { isExecutable, which } from "../system/which.ts";
+
+export type Program = Extract<Action, { kind: "source" | "command" }>;
+
+/** The first of each row's programs that is installed runs a file with that ending. */
+const INTERPRETERS: Readonly<Record<string, readonly (readonly string[])[]>> = {
+  ".sh": [["bash"], ["sh"]],
+  ".bash": [["bash"]],
+  ".py": [["python3"], ["python"], ["py", "-3"]],
+  ".ps1": [["pwsh", "-NoProfile", "-File"], ["powershell", "-NoProfile", "-ExecutionPolicy", "Bypass", "-File"]],
+};
+
+/** The shell's `$0`, with which it starts its own error messages. */
+const SHELL_NAME = "nxthooks-command";
+
+/** Throws, in words for the user, when the hook cannot start. */
+export function commandLine(program: Program, machine: Machine): string[] {
+  if (program.kind === "source") return [...interpreterOf(program.path, machine), program.path, ...program.args];
+  if (machine.os === "windows" && program.windows) {
+    // Without the last statement, PowerShell turns exit 2 into exit 1.
+    const shell = firstInstalled([["pwsh"], ["powershell"]], machine);
+    return [...shell, "-NoProfile", "-Command", `${program.windows}\nexit $LASTEXITCODE`];
+  }
+  if (!program.posix) throw new Error('it has "command_windows" and no "command"');
+  return [
+    ...machine.os === "windows" ? firstInstalled([["bash"]], machine) : ["/bin/sh"],
+    "-c",
+    program.posix,
+    SHELL_NAME,
+  ];
+}
+
+function interpreterOf(path: string, machine: Machine): string[] {
+  if (!stat(path)?.isFile) throw new Error(`source missing: ${path}`);
+  const byEnding = lookUp(INTERPRETERS, extname(path).toLowerCase()) ?? [];
+  const named = shebangOf(path);
+  const [program = "", ...flags] = named;
+  // A .sh file gets bash even when it says sh, because such files often lean on bash without knowing.
+  if (basename(program) === "sh" && byEnding.length > 0) return [...firstInstalled(byEnding, machine), ...flags];
+  if (program.includes("/") && machine.os !== "windows") {
+    if (isExecutable(program, machine) || !/^(\/usr(\/local)?)?\/bin$/.test(dirname(program))) return named;
+  }
+  if (program) return firstInstalled([[basename(program), ...flags], ...program === "python" ? byEnding : []], machine);
+  if (byEnding.length > 0) return firstInstalled(byEnding, machine);
+  if (isExecutable(path, machine)) return [];
+  throw new Error(`${path} is not executable and has no #! line`);
+}
+
+function shebangOf(path: string): string[] {
+  const start = new Uint8Array(1024);
+  const file = Deno.openSync(path);
+  try {
+    const line = /^#!(.*)/.exec(toText(start.subarray(0, file.readSync(start) ?? 0)))?.[1] ?? "";
+    const words = parseShell(line)[0]?.words.map(({ text }) => text) ?? [];
+    if (basename(words[0] ?? "") !== "env") return words;
+    const rest = words.slice(words[1] === "-S" ? 2 : 1);
+    return /^-|=/.test(rest[0] ?? "") ? [words[0]!, ...rest] : rest;
+  } finally {
+    file.close();
+  }
+}
+
+function firstInstalled(candidates: readonly (readonly string[])[], machine: Machine): string[] {
+  for (const [name = "", ...flags] of candidates) {
+    const path = machine.os === "windows" ? whichOnWindows(name, machine) : which(name, machine);
+    if (path) return [path, ...flags];
+  }
+  throw new Error(`interpreter missing: ${candidates[0]?.[0]} is not on PATH`);
+}
+
+/** The bash.exe on PATH is WSL's, and a python.exe under WindowsApps only opens the Store. */
+function whichOnWindows(name: string, machine: Machine): string | undefined {
+  if (name !== "bash" && name !== "sh") {
+    return [which(name, machine)].find((path) => !/WindowsApps\/python/i.test(path ?? ""));
+  }
+  const git = which("git", machine);
+  const roots = git ? [dirname(dirname(git)), dirname(dirname(dirname(git)))] : [];
+  roots.push(`${machine.pathFrom("ProgramFiles") ?? "C:/Program Files"}/Git`);
+  return roots.map((root) => `${root}/bin/bash.exe`).find((path) => isExecutable(path, machine));
+}
+
+/** Interpreters' own complaints, each capturing the file that it is about. */
+const START_FAULTS = [
+  /^(.+?): (?:-c: )?(?:line )?\d+: (?:syntax error|unexpected EOF|parse error|bad substitution|exit: .*(?:numeric|illegal)|set: .*(?:invalid|illegal) option)/i,
+  /^\S+: can't open file '(.+)': \[Errno/,
+  /^\S+: \d+: (?:\.: )?(?:cannot|can't) open (.+?)(?::|$)/i,
+];
+
+/** Shells and Python exit 2 when they cannot open or parse a script. That is a failure, not a veto. */
+export function failedToStart(program: Program, stderr: string): boolean {
+  const launched = program.kind === "source" ? program.path : `${SHELL_NAME} ${program.posix}`;
+  return stderr.slice(0, 4096).replaceAll("\r", "").split("\n").some((line) =>
+    START_FAULTS.some((fault) => {
+      const file = basename(fault.exec(line)?.[1] ?? "");
+      return file !== "" && launched.split(/[\s/'"]/).includes(file.split(" ").pop()!);
+    })
+  );
+}

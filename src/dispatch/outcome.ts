@@ -1,0 +1,43 @@
+import type { Call } from "../core/call.ts";
+import type { EventName } from "../core/events.ts";
+import type { Hook } from "../core/hook.ts";
+import type { JsonObject } from "../core/json.ts";
+import type { Verdict } from "../core/verdict.ts";
+import type { Reply } from "../harnesses/harness.ts";
+import type { Run } from "./judge.ts";
+
+export interface Request {
+  /** The harness whose wiring was called. Any name is accepted. */
+  readonly harness: string;
+  readonly event: EventName;
+  readonly payload: JsonObject;
+  /** Why there is no payload. Past a limit, no guard has seen the call, and every enforce hook blocks it. */
+  readonly unreadable?: { readonly why: string; readonly pastLimit?: boolean };
+  /** The caller reads the JSON report, not the harness's own answer: it can block and take context on any event. */
+  readonly reports?: boolean;
+  /** The payload is in the plain vocabulary, whatever the harness. */
+  readonly plain?: boolean;
+  /** Runs only `pi_preflight` hooks, before any tool is known. */
+  readonly preflight?: boolean;
+  /** Shorter than the harness's own timeout. */
+  readonly deadlineMs?: number;
+  /** Leave no record, snapshot or state behind. */
+  readonly dry?: boolean;
+  /** Called before any hook runs. */
+  onSelected?(hooks: readonly Hook[]): void;
+}
+
+export interface Outcome {
+  readonly call: Call;
+  readonly verdict: Verdict;
+  readonly reply: Reply;
+  readonly runs: readonly Run[];
+  /** Selected, but not run because the call was already refused. */
+  readonly skipped: readonly Hook[];
+  readonly alerts: readonly string[];
+  readonly truncated: boolean;
+  /** A fault of ours. */
+  readonly fault?: string;
+  /** Why a hook was not selected. */
+  whyNot(hook: Hook): string | undefined;
+}

@@ -1,0 +1,41 @@
+// What a dispatch leaves behind, and the alerts that come of it.
+import type { Answer } from "../core/verdict.ts";
+import type { Problem } from "../directory/directory.ts";
+import type { Machine } from "../system/machine.ts";
+import { dueNow, recordRuns } from "./failures.ts";
+import type { JournalRun } from "./journal.ts";
+import type { Run } from "./judge.ts";
+
+const MOST_PROBLEMS = 5;
+
+/** Records the runs, and gives what the user and the model should now hear about broken hooks and files. */
+export async function alertsFor(
+  runs: readonly Run[],
+  problems: readonly Problem[],
+  machine: Machine,
+): Promise<string[]> {
+  const broken = problems.slice(0, MOST_PROBLEMS).map(({ file, message }) => `[nxthooks] ${file}: ${message}`);
+  const printed = runs.some(({ answer }) => answer.failure?.detail);
+  const mask = printed ? (await import("../builtins/secrets/mask.ts")).maskSecrets : String;
+  return [...dueNow(broken, machine), ...runs.length > 0 ? recordRuns(runs, machine, mask) : []];
+}
+
+export function whatItSaid({ decision, failure, input, output, context }: Answer): JournalRun["said"] {
+  if (decision === "block" || decision === "ask") return decision;
+  if (failure) return "failed";
+  return input ? "rewrite" : output !== undefined ? "replace" : decision ?? (context?.length ? "context" : "none");
+}
+
+export function journalRun({ hook, answer, ms }: Run): JournalRun {
+  return {
+    hook: hook.name,
+    policy: hook.policy,
+    said: whatItSaid(answer),
+    ms: rounded(ms),
+    failure: answer.failure?.cause,
+  };
+}
+
+export function rounded(ms: number): number {
+  return Math.round(ms * 10) / 10;
+}

@@ -1,0 +1,85 @@
+// What is remembered between the events of one session.
+import type { Call } from "../core/call.ts";
+import type { Waiting } from "../core/fit.ts";
+import { textOf } from "../core/json.ts";
+import { attempt, listDirectory, remove, stat } from "../system/files.ts";
+import { fingerprint } from "../system/hash.ts";
+import type { Machine } from "../system/machine.ts";
+import { findProject } from "../system/project.ts";
+import { readStore, updateStore } from "../system/store.ts";
+
+/** The main agent's share of a session, or a subagent's. */
+export interface AgentState {
+  waiting?: Waiting;
+  /** Continuations forced in a row. */
+  stops?: number;
+  /** Fingerprint of the last one's reason, which some harnesses send back as a prompt. */
+  continuation?: string;
+}
+
+export interface SessionState {
+  version: 1;
+  project: string;
+  ended?: boolean;
+  /** Fingerprint of the directory's notice, once the user has been given it. */
+  noticed?: string;
+  offered?: string[];
+  agents?: Record<string, AgentState>;
+}
+
+const KEPT_FOR_MS = 30 * 24 * 60 * 60 * 1000;
+
+export class Session {
+  readonly state: SessionState;
+  readonly #path: string;
+  readonly #agentKey: string;
+  readonly #stored: string;
+
+  constructor(harness: string, call: Call, readonly machine: Machine, readonly dry: boolean) {
+    const directory = call.startDirectory || call.cwd || (attempt(() => Deno.cwd()) ?? machine.home);
+    this.#path = `${machine.folder("state")}/sessions/${fingerprint(`${harness} ${call.sessionId || directory}`)}.json`;
+    this.#agentKey = `agent ${textOf(call.fields.agent_id)}`;
+    const stored = dry ? {} : readStore<SessionState>(this.#path);
+    this.#stored = JSON.stringify(stored);
+    // A session that is resumed elsewhere starts there.
+    const starts = call.event === "session_start" && call.fields.source !== "compact";
+    const project = (!starts && textOf(stored.project)) || findProject(directory, machine);
+    this.state = { ...stored, version: 1, project };
+  }
+
+  get agent(): AgentState {
+    return this.state.agents?.[this.#agentKey] ?? {};
+  }
+
+  /**
+   * Applies `change` and keeps the result. Most events change nothing and take no lock. The rest apply it again under the
+   * lock, to what is stored by then, so `change` must have no other effect.
+   */
+  update<Result>(change: (state: SessionState, agent: AgentState) => Result): { result: Result; stored: boolean } {
+    const apply = (state: Partial<SessionState>): Result => {
+      const agent = { ...state.agents?.[this.#agentKey] };
+      const result = change(Object.assign(state, { version: 1, project: this.state.project } as const), agent);
+      const agents = Object.entries({ ...state.agents, [this.#agentKey]: agent }).filter(([, one]) =>
+        JSON.stringify(one) !== "{}"
+      );
+      state.agents = agents.length > 0 ? Object.fromEntries(agents) : undefined;
+      return result;
+    };
+    const trial = JSON.parse(this.#stored);
+    const result = apply(trial);
+    if (this.dry || JSON.stringify(trial) === this.#stored) return { result, stored: true };
+    return updateStore(this.#path, apply);
+  }
+}
+
+/** Forgets sessions, and caches of projects, that have not changed for a month. */
+export function forgetOldSessions(machine: Machine): void {
+  for (const folder of [`${machine.folder("state")}/sessions`, `${machine.folder("cache")}/directories`]) {
+    attempt(() => {
+      for (const { name } of listDirectory(folder)) {
+        const age = Date.now() - Number(stat(`${folder}/${name}`)?.mtime);
+        if (name !== ".lock" && age > KEPT_FOR_MS) remove(`${folder}/${name}`);
+      }
+    });
+  }
+}

@@ -1,0 +1,40 @@
+// Users' regular expressions, which must not outlast a deadline whatever they say.
+
+/** V8's linear engine is slow per character, so a long text goes to the usual engine under a watchdog. */
+const LINEAR_UP_TO = 100_000;
+
+const linearForms = new Map<string, RegExp | undefined>();
+
+function linearForm(source: string, flags: string): RegExp | undefined {
+  const key = `${flags}/${source}`;
+  if (!linearForms.has(key)) {
+    try {
+      linearForms.set(key, new RegExp(source, `${flags}l`));
+    } catch {
+      // It has lookaround, a back-reference or a flag that the linear engine lacks.
+      linearForms.set(key, undefined);
+    }
+  }
+  return linearForms.get(key);
+}
+
+/** Runs synchronous work, and throws if it takes longer. Loading the watchdog costs as much as starting Deno. */
+export function within<T>(timeoutMs: number, work: () => T): T {
+  // deno-lint-ignore no-process-global
+  const vm = process.getBuiltinModule("node:vm");
+  const timeout = Math.max(1, Math.ceil(timeoutMs));
+  try {
+    return vm.runInNewContext("work()", { work }, { timeout });
+  } catch (error) {
+    if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new Error(`a regular expression ran for more than ${timeout}ms`);
+  }
+}
+
+/** The first match. Throws when the time runs out. */
+export function execWithin(source: string, flags: string, text: string, timeoutMs: number): RegExpExecArray | null {
+  const linear = text.length <= LINEAR_UP_TO ? linearForm(source, flags) : undefined;
+  if (!linear) return within(timeoutMs, () => new RegExp(source, flags).exec(text));
+  linear.lastIndex = 0;
+  return linear.exec(text);
+}

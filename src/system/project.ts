@@ -1,0 +1,32 @@
+import { dirname, resolvePath } from "../core/paths.ts";
+import { attempt, lstat, readText, realPath, stat } from "./files.ts";
+import type { Machine } from "./machine.ts";
+
+/** The git work tree around a directory, else that directory, with links resolved. */
+export function findProject(directory: string, machine: Machine): string {
+  const start = realPath(resolvePath(directory, { ...machine, cwd: machine.home }));
+  for (let folder = start;; folder = dirname(folder)) {
+    if (attempt(() => lstat(`${folder}/.git`))) return folder;
+    if (dirname(folder) === folder) return start;
+  }
+}
+
+/** The project of the folder where a command was typed. */
+export function currentProject(machine: Machine): string {
+  return findProject(Deno.cwd(), machine);
+}
+
+/** What all work trees of one repository have in common: its main work tree, or its git directory when that is bare. */
+export function repositoryOf(project: string, machine: Machine): string {
+  const from = (cwd: string, path: string): string => realPath(resolvePath(path.trim(), { ...machine, cwd }));
+  const pointer = stat(`${project}/.git`)?.isFile
+    ? /^gitdir: (.+)/.exec(readText(`${project}/.git`) ?? "")?.[1]
+    : undefined;
+  if (!pointer) return project;
+  const own = from(project, pointer);
+  const common = readText(`${own}/commondir`);
+  // Any folder can claim to be a work tree. The repository must name it in return.
+  const confirmed = from(own, readText(`${own}/gitdir`) ?? "") === `${project}/.git`;
+  const shared = common && confirmed ? from(own, common) : undefined;
+  return shared && dirname(own) === `${shared}/worktrees` ? shared.replace(/\/\.git$/, "") : project;
+}
