@@ -28,3 +28,8 @@ export function resolvePath(path: string, { os, home, cwd }: Place): string {
 export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
+
+/** Makes a path match only itself when it is used in `paths`. */
+export function escapeGlob(path: string): string {
+  return path.replace(/[\\*?[\]{}!]/g, "\\$&");
+}

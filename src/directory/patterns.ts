@@ -10,11 +10,6 @@ function escapeGroups(glob: string): string {
   return glob.replace(/(?<!\\)[()|]/g, "\\$&");
 }
 
-/** Makes a path match only itself when it is used in `paths`. */
-export function escapeGlob(path: string): string {
-  return path.replace(/[\\*?[\]{}!]/g, "\\$&");
-}
-
 /** A glob in which `*` also crosses `/`. */
 export function flatGlob(text: string, pattern = text): Glob {
   return { text, regex: picomatch.makeRe(escapeGroups(pattern), { ...LITERAL, bash: true }).source };

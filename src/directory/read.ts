@@ -2,13 +2,13 @@
 import type { Declaration } from "../builtins/builtin.ts";
 import { BUILTINS } from "../builtins/mod.ts";
 import type { Glob, Hook, Policy } from "../core/hook.ts";
-import { resolvePath } from "../core/paths.ts";
+import { escapeGlob, resolvePath } from "../core/paths.ts";
 import type { Machine } from "../system/machine.ts";
 import { type Layer, mergedTable, overrideOf, parseConfig } from "./config.ts";
 import type { Config, Directory, Problem } from "./directory.ts";
 import { type Declared, readHooksFolder } from "./hooks_folder.ts";
 import { LastGood } from "./last_good.ts";
-import { escapeGlob, flatGlob } from "./patterns.ts";
+import { flatGlob } from "./patterns.ts";
 import { configFile, libraryFolders, userFolder } from "./places.ts";
 import { Reader } from "./reader.ts";
 import { CONFIG_TABLES, MANIFEST_ENTRY } from "./schema.ts";
