@@ -9,11 +9,11 @@ import { PLUGIN_HARNESSES } from "../harnesses/plugins/mod.ts";
 import { loadHarness } from "../harnesses/mod.ts";
 import { attempt, readText, toText, writeAll } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
+import { PAYLOAD_LIMIT } from "./command.ts";
 import { dispatch } from "./dispatch.ts";
 import { type Line, readLines } from "./serve_lines.ts";
 
 const PROTOCOL = 1;
-const LINE_LIMIT_MIB = 64;
 const PULSE_MS = 1_000;
 /** Of the time that a client waits, this much is kept for answering. */
 const MARGIN_MS = 1_500;
@@ -55,7 +55,7 @@ class Server {
       for (const id of this.#working.values()) send({ id });
     }, PULSE_MS);
     send({ protocol: PROTOCOL, version: VERSION });
-    const input = readLines(Deno.stdin, LINE_LIMIT_MIB << 20, (line) => this.#receive(line)).catch(() => {});
+    const input = readLines(Deno.stdin, PAYLOAD_LIMIT, (line) => this.#receive(line)).catch(() => {});
     await Promise.race([input, this.#done.promise]);
     await Promise.all(this.#working.keys());
     // After a handover the sessions go on, and the successor ends them.
@@ -63,9 +63,8 @@ class Server {
     clearInterval(pulse);
   }
 
-  #receive({ bytes, tooLong }: Line): void {
-    if (tooLong) return this.#refuseLong(toText(bytes));
-    const { id = null, payload, waitMs, preflight, event: name } = objectOf(parseJson(toText(bytes)));
+  #receive(line: Line): void {
+    const { id = null, payload, waitMs, preflight, event: name } = parseRequest(line);
     const event = parseEvent(textOf(name));
     if (id === null || !event || !isObject(payload)) {
       return send({ id, error: 'a request is a JSON object with an "id", a known "event" and a "payload" object' });
@@ -75,11 +74,14 @@ class Server {
       return this.#done.resolve();
     }
     this.#trackSession(event, payload);
-    const wait = typeof waitMs === "number" && waitMs > 0 ? waitMs : this.harness.timeoutSeconds * 1000;
+    const wait = typeof waitMs === "number" && waitMs > 0 ? waitMs : Infinity;
     const work: Promise<void> = dispatch({
-      harness: this.harness,
+      harness: this.harness.id,
       event,
       payload,
+      unreadable: line.tooLong
+        ? { why: `the payload is larger than ${PAYLOAD_LIMIT >> 20} MiB`, pastLimit: true }
+        : undefined,
       preflight: preflight === true,
       deadlineMs: Math.max(wait - MARGIN_MS, wait / 2),
       onSelected: (hooks) =>
@@ -89,16 +91,6 @@ class Server {
       .catch((error) => send({ id, error: messageOf(error) }))
       .finally(() => this.#working.delete(work));
     this.#working.set(work, id);
-  }
-
-  /** Nobody can tell which guards apply to what was never read, so a call that can be blocked is. */
-  #refuseLong(head: string): void {
-    const { id = null, event } = objectOf(parseJson(head.replace(/,\s*"payload".*/s, "}")));
-    const cause = `[nxthooks] No hook could check this: it is larger than ${LINE_LIMIT_MIB} MiB.`;
-    send({
-      id,
-      answer: this.#canBlock(parseEvent(textOf(event)) ?? "before_tool") ? { block: cause } : { message: cause },
-    });
   }
 
   #canBlock(event: EventName): boolean {
@@ -115,9 +107,15 @@ class Server {
   async #endSessions(): Promise<void> {
     for (const [session_id, cwd] of this.#sessions) {
       const payload = { session_id, cwd, reason: "other" };
-      await dispatch({ harness: this.harness, event: "session_end", payload }, this.machine);
+      await dispatch({ harness: this.harness.id, event: "session_end", payload }, this.machine);
     }
   }
+}
+
+/** Of a line that is too long, only the keys ahead of the payload are read. */
+function parseRequest({ bytes, tooLong }: Line): JsonObject {
+  const text = toText(bytes);
+  return objectOf(parseJson(tooLong ? text.replace(/"payload".*/s, '"payload":{}}') : text));
 }
 
 function failsClosed({ policy, fail, async }: Hook): boolean {
