@@ -7,6 +7,7 @@ async function main([command, ...args]: string[]): Promise<number> {
   const machine = thisMachine();
   const wantsHelp = args.includes("--help") || args.includes("-h");
   if (command === "dispatch" && !wantsHelp) return await dispatchCommand(args, machine);
+  if (command === "serve") return await (await import("./dispatch/serve.ts")).serve(args, machine);
   return await (await import("./cli/mod.ts")).runCli(Deno.args, machine);
 }
 
