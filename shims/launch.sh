@@ -1,0 +1,10 @@
+#!/bin/sh
+# Written by `nxthooks install`, which replaces it. A stanza sources it, and it uses builtins only: no fork but the runtime.
+if {{present}}; then
+  export {{folders}}
+  # These would steer Deno or stop it. Hooks get the user's own values back.
+  export NXTHOOKS_USER_DENO_DIR="${NXTHOOKS_USER_DENO_DIR-${DENO_DIR-}}" DENO_DIR={{cache}} DENO_NO_UPDATE_CHECK=1
+  {{hide}}
+  {{start}}
+fi
+{{otherwise}}

@@ -1,0 +1,103 @@
+// Codex runs a hook only while config.toml holds the hash of its definition under its position in hooks.json.
+// So whenever an entry moves or is updated, its trust has to follow: other people's too.
+import { listOf, objectOf } from "../../core/json.ts";
+import { basename, dirname } from "../../core/paths.ts";
+import { realPath } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
+import type { Machine } from "../../system/machine.ts";
+import { canonicalJson } from "../ledger.ts";
+import { isOurCommand } from "../marker.ts";
+import { backslashes } from "../quoting.ts";
+import { editAsGuest, leaveAsGuest, type Visit } from "../settings/guest.ts";
+import { readExact, type Settings } from "../settings/mod.ts";
+import { withoutOurs } from "../wiring/entries.ts";
+import type { Consent, Obstacle } from "./mod.ts";
+import { changeTrust, trustTables } from "./trust_tables.ts";
+
+interface Hook {
+  readonly event: string;
+  readonly key: string;
+  readonly ours: boolean;
+  /** Right for the definitions that we or the Python NxtHooks wrote. Other people's are never hashed again. */
+  readonly hash: string;
+}
+
+/** The hooks file as Codex spells it: CODEX_HOME is resolved, and ~/.codex is not. */
+function spelling(file: string, machine: Machine): string {
+  const usual = dirname(file) === `${machine.home}/.codex` && !machine.pathFrom("CODEX_HOME");
+  const path = usual ? file : `${realPath(dirname(file))}/${basename(file)}`;
+  return machine.os === "windows" ? backslashes(path) : path;
+}
+
+function hooksIn({ file, value }: Settings, machine: Machine): Promise<Hook[]> {
+  const source = spelling(file, machine);
+  return Promise.all(Object.entries(objectOf(value.hooks)).flatMap(([event, groups]) => {
+    const event_name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+    return listOf(groups).map(objectOf).flatMap(({ matcher, hooks }, group) =>
+      listOf(hooks).map(objectOf).map(async (handler, at) => {
+        const { type, command, timeout = 600, async = false, statusMessage, onFailure } = handler;
+        const definition = { event_name, matcher, hooks: [{ type, command, timeout, async, statusMessage, onFailure }] };
+        const hash = `sha256:${await sha256(canonicalJson(definition))}`;
+        return { event, key: `${source}:${event_name}:${group}:${at}`, ours: isOurCommand(command), hash };
+      })
+    );
+  }));
+}
+
+/** Where each hook ends up. Others' keep their order; of ours, the first of each event lives on. */
+function follow(before: readonly Hook[], after: readonly Hook[]): Map<Hook, Hook | undefined> {
+  const waiting = [...after];
+  return new Map(before.map((hook) => {
+    const at = waiting.findIndex(({ event, ours }) => event === hook.event && ours === hook.ours);
+    return [hook, at < 0 ? undefined : waiting.splice(at, 1)[0]];
+  }));
+}
+
+export const codexTrust: Consent = async ({ installation, path, rewiring: { settings }, intent }) => {
+  if (!settings) return { edits: [], obstacles: [] };
+  const { machine } = installation;
+  const file = `${dirname(path)}/config.toml`;
+  const [before, after] = [await hooksIn(settings.before, machine), await hooksIn(settings.after, machine)];
+  if (intent === "withdraw" && !before.some(({ ours }) => ours)) return { edits: [], obstacles: [] };
+  const ours = after.filter((hook) => hook.ours);
+
+  function retrust(text: string, from: Hook[], to: Hook[], approved: Hook[] = []): string {
+    const tables = trustTables(file, text);
+    const fates = [...follow(from, to)];
+    const moves = new Map(fates.map(([old, fresh]) => [old.key, fresh?.key]));
+    const carried = fates.flatMap(([old, fresh]) => fresh?.ours && tables[old.key]?.trusted_hash === old.hash ? fresh : []);
+    const changing = [...carried, ...approved].filter(({ key, hash }) =>
+      moves.get(key) !== key || tables[key]?.trusted_hash !== hash
+    );
+    return changeTrust(file, text, { moves, hashes: new Map(changing.map(({ key, hash }) => [key, hash])) });
+  }
+
+  const old = readExact(file) ?? "";
+  const text = retrust(old, before, after, intent === "approve" ? ours : []);
+  if (intent === "withdraw") {
+    const leaving = { text: old, bare: text, vacant: text.trim() === "" };
+    return { edits: await leaveAsGuest(file, leaving, installation), obstacles: [] };
+  }
+  const obstacles = obstaclesTo(ours, trustTables(file, text));
+  if (text === old) return { edits: [], obstacles };
+  const theirs = await hooksIn(withoutOurs(settings.after), machine);
+  const visit = (text: string, hooks: Hook[]): Visit => ({ text, bare: retrust(text, hooks, theirs) });
+  const visits = { before: visit(old, before), after: visit(text, after) };
+  return { edits: await editAsGuest(file, visits, installation), obstacles };
+};
+
+function obstaclesTo(ours: readonly Hook[], tables: ReturnType<typeof trustTables>): Obstacle[] {
+  const name = (hooks: Hook[]): string =>
+    hooks.length === ours.length ? "our hooks" : `our ${hooks.map(({ event }) => event).join(", ")} hooks`;
+  const untrusted = ours.filter(({ key, hash }) => tables[key]?.trusted_hash !== hash);
+  const disabled = ours.filter(({ key }) => tables[key]?.enabled === false);
+  const obstacles: Obstacle[] = [];
+  if (untrusted.length > 0) {
+    const fix = "run `nxthooks install --approve`, or trust them with /hooks in Codex";
+    obstacles.push({ message: `${name(untrusted)} are not trusted, so Codex skips them`, fix, approvable: true });
+  }
+  if (disabled.length > 0) {
+    obstacles.push({ message: `${name(disabled)} are switched off`, fix: "switch them on with /hooks in Codex" });
+  }
+  return obstacles;
+}

@@ -1,0 +1,148 @@
+import { dirname, isInside } from "../core/paths.ts";
+import { lstat, makePrivateDirectory, readText } from "../system/files.ts";
+import { createdPathsFiles, missingFolders } from "./created.ts";
+import type { Finding } from "./finding.ts";
+import { formerRoots, type Installation } from "./installation.ts";
+import { planLedger } from "./ledger.ts";
+import { planLinks } from "./links.ts";
+import { isOnRecord, isPresent } from "./presence.ts";
+import { TAKEOVER } from "./python.ts";
+import { covers, type OutletPlan, planSite } from "./rewire.ts";
+import { type Current, planMoveFrom, planSwap, shimEdits } from "./root.ts";
+import { currentRuntime, isNewer, planVersion, type Program } from "./runtime.ts";
+import { landingPath } from "./settings/guest.ts";
+import { ROLES } from "./shims.ts";
+import { type Edit, type Step, together, toStep } from "./steps.ts";
+import { findSites, isLibrary, type Site } from "./wiring/mod.ts";
+
+export interface InstallOptions {
+  readonly program: Program;
+  /** In place of those that are present. */
+  readonly harnesses?: readonly string[];
+  readonly approve?: boolean;
+  readonly keepNewer?: boolean;
+  /** Folders that were made a moment ago, for the lock. */
+  readonly made?: readonly string[];
+}
+
+export interface InstallPlan {
+  readonly steps: readonly Step[];
+  /** The ids of those that it wires. */
+  readonly harnesses: readonly string[];
+  readonly findings: readonly Finding[];
+}
+
+const FIRST_CONFIG = `# Settings for nxthooks. Hooks go into hooks.d, beside this file.
+[meta]
+version = 1
+
+# [policy]
+# default = "enforce"    # or "advise", "off"
+
+# [scope]
+# exclude = ["~/scratch/*"]
+`;
+
+/** The steps are in an order that is safe to stop at any point: nothing is pointed at before it is whole. */
+export async function planInstall(installation: Installation, options: InstallOptions): Promise<InstallPlan> {
+  const { machine } = installation;
+  const sites = await findSites(installation);
+  const { chosen, findings } = await choose(sites, installation, options.harnesses);
+  const { current, steps: runtimeSteps, kept } = await planRuntime(sites, installation, options);
+  if (kept) findings.push({ level: "note", subject: "runtime", message: `kept ${kept}, which is newer` });
+  if (runtimeSteps.some(({ path }) => path.endsWith("/run_nxthooks.py"))) findings.push(TAKEOVER);
+
+  const intent = options.approve ? "approve" : "keep";
+  const planned = (await Promise.all(chosen.map((site) => planSite(site, intent, installation)))).flat();
+  // What a newer version wired is not taken back to this one.
+  const plans = planned.map((plan) =>
+    kept && plan.slots.some(({ state }) => state === "outdated") ? { ...plan, edits: [], slots: [], refused: true } : plan
+  );
+  const steps = [
+    ...planConfig(installation),
+    ...runtimeSteps,
+    // Before the wiring, so that uninstall finds every place that a stopped install may have touched.
+    ...planLedger(machine, { slots: plans.flatMap(recordsOf), superseded: covers(plans) }),
+    ...plans.flatMap(({ edits }) => together(edits, machine)),
+    ...planLinks(installation),
+    ...formerRoots(installation).flatMap((former) => planMoveFrom(former, current)),
+  ];
+  const created = planCreatedPaths(installation, { steps, edits: plans.flatMap(({ edits }) => edits), ...options });
+  return {
+    steps: [...created, ...steps],
+    harnesses: chosen.map(({ harness }) => harness.id),
+    findings: [...findings, ...plans.flatMap((plan) => plan.findings)],
+  };
+}
+
+function recordsOf({ slots }: OutletPlan) {
+  return slots.map(({ record }) => record);
+}
+
+async function choose(sites: readonly Site[], installation: Installation, ids?: readonly string[]) {
+  const unknown = ids?.find((id) => !sites.some(({ harness }) => harness.id === id));
+  if (unknown !== undefined) {
+    throw new Error(`Unknown harness "${unknown}": choose from ${sites.map(({ harness }) => harness.id).join(", ")}`);
+  }
+  const chosen: Site[] = [];
+  const findings: Finding[] = [];
+  for (const site of sites) {
+    const { id } = site.harness;
+    // The old root is going away, so all that points at it has to move, named or not.
+    const moving = installation.ledger.live.some((slot) => slot.harness === id && !isInside(slot.runtime ?? "", installation.root));
+    const present = (!ids || ids.includes(id)) && await isPresent(site, installation);
+    const wanted = ids ? ids.includes(id) : present || isOnRecord(site, installation) && isStillThere(site);
+    if (wanted || isLibrary(site) || moving && isStillThere(site)) chosen.push(site);
+    if (ids && wanted && !present && !isLibrary(site)) {
+      findings.push({ level: "warn", subject: id, message: "not found on this machine, but wired as asked" });
+    }
+  }
+  return { chosen, findings };
+}
+
+function isStillThere({ outlets, otherOutlets }: Site): boolean {
+  return [...outlets, ...otherOutlets].some(({ path }) => lstat(path));
+}
+
+async function planRuntime(
+  sites: readonly Site[],
+  installation: Installation,
+  { program, keepNewer }: InstallOptions,
+): Promise<{ current: Current; steps: Step[]; kept?: string }> {
+  const { root, machine } = installation;
+  const installed = currentRuntime(root);
+  const version = readText(`${root}/VERSION`)?.trim() ?? "";
+  if (keepNewer && installed && isNewer(version, program.version)) {
+    const current = { installation, sites, runtime: installed };
+    return { current, steps: shimEdits(current).filter(({ path }) => !lstat(path)).map(toStep), kept: version };
+  }
+  const { runtime, steps } = await planVersion(program, { root, os: machine.os });
+  const current = { installation, sites, runtime };
+  return { current, steps: [...steps, ...planSwap(current)] };
+}
+
+function planConfig({ machine }: Installation): Step[] {
+  const [config, hooks] = [`${machine.folder("config")}/config.toml`, `${machine.folder("config")}/hooks.d`];
+  const steps: Step[] = [
+    toStep({ path: config, text: FIRST_CONFIG, mode: 0o644 }),
+    { action: "create", path: hooks, run: () => makePrivateDirectory(hooks) },
+  ];
+  return steps.filter(({ path }) => !lstat(path));
+}
+
+function planCreatedPaths(
+  { machine, root, created }: Installation,
+  { steps, edits, made = [] }: { steps: readonly Step[]; edits: readonly Edit[]; made?: readonly string[] },
+): Step[] {
+  const folders = [
+    // Dispatch makes these when it needs them.
+    ...ROLES.map((role) => machine.folder(role)),
+    ...steps.filter(({ action }) => action !== "remove").map(({ action, path }) => action === "create" ? path : dirname(landingPath(path))),
+  ];
+  const files = edits.filter(({ seen }) => seen === null).map(({ path }) => landingPath(path));
+  const fresh = [...new Set([...made, ...folders.flatMap(missingFolders), ...files])]
+    .filter((path) => !created.has(path) && !isInside(path, `${root}/versions`));
+  const [path] = createdPathsFiles(machine);
+  if (fresh.length === 0 || steps.length === 0) return [];
+  return [toStep({ path, text: (readText(path) ?? "") + fresh.map((line) => `${line}\n`).join("") })];
+}

@@ -1,0 +1,39 @@
+import { messageOf } from "../core/json.ts";
+import { dirname } from "../core/paths.ts";
+import { attempt, openPrivate, stat } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { missingFolders } from "./created.ts";
+import { finishPendingEdits, type Step } from "./steps.ts";
+
+export function lockFile(machine: Machine): string {
+  return `${machine.folder("cache")}/lifecycle.lock`;
+}
+
+/** Runs `action` once no other lifecycle command is running. It is told which folders were made for the lock. */
+export async function exclusively<T>(machine: Machine, action: (made: string[]) => Promise<T>): Promise<T> {
+  const path = lockFile(machine);
+  const made = new Set<string>();
+  for (;;) {
+    missingFolders(dirname(path)).forEach((folder) => made.add(folder));
+    using file = openPrivate(path, { write: true });
+    await file.lock(true);
+    // The last holder deletes the file, and a lock on a deleted file keeps nobody out.
+    if (stat(path)?.ino !== file.statSync().ino) continue;
+    try {
+      finishPendingEdits(machine);
+      return await action([...made]);
+    } finally {
+      for (const leftover of [path, ...[...made].reverse()]) attempt(() => Deno.removeSync(leftover));
+    }
+  }
+}
+
+export async function runSteps(steps: readonly Step[]): Promise<void> {
+  for (const { action, path, run } of steps) {
+    try {
+      await run();
+    } catch (error) {
+      throw new Error(`Cannot ${action} ${path}: ${messageOf(error)}. Mend that, then run this command again.`);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import { messageOf } from "../core/json.ts";
+import { CONSENTS, type Occasion } from "./consent/mod.ts";
+import type { Finding } from "./finding.ts";
+import type { Installation } from "./installation.ts";
+import type { Edit } from "./steps.ts";
+import type { Site } from "./wiring/mod.ts";
+import type { Outlet, Rewiring, Slot } from "./wiring/outlet.ts";
+
+/** What it takes to wire or unwire one outlet, the harness's consent included. */
+export interface OutletPlan extends Rewiring {
+  readonly site: Site;
+  readonly outlet: Outlet;
+  readonly edits: readonly Edit[];
+  readonly slots: readonly Slot[];
+  readonly findings: readonly Finding[];
+  /** A file cannot be edited safely, so the outlet is left as it is. */
+  readonly refused: boolean;
+}
+
+/** One harness's trouble never stops the others. */
+export function planSite(site: Site, intent: Occasion["intent"], installation: Installation): Promise<OutletPlan[]> {
+  const gap = { level: "gap", subject: site.harness.id } as const;
+  return Promise.all([...site.outlets, ...site.otherOutlets].map(async (outlet) => {
+    try {
+      const rewiring = await (intent === "withdraw" ? outlet.unwire() : outlet.wire());
+      const consent = site.setup.consent && CONSENTS[site.setup.consent];
+      const { edits = [], obstacles = [] } = await consent?.({ installation, path: outlet.path, rewiring, intent }) ?? {};
+      const findings = obstacles.map((obstacle) => ({ ...gap, ...obstacle }));
+      return { ...rewiring, site, outlet, edits: [...rewiring.edits, ...edits], findings, refused: false };
+    } catch (error) {
+      const fix = `mend that, then run \`nxthooks ${intent === "withdraw" ? "uninstall" : "install"}\``;
+      const findings = [{ ...gap, message: messageOf(error), fix }];
+      return { site, outlet, edits: [], slots: [], findings, refused: true };
+    }
+  }));
+}
+
+/** Whether the plans speak for a slot in the ledger: they cover its harness, and its outlet was not refused. */
+export function covers(plans: readonly OutletPlan[]): (slot: { harness: string; file: string; slot: string }) => boolean {
+  return ({ harness, file, slot }) =>
+    plans.some(({ site }) => site.harness.id === harness) &&
+    !plans.some(({ outlet, refused }) => refused && (outlet.path === file || outlet.path === slot));
+}

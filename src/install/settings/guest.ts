@@ -1,0 +1,78 @@
+// Taking our entries out of a file does not always give its old bytes: an empty list of the user's goes too, and a key
+// that we had to add stays. So each edit notes that difference (and never a copy of the file, which may hold keys).
+import { listOf, objectOf, parseJson } from "../../core/json.ts";
+import { lstat, readText, realPath, stat } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
+import type { Installation } from "../installation.ts";
+import { type Edit, ensureFile, ensureGone, stagedCopies } from "../steps.ts";
+import { splice } from "./syntax.ts";
+
+/** A file's text, and the same text with all that is ours taken out. */
+export interface Visit {
+  readonly text: string;
+  readonly bare: string;
+}
+
+type Patch = [start: number, end: number, text: string][];
+
+async function noteFile(file: string, { machine }: Installation): Promise<string> {
+  return `${machine.folder("state")}/originals/${(await sha256(file)).slice(0, 16)}.json`;
+}
+
+export async function wasEdited(file: string, installation: Installation): Promise<boolean> {
+  return lstat(await noteFile(file, installation)) !== undefined;
+}
+
+/** The file as it was before our first edit, unless someone has changed it since. */
+async function original(file: string, bare: string, installation: Installation): Promise<string> {
+  const note = objectOf(parseJson(readText(await noteFile(file, installation))));
+  if (note.version !== 1 || note.bare !== await sha256(bare)) return bare;
+  return (listOf(note.patch) as Patch).reduceRight((text, [start, end, old]) => splice(text, [start, end], old), bare);
+}
+
+async function patchBetween(from: string, to: string): Promise<Patch> {
+  const patch: Patch = [];
+  let at = 0;
+  for (const { added, removed, value } of from === to ? [] : (await import("diff")).diffChars(from, to)) {
+    if (added) patch.push([at, at, value]);
+    else if (removed) patch.push([at, at += value.length, ""]);
+    else at += value.length;
+  }
+  return patch;
+}
+
+/** The path that a write creates: through a dangling link, its target. */
+export function landingPath(file: string): string {
+  return lstat(file)?.isSymlink ? realPath(file) : file;
+}
+
+function guestEdit(file: string, { seen, text }: { seen: string; text?: string }): Edit {
+  const info = stat(file);
+  // A rename would get past the mode, which is the user's way to say "leave this alone".
+  if (info && ((info.mode ?? 0o200) & 0o200) === 0) throw new Error(`${file}: the file is read-only`);
+  return { path: text === undefined ? landingPath(file) : file, text, seen: info ? seen : null };
+}
+
+export async function editAsGuest(
+  file: string,
+  { before, after }: { before: Visit; after: Visit },
+  installation: Installation,
+): Promise<Edit[]> {
+  if (after.text === before.text) return [];
+  const patch = await patchBetween(after.bare, await original(file, before.bare, installation));
+  const note = JSON.stringify({ version: 1, file, bare: await sha256(after.bare), patch });
+  return [...ensureFile(await noteFile(file, installation), note), guestEdit(file, { seen: before.text, text: after.text })];
+}
+
+/** `vacant` says that nothing but what we added is left. Such a file goes, if we made it. */
+export async function leaveAsGuest(
+  file: string,
+  { text, bare, vacant }: Visit & { vacant: boolean },
+  installation: Installation,
+): Promise<Edit[]> {
+  const leftovers = ensureGone(...stagedCopies(file), await noteFile(file, installation));
+  const restored = await original(file, bare, installation);
+  const goes = vacant && stat(file) && installation.created.has(landingPath(file));
+  if (!goes && (restored === text || !stat(file))) return leftovers;
+  return [guestEdit(file, { seen: text, text: goes ? undefined : restored }), ...leftovers];
+}

@@ -1,0 +1,110 @@
+// jsonc-parser finds the places. Its own `modify` re-formats neighbouring lines, which an uninstall could not undo.
+import { createScanner, findNodeAtLocation, parseTree, printParseErrorCode, stripComments } from "jsonc-parser";
+import { type KeyPath, lineEnding, lineStart, splice, type Splicer } from "./syntax.ts";
+
+interface Node {
+  readonly type: string;
+  readonly offset: number;
+  readonly length: number;
+  readonly parent?: Node;
+  readonly children?: readonly Node[];
+}
+
+const end = (node: Node): number => node.offset + node.length;
+
+function nodeAt(text: string, path: KeyPath): Node {
+  const node = findNodeAtLocation(parseTree(text), [...path]);
+  if (!node) throw new Error(`a key on the way to ${path.join(".")} appears twice`);
+  return node;
+}
+
+function indentAt(text: string, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(lineStart(text, offset), offset))![0];
+}
+
+function indentUnit(text: string): string {
+  return /^([ \t]+)"/m.exec(text)?.[1] ?? "  ";
+}
+
+/** With no `indent`, on one line. */
+function render(value: unknown, text: string, indent?: string): string {
+  if (indent === undefined) return JSON.stringify(value);
+  return JSON.stringify(value, null, indentUnit(text)).replaceAll("\n", lineEnding(text) + indent);
+}
+
+function spansLines(text: string, node: Node): boolean {
+  return text.slice(node.offset, end(node)).includes("\n");
+}
+
+function afterContent(text: string, offset: number): number {
+  return text.slice(0, offset).trimEnd().length;
+}
+
+function commaAfter(text: string, node: Node): [number, number] {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(end(node));
+  scanner.scan();
+  return [scanner.getTokenOffset(), scanner.getPosition()];
+}
+
+export function jsonSplicer({ comments }: { comments: boolean }): Splicer {
+  return {
+    parse(text) {
+      if (text.trim() === "") return {};
+      const errors: { error: number; offset: number }[] = [];
+      parseTree(text, errors, { disallowComments: !comments, allowEmptyContent: true });
+      if (!errors[0]) return JSON.parse(stripComments(text).trim() || "{}");
+      const { error, offset } = errors[0];
+      const code: string = printParseErrorCode(error);
+      const comma = /^[\]}]/.test(text.slice(offset)) && stripComments(text.slice(0, offset)).trimEnd().endsWith(",");
+      const cause = code === "InvalidCommentToken" ? "a comment" : comma ? "a trailing comma" : `bad JSON (${code})`;
+      const at = comma ? text.lastIndexOf(",", offset) : offset;
+      throw new Error(`line ${text.slice(0, at).split("\n").length} has ${cause}, so the harness cannot read the file`);
+    },
+
+    append(source, path, { key, value }) {
+      const eol = lineEnding(source);
+      const text = parseTree(source) ? source : `${source.replace(/[^\n]$/, `$&${eol}`)}{}${eol}`;
+      const container = nodeAt(text, path);
+      const last = container.children?.at(-1);
+      const outer = container.parent?.type === "property" ? container.parent.parent : container.parent;
+      const inline = !spansLines(text, container) && (last ? true : outer ? !spansLines(text, outer) : false);
+      const base = indentAt(text, container.offset);
+      const ownLine = last && lineStart(text, last.offset) > container.offset;
+      const indent = inline ? undefined : ownLine ? indentAt(text, last.offset) : base + indentUnit(text);
+      const label = key === undefined ? "" : `${JSON.stringify(key)}:${inline ? "" : " "}`;
+      const item = (inline ? "" : eol + indent) + label + render(value, text, indent);
+      // After any comment on the last item's line, so that the comment stays with its item.
+      const at = afterContent(text, end(container) - 1);
+      if (last) return splice(splice(text, [at, at], item), [end(last), end(last)], ",");
+      return splice(text, [at, end(container) - 1], inline ? item : item + eol + base);
+    },
+
+    replace(text, path, value) {
+      const node = nodeAt(text, path);
+      const indent = spansLines(text, node) ? indentAt(text, node.offset) : undefined;
+      return splice(text, [node.offset, end(node)], render(value, text, indent));
+    },
+
+    remove(text, path) {
+      const value = nodeAt(text, path);
+      const node = value.parent?.type === "property" ? value.parent : value;
+      const siblings = node.parent!.children!;
+      const at = siblings.indexOf(node);
+      const start = afterContent(text, node.offset);
+      // The line break before the item also ends any line comment there, so it stays unless another follows.
+      const keepsBreak = /\/\/.*$/.test(text.slice(lineStart(text, start), start)) &&
+        stripComments(text.slice(0, start)).length < start && !/^,?[ \t]*\r?\n/.test(text.slice(end(node)));
+      const span = [keepsBreak ? node.offset : start, end(node)] as const;
+      if (at < siblings.length - 1) return splice(splice(text, commaAfter(text, node)), span);
+      if (at > 0) return splice(splice(text, span), commaAfter(text, siblings[at - 1]!));
+      const onlyChild = start === node.parent!.offset + 1 && afterContent(text, end(node.parent!) - 1) === end(node);
+      return splice(text, onlyChild ? [start, end(node.parent!) - 1] : span);
+    },
+
+    holdsComment(text, path) {
+      const node = nodeAt(text, path);
+      return text.slice(node.offset + 1, end(node) - 1).trim() !== "";
+    },
+  };
+}

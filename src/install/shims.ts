@@ -1,0 +1,122 @@
+// The files in <root>/bin. Each starts one version directly, so replacing them is the whole of an upgrade.
+import batchTemplate from "../../shims/launch.cmd" with { type: "text" };
+import shellTemplate from "../../shims/launch.sh" with { type: "text" };
+import { relative } from "../core/paths.ts";
+import type { Harness } from "../harnesses/harness.ts";
+import type { Setup } from "../harnesses/setup.ts";
+import type { Machine, Role } from "../system/machine.ts";
+import { RUN_FLAGS } from "../system/self.ts";
+import { batchText, shellWord } from "./quoting.ts";
+import type { Runtime } from "./runtime.ts";
+
+export interface Shim {
+  /** Its file name. */
+  readonly name: string;
+  readonly args: readonly string[];
+  /** A command says that the runtime is gone. A dispatcher lets the harness carry on, a guarded one also after a crash. */
+  readonly role: "command" | "dispatcher" | "guarded dispatcher";
+}
+
+/** Each command, and the subcommand that it stands for. */
+export const COMMANDS = { "nxthooks": [], "nxtlint": ["nxtlint"], "nxthooks-pack": ["pack"] } as const;
+export const ROLES: readonly Role[] = ["config", "data", "state", "cache"];
+
+/** Meant for the user's own Node and Deno programs. Each can stop ours, or make it write, listen or connect. */
+const HIDDEN = [
+  "NODE_OPTIONS",
+  "NODE_CHANNEL_FD",
+  "DENO_V8_FLAGS",
+  "DENO_LOG",
+  "DENO_COVERAGE_DIR",
+  "DENO_AUDIT_PERMISSIONS",
+  "DENO_PERMISSION_BROKER_PATH",
+  "DENO_UNSTABLE_CONTROL_SOCK",
+  "DENO_CONNECTED",
+  "OTEL_DENO",
+];
+
+/** The names that the Python NxtHooks gave, where they differ from the harness's id. */
+const OLD_PREFIXES: Readonly<Record<string, string>> = { "claude-code": "cc" };
+
+export function commandName(command: string, { os }: Machine): string {
+  return os === "windows" ? `${command}.cmd` : command;
+}
+
+/** Undefined for a harness that loads a plugin. */
+export function dispatchShim({ id }: Harness, { wiring, blocksOnFailure }: Setup, { os }: Machine): Shim | undefined {
+  if (!("windowsShell" in wiring)) return undefined;
+  return {
+    name: `${OLD_PREFIXES[id] ?? id}-dispatch.${os === "windows" && wiring.windowsShell !== "bash" ? "cmd" : "sh"}`,
+    args: ["dispatch", "--harness", id, "--out", "native"],
+    role: blocksOnFailure ? "guarded dispatcher" : "dispatcher",
+  };
+}
+
+export function allShims(harnesses: readonly { harness: Harness; setup: Setup }[], machine: Machine): Shim[] {
+  return [
+    ...Object.entries(COMMANDS).map(([name, args]): Shim => ({
+      name: commandName(name, machine),
+      args,
+      role: "command",
+    })),
+    ...harnesses.flatMap(({ harness, setup }) => dispatchShim(harness, setup, machine) ?? []),
+  ];
+}
+
+/** What a shim in the folder `bin` starts: the version in `folder`. */
+export interface Target {
+  readonly machine: Machine;
+  readonly bin: string;
+  readonly folder: string;
+  readonly runtime: Runtime;
+}
+
+export function shimText(shim: Shim, target: Target): string {
+  return shim.name.endsWith(".cmd") ? batchShim(shim, target) : shellShim(shim, target);
+}
+
+function fill(template: string, values: Readonly<Record<string, string>>): string {
+  return template.replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name]!);
+}
+
+/** Some harnesses clear the environment. Windows's default layout needs no variable, and none can express it. */
+function folderVariables(machine: Machine): [name: string, path: string][] {
+  return ROLES.filter((role) => machine.folder(role) === `${machine.family(role)}/hooks`)
+    .map((role) => [`NXT_${role.toUpperCase()}_HOME`, machine.family(role)]);
+}
+
+function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): string {
+  const executable = shellWord(`${folder}/${runtime.executable}`);
+  const entry = runtime.entry && shellWord(`${folder}/${runtime.entry}`);
+  const command = [executable, ...entry ? ["run", ...RUN_FLAGS, entry] : [], ...args, '"$@"'].join(" ");
+  return fill(shellTemplate, {
+    present: `[ -x ${executable} ]${entry ? ` && [ -r ${entry} ]` : ""}`,
+    folders: folderVariables(machine).map(([name, path]) => `${name}=${shellWord(path)}`).join(" "),
+    cache: shellWord(`${folder}/cache`),
+    hide: HIDDEN.map((name) => `[ -z "\${${name}-}" ] || { export NXTHOOKS_USER_${name}="$${name}"; unset ${name}; }`)
+      .join("\n  "),
+    start: role === "guarded dispatcher" ? `${command}\n  case $? in 0) exit 0 ;; 2) exit 2 ;; esac` : `exec ${command}`,
+    otherwise: role === "command"
+      ? `echo "nxthooks: the runtime is missing. Run install from a fresh copy of nxthooks." >&2\nexit 127`
+      : "# The runtime is gone or broken. The stanza goes on from here, and tells the user.\n:",
+  }).replace("  export \n", "");
+}
+
+function batchShim({ args, role }: Shim, { machine, bin, folder, runtime }: Target): string {
+  // cmd reads a batch file in the console's code page, so a path that starts at the file itself is the safer one.
+  const near = relative(bin, folder);
+  const place = (name: string): string => `${near.startsWith("..") ? "%~dp0" : ""}${batchText(`${near}/${name}`)}`;
+  const files = [runtime.executable, ...runtime.entry ? [runtime.entry] : []].map((name) => `"${place(name)}"`);
+  const command = [files[0], ...files[1] ? ["run", ...RUN_FLAGS, files[1]] : [], ...args, "%*"].join(" ");
+  const text = fill(batchTemplate, {
+    present: files.map((file) => `if not exist ${file} goto gone`).join("\n"),
+    folders: folderVariables(machine).map(([name, path]) => `set "${name}=${batchText(path)}"`).join("\n"),
+    cache: place("cache"),
+    hide: HIDDEN.map((name) => `if defined ${name} set "NXTHOOKS_USER_${name}=%${name}%"\nset "${name}="`).join("\n"),
+    start: role === "guarded dispatcher"
+      ? `${command}\nif %errorlevel%==0 exit /b 0\nif %errorlevel%==2 exit /b 2`
+      : `${command}\nexit /b %errorlevel%`,
+    otherwise: role === "command" ? "127" : "0",
+  });
+  return (/[^\s -~]/.test(text) ? text.replace("\n", "\nchcp 65001 >nul\n") : text).replace(/\r?\n/g, "\r\n");
+}

@@ -1,0 +1,107 @@
+// A lifecycle command first makes a list of steps, then runs them. A dry run only prints the list.
+import { listOf, objectOf, parseJson } from "../core/json.ts";
+import { basename, dirname } from "../core/paths.ts";
+import {
+  attempt,
+  listDirectory,
+  lstat,
+  readText,
+  realPath,
+  remove,
+  stat,
+  withLock,
+  writeAtomic,
+} from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { readExact } from "./settings/mod.ts";
+
+export interface Step {
+  readonly action: "write" | "copy" | "link" | "create" | "remove";
+  readonly path: string;
+  run(): void | Promise<void>;
+}
+
+/** A change to one file, as plain data. */
+export interface Edit {
+  readonly path: string;
+  /** Undefined removes the path. */
+  readonly text?: string;
+  /** In a file that others also write: what it held when the edit was made (null for no file). */
+  readonly seen?: string | null;
+  /** By default the file keeps its mode, and a new one is private. */
+  readonly mode?: number;
+}
+
+/** The edit that gives a file of ours this text, or none where it has it. */
+export function ensureFile(path: string, text: string, mode?: number): Edit[] {
+  const modeDiffers = mode !== undefined && Deno.build.os !== "windows" && ((stat(path)?.mode ?? 0) & mode) !== mode;
+  return readText(path) === text && !modeDiffers ? [] : [{ path, text, mode }];
+}
+
+export function ensureGone(...paths: string[]): Edit[] {
+  return paths.filter((path) => lstat(path)).map((path) => ({ path }));
+}
+
+/** What a killed run left beside a file. */
+export function stagedCopies(path: string): string[] {
+  const folder = dirname(realPath(path));
+  const start = `${basename(realPath(path))}.`;
+  return (attempt(() => listDirectory(folder)) ?? [])
+    .filter(({ name }) => name.startsWith(start) && /^\d+\.nxt-tmp$/.test(name.slice(start.length)))
+    .map(({ name }) => `${folder}/${name}`);
+}
+
+export function toStep(edit: Edit): Step {
+  // Other Nxt tools edit settings under this lock. Where none has been made, none is left behind.
+  const lock = `${edit.path}.nxt.lock`;
+  return {
+    action: edit.text === undefined ? "remove" : "write",
+    path: edit.path,
+    run: () => edit.seen !== undefined && lstat(lock) ? withLock(lock, () => apply(edit)) : apply(edit),
+  };
+}
+
+function isStale({ path, seen }: Edit): boolean {
+  return seen !== undefined && (readExact(path) ?? null) !== seen;
+}
+
+function apply(edit: Edit): void {
+  if (isStale(edit)) throw new Error("another program changed it meanwhile");
+  stagedCopies(edit.path).forEach(remove);
+  if (edit.text === undefined) return remove(edit.path);
+  const target = realPath(edit.path);
+  const old = stat(target);
+  writeAtomic(target, edit.text, { mode: edit.mode ?? (old?.mode ?? 0o600) & 0o7777, durable: true });
+  if (old && old.uid !== Deno.uid()) attempt(() => Deno.chownSync(target, old.uid, old.gid));
+}
+
+function pendingFile(machine: Machine): string {
+  return `${machine.folder("state")}/pending-edits.json`;
+}
+
+/**
+ * Steps for edits that only make sense together, such as Codex's hooks and its trust in them, which goes by position.
+ * They are written down first, so that the next run can finish them.
+ */
+export function together(edits: readonly Edit[], machine: Machine): Step[] {
+  const steps = edits.map(toStep);
+  if (edits.filter(({ seen }) => seen !== undefined).length < 2) return steps;
+  return steps.map((step, at) => ({
+    ...step,
+    async run(): Promise<void> {
+      if (at === 0) apply({ path: pendingFile(machine), text: JSON.stringify({ version: 1, edits }) });
+      await step.run();
+      if (at === steps.length - 1) remove(pendingFile(machine));
+    },
+  }));
+}
+
+export function finishPendingEdits(machine: Machine): void {
+  const file = pendingFile(machine);
+  for (const edit of listOf(objectOf(parseJson(readText(file))).edits) as Edit[]) {
+    if (!isStale(edit)) apply(edit);
+    // Someone else has written since, so the edits that follow no longer fit.
+    else if (readExact(edit.path) !== edit.text) break;
+  }
+  [file, ...stagedCopies(file)].forEach(remove);
+}

@@ -1,0 +1,145 @@
+// Entries of ours in a settings file. We append and update in place, so that nobody else's entry moves.
+import { isObject, type JsonObject } from "../../core/json.ts";
+import type { Stanza, Stanzas } from "../../harnesses/setup.ts";
+import { attempt, readText } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
+import type { Installation } from "../installation.ts";
+import { canonicalJson } from "../ledger.ts";
+import { findMarkedCommand, isOurCommand } from "../marker.ts";
+import { editAsGuest, leaveAsGuest } from "../settings/guest.ts";
+import { isEmpty, type KeyPath, Settings } from "../settings/mod.ts";
+import { type Outlet, type Slot, type SlotState, stateOfOther } from "./outlet.ts";
+
+/** An object in a list that holds a command. */
+export interface Handler {
+  readonly path: KeyPath;
+  readonly command: string;
+}
+
+export function findHandlers(value: unknown, test = isOurCommand, path: KeyPath = []): Handler[] {
+  if (Array.isArray(value)) return value.flatMap((item, at) => findHandlers(item, test, [...path, at]));
+  if (!isObject(value)) return [];
+  const command = typeof path.at(-1) === "number" ? Object.values(value).find(test) : undefined;
+  if (command !== undefined) return [{ path, command }];
+  return Object.entries(value).flatMap(([key, inner]) => findHandlers(inner, test, [...path, key]));
+}
+
+/** The path of the handler's matcher group where it is alone in one, else its own. */
+function extentOf({ path }: Handler, settings: Settings): KeyPath {
+  const grouped = path.at(-2) === "hooks" && typeof path.at(-3) === "number";
+  return grouped && (settings.get(path.slice(0, -1)) as unknown[]).length === 1 ? path.slice(0, -2) : path;
+}
+
+function isBelow(list: KeyPath): (handler: Handler) => boolean {
+  return ({ path }) => list.every((key, at) => path[at] === key);
+}
+
+function removeHandlers(settings: Settings, handlers: readonly Handler[]): Settings {
+  return handlers.reduceRight((next, handler) => next.remove(extentOf(handler, next)), settings);
+}
+
+export function withoutOurs(settings: Settings): Settings {
+  return removeHandlers(settings, findHandlers(settings.value));
+}
+
+/** A harness that rewrites its file may reorder keys, and drop those that it only displays. */
+function isSame(found: unknown, wanted: unknown): boolean {
+  const essence = (value: unknown): string =>
+    JSON.stringify(JSON.parse(canonicalJson(value)), (key, inner) => {
+      return ["name", "description", "statusMessage"].includes(key) ? undefined : inner;
+    });
+  return essence(found) === essence(wanted);
+}
+
+/** Makes `entry` our one entry in a list. */
+async function place(
+  settings: Settings,
+  { list, entry }: { list: KeyPath; entry: JsonObject },
+): Promise<{ settings: Settings; state: SlotState }> {
+  const found = findHandlers(settings.value).filter(isBelow(list));
+  const wanted = findHandlers([entry])[0]!;
+  const itemOf = ({ path }: Handler): KeyPath => path.slice(0, list.length + 1);
+  const isAlone = (handler: Handler): boolean => extentOf(handler, settings).length === list.length + 1;
+  // The user may have put a handler of their own into our group.
+  const isRight = (handler: Handler): boolean =>
+    isSame({ ...settings.get(itemOf(handler)) as JsonObject, hooks: [settings.get(handler.path)] }, entry);
+  const intact = found.find((handler) => isSame(settings.get(itemOf(handler)), entry) || isRight(handler));
+  const kept = intact ?? found.find(isAlone);
+  let next = intact ? settings : kept ? settings.set(itemOf(kept), entry) : settings.append(list, entry);
+  next = removeHandlers(next, found.filter((handler) => handler !== kept));
+  if (!found[0]) return { settings: next, state: "missing" };
+  if (intact) return { settings: next, state: found.length === 1 ? "intact" : "altered" };
+  const state = await stateOfOther(findMarkedCommand(found[0].command)!, findMarkedCommand(wanted.command)!.marker);
+  return { settings: next, state };
+}
+
+interface Entries {
+  readonly harness: string;
+  readonly wiring: Stanzas;
+  readonly shim: string;
+  /** The ones that belong in this file. */
+  stanzas(): Promise<readonly Stanza[]>;
+}
+
+export function entriesOutlet({ harness, wiring, shim, stanzas }: Entries, installation: Installation): Outlet {
+  const { file, syntax, required = {}, allowedKeys } = wiring;
+
+  async function slotOf(stanza: Stanza, state: SlotState, { after, foreign }: Outcome): Promise<Slot> {
+    const { path } = findHandlers(after.value).find(isBelow(wiring.list(stanza.native)))!;
+    const { marker, payload } = findMarkedCommand(stanza.command)!;
+    const slot = path.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+    const own = { marker: `nxt:${marker}`, own_sha256: await sha256(payload), runtime: shim };
+    return { state, event: stanza.event, record: { harness, form: "env-prefix", file, slot, ...own, ...foreign } };
+  }
+
+  async function wire() {
+    const wanted = await stanzas();
+    if (wanted.length === 0) return unwire();
+    const before = await Settings.read(file, syntax);
+    const stray = allowedKeys && Object.keys(before.value).find((key) => !allowedKeys.includes(key));
+    if (stray) throw new Error(`${file}: the key "${stray}" makes the harness drop the whole file`);
+    const lacking = Object.entries(required).filter(([key]) => before.get([key]) === undefined);
+    let after = lacking.reduce((next, [key, value]) => next.set([key], value), before);
+    const states: SlotState[] = [];
+    for (const stanza of wanted) {
+      const placed = await place(after, { list: wiring.list(stanza.native), entry: wiring.entry(stanza) });
+      after = placed.settings;
+      states.push(placed.state === "intact" && lacking.length > 0 ? "altered" : placed.state);
+    }
+    const isWanted = (handler: Handler): boolean => wanted.some(({ native }) => isBelow(wiring.list(native))(handler));
+    after = removeHandlers(after, findHandlers(after.value).filter((handler) => !isWanted(handler)));
+    const { edits, foreign } = after === before ? { edits: [], foreign: {} } : await rewrite(before, after);
+    const slots = await Promise.all(wanted.map((stanza, at) => slotOf(stanza, states[at]!, { after, foreign })));
+    return { edits, slots, settings: { before, after } };
+  }
+
+  async function rewrite(before: Settings, after: Settings) {
+    const [old, fresh] = [withoutOurs(before), withoutOurs(after)];
+    const visits = { before: { text: before.text, bare: old.text }, after: { text: after.text, bare: fresh.text } };
+    const foreign = {
+      foreign_sha256_before: await sha256(canonicalJson(old.value)),
+      foreign_sha256_after: await sha256(canonicalJson(fresh.value)),
+    };
+    return { edits: await editAsGuest(file, visits, installation), foreign };
+  }
+
+  async function unwire() {
+    // A file that we cannot parse is no obstacle, unless we are in it.
+    const before = await Settings.read(file, syntax).catch((error) => {
+      if (/NXT=hooks\/|NXTHOOKS_MANAGED=1/.test(attempt(() => readText(file)) ?? "")) throw error;
+    });
+    if (!before) return { edits: [], slots: [] };
+    const after = withoutOurs(before);
+    const vacant = !/\/\/|\/\*|#/.test(after.text) &&
+      Object.entries(after.value).every(([key, value]) => key in required || isEmpty(value));
+    const edits = await leaveAsGuest(file, { text: before.text, bare: after.text, vacant }, installation);
+    return { edits, slots: [], settings: { before, after } };
+  }
+
+  return { path: file, wire, unwire };
+}
+
+interface Outcome {
+  readonly after: Settings;
+  readonly foreign: object;
+}

@@ -1,0 +1,114 @@
+// Turns a harness's description of its wiring into outlets. Nothing here knows one harness from another.
+import { basename, dirname, resolvePath } from "../../core/paths.ts";
+import { type Harness, supportFor } from "../../harnesses/harness.ts";
+import { allHarnesses } from "../../harnesses/mod.ts";
+import type { OwnedFiles, Setup, Stanza, StanzaFiles, Stanzas, Wiring } from "../../harnesses/setup.ts";
+import { lstat, realPath } from "../../system/files.ts";
+import type { Installation } from "../installation.ts";
+import { Settings } from "../settings/mod.ts";
+import { commandName, dispatchShim } from "../shims.ts";
+import { stanzasFor, wantedEvents } from "../stanza.ts";
+import { entriesOutlet, withoutOurs } from "./entries.ts";
+import type { Outlet } from "./outlet.ts";
+import { folderOutlet, pluginFileOutlet, stanzaFileOutlet } from "./owned.ts";
+
+/** A harness on this machine. */
+export interface Site {
+  readonly harness: Harness;
+  readonly setup: Setup;
+  /** What the harness starts: its shim, or for a plugin the `nxthooks` command. */
+  readonly entrance: string;
+  /** Where the environment says that the harness reads. */
+  readonly outlets: readonly Outlet[];
+  /** Where else the ledger has us wired, such as a second profile that a variable chose at the time. */
+  readonly otherOutlets: readonly Outlet[];
+}
+
+export async function findSites(installation: Installation): Promise<Site[]> {
+  return (await allHarnesses()).map((harness) => siteOf(harness, installation));
+}
+
+export function siteOf(harness: Harness, installation: Installation): Site {
+  const { machine, root, ledger } = installation;
+  const setup = harness.setup(machine);
+  const entrance = `${root}/bin/${dispatchShim(harness, setup, machine)?.name ?? commandName("nxthooks", machine)}`;
+  const { usual, at } = outletsOf({ harness, entrance }, setup.wiring, installation);
+  const recorded = ledger.live.filter((slot) => slot.harness === harness.id)
+    .map(({ form, file, slot }) => form === "marker-file" ? slot : file);
+  const others = [...new Set(recorded)].filter((path) => lstat(path) && !usual.some((it) => isSameFile(it.path, path)));
+  return { harness, setup, entrance, outlets: usual, otherOutlets: others.flatMap((path) => at(path) ?? []) };
+}
+
+function isSameFile(one: string, other: string): boolean {
+  return realPath(one) === realPath(other);
+}
+
+type Described = Pick<Site, "harness" | "entrance">;
+
+interface Outlets {
+  readonly usual: Outlet[];
+  /** The same wiring at another path. */
+  at(path: string): Outlet | undefined;
+}
+
+function outletsOf(site: Described, wiring: Wiring, installation: Installation): Outlets {
+  if (wiring.kind === "stanzas") return inSettings(site, wiring, installation);
+  if (wiring.kind === "stanza-files") return inStanzaFiles(site, wiring, installation);
+  return inOwnedFiles(site, wiring, installation);
+}
+
+function inSettings({ harness, entrance: shim }: Described, wiring: Stanzas, installation: Installation): Outlets {
+  const outlet = (place: Partial<Stanzas>, choose = (all: Stanza[]) => Promise.resolve(all)): Outlet => {
+    const placed = { ...wiring, ...place };
+    const stanzas = async () => choose(await stanzasFor({ harness, wiring: placed, shim }, installation));
+    return entriesOutlet({ harness: harness.id, wiring: placed, shim, stanzas }, installation);
+  };
+  const over = wiring.overriddenBy;
+  if (!over) return { usual: [outlet({})], at: (file) => outlet({ file }) };
+  // We join a list in the overriding file, but never start one: that would turn the user's own hooks off.
+  const share = (overridden: boolean) => async (all: Stanza[]): Promise<Stanza[]> => {
+    const theirs = withoutOurs(await Settings.read(over.file, wiring.syntax));
+    return all.filter(({ native }) => (theirs.get(over.list(native)) !== undefined) === overridden);
+  };
+  return {
+    usual: [outlet({}, share(false)), outlet({ ...over, required: {} }, share(true))],
+    at(file) {
+      const sibling = (path: string): string => `${dirname(file)}/${basename(path)}`;
+      const moved = { ...wiring, file: sibling(wiring.file), overriddenBy: { ...over, file: sibling(over.file) } };
+      return inSettings({ harness, entrance: shim }, moved, installation).usual
+        .find(({ path }) => path === file);
+    },
+  };
+}
+
+function inStanzaFiles({ harness, entrance }: Described, wiring: StanzaFiles, installation: Installation): Outlets {
+  const outlet = (path: string, native?: string): Outlet =>
+    stanzaFileOutlet({ harness: harness.id, path, runtime: entrance }, async () => {
+      const stanzas = await stanzasFor({ harness, wiring, shim: entrance }, installation);
+      const stanza = stanzas.find((candidate) => candidate.native === native)!;
+      return { stanza, text: wiring.text(stanza) };
+    });
+  const natives = wantedEvents(harness, installation).map((event) => supportFor(harness, event)!.native);
+  return {
+    usual: natives.map((native) => outlet(wiring.file(native), native)),
+    // The file of an event that no hook asks for any more.
+    at: (path) => ({ ...outlet(path), wire: outlet(path).unwire }),
+  };
+}
+
+function inOwnedFiles({ harness, entrance }: Described, wiring: OwnedFiles, installation: Installation): Outlets {
+  const { root, machine } = installation;
+  const contents = () => wiring.contents({ root, program: entrance });
+  const outlet = (path: string): Outlet => {
+    const owned = { harness: harness.id, path, runtime: entrance };
+    return wiring.kind === "folder"
+      ? folderOutlet(owned, contents, installation)
+      : pluginFileOutlet(owned, wiring.comment?.start ?? "//", contents);
+  };
+  return { usual: [outlet(resolvePath(wiring.path, { ...machine, cwd: root }))], at: outlet };
+}
+
+/** A library has no settings to wire. Its bridge is kept under the root, whether or not anyone uses it. */
+export function isLibrary({ setup: { wiring } }: Site): boolean {
+  return "path" in wiring && !/^([A-Za-z]:)?\//.test(wiring.path);
+}

@@ -1,0 +1,35 @@
+import type { EventName } from "../../core/events.ts";
+import type { LedgerSlot } from "../ledger.ts";
+import { isUntouched, type Marked } from "../marker.ts";
+import type { Settings } from "../settings/mod.ts";
+import type { Edit } from "../steps.ts";
+
+/** An outdated slot is as another version, or an install with another root, wrote it. */
+export type SlotState = "intact" | "outdated" | "altered" | "missing";
+
+export interface Slot {
+  /** The slot once the edits are made. */
+  readonly record: LedgerSlot;
+  /** How it was found. */
+  readonly state: SlotState;
+  readonly event?: EventName;
+}
+
+export interface Rewiring {
+  readonly edits: readonly Edit[];
+  readonly slots: readonly Slot[];
+  /** For entries in a settings file: the file before and after the edits. */
+  readonly settings?: { readonly before: Settings; readonly after: Settings };
+}
+
+/** One file or folder through which a harness reaches us. Both methods only plan, and throw where editing is unsafe. */
+export interface Outlet {
+  readonly path: string;
+  wire(): Promise<Rewiring>;
+  unwire(): Promise<Rewiring>;
+}
+
+/** The state of something of ours that is not as this version would write it. */
+export async function stateOfOther(found: Marked, wantedMarker: string): Promise<SlotState> {
+  return found.marker !== wantedMarker && await isUntouched(found) ? "outdated" : "altered";
+}

@@ -1,0 +1,108 @@
+// Files and folders that are ours alone. Whatever sits at their path without our marker is someone else's.
+import { isInside } from "../../core/paths.ts";
+import type { Stanza } from "../../harnesses/setup.ts";
+import { listDirectory, lstat, readText, stat } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
+import type { Installation } from "../installation.ts";
+import { findMarkedCommand, type Marked, markerFor, parseMarkedFile } from "../marker.ts";
+import { filesBelow } from "../runtime.ts";
+import { ensureFile, ensureGone, stagedCopies } from "../steps.ts";
+import { type Outlet, type Rewiring, type SlotState, stateOfOther } from "./outlet.ts";
+
+export const STAMP = ".nxt-managed";
+const READABLE = 0o644;
+
+interface Owned {
+  readonly harness: string;
+  readonly path: string;
+  /** What the files start. */
+  readonly runtime: string;
+}
+
+type Contents = Readonly<Record<string, string>>;
+
+function foreign(path: string): Error {
+  return new Error(`${path}: it is not ours, so it is left alone; move it away`);
+}
+
+/** A single file, with its marker wherever `find` looks. */
+function fileOutlet(
+  { harness, path, runtime }: Owned,
+  { find, wanted }: { find(text: string): Marked | undefined; wanted(): Promise<{ text: string; stanza?: Stanza }> },
+): Outlet {
+  const present = (): Marked | undefined => stat(path)?.isFile ? find(readText(path)!) : undefined;
+  return {
+    path,
+    async wire(): Promise<Rewiring> {
+      const found = present();
+      if (!found && stat(path)) throw foreign(path);
+      const { text, stanza } = await wanted();
+      const { marker, payload } = find(text)!;
+      const edits = readText(path) === text ? [] : [{ path, text, mode: found ? undefined : READABLE }];
+      const state = edits.length === 0 ? "intact" : found ? await stateOfOther(found, marker) : "missing";
+      const own = { marker: `nxt:${marker}`, own_sha256: await sha256(payload), runtime };
+      const record = { harness, form: "comment-line", file: path, slot: path, ...own } as const;
+      return { edits, slots: [{ record, state, event: stanza?.event }] };
+    },
+    unwire: () => Promise.resolve({ edits: ensureGone(...stagedCopies(path), ...present() ? [path] : []), slots: [] }),
+  };
+}
+
+export function pluginFileOutlet(owned: Owned, comment: string, contents: () => Promise<Contents>): Outlet {
+  async function wanted(): Promise<{ text: string }> {
+    const body = (await contents())[""]!;
+    return { text: `${comment} nxt:${await markerFor(body)}\n${body}` };
+  }
+  return fileOutlet(owned, { find: parseMarkedFile, wanted });
+}
+
+export function stanzaFileOutlet(owned: Owned, wanted: () => Promise<{ text: string; stanza: Stanza }>): Outlet {
+  return fileOutlet(owned, { find: findMarkedCommand, wanted });
+}
+
+async function treeHash(contents: Contents): Promise<string> {
+  const names = Object.keys(contents).sort();
+  return sha256((await Promise.all(names.map(async (name) => `${name}\n${await sha256(contents[name]!)}`))).join("\n"));
+}
+
+export function folderOutlet(
+  { harness, path, runtime }: Owned,
+  contents: () => Promise<Contents>,
+  { machine: { home } }: Installation,
+): Outlet {
+  const stamp = `${path}/${STAMP}`;
+  const stamped = (): Marked | undefined => parseMarkedFile(readText(stamp) ?? "");
+  const isUnclaimed = (): boolean =>
+    !stat(path)?.isFile && listDirectory(path).every(({ name }) => name.endsWith(".nxt-tmp"));
+
+  async function wire(): Promise<Rewiring> {
+    const found = stamped();
+    if (!found && !isUnclaimed()) throw foreign(path);
+    const files = await contents();
+    const hash = await treeHash(files);
+    const marker = await markerFor(hash);
+    // Python writes its bytecode here.
+    const names = filesBelow(path).filter((name) => name !== STAMP && !name.includes("__pycache__/"));
+    const actual = await treeHash(Object.fromEntries(names.map((name) => [name, readText(`${path}/${name}`) ?? ""])));
+    // Dotfiles may share the folder, so the home is not named.
+    const portable = isInside(runtime, home) ? `~${runtime.slice(home.length)}` : runtime;
+    const edits = [
+      // First, so that the folder is known as ours whenever we are stopped.
+      ...ensureFile(stamp, `nxt:${marker}\nsource=${hash}\nruntime=${portable}\n`),
+      ...Object.entries(files).flatMap(([name, text]) => ensureFile(`${path}/${name}`, text)),
+      ...ensureGone(...names.filter((name) => !Object.hasOwn(files, name)).map((name) => `${path}/${name}`)),
+    ].map((edit) => ({ ...edit, mode: READABLE }));
+    let state: SlotState = edits.length === 0 ? "intact" : "missing";
+    if (found && edits.length > 0) state = await stateOfOther({ marker: found.marker, payload: actual }, marker);
+    const own = { marker: `nxt:${marker}`, own_sha256: hash, runtime };
+    return { edits, slots: [{ record: { harness, form: "marker-file", file: stamp, slot: path, ...own }, state }] };
+  }
+
+  function unwire(): Promise<Rewiring> {
+    const inside = lstat(path)?.isSymlink ? [] : listDirectory(path).filter(({ name }) => name !== STAMP);
+    const paths = stamped() || isUnclaimed() ? [...inside.map(({ name }) => `${path}/${name}`), path] : [];
+    return Promise.resolve({ edits: ensureGone(...paths), slots: [] });
+  }
+
+  return { path, wire, unwire };
+}
