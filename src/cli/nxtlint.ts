@@ -1,7 +1,9 @@
-import declaration, { type Settings } from "../builtins/lint/declaration.ts";
+import type { Settings } from "../builtins/lint/declaration.ts";
 import { describeFinding } from "../builtins/lint/linter.ts";
 import { survey } from "../builtins/lint/survey.ts";
 import { resolvePath } from "../core/paths.ts";
+import { loadDirectory } from "../directory/load.ts";
+import { findProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { printable, printError, report } from "./terminal.ts";
 
@@ -18,8 +20,8 @@ export const register: Register = (program, machine) => {
     .action(async (paths: string[], options: { staged?: boolean; cwd: string; json?: boolean }) => {
       const absolute = (path: string): string => resolvePath(path, { ...machine, cwd: Deno.cwd() });
       const folder = absolute(options.cwd);
-      const project = folder;
-      const settings: Settings = declaration.settings.parse({});
+      const project = findProject(folder, machine);
+      const settings = (await loadDirectory(machine, project)).config.builtins.lint as Settings;
       const result = await survey(
         { paths: paths.map(absolute), stagedIn: options.staged ? folder : undefined },
         { machine, project, settings, timeoutMs: LINTER_TIMEOUT_MS },

@@ -2,6 +2,7 @@ import { parseJson } from "../../core/json.ts";
 import { basename, resolvePath } from "../../core/paths.ts";
 import { realPath, remove, toText, writeAtomic } from "../../system/files.ts";
 import { runProcess } from "../../system/process.ts";
+import { usersEnvironment } from "../../system/self.ts";
 import type { Finding, Linter, Program, Source } from "./linter.ts";
 import { findProgram, safePath, type Toolbox } from "./toolbox.ts";
 
@@ -75,6 +76,6 @@ async function runProgram(linter: Program, batch: Source[], job: Job): Promise<[
 
 function environment(job: Job): Record<string, string> {
   // With RUFF_OUTPUT_FILE, ruff would write its report over a file.
-  const kept = Object.entries(Deno.env.toObject()).filter(([name]) => !/^(PATH|RUFF_OUTPUT_FILE)$/i.test(name));
+  const kept = Object.entries(usersEnvironment()).filter(([name]) => !/^(PATH|RUFF_OUTPUT_FILE)$/i.test(name));
   return { ...Object.fromEntries(kept), HOME: job.machine.home, PATH: safePath(job) };
 }

@@ -13,7 +13,7 @@ export interface Marked {
   readonly text: string;
 }
 
-/** FNV-1a, 32 bits. */
+/** FNV-1a in 32 bits, which unlike `fingerprint` is quick enough for a whole file. */
 export function digest(text: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);

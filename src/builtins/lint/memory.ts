@@ -1,8 +1,9 @@
-import { objectOf, parseJson } from "../../core/json.ts";
 import { dirname } from "../../core/paths.ts";
-import { attempt, listDirectory, readText, remove, stat, writeAtomic } from "../../system/files.ts";
+import { attempt, listDirectory, remove, stat, writeAtomic } from "../../system/files.ts";
+import { fingerprint } from "../../system/hash.ts";
+import { readStore } from "../../system/store.ts";
 import type { Host } from "../builtin.ts";
-import { digest, type Mark } from "./marks.ts";
+import type { Mark } from "./marks.ts";
 
 const FORMAT = 1;
 /** A turn that never reached its stop event is forgotten after this long. */
@@ -25,13 +26,12 @@ export class Memory {
   private readonly dry: boolean;
 
   constructor({ machine, harness, dry }: Host<unknown>, sessionId: string) {
-    this.folder = `${machine.folder("state")}/lint/${digest(`${harness} ${sessionId}`).toString(16)}`;
+    this.folder = `${machine.folder("state")}/lint/${fingerprint(`${harness} ${sessionId}`)}`;
     this.dry = dry;
   }
 
   recall(path: string): Note | undefined {
-    const note = readNote(this.fileFor(path));
-    return note?.path === path ? note : undefined;
+    return readNote(this.fileFor(path));
   }
 
   keep(note: Note): void {
@@ -53,13 +53,13 @@ export class Memory {
   }
 
   private fileFor(path: string): string {
-    return `${this.folder}/${digest(path).toString(16)}.json`;
+    return `${this.folder}/${fingerprint(path)}.json`;
   }
 }
 
 function readNote(file: string): Note | undefined {
-  const stored = objectOf(parseJson(attempt(() => readText(file))));
-  return stored.format === FORMAT ? stored as unknown as Note : undefined;
+  const stored = readStore<Note & { format: number }>(file);
+  return stored.format === FORMAT ? stored as Note : undefined;
 }
 
 function expire(sessions: string): void {
