@@ -21,6 +21,8 @@ PICKUP_SECONDS = 5.0
 SILENCE_SECONDS = 30.0
 # How long the end of the process waits for session_end hooks. They go on without it after that.
 FAREWELL_SECONDS = 2.0
+# What the program exits with when the version that it starts is gone.
+NOT_FOUND = 127
 
 Fields = dict[str, Any]
 
@@ -40,7 +42,6 @@ class _Child:
         self.owner = os.getpid()
         self.retired = False
         self._hung = False
-        self._spoke = False
         self._ending: Fields | None = None
         self._ids = itertools.count(1)
         self._waiting: dict[int, queue.SimpleQueue[Fields]] = {}
@@ -64,7 +65,7 @@ class _Child:
                 patience = SILENCE_SECONDS if attempt else pickup
                 line = inbox.get(timeout=max(0, min(patience, until - time.monotonic())))
                 if line.keys() & {"answer", "error", "retired"}:
-                    return {**attempt, **line, "neverStarted": not self._spoke}
+                    return {**attempt, **line}
                 attempt.update(line, pickedUp=True)
         except queue.Empty:
             self.retired = self._hung = True
@@ -101,11 +102,11 @@ class _Child:
                     line = json.loads(text)
                     if line.get("retired"):
                         self.retired = True
-                    self._spoke = True
                     self._waiting[line["id"]].put(line)
         self.retired = True
         self._outbox.put(None)
-        self._ending = {"error": f"it ended with status {self._process.wait()}"}
+        status = self._process.wait()
+        self._ending = {"error": f"it ended with status {status}", "missing": status == NOT_FOUND}
         for inbox in list(self._waiting.values()):
             inbox.put(self._ending)
 
@@ -151,14 +152,15 @@ class Client:
             attempt = self._try(request, SILENCE_SECONDS)
         if attempt.get("guarded"):
             self._guarded.add(event)
+        heard = attempt.keys() & {"answer", "pickedUp"}
+        missing = not heard and (attempt.get("missing") or not os.path.exists(self._program))
+        said, self._said_missing = self._said_missing, missing
         if "answer" in attempt:
             return dict(attempt["answer"])
-        cause = attempt.get("error", "it was replaced")
-        if attempt.get("neverStarted"):
-            said, self._said_missing = self._said_missing, True
-            message = f"[nxthooks] No hook is running: cannot start {self._program} ({cause}). Run `nxthooks install`."
+        if missing:
+            message = "[nxthooks] No hook is running: the runtime is missing. Run `nxthooks install`."
             return {} if said else {"message": message}
-        fault = f"[nxthooks] The dispatcher gave no verdict on {event}: {cause}."
+        fault = f"[nxthooks] The dispatcher gave no verdict on {event}: {attempt.get('error', 'it was replaced')}."
         if attempt.get("guarded", event in self._guarded):
             return {"block": f"{fault} A fail-closed hook applies, so this is blocked."}
         return {"message": f"{fault} Its hooks were skipped."}
@@ -170,8 +172,6 @@ class Client:
                     self._child = _Child(self._program, self._harness)
                 child = self._child
             return child.send(request, pickup)
-        except OSError as error:
-            return {"error": error.strerror, "neverStarted": True}
         except Exception as error:
             return {"error": repr(error)}
 

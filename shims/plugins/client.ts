@@ -1,5 +1,6 @@
 // Keeps one `nxthooks serve` child and exchanges JSON lines with it. `nxthooks install` writes this file.
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import process from "node:process";
 
@@ -8,6 +9,8 @@ const PROGRAM = "@PROGRAM@";
 const PICKUP_MS = 5_000;
 /** A child at work reports every second, unless one long step holds it up. */
 const SILENCE_MS = 30_000;
+/** What the program exits with when the version that it starts is gone. */
+const NOT_FOUND = 127;
 
 export interface Answer {
   block?: string;
@@ -31,16 +34,15 @@ interface Line {
 /** How one try ended. Without `pickedUp` no hook has run, so the request may be sent again. */
 interface Attempt extends Line {
   pickedUp?: boolean;
-  neverStarted?: boolean;
+  missing?: boolean;
 }
 
 class Child {
   /** It takes no more requests. */
   retired = false;
   #hung = false;
-  #spoke = false;
   #lastId = 0;
-  readonly #waiting = new Map<number, (line: Line) => void>();
+  readonly #waiting = new Map<number, (line: Attempt) => void>();
   readonly #process;
 
   constructor(program: string, harness: string) {
@@ -55,8 +57,12 @@ class Child {
       windowsHide: true,
       shell,
     });
-    child.on("error", (error) => this.#ended(error.message));
-    child.on("close", (code, signal) => this.#ended(`it ended with ${signal ?? `exit ${code}`}`));
+    child.on("error", (error) => this.#ended({ error: error.message }));
+    child.on(
+      "close",
+      (code, signal) =>
+        this.#ended({ error: `it ended with ${signal ?? `exit ${code}`}`, missing: code === NOT_FOUND }),
+    );
     child.stdin.on("error", () => {});
     let unfinished = "";
     child.stdout.setEncoding("utf8").on("data", (text: string) => {
@@ -75,11 +81,11 @@ class Child {
     this.#process.stdin.write(`${JSON.stringify({ id, ...request })}\n`);
     return new Promise((resolve) => {
       const attempt: Attempt = {};
-      const finish = (line: Line): void => {
+      const finish = (line: Attempt): void => {
         clearTimeout(timer);
         this.#waiting.delete(id);
         if (this.#hung && this.#waiting.size === 0) this.#kill();
-        resolve({ ...attempt, ...line, neverStarted: !this.#spoke && !this.#hung });
+        resolve({ ...attempt, ...line });
       };
       const expectWithin = (ms: number) =>
         setTimeout(() => {
@@ -99,7 +105,6 @@ class Child {
   #receive(text: string): void {
     try {
       const line: Line = JSON.parse(text);
-      this.#spoke = true;
       if (line.retired) this.retired = true;
       this.#waiting.get(line.id ?? 0)?.(line);
     } catch {
@@ -107,9 +112,9 @@ class Child {
     }
   }
 
-  #ended(error: string): void {
+  #ended(ending: Attempt): void {
     this.retired = true;
-    for (const deliver of this.#waiting.values()) deliver({ error });
+    for (const deliver of this.#waiting.values()) deliver(ending);
   }
 
   #kill(): void {
@@ -139,11 +144,11 @@ export class Client {
     let attempt = await this.#try(request, PICKUP_MS);
     if (!attempt.answer && !attempt.pickedUp) attempt = await this.#try(request, SILENCE_MS);
     if (attempt.guarded) this.#guarded.add(event);
+    const said = this.#saidMissing;
+    this.#saidMissing = !attempt.answer && !attempt.pickedUp && (attempt.missing || !existsSync(this.#program));
     if (attempt.answer) return attempt.answer;
-    if (attempt.neverStarted) {
-      const message = `[nxthooks] No hook is running: cannot start ${this.#program} (${attempt.error}). ` +
-        "Run `nxthooks install`.";
-      return this.#saidMissing ? {} : (this.#saidMissing = true, { message });
+    if (this.#saidMissing) {
+      return said ? {} : { message: "[nxthooks] No hook is running: the runtime is missing. Run `nxthooks install`." };
     }
     const fault = `[nxthooks] The dispatcher gave no verdict on ${event}: ${attempt.error ?? "it was replaced"}.`;
     return attempt.guarded ?? this.#guarded.has(event)

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { PAYLOAD_LIMIT } from "../../src/dispatch/command.ts";
 import { readLines } from "../../src/dispatch/serve_lines.ts";
 import { toBytes, toText } from "../../src/system/files.ts";
