@@ -1,4 +1,5 @@
 // A true `deno compile` executable, made with no download: Deno 1.41.0 can serve as its own base binary.
+import * as esbuild from "esbuild-wasm";
 import { COMPILE_FLAGS } from "../../build/compile.ts";
 import { ROOT, run } from "../../build/project.ts";
 import { VERSION } from "../../src/core/version.ts";
@@ -10,9 +11,12 @@ export async function compileOffline(box: Sandbox, version = VERSION) {
   const deno = `${await condaPackage("deno", "1.41.0")}/deno`;
   const folder = `${box.root}/compiled-${version}`;
   for (const { name } of listDirectory(`${ROOT}/dist/bundle`)) {
-    const code = Deno.readTextFileSync(`${ROOT}/dist/bundle/${name}`);
-    writeAtomic(`${folder}/${name}`, code.replaceAll(`"${VERSION}"`, `"${version}"`));
+    const code = Deno.readTextFileSync(`${ROOT}/dist/bundle/${name}`).replaceAll(`"${VERSION}"`, `"${version}"`);
+    // The one piece of our syntax that its V8 lacks.
+    const lowered = /\busing \w+=/.test(code) && await esbuild.transform(code, { supported: { using: false } });
+    writeAtomic(`${folder}/${name}`, lowered ? lowered.code : code);
   }
+  await esbuild.stop();
   const binary = `${box.root}/download-${version}/nxthooks`;
   await run([deno, "compile", ...COMPILE_FLAGS, "--unstable-fs", "--output", binary, "main.js"], {
     cwd: folder,
