@@ -1,3 +1,62 @@
-import type { Register } from "./command.ts";
+import { VERSION } from "../core/version.ts";
+import { allHarnesses } from "../harnesses/mod.ts";
+import type { HarnessReport } from "../install/check_harness.ts";
+import { isGap } from "../install/finding.ts";
+import { readInstallation } from "../install/installation.ts";
+import { runningProgram } from "../install/runtime.ts";
+import { verify } from "../install/verify.ts";
+import { examples, exitWith, type Register } from "./command.ts";
+import { findingLines, resultLine } from "./findings.ts";
+import { matrixData, matrixLines } from "./matrix.ts";
+import { report, table } from "./terminal.ts";
 
-export const register: Register = () => {};
+export const register: Register = (program, machine) => {
+  program.command("verify")
+    .description("check the runtime, the wiring and the hooks, and show what each harness can do")
+    .option("--all", "show the matrix for every harness, not only those on this machine")
+    .option("--json", "print the report as JSON")
+    .addHelpText("after", examples("nxthooks verify", "nxthooks verify --all"))
+    .action(async (flags: { all?: boolean; json?: boolean }) => {
+      const installation = await readInstallation(machine);
+      const { runtime, harnesses, findings } = await verify(installation, { program: runningProgram() });
+      const shown = flags.all ? await allHarnesses() : harnesses.map(({ site }) => site.harness);
+      const ok = !findings.some(isGap);
+      const data = {
+        ok,
+        version: VERSION,
+        root: installation.root,
+        runtime: runtime ? { name: runtime.name, version: runtime.version } : null,
+        harnesses: harnesses.map(harnessData),
+        findings,
+        matrix: matrixData(shown),
+      };
+      const calls = harnesses.map(({ site, lastCalled }) => [site.harness.id, lastCalled ? ago(lastCalled) : "never"]);
+      // The findings come last, where they stay on the screen.
+      report(data, flags, () => [
+        `nxthooks verify v${VERSION}`,
+        "",
+        ...shown.length > 0 ? [...matrixLines(shown), ""] : [],
+        ...calls.length > 0 ? [...table([["harness", "last called"], ...calls]), ""] : [],
+        ...findingLines(findings, machine),
+        resultLine(findings),
+      ]);
+      exitWith(ok ? 0 : 1);
+    });
+};
+
+function harnessData({ site, present, wired, lastCalled, slots }: HarnessReport): object {
+  return {
+    id: site.harness.id,
+    present,
+    wired,
+    lastCalled: lastCalled ?? null,
+    slots: slots.map(({ record: { file, slot }, stanza, state }) => ({ file, slot, event: stanza?.event, state })),
+  };
+}
+
+function ago(time: Date): string {
+  const minutes = Math.floor((Date.now() - time.getTime()) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 120) return `${minutes} min ago`;
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} hours ago` : `${Math.floor(minutes / 60 / 24)} days ago`;
+}

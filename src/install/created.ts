@@ -1,6 +1,6 @@
 // `created-paths` lists what install had to make, so that uninstall removes that and nothing else.
 import { dirname, isInside } from "../core/paths.ts";
-import { lstat, readText, realPath } from "../system/files.ts";
+import { attempt, lstat, readText, realPath } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 
 function lines(file: string): string[] {
@@ -26,4 +26,11 @@ export function readCreatedPaths(machine: Machine): string[] {
 /** The folders that making `folder` would create, outermost first. */
 export function missingFolders(folder: string): string[] {
   return lstat(folder) || dirname(folder) === folder ? [] : [...missingFolders(dirname(folder)), folder];
+}
+
+/** Deepest first, so that a folder of empty folders goes too. */
+export function removeIfEmpty(paths: readonly string[]): void {
+  for (const path of paths.toSorted((a, b) => b.length - a.length)) {
+    if (lstat(path)?.isDirectory) attempt(() => Deno.removeSync(path));
+  }
 }

@@ -1,4 +1,5 @@
 import { dirname, isInside } from "../core/paths.ts";
+import { configFile, userFolder } from "../directory/places.ts";
 import { lstat, makePrivateDirectory, readText } from "../system/files.ts";
 import { createdPathsFiles, missingFolders } from "./created.ts";
 import type { Finding } from "./finding.ts";
@@ -7,7 +8,7 @@ import { planLedger } from "./ledger.ts";
 import { planLinks } from "./links.ts";
 import { isOnRecord, isPresent } from "./presence.ts";
 import { TAKEOVER } from "./python.ts";
-import { covers, type OutletPlan, planSite } from "./rewire.ts";
+import { covers, planSite } from "./rewire.ts";
 import { type Current, planMoveFrom, planSwap, shimEdits } from "./root.ts";
 import { currentRuntime, isNewer, planVersion, type Program } from "./runtime.ts";
 import { landingPath } from "./settings/guest.ts";
@@ -56,13 +57,18 @@ export async function planInstall(installation: Installation, options: InstallOp
   const planned = (await Promise.all(chosen.map((site) => planSite(site, intent, installation)))).flat();
   // What a newer version wired is not taken back to this one.
   const plans = planned.map((plan) =>
-    kept && plan.slots.some(({ state }) => state === "outdated") ? { ...plan, edits: [], slots: [], refused: true } : plan
+    kept && plan.slots.some(({ state }) => state === "outdated")
+      ? { ...plan, edits: [], slots: [], refused: true }
+      : plan
   );
   const steps = [
     ...planConfig(installation),
     ...runtimeSteps,
     // Before the wiring, so that uninstall finds every place that a stopped install may have touched.
-    ...planLedger(machine, { slots: plans.flatMap(recordsOf), superseded: covers(plans) }),
+    ...planLedger(machine, {
+      slots: plans.flatMap(({ slots }) => slots.map(({ record }) => record)),
+      superseded: covers(plans),
+    }),
     ...plans.flatMap(({ edits }) => together(edits, machine)),
     ...planLinks(installation),
     ...formerRoots(installation).flatMap((former) => planMoveFrom(former, current)),
@@ -75,10 +81,6 @@ export async function planInstall(installation: Installation, options: InstallOp
   };
 }
 
-function recordsOf({ slots }: OutletPlan) {
-  return slots.map(({ record }) => record);
-}
-
 async function choose(sites: readonly Site[], installation: Installation, ids?: readonly string[]) {
   const unknown = ids?.find((id) => !sites.some(({ harness }) => harness.id === id));
   if (unknown !== undefined) {
@@ -89,7 +91,9 @@ async function choose(sites: readonly Site[], installation: Installation, ids?: 
   for (const site of sites) {
     const { id } = site.harness;
     // The old root is going away, so all that points at it has to move, named or not.
-    const moving = installation.ledger.live.some((slot) => slot.harness === id && !isInside(slot.runtime ?? "", installation.root));
+    const moving = installation.ledger.live.some((slot) =>
+      slot.harness === id && !isInside(slot.runtime ?? "", installation.root)
+    );
     const present = (!ids || ids.includes(id)) && await isPresent(site, installation);
     const wanted = ids ? ids.includes(id) : present || isOnRecord(site, installation) && isStillThere(site);
     if (wanted || isLibrary(site) || moving && isStillThere(site)) chosen.push(site);
@@ -122,7 +126,7 @@ async function planRuntime(
 }
 
 function planConfig({ machine }: Installation): Step[] {
-  const [config, hooks] = [`${machine.folder("config")}/config.toml`, `${machine.folder("config")}/hooks.d`];
+  const [config, hooks] = [configFile(machine), userFolder(machine)];
   const steps: Step[] = [
     toStep({ path: config, text: FIRST_CONFIG, mode: 0o644 }),
     { action: "create", path: hooks, run: () => makePrivateDirectory(hooks) },
@@ -137,7 +141,9 @@ function planCreatedPaths(
   const folders = [
     // Dispatch makes these when it needs them.
     ...ROLES.map((role) => machine.folder(role)),
-    ...steps.filter(({ action }) => action !== "remove").map(({ action, path }) => action === "create" ? path : dirname(landingPath(path))),
+    ...steps.filter(({ action }) => action !== "remove").map(({ action, path }) =>
+      action === "create" ? path : dirname(landingPath(path))
+    ),
   ];
   const files = edits.filter(({ seen }) => seen === null).map(({ path }) => landingPath(path));
   const fresh = [...new Set([...made, ...folders.flatMap(missingFolders), ...files])]

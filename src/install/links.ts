@@ -60,7 +60,12 @@ export function checkPath(installation: Installation, { executable, entry }: Pro
   }));
   if (findPrograms("nxthooks", installation.machine).next().done) {
     const folder = ourLinks(installation).length > 0 ? linkFolder(installation) : `${installation.root}/bin`;
-    findings.push({ level: "note", subject: "command", message: "nxthooks is not on PATH", fix: `add ${folder} to PATH` });
+    findings.push({
+      level: "note",
+      subject: "command",
+      message: "nxthooks is not on PATH",
+      fix: `add ${folder} to PATH`,
+    });
   }
   return findings;
 }

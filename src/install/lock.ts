@@ -1,8 +1,8 @@
 import { messageOf } from "../core/json.ts";
-import { dirname } from "../core/paths.ts";
-import { attempt, openPrivate, stat } from "../system/files.ts";
+import { dirname, isInside } from "../core/paths.ts";
+import { attempt, openPrivate, remove, stat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { missingFolders } from "./created.ts";
+import { missingFolders, readCreatedPaths, removeIfEmpty } from "./created.ts";
 import { finishPendingEdits, type Step } from "./steps.ts";
 
 export function lockFile(machine: Machine): string {
@@ -13,6 +13,7 @@ export function lockFile(machine: Machine): string {
 export async function exclusively<T>(machine: Machine, action: (made: string[]) => Promise<T>): Promise<T> {
   const path = lockFile(machine);
   const made = new Set<string>();
+  const created = readCreatedPaths(machine).filter((folder) => isInside(path, folder));
   for (;;) {
     missingFolders(dirname(path)).forEach((folder) => made.add(folder));
     using file = openPrivate(path, { write: true });
@@ -23,7 +24,8 @@ export async function exclusively<T>(machine: Machine, action: (made: string[]) 
       finishPendingEdits(machine);
       return await action([...made]);
     } finally {
-      for (const leftover of [path, ...[...made].reverse()]) attempt(() => Deno.removeSync(leftover));
+      attempt(() => remove(path));
+      removeIfEmpty([...made, ...created]);
     }
   }
 }

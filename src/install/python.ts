@@ -28,7 +28,9 @@ export function pythonRuntimeRemovals(root: string): Edit[] {
   const listed = listOf(objectOf(parseJson(readText(`${root}/${INVENTORY}`))).files);
   const copies = listDirectory(`${root}/lib`).map(({ name }) => name).filter((name) => name.startsWith(".nxthooks-"));
   const library = [...copies, "nxthooks", "_framework/nxtoskit", "__pycache__"].map((name) => `lib/${name}`);
-  const shims = ["bin/cc-dispatch.sh", "bin/codex-dispatch.sh"].filter((name) => listed.length === 0 || listed.includes(name));
+  const shims = ["bin/cc-dispatch.sh", "bin/codex-dispatch.sh"].filter((name) =>
+    listed.length === 0 || listed.includes(name)
+  );
   return ensureGone(...[...library, ...shims, "PYTHON", "VERSION", RUNNER, INVENTORY].map((name) => `${root}/${name}`));
 }
 

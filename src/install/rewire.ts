@@ -24,7 +24,8 @@ export function planSite(site: Site, intent: Occasion["intent"], installation: I
     try {
       const rewiring = await (intent === "withdraw" ? outlet.unwire() : outlet.wire());
       const consent = site.setup.consent && CONSENTS[site.setup.consent];
-      const { edits = [], obstacles = [] } = await consent?.({ installation, path: outlet.path, rewiring, intent }) ?? {};
+      const { edits = [], obstacles = [] } = await consent?.({ installation, path: outlet.path, rewiring, intent }) ??
+        {};
       const findings = obstacles.map((obstacle) => ({ ...gap, ...obstacle }));
       return { ...rewiring, site, outlet, edits: [...rewiring.edits, ...edits], findings, refused: false };
     } catch (error) {
@@ -36,7 +37,9 @@ export function planSite(site: Site, intent: Occasion["intent"], installation: I
 }
 
 /** Whether the plans speak for a slot in the ledger: they cover its harness, and its outlet was not refused. */
-export function covers(plans: readonly OutletPlan[]): (slot: { harness: string; file: string; slot: string }) => boolean {
+export function covers(
+  plans: readonly OutletPlan[],
+): (slot: { harness: string; file: string; slot: string }) => boolean {
   return ({ harness, file, slot }) =>
     plans.some(({ site }) => site.harness.id === harness) &&
     !plans.some(({ outlet, refused }) => refused && (outlet.path === file || outlet.path === slot));

@@ -47,7 +47,8 @@ export function planMoveFrom(former: string, current: Current): Step[] {
 export function rootRemovals(root: string): Edit[] {
   const shims = listDirectory(`${root}/bin`).filter(({ name, isFile }) =>
     name.endsWith(".nxt-tmp") ||
-    isFile && /^nxt|-dispatch\./.test(name) && readText(`${root}/bin/${name}`)?.includes("Written by `nxthooks install`")
+    isFile && /^nxt|-dispatch\./.test(name) &&
+      readText(`${root}/bin/${name}`)?.includes("Written by `nxthooks install`")
   );
   const versions = listDirectory(`${root}/versions`).filter(({ name }) => isVersionName(name));
   const labels = versions.length > 0 ? [`${root}/current`, `${root}/VERSION`] : [];

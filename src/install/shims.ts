@@ -95,7 +95,9 @@ function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): 
     cache: shellWord(`${folder}/cache`),
     hide: HIDDEN.map((name) => `[ -z "\${${name}-}" ] || { export NXTHOOKS_USER_${name}="$${name}"; unset ${name}; }`)
       .join("\n  "),
-    start: role === "guarded dispatcher" ? `${command}\n  case $? in 0) exit 0 ;; 2) exit 2 ;; esac` : `exec ${command}`,
+    start: role === "guarded dispatcher"
+      ? `${command}\n  case $? in 0) exit 0 ;; 2) exit 2 ;; esac`
+      : `exec ${command}`,
     otherwise: role === "command"
       ? `echo "nxthooks: the runtime is missing. Run install from a fresh copy of nxthooks." >&2\nexit 127`
       : "# The runtime is gone or broken. The stanza goes on from here, and tells the user.\n:",

@@ -34,10 +34,12 @@ interface Caller {
 
 export function stanzasFor(caller: Caller, installation: Installation): Promise<Stanza[]> {
   const { harness } = caller;
-  return Promise.all(wantedEvents(harness, installation).map(async (event) => {
-    const { native, timeoutSeconds = harness.timeoutSeconds } = supportFor(harness, event)!;
-    return { event, native, timeoutSeconds, command: await commandFor(event, caller, installation) };
-  }));
+  return Promise.all(
+    wantedEvents(harness, installation).map(async (event) => {
+      const { native, timeoutSeconds = harness.timeoutSeconds } = supportFor(harness, event)!;
+      return { event, native, timeoutSeconds, command: await commandFor(event, caller, installation) };
+    }),
+  );
 }
 
 async function commandFor(event: EventName, caller: Caller, { machine }: Installation): Promise<string> {
@@ -88,5 +90,7 @@ function powershellCommand(path: string, event: EventName): string {
 function unquoted(shim: string, settings: string): string {
   const path = [relative(dirname(settings), shim), shim].find((form) => /^[\p{L}\p{N}_.:/-]+$/u.test(form));
   if (path) return backslashes(path);
-  throw new Error(`${settings} cannot name ${shim} without quotes, which fail there; set [install].root to a plain path`);
+  throw new Error(
+    `${settings} cannot name ${shim} without quotes, which fail there; set [install].root to a plain path`,
+  );
 }

@@ -31,17 +31,23 @@ function spelling(file: string, machine: Machine): string {
 
 function hooksIn({ file, value }: Settings, machine: Machine): Promise<Hook[]> {
   const source = spelling(file, machine);
-  return Promise.all(Object.entries(objectOf(value.hooks)).flatMap(([event, groups]) => {
-    const event_name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
-    return listOf(groups).map(objectOf).flatMap(({ matcher, hooks }, group) =>
-      listOf(hooks).map(objectOf).map(async (handler, at) => {
-        const { type, command, timeout = 600, async = false, statusMessage, onFailure } = handler;
-        const definition = { event_name, matcher, hooks: [{ type, command, timeout, async, statusMessage, onFailure }] };
-        const hash = `sha256:${await sha256(canonicalJson(definition))}`;
-        return { event, key: `${source}:${event_name}:${group}:${at}`, ours: isOurCommand(command), hash };
-      })
-    );
-  }));
+  return Promise.all(
+    Object.entries(objectOf(value.hooks)).flatMap(([event, groups]) => {
+      const event_name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+      return listOf(groups).map(objectOf).flatMap(({ matcher, hooks }, group) =>
+        listOf(hooks).map(objectOf).map(async (handler, at) => {
+          const { type, command, timeout = 600, async = false, statusMessage, onFailure } = handler;
+          const definition = {
+            event_name,
+            matcher,
+            hooks: [{ type, command, timeout, async, statusMessage, onFailure }],
+          };
+          const hash = `sha256:${await sha256(canonicalJson(definition))}`;
+          return { event, key: `${source}:${event_name}:${group}:${at}`, ours: isOurCommand(command), hash };
+        })
+      );
+    }),
+  );
 }
 
 /** Where each hook ends up. Others' keep their order; of ours, the first of each event lives on. */
@@ -65,7 +71,9 @@ export const codexTrust: Consent = async ({ installation, path, rewiring: { sett
     const tables = trustTables(file, text);
     const fates = [...follow(from, to)];
     const moves = new Map(fates.map(([old, fresh]) => [old.key, fresh?.key]));
-    const carried = fates.flatMap(([old, fresh]) => fresh?.ours && tables[old.key]?.trusted_hash === old.hash ? fresh : []);
+    const carried = fates.flatMap(([old, fresh]) =>
+      fresh?.ours && tables[old.key]?.trusted_hash === old.hash ? fresh : []
+    );
     const changing = [...carried, ...approved].filter(({ key, hash }) =>
       moves.get(key) !== key || tables[key]?.trusted_hash !== hash
     );

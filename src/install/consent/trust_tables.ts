@@ -39,9 +39,13 @@ export function changeTrust(file: string, text: string, { moves, hashes }: Trust
   });
   let changed = sections.join("");
   for (const [key, hash] of unwritten) {
-    changed += `${changed ? /\n$/.test(changed) ? eol : eol + eol : ""}${header(key)}${eol}trusted_hash = "${hash}"${eol}`;
+    changed += `${changed ? /\n$/.test(changed) ? eol : eol + eol : ""}${
+      header(key)
+    }${eol}trusted_hash = "${hash}"${eol}`;
   }
-  if (attempt(() => meaning(readToml(file, changed))) === expected(readToml(file, text), { moves, hashes })) return changed;
+  if (attempt(() => meaning(readToml(file, changed))) === expected(readToml(file, text), { moves, hashes })) {
+    return changed;
+  }
   throw new Error(`${file}: [hooks.state] is written in a way that cannot be edited safely; use /hooks in Codex`);
 }
 

@@ -61,7 +61,10 @@ export async function editAsGuest(
   if (after.text === before.text) return [];
   const patch = await patchBetween(after.bare, await original(file, before.bare, installation));
   const note = JSON.stringify({ version: 1, file, bare: await sha256(after.bare), patch });
-  return [...ensureFile(await noteFile(file, installation), note), guestEdit(file, { seen: before.text, text: after.text })];
+  return [
+    ...ensureFile(await noteFile(file, installation), note),
+    guestEdit(file, { seen: before.text, text: after.text }),
+  ];
 }
 
 /** `vacant` says that nothing but what we added is left. Such a file goes, if we made it. */

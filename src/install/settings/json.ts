@@ -1,19 +1,19 @@
 // jsonc-parser finds the places. Its own `modify` re-formats neighbouring lines, which an uninstall could not undo.
-import { createScanner, findNodeAtLocation, parseTree, printParseErrorCode, stripComments } from "jsonc-parser";
+import {
+  createScanner,
+  findNodeAtLocation,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+  stripComments,
+} from "jsonc-parser";
 import { type KeyPath, lineEnding, lineStart, splice, type Splicer } from "./syntax.ts";
-
-interface Node {
-  readonly type: string;
-  readonly offset: number;
-  readonly length: number;
-  readonly parent?: Node;
-  readonly children?: readonly Node[];
-}
 
 const end = (node: Node): number => node.offset + node.length;
 
 function nodeAt(text: string, path: KeyPath): Node {
-  const node = findNodeAtLocation(parseTree(text), [...path]);
+  const node = findNodeAtLocation(parseTree(text)!, [...path]);
   if (!node) throw new Error(`a key on the way to ${path.join(".")} appears twice`);
   return node;
 }
@@ -51,7 +51,7 @@ export function jsonSplicer({ comments }: { comments: boolean }): Splicer {
   return {
     parse(text) {
       if (text.trim() === "") return {};
-      const errors: { error: number; offset: number }[] = [];
+      const errors: ParseError[] = [];
       parseTree(text, errors, { disallowComments: !comments, allowEmptyContent: true });
       if (!errors[0]) return JSON.parse(stripComments(text).trim() || "{}");
       const { error, offset } = errors[0];

@@ -27,7 +27,8 @@ export function inFile<T>(file: string, action: () => T): T {
 
 export function valueAt(value: unknown, path: KeyPath): unknown {
   return path.reduce(
-    (inner, key) => typeof inner === "object" && inner && Object.hasOwn(inner, key) ? Reflect.get(inner, key) : undefined,
+    (inner, key) =>
+      typeof inner === "object" && inner && Object.hasOwn(inner, key) ? Reflect.get(inner, key) : undefined,
     value,
   );
 }
@@ -67,7 +68,9 @@ export class Settings {
   }
 
   set(path: KeyPath, value: unknown): Settings {
-    if (this.get(path) !== undefined) return this.change(path, value, (text) => this.splicer.replace(text, path, value));
+    if (this.get(path) !== undefined) {
+      return this.change(path, value, (text) => this.splicer.replace(text, path, value));
+    }
     const [above, key] = [path.slice(0, -1), String(path.at(-1))];
     const table = this.get(above);
     if (table === undefined) return this.set(above, { [key]: value });
@@ -83,7 +86,8 @@ export class Settings {
       ? holder.filter((_, at) => at !== key)
       : Object.fromEntries(Object.entries(holder as JsonObject).filter(([name]) => name !== key));
     const next = this.change(above, rest, (text) => this.splicer.remove(text, path));
-    const prune = above.length > 0 && isEmpty(rest) && !this.splicer.holdsComment(next.text.replace(/^\uFEFF/, ""), above);
+    const prune = above.length > 0 && isEmpty(rest) &&
+      !this.splicer.holdsComment(next.text.replace(/^\uFEFF/, ""), above);
     return prune ? next.remove(above) : next;
   }
 
@@ -92,9 +96,12 @@ export class Settings {
     const text = mark + inFile(this.file, () => edit(this.text.slice(mark.length)));
     const next = attempt(() => new Settings(this.file, text, this.splicer));
     // YAML reads a block with nothing left in it as null.
-    const meaning = (document: unknown): string => JSON.stringify(document, (_, inner) => isEmpty(inner) ? null : inner);
+    const meaning = (document: unknown): string =>
+      JSON.stringify(document, (_, inner) => isEmpty(inner) ? null : inner);
     if (next && meaning(next.value) === meaning(withValue(this.value, path, value))) return next;
-    throw new Error(`${this.file}: ${path.join(".") || "the top level"} is written in a way that cannot be edited safely`);
+    throw new Error(
+      `${this.file}: ${path.join(".") || "the top level"} is written in a way that cannot be edited safely`,
+    );
   }
 }
 

@@ -3,7 +3,7 @@ import { isMap, isNode, isPair, isScalar, isSeq, type Node, type Pair, parseDocu
 import { type KeyPath, lineEnding, lineStart, splice, type Splicer } from "./syntax.ts";
 
 type Item = Node | Pair;
-type Collection = Node & { flow?: boolean; items: Item[] };
+type Collection = Pick<Node, "range"> & { flow?: boolean; items: Item[] };
 
 function nodeAt(text: string, path: KeyPath): unknown {
   const document = parseDocument(text);
@@ -79,7 +79,11 @@ export const yamlSplicer: Splicer = {
       const { collection, item } = itemAt(text, path);
       if (collection.flow) return this.replace(text, path, addition);
       const bare = node ? splice(text, [node.range![0], node.range![1]]) : text;
-      return insertLines(bare, nextLine(bare, startOf(item) + 1), block(addition, text, column(text, startOf(item)) + 2));
+      return insertLines(
+        bare,
+        nextLine(bare, startOf(item) + 1),
+        block(addition, text, column(text, startOf(item)) + 2),
+      );
     }
     const collection = collectionAt(text, path);
     const last = collection.items.at(-1);

@@ -89,7 +89,7 @@ export function entriesOutlet({ harness, wiring, shim, stanzas }: Entries, insta
     const { marker, payload } = findMarkedCommand(stanza.command)!;
     const slot = path.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
     const own = { marker: `nxt:${marker}`, own_sha256: await sha256(payload), runtime: shim };
-    return { state, event: stanza.event, record: { harness, form: "env-prefix", file, slot, ...own, ...foreign } };
+    return { state, stanza, record: { harness, form: "env-prefix", file, slot, ...own, ...foreign } };
   }
 
   async function wire() {

@@ -1,4 +1,4 @@
-import type { EventName } from "../../core/events.ts";
+import type { Stanza } from "../../harnesses/setup.ts";
 import type { LedgerSlot } from "../ledger.ts";
 import { isUntouched, type Marked } from "../marker.ts";
 import type { Settings } from "../settings/mod.ts";
@@ -12,7 +12,7 @@ export interface Slot {
   readonly record: LedgerSlot;
   /** How it was found. */
   readonly state: SlotState;
-  readonly event?: EventName;
+  readonly stanza?: Stanza;
 }
 
 export interface Rewiring {

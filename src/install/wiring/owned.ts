@@ -42,7 +42,7 @@ function fileOutlet(
       const state = edits.length === 0 ? "intact" : found ? await stateOfOther(found, marker) : "missing";
       const own = { marker: `nxt:${marker}`, own_sha256: await sha256(payload), runtime };
       const record = { harness, form: "comment-line", file: path, slot: path, ...own } as const;
-      return { edits, slots: [{ record, state, event: stanza?.event }] };
+      return { edits, slots: [{ record, state, stanza }] };
     },
     unwire: () => Promise.resolve({ edits: ensureGone(...stagedCopies(path), ...present() ? [path] : []), slots: [] }),
   };

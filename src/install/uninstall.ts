@@ -1,0 +1,121 @@
+import { dirname, isInside } from "../core/paths.ts";
+import { configFile, libraryFolders, userFolder } from "../directory/places.ts";
+import { listDirectory, lstat, readText, remove } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { createdPathsFiles, removeIfEmpty } from "./created.ts";
+import type { Finding } from "./finding.ts";
+import { formerRoots, type Installation } from "./installation.ts";
+import { planLedger, removeLedger } from "./ledger.ts";
+import { ourLinks } from "./links.ts";
+import { lockFile } from "./lock.ts";
+import { pythonRuntimeRemovals, pythonShimRemovals } from "./python.ts";
+import { covers, planSite } from "./rewire.ts";
+import { rootRemovals } from "./root.ts";
+import { ROLES } from "./shims.ts";
+import { GONE_STAMPS } from "./stanza.ts";
+import { type Edit, ensureFile, ensureGone, stagedCopies, type Step, together, toStep } from "./steps.ts";
+import { findSites, isLibrary } from "./wiring/mod.ts";
+
+export interface UninstallOptions {
+  readonly keepRuntime?: boolean;
+  readonly purgeConfig?: boolean;
+}
+
+export interface UninstallPlan {
+  readonly steps: readonly Step[];
+  /** Runs last, and removes the folders that the steps have emptied. */
+  tidy(): void;
+  readonly findings: readonly Finding[];
+}
+
+export async function planUninstall(installation: Installation, options: UninstallOptions): Promise<UninstallPlan> {
+  const { machine, root, ledger } = installation;
+  const sites = (await findSites(installation)).filter((site) => !(options.keepRuntime && isLibrary(site)));
+  const plans = (await Promise.all(sites.map((site) => planSite(site, "withdraw", installation)))).flat();
+  // While a harness still calls us, what it calls stays, and so do the records that a second try needs.
+  const clear = !plans.some(({ refused }) => refused);
+  const purge = clear && options.purgeConfig === true;
+  const roots = clear && !options.keepRuntime ? [...formerRoots(installation), root] : [];
+  const locks = plans.filter(({ edits }) => edits.length > 0).map(({ outlet }) => `${outlet.path}.nxt.lock`);
+  const removals = [
+    ...ensureGone(...locks),
+    ...roots.length > 0 ? await runtimeRemovals(roots, installation) : [],
+    ...purge ? configRemovals(machine) : [],
+  ];
+  const steps = [
+    ...plans.flatMap(({ edits }) => together(edits, machine)),
+    ...planLedger(machine, { slots: [], superseded: covers(plans) }),
+    ...removals.map(toStep),
+    ...[ledger.file, `${ledger.file}.nxt.lock`].some((path) => lstat(path)) && clear ? [removeLedger(machine)] : [],
+  ];
+  const findings = plans.flatMap((plan) => plan.findings).concat(
+    ...new Set(
+      plans.filter(({ slots, edits, site }) => edits.length > slots.length && !isLibrary(site)).map((it) => it.site),
+    )
+      .values().map(({ harness }): Finding => ({ level: "ok", subject: harness.id, message: "unwired" })),
+    keptFindings(machine, purge),
+  );
+  return { steps, findings, tidy: () => tidy(installation, { steps, roots, purge }) };
+}
+
+async function runtimeRemovals(roots: readonly string[], installation: Installation): Promise<Edit[]> {
+  const { machine } = installation;
+  const stamps = childrenOf(`${machine.home}/${GONE_STAMPS}`).filter((path) => /\/gone-[\d-]+$/.test(path));
+  const caches = childrenOf(machine.folder("cache")).filter((path) => path !== lockFile(machine));
+  return [
+    ...await pythonShimRemovals(machine),
+    ...ensureGone(...new Set([...stamps, ...caches]), ...ourLinks(installation)),
+    ...roots.flatMap((root) => [...pythonRuntimeRemovals(root), ...rootRemovals(root)]),
+    ...ensureGone(`${machine.folder("config")}/installed-roots`),
+  ];
+}
+
+function configRemovals(machine: Machine): Edit[] {
+  const state = childrenOf(machine.folder("state")).filter((path) => !createdPathsFiles(machine).includes(path));
+  return ensureGone(...state, ...stagedCopies(configFile(machine)), configFile(machine));
+}
+
+function childrenOf(folder: string): string[] {
+  return listDirectory(folder).map(({ name }) => `${folder}/${name}`);
+}
+
+function snapshotsFolder(machine: Machine): string {
+  return machine.pathFrom("NXTOS_SNAPSHOTS_HOME") ?? `${machine.folder("state", "git")}/snapshots`;
+}
+
+/** What is the user's own, and so is never removed. */
+function keptFindings(machine: Machine, purge: boolean): Finding[] {
+  const kept: [what: string, path: string][] = [
+    ["your hooks", userFolder(machine)],
+    ["the library's hooks", libraryFolders(machine)[0]!],
+    ["your secret patterns and their settings", machine.folder("config", "grep")],
+    ["your snapshots", snapshotsFolder(machine)],
+  ];
+  const findings = kept.filter(([, path]) => listDirectory(path).some(({ name }) => name !== "bin"))
+    .map(([what, path]): Finding => ({ level: "note", subject: "kept", message: `${what} in ${path}` }));
+  if (purge || !lstat(configFile(machine))) return findings;
+  const message = `${configFile(machine)} and the records in ${machine.folder("state")}`;
+  return [...findings, { level: "note", subject: "kept", message, fix: "--purge-config removes them" }];
+}
+
+function tidy(
+  { machine, created }: Installation,
+  { steps, roots, purge }: { steps: readonly Step[]; roots: readonly string[]; purge: boolean },
+): void {
+  // Above these, only a folder that install made is removed.
+  const ours = [...ROLES.map((role) => machine.family(role)), dirname(`${machine.home}/${GONE_STAMPS}`)];
+  const isOurs = (path: string): boolean =>
+    ours.some((top) => isInside(path, top)) || roots.some((root) => path !== root && isInside(path, root));
+  const chain = (path: string): string[] => isOurs(path) ? [path, ...chain(dirname(path))] : [];
+  const lists = createdPathsFiles(machine).filter((list) => lstat(list));
+  const emptied = [...steps.map(({ path }) => dirname(path)), ...lists.map(dirname), snapshotsFolder(machine)];
+  const folders = [...created, ...emptied.flatMap(chain)].filter((path) => path !== machine.home);
+  removeIfEmpty(folders);
+  for (const list of lists) {
+    // A path that is gone may come back as the user's own.
+    const left = readText(list)!.split("\n").filter((path) => path && lstat(path)).map((path) => `${path}\n`);
+    if (purge) [...stagedCopies(list), list].forEach(remove);
+    else ensureFile(list, left.join("")).forEach((edit) => toStep(edit).run());
+  }
+  removeIfEmpty(folders);
+}

@@ -1,0 +1,75 @@
+import { lstat } from "../system/files.ts";
+import { checkHarness, type HarnessReport } from "./check_harness.ts";
+import { checkHooks } from "./check_hooks.ts";
+import { type Finding, REINSTALL } from "./finding.ts";
+import type { Installation } from "./installation.ts";
+import { checkPath } from "./links.ts";
+import { shimEdits } from "./root.ts";
+import { currentRuntime, damagedFiles, isNewer, type Program, type Runtime, versionFolder } from "./runtime.ts";
+import { findSites, type Site } from "./wiring/mod.ts";
+
+export interface Verification {
+  readonly runtime?: Runtime;
+  /** Those that are present or on record. */
+  readonly harnesses: readonly HarnessReport[];
+  readonly findings: readonly Finding[];
+}
+
+export interface VerifyOptions {
+  /** The command that is asking. */
+  readonly program: Program;
+  /** Read every byte of the runtime. */
+  readonly thorough?: boolean;
+}
+
+/** Reads, starts no program and writes nothing. */
+export async function verify(installation: Installation, options: VerifyOptions): Promise<Verification> {
+  const { root, ledger } = installation;
+  const sites = await findSites(installation);
+  const runtime = currentRuntime(root);
+  const skewed = runtime !== undefined && runtime.version !== options.program.version;
+  const reports = await Promise.all(sites.map((site) => checkHarness(site, installation, { skewed })));
+  const harnesses = reports.filter((report) => report !== undefined);
+  const findings: Finding[] = [
+    ...await checkRuntime(installation, { ...options, runtime, sites }),
+    ...checkPath(installation, options.program),
+    ...harnesses.flatMap((report) => report.findings),
+    ...checkHooks(installation),
+  ];
+  if (harnesses.length === 0) {
+    const fix = "install one and run `nxthooks install`, or name it with --harnesses";
+    findings.push({ level: "warn", subject: "harnesses", message: "none was found, so nothing is guarded", fix });
+  }
+  if (ledger.unreadable.length > 0) {
+    const message = `${ledger.file}: line ${ledger.unreadable.join(", ")} cannot be read`;
+    findings.push({ level: "gap", subject: "ledger", message, fix: `delete it, then ${REINSTALL}` });
+  }
+  return { runtime, harnesses, findings };
+}
+
+async function checkRuntime(
+  installation: Installation,
+  { runtime, sites, program, thorough }: VerifyOptions & { runtime?: Runtime; sites: readonly Site[] },
+): Promise<Finding[]> {
+  const { root } = installation;
+  const gap = (message: string): Finding => ({ level: "gap", subject: "runtime", message, fix: REINSTALL });
+  if (!runtime) return [gap(`missing from ${root}`)];
+  const folder = versionFolder(root, runtime);
+  const { version } = runtime;
+  // Another version writes its shims in its own way.
+  const shims = shimEdits({ installation, sites, runtime }).map(({ path }) => path)
+    .filter((path) => version === program.version || !lstat(path) && !isNewer(program.version, version));
+  const damaged = [...(await damagedFiles(folder, runtime, thorough)).map((name) => `${folder}/${name}`), ...shims];
+  const findings = (["missing", "altered"] as const).flatMap((state) => {
+    const [first, ...others] = damaged.filter((path) => (state === "missing") === !lstat(path));
+    const cause = state === "altered" && shims.includes(first!) ? ", or written for other NXT_* or XDG_* folders" : "";
+    return first ? [gap(`${first}${others.length > 0 ? ` and ${others.length} more` : ""}: ${state}${cause}`)] : [];
+  });
+  if (findings.length === 0) findings.push({ level: "ok", subject: "runtime", message: `${runtime.name} in ${root}` });
+  if (version === program.version) return findings;
+  const older = isNewer(program.version, version);
+  const message = `the wired runtime (${version}) is ${
+    older ? "older" : "newer"
+  } than this command (${program.version})`;
+  return [...findings, { level: "warn", subject: "runtime", message, fix: older ? REINSTALL : "upgrade the command" }];
+}
