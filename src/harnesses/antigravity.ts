@@ -68,6 +68,7 @@ export default {
     notification: { gap: "no such event" },
   },
   ownEvents: ["PostInvocation"],
+  tools,
 
   decode(raw, wired, machine) {
     const { toolCall, error, ...rest } = raw;

@@ -46,6 +46,7 @@ const tools: ToolTable = {
   grep: search("Grep"),
   rg: search("Grep"),
   glob: search("Glob"),
+  web_fetch: { as: "WebFetch" },
   task: Agent,
   // Through Claude Code's wiring the names are Claude Code's, but the arguments are still Copilot's.
   ...{ Bash, Read, Write, Agent, Edit: edit, Grep: search("Grep"), Glob: search("Glob") },
@@ -131,6 +132,7 @@ export default {
     notification: { native: "notification", can: [] },
   },
   ownEvents: ["errorOccurred"],
+  tools,
 
   decode(raw, wired, machine) {
     const payload = withCommonKeys(raw);

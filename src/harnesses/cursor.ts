@@ -66,6 +66,7 @@ export default {
   timeoutSeconds: 600,
   events,
   ownEvents,
+  tools,
 
   decode(raw, event, machine) {
     // Our own process starts in ~/.cursor, which must never pass for the project.

@@ -1,8 +1,17 @@
 import { isStop } from "../core/events.ts";
-import { textOf } from "../core/json.ts";
+import { isObject, objectOf, textOf } from "../core/json.ts";
 import { splitPatch, type ToolTable } from "../core/tools.ts";
 import { attempt, stat } from "../system/files.ts";
-import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, keeping, shellPayload, veto, withMcp } from "./common.ts";
+import {
+  decodeCommon,
+  encodeCommon,
+  GROUPS_UNDER_HOOKS,
+  keeping,
+  shellPayload,
+  veto,
+  withMcp,
+  withoutRewrite,
+} from "./common.ts";
 import type { Harness } from "./harness.ts";
 
 const tools: ToolTable = {
@@ -13,6 +22,8 @@ const tools: ToolTable = {
     keys: { file_path: "file_path", old_string: "old_str", new_string: "new_str", replace_all: "change_all" },
   },
   ApplyPatch: ({ input }, whole) => splitPatch(input ?? whole),
+  Glob: { as: "Glob", keys: { pattern: "patterns", path: "folder" } },
+  FetchUrl: { as: "WebFetch" },
   Task: { as: "Agent" },
 };
 
@@ -45,6 +56,7 @@ export default {
     stop: { native: "Stop", can: ["block"] },
     notification: { native: "Notification", can: [], unproven: ["event"] },
   },
+  tools,
 
   decode(raw, event, machine) {
     const mcp = /^(.+?)___(.+)$/s.exec(textOf(raw.tool_name))?.slice(1);
@@ -56,9 +68,14 @@ export default {
     };
   },
 
-  // Another hook's "allow" hides a denial in JSON, but not one by exit code.
-  encode: (verdict, call) =>
-    verdict.decision === "block" && !isStop(call.event) ? veto(verdict.reason) : encodeCommon(verdict, call),
+  encode(whole, call) {
+    // New arguments are merged over the old, so none can be taken away.
+    const dropsKey = isObject(whole.args) &&
+      Object.keys(objectOf(call.tool?.args)).some((key) => !(key in objectOf(whole.args)));
+    const verdict = dropsKey ? withoutRewrite(whole) : whole;
+    // Another hook's "allow" hides a denial in JSON, but not one by exit code.
+    return verdict.decision === "block" && !isStop(call.event) ? veto(verdict.reason) : encodeCommon(verdict, call);
+  },
 
   setup(machine) {
     const root = `${machine.pathFrom("FACTORY_HOME_OVERRIDE") ?? machine.home}/.factory`;

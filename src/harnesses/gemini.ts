@@ -22,6 +22,7 @@ const tools: ToolTable = {
   },
   grep_search: { as: "Grep", keys: { pattern: "pattern", path: "dir_path" } },
   glob: { as: "Glob", keys: { pattern: "pattern", path: "dir_path" } },
+  web_fetch: { as: "WebFetch" },
   invoke_agent: { as: "Agent", keys: { prompt: "prompt", subagent_type: "agent_name" } },
 };
 
@@ -66,6 +67,7 @@ export default {
     notification: { native: "Notification", can: [] },
   },
   ownEvents: ["BeforeModel", "AfterModel", "BeforeToolSelection"],
+  tools,
 
   decode(raw, wired, machine) {
     const output = raw.tool_response ? outputText(objectOf(raw.tool_response).llmContent) : undefined;

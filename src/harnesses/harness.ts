@@ -2,6 +2,7 @@ import type { Gap, Support } from "../core/abilities.ts";
 import type { Call } from "../core/call.ts";
 import { type EventName, isPortable, type PortableEvent } from "../core/events.ts";
 import type { JsonObject } from "../core/json.ts";
+import type { ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
 import type { Machine } from "../system/machine.ts";
 import type { Setup } from "./setup.ts";
@@ -26,6 +27,8 @@ export interface Harness {
   readonly ownEvents?: readonly string[];
   /** How long the harness waits for us. */
   readonly timeoutSeconds: number;
+  /** Its own tools, for a payload that names one but did not come from the harness. */
+  readonly tools?: ToolTable;
   /** `event` is the one that was wired; the call may name another. It must accept any JSON object. */
   decode(payload: JsonObject, event: EventName, machine: Machine): Call;
   encode(verdict: Verdict, call: Call): Reply;

@@ -1,7 +1,15 @@
 import type { ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { clip, jsonSize } from "./clip.ts";
-import { decodeCommon, defined, encodeCommon, GROUPS_UNDER_HOOKS, keeping, shellPayload } from "./common.ts";
+import {
+  decodeCommon,
+  defined,
+  encodeCommon,
+  GROUPS_UNDER_HOOKS,
+  keeping,
+  shellPayload,
+  withoutRewrite,
+} from "./common.ts";
 import type { Harness } from "./harness.ts";
 import { likelyEdit, likelyRead, likelyShell, likelyWrite } from "./unconfirmed.ts";
 
@@ -18,11 +26,8 @@ const tools: ToolTable = {
 const TEXT_BYTES = 16_000;
 
 /** A rewrite is marked with "allow", so it cannot also ask; and it cannot be cut. */
-function sayable(verdict: Verdict): Verdict {
-  const { args, ...rest } = verdict;
-  if (args === undefined || verdict.decision !== "ask" && jsonSize(args) < TEXT_BYTES - 100) return verdict;
-  const advice = `A hook changed this call in a way that Muse cannot apply. Call again with: ${JSON.stringify(args)}`;
-  return { ...rest, decision: "block", reason: [verdict.reason, advice].filter(Boolean).join("\n") };
+function canRewrite({ decision, args }: Verdict): boolean {
+  return decision !== "ask" && jsonSize(args) < TEXT_BYTES - 100;
 }
 
 function withinLimit(verdict: Verdict): Verdict {
@@ -55,13 +60,14 @@ export default {
     notification: { native: "Notification", can: [] },
   },
   ownEvents: ["PreLLMCall", "PostLLMCall", "PostToolBatch", "StopFailure", "ToolUseStart", "SessionFork", "Interrupt"],
+  tools,
 
   decode: (raw, event, machine) =>
     decodeCommon({ ...raw, ...defined({ agent_id: raw.subagent_id }) }, { event, machine, raw, tools }),
 
   // One key that Muse does not expect discards the whole answer.
   encode(whole, call) {
-    const verdict = withinLimit(sayable(whole));
+    const verdict = withinLimit(whole.args === undefined || canRewrite(whole) ? whole : withoutRewrite(whole));
     // "allow" skips no approval here.
     return encodeCommon(verdict, call, { specific: verdict.args === undefined ? {} : { permissionDecision: "allow" } });
   },

@@ -67,6 +67,7 @@ export default {
     "ElicitationResult",
     "ConfigChange",
   ],
+  tools,
 
   decode(raw, event, machine) {
     const { tool_args, tool_result, ...rest } = raw;

@@ -32,6 +32,7 @@ export default {
     stop: UNDOCUMENTED,
     notification: UNDOCUMENTED,
   },
+  tools,
 
   decode: (payload, event, machine) => decodeCommon(payload, { event, machine, tools }),
 

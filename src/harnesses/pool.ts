@@ -41,6 +41,7 @@ export default {
     stop: { native: "Stop", can: [] },
     notification: { gap: "no such event" },
   },
+  tools,
 
   decode(raw, event, machine) {
     const payload = {

@@ -4,14 +4,17 @@ import type { ToolTable } from "../core/tools.ts";
 import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, keeping, outputWithContext, shellPayload } from "./common.ts";
 import type { Harness } from "./harness.ts";
 
+const shell = { ...keeping("Bash", "command"), directory: "directory" };
 const tools: ToolTable = {
-  run_shell_command: { ...keeping("Bash", "command"), directory: "directory" },
+  run_shell_command: shell,
+  monitor: shell,
   read_file: { as: "Read" },
   write_file: { as: "Write" },
   edit: { as: "Edit" },
   notebook_edit: { as: "NotebookEdit" },
   grep_search: { as: "Grep" },
   glob: { as: "Glob" },
+  web_fetch: { as: "WebFetch" },
   agent: { as: "Agent" },
 };
 
@@ -47,6 +50,7 @@ export default {
     "TodoCompleted",
     "InstructionsLoaded",
   ],
+  tools,
 
   decode(payload, event, machine) {
     // Every tool result is announced as an empty prompt, and every headless start as a sign-in.
@@ -70,7 +74,7 @@ export default {
     const root = machine.pathFrom("QWEN_HOME") ?? `${machine.home}/.qwen`;
     const settings = { file: `${root}/settings.json`, syntax: "jsonc" } as const;
     // Left alone, the shell on Windows depends on where Qwen was started.
-    const shell = machine.os === "windows" && { shell: "powershell" };
+    const chosen = machine.os === "windows" && { shell: "powershell" };
     return {
       presence: { programs: ["qwen"], files: [settings.file, `${root}/installation_id`, `${root}/output-language.md`] },
       wiring: {
@@ -79,7 +83,7 @@ export default {
         windowsShell: "powershell",
         // Older releases read any timeout as milliseconds, and newer ones any from 1000 up.
         entry: ({ command, timeoutSeconds }) => ({
-          hooks: [{ type: "command", command, timeout: timeoutSeconds * 1000, ...shell }],
+          hooks: [{ type: "command", command, timeout: timeoutSeconds * 1000, ...chosen }],
         }),
       },
       offSwitches: [{ ...settings, key: ["disableAllHooks"], offWhen: true }],

@@ -1,0 +1,74 @@
+import {
+  bash,
+  ECHO,
+  EDIT,
+  effect,
+  FAILED,
+  FILE,
+  hasOnly,
+  IGNORED,
+  inSeconds,
+  type Json,
+  type Model,
+  parsed,
+  PROJECT,
+  PROMPT,
+  READ,
+  WRITE,
+} from "./model.ts";
+
+const use = (name: string, args: unknown) => ({
+  conversationId: "s1",
+  workspacePaths: [PROJECT],
+  toolCall: { name, args },
+});
+
+export default {
+  fixtures: {
+    "SessionStart": ["session_start", { session_id: "s1" }],
+    "PreInvocation": ["prompt_submit", PROMPT],
+    "PreInvocation-later": ["prompt_submit", { ignore: "carrier" }],
+    "PreToolUse-run_command": ["before_tool", { ...bash("echo hi"), prompt: "" }],
+    "PreToolUse-no-workspace": ["before_tool", { cwd: PROJECT }],
+    "PreToolUse-view_file": ["before_tool", READ],
+    "PreToolUse-read_file": ["before_tool", READ],
+    "PreToolUse-write_to_file": ["before_tool", WRITE],
+    "PreToolUse-multi_replace": ["before_tool", {
+      uses: [["Edit", EDIT.tool_input], ["Edit", { file_path: FILE, old_string: "1", new_string: "2" }]],
+    }],
+    "PreToolUse-call_mcp_tool": ["before_tool", ECHO],
+    "PostToolUse": ["after_tool", { ...bash("echo hi"), success: true }],
+    "PostToolUse-failed": ["after_tool", { ...FAILED, tool_output: "No such file" }],
+    "Stop": ["stop", { fullyIdle: true }],
+    "Stop-canceled": ["stop", IGNORED],
+  },
+  shell: (CommandLine) => use("run_command", { CommandLine, Cwd: PROJECT }),
+  write: (TargetFile, CodeContent) => use("write_to_file", { TargetFile, CodeContent }),
+  edit: (TargetFile, TargetContent, ReplacementContent) =>
+    use("replace_file_content", { TargetFile, TargetContent, ReplacementContent }),
+
+  read({ code, stdout }, event) {
+    if (code === 0 && stdout === "") return {};
+    const answer = code === 0 && parsed(stdout);
+    const valid = answer && hasOnly(answer, "decision", "reason", "overwrite", "injectSteps");
+    if (event !== "before_tool") {
+      return effect({
+        block: valid && event === "stop" && answer.decision === "continue" && answer.reason,
+        context: valid && event === "prompt_submit" && answer.injectSteps?.[0].ephemeralMessage,
+      });
+    }
+    if (!valid || !answer.decision) return { block: "hook failed" };
+    return effect({
+      block: answer.decision === "deny" && answer.reason,
+      ask: answer.decision === "force_ask" && answer.reason,
+      approve: answer.decision === "allow",
+    });
+  },
+
+  registered(native, file) {
+    const bundles: Json[] = Object.values(parsed(file(".gemini/config/hooks.json")) ?? {});
+    const entries = bundles.filter((bundle) => bundle.enabled !== false).flatMap((bundle) => bundle[native] ?? []);
+    const grouped = ["PreToolUse", "PostToolUse"].includes(native);
+    return inSeconds(entries.flatMap((entry) => (grouped ? entry.hooks : entry.command && [entry]) ?? []), 30);
+  },
+} satisfies Model;

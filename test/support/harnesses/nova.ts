@@ -1,0 +1,27 @@
+import { parse } from "yaml";
+import { effect, type Model, parsed, PROMPT, toolUse, WRITE } from "./model.ts";
+
+export default {
+  fixtures: {
+    "SessionStart": ["session_start", { session_id: "s1" }],
+    "UserPromptSubmit": ["prompt_submit", PROMPT],
+    "PreToolUse-write_file": ["before_tool", WRITE],
+    "PostToolUse": ["after_tool", { ...WRITE, tool_output: "Written" }],
+  },
+  // No source names Nova's shell tool. This shows only that a tool we do not know passes through.
+  shell: (command) => toolUse("Bash", { command }),
+  write: (path, content) => toolUse("write_file", { path, content }),
+  edit: (path, old_string, new_string) => toolUse("edit_file", { path, old_string, new_string }),
+
+  read: ({ code, stdout, stderr }, event) =>
+    effect({
+      block: event === "before_tool" && code !== 0 && (stderr || stdout).trim(),
+      context: event === "prompt_submit" && parsed(stdout)?.hookSpecificOutput?.additionalContext,
+    }),
+
+  registered(native, file) {
+    const [, head, command = ""] =
+      /^---\n(.*?)\n---\n(.*)$/s.exec(file(`.compass/hooks/${native}/nxthooks.yaml`) ?? "") ?? [];
+    return head && parse(head).enabled ? [{ command: command.trim(), seconds: parse(head).timeout / 1000 }] : [];
+  },
+} satisfies Model;

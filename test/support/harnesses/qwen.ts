@@ -1,0 +1,79 @@
+import {
+  bash,
+  ECHO,
+  EDIT,
+  effect,
+  FAILED,
+  handlers,
+  IGNORED,
+  type Model,
+  on,
+  parsed,
+  permissionEffect,
+  PROMPT,
+  READ,
+  toolUse,
+  withoutComments,
+  WRITE,
+} from "./model.ts";
+
+const SUBAGENT = { agent_id: "general-purpose-call_1" };
+
+export default {
+  fixtures: {
+    "SessionStart": ["session_start", { source: "startup" }],
+    "SessionEnd": ["session_end", { reason: "clear" }],
+    "UserPromptSubmit": ["prompt_submit", PROMPT],
+    "UserPromptSubmit-tool-result": ["prompt_submit", IGNORED],
+    "PreToolUse-run_shell_command": ["before_tool", bash("echo hi; touch made")],
+    "PreToolUse-run_shell_command-in-subagent": ["before_tool", { ...bash("touch insub"), ...SUBAGENT }],
+    "PreToolUse-read_file": ["before_tool", READ],
+    "PreToolUse-write_file": ["before_tool", WRITE],
+    "PreToolUse-edit": ["before_tool", EDIT],
+    "PreToolUse-mcp__demo__echo": ["before_tool", ECHO],
+    "PreToolUse-agent": ["before_tool", { tool_name: "Agent" }],
+    "PermissionRequest-run_shell_command": ["permission_request", bash("touch allow_")],
+    "PostToolUse-run_shell_command": ["after_tool", { success: true }],
+    "PostToolUse-read_file": ["after_tool", { ...READ, tool_output: "hello\n" }],
+    "PostToolUse-mcp__demo__echo": ["after_tool", { ...ECHO, tool_output: "echo: hi" }],
+    "PostToolUseFailure-run_shell_command": ["after_tool_failure", FAILED],
+    "PostToolUseFailure-read_file": ["after_tool_failure", {
+      tool_output: "File not found: /home/user/project/nope.txt",
+    }],
+    "PreCompact": ["before_compact", { trigger: "manual" }],
+    "PostCompact": ["after_compact", { trigger: "manual" }],
+    "SubagentStart": ["subagent_start", SUBAGENT],
+    "SubagentStop": ["subagent_stop", SUBAGENT],
+    "Stop": ["stop", { stop_hook_active: false, last_assistant_message: "done" }],
+    "Stop-active": ["stop", { stop_hook_active: true }],
+    "StopFailure": ["qwen:StopFailure", { error: "invalid_request" }],
+    "Notification": ["notification", { notification_type: "permission_prompt" }],
+    "Notification-auth_success": ["notification", IGNORED],
+  },
+  shell: (command) => toolUse("run_shell_command", { command, is_background: false }),
+  write: (file_path, content) => toolUse("write_file", { file_path, content }),
+  edit: (file_path, old_string, new_string) => toolUse("edit", { file_path, old_string, new_string }),
+
+  read({ code, stdout, stderr }, event) {
+    const blocks = on(event, "prompt_submit", "before_tool", "stop", "subagent_stop");
+    if (code !== 0) return effect({ block: code === 2 && blocks && (stderr.trim() || undefined) });
+    const answer = parsed(stdout) ?? {};
+    const own = answer.hookSpecificOutput ?? {};
+    if (event === "permission_request") return permissionEffect(own.decision);
+    const permission = event === "before_tool" && own.permissionDecision;
+    const stopped = answer.continue === false && answer.stopReason;
+    return effect({
+      block: permission === "deny" && own.permissionDecisionReason || event === "before_tool" && stopped ||
+        blocks && answer.decision === "block" && answer.reason,
+      ask: permission === "ask" && own.permissionDecisionReason,
+      output: event === "after_tool" && stopped,
+      context: on(event, "session_start", "prompt_submit", "after_tool", "after_tool_failure") && own.additionalContext,
+      message: event === "stop" && answer.systemMessage,
+    });
+  },
+
+  // As the older releases read a timeout. The newer ones agree from 1000 up.
+  registered: (native, file) =>
+    handlers(parsed(withoutComments(file(".qwen/settings.json")))?.hooks?.[native])
+      .map(({ command, timeout = 60_000 }) => ({ command, seconds: timeout / 1000 })),
+} satisfies Model;
