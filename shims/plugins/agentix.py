@@ -29,7 +29,6 @@ _EVENTS = {
     "SubagentStart": "subagent_start",
     "SubagentStop": "subagent_stop",
     "Stop": "stop",
-    "Notification": "notification",
 }
 
 _client = Client("agentix")

@@ -52,16 +52,16 @@ export default {
     subagent_start: { native: "SubagentStart", can: [] },
     subagent_stop: { native: "SubagentStop", can: [] },
     stop: { native: "Stop", can: ["message"] },
-    notification: { native: "Notification", can: [] },
+    notification: { gap: "its event of that name only reports a refused call" },
   },
 
   decode(payload, wired, machine) {
-    const { tool_result, message, final_text } = payload;
+    const { tool_result, final_text } = payload;
     const failed = wired === "after_tool" && payload.tool_name === "Bash" &&
       /^\[exit code -?\d+\]/.test(textOf(tool_result));
     const event = failed ? "after_tool_failure" : wired;
     const error = failed ? tool_result : payload.error ?? undefined;
-    const facts = { tool_response: tool_result, error, message, last_assistant_message: final_text };
+    const facts = { tool_response: tool_result, error, last_assistant_message: final_text };
     const call = decodePlugin(payload, facts, { event, machine, tools: {} });
     // Agentix has applied its `cwd` option by now. A path that is still relative starts where the process is.
     const place = { os: machine.os, home: machine.home, cwd: textOf(payload.process_cwd, call.cwd, machine.home) };
