@@ -1,3 +1,81 @@
-import type { Register } from "./command.ts";
+import { mayHoldSecrets, type Scope } from "../builtins/secrets/allowances.ts";
+import type { Settings } from "../builtins/secrets/declaration.ts";
+import { PRAGMA } from "../builtins/secrets/lines.ts";
+import { preview } from "../builtins/secrets/mask.ts";
+import { Original } from "../builtins/secrets/original.ts";
+import { loadPacks } from "../builtins/secrets/packs.ts";
+import { createSearch, type Search } from "../builtins/secrets/search.ts";
+import { type Source, sourcesAt, stagedSources } from "../builtins/secrets/sources.ts";
+import { relative, resolvePath } from "../core/paths.ts";
+import { loadDirectory } from "../directory/load.ts";
+import { realPath } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { currentProject } from "../system/project.ts";
+import { examples, exitWith, type Register } from "./command.ts";
+import { color, printable, printError, report } from "./terminal.ts";
 
-export const register: Register = () => {};
+interface Result {
+  files: number;
+  readonly findings: { path: string; line: number; column: number; kind: string; preview: string }[];
+  /** What was not scanned as the user meant. */
+  readonly problems: string[];
+}
+
+const PATTERN_LIMIT_MS = 10_000;
+
+export const register: Register = (program, machine) => {
+  program.command("scan")
+    .description("look for credentials in files, as secret-scan does in tool calls")
+    .argument("[paths...]", "files and folders (default: the current folder)")
+    .option("--staged", "scan what the next commit would add")
+    .option("--json", "print the findings as JSON")
+    .addHelpText("after", examples("nxthooks scan", "nxthooks scan src config.yaml", "nxthooks scan --staged"))
+    .action(async (paths: string[], options: { staged?: boolean; json?: boolean }) => {
+      if (options.staged && paths.length > 0) throw new Error("Give either paths or --staged");
+      const result = await scan(options.staged ? "staged" : paths, machine);
+      for (const problem of result.problems) printError(problem);
+      report(result, options, () => render(result));
+      exitWith(result.findings.length + result.problems.length > 0 ? 1 : 0);
+    });
+};
+
+async function scan(what: "staged" | string[], machine: Machine): Promise<Result> {
+  const project = currentProject(machine);
+  const place = { ...machine, cwd: realPath(Deno.cwd()) };
+  const settings = (await loadDirectory(machine, project)).config.builtins.secrets as Settings;
+  const packs = await loadPacks(machine);
+  const search = createSearch(packs, settings, () => PATTERN_LIMIT_MS);
+  const sources = what === "staged"
+    ? [stagedSources(project, machine)]
+    : (what.length > 0 ? what : ["."]).map((path) => sourcesAt(resolvePath(path, place), machine));
+
+  const result: Result = { files: 0, findings: [], problems: [...packs.problems] };
+  for (const group of sources) {
+    for await (const source of group) {
+      const path = relative(place.cwd, source.path);
+      if (source.text === undefined) result.problems.push(`${path}: not scanned, as it is larger than 64 MiB`);
+      else result.files++;
+      for (const { line, column, kind, value } of await exposedIn(source, search, { machine, project, settings })) {
+        result.findings.push({ path, line, column, kind, preview: preview(value) });
+      }
+    }
+  }
+  return result;
+}
+
+async function exposedIn({ path, text = "", before }: Source, search: Search, scope: Scope) {
+  const original = new Original(() => before ?? "");
+  const secrets = (await search(text)).filter((secret) => !secret.excused && !original.holds(secret));
+  return secrets.length > 0 && await mayHoldSecrets(path, scope) ? [] : secrets;
+}
+
+function render({ files, findings }: Result): string[] {
+  const scanned = `${files} ${files === 1 ? "file" : "files"}`;
+  if (findings.length === 0) return [`No credentials in ${scanned}.`];
+  return [
+    ...findings.map(({ path, line, column, kind, preview }) =>
+      `${color.bold(`${printable(path)}:${line}:${column}`)} ${printable(`${kind} (${preview})`)}`
+    ),
+    `\n${findings.length} found in ${scanned}. For one that is no secret, put "${PRAGMA}" in a comment on its line.`,
+  ];
+}

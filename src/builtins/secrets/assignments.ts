@@ -4,15 +4,18 @@ import { execAt, type Finding } from "./finding.ts";
 import { isCredentialName, isHarmlessName, namesService, splitName } from "./names.ts";
 import { isRandom } from "./values.ts";
 
-const VALUE = /(?<![\w+/~.-])[\w+/~.-]{16,}={0,2}/g;
+const VALUE = /[\w+/~.-]{16,}={0,2}/g;
 const LONGEST_VALUE = 2048;
-/** Paths, versions and chains of properties have no long stretch. A UUID ends with one. */
-const STRETCH = /[A-Za-z\d]{10}/;
+/** Paths, versions and chains of properties have no such stretch. A UUID ends with one. */
+const STRETCH = /[A-Za-z\d]{7}/;
 const FILE_OR_HASH = /\.[a-z]{2,5}$|^\.{0,2}\/[a-z.]+\/|^\/\/|^sha\d+-/;
+/** Many vendors name a token in its own first words, as in `acme_sk_...`. `pk` is for a publishable key. */
+const NAMES_ITSELF =
+  /^(?!pk|pub)(?:[a-z\d]{2,12}[_-]){0,2}(?:sk|pat|api|key|apikey|token|secret|live)[_-](?:(?:test|prod|v\d)[_-])?(?=[A-Za-z\d]{20})/;
 
 /** Read backwards from a value: an opening quote, an operator or a space, a closing quote, and a name. */
 const NAME_BEFORE =
-  /(?<=([\w.-]{1,64})([\\"'`\]*]{0,4}(?:[ \t]{0,40}(?::=|=>|[:=(,>])\s{0,40}|\s{1,16})(?:[bru@]?\\?["'`])?))/y;
+  /(?<=([\w./-]{1,64})([\\"'`\]*]{0,4}(?:[ \t]{0,40}(?::=|=>|[:=(,>])\s{0,40}|\s{1,16})(?:\[|<)?(?:[bru@]?\\?["'`])?))/y;
 /** These stand between a name and its value, as in `key: string = ...` or `name: API_KEY, value: ...`. */
 const FILLER = /^(?:value|val|is|to|default|str|string|text|some|or)$/i;
 const MOST_FILLERS = 2;
@@ -23,24 +26,36 @@ export function findAssignedValues(text: string): Finding[] {
   const findings: Finding[] = [];
   for (let run = execAt(VALUE, text, 0); run; run = VALUE.exec(text)) {
     const [value] = run;
-    if (value.length > LONGEST_VALUE || !STRETCH.test(value) || !IRREGULAR.test(value)) continue;
+    if (value.length > LONGEST_VALUE || !IRREGULAR.test(value) || !STRETCH.test(value)) continue;
     const end = run.index + value.length;
     if (text[end] === "(" || text[end] === "[" || FILE_OR_HASH.test(value)) continue;
-    if (followsCredentialName(text, run.index) && isRandom(value)) {
+    const ownName = NAMES_ITSELF.exec(value)?.[0] ?? "";
+    if ((ownName || followsCredentialName(text, run.index, value)) && isRandom(value.slice(ownName.length))) {
       findings.push({ kind: "secret value", start: run.index, end });
     }
   }
   return findings;
 }
 
-function followsCredentialName(text: string, at: number, fillersLeft = MOST_FILLERS): boolean {
-  const [, name, link] = execAt(NAME_BEFORE, text, at) ?? [];
-  if (name === undefined || link === undefined) return false;
-  const start = at - link.length - name.length;
-  if (FILLER.test(name)) return fillersLeft > 0 && followsCredentialName(text, start, fillersLeft - 1);
-  const words = splitName(name);
-  if (words.at(-1) !== "key" || words.length > 1) return isCredentialName(words);
-  const nearby = splitName(text.slice(Math.max(0, start - REACH), start));
-  return !isHarmlessName(nearby.slice(-1)) &&
-    (namesService(nearby) || nearby.includes("api") || /^(?:secret|access|private|license)$/.test(nearby.at(-1) ?? ""));
+function followsCredentialName(text: string, valueStart: number, value: string): boolean {
+  for (let at = valueStart, fillers = 0; fillers <= MOST_FILLERS; fillers++) {
+    const [, name, link] = execAt(NAME_BEFORE, text, at) ?? [];
+    if (name === undefined || link === undefined) return false;
+    const onNextLine = /^\s*\n/.test(link);
+    if (onNextLine && fillers === 0) return false;
+    at -= link.length + name.length;
+    // In `token = "1234:secret"`, the id stands between too.
+    if (FILLER.test(name) || (link === ":" && /\d{3}/.test(name))) continue;
+    const words = splitName(name.slice(name.lastIndexOf("/") + 1));
+    if (words.join() !== "key") return isCredentialName(words);
+    return isSecretKey(splitName(text.slice(Math.max(0, at - REACH), at)), value);
+  }
+  return false;
+}
+
+/** A bare `key` is most often a map's or a cache's, and then its value is a hash or an id. */
+function isSecretKey(wordsBefore: readonly string[], value: string): boolean {
+  if (isHarmlessName(wordsBefore.slice(-1))) return false;
+  return namesService(wordsBefore) || wordsBefore.includes("api") || isCredentialName([`${wordsBefore.at(-1)}key`]) ||
+    (value.length >= 24 && value.length <= 128 && /[G-Z]/.test(value) && /[g-z]/.test(value) && /\d/.test(value));
 }

@@ -31,6 +31,7 @@ export const FORMATS: readonly Format[] = [
   ["Azure Batch key", "+ABa", "<b64>{6}==", "<b64>{76}"],
   ["Azure Container Registry key", "+ACR", "<b64>{6}", "<b64>{42}"],
   ["Azure Functions key", "AzFu", "<url>{6}==", "<url>{44}"],
+  ["Azure Functions URL", "azurewebsites.net/api/", "[A-Za-z0-9_/-]{1,80}[?]code=[A-Za-z0-9_+/%-]{40,}={0,2}"],
   ["Azure AI Search key", "AzSe", "<b62>{6}", "<b62>{42}"],
   ["Azure Cache for Redis key", "AzCa", "<b62>{6}=", "<b62>{33}"],
   ["Azure messaging key", "+ASb +AEh +ARm AIoT", "<b64>{6}=", "<b64>{33}"],
@@ -186,6 +187,7 @@ export const FORMATS: readonly Format[] = [
   ["Shopify shared secret", "shpss_", "<hex>{32}"],
   ["WooCommerce consumer secret", "cs_", "<hex>{40}"],
   ["Alchemy access token", "alcht_", "<b62>{30}"],
+  ["Ethereum node URL", "infura.io/v3/ alchemy.com/v2/", "<url>{32}"],
   ["Extended wallet private key", "xprv yprv zprv", "<b62>{107}"],
 
   // Messaging, mail and social
@@ -303,7 +305,7 @@ export const FORMATS: readonly Format[] = [
   ["1Password secret key", "A3-", "<upper>{6}-(?:<upper>{11}|<upper>{6}-<upper>{5})(?:-<upper>{5}){3}"],
   ["Infisical service token", "st.", "<uuid>[.]<hex>{32}(?:[.]<hex>{32})?"],
   ["dotenv vault key", "dotenv://:key_", "<hex>{64}"],
-  ["age secret key", "AGE-SECRET-KEY-1", "<upper>{58}"],
+  ["age secret key", "AGE-SECRET-KEY-1 AGE-SECRET-KEY-PQ-1", "<upper>{58}"],
   ["Authress access key", "sc_ ext_ scauth_", "<b62>{5,30}[.]<b62>{4,6}[.]acc[_-]<url>{10,32}[.][A-Za-z0-9+/_=-]{30,}"],
   ["Stytch secret", "secret-live- secret-test-", "<url>{35}="],
   ["Ory token", "ory_pat_ ory_wak_ ory_at_ ory_rt_ ory_st_", "[A-Za-z0-9_.-]{32,}"],
@@ -321,7 +323,7 @@ export const FORMATS: readonly Format[] = [
   ["ClickUp token", "pk_", "[0-9]{6,9}_<upper>{32}"],
   ["Trello token", "ATTA", "<hex>{64}<upper>{8}"],
   ["HubSpot private app token", "pat-na1- pat-na2- pat-eu1-", "<uuid>"],
-  ["Salesforce access token", "!AQ !AR", "[A-Za-z0-9._]{80,}", "00D<b62>{12}"],
+  ["Salesforce access token", "00D", "<b62>{12}![A-Za-z0-9._]{80,}"],
   ["Salesforce refresh token", "5Aep861", "[A-Za-z0-9._=]{70,}"],
   ["Intercom access token", "dG9rO", "<b64>{50,56}={0,2}"],
   ["Dropbox access token", "sl.", "(?:u[.])?<url>{130,}"],

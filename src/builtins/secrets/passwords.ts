@@ -28,6 +28,12 @@ const SYNTAXES: readonly Syntax[] = [
     accepts: (value, { user, host = "" }) => value !== user && !LOOPBACK.test(host) && isChosenPassword(value),
   },
   {
+    kind: "token in a URL",
+    pattern: /:\/\/(?<value>[\w-]{20,128})(?=:?(?:x-oauth-basic)?@(?<host>[\w.-]{1,255}))/g,
+    // The key in a Sentry address is meant to be public.
+    accepts: (value, { host = "" }) => !LOOPBACK.test(host) && !host.includes("sentry") && isRandom(value),
+  },
+  {
     kind: "password",
     pattern:
       /(?:pass(?:w(?:or)?d|phrase)?|pwd|secret(?:[_-]?key)?)(?<=(?<name>[\w-]{1,48}))\\?["']?\]?(?:: ?str(?:ing)?)?[ \t]{0,40}(?::=|=>|[:=]|(?<=word) )[ \t]{0,40}[bru@]?\\?(?<quote>["'`])(?<value>[^\s"'`]{8,128}?)(?=\\?\k<quote>)/gi,
@@ -36,12 +42,17 @@ const SYNTAXES: readonly Syntax[] = [
   {
     kind: "password",
     pattern:
-      /(?:pass(?:w(?:or)?d|phrase)?|pwd|secret(?:[_-]?key)?)(?<=(?<name>[\w-]{1,48}))(?<link>=|>| {0,40}[:=] {1,40}|(?<=(?:--|login \S{1,64} )password) )(?<value>[^\s"'`;,<]{8,128})(?![^\s"'`;<])/gi,
+      /(?:pass(?:w(?:or)?d|phrase)?|pwd|secret(?:[_-]?key)?)(?<=(?<name>[\w-]{1,48}))(?<link>=|>(?:<value>)?| {0,40}[:=] {1,40}|(?<=(?:-|login \S{1,64} )password) )(?<value>[^\s"'`;,<]{8,128})(?![^\s"'`;<])/gi,
     // With no quotes it may be a variable, unless the line is plainly not code or the value could be no identifier.
     accepts: (value, { name = "", link = "" }) =>
       isPasswordName(name) && !EXPRESSION.test(value) && isStrong(value) &&
-      (/^[A-Z_\d]+$|^--/.test(name) || /^[ >]$/.test(link) || /\w[!@#%^*]/.test(value) || isRandom(value) ||
-        (link === "=" && /^P/.test(name))),
+      (/^[A-Z_\d]+$|^--/.test(name) || /^ $|^>/.test(link) || /\w[!@#%^*]/.test(value) || isRandom(value)),
+  },
+  {
+    kind: "password in a connection string",
+    pattern:
+      /(?:password|pwd)=(?<=(?:server|host|source|user|user id|uid|database|dbname)=[^\n"'`(),]{1,100}[;& ]\w{3,8}=)(?<value>[^\s"'`;&,()]{6,128})/gi,
+    accepts: isChosenPassword,
   },
   {
     kind: "password in a command",

@@ -3,6 +3,8 @@
 /** A value is judged by its start, so that a huge one costs no more than a long one. */
 const SAMPLE = 256;
 
+const MOSTLY = 0.7;
+
 const STAND_IN =
   /example|EXAMPLE|Example|[Ss]ample|SAMPLE|[Pp]laceholder|PLACEHOLDER|[Rr]edacted|REDACTED|[Dd]ummy|DUMMY|change_?me|CHANGE_?ME|(?<![a-z])(?:your|fake)|YOUR|FAKE|x{6}|X{6}/;
 const TEMPLATE = /^[$%<{[(@&*!:]\{?[A-Za-z_]+\W?$|^\$|\$[{(]|\{\{|#\{|%\(|%[sdv]$|<[\w -]+>|\{[\w.]*\}|\*{3}|\.{3}|…|•/;
@@ -23,6 +25,21 @@ function countingShare(value: string, step: number): number {
   return counting / (value.length - step);
 }
 
+/** Typed along the alphabet, as `abcdef123456` and `a1b2c3d4` are. */
+function isCounting(value: string): boolean {
+  return countingShare(value, 1) >= MOSTLY || countingShare(value, 2) >= MOSTLY;
+}
+
+/** A long name with its words run together, in one case and with few digits. */
+function isOneWord(value: string): boolean {
+  return /^(?:[a-z]+|[A-Z]+)\d{0,2}$/.test(value) && hasVowels(value, 0.26);
+}
+
+/** Vowels make up about 40% of a word, and 23% of letters drawn by chance. */
+function hasVowels(letters: string, share: number): boolean {
+  return letters.replace(/[^aeiouy]/gi, "").length >= letters.length * share;
+}
+
 /** The share of a value's letters and digits that lie in something like a word. */
 function wordShare(value: string): number {
   let inWords = 0;
@@ -31,16 +48,18 @@ function wordShare(value: string): number {
   for (const piece of value.match(PIECE) ?? []) {
     all += piece.length;
     if (piece < ":") numbers++;
-    else if (piece.length >= 3 && piece.length <= 14 && !UNSPEAKABLE.test(piece)) inWords += piece.length;
+    else if (piece.length >= 3 && !UNSPEAKABLE.test(piece) && (piece.length <= 12 || hasVowels(piece, 0.33))) {
+      inWords += piece.length;
+    }
   }
   // Digits all through a value are the mark of chance, whatever lies between them.
-  return (inWords / all) * (numbers > 2 ? 0.6 : 1);
+  return (inWords / all) * (numbers > 2 && !/[._/-].*[._/-]/.test(value) ? 0.6 : 1);
 }
 
 /** For text that already has a vendor's format, so only plain signs of a fake count. */
 export function isStandIn(body: string): boolean {
   const value = body.slice(0, SAMPLE);
-  if (STAND_IN.test(value) || countingShare(value.replace(/[\W_]/g, ""), 1) >= 0.7) return true;
+  if (STAND_IN.test(value) || countingShare(value.replace(/[\W_]/g, ""), 1) >= MOSTLY) return true;
   return /[a-z_-]/.test(value) && wordShare(value) >= (/[_-].*[_-]/.test(value) ? 0.65 : 0.85);
 }
 
@@ -48,13 +67,13 @@ export function isStandIn(body: string): boolean {
 export function isRandom(whole: string): boolean {
   const value = whole.slice(0, SAMPLE);
   const bare = value.replace(/[\W_]/g, "");
-  return /[a-z]/i.test(bare) && new Set(bare).size >= Math.min(10, bare.length / 2) && !STAND_IN.test(value) &&
-    countingShare(bare, 1) < 0.5 && countingShare(bare, 2) < 0.6 && wordShare(value) < 0.6;
+  return /[a-z]/i.test(bare) && new Set(bare).size >= Math.min(10, bare.length / 2) && !STAND_IN.test(whole) &&
+    !isCounting(bare) && wordShare(value) < (/\d/.test(value) ? 0.6 : 0.4) && !isOneWord(bare);
 }
 
 /** For text that a person may have chosen: something must be left once the stock words are gone. */
 export function isChosenPassword(value: string): boolean {
   if (TEMPLATE.test(value) || STAND_IN.test(value) || /^[A-Z]+(?:_[A-Z\d]+)+$/.test(value)) return false;
   const rest = value.replace(/%[\dA-F]{2}/gi, "").replace(STOCK_WORDS, "").replace(/[\W_]/g, "");
-  return rest.length >= 4 && countingShare(rest, 1) < 0.7;
+  return rest.length >= 4 && countingShare(rest, 1) < MOSTLY;
 }

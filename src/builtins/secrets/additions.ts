@@ -1,0 +1,86 @@
+// What one tool use adds: the secrets and masks in it that its files do not hold already.
+import type { ToolUse } from "../../core/call.ts";
+import { textOf } from "../../core/json.ts";
+import { isInside, relative } from "../../core/paths.ts";
+import { mayHoldSecrets, type Scope } from "./allowances.ts";
+import { MASK_MARK } from "./cues.ts";
+import { textThatTravels, writtenFiles } from "./destinations.ts";
+import { lineEnd, type Located } from "./lines.ts";
+import type { Original } from "./original.ts";
+import { type Passage, passagesOf } from "./passages.ts";
+import type { Search } from "./search.ts";
+
+export interface Addition extends Located {
+  readonly place: string;
+}
+
+/** How much of the file's line, on each side of an edit, is read with it. */
+const MARGIN = 200;
+const MASK = new RegExp(`${MASK_MARK}[a-z\\d]`, "g");
+
+export interface Review {
+  readonly scope: Scope;
+  readonly search: Search;
+  originalOf(path: string): Original;
+}
+
+/** A mask may stay on a line that the file has, as in a page about masks. */
+export function addsMask(use: ToolUse, { originalOf }: Review): boolean {
+  return passagesOf(use).some(({ text }) => {
+    const lines = text.includes(MASK_MARK) ? text.split("\n").filter((line) => line.search(MASK) >= 0) : [];
+    return lines.some((line) => !writtenFiles(use).some((path) => originalOf(path).text.includes(line)));
+  });
+}
+
+export async function* addedSecrets(use: ToolUse, review: Review): AsyncGenerator<Addition> {
+  const files = writtenFiles(use);
+  const passages = passagesOf(use);
+  const oldText = passages.find(({ role }) => role === "old")?.text ?? "";
+  let guarded: string[] | undefined;
+  let travelling: string | undefined;
+  for (const passage of passages) {
+    if (passage.role === "old") continue;
+    const { text, linesBefore } = inContext(passage, use, review);
+    for (const secret of await review.search(text, { ownPatternsOnly: passage.role === "path" })) {
+      if (files.length > 0 && !(travelling ??= textThatTravels(use)).includes(secret.value)) {
+        guarded ??= await filesThatAreGuarded(files, review.scope);
+        if (guarded.every((path) => review.originalOf(path).holds(secret))) continue;
+        if (!secret.excused && oldText.includes(secret.value)) continue;
+      }
+      const line = linesBefore === undefined ? undefined : linesBefore() + secret.line;
+      yield { ...secret, place: placeOf(use, passage, { line, project: review.scope.project }) };
+    }
+  }
+}
+
+async function filesThatAreGuarded(files: readonly string[], scope: Scope): Promise<string[]> {
+  const guarded: string[] = [];
+  for (const path of files) if (!await mayHoldSecrets(path, scope)) guarded.push(path);
+  return guarded;
+}
+
+/** A value's name may be outside it: in the file, beside the edited text, or as the name of its field. */
+function inContext(
+  { field, text }: Passage,
+  use: ToolUse,
+  { originalOf }: Review,
+): { text: string; linesBefore?: () => number } {
+  const [path] = writtenFiles(use);
+  if (use.name === "Bash" || (use.name === "Write" && field === "content")) return { text, linesBefore: () => 0 };
+  if (path === undefined) return { text: /["\n]/.test(text) ? text : `${field}: "${text}"` };
+  const oldText = textOf(use.input.old_string);
+  const file = field === "new_string" && oldText ? originalOf(path).text : "";
+  const start = file ? file.indexOf(oldText) : -1;
+  if (start < 0) return { text };
+  const end = start + oldText.length;
+  const head = file.slice(Math.max(0, start - MARGIN), start).replace(/^[^]*\n/, "");
+  const tail = file.slice(end, Math.min(lineEnd(file, end), end + MARGIN));
+  return { text: head + text + tail, linesBefore: () => file.slice(0, start).split("\n").length - 1 };
+}
+
+function placeOf(use: ToolUse, { field }: Passage, { line, project }: { line?: number; project: string }): string {
+  const [path] = writtenFiles(use);
+  if (use.name === "Bash" && field === "command") return `line ${line} of the command`;
+  if (use.name === "Bash" || path === undefined) return `${field} of ${use.name}`;
+  return (isInside(path, project) ? relative(project, path) : path) + (line === undefined ? "" : `:${line}`);
+}

@@ -1,0 +1,39 @@
+import type { Finding } from "./finding.ts";
+
+export const PRAGMA = "nxthooks:allow-secret";
+/** Ours, and the two that repositories most often have already. */
+const PRAGMAS = /nxthooks:allow-secret|gitleaks:allow|pragma: ?allowlist[ -]secret/;
+
+export interface Located {
+  readonly kind: string;
+  readonly value: string;
+  /** Both count from 1. */
+  readonly line: number;
+  readonly column: number;
+  /** Its line carries a pragma. For a value of several lines, the line before its first counts too. */
+  readonly excused: boolean;
+}
+
+/** The findings must be in order. Each line is read once, however many findings it has. */
+export function locate(text: string, findings: readonly Finding[]): Located[] {
+  let line = 0;
+  let previousStart = 0;
+  let start = 0;
+  let end = -1;
+  let pragma: boolean | undefined;
+  return findings.map((finding) => {
+    while (end < finding.start) {
+      [line, previousStart, start, pragma] = [line + 1, start, end + 1, undefined];
+      end = lineEnd(text, start);
+    }
+    pragma ??= PRAGMAS.test(text.slice(start, end));
+    const excused = pragma || (finding.end > end && PRAGMAS.test(text.slice(previousStart, start)));
+    const value = text.slice(finding.start, finding.end);
+    return { kind: finding.kind, value, line, column: finding.start - start + 1, excused };
+  });
+}
+
+export function lineEnd(text: string, from: number): number {
+  const end = text.indexOf("\n", from);
+  return end < 0 ? text.length : end;
+}
