@@ -10,24 +10,29 @@ export interface Located {
   /** Both count from 1. */
   readonly line: number;
   readonly column: number;
-  /** Its line carries a pragma. For a value of several lines, the line before its first counts too. */
+  /** Its line carries a pragma. For a key of several lines, its header's line and the one above count too. */
   readonly excused: boolean;
 }
 
 /** The findings must be in order. Each line is read once, however many findings it has. */
 export function locate(text: string, findings: readonly Finding[]): Located[] {
   let line = 0;
-  let previousStart = 0;
+  let oneUp = 0;
+  let twoUp = 0;
   let start = 0;
   let end = -1;
   let pragma: boolean | undefined;
   return findings.map((finding) => {
     while (end < finding.start) {
-      [line, previousStart, start, pragma] = [line + 1, start, end + 1, undefined];
+      line++;
+      twoUp = oneUp;
+      oneUp = start;
+      start = end + 1;
+      pragma = undefined;
       end = lineEnd(text, start);
     }
     pragma ??= PRAGMAS.test(text.slice(start, end));
-    const excused = pragma || (finding.end > end && PRAGMAS.test(text.slice(previousStart, start)));
+    const excused = pragma || (finding.end > end && PRAGMAS.test(text.slice(twoUp, start)));
     const value = text.slice(finding.start, finding.end);
     return { kind: finding.kind, value, line, column: finding.start - start + 1, excused };
   });
