@@ -1,8 +1,8 @@
 """Runs the hooks of your nxthooks directory in Agentix. `nxthooks install` writes this file.
 
-    from nxthooks_agentix import hook_matchers
+from nxthooks_agentix import hook_matchers
 
-    options = AgentixAgentOptions(hooks=hook_matchers())
+options = AgentixAgentOptions(hooks=hook_matchers())
 """
 
 from __future__ import annotations

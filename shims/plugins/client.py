@@ -83,7 +83,9 @@ class _Child:
     def _kill(self) -> None:
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
-                subprocess.run(["taskkill", "/pid", str(self._process.pid), "/t", "/f"], capture_output=True)
+                subprocess.run(
+                    ["taskkill", "/pid", str(self._process.pid), "/t", "/f"], capture_output=True, check=False
+                )
             self._process.kill()
 
     def _write(self) -> None:

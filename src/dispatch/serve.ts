@@ -69,7 +69,8 @@ class Server {
     if (id === null || !event || !isObject(payload)) {
       return send({ id, error: 'a request is a JSON object with an "id", a known "event" and a "payload" object' });
     }
-    if (this.#retired ||= this.#isOutdated()) {
+    this.#retired ||= this.#isOutdated();
+    if (this.#retired) {
       send({ id, retired: true });
       return this.#done.resolve();
     }

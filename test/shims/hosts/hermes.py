@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from functools import partial
 from types import SimpleNamespace
 
 sys.path[0] = os.environ["HOME"]
@@ -16,8 +17,8 @@ for line in sys.stdin:
     fields = {"session_id": "s1", **fields}
     if name == "tool_execution":
         # As for one call among several, which Hermes wraps twice.
-        output = fields.pop("result")
-        result = hooks[name](next_call=lambda: hooks[name](next_call=lambda: output, **fields), **fields)
+        tool = partial(str, fields.pop("result"))
+        result = hooks[name](next_call=partial(hooks[name], next_call=tool, **fields), **fields)
     else:
         result = hooks[name](**fields)
     print(json.dumps({"result": result, "args": fields.get("args")}), flush=True)
