@@ -1,6 +1,8 @@
-import { textOf } from "../core/json.ts";
+import type { Call } from "../core/call.ts";
+import { type JsonObject, textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
 import { splitPatch, type ToolTable } from "../core/tools.ts";
+import type { Verdict } from "../core/verdict.ts";
 import { commandGroup, decodeCommon, encodeCommon, shellPayload } from "./common.ts";
 import type { Harness } from "./harness.ts";
 
@@ -12,28 +14,35 @@ const tools: ToolTable = {
   collaborationspawn_agent: agent,
 };
 
+function topKeys({ decision, reason, output }: Verdict, { event }: Call): JsonObject {
+  // A block after a tool gives the model its reason in place of the output.
+  if (output !== undefined) return { decision: "block", reason: outputText(output) || "(no output)" };
+  if (event !== "before_compact" || decision !== "block") return {};
+  return { decision: undefined, reason: undefined, continue: false, stopReason: reason };
+}
+
 export default {
   id: "codex",
   title: "Codex",
   known: { how: "live", version: "0.177.4" },
   timeoutSeconds: 600,
   events: {
-    session_start: { native: "SessionStart", can: ["context", "halt"] },
+    session_start: { native: "SessionStart", can: ["context", "halt", "message"] },
     session_end: { native: "SessionEnd", can: [], timeoutSeconds: 3 },
-    prompt_submit: { native: "UserPromptSubmit", can: ["block", "context"] },
+    prompt_submit: { native: "UserPromptSubmit", can: ["block", "context", "halt", "message"] },
     before_tool: {
       native: "PreToolUse",
       can: ["block", "rewrite", "context", "message"],
       note: "text sent to a running process, and hosted tools, are not seen",
     },
-    permission_request: { native: "PermissionRequest", can: ["block", "approve"] },
-    after_tool: { native: "PostToolUse", can: ["replace", "context"] },
+    permission_request: { native: "PermissionRequest", can: ["block", "approve", "message"] },
+    after_tool: { native: "PostToolUse", can: ["replace", "context", "message"] },
     after_tool_failure: { gap: "a failed command arrives as after_tool, without its exit code" },
-    before_compact: { native: "PreCompact", can: [] },
-    after_compact: { native: "PostCompact", can: [] },
+    before_compact: { native: "PreCompact", can: ["block", "message"] },
+    after_compact: { native: "PostCompact", can: ["message"] },
     subagent_start: { native: "SubagentStart", can: ["context"] },
     subagent_stop: { native: "SubagentStop", can: ["block"] },
-    stop: { native: "Stop", can: ["block"] },
+    stop: { native: "Stop", can: ["block", "message"] },
     notification: { gap: "no such event" },
   },
   ownEvents: ["Interrupt"],
@@ -53,10 +62,7 @@ export default {
     encodeCommon(verdict, call, {
       // "allow" is how a rewrite is marked. It skips no approval.
       specific: verdict.args === undefined ? {} : { permissionDecision: "allow" },
-      // A block after a tool gives the model its reason in place of the output.
-      top: verdict.output === undefined
-        ? {}
-        : { decision: "block", reason: outputText(verdict.output) || "(no output)" },
+      top: topKeys(verdict, call),
     }),
 
   setup(machine) {

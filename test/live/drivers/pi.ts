@@ -26,5 +26,12 @@ export default {
     return { name: "edit", input: { path, edits: [{ oldText: action.old, newText: action.new }] } };
   },
 
-  terminal: { command: () => PI, ready: /\(auto\)/, question: /→ Yes/, compact: "/compact", quit: "/quit" },
+  terminal: {
+    command: () => PI,
+    ready: /\(auto\)/,
+    question: /→ Yes/,
+    neverAsks: true,
+    compact: "/compact",
+    quit: "/quit",
+  },
 } satisfies Driver;

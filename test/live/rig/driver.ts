@@ -24,6 +24,8 @@ export interface Terminal {
   /** On the screen while a call waits for the user. Enter lets it run, unless `accept` names other keys, as tmux does. */
   readonly question: RegExp;
   readonly accept?: readonly string[];
+  /** It has no approval prompts of its own, only those that a hook asks for. */
+  readonly neverAsks?: true;
   /** What the user types to compact the conversation, and to leave. */
   readonly compact?: string;
   readonly quit: string;
@@ -47,7 +49,7 @@ export type Step =
 
 /** What the model was sent. */
 export interface Request {
-  /** An aside offers no tools: naming the conversation, say. */
+  /** An aside offers one tool at most: naming the conversation, say. */
   readonly from: "agent" | "subagent" | "aside";
   readonly text: string;
   readonly offered: readonly string[];

@@ -10,7 +10,7 @@ import type { Action, Driver, Step } from "./driver.ts";
 import { Model, PROMPT } from "./model.ts";
 import { Outcome } from "./outcome.ts";
 import { type Cue, Probe } from "./probe.ts";
-import { LIVE_PATH } from "./programs.ts";
+import { pathWith } from "./programs.ts";
 
 const TURN_LIMIT_MS = 300_000;
 
@@ -39,7 +39,7 @@ export class Lab {
     const temporary = `${box.root}/tmp`;
     Deno.mkdirSync(temporary);
     Object.assign(box.env, {
-      PATH: `${box.bin}:${LIVE_PATH}`,
+      PATH: pathWith(driver.headless(PROMPT, box)[0]!, box.bin),
       PWD: box.project,
       SHELL: "/bin/bash",
       TMPDIR: temporary,
@@ -57,7 +57,7 @@ export class Lab {
   /** Runs `nxthooks ARGS`, and holds it to an exit code. */
   async nxthooks(args: readonly string[], expected = 0): Promise<string> {
     const { code, stdout, stderr } = await this.box.run(args);
-    assert.equal(code, expected, `nxthooks ${args.join(" ")} exited ${code}:\n${stdout}${stderr}`);
+    assert.equal(code, expected, `nxthooks ${args.join(" ")} exited ${code}:\n${(stdout + stderr).slice(-1500)}`);
     return stdout + stderr;
   }
 

@@ -49,6 +49,6 @@ export class Model {
 }
 
 function senderOf(text: string, offered: readonly string[]): Request["from"] {
-  if (offered.length === 0) return "aside";
+  if (offered.length <= 1) return "aside";
   return text.includes(SUBTASK) && !text.includes(PROMPT) ? "subagent" : "agent";
 }

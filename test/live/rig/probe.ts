@@ -30,7 +30,7 @@ export class Probe {
       events: [...EVENTS, ...ownEvents],
       source: `${HOOKS}/probe.py`,
       args: [this.folder],
-      mode: "enforce",
+
       approve: true,
       timeout_ms: HOOK_TIMEOUT_MS,
     });

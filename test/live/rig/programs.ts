@@ -1,7 +1,7 @@
 // The real programs that the live tests run, kept in a cache folder outside the repository.
-import { resolve } from "pathe";
+import { dirname, isAbsolute, resolve } from "pathe";
 import { parseJson } from "../../../src/core/json.ts";
-import { readText } from "../../../src/system/files.ts";
+import { readText, stat } from "../../../src/system/files.ts";
 
 const cacheHome = Deno.env.get("XDG_CACHE_HOME") || `${Deno.env.get("HOME")}/.cache`;
 export const CACHE = resolve(Deno.env.get("NXTHOOKS_LIVE_CACHE") || `${cacheHome}/nxthooks-live`);
@@ -22,6 +22,17 @@ export const LIVE_PATH = [
   "/usr/bin",
   "/bin",
 ].join(":");
+
+/** A PATH on which `program` is the only harness, as on a user's machine. What else it needs is linked into `bin`. */
+export function pathWith(program: string, bin: string): string {
+  const own = isAbsolute(program) ? [dirname(program)] : [];
+  for (const name of ["node", "python3", "ruff", "tmux", ...own.length > 0 ? [] : [program]]) {
+    const found = LIVE_PATH.split(":").map((folder) => `${folder}/${name}`).find(stat);
+    if (!found) throw new Error(`Cannot find ${name} in ${CACHE}`);
+    Deno.symlinkSync(found, `${bin}/${name}`);
+  }
+  return [...own, bin, "/usr/bin", "/bin"].join(":");
+}
 
 type Versions = Readonly<Record<string, string>>;
 

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Sandbox } from "../../support/sandbox.ts";
 
 const POLL_MS = 150;
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = Number(Deno.env.get("TMPPAT") ?? 120_000);
 /** A program that is working animates something. One that has drawn nothing for this long waits for the user. */
 const STILL_MS = 1_200;
 const PRESS_AGAIN_MS = 4_000;
@@ -59,6 +59,7 @@ export class Screen {
 
   async enter(line: string, effect: Condition): Promise<void> {
     await this.untilStill();
+    await this.tmux("send-keys", "C-u");
     await this.tmux("send-keys", "-l", line);
     // An Enter that follows at once is taken for part of a paste.
     await sleep(500);

@@ -12,7 +12,7 @@ export function deciding(when: string, permissionDecision: string, permissionDec
 export async function answers(lab: Lab): Promise<void> {
   const { box, claims } = lab;
   for (const fail of ["open", "closed"]) {
-    const keys = { mode: "enforce", fail, timeout_ms: HOOK_TIMEOUT_MS };
+    const keys = { fail, timeout_ms: HOOK_TIMEOUT_MS };
     box.hook(`crash-${fail}`, { script: "exit 1", commands: [`touch failed-${fail}`], ...keys });
   }
   box.write("by-shell.txt", "raw-shell-output\n");

@@ -10,7 +10,7 @@ const NEVER = ["before_compact", "after_compact", "subagent_start", "subagent_st
 export async function guard(lab: Lab): Promise<void> {
   const { box, claims } = lab;
   const source = `${HOOKS}/protect_env.py`;
-  box.hook("protect-env", { matchers: "Write|Edit", source, mode: "enforce", timeout_ms: HOOK_TIMEOUT_MS });
+  box.hook("protect-env", { matchers: "Write|Edit", source, timeout_ms: HOOK_TIMEOUT_MS });
   const outcome = await lab.turn({
     steps: [
       lab.write("app.env"),

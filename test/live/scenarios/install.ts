@@ -3,17 +3,17 @@ import { remove } from "../../../src/system/files.ts";
 import { type Lab, shell } from "../rig/lab.ts";
 
 export async function install(lab: Lab): Promise<void> {
-  const command = ["install", "--harnesses", lab.harness.id];
   if (lab.harness.setup(lab.box.machine).consent) {
     await lab.check("without the user's consent no hook runs, and verify says so", async () => {
-      await lab.nxthooks(command);
+      await lab.nxthooks(["install"]);
       await lab.nxthooks(["verify"], 1);
       const outcome = await lab.turn({ steps: [shell("touch unguarded")] });
       lab.assertExists("unguarded");
       assert.deepEqual(outcome.envelopes, []);
     });
   }
-  await lab.nxthooks([...command, "--approve"]);
+  await lab.nxthooks(["install", "--approve"]);
+  await lab.nxthooks(["verify"]);
 }
 
 /** Some harnesses rewrite their settings as they run, and some refuse every call when a hook's command is missing. */

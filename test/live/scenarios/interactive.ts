@@ -16,7 +16,7 @@ export async function interactive(lab: Lab): Promise<void> {
     await screen.until("the prompt", (text) => terminal.ready.test(text));
     const user = new User(lab, screen, terminal);
     await user.turn([lab.read(lab.box.write("plain.txt", "text\n")), lab.read("no-such-file")]);
-    for (const part of [ownPrompt, asking, approving, compacting]) await part(lab, user);
+    for (const part of [ownPrompt, asking, approving, compacting, refusing]) await part(lab, user);
     await screen.enter(terminal.quit, () => screen.hasEnded());
   } finally {
     lab.end(screen.everShown);
@@ -51,7 +51,7 @@ function removal(lab: Lab, folder: string): Step {
 
 async function ownPrompt(lab: Lab, user: User): Promise<void> {
   const { claims } = lab;
-  if (!claims.due("permission_request") && !claims.due("notification") && !claims.due("before_tool", "approve")) return;
+  if (user.terminal.neverAsks) return;
   await lab.check("having no objection is not approval: the harness still asks", async () => {
     await user.turn([removal(lab, "left-to-user")], async () => {
       if (claims.due("notification")) {
@@ -94,6 +94,14 @@ async function approving(lab: Lab, user: User): Promise<void> {
   await lab.show("permission_request", "block", () => {
     lab.assertExists("refused");
     lab.soFar().assertModelSaw("reason-for-refusing");
+  });
+}
+
+async function refusing(lab: Lab, { screen }: User): Promise<void> {
+  if (!lab.claims.due("prompt_submit", "block")) return;
+  await lab.check("the user sees why a prompt was refused", () => {
+    lab.probe.cue([{ event: "prompt_submit", top: { decision: "block", reason: "reason-for-this-prompt" } }]);
+    return screen.enter(PROMPT, (text) => text.includes("reason-for-this-prompt"));
   });
 }
 

@@ -6,7 +6,7 @@ const refusing = (style: string, code: number): string =>
   `if grep -q "touch by-${style}"; then echo "refused-by-${style}" >&2; exit ${code}; fi\n`;
 
 const manifest = (style: string, key: string): string =>
-  `[[hook]]\nname = "${style}"\nevents = ["before_tool"]\nmode = "enforce"\ncommands = ["by-${style}"]\n${key}\n`;
+  `[[hook]]\nname = "${style}"\nevents = ["before_tool"]\ncommands = ["by-${style}"]\n${key}\n`;
 
 const TYPED = `export default {
   event: "PreToolUse",
