@@ -1,10 +1,10 @@
 // A random value that is given to a credential's name, in code, a config file, a header, a flag, a URL or prose.
-import { IRREGULAR } from "./cues.ts";
+import { nextOddRun } from "./cues.ts";
 import { execAt, type Finding } from "./finding.ts";
 import { isCredentialName, isHarmlessName, namesService, splitName } from "./names.ts";
 import { isRandom } from "./values.ts";
 
-const VALUE = /[\w+/~.-]{16,}={0,2}/g;
+const PADDING = /={0,2}/y;
 const LONGEST_VALUE = 2048;
 /** Paths, versions and chains of properties have no such stretch. A UUID ends with one. */
 const STRETCH = /[A-Za-z\d]{7}/;
@@ -24,14 +24,15 @@ const REACH = 60;
 
 export function findAssignedValues(text: string): Finding[] {
   const findings: Finding[] = [];
-  for (let run = execAt(VALUE, text, 0); run; run = VALUE.exec(text)) {
-    const [value] = run;
-    if (value.length > LONGEST_VALUE || !IRREGULAR.test(value) || !STRETCH.test(value)) continue;
-    const end = run.index + value.length;
+  for (let run = nextOddRun(text, 0); run; run = nextOddRun(text, run.end)) {
+    const { start } = run;
+    const end = run.end + execAt(PADDING, text, run.end)![0].length;
+    const value = text.slice(start, end);
+    if (value.length > LONGEST_VALUE || !STRETCH.test(value)) continue;
     if (text[end] === "(" || text[end] === "[" || FILE_OR_HASH.test(value)) continue;
     const ownName = NAMES_ITSELF.exec(value)?.[0] ?? "";
-    if ((ownName || followsCredentialName(text, run.index, value)) && isRandom(value.slice(ownName.length))) {
-      findings.push({ kind: "secret value", start: run.index, end });
+    if ((ownName || followsCredentialName(text, start, value)) && isRandom(value.slice(ownName.length))) {
+      findings.push({ kind: "secret value", start, end });
     }
   }
   return findings;

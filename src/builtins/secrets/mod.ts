@@ -23,7 +23,7 @@ async function checkOutput({ output = "" }: Call, host: Host<Settings>): Promise
 
 function hasCue({ field, text, role }: Passage): boolean {
   return text.includes(MASK_MARK) ||
-    (role === "new" && (mayHoldToken(text) || mayHoldPassword(text) || mayHoldPassword(field)));
+    (role === "new" && (mayHoldToken(text) || mayHoldPassword(text) || mayHoldPassword(`${field}:`)));
 }
 
 function hasOwnPatterns({ machine }: Host<Settings>): boolean {

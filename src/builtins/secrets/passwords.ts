@@ -42,7 +42,7 @@ const SYNTAXES: readonly Syntax[] = [
   {
     kind: "password",
     pattern:
-      /(?:pass(?:w(?:or)?d|phrase)?|pwd|secret(?:[_-]?key)?)(?<=(?<name>[\w-]{1,48}))(?<link>=|>(?:<value>)?| {0,40}[:=] {1,40}|(?<=(?:-|login \S{1,64} )password) )(?<value>[^\s"'`;,<]{8,128})(?![^\s"'`;<])/gi,
+      /(?:pass(?:w(?:or)?d|phrase)?|pwd|secret(?:[_-]?key)?)(?<=(?<name>[\w-]{1,48}))(?<link>=|>(?:<value>)?| {0,40}[:=] {1,40}|(?<=(?:-|login \S{1,64} )password) )(?<value>(?:(?!&\w{1,32}=)[^\s"'`;,<]){8,128})(?![^\s"'`;<&])/gi,
     // With no quotes it may be a variable, unless the line is plainly not code or the value could be no identifier.
     accepts: (value, { name = "", link = "" }) =>
       isPasswordName(name) && !EXPRESSION.test(value) && isStrong(value) &&

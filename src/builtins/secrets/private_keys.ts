@@ -4,7 +4,9 @@ import { isRandom } from "./values.ts";
 const HEADER = /-{4} ?BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4}|Private-Lines: \d/g;
 /** Before the first line of the key may come armour headers, quotes, escapes and a viewer's line numbers. */
 const FIRST_LINE = /(?<!\\)[A-Za-z0-9+/]{20}/;
-const BASE64 = /(?<!\\)(?:[A-Za-z0-9+/]{20,}={0,2}|(?<=\s|\\n)[A-Za-z0-9+/]{2,19}={0,2}(?=(?:\s|\\[nr])+$))/g;
+/** A long line, or the short one before the footer. A number there is a viewer's line number. */
+const BASE64 =
+  /(?<!\\)[A-Za-z0-9+/]{20,}={0,2}|(?<=[\s"'→:]|\\n)(?!\d+\b)[A-Za-z0-9+/]{2,19}={0,2}(?=(?:\\[nr]|[^A-Za-z]){1,60}$)/g;
 const ARMOUR_HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,120}/g;
 const FOOTER = /-{4} ?END|Private-MAC/;
 const LONGEST_LEAD = 400;
@@ -14,6 +16,7 @@ const LONGEST_KEY = 16_384;
 /** The finding is the key's material. A header with none after it is code that handles keys. */
 export function findPrivateKeys(text: string): Finding[] {
   const findings: Finding[] = [];
+  if (!text.includes("PRIVATE KEY") && !text.includes("Private-Lines")) return findings;
   for (let header = execAt(HEADER, text, 0), next; header; header = next) {
     const from = header.index + header[0].length;
     next = execAt(HEADER, text, from);

@@ -67,7 +67,7 @@ export function isStandIn(body: string): boolean {
 export function isRandom(whole: string): boolean {
   const value = whole.slice(0, SAMPLE);
   const bare = value.replace(/[\W_]/g, "");
-  return /[a-z]/i.test(bare) && new Set(bare).size >= Math.min(10, bare.length / 2) && !STAND_IN.test(whole) &&
+  return /[a-z]/i.test(bare) && new Set(bare).size >= 7 && !STAND_IN.test(whole) &&
     !isCounting(bare) && wordShare(value) < (/\d/.test(value) ? 0.6 : 0.4) && !isOneWord(bare);
 }
 

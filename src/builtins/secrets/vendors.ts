@@ -49,8 +49,10 @@ export function expandAlphabets(pattern: string): string {
 }
 
 function compile([, , after, before]: Format): NonNullable<Rule["patterns"]> {
+  // V8 keeps a stack entry for each turn of `x{20,}`, which a huge token overflows, and none for `x*`.
+  const tail = expandAlphabets(after).replace(/(\[[^\]]+\])\{(\d+),\}/g, "$1{$2}$1*");
   return {
-    after: new RegExp(`${expandAlphabets(after)}(?![A-Za-z0-9])`, "y"),
+    after: new RegExp(`${tail}(?![A-Za-z0-9])`, "y"),
     before: before ? new RegExp(`(?<=(${expandAlphabets(before)}))`, "y") : undefined,
   };
 }

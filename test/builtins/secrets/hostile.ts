@@ -1,0 +1,33 @@
+// Single lines of any size, each made to be slow for one part of the scanner.
+import { FORMATS } from "../../../src/builtins/secrets/formats.ts";
+import { B62, draw, githubToken, HEX } from "./fakes.ts";
+
+const repeating = (unit: string, start = "") => (size: number) =>
+  `${draw(20)} pass ${start}${unit.repeat(Math.ceil(size / unit.length))}`;
+const keywords = FORMATS.flatMap(([, words]) => words.split(" "));
+const header = ["-----BEGIN", "PRIVATE KEY-----"].join(" ");
+
+export const hostileTexts: Record<string, (size: number) => string> = {
+  "one letter": repeating("a"),
+  "capitals": repeating("A"),
+  "spaces": repeating(" ", "password"),
+  "base64": repeating(draw(50_000, `${B62}+/`)),
+  "hex": repeating(draw(50_000, HEX)),
+  "one endless token": repeating(draw(1000), "ghp_"),
+  "a prefix, joined": repeating("sk-"),
+  "a prefix, spaced": repeating("sk- "),
+  "unfinished JWTs": repeating("eyJaB3dE5gH7-"),
+  "every keyword, joined": repeating(keywords.join("-")),
+  "every keyword, spaced": repeating(keywords.join(" ")),
+  "key headers": repeating(header),
+  "keys with no footer": repeating(`${header} ${draw(64)} ab ab ab ab`),
+  "a key, then blanks": repeating(`${header} ${draw(64)}${" ab".repeat(50)}${" ".repeat(16_000)}x`),
+  "unfinished URLs": repeating("://a:b"),
+  "one endless URL": repeating("a:", "://"),
+  "names with no value": repeating("password="),
+  "names in one word": repeating("pwd"),
+  "command flags": repeating(" -p -u"),
+  "hashes with names": repeating(`checksum="${draw(32, HEX)}",`),
+  "real tokens": repeating(`${githubToken()} `),
+  "real assignments": repeating(`api_key="${draw(24)}",`),
+};

@@ -1,0 +1,195 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { FORMATS } from "../../../src/builtins/secrets/formats.ts";
+import { maskSecrets } from "../../../src/builtins/secrets/mask.ts";
+import { findSecrets, findTokens } from "../../../src/builtins/secrets/scanner.ts";
+import { awsKeyId, B62, draw, githubToken, HEX, password, privateKey, sampleOf } from "./fakes.ts";
+import { hostileTexts } from "./hostile.ts";
+
+const found = (text: string) => findSecrets(text).map(({ start, end }) => text.slice(start, end));
+
+Deno.test("there are over 250 kinds, each named once, with keywords that the index can hold", () => {
+  assert.ok(FORMATS.length > 250);
+  assert.equal(new Set(FORMATS.map(([kind]) => kind)).size, FORMATS.length);
+  assert.deepEqual(FORMATS.flatMap(([, keywords]) => keywords.split(" ")).filter(({ length }) => length < 3), []);
+});
+
+Deno.test("a token drawn from any format is found whole, under its own kind", () => {
+  const wrong = FORMATS.flatMap((format) =>
+    format[1].split(" ").filter((keyword) => {
+      const hits = Array.from({ length: 20 }, () => sampleOf(format, keyword)).filter((token) => {
+        const [finding] = findTokens(`use "${token}" here`);
+        return finding?.kind === format[0] && finding.end - finding.start === token.length;
+      });
+      // A short random token can look like a word, or like another vendor's.
+      return hits.length < 18;
+    })
+  );
+  assert.deepEqual(wrong, []);
+});
+
+Deno.test("hardly any real token is taken for a placeholder", () => {
+  for (const make of [githubToken, awsKeyId, () => `sk-proj-${draw(48, `${B62}-_`)}`]) {
+    const missed = Array.from({ length: 2000 }, make).filter((token) => findTokens(token).length === 0);
+    assert.ok(missed.length <= 1, missed.join());
+  }
+});
+
+Deno.test("a token is found after an escape, and not inside a longer word", () => {
+  const token = githubToken();
+  for (const lead of ["\\n", "%3D", "\x1b[32m", "_", "é"]) assert.deepEqual(found(lead + token), [token], lead);
+  assert.deepEqual(found(`x${token}`), []);
+});
+
+const ASSIGNMENTS = [
+  "API_KEY=@",
+  "export STRIPE_SECRET='@'",
+  'const authToken: string = "@";',
+  'apiKey := "@"',
+  '{"client_secret": "@"}',
+  '{\\"access_token\\":\\"@\\"}',
+  "'secret' => '@',",
+  "  token: @",
+  'os.environ["SERVICE_TOKEN"] = "@"',
+  'os.getenv("API_KEY", "@")',
+  "<apiKey>@</apiKey>",
+  '<add key="ApiKey" value="@"/>',
+  "- name: DB_SECRET\n  value: @",
+  'curl -H "Authorization: Bearer @"',
+  "X-Api-Key: @",
+  "deploy --token @",
+  "https://example.org/v1?api_key=@&page=2",
+  "https://@@git.example.org/a.git",
+  "//registry.example.org/:_authToken=@",
+  'client = cohere.Client("@")',
+  "my API key is @",
+];
+
+Deno.test("a random value is found under a credential's name in the common syntaxes", () => {
+  for (const syntax of ASSIGNMENTS) {
+    for (const value of [draw(32, HEX), `${draw(31)}7`]) {
+      assert.deepEqual(found(syntax.replace("@", value)), [value], syntax);
+    }
+  }
+});
+
+const PASSWORDS = [
+  "postgres://app:§@db.internal:5432/app",
+  "mongodb+srv://app:§@cluster0.example.net",
+  "redis://:§@cache.example.org",
+  "Server=db;User Id=sa;Password=§;Encrypt=true",
+  "jdbc:mysql://db/app?user=app&password=§&ssl=1",
+  'password = "§"',
+  "DB_PASSWORD=§",
+  "  password: §",
+  "<password>§</password>",
+  "machine example.org login me password §",
+  "curl -u me:§ https://example.org",
+  "mysql -u root -p§ app",
+  "sshpass -p '§' ssh host",
+  "CREATE USER app IDENTIFIED BY '§';",
+  "ALTER ROLE app PASSWORD '§';",
+];
+
+Deno.test("a password is found in URLs, connection strings, config files and commands", () => {
+  for (const syntax of PASSWORDS) {
+    const value = password();
+    assert.deepEqual(found(syntax.replace("§", value)), [value], syntax);
+  }
+});
+
+Deno.test("a private key is found however its lines are parted, and all of it is masked", () => {
+  for (const type of ["", "RSA ", "EC ", "OPENSSH ", "ENCRYPTED "]) {
+    const key = privateKey(type);
+    const lines = key.split("\n");
+    const forms = [
+      key,
+      key.replaceAll("\n", "\r\n"),
+      JSON.stringify({ key }),
+      lines.map((line, at) => `${at + 1}\t${line}`).join("\n"),
+      lines.map((line) => `"${line}\\n" +`).join("\n"),
+      lines.slice(0, 4).join("\n"),
+      [lines[0], "Proc-Type: 4,ENCRYPTED", `DEK-Info: AES-128-CBC,${draw(32, HEX)}`, "", ...lines.slice(1)].join("\n"),
+    ];
+    for (const form of forms) {
+      assert.deepEqual(findSecrets(form).map(({ kind }) => kind), ["private key"], form);
+      const masked = maskSecrets(form);
+      assert.deepEqual(lines.slice(1, -1).filter((line) => masked.includes(line)), [], form);
+      assert.equal(masked.split("\n").length, form.split("\n").length);
+    }
+  }
+});
+
+Deno.test("ordinary text passes", () => {
+  const quiet = [
+    "docs/task-management-and-scheduling.md",
+    "sk-learn-pipeline-with-cross-validation-2024",
+    "class AsiaPacificRegionConfig {}",
+    "interface Session { token: string; password: string }",
+    "token = self.next_token_from_stream2()",
+    'api_key = os.environ["OPENAI_API_KEY"]',
+    "const apiKey = process.env.STRIPE_SECRET_KEY_V2;",
+    "API_KEY=${SERVICE_API_KEY_2024}",
+    "token: ${{ secrets.GITHUB_TOKEN }}",
+    'password = "changeme"',
+    'password = "password123"',
+    'password: "<your-password-1>"',
+    "password: hashedPassword2,",
+    "password=args.password1",
+    'passwordLabel = "Enter-your-password-2"',
+    "postgres://user:password@db.example.com/app",
+    "postgres://app:${DB_PASSWORD}@db/app",
+    `postgres://app:${password()}@localhost:5432/app`,
+    `redis://:${password()}@127.0.0.1`,
+    `amqp://app:${password()}@[::1]/`,
+    "https://example.org:8443?email=someone@example.org",
+    `AKIA${"IOSFODNN7"}EXAMPLE`,
+    `ghp_${"x".repeat(36)}`,
+    `ghp_${"0123456789abcdefghijklmnopqrstuvwxyz"}`,
+    "sk-your-api-key-goes-right-here",
+    'api_key = "a1b2c3d4e5f6g7h8i9j0k1l2"',
+    `"integrity": "sha512-${draw(86)}=="`,
+    `checksum = "${draw(64, HEX)}"`,
+    `"jsonwebtoken": "sha256-${draw(43)}="`,
+    `github.com/acme/token v1.2.0 h1:${draw(43)}=`,
+    `commit ${draw(40, HEX)}`,
+    `uses: acme/create-token@${draw(40, HEX)}`,
+    `cache_key = "${draw(32, HEX)}"`,
+    `token_id = "${draw(32, HEX)}"`,
+    `publicKey: "${draw(44)}"`,
+    `nextPageToken: "${draw(44)}"`,
+    `key: "${draw(32, HEX)}"`,
+    `pk_live_${draw(24)}`,
+    `if (pem.startsWith("${privateKey().split("\n")[0]}")) return parseTraditionalOpenSslKey(pem);`,
+    `-----BEGIN CERTIFICATE-----\n${draw(64)}\n-----END CERTIFICATE-----`,
+  ];
+  assert.deepEqual(quiet.filter((text) => findSecrets(text).length > 0), []);
+});
+
+Deno.test("a host that only starts like a loopback host is not one", () => {
+  const value = password();
+  assert.deepEqual(found(`postgres://app:${value}@localhost.example.org/app`), [value]);
+});
+
+Deno.test("masking hides every finding, keeps the rest, and leaves nothing to mask", () => {
+  const piece = fc.oneof(fc.string(), fc.constantFrom(githubToken(), privateKey(), `token = "${draw(31)}7"`));
+  fc.assert(
+    fc.property(fc.array(piece), (pieces) => {
+      const text = pieces.join("\n");
+      const masked = maskSecrets(text);
+      for (const value of found(text)) assert.ok(!masked.includes(value));
+      if (found(text).length === 0) assert.equal(masked, text);
+      assert.equal(maskSecrets(masked), masked);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
+
+// At this size, anything quadratic would not finish.
+Deno.test("a token is still found after a megabyte of hostile text", () => {
+  const token = githubToken();
+  for (const [name, make] of Object.entries(hostileTexts)) {
+    const text = `${make(1_000_000)} ${token}`;
+    assert.equal(findSecrets(text).at(-1)?.end, text.length, name);
+  }
+});
