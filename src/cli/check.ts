@@ -1,3 +1,108 @@
-import type { Register } from "./command.ts";
+import { type EventName, isPortable } from "../core/events.ts";
+import type { Hook } from "../core/hook.ts";
+import { messageOf } from "../core/json.ts";
+import { whyOff } from "../core/select.ts";
+import type { Problem } from "../directory/directory.ts";
+import { type Fitness, fitnessOf, GRADES, idleKeys } from "../directory/fitness.ts";
+import { loadDirectory } from "../directory/load.ts";
+import { didYouMean } from "../directory/validate.ts";
+import { commandLine } from "../dispatch/launch.ts";
+import type { Harness } from "../harnesses/harness.ts";
+import { HARNESS_IDS } from "../harnesses/mod.ts";
+import { readInstallation } from "../install/installation.ts";
+import { isOnRecord, isPresent } from "../install/presence.ts";
+import { planSite } from "../install/rewire.ts";
+import { findSites } from "../install/wiring/mod.ts";
+import type { Machine } from "../system/machine.ts";
+import { currentProject } from "../system/project.ts";
+import { examples, exitWith, type Register } from "./command.ts";
+import { describeProblem } from "./list.ts";
+import { color, printable, report } from "./terminal.ts";
 
-export const register: Register = () => {};
+interface Options {
+  harnesses?: string[];
+  all?: boolean;
+  strict?: boolean;
+  json?: boolean;
+}
+
+interface Target {
+  readonly harness: Harness;
+  /** Absent where we are not installed, since nothing is then expected to be wired. */
+  readonly wired?: (event: EventName) => boolean;
+}
+
+const PAINT = { native: color.green, transformed: color.green, degraded: color.yellow, unsupported: color.red };
+
+/** Those asked for, else those on this machine, else all. */
+async function targetsFor({ harnesses, all }: Options, machine: Machine): Promise<Target[]> {
+  const unknown = harnesses?.find((id) => !HARNESS_IDS.includes(id));
+  if (unknown) throw new Error(`unknown harness "${unknown}". ${didYouMean(unknown, HARNESS_IDS)}`);
+  const installation = await readInstallation(machine);
+  const sites = await findSites(installation);
+  const here = await Promise.all(sites.map((site) => isPresent(site, installation)));
+  const chosen = sites.filter((site, at) => harnesses?.includes(site.harness.id) ?? (all || here[at] || !here.includes(true)));
+  return Promise.all(chosen.map(async (site) => {
+    if (!isOnRecord(site, installation)) return { harness: site.harness };
+    const slots = (await planSite(site, "inspect", installation)).flatMap((plan) => plan.slots);
+    const wired = (event: EventName): boolean =>
+      isPortable(event) || slots.some((slot) => slot.state !== "missing" && (slot.event ?? event) === event);
+    return { harness: site.harness, wired };
+  }));
+}
+
+function problemsOf(hook: Hook, machine: Machine): Problem[] {
+  const about = (severity: Problem["severity"], what: string): Problem => (
+    { file: hook.origin, severity, message: `hook "${hook.name}": ${what}` }
+  );
+  const problems = idleKeys(hook).map((note) => about("warning", note));
+  try {
+    if (hook.action.kind === "source" || hook.action.kind === "command") commandLine(hook.action, machine);
+  } catch (error) {
+    problems.push(about(hook.provider ? "warning" : "error", messageOf(error)));
+  }
+  return problems;
+}
+
+function hookLines(name: string, harnesses: Readonly<Record<string, Fitness>>): string[] {
+  const lines = GRADES.flatMap((grade) => {
+    const graded = Object.entries(harnesses).filter(([, fitness]) => fitness.grade === grade);
+    const explained = grade === "degraded" || grade === "unsupported";
+    const groups = Map.groupBy(graded, ([, { notes }]) => explained ? `: ${notes.join("; ")}` : "");
+    return [...groups].map(([why, group]) => `  ${PAINT[grade](grade.padEnd(11))}  ${group.map(([id]) => id).join(", ")}${why}`);
+  });
+  return [color.bold(printable(name)), ...lines.length > 0 ? lines : ["  runs on none of these harnesses"]];
+}
+
+async function check(options: Options, machine: Machine): Promise<void> {
+  const directory = await loadDirectory(machine, currentProject(machine));
+  const targets = await targetsFor(options, machine);
+  const own = directory.hooks.filter((hook) => hook.tier !== "builtin" && !whyOff(hook, Date.now()));
+  const problems = [...directory.problems, ...own.flatMap((hook) => problemsOf(hook, machine))];
+  const hooks = own.map((hook) => {
+    const graded = targets.map(({ harness, wired }) => [harness.id, fitnessOf(hook, harness, wired)] as const);
+    return { name: hook.name, harnesses: Object.fromEntries(graded.filter(([, fitness]) => fitness)) as Record<string, Fitness> };
+  });
+  const errors = problems.filter(({ severity }) => severity === "error").length;
+  const shortfalls = hooks.flatMap(({ harnesses }) => Object.values(harnesses))
+    .filter(({ grade }) => grade === "degraded" || grade === "unsupported").length;
+  const ok = errors === 0 && !(options.strict && (shortfalls > 0 || directory.notice));
+  exitWith(ok ? 0 : 1);
+  report({ ok, hooks, problems, notice: directory.notice }, options, () => [
+    ...hooks.flatMap(({ name, harnesses }) => hookLines(name, harnesses)),
+    ...problems.map((problem) => printable(describeProblem(problem, machine.home))),
+    ...directory.notice ? [directory.notice] : [],
+    `Hooks checked: ${hooks.length}. Errors: ${errors}. Degraded or unsupported: ${shortfalls}.`,
+  ]);
+}
+
+export const register: Register = (program, machine) => {
+  program.command("check")
+    .description("validate your hooks, and say how well each carries over to each harness")
+    .option("--harnesses <id...>", "these harnesses, in place of those on this machine")
+    .option("--all", "every harness")
+    .option("--strict", "also fail on degraded and unsupported, and on project hooks that wait for trust")
+    .option("--json", "print JSON")
+    .addHelpText("after", examples("nxthooks check", "nxthooks check --strict --harnesses claude-code codex"))
+    .action((options: Options) => check(options, machine));
+};

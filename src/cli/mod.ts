@@ -15,7 +15,8 @@ const COMMANDS: Readonly<Record<string, () => Promise<{ register: Register }>>> 
   uninstall: () => import("./uninstall.ts"),
   list: () => import("./list.ts"),
   new: () => import("./new.ts"),
-  switch: () => import("./switch.ts"),
+  enable: () => import("./switch.ts"),
+  disable: () => import("./switch.ts"),
   check: () => import("./check.ts"),
   import: () => import("./import.ts"),
   trust: () => import("./trust.ts"),
@@ -58,7 +59,7 @@ export async function runCli(args: string[], machine: Machine): Promise<number> 
   // Completions describe every command.
   const named = first === "completions" ? undefined : lookUp(COMMANDS, first);
   const modules = await Promise.all((named ? [named] : Object.values(COMMANDS)).map((load) => load()));
-  for (const { register } of modules) register(program, machine);
+  for (const { register } of new Set(modules)) register(program, machine);
   try {
     await program.parseAsync(args, { from: "user" });
     return chosenExitCode();

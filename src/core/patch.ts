@@ -14,6 +14,8 @@ const BOUNDARY = /^\*\*\*\s*(?:Begin Patch|End Patch|End of File)/;
 export function parsePatch(text: string): PatchedFile[] {
   const files: PatchedFile[] = [];
   let file: PatchedFile | undefined;
+  // Harnesses differ on what ends a patch, so changed lines count even after that.
+  let ended = false;
   for (const line of text.split(/\r?\n/)) {
     const [, verb, noun, rest = ""] = HEADER.exec(line) ?? [];
     const path = rest.trim();
@@ -24,10 +26,10 @@ export function parsePatch(text: string): PatchedFile[] {
       files.push(file = { operation: "update", path: from, movedTo: to, before: [], after: [] });
     } else if (verb) {
       files.push(file = { operation: verb.toLowerCase() as PatchedFile["operation"], path, before: [], after: [] });
-    } else if (file && !BOUNDARY.test(line) && !line.startsWith("@@")) {
+    } else if (BOUNDARY.test(line)) {
+      ended ||= line.includes("End Patch");
+    } else if (file && !line.startsWith("@@") && (!ended || /^[-+]/.test(line))) {
       addLine(file, line);
-    } else if (line.includes("End Patch") && BOUNDARY.test(line)) {
-      file = undefined;
     }
   }
   return files;

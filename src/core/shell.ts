@@ -2,6 +2,8 @@
 export interface Word {
   readonly text: string;
   readonly literal: boolean;
+  /** Where it stands in the script. */
+  readonly span?: readonly [start: number, end: number];
 }
 
 export interface SimpleCommand {
@@ -49,6 +51,7 @@ export function parseShell(script: string): SimpleCommand[] {
   function takeWord(): Word {
     let text = "";
     let literal = true;
+    const start = at;
     while (at < script.length) {
       const plain = take(PLAIN)?.[0];
       if (plain) {
@@ -72,7 +75,7 @@ export function parseShell(script: string): SimpleCommand[] {
         break;
       }
     }
-    return { text, literal };
+    return { text, literal, span: [start, at] };
   }
 
   function takeDocuments(): void {

@@ -10,6 +10,9 @@ import { type Declared, readHooksFolder } from "./hooks_folder.ts";
 import { LastGood } from "./last_good.ts";
 import { flatGlob } from "./patterns.ts";
 import { configFile, libraryFolders, userFolder } from "./places.ts";
+import { PROJECT_CONFIG, PROJECT_HOOKS } from "./project/gather.ts";
+import { runFromCopy } from "./project/scripts.ts";
+import { projectState } from "./project/trust.ts";
 import { Reader } from "./reader.ts";
 import { CONFIG_TABLES, MANIFEST_ENTRY } from "./schema.ts";
 import { settleCollisions } from "./tiers.ts";
@@ -24,15 +27,17 @@ export async function loadDeclarations(): Promise<[id: string, Declaration][]> {
 
 export async function readDirectory(
   machine: Machine,
-  _project: string,
+  project: string,
   { remember }: { remember: boolean },
 ): Promise<{ directory: Directory; stamps: Record<string, string> }> {
   const files = new LastGood(machine, new Reader());
   const builtins = await loadDeclarations();
   const builtinTables = Object.fromEntries(builtins.map(([id, { settings }]) => [id, settings]));
 
+  const { trust, notice } = await projectState(project, machine, files.reader);
+
   const layers: Layer[] = [];
-  for (const file of [configFile(machine)]) {
+  for (const file of [configFile(machine), ...trust ? [`${trust.copy}/${PROJECT_CONFIG}`] : []]) {
     layers.push({ file, tables: await files.read(file, (text) => parseConfig(text, builtinTables)) });
   }
   const declared = builtins.flatMap(([id, { hooks }]) =>
@@ -42,15 +47,17 @@ export async function readDirectory(
   );
   for (const folder of libraryFolders(machine)) declared.push(...await readHooksFolder(folder, "library", files));
   declared.push(...await readHooksFolder(userFolder(machine), "user", files));
+  if (trust) declared.push(...await readHooksFolder(`${trust.copy}/${PROJECT_HOOKS}`, "project", files));
   if (remember) files.save();
 
   const { problems } = files;
-  const hooks = configureHooks(settleCollisions(declared, problems), { layers, machine, problems });
+  const hooks = configureHooks(settleCollisions(declared, problems), { layers, machine, problems })
+    .map((hook) => trust && hook.tier === "project" ? runFromCopy(hook, { trust, project, machine }) : hook);
   const config = {
     ...placesFrom(layers, machine),
     builtins: Object.fromEntries(builtins.map(([id, { settings }]) => [id, mergedTable(layers, id, settings)])),
   };
-  return { directory: { hooks, config, problems }, stamps: files.reader.stamps };
+  return { directory: { hooks, config, problems, notice }, stamps: files.reader.stamps };
 }
 
 function placesFrom(layers: readonly Layer[], machine: Machine): Omit<Config, "builtins"> {

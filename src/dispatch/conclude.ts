@@ -15,6 +15,8 @@ export interface Conclusion extends Omit<Fitting, "waiting" | "event"> {
   readonly answer: Answer;
   readonly offers: readonly string[];
   readonly notice?: string;
+  /** Whether any event of the harness can show the user text. */
+  readonly showsMessages: boolean;
 }
 
 /** A repeat that only the session can tell: a second end, or our own "keep going" sent back as a prompt. */
@@ -27,6 +29,7 @@ export function isRepeat({ event, prompt }: Call, { state, agent }: Session): bo
 export function conclude(conclusion: Conclusion, session: Session): Fitted {
   const { call, offers, notice } = conclusion;
   const { event } = call;
+  const heard = conclusion.showsMessages ? { message: notice } : { context: [`Tell the user: ${notice}`] };
   const { result, stored } = session.update((state, agent) => {
     const unheard = notice !== undefined && state.noticed !== fingerprint(notice);
     if (unheard) state.noticed = fingerprint(notice);
@@ -34,7 +37,7 @@ export function conclude(conclusion: Conclusion, session: Session): Fitted {
     state.ended = event === "session_end" && call.sessionId !== "" || undefined;
     if (event === "prompt_submit") agent.stops = agent.continuation = undefined;
 
-    const answer = combine([capStops(conclusion, agent), { message: unheard ? notice : "" }]);
+    const answer = combine([capStops(conclusion, agent), unheard ? heard : {}]);
     const fitted = fit(answer, { ...conclusion, event, waiting: { ...NOTHING_WAITING, ...agent.waiting } });
     agent.waiting = Object.values(fitted.waiting).some((items) => items.length > 0) ? fitted.waiting : undefined;
     if (isStop(event)) {

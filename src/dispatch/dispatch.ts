@@ -87,6 +87,10 @@ function abilities({ request, harness, call }: Progress): readonly Ability[] {
   return supportFor(harness, call.event)?.can.filter((ability) => !call.cannot?.includes(ability)) ?? [];
 }
 
+function showsMessages({ request, harness }: Progress): boolean {
+  return !harness || request.reports || Object.values(harness.events).some((it) => "can" in it && it.can.includes("message"));
+}
+
 function deadline({ request, harness, call, started }: Progress): number {
   const seconds = harness && !request.reports
     ? supportFor(harness, call.event)?.timeoutSeconds ?? harness.timeoutSeconds
@@ -147,6 +151,7 @@ async function judgeEvent(progress: Progress): Promise<Findings> {
     answer,
     can,
     notice,
+    showsMessages: showsMessages(progress),
     args: rewritten?.args,
     offers: [...judging.offers, ...offered],
     contextLimit: contextLimit(machine.env("NXTHOOKS_CONTEXT_MAX_CHARS")),

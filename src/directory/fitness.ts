@@ -1,0 +1,78 @@
+// How well a hook carries over to a harness.
+import type { Ability, Support } from "../core/abilities.ts";
+import { type EventName, hookEventName, isGate, isPortable, isStop } from "../core/events.ts";
+import type { Hook } from "../core/hook.ts";
+import { type Harness, supportFor } from "../harnesses/harness.ts";
+
+export const GRADES = ["native", "transformed", "degraded", "unsupported"] as const;
+export type Grade = typeof GRADES[number];
+
+export interface Fitness {
+  readonly grade: Grade;
+  readonly notes: readonly string[];
+}
+
+type Remark = readonly [Grade, string];
+
+function hasTool(event: EventName): boolean {
+  return /tool|permission/i.test(event);
+}
+
+/** Undefined where the hook is not meant for the harness. */
+export function fitnessOf(hook: Hook, harness: Harness, wired?: (event: EventName) => boolean): Fitness | undefined {
+  const events = hook.events.filter((event) => isPortable(event) || event.startsWith(`${harness.id}:`));
+  if (events.length === 0 || hook.offFor.includes(harness.id)) return undefined;
+  const remarks = events.flatMap((event): Remark[] => {
+    const support = supportFor(harness, event);
+    if (!support) return [["unsupported", `it has no ${event}`]];
+    if (wired && !wired(event)) return [["unsupported", `${event} is not wired yet: run \`nxthooks install\``]];
+    return remarksOn(hook, event, { ...support, timeoutSeconds: support.timeoutSeconds ?? harness.timeoutSeconds }, harness);
+  });
+  const worst = GRADES[Math.max(0, ...remarks.map(([grade]) => GRADES.indexOf(grade)))]!;
+  const missing = remarks.filter(([grade]) => grade === "unsupported").length;
+  return {
+    grade: worst === "unsupported" && missing < events.length ? "degraded" : worst,
+    notes: [...new Set(remarks.map(([, note]) => note))],
+  };
+}
+
+/** A rule says what it needs. A script that guards is taken to need a block. */
+function needs({ action, policy, approve, async }: Hook, event: EventName): Ability[] {
+  const enforced = policy === "enforce" && !async;
+  if (action.kind !== "rule") {
+    const guards = enforced && (isGate(event) || isStop(event));
+    return [...guards ? ["block" as const] : [], ...guards && approve && hasTool(event) ? ["approve" as const] : []];
+  }
+  const decides = enforced && !event.startsWith("after_tool");
+  const wanted: Ability[] = decides && action.block ? ["block"] : decides && action.ask ? ["ask"] : [];
+  return action.context || wanted.length === 0 ? [...wanted, "context"] : wanted;
+}
+
+function remarksOn(hook: Hook, event: EventName, support: Support & { timeoutSeconds: number }, harness: Harness): Remark[] {
+  const remarks: Remark[] = [];
+  if (support.native !== hookEventName(event)) remarks.push(["transformed", `${event} is its ${support.native}`]);
+  else if (hasTool(event) && harness.id !== "claude-code") remarks.push(["transformed", "its tools are translated"]);
+  for (const ability of needs(hook, event).filter((needed) => !support.can.includes(needed))) {
+    if (ability === "context") remarks.push([event === "session_end" ? "degraded" : "transformed", `context from ${event} waits for a later event`]);
+    else if (ability === "ask" && support.can.includes("block")) remarks.push(["degraded", `it cannot ask on ${event}, so the call is blocked`]);
+    else remarks.push(["degraded", `it cannot ${ability} on ${event}`]);
+  }
+  if (hook.action.kind !== "rule" && !hook.async && hook.timeoutMs > support.timeoutSeconds * 1000) {
+    remarks.push(["degraded", `it waits ${support.timeoutSeconds} s on ${event}, less than timeout_ms = ${hook.timeoutMs}`]);
+  }
+  return remarks;
+}
+
+/** Keys that do nothing, or stop the hook from running, on every harness. */
+export function idleKeys(hook: Hook): string[] {
+  const filters = (["matchers", "paths", "commands"] as const).filter((key) => hook[key].length > 0);
+  const toolless = hook.events.filter((event) => !hasTool(event));
+  const unmatched = hook.events.filter((event) => event === "prompt_submit" || event === "stop");
+  return [
+    filters.length > 0 && toolless.length > 0 && `"${filters[0]}" needs a tool, so it never runs on ${toolless.join(", ")}`,
+    hook.matcher !== undefined && unmatched.length > 0 && `"matcher" is ignored on ${unmatched.join(", ")}`,
+    hook.fail === "closed" && !hook.events.some(isGate) && 'fail = "closed" is ignored: a failure blocks only before a tool, a permission or a prompt',
+    hook.approve && hook.policy !== "enforce" && '"approve" is ignored for a hook that does not enforce',
+    hook.actions.length > 0 && hook.paths.length === 0 && '"actions" is ignored without "paths"',
+  ].filter((note) => note !== false);
+}
