@@ -41,12 +41,14 @@ async function targetsFor({ harnesses, all }: Options, machine: Machine): Promis
   const installation = await readInstallation(machine);
   const sites = await findSites(installation);
   const here = await Promise.all(sites.map((site) => isPresent(site, installation)));
-  const chosen = sites.filter((site, at) => harnesses?.includes(site.harness.id) ?? (all || here[at] || !here.includes(true)));
+  const chosen = sites.filter((site, at) =>
+    harnesses?.includes(site.harness.id) ?? (all || here[at] || !here.includes(true))
+  );
   return Promise.all(chosen.map(async (site) => {
     if (!isOnRecord(site, installation)) return { harness: site.harness };
-    const slots = (await planSite(site, "inspect", installation)).flatMap((plan) => plan.slots);
+    const slots = (await planSite(site, "keep", installation)).flatMap((plan) => plan.slots);
     const wired = (event: EventName): boolean =>
-      isPortable(event) || slots.some((slot) => slot.state !== "missing" && (slot.event ?? event) === event);
+      isPortable(event) || slots.some(({ state, stanza }) => state !== "missing" && (stanza?.event ?? event) === event);
     return { harness: site.harness, wired };
   }));
 }
@@ -69,7 +71,9 @@ function hookLines(name: string, harnesses: Readonly<Record<string, Fitness>>): 
     const graded = Object.entries(harnesses).filter(([, fitness]) => fitness.grade === grade);
     const explained = grade === "degraded" || grade === "unsupported";
     const groups = Map.groupBy(graded, ([, { notes }]) => explained ? `: ${notes.join("; ")}` : "");
-    return [...groups].map(([why, group]) => `  ${PAINT[grade](grade.padEnd(11))}  ${group.map(([id]) => id).join(", ")}${why}`);
+    return [...groups].map(([why, group]) =>
+      `  ${PAINT[grade](grade.padEnd(11))}  ${group.map(([id]) => id).join(", ")}${why}`
+    );
   });
   return [color.bold(printable(name)), ...lines.length > 0 ? lines : ["  runs on none of these harnesses"]];
 }
@@ -81,7 +85,10 @@ async function check(options: Options, machine: Machine): Promise<void> {
   const problems = [...directory.problems, ...own.flatMap((hook) => problemsOf(hook, machine))];
   const hooks = own.map((hook) => {
     const graded = targets.map(({ harness, wired }) => [harness.id, fitnessOf(hook, harness, wired)] as const);
-    return { name: hook.name, harnesses: Object.fromEntries(graded.filter(([, fitness]) => fitness)) as Record<string, Fitness> };
+    return {
+      name: hook.name,
+      harnesses: Object.fromEntries(graded.filter(([, fitness]) => fitness)) as Record<string, Fitness>,
+    };
   });
   const errors = problems.filter(({ severity }) => severity === "error").length;
   const shortfalls = hooks.flatMap(({ harnesses }) => Object.values(harnesses))

@@ -23,7 +23,11 @@ compdef _nxthooks nxthooks`,
 }`,
 };
 
-async function candidates(program: Command, before: readonly string[], hookNames: () => Promise<string[]>): Promise<string[]> {
+async function candidates(
+  program: Command,
+  before: readonly string[],
+  hookNames: () => Promise<string[]>,
+): Promise<string[]> {
   const command = before.reduce((at, word) => at.commands.find((child) => child.name() === word) ?? at, program);
   const awaited = command.options.find(({ long, required }) => required && long === before.at(-1));
   if (awaited) return awaited.long === "--hook" ? await hookNames() : awaited.argChoices ?? [];

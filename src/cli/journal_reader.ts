@@ -49,14 +49,18 @@ export class JournalReader {
   readonly #offsets = new Map<string, number>();
   readonly #passes: (entry: JournalEntry) => boolean;
 
-  constructor(readonly machine: Machine, { harness, event, hook, tool, session, since, here, blocked, failed }: Filters) {
+  constructor(
+    readonly machine: Machine,
+    { harness, event, hook, tool, session, since, here, blocked, failed }: Filters,
+  ) {
     const earliest = since ? Date.now() - parseDuration(since) : 0;
     const project = here && currentProject(machine);
     const wanted = event && parseEvent(event);
     if (event && !wanted) throw new Error(`unknown event "${event}". \`nxthooks --contract\` lists them`);
     this.#passes = (entry) =>
       entry.at >= earliest && (!harness || entry.harness === harness) && (!wanted || entry.event === wanted) &&
-      (!hook || entry.runs.some((run) => run.hook === hook)) && (!tool || entry.tool?.toLowerCase() === tool.toLowerCase()) &&
+      (!hook || entry.runs.some((run) => run.hook === hook)) &&
+      (!tool || entry.tool?.toLowerCase() === tool.toLowerCase()) &&
       (!session || entry.session.startsWith(session)) && (!project || entry.project === project) &&
       (!blocked || isRefusal(entry.verdict)) && (!failed || hasFailure(entry));
   }

@@ -23,7 +23,11 @@ function describeRun({ hook, said, policy, failure }: JournalRun): string {
 function describe(entry: JournalEntry): string {
   const { at, harness, project, event, tool = "", verdict, ms, runs, faults = [] } = entry;
   const what = [localTime(at), harness.padEnd(11), basename(project).padEnd(12), event.padEnd(14), tool.padEnd(6)];
-  const result = [(verdict === "none" ? "-" : verdict).padEnd(7), `${ms} ms`.padStart(9), [...runs.map(describeRun), ...faults].join(", ")];
+  const result = [
+    (verdict === "none" ? "-" : verdict).padEnd(7),
+    `${ms} ms`.padStart(9),
+    [...runs.map(describeRun), ...faults].join(", "),
+  ];
   const line = printable([...what, ...result].join("  ").replaceAll("\n", " ").trimEnd());
   return isRefusal(verdict) ? color.red(line) : hasFailure(entry) ? color.yellow(line) : line;
 }
@@ -32,14 +36,19 @@ export const register: Register = (program, machine) => {
   withFilters(program.command("log").description("show recent events, and what each hook said"))
     .option("-n, --lines <count>", "how many of the latest to show; 0 for all", "50")
     .option("-f, --follow", "keep showing events as they happen")
-    .addHelpText("after", examples("nxthooks log --follow", "nxthooks log --blocked --since 2h", "nxthooks log --hook secret-scan --json"))
+    .addHelpText(
+      "after",
+      examples("nxthooks log --follow", "nxthooks log --blocked --since 2h", "nxthooks log --hook secret-scan --json"),
+    )
     .action(async (options: Options) => {
       if (!/^\d+$/.test(options.lines)) throw new Error("--lines takes a whole number");
       const reader = new JournalReader(machine, options);
       const show = (entry: JournalEntry): void => print(options.json ? JSON.stringify(entry) : describe(entry));
       const latest = reader.read().slice(-Number(options.lines));
       latest.forEach(show);
-      if (latest.length === 0 && !options.follow && !options.json) printError("No events. `nxthooks verify` says whether a harness is wired.");
+      if (latest.length === 0 && !options.follow && !options.json) {
+        printError("No events. `nxthooks verify` says whether a harness is wired.");
+      }
       while (options.follow) {
         await new Promise((resume) => setTimeout(resume, POLL_MS));
         reader.read().forEach(show);

@@ -33,14 +33,16 @@ class Tally {
 }
 
 function summaryTable(heading: string, summaries: readonly Summary[]): string[] {
-  const rows = summaries.map(({ name, calls, blocks, failures, median_ms, p95_ms }) => (
-    [name, `${calls}`, `${blocks}`, `${failures}`, `${median_ms} ms`, `${p95_ms} ms`]
-  ));
+  const rows = summaries.map((
+    { name, calls, blocks, failures, median_ms, p95_ms },
+  ) => [name, `${calls}`, `${blocks}`, `${failures}`, `${median_ms} ms`, `${p95_ms} ms`]);
   return rows.length === 0 ? [] : ["", ...table([[heading, "CALLS", "BLOCKS", "FAILURES", "MEDIAN", "P95"], ...rows])];
 }
 
 export const register: Register = (program, machine) => {
-  withFilters(program.command("stats").description("count calls, blocks and failures, and time them, by hook and by tool"))
+  withFilters(
+    program.command("stats").description("count calls, blocks and failures, and time them, by hook and by tool"),
+  )
     .addHelpText("after", examples("nxthooks stats", "nxthooks stats --here --since 7d"))
     .action((options: Filters) => {
       const entries = new JournalReader(machine, options).read();

@@ -26,7 +26,9 @@ async function hookNamed(name: string, machine: Machine): Promise<Hook> {
   const { hooks } = await loadDirectory(machine, currentProject(machine));
   const hook = hooks.find((candidate) => candidate.name === name);
   if (!hook) throw new Error(`no hook is named "${name}". ${didYouMean(name, hooks.map((each) => each.name))}`);
-  if (hook.tier === "library") throw new Error(`"${name}" is a library hook, which only its file can change: ${hook.origin}`);
+  if (hook.tier === "library") {
+    throw new Error(`"${name}" is a library hook, which only its file can change: ${hook.origin}`);
+  }
   return hook;
 }
 
@@ -52,11 +54,22 @@ async function flip(on: boolean, name: string | undefined, machine: Machine, opt
   const off = await stillOff();
   const subject = name === undefined ? "all hooks but library ones" : `"${name}"`;
   const file = shortenHome(configFile(machine), machine.home);
-  let line = `${options.dryRun ? "Would switch" : "Switched"} ${on ? "on" : "off"} ${subject}${until ? ` until ${until}` : ""}, in ${file}.`;
-  if (on && off) line = `${subject} is still off: ${off}. See its "policy" key, \`nxthooks enable --all\` and the project's .nxt/hooks.toml.`;
-  if (!on && name !== undefined && !off && !options.dryRun) line = `${subject} is still on: the project's .nxt/hooks.toml enables it.`;
+  let line = `${options.dryRun ? "Would switch" : "Switched"} ${on ? "on" : "off"} ${subject}${
+    until ? ` until ${until}` : ""
+  }, in ${file}.`;
+  if (on && off) {
+    line =
+      `${subject} is still off: ${off}. See its "policy" key, \`nxthooks enable --all\` and the project's .nxt/hooks.toml.`;
+  }
+  if (!on && name !== undefined && !off && !options.dryRun) {
+    line = `${subject} is still on: the project's .nxt/hooks.toml enables it.`;
+  }
   if (name !== undefined && !options.dryRun && on === Boolean(off)) exitWith(1);
-  report({ hook: name ?? null, enabled: name === undefined || options.dryRun ? on : !off, until: until ?? null }, options, () => [printable(line)]);
+  report(
+    { hook: name ?? null, enabled: name === undefined || options.dryRun ? on : !off, until: until ?? null },
+    options,
+    () => [printable(line)],
+  );
 }
 
 export const register: Register = (program, machine) => {

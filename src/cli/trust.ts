@@ -1,6 +1,13 @@
 import { createTwoFilesPatch } from "diff";
 import { gatherProjectFiles, PROJECT_HOOKS, type ProjectFile } from "../directory/project/gather.ts";
-import { type Change, changesSince, grantTrust, readTrust, revokeTrust, type Trust } from "../directory/project/trust.ts";
+import {
+  type Change,
+  changesSince,
+  grantTrust,
+  readTrust,
+  revokeTrust,
+  type Trust,
+} from "../directory/project/trust.ts";
 import { Reader } from "../directory/reader.ts";
 import { readBytes, toText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
@@ -19,12 +26,14 @@ function diffOf({ path, kind }: Change, trust: Trust | undefined, files: Readonl
   const before = kind === "added" ? undefined : readBytes(`${trust?.copy}/${path}`);
   const [old = "", now = ""] = [before, files.get(path)?.bytes].map((bytes) => bytes && toText(bytes));
   if (now.includes("\0") && !now.startsWith("#!")) return `(binary, ${files.get(path)?.bytes.length} bytes)`;
-  const patch = createTwoFilesPatch(path, path, old, now, "", "", { timeout: 2000 }) ?? createTwoFilesPatch(path, path, "", now);
+  const patch = createTwoFilesPatch(path, path, old, now, "", "", { timeout: 2000 }) ??
+    createTwoFilesPatch(path, path, "", now);
   return patch.slice(patch.indexOf("\n@@") + 1).trimEnd();
 }
 
 function colored(diff: string): string[] {
-  const paint = (line: string): string => line.startsWith("+") ? color.green(line) : line.startsWith("-") ? color.red(line) : line;
+  const paint = (line: string): string =>
+    line.startsWith("+") ? color.green(line) : line.startsWith("-") ? color.red(line) : line;
   return printable(diff.replaceAll("\r\n", "\n")).split("\n").map(paint);
 }
 
@@ -32,7 +41,11 @@ async function revoke(project: string, machine: Machine, options: Options): Prom
   const trusted = await readTrust(project, machine) !== undefined;
   if (!options.dryRun) await revokeTrust(project, machine);
   const done = options.dryRun ? "Would revoke trust in" : "Revoked trust in";
-  report({ project, trusted: trusted && !!options.dryRun }, options, () => [printable(trusted ? `${done} ${project}.` : `${project} was not trusted.`)]);
+  report(
+    { project, trusted: trusted && !!options.dryRun },
+    options,
+    () => [printable(trusted ? `${done} ${project}.` : `${project} was not trusted.`)],
+  );
 }
 
 async function review(project: string, machine: Machine, options: Options): Promise<void> {
@@ -40,19 +53,25 @@ async function review(project: string, machine: Machine, options: Options): Prom
   // What is shown and what is stored are the same bytes, read once.
   const files = gatherProjectFiles(project, machine, new Reader());
   if (!trust && files.size === 0) throw new Error(`${project} has no hooks in ${PROJECT_HOOKS}`);
-  const changes = (await changesSince(trust, files)).map((change) => ({ ...change, diff: diffOf(change, trust, files) }));
+  const changes = (await changesSince(trust, files)).map((change) => ({
+    ...change,
+    diff: diffOf(change, trust, files),
+  }));
   if (!options.json) {
     for (const { path, kind, diff } of changes) print(color.bold(printable(`${kind}: ${path}`)), ...colored(diff), "");
   }
   const question = "These will run on your machine, with your rights, on your agents' events. Trust them?";
-  const agreed = changes.length === 0 || (!options.dryRun && (options.yes === true || (!options.json && askUser(question))));
+  const agreed = changes.length === 0 ||
+    (!options.dryRun && (options.yes === true || (!options.json && askUser(question))));
   if (agreed && !options.dryRun) await grantTrust(project, machine, files);
   if (!agreed && !options.dryRun) exitWith(1);
   const verdict = changes.length === 0
     ? "Nothing has changed since you trusted these hooks."
     : agreed
     ? "Trusted. This copy runs until you trust a change or run `nxthooks trust --revoke`."
-    : `Nothing was trusted.${options.dryRun || Deno.stdin.isTerminal() ? "" : " With no terminal to ask at, pass --yes."}`;
+    : `Nothing was trusted.${
+      options.dryRun || Deno.stdin.isTerminal() ? "" : " With no terminal to ask at, pass --yes."
+    }`;
   report({ project, trusted: agreed, changes }, options, () => [verdict]);
 }
 

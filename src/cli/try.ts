@@ -43,7 +43,9 @@ function jsonObject(text: string, what: string): JsonObject {
 
 async function payloadFor(kind: string | undefined, [first, ...rest]: string[]): Promise<JsonObject> {
   if (kind === undefined || kind === "-") {
-    if (Deno.stdin.isTerminal()) throw new Error("name a call, as in `nxthooks try bash 'rm -rf /'`, or pipe in a payload");
+    if (Deno.stdin.isTerminal()) {
+      throw new Error("name a call, as in `nxthooks try bash 'rm -rf /'`, or pipe in a payload");
+    }
     return jsonObject(await new Response(Deno.stdin.readable).text(), "the payload on stdin");
   }
   if (parseEvent(kind)) return { event: kind, ...first && jsonObject(first, "the event's fields") };
@@ -56,7 +58,8 @@ async function payloadFor(kind: string | undefined, [first, ...rest]: string[]):
 async function eventFor(payload: JsonObject, { harness: id, event: asked }: Options): Promise<EventName> {
   const harness = (await loadHarness(id))!;
   const named = textOf(asked, payload.event, payload.hook_event_name, "before_tool");
-  const event = parseEvent(named) ?? EVENTS.find((portable) => supportFor(harness, portable)?.native === named) ?? `${id}:${named}` as const;
+  const event = parseEvent(named) ?? EVENTS.find((portable) => supportFor(harness, portable)?.native === named) ??
+    `${id}:${named}` as const;
   if (!supportFor(harness, event)) throw new Error(`${harness.title} has no event "${named}", so no hook would run`);
   return event;
 }
@@ -66,19 +69,38 @@ function rowFor(outcome: Outcome, hook: Parameters<Outcome["whyNot"]>[0]) {
   const answer = runs.at(-1)?.answer;
   if (!answer) {
     const skipped = outcome.skipped.some(({ name }) => name === hook.name);
-    return { hook: hook.name, selected: skipped, verdict: null, ms: null, detail: skipped ? "not run: the call was already refused" : `not selected: ${outcome.whyNot(hook) ?? "the call was already refused"}` };
+    return {
+      hook: hook.name,
+      selected: skipped,
+      verdict: null,
+      ms: null,
+      detail: skipped
+        ? "not run: the call was already refused"
+        : `not selected: ${outcome.whyNot(hook) ?? "the call was already refused"}`,
+    };
   }
-  const detail = answer.failure ? describeFailure(answer.failure) : textOf(answer.reason, answer.context?.join(" "), answer.input && JSON.stringify(answer.input));
+  const detail = answer.failure
+    ? describeFailure(answer.failure)
+    : textOf(answer.reason, answer.context?.join(" "), answer.input && JSON.stringify(answer.input));
   const verdict = whatItSaid(answer) + (hook.policy === "advise" && answer.decision ? " (advise)" : "");
   return { hook: hook.name, selected: true, verdict, ms: rounded(runs.reduce((sum, { ms }) => sum + ms, 0)), detail };
 }
 
 function verdictLines({ decision, reason, args, output, context, message, halt }: Verdict, harness: string): string[] {
   const paint = decision === "block" ? color.red : decision === "ask" ? color.yellow : color.green;
-  const parts = { reason, input: JSON.stringify(args), output: JSON.stringify(output), context, message, "ends the turn": halt };
+  const parts = {
+    reason,
+    input: JSON.stringify(args),
+    output: JSON.stringify(output),
+    context,
+    message,
+    "ends the turn": halt,
+  };
   return [
     `${harness} is told: ${color.bold(paint(decision ?? "no objection"))}`,
-    ...Object.entries(parts).flatMap(([label, text]) => text ? `  ${label}: ${printable(text).replaceAll("\n", "\n    ")}` : []),
+    ...Object.entries(parts).flatMap(([label, text]) =>
+      text ? `  ${label}: ${printable(text).replaceAll("\n", "\n    ")}` : []
+    ),
   ];
 }
 
@@ -86,21 +108,30 @@ async function tryCall(payload: JsonObject, options: Options, machine: Machine):
   const { harness, expect } = options;
   const event = await eventFor(payload, options);
   const plain = isPlain(payload);
-  const outcome = await dispatch({ harness, event, plain, dry: true, payload: { cwd: Deno.cwd(), ...payload } }, machine);
+  const outcome = await dispatch(
+    { harness, event, plain, dry: true, payload: { cwd: Deno.cwd(), ...payload } },
+    machine,
+  );
   const project = findProject(outcome.call.startDirectory || outcome.call.cwd || Deno.cwd(), machine);
   const { hooks, problems } = await loadDirectory(machine, project);
   const rows = hooks.map((hook) => rowFor(outcome, hook));
   const got = outcome.verdict.decision ?? "allow";
   const shorten = (text: string): string => text.length > 80 ? `${text.slice(0, 77)}...` : text;
-  report({ harness, event, verdict: got, answer: outcome.verdict, reply: outcome.reply, hooks: rows, problems }, options, () => [
-    ...table([
-      ["HOOK", "VERDICT", "TIME", "DETAIL"],
-      ...rows.map(({ hook, verdict, ms, detail }) => [hook, verdict ?? "-", ms === null ? "-" : `${ms} ms`, shorten(detail)]),
-    ]),
-    ...problems.map((problem) => printable(describeProblem(problem, machine.home))),
-    "",
-    ...verdictLines(outcome.verdict, harness),
-  ]);
+  report(
+    { harness, event, verdict: got, answer: outcome.verdict, reply: outcome.reply, hooks: rows, problems },
+    options,
+    () => [
+      ...table([
+        ["HOOK", "VERDICT", "TIME", "DETAIL"],
+        ...rows.map((
+          { hook, verdict, ms, detail },
+        ) => [hook, verdict ?? "-", ms === null ? "-" : `${ms} ms`, shorten(detail)]),
+      ]),
+      ...problems.map((problem) => printable(describeProblem(problem, machine.home))),
+      "",
+      ...verdictLines(outcome.verdict, harness),
+    ],
+  );
   if (expect !== undefined && expect !== got) {
     printError(`Expected ${expect}, and got ${got}.`);
     exitWith(1);
@@ -110,11 +141,18 @@ async function tryCall(payload: JsonObject, options: Options, machine: Machine):
 export const register: Register = (program, machine) => {
   program.command("try")
     .description("send your hooks a made-up call, and show what each says. The call itself is never run")
-    .addArgument(new Argument("[call]", `${Object.keys(MADE_UP).join(", ")}, or an event; without it, a payload is read from stdin`))
+    .addArgument(
+      new Argument(
+        "[call]",
+        `${Object.keys(MADE_UP).join(", ")}, or an event; without it, a payload is read from stdin`,
+      ),
+    )
     .argument("[arguments...]", "the command, the path and its text, the tool and its JSON input, or the prompt")
     .addOption(new Option("--harness <id>", "answer as for this harness").choices(HARNESS_IDS).default("claude-code"))
     .option("--event <event>", "in place of before_tool")
-    .addOption(new Option("--expect <verdict>", "exit 1 on any other verdict").choices(["block", "ask", "allow", "approve"]))
+    .addOption(
+      new Option("--expect <verdict>", "exit 1 on any other verdict").choices(["block", "ask", "allow", "approve"]),
+    )
     .option("--json", "print JSON")
     .addHelpText(
       "after",

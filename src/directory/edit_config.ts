@@ -7,13 +7,17 @@ import { attempt } from "../system/files.ts";
 export type Keys = Readonly<Record<string, string | boolean | undefined>>;
 
 function withKeys(document: JsonObject, [name, ...below]: readonly string[], keys: Keys): JsonObject {
-  return name === undefined ? { ...document, ...keys } : { ...document, [name]: withKeys(objectOf(document[name]), below, keys) };
+  return name === undefined
+    ? { ...document, ...keys }
+    : { ...document, [name]: withKeys(objectOf(document[name]), below, keys) };
 }
 
 /** An empty table means what no table means. */
 function meaning(value: unknown): unknown {
   if (typeof value !== "object" || Array.isArray(value) || value instanceof Date) return value;
-  const entries = Object.entries(objectOf(value)).map(([key, inner]) => [key, meaning(inner)]).filter(([, inner]) => inner !== undefined);
+  const entries = Object.entries(objectOf(value)).map(([key, inner]) => [key, meaning(inner)]).filter(([, inner]) =>
+    inner !== undefined
+  );
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 

@@ -26,7 +26,12 @@ export function fitnessOf(hook: Hook, harness: Harness, wired?: (event: EventNam
     const support = supportFor(harness, event);
     if (!support) return [["unsupported", `it has no ${event}`]];
     if (wired && !wired(event)) return [["unsupported", `${event} is not wired yet: run \`nxthooks install\``]];
-    return remarksOn(hook, event, { ...support, timeoutSeconds: support.timeoutSeconds ?? harness.timeoutSeconds }, harness);
+    return remarksOn(
+      hook,
+      event,
+      { ...support, timeoutSeconds: support.timeoutSeconds ?? harness.timeoutSeconds },
+      harness,
+    );
   });
   const worst = GRADES[Math.max(0, ...remarks.map(([grade]) => GRADES.indexOf(grade)))]!;
   const missing = remarks.filter(([grade]) => grade === "unsupported").length;
@@ -48,17 +53,30 @@ function needs({ action, policy, approve, async }: Hook, event: EventName): Abil
   return action.context || wanted.length === 0 ? [...wanted, "context"] : wanted;
 }
 
-function remarksOn(hook: Hook, event: EventName, support: Support & { timeoutSeconds: number }, harness: Harness): Remark[] {
+function remarksOn(
+  hook: Hook,
+  event: EventName,
+  support: Support & { timeoutSeconds: number },
+  harness: Harness,
+): Remark[] {
   const remarks: Remark[] = [];
   if (support.native !== hookEventName(event)) remarks.push(["transformed", `${event} is its ${support.native}`]);
   else if (hasTool(event) && harness.id !== "claude-code") remarks.push(["transformed", "its tools are translated"]);
   for (const ability of needs(hook, event).filter((needed) => !support.can.includes(needed))) {
-    if (ability === "context") remarks.push([event === "session_end" ? "degraded" : "transformed", `context from ${event} waits for a later event`]);
-    else if (ability === "ask" && support.can.includes("block")) remarks.push(["degraded", `it cannot ask on ${event}, so the call is blocked`]);
-    else remarks.push(["degraded", `it cannot ${ability} on ${event}`]);
+    if (ability === "context") {
+      remarks.push([
+        event === "session_end" ? "degraded" : "transformed",
+        `context from ${event} waits for a later event`,
+      ]);
+    } else if (ability === "ask" && support.can.includes("block")) {
+      remarks.push(["degraded", `it cannot ask on ${event}, so the call is blocked`]);
+    } else remarks.push(["degraded", `it cannot ${ability} on ${event}`]);
   }
   if (hook.action.kind !== "rule" && !hook.async && hook.timeoutMs > support.timeoutSeconds * 1000) {
-    remarks.push(["degraded", `it waits ${support.timeoutSeconds} s on ${event}, less than timeout_ms = ${hook.timeoutMs}`]);
+    remarks.push([
+      "degraded",
+      `it waits ${support.timeoutSeconds} s on ${event}, less than timeout_ms = ${hook.timeoutMs}`,
+    ]);
   }
   return remarks;
 }
@@ -69,9 +87,11 @@ export function idleKeys(hook: Hook): string[] {
   const toolless = hook.events.filter((event) => !hasTool(event));
   const unmatched = hook.events.filter((event) => event === "prompt_submit" || event === "stop");
   return [
-    filters.length > 0 && toolless.length > 0 && `"${filters[0]}" needs a tool, so it never runs on ${toolless.join(", ")}`,
+    filters.length > 0 && toolless.length > 0 &&
+    `"${filters[0]}" needs a tool, so it never runs on ${toolless.join(", ")}`,
     hook.matcher !== undefined && unmatched.length > 0 && `"matcher" is ignored on ${unmatched.join(", ")}`,
-    hook.fail === "closed" && !hook.events.some(isGate) && 'fail = "closed" is ignored: a failure blocks only before a tool, a permission or a prompt',
+    hook.fail === "closed" && !hook.events.some(isGate) &&
+    'fail = "closed" is ignored: a failure blocks only before a tool, a permission or a prompt',
     hook.approve && hook.policy !== "enforce" && '"approve" is ignored for a hook that does not enforce',
     hook.actions.length > 0 && hook.paths.length === 0 && '"actions" is ignored without "paths"',
   ].filter((note) => note !== false);

@@ -65,9 +65,11 @@ export function closest(word: string, candidates: readonly string[]): string | u
   const scored = candidates.map((candidate) => {
     const known = candidate.toLowerCase();
     const begun = typed.length > 4 && known.startsWith(typed);
-    return { candidate, score: Math.min(begun ? 2 : Infinity, distance(typed, known)) };
+    const shuffled = [...typed].sort().join() === [...known].sort().join();
+    return { candidate, score: Math.min(begun || shuffled ? 1 : Infinity, distance(typed, known)) };
   });
-  return scored.filter(({ score }) => score <= 2).sort((a, b) => a.score - b.score)[0]?.candidate;
+  return scored.filter(({ score }) => score <= (typed.length > 5 ? 2 : 1)).sort((a, b) => a.score - b.score)[0]
+    ?.candidate;
 }
 
 export function didYouMean(word: string, candidates: readonly string[]): string {

@@ -88,7 +88,8 @@ function abilities({ request, harness, call }: Progress): readonly Ability[] {
 }
 
 function showsMessages({ request, harness }: Progress): boolean {
-  return !harness || request.reports || Object.values(harness.events).some((it) => "can" in it && it.can.includes("message"));
+  return !harness || request.reports ||
+    Object.values(harness.events).some((it) => "can" in it && it.can.includes("message"));
 }
 
 function deadline({ request, harness, call, started }: Progress): number {

@@ -1,8 +1,7 @@
 // Hooks that misbehave.
 import assert from "node:assert/strict";
-import { which } from "../../src/system/which.ts";
-import { thisMachine } from "../../src/system/machine.ts";
 import { bash, Sandbox, write } from "../support/sandbox.ts";
+import { eventually } from "../support/wait.ts";
 
 const posix = { ignore: Deno.build.os === "windows" };
 const ls = bash("ls");
@@ -27,14 +26,13 @@ const FAILURES = {
 for (const [name, keys] of Object.entries(FAILURES)) {
   Deno.test(`${name} is a failure, and fail decides`, posix, async () => {
     using box = new Sandbox();
-    const env = { PATH: `${box.env.PATH}:${Deno.env.get("PATH")}` };
     box.hook("h", keys);
-    const open = await box.dispatch("before_tool", ls, { env });
+    const open = await box.dispatch("before_tool", ls);
     assert.equal(open.verdict, "allow");
     assert.notEqual(resultOf(open).error, "");
     assert.match(open.alerts[0], /'h' has failed 1 time/);
     box.hook("h", { ...keys, fail: "closed" });
-    assert.equal((await box.dispatch("before_tool", ls, { env })).verdict, "block");
+    assert.equal((await box.dispatch("before_tool", ls)).verdict, "block");
   });
 }
 
@@ -115,10 +113,7 @@ Deno.test("the deadline blocks for an enforce hook, whatever its fail, and not f
 
 Deno.test("scripts run as their authors meant, with no execute bit", posix, async () => {
   using box = new Sandbox();
-  const python = (await box.exec([which("python3", thisMachine())!, "-c", "import sys; print(sys.executable)"], {
-    env: { PATH: Deno.env.get("PATH")! },
-  })).stdout.trim();
-  box.write("~/venv/bin/python", `#!/bin/sh\necho CTX:venv\nexec ${python} "$@"\n`, 0o755);
+  box.write("~/venv/bin/python", `#!/bin/sh\necho CTX:venv\nexec python3 "$@"\n`, 0o755);
   box.hook("a", {
     source: box.write("~/a.py", `#!${box.home}/venv/bin/python\nimport sys; print("CTX:", sys.argv[1])`),
     args: ["two words"],
@@ -155,7 +150,7 @@ Deno.test("an async hook gets its input, outlives the dispatch and has no verdic
   box.hook("h", { script: "until [ -e go ]; do sleep 0.02; done; cat > part; mv part seen; exit 2", async: true });
   assert.equal((await box.dispatch("before_tool", ls)).verdict, "allow");
   box.write("go", "");
-  for (let tries = 0; tries < 1500 && !box.exists("seen"); tries++) await new Promise((next) => setTimeout(next, 20));
+  await eventually(() => box.exists("seen"));
   assert.equal(JSON.parse(box.read("seen")!).tool_input.command, "ls");
 });
 

@@ -10,7 +10,14 @@ export const REPOSITORY = resolve(fileURLToPath(new URL("../..", import.meta.url
 export const PROGRAM = [Deno.execPath(), "run", ...RUN_FLAGS, `${REPOSITORY}/dist/bundle/main.js`];
 
 const WINDOWS = Deno.build.os === "windows";
+// Nothing else from the user's PATH, where a real harness might be. A version manager's python3 needs its own home.
 const SYSTEM_PATH = WINDOWS ? Deno.env.get("PATH") : "/usr/bin:/bin";
+const PYTHON = WINDOWS || stat("/usr/bin/python3") ? undefined : realPython();
+
+function realPython() {
+  return toText(new Deno.Command("python3", { args: ["-c", "import sys; print(sys.executable)"] }).outputSync().stdout)
+    .trim();
+}
 
 export interface RunOptions {
   stdin?: string | Uint8Array;
@@ -31,6 +38,7 @@ export class Sandbox {
   constructor({ homeName = "home" } = {}) {
     this.home = `${this.root}/${homeName}`;
     for (const folder of [this.home, this.project, this.bin]) Deno.mkdirSync(folder);
+    if (PYTHON) Deno.symlinkSync(PYTHON, `${this.bin}/python3`);
     this.env = {
       HOME: this.home,
       PATH: [this.bin, SYSTEM_PATH].join(WINDOWS ? ";" : ":"),

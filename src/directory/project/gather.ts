@@ -33,7 +33,9 @@ export function gatherProjectFiles(project: string, machine: Machine, reader: Re
     const info = attempt(() => reader.stat(path));
     if (!info?.isFile && !(info?.isDirectory && withContents)) return;
     size += info.size;
-    if (++entries > MOST_FILES || size > MOST_BYTES) throw new Error(`they are more than ${MOST_FILES} files or 64 MiB`);
+    if (++entries > MOST_FILES || size > MOST_BYTES) {
+      throw new Error(`they are more than ${MOST_FILES} files or 64 MiB`);
+    }
     if (info.isDirectory) {
       for (const child of reader.names(path)) if (child !== "__pycache__") add(`${path}/${child}`, true);
       return;
@@ -45,11 +47,12 @@ export function gatherProjectFiles(project: string, machine: Machine, reader: Re
 
   function namedIn(path: string, text: string): string[] {
     const beside = (name: string): string => resolvePath(name, { ...machine, cwd: dirname(path) });
-    const runBy = (line: string): string[] => scriptsNamedBy(line, { ...machine, cwd: project }).map((named) => named.path);
+    const runBy = (line: string): string[] =>
+      scriptsNamedBy(line, { ...machine, cwd: project }).map((named) => named.path);
     if (path.endsWith(".toml")) {
-      return [...parseManifest(text).parts.values()].flatMap(({ source, command, command_windows }) => (
-        [...source ? [beside(source)] : [], ...runBy(textOf(command)), ...runBy(asPosix(textOf(command_windows)))]
-      ));
+      return [...parseManifest(text).parts.values()].flatMap((
+        { source, command, command_windows },
+      ) => [...source ? [beside(source)] : [], ...runBy(textOf(command)), ...runBy(asPosix(textOf(command_windows)))]);
     }
     if (/\.(md|ya?ml)$/.test(path)) return runBy(asPosix(text.split(/^---\s*$/m)[2] ?? ""));
     return SCRIPT_ENDING.test(path) || text.startsWith("#!") ? helpersMentionedIn(text).map(beside) : [];
@@ -62,7 +65,9 @@ export function gatherProjectFiles(project: string, machine: Machine, reader: Re
 
 /** Names that a script may load from beside itself: `lib/common.sh`, `./rules.json`, `import policy`. */
 function helpersMentionedIn(script: string): string[] {
-  const paths = script.split(/[^\w./-]+/).filter((word) => SCRIPT_ENDING.test(word) || /\w\.(json|txt|conf)$/.test(word));
+  const paths = script.split(/[^\w./-]+/).filter((word) =>
+    SCRIPT_ENDING.test(word) || /\w\.(json|txt|conf)$/.test(word)
+  );
   const modules = [...script.matchAll(/^(?:from|import) ([\w.]+)/gm)].map(([, name = ""]) => name.replaceAll(".", "/"));
   // "$HERE/lib.sh" leaves "HERE/lib.sh", and "$(dirname "$0")/lib.sh" leaves "/lib.sh".
   const names = paths.flatMap((path) => [path, path.replace(/^\w*\//, "")]).filter((path) => !path.startsWith("/"));

@@ -5,7 +5,8 @@ import { parseShell, programOf, quoteForShell, type Word } from "../../core/shel
 import type { Machine } from "../../system/machine.ts";
 import type { Trust } from "./trust.ts";
 
-const INTERPRETER = /^((ba|da|z)?sh|source|\.|py(thon[\d.]*)?|node|deno|bunx?|npx|tsx|uv|ruby|perl|php|pwsh|powershell)(\.exe)?$/;
+const INTERPRETER =
+  /^((ba|da|z)?sh|source|\.|py(thon[\d.]*)?|node|deno|bunx?|npx|tsx|uv|ruby|perl|php|pwsh|powershell)(\.exe)?$/;
 const SUBCOMMAND = /^(-.*|run|tsx|python[\d.]*)$/;
 const PROJECT_VARIABLE = /^\$\{?(env:)?(CLAUDE_PROJECT_DIR|NEOX_WORKSPACE|PWD)\}?(?=\/)/;
 
@@ -32,7 +33,10 @@ export function asPosix(line: string): string {
   return line.replaceAll("\\", "/");
 }
 
-export function runFromCopy(hook: Hook, { trust, project, machine }: { trust: Trust; project: string; machine: Machine }): Hook {
+export function runFromCopy(
+  hook: Hook,
+  { trust, project, machine }: { trust: Trust; project: string; machine: Machine },
+): Hook {
   const copyOf = (path: string): string | undefined => {
     const name = path.slice(project.length + 1);
     return isInside(path, project) && Object.hasOwn(trust.files, name) ? `${trust.copy}/${name}` : undefined;
@@ -40,17 +44,24 @@ export function runFromCopy(hook: Hook, { trust, project, machine }: { trust: Tr
 
   function redirect(line: string | undefined, windows: boolean): string | undefined {
     if (!line) return line;
-    return scriptsNamedBy(windows ? asPosix(line) : line, { ...machine, cwd: project }).reduceRight((text, { path, word }) => {
-      const copy = copyOf(path);
-      if (!copy) return text;
-      const before = text.slice(0, word.span![0]);
-      const call = windows && /(^|[;|\n])\s*$/.test(before) ? "& " : "";
-      return before + (windows ? `${call}'${copy.replaceAll("'", "''")}'` : quoteForShell(copy)) + text.slice(word.span![1]);
-    }, line);
+    return scriptsNamedBy(windows ? asPosix(line) : line, { ...machine, cwd: project }).reduceRight(
+      (text, { path, word }) => {
+        const copy = copyOf(path);
+        if (!copy) return text;
+        const before = text.slice(0, word.span![0]);
+        const call = windows && /(^|[;|\n])\s*$/.test(before) ? "& " : "";
+        return before + (windows ? `${call}'${copy.replaceAll("'", "''")}'` : quoteForShell(copy)) +
+          text.slice(word.span![1]);
+      },
+      line,
+    );
   }
 
   const { action } = hook;
   if (action.kind === "source") return { ...hook, action: { ...action, path: copyOf(action.path) ?? action.path } };
   if (action.kind !== "command") return hook;
-  return { ...hook, action: { ...action, posix: redirect(action.posix, false), windows: redirect(action.windows, true) } };
+  return {
+    ...hook,
+    action: { ...action, posix: redirect(action.posix, false), windows: redirect(action.windows, true) },
+  };
 }

@@ -25,7 +25,9 @@ async function trustFolder(project: string, machine: Machine): Promise<string> {
 }
 
 async function hashesOf(files: ReadonlyMap<string, ProjectFile>): Promise<Record<string, string>> {
-  return Object.fromEntries(await Promise.all([...files].map(async ([path, { bytes }]) => [path, await sha256(bytes)])));
+  return Object.fromEntries(
+    await Promise.all([...files].map(async ([path, { bytes }]) => [path, await sha256(bytes)])),
+  );
 }
 
 export async function readTrust(project: string, machine: Machine, reader = new Reader()): Promise<Trust | undefined> {
@@ -34,13 +36,20 @@ export async function readTrust(project: string, machine: Machine, reader = new 
   return textOf(copy) && isObject(files) ? { copy: `${folder}/${copy}`, files: files as Trust["files"] } : undefined;
 }
 
-export async function changesSince(trust: Trust | undefined, files: ReadonlyMap<string, ProjectFile>): Promise<Change[]> {
+export async function changesSince(
+  trust: Trust | undefined,
+  files: ReadonlyMap<string, ProjectFile>,
+): Promise<Change[]> {
   const [before, now] = [trust?.files ?? {}, await hashesOf(files)];
   return Object.keys({ ...before, ...now }).sort().filter((path) => before[path] !== now[path])
     .map((path) => ({ path, kind: !before[path] ? "added" : !now[path] ? "removed" : "changed" }));
 }
 
-export async function grantTrust(project: string, machine: Machine, files: ReadonlyMap<string, ProjectFile>): Promise<void> {
+export async function grantTrust(
+  project: string,
+  machine: Machine,
+  files: ReadonlyMap<string, ProjectFile>,
+): Promise<void> {
   const folder = await trustFolder(project, machine);
   const hashes = await hashesOf(files);
   const copy = (await sha256(JSON.stringify(hashes))).slice(0, 12);
@@ -65,7 +74,11 @@ export async function revokeTrust(project: string, machine: Machine): Promise<vo
 }
 
 /** The trusted copy, and what the user should hear when the work tree holds something else. */
-export async function projectState(project: string, machine: Machine, reader: Reader): Promise<{ trust?: Trust; notice?: string }> {
+export async function projectState(
+  project: string,
+  machine: Machine,
+  reader: Reader,
+): Promise<{ trust?: Trust; notice?: string }> {
   if (!project) return {};
   const trust = await readTrust(project, machine, reader);
   try {
@@ -73,6 +86,8 @@ export async function projectState(project: string, machine: Machine, reader: Re
   } catch (error) {
     return { trust, notice: `[nxthooks] This project's hooks (.nxt) cannot be read: ${messageOf(error)}.` };
   }
-  const state = trust ? "have changed since you trusted them. The trusted copy still runs" : "are not trusted, so they do not run";
+  const state = trust
+    ? "have changed since you trusted them. The trusted copy still runs"
+    : "are not trusted, so they do not run";
   return { trust, notice: `[nxthooks] This project's hooks (.nxt) ${state}. Review them with \`nxthooks trust\`.` };
 }

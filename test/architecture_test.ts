@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { dirname, relative, resolve } from "pathe";
+import { HARNESS_IDS } from "../src/harnesses/mod.ts";
+import { listDirectory, readText } from "../src/system/files.ts";
+import { REPOSITORY } from "./support/sandbox.ts";
+
+/** A folder may import its own layer and those below. */
+const LAYERS = [["core"], ["system"], ["directory", "builtins", "harnesses"], ["install", "dispatch"], [
+  "cli",
+  "library",
+]];
+
+function sources(folder: string): string[] {
+  return listDirectory(folder).flatMap(({ name, isDirectory }) =>
+    isDirectory ? sources(`${folder}/${name}`) : [`${folder}/${name}`]
+  );
+}
+
+function layerOf(file: string): number {
+  const [folder, ...rest] = relative(`${REPOSITORY}/src`, file).split("/");
+  const layer = rest.length === 0 ? LAYERS.length : LAYERS.findIndex((names) => names.includes(folder));
+  assert(layer >= 0, `${file} is in no layer`);
+  return layer;
+}
+
+function importsOf(file: string, { dynamic }: { dynamic: boolean }): string[] {
+  const pattern = dynamic
+    ? /(?:from |import\()"([^"]+)"/g
+    : /^(?:import|export) (?!type )(?:[^;"]*? from )?"([^"]+)"/gm;
+  return [...readText(file)!.matchAll(pattern)].map(([, name]) =>
+    name.startsWith(".") ? resolve(dirname(file), name) : name
+  );
+}
+
+Deno.test("imports point one way", () => {
+  for (const file of sources(`${REPOSITORY}/src`)) {
+    for (const target of importsOf(file, { dynamic: true }).filter((name) => name.startsWith(`${REPOSITORY}/src/`))) {
+      assert(layerOf(target) <= layerOf(file), `${file} imports ${target}`);
+    }
+  }
+});
+
+Deno.test("the core touches no system and knows no harness", () => {
+  for (const file of sources(`${REPOSITORY}/src/core`)) {
+    assert.doesNotMatch(readText(file)!, new RegExp(`\\bDeno\\.|"node:|"(${HARNESS_IDS.join("|")})"`), file);
+  }
+});
+
+Deno.test("a dispatch starts with no library but the one for paths", () => {
+  const loaded = new Set([`${REPOSITORY}/src/main.ts`]);
+  for (const file of loaded) {
+    if (file.endsWith(".ts")) importsOf(file, { dynamic: false }).forEach((target) => loaded.add(target));
+  }
+  assert(loaded.has(`${REPOSITORY}/src/core/select.ts`));
+  assert.deepEqual([...loaded].filter((name) => !name.startsWith(REPOSITORY)), ["pathe"]);
+});

@@ -1,0 +1,113 @@
+// Each file of docs/examples, copied into hooks.d as a user would.
+import assert from "node:assert/strict";
+import { quoteForShell } from "../../src/core/shell.ts";
+import { listDirectory, readText } from "../../src/system/files.ts";
+import { bash, PROGRAM, REPOSITORY, Sandbox, write } from "../support/sandbox.ts";
+import { eventually } from "../support/wait.ts";
+
+const EXAMPLES = `${REPOSITORY}/docs/examples`;
+const decisionOn = async (box: Sandbox, call) =>
+  (await box.native("before_tool", call)).answer?.hookSpecificOutput.permissionDecision;
+const program = (box: Sandbox, name: string, script: string) =>
+  box.write(`${box.bin}/${name}`, `#!/bin/sh\n${script}\n`, 0o755);
+
+const CHECKS: Record<string, (box: Sandbox) => Promise<void>> = {
+  async "protect-paths"(box) {
+    const calls = [write("app/.env"), bash("rm -r deploy"), write(".env.example"), {
+      tool_name: "Read",
+      tool_input: { file_path: ".env" },
+    }];
+    assert.deepEqual(await Promise.all(calls.map((call) => decisionOn(box, call))), [
+      "deny",
+      "deny",
+      undefined,
+      undefined,
+    ]);
+  },
+  async "ask-before-force-push"(box) {
+    const commands = [
+      "git push -f",
+      "git -C app push origin --force-with-lease",
+      "git push origin +main",
+      "git push origin my-fix && rm -f a",
+    ];
+    assert.deepEqual(await Promise.all(commands.map((line) => decisionOn(box, bash(line)))), [
+      "ask",
+      "ask",
+      "ask",
+      undefined,
+    ]);
+  },
+  async "lint-before-commit"(box) {
+    program(box, "nxtlint", `exec ${PROGRAM.map(quoteForShell).join(" ")} nxtlint "$@"`);
+    await box.exec(["git", "init"]);
+    for (const [text, expected] of [["{", "deny"], ["{}", undefined]]) {
+      box.write("data.json", text);
+      await box.exec(["git", "add", "."]);
+      assert.equal(await decisionOn(box, bash("git commit -m data")), expected);
+    }
+  },
+  async "audit-writes"(box) {
+    const command = "*** Begin Patch\n*** Add File: a\n+1\n*** Add File: b\n+2\n*** End Patch";
+    await box.native("after_tool", { tool_name: "apply_patch", tool_input: { command } }, { harness: "codex" });
+    const files = box.read("~/agent-writes.log")!.trim().split("\n").map((line) => JSON.parse(line).file);
+    assert.deepEqual(files.sort(), [box.path("a"), box.path("b")]);
+  },
+  async "branch-context"(box) {
+    await box.exec(["git", "init", "-b", "topic"]);
+    box.write("new.txt", "");
+    assert.deepEqual((await box.dispatch("session_start")).context, [
+      "The git branch is topic. Files with uncommitted changes: 1.",
+    ]);
+  },
+  async "tests-before-stop"(box) {
+    program(box, "npm", "echo 1 failing; exit 1");
+    assert.match((await box.native("stop")).answer.reason, /The tests fail[^]*1 failing/);
+    program(box, "npm", "true");
+    assert.equal((await box.native("stop")).stdout, "");
+  },
+  async "approval-by-risk"(box) {
+    const calls = [bash("rm -rf build"), bash("make"), { tool_name: "Read", tool_input: { file_path: "a" } }];
+    const modes = {
+      auto: ["ask", "allow", "allow"],
+      manual: ["ask", "ask", "allow"],
+      dangerous: ["allow", "allow", "allow"],
+    };
+    for (const [mode, expected] of Object.entries(modes)) {
+      box.config(`[hooks.approval-by-risk]\nargs = ["${mode}"]`);
+      assert.deepEqual(await Promise.all(calls.map((call) => decisionOn(box, call))), expected);
+    }
+  },
+  async "desktop-notification"(box) {
+    for (const [system, notifier] of [["Linux", "notify-send"], ["Darwin", "osascript"]]) {
+      program(box, "uname", `echo ${system}`);
+      program(box, notifier, `echo "$@" > ${notifier}.seen`);
+      await box.native("stop");
+      assert.match(await eventually(() => box.read(`${notifier}.seen`)), /Your agent is waiting.* claude-code/);
+    }
+  },
+  async "archive-at-session-end"(box) {
+    box.write("artifacts/report.txt", "done");
+    await box.native("session_end");
+    const { name } = await eventually(() =>
+      listDirectory(box.path("~/agent-archives")).find(({ name }) => name.endsWith(".gz"))
+    );
+    assert.match(
+      (await box.exec(["tar", "-tzf", box.path(`~/agent-archives/${name}`)])).stdout,
+      /artifacts\/report\.txt/,
+    );
+  },
+};
+
+const files = listDirectory(EXAMPLES).map(({ name }) => name);
+
+for (const manifest of files.filter((name) => name.endsWith(".toml"))) {
+  Deno.test(`the example ${manifest} works`, { ignore: Deno.build.os === "windows" }, async () => {
+    using box = new Sandbox();
+    for (const name of files.filter((file) => file === manifest || file.endsWith(".py"))) {
+      box.write(`${box.hooksDirectory}/${name}`, readText(`${EXAMPLES}/${name}`)!);
+    }
+    assert.deepEqual(JSON.parse((await box.run(["check", "--json"])).stdout).problems, []);
+    await CHECKS[manifest.replace(".toml", "")](box);
+  });
+}
