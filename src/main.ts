@@ -11,9 +11,11 @@ async function main([command, ...args]: string[]): Promise<number> {
   return await (await import("./cli/mod.ts")).runCli(Deno.args, machine);
 }
 
-Deno.exit(
-  await main(Deno.args).catch((error) => {
-    console.error(`nxthooks ${Deno.args[0]} failed: ${messageOf(error)}`);
-    return 1;
-  }),
-);
+// A user's script ends when its own work does.
+if (Deno.args[0] === "script") await (await import("./cli/script.ts")).runScript(Deno.args.slice(1), thisMachine());
+else {Deno.exit(
+    await main(Deno.args).catch((error) => {
+      console.error(`nxthooks ${Deno.args[0]} failed: ${messageOf(error)}`);
+      return 1;
+    }),
+  );}

@@ -31,7 +31,6 @@ const COMMANDS: Readonly<Record<string, () => Promise<{ register: Register }>>> 
   pack: () => import("./pack.ts"),
   completions: () => import("./completions.ts"),
   schema: () => import("./schema.ts"),
-  script: () => import("./script.ts"),
   dispatch: () => import("./dispatch.ts"),
 };
 

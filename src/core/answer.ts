@@ -21,15 +21,16 @@ const DECISIONS: Readonly<Record<string, Decision>> = {
 const ANSWER_KEY = /^\s*\{[^]{0,2000}?"(hookSpecificOutput|permissionDecision|decision|continue)"/m;
 const MAX_JSON_STARTS = 64;
 
-export function readExit({ code, stdout, stderr, fault }: Exit): Answer {
+/** Without `contextLines`, a line that starts `CTX:` is text like any other. */
+export function readExit({ code, stdout, stderr, fault }: Exit, { contextLines = true } = {}): Answer {
   const objects = jsonObjectsIn(stdout);
   const said = combine(objects.map(readJsonAnswer));
   if (code === 2) return { decision: "block", reason: stderr.trim() || (said.decision === "block" ? said.reason : "") };
   const broken = objects.length === 0 && ANSWER_KEY.test(stdout) ? "printed JSON that does not parse" : undefined;
   const cause = fault ?? (code === 0 ? broken : `exit ${code}`);
   if (cause === undefined) {
-    const lines = stdout.split("\n").filter((line) => line.startsWith("CTX:")).map((line) => line.slice(4).trim());
-    return { ...said, context: [...lines, ...said.context ?? []] };
+    const lines = contextLines ? stdout.split("\n").filter((line) => line.startsWith("CTX:")) : [];
+    return { ...said, context: [...lines.map((line) => line.slice(4).trim()), ...said.context ?? []] };
   }
   // A denial counts however the hook ended.
   const denial = said.decision === "block" ? { decision: said.decision, reason: said.reason } : {};

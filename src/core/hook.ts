@@ -8,6 +8,8 @@ export type Policy = "enforce" | "advise" | "off";
 export type Action =
   | { readonly kind: "source"; readonly path: string; readonly args: readonly string[] }
   | { readonly kind: "command"; readonly posix?: string; readonly windows?: string }
+  /** `module` is the bundle of the source at `path`, with the loop that serves it. */
+  | { readonly kind: "typed"; readonly path: string; readonly module: string }
   | { readonly kind: "rule"; readonly block?: string; readonly ask?: string; readonly context?: string }
   | { readonly kind: "builtin"; readonly id: string };
 
@@ -35,6 +37,8 @@ export interface Hook {
   readonly events: readonly EventName[];
   readonly matchers: readonly Glob[];
   readonly matcher?: string;
+  /** What the hook's dialect calls each portable tool. Its matchers are tried against these names too. */
+  readonly toolNames?: Readonly<Record<string, readonly string[]>>;
   readonly paths: readonly PathGlob[];
   /** What must happen to a file for `paths` to count. Empty is anything. */
   readonly actions: readonly FileChange["action"][];
@@ -54,6 +58,10 @@ export interface Hook {
   readonly order: number;
   readonly approve: boolean;
   readonly async: boolean;
+  /** The harness whose payload, variables and reading of its output the hook was written for. */
+  readonly dialect?: string;
+  /** Values that differ on one harness. An empty `matcher` matches everything. */
+  readonly perHarness?: Readonly<Record<string, Partial<Pick<Hook, "matcher" | "timeoutMs">>>>;
   /** Another installer that supplies the source. */
   readonly provider?: string;
 }

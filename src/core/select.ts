@@ -13,6 +13,7 @@ export interface Situation {
 }
 
 export interface Matching extends GlobPlace {
+  readonly harness?: string;
   /** Runs a user's regular expression, and throws when that takes too long. */
   test(pattern: string, text: string): boolean;
 }
@@ -51,16 +52,24 @@ export function wholeUse({ native, args, uses }: ToolCall): ToolUse {
   return { name: native, input, files: uses.flatMap(({ files }) => files), whole: true };
 }
 
-export function select(hook: Hook, call: Call, matching: Matching): Selection {
+export function onHarness(hook: Hook, harness = ""): Hook {
+  return hook.perHarness ? { ...hook, ...lookUp(hook.perHarness, harness) } : hook;
+}
+
+export function select(declared: Hook, call: Call, matching: Matching): Selection {
+  const hook = onHarness(declared, matching.harness);
   const { tool } = call;
   if (!tool) return selectWithoutTool(hook, call, matching);
   const named = (name: string): boolean =>
     (hook.matchers.length === 0 || hook.matchers.some(({ regex }) => new RegExp(regex, "is").test(name))) &&
-    (hook.matcher === undefined || matching.test(hook.matcher, name));
+    (!hook.matcher || matching.test(hook.matcher, name));
+  const namedInDialect = (name: string): boolean => lookUp(hook.toolNames ?? {}, name)?.some(named) ?? false;
   const byNativeName = named(tool.native);
   // Neither a wildcard nor another spelling of Write or Edit asks for the whole patch.
   const wantsWhole = byNativeName && tool.split && !/^(write|(multi)?edit)$/i.test(tool.native) && !named("nxthooks");
-  const uses = wantsWhole ? [wholeUse(tool)] : tool.uses.filter(({ name }) => byNativeName || named(name));
+  const uses = wantsWhole
+    ? [wholeUse(tool)]
+    : tool.uses.filter(({ name }) => byNativeName || named(name) || namedInDialect(name));
   if (uses.length === 0) return { why: `its matchers do not match ${tool.uses[0]?.name}` };
   const narrowed = uses.filter((use) => passesFilters(hook, use, matching));
   if (narrowed.length > 0) return { uses: narrowed };
@@ -88,7 +97,7 @@ function selectWithoutTool(hook: Hook, { event, fields }: Call, matching: Matchi
     hook.matchers.length + hook.paths.length + hook.commands.length > 0;
   if (needsTool) return { why: "it matches tools, and this event has none" };
   const keys = event.includes(":") ? FIELDS_OF_OWN_EVENTS : [lookUp(MATCHED_FIELD, event) ?? []].flat();
-  if (hook.matcher === undefined || keys.length === 0) return { uses: [undefined] };
+  if (!hook.matcher || keys.length === 0) return { uses: [undefined] };
   const subject = textOf(...keys.map((key) => fields[key]));
   return matching.test(hook.matcher, subject)
     ? { uses: [undefined] }

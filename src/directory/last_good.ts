@@ -21,7 +21,7 @@ export class LastGood {
   readonly #before: Readonly<Record<string, string>>;
   readonly #sound: Record<string, string> = {};
 
-  constructor(machine: Machine, readonly reader: Reader) {
+  constructor(readonly machine: Machine, readonly reader: Reader) {
     this.#path = `${machine.folder("state")}/last-good.json`;
     this.#before = readStore<Stored>(this.#path).files ?? {};
   }

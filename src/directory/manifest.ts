@@ -19,7 +19,7 @@ export function parseManifest(text: string): Parsed<Entry> {
     complaints.push(error('"hook" must be a list of tables. Write [[hook]] in place of [hook]'));
   }
   for (const [at, table] of (Array.isArray(hook) ? hook : []).entries()) {
-    const entry = parseEntry(table, complaints, `hook ${at + 1}`);
+    const entry = parseEntry(table, complaints, { unnamed: `hook ${at + 1}` });
     if (!entry) continue;
     if (parts.has(entry.name)) {
       complaints.push(error(`two hooks are named "${entry.name}", and only the last runs. Rename one`));
@@ -29,8 +29,12 @@ export function parseManifest(text: string): Parsed<Entry> {
   return { parts, complaints };
 }
 
-/** One hook's keys, from any way of writing it. Undefined when it must not run. */
-export function parseEntry(table: unknown, complaints: Complaint[], unnamed = "hook"): Entry | undefined {
+/** One hook's keys, from any way of writing it. Undefined when it must not run. A typed hook `hasCode` of its own. */
+export function parseEntry(
+  table: unknown,
+  complaints: Complaint[],
+  { unnamed = "hook", hasCode = false } = {},
+): Entry | undefined {
   const given = isObject(table) ? table : {};
   const where = textOf(given.name) ? `hook "${given.name}": ` : `${unnamed}: `;
   const entry = validate(MANIFEST_ENTRY, table, { where, complaints });
@@ -41,18 +45,19 @@ export function parseEntry(table: unknown, complaints: Complaint[], unnamed = "h
   for (const id of Object.keys(entry.harnesses ?? {})) {
     if (!HARNESS_IDS.includes(id)) complaints.push(unknownKey(id, HARNESS_IDS, `${where}"harnesses": `));
   }
-  const contradiction = contradictionIn(entry);
+  const contradiction = contradictionIn(entry, hasCode);
   if (contradiction) complaints.push(error(where + contradiction));
   return contradiction ? undefined : entry;
 }
 
-function contradictionIn(entry: Entry): string | undefined {
+function contradictionIn(entry: Entry, hasCode: boolean): string | undefined {
   const events = [entry.events ?? []].flat();
   const ways = [entry.source, entry.command ?? entry.command_windows, entry.block ?? entry.ask ?? entry.context].filter(
     Boolean,
   );
   if (events.length === 0) return '"events" is missing. Add, for example, events = ["before_tool"]';
-  if (ways.length === 0) return 'it does nothing. Add "source", "command", "block", "ask" or "context"';
+  if (hasCode && ways.length > 0) return 'it has "run", so it takes no "source", "command" or fixed answer';
+  if (!hasCode && ways.length === 0) return 'it does nothing. Add "source", "command", "block", "ask" or "context"';
   if (ways.length > 1) {
     const plural = entry.command && !entry.source ? '. To match shell commands, the key is "commands"' : "";
     return `keep one of "source", "command" and a fixed answer${plural}`;

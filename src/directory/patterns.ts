@@ -41,3 +41,8 @@ export function pathGlob(text: string, { windows }: { windows: boolean }): PathG
 export function toRegexSource(pattern: string): string {
   return pattern.replace(/^\(\?([ims]+)\)(.*)$/s, "(?$1:$2)");
 }
+
+/** A `matcher` as an expression over the whole name, once `translate` has read it. Empty where it matches everything. */
+export function wholeName(matcher = "", translate: (pattern: string) => string = String): string {
+  return matcher === "" || matcher === "*" ? "" : `^(?:${translate(toRegexSource(matcher))})$`;
+}

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { EVENTS, HOOK_EVENT_NAMES, parseEvent } from "../core/events.ts";
 import { messageOf } from "../core/json.ts";
+import { DIALECT_IDS } from "../harnesses/dialects/mod.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
 import { toRegexSource } from "./patterns.ts";
 import { closest, didYouMean } from "./validate.ts";
@@ -28,7 +29,7 @@ const event = checked((name) => {
   return `has the unknown event "${name}". ${didYouMean(spelling ?? name, spelling ? [spelling] : EVENTS)}`;
 });
 
-const regex = checked((pattern) => {
+export const regex = checked((pattern) => {
   try {
     new RegExp(toRegexSource(pattern));
     // In "double quotes", TOML reads \b as a backspace, and the guard would never match.
@@ -69,6 +70,7 @@ export const HOOK_KEYS = z.object({
   order: key(z.number(), "Lower runs first; equal runs side by side"),
   approve: key(z.boolean(), "Let the hook's allow skip the harness's own prompt"),
   async: key(z.boolean(), "Run detached, with no verdict"),
+  dialect: key(z.enum(DIALECT_IDS), "The harness whose tool names, payload and exit codes the hook was written for"),
   enabled: key(z.boolean(), "With false, the hook never runs"),
   off_until: key(moment, "The hook does not run before this time"),
   harnesses: key(

@@ -2,9 +2,10 @@ import { type EventName, parseEvent } from "../core/events.ts";
 import type { Action, Hook, Policy } from "../core/hook.ts";
 import { lookUp } from "../core/json.ts";
 import { basename, dirname, resolvePath } from "../core/paths.ts";
+import { DIALECTS } from "../harnesses/dialects/mod.ts";
 import type { Machine } from "../system/machine.ts";
 import type { Declared } from "./hooks_folder.ts";
-import { pathGlob, toolGlobs, toRegexSource } from "./patterns.ts";
+import { pathGlob, toolGlobs, toRegexSource, wholeName } from "./patterns.ts";
 import type { HookKeys } from "./schema.ts";
 
 const DEFAULT_TIMEOUT_MS = 5000;
@@ -37,13 +38,16 @@ function actionOf({ file, keys }: Override, machine: Machine): Action | undefine
 }
 
 export function toHook(
-  { entry, tier, origin, action: given }: Declared,
+  { entry, tier, origin, action: given, perHarness }: Declared,
   { overrides, defaultPolicy, machine }: { overrides: readonly Override[]; defaultPolicy: Policy; machine: Machine },
 ): Hook {
   const layers = [{ file: origin, keys: entry }, ...overrides];
   const keys: HookKeys = Object.assign({}, ...layers.map((layer) => layer.keys));
   const action = layers.map((layer) => actionOf(layer, machine)).findLast(Boolean) ?? given!;
-  const matcher = keys.matcher === "*" ? undefined : keys.matcher;
+  const events = listed(keys.events).map((event) => parseEvent(event) as EventName);
+  const dialect = keys.dialect && DIALECTS[keys.dialect];
+  const defaults = dialect?.defaults(events);
+  const overridden = overrides.some(({ keys }) => keys.matcher !== undefined || keys.timeout_ms !== undefined);
   const optedOut = Object.entries(keys.harnesses ?? {}).filter(([, on]) =>
     (typeof on === "boolean" ? on : on.enabled) === false
   );
@@ -53,9 +57,10 @@ export function toHook(
     origin,
     description: keys.description ?? "",
     action: action.kind === "source" && keys.args ? { ...action, args: keys.args } : action,
-    events: listed(keys.events).map((event) => parseEvent(event) as EventName),
+    events,
     matchers: toolGlobs(listed(keys.matchers)),
-    matcher: matcher ? `^(?:${toRegexSource(matcher)})$` : undefined,
+    matcher: wholeName(keys.matcher, dialect?.matcher) || undefined,
+    toolNames: dialect?.toolNames,
     paths: listed(keys.paths).map((glob) => pathGlob(glob, { windows: machine.os === "windows" })),
     actions: listed(keys.actions),
     commands: listed(keys.commands).map(toRegexSource),
@@ -64,11 +69,13 @@ export function toHook(
     offUntil: keys.off_until && new Date(keys.off_until).getTime() || undefined,
     preflight: keys.pi_preflight ?? false,
     policy: keys.policy ?? defaultPolicy,
-    fail: keys.fail ?? "open",
-    timeoutMs: keys.timeout_ms ?? DEFAULT_TIMEOUT_MS,
+    fail: keys.fail ?? (keys.async ? undefined : defaults?.fail) ?? "open",
+    timeoutMs: keys.timeout_ms ?? defaults?.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     order: keys.order ?? 0,
     approve: keys.approve ?? false,
     async: keys.async ?? false,
+    dialect: keys.dialect,
+    perHarness: overridden ? undefined : perHarness,
     provider: keys.provider,
   };
 }

@@ -45,6 +45,7 @@ export class Judging {
       os,
       home,
       cwd: setting.project,
+      harness: setting.harness,
       realPath: (path) => realPaths.get(path) ?? realPaths.set(path, realPath(path)).get(path)!,
       test: (pattern, text) =>
         execWithin(pattern, "", text, Math.min(PATTERN_LIMIT_MS, setting.deadline - performance.now())) !== null,

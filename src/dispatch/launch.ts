@@ -3,8 +3,10 @@ import type { Action } from "../core/hook.ts";
 import { lookUp } from "../core/json.ts";
 import { basename, dirname, extname } from "../core/paths.ts";
 import { parseShell } from "../core/shell.ts";
-import { stat, toText } from "../system/files.ts";
+import { stat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
+import { readStart } from "../system/read_start.ts";
+import { selfCommand } from "../system/self.ts";
 import { isExecutable, which } from "../system/which.ts";
 
 export type Program = Extract<Action, { kind: "source" | "command" }>;
@@ -16,6 +18,10 @@ const INTERPRETERS: Readonly<Record<string, readonly (readonly string[])[]>> = {
   ".py": [["python3"], ["python"], ["py", "-3"]],
   ".ps1": [["pwsh", "-NoProfile", "-File"], ["powershell", "-NoProfile", "-ExecutionPolicy", "Bypass", "-File"]],
 };
+
+/** These run on our own runtime, so that they need no Node. */
+const JAVASCRIPT = /\.[cm]?[jt]s$/i;
+const JAVASCRIPT_RUNTIMES = /^(node|nodejs|deno|bun|tsx|ts-node)$/;
 
 /** The shell's `$0`, with which it starts its own error messages. */
 const SHELL_NAME = "nxthooks-command";
@@ -37,11 +43,26 @@ export function commandLine(program: Program, machine: Machine): string[] {
   ];
 }
 
+/** A command line for cmd.exe. It goes in a variable, since cmd does not read arguments as others quote them. */
+export function throughCmd(program: Program): { command: string[]; variables: Record<string, string> } | undefined {
+  if (program.kind !== "command" || program.windows || !program.posix) return undefined;
+  const line = program.posix.split("\n").filter((part) => part.trim()).join(" & ");
+  return { command: ["cmd.exe", "/d", "/c", "%NXTHOOKS_COMMAND%"], variables: { NXTHOOKS_COMMAND: line } };
+}
+
+/** Whether a command line starts this program again. */
+export function isOurs(command: readonly string[]): boolean {
+  return selfCommand("script").every((word, at) => command[at] === word);
+}
+
 function interpreterOf(path: string, machine: Machine): string[] {
   if (!stat(path)?.isFile) throw new Error(`source missing: ${path}`);
   const byEnding = lookUp(INTERPRETERS, extname(path).toLowerCase()) ?? [];
   const named = shebangOf(path);
   const [program = "", ...flags] = named;
+  const lacksRuntime = JAVASCRIPT_RUNTIMES.test(basename(program)) &&
+    !(program.includes("/") && isExecutable(program, machine)) && !which(basename(program), machine);
+  if (lacksRuntime || (!program && JAVASCRIPT.test(path))) return selfCommand("script");
   // A .sh file gets bash even when it says sh, because such files often lean on bash without knowing.
   if (basename(program) === "sh" && byEnding.length > 0) return [...firstInstalled(byEnding, machine), ...flags];
   if (program.includes("/") && machine.os !== "windows") {
@@ -54,17 +75,11 @@ function interpreterOf(path: string, machine: Machine): string[] {
 }
 
 function shebangOf(path: string): string[] {
-  const start = new Uint8Array(1024);
-  const file = Deno.openSync(path);
-  try {
-    const line = /^#!(.*)/.exec(toText(start.subarray(0, file.readSync(start) ?? 0)))?.[1] ?? "";
-    const words = parseShell(line)[0]?.words.map(({ text }) => text) ?? [];
-    if (basename(words[0] ?? "") !== "env") return words;
-    const rest = words.slice(words[1] === "-S" ? 2 : 1);
-    return /^-|=/.test(rest[0] ?? "") ? [words[0]!, ...rest] : rest;
-  } finally {
-    file.close();
-  }
+  const line = /^#!(.*)/.exec(readStart(path, 1024))?.[1] ?? "";
+  const words = parseShell(line)[0]?.words.map(({ text }) => text) ?? [];
+  if (basename(words[0] ?? "") !== "env") return words;
+  const rest = words.slice(words[1] === "-S" ? 2 : 1);
+  return /^-|=/.test(rest[0] ?? "") ? [words[0]!, ...rest] : rest;
 }
 
 function firstInstalled(candidates: readonly (readonly string[])[], machine: Machine): string[] {

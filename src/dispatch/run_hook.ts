@@ -1,16 +1,11 @@
 // Runs one hook once, whatever its kind.
 import type { Host } from "../builtins/builtin.ts";
 import { BUILTINS } from "../builtins/mod.ts";
-import { readExit } from "../core/answer.ts";
 import type { Call, ToolUse } from "../core/call.ts";
-import { buildEnvelope } from "../core/envelope.ts";
 import type { Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
+import { onHarness } from "../core/select.ts";
 import type { Answer, Failure } from "../core/verdict.ts";
-import { attempt, stat, toText } from "../system/files.ts";
-import { type Launch, runProcess, startDetached } from "../system/process.ts";
-import { usersEnvironment } from "../system/self.ts";
-import { commandLine, failedToStart, type Program } from "./launch.ts";
 
 /** What all hooks of one dispatch share. */
 export interface Setting extends Omit<Host<never>, "settings" | "timeoutMs"> {
@@ -26,7 +21,11 @@ export interface Job {
   readonly use?: ToolUse;
 }
 
-const OUTPUT_LIMIT = 1024 * 1024;
+/** The time that one run has, and what it is to run out of it. */
+export interface Allowance {
+  readonly timeoutMs: number;
+  readonly timedOut: Failure;
+}
 
 export async function runHook(job: Job, setting: Setting): Promise<Answer> {
   const { action } = job.hook;
@@ -40,12 +39,14 @@ export async function runHook(job: Job, setting: Setting): Promise<Answer> {
   }
   const left = Math.floor(setting.deadline - performance.now());
   if (left <= 0) return { failure: { cause: "not run: dispatch deadline passed", cut: true, unavailable: true } };
-  const timeoutMs = Math.min(job.hook.timeoutMs || Infinity, left);
+  const timeoutMs = Math.min(onHarness(job.hook, setting.harness).timeoutMs || Infinity, left);
   const timedOut: Failure = timeoutMs === left
     ? { cause: `cut at the dispatch deadline after ${left}ms`, cut: true }
     : { cause: `timed out after ${timeoutMs}ms` };
   try {
-    if (action.kind !== "builtin") return await runProgram(action, job, { ...setting, timeoutMs, timedOut });
+    const timed = { ...setting, timeoutMs, timedOut };
+    if (action.kind === "typed") return await (await import("./run_typed.ts")).runTyped(action, job, timed);
+    if (action.kind !== "builtin") return await (await import("./run_program.ts")).runProgram(action, job, timed);
     const { run } = await BUILTINS[action.id]!.code();
     return await run(job.call, { ...setting, timeoutMs, settings: setting.builtinSettings[action.id] as never });
   } catch (error) {
@@ -56,50 +57,4 @@ export async function runHook(job: Job, setting: Setting): Promise<Answer> {
     if (action.kind === "builtin") return { failure: { cause: "crashed", detail: messageOf(error) } };
     return { failure: { cause: messageOf(error), unavailable: true } };
   }
-}
-
-async function runProgram(
-  program: Program,
-  job: Job,
-  setting: Setting & { timeoutMs: number; timedOut: Failure },
-): Promise<Answer> {
-  const command = commandLine(program, setting.machine);
-  const launch = { ...launchOf(job, setting), timeoutMs: setting.timeoutMs, outputLimit: OUTPUT_LIMIT };
-  if (job.hook.async) return await startDetached(command, launch).then(() => ({}));
-
-  const ending = await runProcess(command, launch);
-  const [stdout, stderr] = [toText(ending.stdout), toText(ending.stderr)];
-  if (ending.code === 2 && failedToStart(program, stderr)) {
-    return { failure: { cause: "its script is missing or does not parse", detail: stderr.trim() } };
-  }
-  const fault = ending.signal
-    ? `killed by ${ending.signal}`
-    : ending.overflowed
-    ? "printed more than 1 MiB"
-    : undefined;
-  const answer = readExit({
-    code: ending.code,
-    stdout,
-    stderr,
-    fault: ending.timedOut ? setting.timedOut.cause : fault,
-  });
-  return ending.timedOut ? { ...answer, failure: setting.timedOut } : answer;
-}
-
-function launchOf({ hook, call, use }: Job, setting: Setting): Launch {
-  const { machine, project } = setting;
-  const folders = [hook.action.kind === "source" ? call.cwd : "", project, machine.home];
-  return {
-    cwd: folders.find((folder) => folder && attempt(() => stat(folder))?.isDirectory),
-    stdin: `${JSON.stringify(buildEnvelope(call, setting, use))}\n`,
-    clearEnv: true,
-    env: {
-      ...usersEnvironment(),
-      NXTHOOKS_HARNESS: setting.harness,
-      NXTHOOKS_EVENT: call.event,
-      NXTHOOKS_TOOL: call.tool?.native ?? "",
-      NXTHOOKS_CWD: call.cwd,
-      CLAUDE_PROJECT_DIR: project,
-    },
-  };
 }

@@ -1,0 +1,102 @@
+// A hook written as YAML between two `---` lines, with its command below.
+import { parseDocument } from "yaml";
+import { isPortable, parseEvent } from "../core/events.ts";
+import { isObject, type JsonObject } from "../core/json.ts";
+import { NEOX_SCRIPTS } from "../harnesses/dialects/neox.ts";
+import { eventNamed, type HookFile } from "./hook_files.ts";
+import { parseEntry } from "./manifest.ts";
+import { type Entry, MANIFEST_ENTRY } from "./schema.ts";
+import { closest, type Complaint, error, type Parsed } from "./validate.ts";
+
+/** Keys that a manifest spells otherwise. */
+const ALIASES: Readonly<Record<string, string>> = { tools: "matchers", timeout: "timeout_ms", event: "events" };
+const KEYS = [...Object.keys(ALIASES), ...Object.keys(MANIFEST_ENTRY.shape)];
+const LAYOUT = /^(\s*---[ \t]*\n)((?:.*\n)*?)[ \t]*---[ \t]*(?:\n([^]*))?$/;
+const TOOL_EVENT = /tool|permission_request/;
+/** No process starts in less. */
+const SHORTEST_SENSIBLE_MS = 60;
+
+export function parseFrontMatter(text: string, file: HookFile): Parsed<Entry> {
+  const complaints: Complaint[] = [];
+  const entry = entryIn(text.replace(/\r\n?/g, "\n"), file, complaints);
+  // One key for every version of the file, so that the last good one stands in even under another name.
+  return { parts: new Map(entry ? [["", entry]] : []), complaints };
+}
+
+function entryIn(text: string, file: HookFile, complaints: Complaint[]): Entry | undefined {
+  const refuse = (message: string): undefined => void complaints.push(error(message));
+  if (/[\0\ufffd]/.test(text)) return refuse("is not UTF-8 text. Save the file as UTF-8");
+  const [, opening, yaml = "", body = ""] = LAYOUT.exec(text) ?? [];
+  if (opening === undefined) {
+    return refuse(
+      /^\s*---/.test(text)
+        ? 'its front matter never ends. Put a line "---" between the keys and the command'
+        : 'has no front matter. Start it with a line "---". If it is a helper, start its name with "_"',
+    );
+  }
+  const document = parseDocument(opening.replace("---", "") + yaml);
+  const fault = document.errors[0];
+  if (fault) {
+    const what = fault.message.split(/ at line \d/)[0];
+    return refuse(`line ${fault.linePos?.[0].line} is not valid YAML: ${what}. Put text that has : or * in 'quotes'`);
+  }
+  let keys: unknown;
+  try {
+    keys = document.toJS() ?? {};
+  } catch {
+    return refuse("a value that starts with * must be in 'quotes'");
+  }
+  if (!isObject(keys)) return refuse('its front matter must be lines such as "description: ..."');
+  const mistake = mistakeIn(keys);
+  if (mistake) return refuse(mistake);
+  const command = commandIn(body, file.path);
+  if (command && (keys.command ?? keys.source ?? keys.block ?? keys.ask ?? keys.context) !== undefined) {
+    return refuse("it has a command below its front matter, and another action in it. Keep one");
+  }
+  return toEntry({ ...keys, ...command && { command } }, file, complaints);
+}
+
+/** Mistakes that would leave a guard on, and guarding something else. */
+function mistakeIn(keys: JsonObject): string | undefined {
+  for (const [key, value] of Object.entries(keys)) {
+    const guess = KEYS.includes(key) ? undefined : closest(key.trim(), KEYS);
+    if (guess) return `unknown key "${key}". Did you mean "${guess}"?`;
+    if (Object.hasOwn(ALIASES, key) && ALIASES[key]! in keys) return `keep one of "${key}" and "${ALIASES[key]}"`;
+    if (/^(tools|matchers?|paths|commands)$/.test(key) && /^[“‘]|\u00a0/m.test([value].flat().join("\n"))) {
+      return `"${key}" has curly quotes or a non-breaking space. Type plain ones`;
+    }
+  }
+}
+
+/** In Markdown the command may stand in a fenced block, and the rest is then prose. */
+function commandIn(body: string, path: string): string {
+  const fenced = /\.md$/i.test(path) ? /^(`{3,}|~{3,})[\w -]*\n([^]*?)^\1[ \t]*$/m.exec(body)?.[2] : undefined;
+  return (fenced ?? body).trim();
+}
+
+function toEntry(keys: JsonObject, { name, spelling = "" }: HookFile, complaints: Complaint[]): Entry | undefined {
+  const event = eventNamed(spelling);
+  const isNovas = parseEvent(spelling) && !isPortable(spelling) && !spelling.includes(":");
+  const dialect = isNovas ? "nova" : Object.hasOwn(NEOX_SCRIPTS, spelling) ? "neox" : undefined;
+  // Nova reads `tools` on tool events only.
+  const ignored = (key: string): boolean =>
+    (key === "tools" && dialect === "nova" && !TOOL_EVENT.test(event!)) ||
+    (key === "description" && keys[key] === null);
+  const given = Object.entries(keys).filter(([key]) => !ignored(key));
+  const renamed = given.map(([key, value]) => [Object.hasOwn(ALIASES, key) ? ALIASES[key] : key, value]);
+  const found: Complaint[] = [];
+  const entry = parseEntry({ name, events: event, dialect, ...Object.fromEntries(renamed) }, found);
+  complaints.push(...found.map((complaint) => ({ ...complaint, message: inOwnWords(complaint.message, keys) })));
+  if (entry?.timeout_ms && entry.timeout_ms <= SHORTEST_SENSIBLE_MS) {
+    const message = `its timeout is in milliseconds. For ${entry.timeout_ms} seconds, write ${entry.timeout_ms * 1000}`;
+    complaints.push({ severity: "warning", message });
+  }
+  return entry;
+}
+
+function inOwnWords(message: string, keys: JsonObject): string {
+  return Object.entries(ALIASES)
+    .reduce((text, [alias, key]) => alias in keys ? text.replace(`"${key}"`, `"${alias}"`) : text, message)
+    .replace('events = ["before_tool"]', "events: [before_tool]")
+    .replace(/Add "source", "command".*/, 'Write a command below the second "---"');
+}

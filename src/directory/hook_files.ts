@@ -1,0 +1,135 @@
+// Which files of a hooks.d are hooks, judged by their names. Others are helpers.
+import { type EventName, EVENTS, HOOK_EVENT_NAMES, parseEvent } from "../core/events.ts";
+import { lookUp, messageOf } from "../core/json.ts";
+import { extname } from "../core/paths.ts";
+import { NEOX_SCRIPTS } from "../harnesses/dialects/neox.ts";
+import { HARNESS_IDS } from "../harnesses/mod.ts";
+import { attempt, stat } from "../system/files.ts";
+import { readStart } from "../system/read_start.ts";
+import type { LastGood } from "./last_good.ts";
+import { closest } from "./validate.ts";
+
+export interface HookFile {
+  readonly path: string;
+  readonly style: "manifest" | "script" | "front matter" | "typed" | "stray";
+  /** What the hook is called unless it says otherwise. */
+  readonly name: string;
+  /** The event's name, as the file or its folder spells it. */
+  readonly spelling?: string;
+  /** Why a stray file, which looks meant as a hook, is not one. */
+  readonly why?: string;
+}
+
+const SPELLINGS = [...EVENTS, ...Object.values(HOOK_EVENT_NAMES), ...Object.keys(NEOX_SCRIPTS)];
+const TYPED = /(^|\.)hook\.m?[jt]s$/;
+const FRONT_MATTER = /\.(md|ya?ml)$/i;
+const SCRIPT = /\.(sh|bash|py|ps1|[cm]?[jt]s)$/i;
+const WINDOWS_PROGRAM = /\.(cmd|bat|exe)$/i;
+const OTHER_CODE = /^[^.]*$|\.(zsh|fish|ksh|rb|pl|php|lua|nu|awk|go|rs|[jt]sx|cmd|bat|exe)$/i;
+/** What editors, package managers and people put aside. */
+const NEVER_A_HOOK =
+  /^[._#]|~$|\.(bak|old|orig|rej|swp|tmp|nxt-tmp|off|disabled|sample|example|dpkg-\w+|rpm\w+|d\.ts)$|[._]test\.\w+$|^(readme|licen[cs]e)(\.\w+)?$|^node_modules$/i;
+const HELPER = 'If it is a helper, start its name with "_"';
+
+export function eventNamed(spelling: string): EventName | undefined {
+  if (spelling.includes(":") && !HARNESS_IDS.includes(spelling.split(":")[0]!)) return undefined;
+  return lookUp(NEOX_SCRIPTS, spelling) ?? parseEvent(spelling);
+}
+
+/** In the order of their names. */
+export function hookFilesIn(folder: string, files: LastGood): HookFile[] {
+  return namesIn(folder, files).flatMap((name): HookFile[] => {
+    const path = `${folder}/${name}`;
+    // Editors and macOS leave hidden files beside the real ones.
+    if (/\.toml$/i.test(name)) return /^\.[#_]/.test(name) ? [] : [{ path, name, style: "manifest" }];
+    if (NEVER_A_HOOK.test(name)) return [];
+    if (isFolder(path)) return inSubfolder(path, name, files);
+    if (TYPED.test(name)) return [{ path, name: name.replace(/(\.hook)?\.\w+$/, ""), style: "typed" }];
+    const stem = stemOf(name);
+    if (eventNamed(stem)) return underEvent({ path, name: stem, spelling: stem }, files);
+    if (FRONT_MATTER.test(name) && namesItsEvents(path, files)) return [{ path, name: stem, style: "front matter" }];
+    if (/\.hooks\.m?[jt]s$/.test(name)) return stray(path, 'a typed hook\'s name ends in ".hook.ts"');
+    return [SCRIPT, FRONT_MATTER, OTHER_CODE].some((kind) => kind.test(name)) ? nearMiss(path, stem) : [];
+  });
+}
+
+function inSubfolder(folder: string, id: string, files: LastGood): HookFile[] {
+  const names = namesIn(folder, files).filter((name) => !NEVER_A_HOOK.test(name));
+  // A source comes before what was built from it.
+  const own = ["hook.ts", "hook.mts", "hook.mjs", "hook.js"].find((name) => names.includes(name));
+  // A typed hook's id may happen to be an event's name. What lies beside it is still its own.
+  if (!eventNamed(id)) return own ? [{ path: `${folder}/${own}`, name: id, style: "typed" }] : nearMiss(folder, id);
+  return names.flatMap((name): HookFile[] => {
+    const path = `${folder}/${name}`;
+    const file = { path, name: `${id}/${stemOf(name).replace(/\.hook$/, "")}`, spelling: id };
+    if (name === own) return [{ ...file, name: id, style: "typed" }];
+    if (own && /\.[cm]?[jt]s$/.test(name) && !/\.hook\.\w+$/.test(name)) return [];
+    if (isFolder(path)) return inSubfolder(path, `${id}/${name}`, files).filter(({ style }) => style === "typed");
+    if (/\.toml$/i.test(name) && /^\[\[hook\]\]/m.test(attempt(() => files.reader.text(path)) ?? "")) {
+      return stray(path, "a manifest is read only at the top of hooks.d. Move it there");
+    }
+    return TYPED.test(name) ? [{ ...file, style: "typed" }] : underEvent(file, files);
+  });
+}
+
+function underEvent(file: Omit<HookFile, "style">, files: LastGood): HookFile[] {
+  const { path } = file;
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  if (FRONT_MATTER.test(name)) return [{ ...file, style: "front matter" }];
+  const known = SCRIPT.test(name) || (files.machine.os === "windows" && WINDOWS_PROGRAM.test(name));
+  if (known || startsItself(path, files)) return [{ ...file, style: "script" }];
+  return OTHER_CODE.test(name) ? stray(path, `nothing says what runs it. Give it a #! line. ${HELPER}`) : [];
+}
+
+function startsItself(path: string, { reader }: LastGood): boolean {
+  const bare = extname(path) === "";
+  // A data file is not watched: a hook may write to it on every event.
+  if (bare || OTHER_CODE.test(path)) reader.watch(path);
+  return attempt(() => {
+    const info = stat(path);
+    if (!info?.isFile) return false;
+    if (bare && (info.mode ?? 0) & 0o111) return true;
+    return readStart(path, 8).startsWith("#!");
+  }) ?? false;
+}
+
+function namesItsEvents(path: string, { reader }: LastGood): boolean {
+  const text = attempt(() => reader.stat(path)?.isFile ? reader.text(path) : "") ?? "";
+  return /^---/m.test(text) && /^\s*(events?|tools|matchers?)\s*:/m.test(text) &&
+    (/^\s*---/.test(text) || /^events?\s*:/m.test(text));
+}
+
+function nearMiss(path: string, stem: string): HookFile[] {
+  const bare = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, "");
+  const typed = bare(stem);
+  // Too many words are near "stop", or are the start of a longer name.
+  const alike = SPELLINGS.filter((name) =>
+    bare(name).length < 6 ? bare(name) === typed : Math.abs(bare(name).length - typed.length) <= 2
+  );
+  const guess = closest(typed, alike.map(bare));
+  const meant = alike.find((name) => bare(name) === guess);
+  if (meant) return stray(path, `"${stem}" is not an event. Did you mean "${meant}"? ${HELPER}`);
+  const begun = SPELLINGS.find((name) => name.length > 8 && new RegExp(`^${name}[._-]`).test(stem));
+  return begun ? stray(path, `several hooks for one event go into a folder named "${begun}". ${HELPER}`) : [];
+}
+
+function stray(path: string, why: string): HookFile[] {
+  return [{ path, name: "", style: "stray", why }];
+}
+
+function stemOf(name: string): string {
+  return name.replace(/\.\w+$/, "");
+}
+
+function isFolder(path: string): boolean {
+  return attempt(() => stat(path))?.isDirectory ?? false;
+}
+
+function namesIn(folder: string, files: LastGood): string[] {
+  try {
+    return files.reader.names(folder);
+  } catch (error) {
+    files.problems.push({ file: folder, severity: "error", message: `cannot be read: ${messageOf(error)}` });
+    return [];
+  }
+}

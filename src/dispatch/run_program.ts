@@ -1,0 +1,61 @@
+// Runs a script or a command line, in the dialect that it was written in.
+import { readExit } from "../core/answer.ts";
+import { buildEnvelope } from "../core/envelope.ts";
+import type { Answer } from "../core/verdict.ts";
+import type { Dialect } from "../harnesses/dialects/dialect.ts";
+import { toText } from "../system/files.ts";
+import { type Launch, runProcess, startDetached } from "../system/process.ts";
+import { usersEnvironment } from "../system/self.ts";
+import { commandLine, failedToStart, isOurs, type Program, throughCmd } from "./launch.ts";
+import type { Allowance, Job, Setting } from "./run_hook.ts";
+import { OUTPUT_LIMIT, startingFolder, variablesFor } from "./surroundings.ts";
+
+export async function runProgram(program: Program, job: Job, setting: Setting & Allowance): Promise<Answer> {
+  const { hook, call } = job;
+  const dialect = hook.dialect ? (await import("../harnesses/dialects/mod.ts")).dialectOf(hook.dialect) : undefined;
+  const { command, launch } = prepare(program, job, { ...setting, dialect });
+  if (hook.async) return await startDetached(command, launch).then(() => ({}));
+
+  const ending = await runProcess(command, { ...launch, timeoutMs: setting.timeoutMs, outputLimit: OUTPUT_LIMIT });
+  const [stdout, stderr] = [toText(ending.stdout), toText(ending.stderr)];
+  if (ending.code === 2 && failedToStart(program, stderr)) {
+    return { failure: { cause: "its script is missing or does not parse", detail: stderr.trim() } };
+  }
+  const fault = ending.signal
+    ? `killed by ${ending.signal}`
+    : ending.overflowed
+    ? "printed more than 1 MiB"
+    : undefined;
+  const exit = { code: ending.code, stdout, stderr, fault: ending.timedOut ? setting.timedOut.cause : fault };
+  const answer = dialect ? dialect.read(exit, call.event, hook) : readExit(exit);
+  return ending.timedOut ? { ...answer, failure: setting.timedOut } : answer;
+}
+
+function prepare(
+  program: Program,
+  job: Job,
+  setting: Setting & { dialect?: Dialect },
+): { command: string[]; launch: Launch } {
+  const { hook, call, use } = job;
+  const { dialect, machine } = setting;
+  const envelope = buildEnvelope(call, setting, use);
+  const translation = dialect?.translate(envelope, { hook, split: call.tool?.split ?? false });
+  const cmd = machine.os === "windows" && dialect?.usesCmd ? throughCmd(program) : undefined;
+  const command = cmd?.command ?? commandLine(program, machine);
+  const followsAgent = dialect ? dialect.startsIn === "cwd" : program.kind === "source";
+  return {
+    command,
+    launch: {
+      cwd: startingFolder(followsAgent ? call.cwd : "", setting),
+      stdin: `${JSON.stringify(translation?.payload ?? envelope)}\n`,
+      clearEnv: true,
+      env: {
+        // Our runtime needs our variables to start, and then gives the script the user's.
+        ...isOurs(command) ? Deno.env.toObject() : usersEnvironment(),
+        ...variablesFor(job, setting),
+        ...translation?.variables,
+        ...cmd?.variables,
+      },
+    },
+  };
+}

@@ -1,0 +1,63 @@
+// Runs a typed hook in a process of its own, which a resident dispatcher keeps for the next event.
+import { buildEnvelope } from "../core/envelope.ts";
+import type { Action } from "../core/hook.ts";
+import { dirname } from "../core/paths.ts";
+import { KeyCollision, typedInput } from "../core/typed/input.ts";
+import { readResult } from "../core/typed/result.ts";
+import type { Answer } from "../core/verdict.ts";
+import { attempt, makePrivateDirectory } from "../system/files.ts";
+import { HookHost, type HostRequest, sendDetached } from "../system/hook_host.ts";
+import type { Allowance, Job, Setting } from "./run_hook.ts";
+import { startingFolder, variablesFor } from "./surroundings.ts";
+
+type Typed = Extract<Action, { kind: "typed" }>;
+
+/** One process for each source at most, the longest unused first. */
+const idle = new Map<string, HookHost>();
+const MOST_IDLE = 16;
+
+export async function runTyped(action: Typed, job: Job, setting: Setting & Allowance): Promise<Answer> {
+  let request: HostRequest;
+  try {
+    request = requestFor(action, job, setting);
+  } catch (error) {
+    if (!(error instanceof KeyCollision)) throw error;
+    return { failure: { cause: "two keys of the tool's input are the same in camelCase", cut: true } };
+  }
+  if (job.hook.async) return await sendDetached(action.module, request).then(() => ({}));
+
+  const host = take(action);
+  const reply = await host.ask(request, setting.timeoutMs);
+  if (!("value" in reply)) return { failure: "timedOut" in reply ? setting.timedOut : reply };
+  keep(action, host);
+  return readResult(reply.value, job.call.event, job.use?.input);
+}
+
+function requestFor({ path }: Typed, job: Job, setting: Setting): HostRequest {
+  const folder = encodeURIComponent(job.hook.name).replace(/^\.|\*/g, "_");
+  const pluginData = `${setting.machine.folder("state")}/hook-data/${folder}`;
+  attempt(() => makePrivateDirectory(pluginData));
+  return {
+    cwd: startingFolder(job.call.cwd, setting),
+    env: variablesFor(job, setting),
+    input: typedInput(buildEnvelope(job.call, setting, job.use)),
+    context: { platform: setting.harness, pluginRoot: dirname(path), pluginData },
+  };
+}
+
+function take({ path, module }: Typed): HookHost {
+  const host = idle.get(path);
+  idle.delete(path);
+  if (host?.alive && host.module === module) return host;
+  host?.close();
+  return new HookHost(module);
+}
+
+function keep({ path }: Typed, host: HookHost): void {
+  if (idle.has(path)) return host.close();
+  idle.set(path, host);
+  if (idle.size <= MOST_IDLE) return;
+  const [oldest, unused] = idle.entries().next().value!;
+  idle.delete(oldest);
+  unused.close();
+}

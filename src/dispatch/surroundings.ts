@@ -1,0 +1,22 @@
+// What every hook that has code is told, and where it starts.
+import { dirname } from "../core/paths.ts";
+import { attempt, stat } from "../system/files.ts";
+import type { Job, Setting } from "./run_hook.ts";
+
+export const OUTPUT_LIMIT = 1024 * 1024;
+
+export function variablesFor({ hook, call }: Job, { harness, project }: Setting): Record<string, string> {
+  return {
+    NXTHOOKS_HARNESS: harness,
+    NXTHOOKS_EVENT: call.event,
+    NXTHOOKS_TOOL: call.tool?.native ?? "",
+    NXTHOOKS_CWD: call.cwd,
+    NXTHOOKS_HOOK_DIR: dirname(hook.origin),
+    CLAUDE_PROJECT_DIR: project,
+  };
+}
+
+/** The folder that is wanted or, where that is gone, the project or the home. */
+export function startingFolder(wanted: string, { project, machine }: Setting): string | undefined {
+  return [wanted, project, machine.home].find((folder) => folder && attempt(() => stat(folder))?.isDirectory);
+}

@@ -1,0 +1,53 @@
+import type { Exit } from "../../core/answer.ts";
+import type { Envelope } from "../../core/envelope.ts";
+import type { EventName } from "../../core/events.ts";
+import type { Hook } from "../../core/hook.ts";
+import { type JsonObject, lookUp } from "../../core/json.ts";
+import type { Answer } from "../../core/verdict.ts";
+
+/** How one harness treats its own hooks, so that a hook written for it behaves the same on every other. */
+export interface Dialect {
+  /** Its names for portable tools, the usual one first. */
+  readonly toolNames: Readonly<Record<string, readonly string[]>>;
+  readonly startsIn: "cwd" | "project";
+  /** On Windows its command lines are written for cmd.exe. */
+  readonly usesCmd: boolean;
+  /** Its `matcher` as a regular expression over the whole name. */
+  matcher(pattern: string): string;
+  defaults(events: readonly EventName[]): Partial<Pick<Hook, "timeoutMs" | "fail">>;
+  translate(envelope: Envelope, run: Translating): { payload: JsonObject; variables: Record<string, string> };
+  read(exit: Exit, event: EventName, hook: Hook): Answer;
+}
+
+export interface Translating {
+  readonly hook: Hook;
+  /** The call is a patch or a batch. */
+  readonly split: boolean;
+}
+
+/** The envelope without the keys that only we send. */
+export function commonFields(envelope: Envelope): JsonObject {
+  const ours = /^(version|harness|event|project|tool_call_id|success|tool|args|raw|files|tool_(name|input|output))$/;
+  const kept = Object.entries(envelope).filter(([key, value]) => !ours.test(key) && (key !== "prompt" || value !== ""));
+  return Object.fromEntries(kept);
+}
+
+/** The tool and its input in a dialect's words. Where the call comes from that very harness, they are its own. */
+export function toolIn(
+  { toolNames }: Pick<Dialect, "toolNames">,
+  envelope: Envelope,
+  { hook, split }: Translating,
+): { name: string; input: unknown } {
+  if (envelope.harness === hook.dialect && !split) return { name: envelope.tool, input: envelope.args };
+  const { tool_name, tool_input } = envelope;
+  const names = lookUp(toolNames, tool_name);
+  if (!names) return { name: tool_name, input: tool_input };
+  const asked = [hook.matcher, ...hook.matchers.map(({ text }) => text)].join("|").split(/\W+/);
+  // These harnesses take a file under either key.
+  const path = tool_input.file_path === undefined ? {} : { path: tool_input.file_path };
+  return { name: names.find((name) => asked.includes(name)) ?? names[0]!, input: { ...tool_input, ...path } };
+}
+
+export function blockedBy({ stdout, stderr }: Exit): Answer {
+  return { decision: "block", reason: stderr.trim() || stdout.trim() };
+}

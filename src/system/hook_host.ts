@@ -1,0 +1,116 @@
+// Talks to the process in which a typed hook lives. shims/typed_host.ts is the other side.
+import { type JsonObject, objectOf, parseJson, textOf } from "../core/json.ts";
+import { attempt, toBytes } from "./files.ts";
+import { killTree, startDetached } from "./process.ts";
+import { entryFile, RUN_FLAGS, selfCommand, usersEnvironment } from "./self.ts";
+
+export interface HostRequest {
+  readonly cwd?: string;
+  readonly env?: Record<string, string>;
+  /** Without it, the answer is the hook's declaration. */
+  readonly input?: JsonObject;
+  readonly context?: JsonObject;
+}
+
+/** After anything but a value, the process is gone. */
+export type HostReply =
+  | { readonly value: unknown }
+  | { readonly timedOut: true }
+  | { readonly cause: string; readonly detail?: string };
+
+const REPLY_LIMIT = 1024 * 1024;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** How long an answer may still be in the pipe after an exit. */
+const PIPE_GRACE_MS = 50;
+
+let restoration: Record<string, string | null> | undefined;
+
+/** What turns our environment into the user's. Null unsets. */
+export function toUsersEnvironment(): Record<string, string | null> {
+  if (restoration) return restoration;
+  const [ours, theirs] = [Deno.env.toObject(), usersEnvironment()];
+  const changed = Object.keys({ ...ours, ...theirs }).filter((key) => ours[key] !== theirs[key]);
+  return restoration = Object.fromEntries(changed.map((key) => [key, theirs[key] ?? null]));
+}
+
+function commandFor(module: string): string[] {
+  return entryFile() ? [Deno.execPath(), "run", ...RUN_FLAGS, module] : selfCommand("script", "--bundled", module);
+}
+
+function lineFor(request: HostRequest, mark: string): string {
+  return `${JSON.stringify({ ...request, mark, env: { ...toUsersEnvironment(), ...request.env } })}\n`;
+}
+
+/** Runs the hook once, and waits for nothing. */
+export function sendDetached(module: string, request: HostRequest): Promise<void> {
+  return startDetached(commandFor(module), { stdin: lineFor(request, "") });
+}
+
+export class HookHost {
+  readonly #child: Deno.ChildProcess;
+  readonly #writer: WritableStreamDefaultWriter<Uint8Array<ArrayBuffer>>;
+  readonly #reader: ReadableStreamDefaultReader<Uint8Array>;
+  #onExit = (_status: Deno.CommandStatus): void => {};
+  alive = true;
+
+  constructor(readonly module: string) {
+    const [program, ...args] = commandFor(module);
+    const detached = Deno.build.os !== "windows";
+    this.#child = new Deno.Command(program!, { args, stdin: "piped", stdout: "piped", stderr: "null", detached })
+      .spawn();
+    this.#writer = this.#child.stdin.getWriter();
+    this.#reader = this.#child.stdout.getReader();
+    this.#child.status.then((status) => {
+      this.alive = false;
+      this.#onExit(status);
+    });
+  }
+
+  /** One at a time. */
+  async ask(request: HostRequest, timeoutMs: number): Promise<HostReply> {
+    const mark = `nxthooks:${Math.random()}:`;
+    const line = toBytes(lineFor(request, mark)) as Uint8Array<ArrayBuffer>;
+    this.#child.ref();
+    this.#writer.write(line).catch(() => {});
+    const { promise, resolve } = Promise.withResolvers<HostReply>();
+    const timers = [setTimeout(resolve, Math.min(timeoutMs, LONGEST_TIMER_MS), { timedOut: true })];
+    this.#onExit = ({ code, signal }) => {
+      const cause = signal ? `killed by ${signal}` : `exit ${code} before it answered`;
+      timers.push(setTimeout(resolve, PIPE_GRACE_MS, { cause }));
+    };
+    this.#readReply(mark).then((reply) => reply && resolve(reply), () => {});
+    const reply = await promise;
+    this.#onExit = () => {};
+    for (const timer of timers) clearTimeout(timer);
+    if (!("value" in reply)) {
+      killTree(this.#child);
+      this.close();
+    }
+    this.#child.unref();
+    return reply;
+  }
+
+  /** Undefined where the output ends first. */
+  async #readReply(mark: string): Promise<HostReply | undefined> {
+    const decoder = new TextDecoder();
+    let text = "";
+    for (let chunk; (chunk = (await this.#reader.read()).value);) {
+      text += decoder.decode(chunk, { stream: true });
+      const start = text.indexOf(mark);
+      text = text.slice(start < 0 ? -mark.length : start);
+      const end = start < 0 ? -1 : text.indexOf("\n");
+      if ((end < 0 ? text.length : end) > REPLY_LIMIT) return { cause: "returned more than 1 MiB" };
+      if (end < 0) continue;
+      const reply = parseJson(text.slice(mark.length, end));
+      if (reply === undefined) return { cause: "printed into its own answer" };
+      const { value, error } = objectOf(reply);
+      return error === undefined ? { value } : { cause: "threw", detail: textOf(error) };
+    }
+  }
+
+  /** With its input closed, the process ends by itself. */
+  close(): void {
+    this.alive = false;
+    attempt(() => Promise.allSettled([this.#writer.close(), this.#reader.cancel()]));
+  }
+}
