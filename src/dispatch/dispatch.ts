@@ -9,7 +9,6 @@ import type { Glob, Hook } from "../core/hook.ts";
 import { isObject, messageOf, objectOf, textOf } from "../core/json.ts";
 import { combine } from "../core/merge.ts";
 import { whyNotInPlay } from "../core/select.ts";
-import type { ToolTable } from "../core/tools.ts";
 import { NO_OBJECTION } from "../core/verdict.ts";
 import type { Config } from "../directory/directory.ts";
 import { loadDirectory } from "../directory/load.ts";
@@ -78,7 +77,7 @@ async function decode({ request, harness, machine }: Progress): Promise<Call> {
   return (await import("../harnesses/plain.ts")).decodePlain(payload, {
     event,
     machine,
-    tools: (harness as { tools?: ToolTable } | undefined)?.tools,
+    tools: harness?.tools,
   });
 }
 

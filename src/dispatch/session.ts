@@ -37,7 +37,8 @@ export class Session {
 
   constructor(harness: string, call: Call, readonly machine: Machine, readonly dry: boolean) {
     const directory = call.startDirectory || call.cwd || (attempt(() => Deno.cwd()) ?? machine.home);
-    this.#path = `${machine.folder("state")}/sessions/${fingerprint(`${harness} ${call.sessionId || directory}`)}.json`;
+    const key = `${harness} ${call.keptByDirectory ? directory : call.sessionId || directory}`;
+    this.#path = `${machine.folder("state")}/sessions/${fingerprint(key)}.json`;
     this.#agentKey = `agent ${textOf(call.fields.agent_id)}`;
     const stored = dry ? {} : readStore<SessionState>(this.#path);
     this.#stored = JSON.stringify(stored);
