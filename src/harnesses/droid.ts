@@ -44,7 +44,8 @@ export default {
     before_tool: {
       native: "PreToolUse",
       can: ["block", "approve", "rewrite"],
-      note: "no hook runs in a folder that is not trusted",
+      unproven: ["approve"],
+      note: "the terminal interface runs no hook in a folder that is not trusted",
     },
     permission_request: { gap: "no such event" },
     after_tool: { native: "PostToolUse", can: ["context"] },

@@ -36,6 +36,7 @@ const THEIR_FILES = {
 
 function boxWith(files: Record<string, string>, programs: readonly string[] = []): Sandbox {
   const box = new Sandbox();
+  Deno.mkdirSync(box.path("~/.config"));
   for (const [path, text] of Object.entries(files)) box.write(`~/${path}`, text);
   for (const program of programs) box.write(`${box.bin}/${program}`, "#!/bin/sh\nexit 1\n", 0o755);
   return box;
