@@ -12,6 +12,7 @@ import concurrent.futures
 import contextvars
 import os
 import threading
+import uuid
 from typing import Any
 
 from agentix import HookMatcher, SyncHookJSONOutput
@@ -32,9 +33,11 @@ _EVENTS = {
 }
 
 _client = Client("agentix")
-_started: set[str | None] = set()
+_started: set[str] = set()
+# Stands for the session of an application that names none.
+_UNNAMED = uuid.uuid4().hex
 # A subagent's events name neither it nor its parent, but they come from the task that started it.
-_session: contextvars.ContextVar[str | None] = contextvars.ContextVar("nxthooks_session", default=None)
+_session: contextvars.ContextVar[str] = contextvars.ContextVar("nxthooks_session", default=_UNNAMED)
 _subagents: contextvars.ContextVar[tuple[Fields, ...]] = contextvars.ContextVar("nxthooks_subagents", default=())
 
 
@@ -47,15 +50,16 @@ async def _ask(event: str, payload: Fields) -> Fields:
 
 
 async def _relay(hook_input: Fields, _tool_use_id: str | None, _context: Any) -> SyncHookJSONOutput:
-    event, session = _EVENTS[hook_input["hook_event_name"]], hook_input.get("session_id")
+    event, session = _EVENTS[hook_input["hook_event_name"]], hook_input.get("session_id") or _UNNAMED
     if event == "subagent_start":
-        who = {"session_id": _session.get(), "agent_id": session, "agent_type": hook_input.get("child_name")}
+        who = {"session_id": _session.get(), "agent_id": uuid.uuid4().hex, "agent_type": hook_input.get("child_name")}
         _subagents.set((*_subagents.get(), who))
     subagents = _subagents.get()
     if event == "subagent_stop":
         _subagents.set(subagents[:-1])
+    who = subagents[-1] if subagents else {"session_id": session}
     cwd = os.path.abspath(hook_input.get("cwd") or ".")
-    payload = {**hook_input, "cwd": cwd, "process_cwd": os.getcwd(), **(subagents[-1] if subagents else {})}
+    payload = {**hook_input, "cwd": cwd, "process_cwd": os.getcwd(), **who}
     if event == "prompt_submit" and not subagents:
         _session.set(session)
         if session not in _started:

@@ -171,6 +171,11 @@ export function shared<T>(name: string, create: () => T): T {
   return (globalThis as unknown as Record<symbol, T>)[Symbol.for(`nxthooks.1.${name}`)] ??= create();
 }
 
+/** A result's blocks with new text in place of the old. Images and sound stay. */
+export function withText(blocks: Record<string, unknown>[], text: string): Record<string, unknown>[] {
+  return [{ type: "text", text }, ...blocks.filter(({ type }) => type === "image" || type === "audio")];
+}
+
 /** Harnesses run a tool with the object that they showed us, so new arguments must go into that object. */
 export function overwrite(target: Record<string, unknown>, values: Record<string, unknown>): void {
   for (const key of Object.keys(target)) delete target[key];

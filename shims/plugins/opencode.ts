@@ -1,5 +1,5 @@
 // The nxthooks plugin for OpenCode: it relays events and carries out the answers. `nxthooks install` writes this file.
-import { type Answer, Client, overwrite, shared } from "./client.ts";
+import { type Answer, Client, overwrite, shared, withText } from "./client.ts";
 
 type Fields = Record<string, unknown>;
 type Part = Fields & { id: string; type: string; text?: string; synthetic?: boolean };
@@ -188,13 +188,13 @@ function server({ client: api, directory }: { client: Api; directory: string }):
       result: { output?: string; content?: Fields[]; metadata?: Fields } = {},
     ) {
       running.delete(input.callID);
-      const subagent = input.tool === "task" && result.metadata?.sessionId;
+      const subagent = input.tool === "task" && !result.metadata?.background && result.metadata?.sessionId;
       const more = subagent && await settle("subagent_stop", subagent as string).catch(() => undefined);
       if (more) result.output += `\n\n${more}`;
       const { output, context } = await relay("after_tool", input.sessionID, { ...input, result });
       // An MCP tool's result is read from `content` alone.
       if (Array.isArray(result.content)) {
-        if (output !== undefined) result.content = [{ type: "text", text: output }];
+        if (output !== undefined) result.content = withText(result.content, output);
         if (context) result.content.push({ type: "text", text: context });
       } else if (output !== undefined || context) {
         result.output = [output ?? result.output, context].filter(Boolean).join("\n\n");

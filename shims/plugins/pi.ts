@@ -1,5 +1,5 @@
 // The nxthooks extension for pi: it relays events and carries out the answers. `nxthooks install` writes this file.
-import { type Answer, Client, overwrite, shared } from "./client.ts";
+import { type Answer, Client, overwrite, shared, withText } from "./client.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -89,9 +89,9 @@ export default function nxthooks(pi: Pi): void {
     if (args) overwrite(event.input, args);
   });
 
-  pi.on("tool_result", async (event, ctx) => {
+  pi.on<{ isError: boolean; content: Fields[] }>("tool_result", async (event, ctx) => {
     const { output } = await relay(event.isError ? "after_tool_failure" : "after_tool", event, ctx);
-    if (output !== undefined) return { content: [{ type: "text", text: output }] };
+    if (output !== undefined) return { content: withText(event.content, output) };
   });
 
   pi.on("session_before_compact", async ({ type, reason, customInstructions }, ctx) => {

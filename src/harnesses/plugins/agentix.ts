@@ -35,6 +35,7 @@ export default {
   title: "Agentix",
   known: { how: "live", version: "0.1.0" },
   timeoutSeconds: 600,
+  tools,
   events: {
     session_start: { native: "UserPromptSubmit", can: ["message"], note: "comes with the first prompt" },
     session_end: { native: "exit", can: [], note: "comes when the process ends" },

@@ -1,7 +1,7 @@
 // What the plugin harnesses share: flat payloads from their shims, and one form of answer.
 import type { Call } from "../../core/call.ts";
 import type { EventName } from "../../core/events.ts";
-import { type JsonObject, textOf } from "../../core/json.ts";
+import { type JsonObject, objectOf, textOf } from "../../core/json.ts";
 import { outputText } from "../../core/output.ts";
 import type { ToolTable } from "../../core/tools.ts";
 import type { Verdict } from "../../core/verdict.ts";
@@ -11,27 +11,29 @@ import { jsonReply, type Reply } from "../harness.ts";
 import type { OwnedFiles } from "../setup.ts";
 import type { Plugin } from "./shims.ts";
 
-/**
- * `facts` holds what the harness said, under Claude Code's keys. The keys that the Python NxtHooks' adapters send are
- * understood too, since a running agent may still have one loaded.
- */
+/** `facts` holds, under Claude Code's keys, what a harness says in a way of its own. */
 export function decodePlugin(
   payload: JsonObject,
   facts: JsonObject,
   context: { event: EventName; machine: Machine; tools: ToolTable },
 ): Call {
-  const { cwd, transcript_path, agent_id, agent_type, prompt, source, tool_response } = payload;
+  const { session_id, cwd, transcript_path, agent_id, agent_type, prompt, source } = payload;
   const usual = {
-    session_id: textOf(payload.session_id, payload.sessionID),
     tool_name: textOf(payload.tool_name, payload.tool),
     tool_input: payload.args ?? payload.tool_input,
     tool_use_id: textOf(payload.tool_call_id, payload.tool_use_id, payload.toolCallId, payload.callID),
-    ...{ cwd, transcript_path, agent_id, agent_type, prompt, tool_response },
+    ...{ session_id, cwd, transcript_path, agent_id, agent_type, prompt },
     ...(context.event === "session_start" && { source }),
     ...(context.event === "session_end" && { reason: payload.reason }),
   };
   const given = Object.entries(facts).filter(([, value]) => value !== undefined);
   return decodeCommon({ ...defined(usual), ...Object.fromEntries(given) }, { ...context, raw: payload });
+}
+
+/** Text, or the text among content blocks. */
+export function textIn(content: unknown): string {
+  const isText = (block: unknown): boolean => !/^(image|audio)/.test(textOf(objectOf(block).type));
+  return outputText(Array.isArray(content) ? content.filter(isText) : content);
 }
 
 /** The `Answer` of shims/plugins/client.ts. */

@@ -1,11 +1,11 @@
 import type { Ability } from "../../core/abilities.ts";
 import type { EventName } from "../../core/events.ts";
-import { isObject, type JsonObject, listOf, objectOf, parseJson, textOf } from "../../core/json.ts";
+import { isObject, type JsonObject, parseJson, textOf } from "../../core/json.ts";
 import { outputText } from "../../core/output.ts";
 import { splitPatch, type ToolTable } from "../../core/tools.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import type { Harness } from "../harness.ts";
-import { decodePlugin, encodePlugin, shimFiles } from "./common.ts";
+import { decodePlugin, encodePlugin, shimFiles, textIn } from "./common.ts";
 
 const tools: ToolTable = {
   terminal: { as: "Bash", keys: { command: "command", run_in_background: "background" }, directory: "workdir" },
@@ -35,10 +35,11 @@ function readResult(result: unknown): { fields?: JsonObject; key?: string; text:
 
 /** Hermes reads its results back, so one that is JSON stays JSON. */
 function newResult({ output, context }: Verdict, result: unknown): string {
-  const { fields, key, text } = readResult(result);
-  const replaced = output === undefined ? undefined : outputText(output);
-  if (!fields || (replaced !== undefined && !key)) return [replaced ?? text, context].filter(Boolean).join("\n\n");
-  return JSON.stringify({ ...fields, ...(key && { [key]: replaced ?? text }), hook_context: context || undefined });
+  const old = readResult(result);
+  const text = output === undefined ? old.text : outputText(output);
+  const fields = old.key ? { ...old.fields, [old.key]: text } : readResult(text).fields;
+  if (!fields) return [text, context].filter(Boolean).join("\n\n");
+  return JSON.stringify({ ...fields, hook_context: context || undefined });
 }
 
 function limitsOf(payload: JsonObject, event: EventName): Ability[] {
@@ -49,16 +50,12 @@ function limitsOf(payload: JsonObject, event: EventName): Ability[] {
   return payload.tool_call_id === "" ? ["context"] : [];
 }
 
-function promptOf(message: unknown): string | undefined {
-  if (!Array.isArray(message)) return textOf(message) || undefined;
-  return outputText(listOf(message).filter((part) => objectOf(part).type === "text"));
-}
-
 export default {
   id: "hermes",
   title: "Hermes",
   known: { how: "live", version: "0.19.0" },
   timeoutSeconds: 600,
+  tools,
   events: {
     session_start: { native: "pre_llm_call", can: ["context", "message"], note: "comes with the first prompt" },
     session_end: { native: "on_session_finalize", can: [] },
@@ -84,7 +81,7 @@ export default {
     const failed = wired === "after_tool" && Boolean(result?.fields?.error || result?.fields?.exit_code);
     const event = failed ? "after_tool_failure" : wired;
     const facts = {
-      prompt: event === "prompt_submit" ? promptOf(payload.user_message) : undefined,
+      prompt: event === "prompt_submit" ? textIn(payload.user_message) : undefined,
       tool_response: result?.fields ?? payload.result,
       error: failed ? result?.text : undefined,
       last_assistant_message: payload.final_response ?? payload.assistant_response ?? payload.child_summary,

@@ -1,8 +1,7 @@
 import { type JsonObject, listOf, lookUp, objectOf, textOf } from "../../core/json.ts";
-import { outputText } from "../../core/output.ts";
 import { splitPatch, type ToolTable } from "../../core/tools.ts";
 import type { Harness } from "../harness.ts";
-import { decodePlugin, encodePlugin, shimFiles } from "./common.ts";
+import { decodePlugin, encodePlugin, shimFiles, textIn } from "./common.ts";
 
 const TOOLS: ToolTable = {
   bash: { as: "Bash", keys: { command: "command", timeout: "timeout" }, directory: "workdir" },
@@ -42,6 +41,7 @@ export default {
   title: "OpenCode",
   known: { how: "live", version: "1.19.5" },
   timeoutSeconds: 600,
+  tools: TOOLS,
   events: {
     session_start: { native: "chat.message", can: ["context", "message"], note: "comes with the first prompt" },
     session_end: { native: "dispose", can: [] },
@@ -70,7 +70,7 @@ export default {
     const result = objectOf(payload.result);
     const { exit } = objectOf(result.metadata);
     const failed = wired === "after_tool" && payload.tool === "bash" && exit !== undefined && exit !== 0;
-    const output = payload.result === undefined ? undefined : outputText(result.content ?? result.output);
+    const output = payload.result === undefined ? undefined : textIn(result.content ?? result.output);
     const facts = {
       tool_response: payload.result,
       error: failed ? output : payload.error,

@@ -1,12 +1,11 @@
 import type { ToolCall } from "../../core/call.ts";
 import type { EventName } from "../../core/events.ts";
 import { type JsonObject, listOf, lookUp, objectOf, textOf } from "../../core/json.ts";
-import { outputText } from "../../core/output.ts";
 import type { Place } from "../../core/paths.ts";
 import { toolCall, type ToolTable } from "../../core/tools.ts";
 import { attempt } from "../../system/files.ts";
 import type { Harness } from "../harness.ts";
-import { decodePlugin, encodePlugin, shimFiles } from "./common.ts";
+import { decodePlugin, encodePlugin, shimFiles, textIn } from "./common.ts";
 
 const tools: ToolTable = {
   bash: { as: "Bash", keys: { command: "command" } },
@@ -50,7 +49,7 @@ function readCall(native: string, args: unknown, place: Place): ToolCall {
 
 function factsOf(payload: JsonObject, event: EventName): JsonObject {
   const { reason, content } = payload;
-  const text = outputText(listOf(content).filter((block) => objectOf(block).type === "text"));
+  const text = textIn(content);
   const trigger = reason === "manual" ? "manual" : "auto";
   switch (event) {
     case "session_start":
@@ -91,6 +90,7 @@ export default {
   title: "pi",
   known: { how: "live", version: "1.11.0" },
   timeoutSeconds: 600,
+  tools,
   events: {
     session_start: { native: "session_start", can: ["context", "message"] },
     session_end: { native: "session_shutdown", can: [] },
@@ -114,6 +114,7 @@ export default {
     return {
       ...call,
       tool: call.tool && readCall(call.tool.native, call.tool.args, { os, home, cwd: call.cwd || home }),
+      output: call.output === undefined ? undefined : textIn(payload.content),
       cannot: payload.has_ui === false ? ["ask"] : [],
       ignore: isFalseAlarm(payload, event) || undefined,
     };

@@ -1,0 +1,23 @@
+// What the models of the plugin harnesses share. Their fixtures were captured from the same scripted turn.
+import type { EventName } from "../../../src/core/events.ts";
+import type { Reply } from "../../../src/harnesses/harness.ts";
+import { bash, type Effect, effect, FAILED, PROJECT } from "./model.ts";
+
+const NOTES = `${PROJECT}/notes.txt`;
+
+export const SEEN = {
+  prompt: { prompt: "Do-the-scripted-task" },
+  write: { tool_name: "Write", tool_input: { file_path: `${PROJECT}/app.env`, content: "text\n" } },
+  read: { tool_name: "Read", tool_input: { file_path: NOTES } },
+  edit: { tool_name: "Edit", tool_input: { file_path: NOTES, old_string: "first", new_string: "second" } },
+  shell: bash("tr a-z A-Z < notes.txt"),
+  failedShell: { ...FAILED, ...bash("ls no-such-folder") },
+  failedRead: { ...FAILED, tool_name: "Read" },
+  stop: { last_assistant_message: "All-steps-played" },
+};
+
+/** The keys of an answer that a shim carries out, on each event. It shows a message on all. */
+export function carriedOut(reply: Reply, keys: Partial<Record<EventName, (keyof Effect)[]>>, event: EventName): Effect {
+  const answer = JSON.parse(reply.stdout);
+  return effect(Object.fromEntries([...keys[event] ?? [], "message"].map((key) => [key, answer[key]])));
+}
