@@ -1,0 +1,168 @@
+// One event through the wired command, beside the floor and the peers.
+import { readText } from "../../src/system/files.ts";
+import { bash, REPOSITORY, type Sandbox, write } from "../support/sandbox.ts";
+import { fillProject, floor, ourHome, pythonHome, safetyNet, wired } from "./homes.ts";
+import { against, type Figure, interleave, printTable, type Subject } from "./timing.ts";
+
+interface Case {
+  name: string;
+  /** In floors, after `plusMs` is taken off. */
+  goal?: number;
+  plusMs?: number;
+  /** Over the floor's, in MB. */
+  memory?: number;
+  /** Hooks for both this product and the Python one. */
+  arrange?(box: Sandbox): unknown;
+  builtins?: string[];
+  harness?: string;
+  call?: object;
+  event?: string;
+  prints?: RegExp;
+  python?: boolean | RegExp;
+  safetyNet?: RegExp;
+}
+
+const SILENT = /^$/;
+const SOURCE = readText(`${REPOSITORY}/src/dispatch/dispatch.ts`)!;
+const TYPED =
+  `export default { event: "PreToolUse", run: ({ toolInput }) => ({ additionalContext: "typed saw " + toolInput.command }) };`;
+const shHook = (box: Sandbox) => box.hook("guard", { script: "read -r payload; echo CTX:seen" });
+const manyHooks = (count: number) => (box: Sandbox) => {
+  for (let at = 0; at < count; at++) box.hook(`h${at}`, { script: "exit 2", matchers: [`mcp__tool${at}__*`] });
+};
+const writeOf = (bytes: number) => write("out.ts", SOURCE.repeat(Math.ceil(bytes / SOURCE.length)));
+const patchOf = (files: number) => ({
+  tool_name: "apply_patch",
+  tool_input: {
+    command: `*** Begin Patch\n${
+      Array.from(
+        { length: files },
+        (_, at) => `*** Add File: f${at}.ts\n${SOURCE.slice(0, 2000).replace(/^/gm, "+")}\n`,
+      ).join("")
+    }*** End Patch`,
+  },
+});
+const ALL = ["secret-scan", "self-guard", "snapshot-save", "nxtlint"];
+
+export const USUAL: Case[] = [
+  { name: "No hook", goal: 1.25, python: true },
+  {
+    name: "A rule, call allowed",
+    goal: 1.3,
+    arrange: (box) => box.hook("r", { commands: ["reset +--hard"], block: "no" }),
+    safetyNet: SILENT,
+  },
+  {
+    name: "A rule, call blocked",
+    goal: 1.3,
+    arrange: (box) => box.hook("r", { commands: ["reset +--hard"], block: "no" }),
+    call: bash("git reset --hard"),
+    prints: /deny/,
+    safetyNet: /deny/,
+  },
+  { name: "One sh hook", goal: 2.2, arrange: shHook, prints: /seen/, python: /seen/ },
+  {
+    name: "A typed hook",
+    goal: 2.3,
+    memory: 25,
+    arrange: (box) => box.write(`${box.hooksDirectory}/t.hook.ts`, TYPED),
+    prints: /typed saw/,
+  },
+  {
+    name: "Write: scan and snapshot, 1,000 files",
+    goal: 2.5,
+    builtins: ["secret-scan", "snapshot-save"],
+    arrange: (box) => fillProject(box, 1000),
+    call: write("src/m0/f0.txt", SOURCE),
+    python: true,
+  },
+  {
+    name: "Write: all built-ins, 1,000 files",
+    builtins: ALL,
+    arrange: (box) => fillProject(box, 1000),
+    call: write("src/m0/f0.txt", SOURCE),
+  },
+  {
+    name: "Shell: all built-ins, 1,000 files",
+    builtins: ALL,
+    arrange: (box) => fillProject(box, 1000),
+    call: bash("make test"),
+  },
+  { name: "Read-only shell: all built-ins", builtins: ALL },
+  {
+    name: "Ten 100 ms hooks",
+    goal: 4,
+    plusMs: 100,
+    arrange: (box) =>
+      [..."0123456789"].forEach((digit) => box.hook(`h${digit}`, { script: `sleep 0.1; echo CTX:${digit}` })),
+    prints: /8\\n\\n9/,
+    python: /9/,
+  },
+];
+
+export const LARGE: Case[] = [
+  { name: "No hook" },
+  { name: "50 hooks that do not match", arrange: manyHooks(50), python: true },
+  { name: "500 hooks that do not match", arrange: manyHooks(500), python: true },
+  { name: "A 1 MB write, scanned", memory: 23, builtins: ["secret-scan"], call: writeOf(1e6), python: true },
+  { name: "A 10 MB write, scanned", memory: 95, builtins: ["secret-scan"], call: writeOf(1e7) },
+  {
+    name: "A 10 MB write, one sh hook",
+    memory: 95,
+    arrange: (box) => box.hook("guard", { script: "cat >/dev/null; echo CTX:seen" }),
+    call: writeOf(1e7),
+    prints: /seen/,
+    python: /seen/,
+  },
+  ...[20, 200].map((files) => ({
+    name: `A ${files}-file patch, scanned, and a path rule`,
+    memory: 15 + files * 0.017,
+    harness: "codex",
+    builtins: ["secret-scan"],
+    arrange: (box: Sandbox) => box.hook("r", { paths: ["**/.env"], block: "no" }),
+    call: patchOf(files),
+  })),
+];
+
+async function subjectsOf(each: Case): Promise<Record<string, Subject>> {
+  const { name, arrange, builtins, harness, call = bash("git status"), prints = SILENT, python, event } = each;
+  async function through(box: Sandbox, expected: RegExp) {
+    await arrange?.(box);
+    const changes = box.exists("src") ? box.path("src/m1/f50.txt") : undefined;
+    return { ...wired(box, call, expected, event), changes };
+  }
+  return {
+    [name]: await through(await ourHome(builtins, harness), prints),
+    ...python &&
+      { [`${name} python`]: await through(await pythonHome(builtins, harness), python === true ? SILENT : python) },
+    ...each.safetyNet && { [`${name} net`]: safetyNet(call, each.safetyNet) },
+  };
+}
+
+export async function benchEvents(title: string, cases: readonly Case[], rounds: number) {
+  const subjects = { floor: floor() };
+  for (const each of cases) Object.assign(subjects, await subjectsOf(each));
+  const figures = await interleave(subjects, rounds);
+  const rows = cases.map(({ name, goal, plusMs = 0, memory = 15 }) => {
+    const { ms, mb } = figures[name];
+    const floors = (ms - plusMs) / figures.floor.ms;
+    const peer = (other?: Figure) => other ? `${other.ms.toFixed(0)} ms, ${(other.ms / ms).toFixed(1)}x` : "";
+    const extra = mb - figures.floor.mb;
+    return [
+      name,
+      `${ms.toFixed(1)} ms`,
+      `${plusMs ? `${plusMs} ms + ` : ""}${floors.toFixed(2)}`,
+      goal ? against(floors <= goal, `${goal}`) : "",
+      peer(figures[`${name} python`]),
+      peer(figures[`${name} net`]),
+      `+${extra.toFixed(0)} MB (${against(extra <= memory, memory.toFixed(0))})`,
+    ];
+  });
+  const heading = `${title}. Floor: ${figures.floor.ms.toFixed(1)} ms, ${
+    figures.floor.mb.toFixed(0)
+  } MB. Medians of ${rounds} rounds.`;
+  printTable(heading, [
+    ["Case", "Median", "Floors", "Goal", "Python NxtHooks", "cc-safety-net", "Memory (goal)"],
+    ...rows,
+  ]);
+}

@@ -1,0 +1,41 @@
+// Installs the peers, then measures everything in a network namespace that has no network.
+import { Command } from "commander";
+import { installPrograms } from "../live/rig/programs.ts";
+import { benchEvents, LARGE, USUAL } from "./events.ts";
+import { installSafetyNet, removeBoxes } from "./homes.ts";
+
+const PARTS: Record<string, (rounds: number) => Promise<unknown>> = {
+  events: (rounds) => benchEvents("One event", USUAL.filter(wanted), rounds),
+  large: (rounds) => benchEvents("Ten times the usual size", LARGE.filter(wanted), Math.ceil(rounds / 3)),
+};
+
+const cli = new Command("deno task bench")
+  .argument("[parts...]", `${Object.keys(PARTS).join(", ")} (default: all)`)
+  .option("--rounds <count>", "how often each case runs", "45")
+  .option("--only <pattern>", "only the events and large cases whose name matches")
+  .option("--offline", "the peers are installed, and the network is gone")
+  .parse(Deno.args, { from: "user" });
+const { rounds, only = "", offline } = cli.opts();
+
+function wanted({ name }: { name: string }) {
+  return new RegExp(only, "i").test(name);
+}
+
+if (!offline) {
+  await installPrograms({ newest: false });
+  await installSafetyNet();
+  const args = [
+    "--map-root-user",
+    "--net",
+    Deno.execPath(),
+    "run",
+    "-A",
+    import.meta.filename!,
+    "--offline",
+    ...Deno.args,
+  ];
+  Deno.exit((await new Deno.Command("unshare", { args }).spawn().status).code);
+}
+for (const part of cli.args.length > 0 ? cli.args : Object.keys(PARTS)) {
+  await PARTS[part](Number(rounds)).finally(removeBoxes);
+}

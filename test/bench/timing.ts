@@ -1,0 +1,53 @@
+import assert from "node:assert/strict";
+import { toText } from "../../src/system/files.ts";
+import { runProcess } from "../../src/system/process.ts";
+import { REPOSITORY } from "../support/sandbox.ts";
+
+export interface Subject {
+  command: readonly string[];
+  cwd: string;
+  env: Record<string, string>;
+  /** "ROUND" becomes the round's number. */
+  stdin?: string;
+  /** A file that is changed before each run. */
+  changes?: string;
+  /** What every run must print, so that a broken subject cannot look fast. */
+  prints: RegExp;
+}
+
+export interface Figure {
+  ms: number;
+  mb: number;
+}
+
+export function median(values: readonly number[]) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+/** Median time and peak memory of each subject. All take turns, in a new order each round. */
+export async function interleave(subjects: Record<string, Subject>, rounds: number): Promise<Record<string, Figure>> {
+  const stdin = JSON.stringify({ rounds, warmUp: 3, subjects: Object.values(subjects) });
+  const { code, stdout, stderr } = await runProcess(["python3", `${REPOSITORY}/test/bench/timer.py`], { stdin });
+  assert.equal(code, 0, toText(stderr));
+  const results = JSON.parse(toText(stdout));
+  return Object.fromEntries(
+    Object.entries(subjects).map(([name, { prints }], at) => {
+      for (const { output } of results[at]) assert.match(output, prints, `${name} printed: ${output}`);
+      return [name, { ms: median(results[at].map(({ ms }) => ms)), mb: median(results[at].map(({ mb }) => mb)) }];
+    }),
+  );
+}
+
+export function printTable(title: string, rows: readonly (readonly string[])[]) {
+  const widths = rows[0].map((_, at) => Math.max(...rows.map((row) => row[at].length)));
+  const line = (cells: readonly string[]) => `| ${cells.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |`;
+  console.log(
+    [`\n${title}\n`, line(rows[0]), line(widths.map((width) => "-".repeat(width))), ...rows.slice(1).map(line)].join(
+      "\n",
+    ),
+  );
+}
+
+export function against(met: boolean, goal: string) {
+  return `${goal}: ${met ? "met" : "MISSED"}`;
+}
