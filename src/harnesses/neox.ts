@@ -80,7 +80,8 @@ export default {
       cwd: raw.workspace,
       tool_input: tool_args,
     };
-    return decodeCommon(payload, { event, machine, raw, tools });
+    // Tool events name no session, and what they leave waiting can only leave with a prompt.
+    return { ...decodeCommon(payload, { event, machine, raw, tools }), keptByDirectory: event === "prompt_submit" };
   },
 
   // Every key is at the top: `hookSpecificOutput` is not read.

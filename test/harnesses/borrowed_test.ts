@@ -24,7 +24,7 @@ for (const { id, file, fixture, env } of BORROWERS) {
   const { model, payloads } = subject(id);
 
   /** The stanzas through which a guard blocked the call, as the real caller reads the answers. */
-  async function blockedThrough(ownFile: string | undefined, stanzas: string[]): Promise<string[]> {
+  const blockedThrough = async (ownFile: string | undefined, stanzas: string[]) => {
     using box = new Sandbox();
     Object.assign(box.env, env);
     box.hook("guard", { matchers: ["Bash"], block: "Not here." });
@@ -38,7 +38,7 @@ for (const { id, file, fixture, env } of BORROWERS) {
       else assert.deepEqual(effect, {});
     }
     return blocked;
-  }
+  };
 
   Deno.test(`${id}: wired only into Claude Code, it is answered in its own format`, async () => {
     assert.deepEqual(await blockedThrough(undefined, ["claude-code"]), ["claude-code"]);

@@ -175,6 +175,6 @@ for (const subject of SUBJECTS) {
         if (can.includes("block")) assert.equal(effectOf(subject, call, VERDICTS.block(call)![0]).block, AWKWARD);
       },
     );
-    fc.assert(property, { seed: 5, numRuns: 200 });
+    return fc.assert(property, { seed: 5, numRuns: 200 });
   });
 }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import type { EventName } from "../../src/core/events.ts";
 import { NO_OBJECTION, type Verdict } from "../../src/core/verdict.ts";
+import { dispatch } from "../../src/dispatch/dispatch.ts";
 import { clip, jsonSize } from "../../src/harnesses/clip.ts";
 import { SILENCE, supportFor } from "../../src/harnesses/harness.ts";
 import { describeMachine } from "../../src/system/machine.ts";
@@ -182,6 +183,18 @@ Deno.test("pool, neox: text past the harness's limit is cut, and the answer stil
   assert.match(answer("neox", {}, { decision: "block", reason: long }).effect.block!, /^é+\n\[cut/);
 });
 
+Deno.test("neox, antigravity: context from a tool event leaves with the next event that can carry it", async () => {
+  for (const [id, carrier] of [["neox", "UserPromptSubmit"], ["antigravity", "PreInvocation-later"]] as const) {
+    using box = new Sandbox();
+    box.hook("note", { context: "Mind the gap." });
+    const { model, payloads } = subject(id);
+    const send = async (event: EventName, payload: Json) =>
+      model.read((await dispatch({ harness: id, event, payload }, box.machine)).reply, event, payload);
+    assert.deepEqual(await send("before_tool", model.shell("ls")), {});
+    assert.match((await send("prompt_submit", payloads[carrier])).context ?? "", /Mind the gap/, id);
+  }
+});
+
 Deno.test("clip keeps whole characters, and all of a text that fits", () => {
   const property = fc.property(
     fc.string({ unit: "binary", maxLength: 60 }),
@@ -192,7 +205,7 @@ Deno.test("clip keeps whole characters, and all of a text that fits", () => {
       assert.equal(clipped === text, jsonSize(text) <= bytes);
     },
   );
-  fc.assert(property, { seed: 5 });
+  return fc.assert(property, { seed: 5 });
 });
 
 Deno.test("each harness's own variable moves its settings", () => {

@@ -74,7 +74,7 @@ export default {
   edit: (file_path, old_string, new_string) => toolUse("Edit", { file_path, old_string, new_string }),
 
   read({ code, stdout, stderr }, event, payload) {
-    const blocks = on(event, "prompt_submit", "before_tool", "stop", "subagent_stop");
+    const blocks = on(event, "prompt_submit", "before_tool", "before_compact", "stop", "subagent_stop");
     if (code === 2) return effect({ block: blocks && stderr.trim() });
     const answer = parsed(stdout) ?? {};
     const own = answer.hookSpecificOutput ?? {};
@@ -91,7 +91,7 @@ export default {
       args: event === "before_tool" && own.updatedInput,
       output: event === "after_tool" && shown(own.updatedToolOutput, payload.tool_response),
       context: event !== "stop" && own.additionalContext,
-      halt: on(event, "before_tool", "after_tool") && answer.continue === false && answer.stopReason,
+      halt: on(event, "prompt_submit", "before_tool", "after_tool") && answer.continue === false && answer.stopReason,
       message: answer.systemMessage,
     });
   },

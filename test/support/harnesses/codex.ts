@@ -88,16 +88,19 @@ export default {
     const answer = code === 2 && stderr ? { decision: "block", reason: stderr.trim() } : code === 0 && parsed(stdout);
     if (!answer || fails(answer, event)) return {};
     const own = answer.hookSpecificOutput ?? {};
-    if (event === "permission_request") return permissionEffect(own.decision);
+    const message = answer.systemMessage;
+    if (event === "permission_request") return effect({ ...permissionEffect(own.decision), message });
+    const stopped = answer.continue === false && answer.stopReason;
     const reason = answer.decision === "block" && (answer.reason || undefined);
     return effect({
       block: own.permissionDecision === "deny" && own.permissionDecisionReason ||
+        event === "before_compact" && stopped ||
         on(event, "prompt_submit", "before_tool", "stop", "subagent_stop") && reason,
       args: own.updatedInput,
       output: event === "after_tool" && reason,
       context: own.additionalContext,
-      halt: event === "session_start" && answer.continue === false && answer.stopReason,
-      message: answer.systemMessage,
+      halt: on(event, "session_start", "prompt_submit") && stopped,
+      message,
     });
   },
 
