@@ -1,6 +1,7 @@
 import { type JsonObject, objectOf, textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
 import type { ToolTable } from "../core/tools.ts";
+import type { Verdict } from "../core/verdict.ts";
 import {
   decodeCommon,
   defined,
@@ -39,6 +40,11 @@ function errorOf({ tool_name, tool_response }: JsonObject, output: string): stri
   const { error } = objectOf(tool_response);
   if (error) return textOf(objectOf(error).message, output);
   return tool_name === "run_shell_command" && FAILED_COMMAND.test(output.slice(-1000)) ? output : undefined;
+}
+
+/** Gemini shows a message in place of the reason for a block or a halt, so the message must hold that too. */
+function shownText({ message, reason, halt }: Verdict): string | undefined {
+  return message ? [halt ?? reason, message].filter(Boolean).join("\n") : undefined;
 }
 
 export default {
@@ -96,7 +102,7 @@ export default {
       // A denial after a tool gives the model its reason in place of the output.
       ...(verdict.output !== undefined && { decision: "deny", reason: outputWithContext(verdict) }),
       ...(verdict.halt !== undefined && { continue: false, stopReason: verdict.halt }),
-      systemMessage: verdict.message || undefined,
+      systemMessage: shownText(verdict),
       hookSpecificOutput: defined({
         tool_input: verdict.args,
         additionalContext: verdict.output === undefined ? verdict.context : undefined,

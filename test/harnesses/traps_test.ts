@@ -117,6 +117,12 @@ Deno.test("gemini, copilot: output that only mentions an exit code is a success"
   );
 });
 
+Deno.test("gemini: a message does not hide from the user why a prompt or a turn was stopped", () => {
+  for (const verdict of [{ decision: "block", reason: "Why." }, { halt: "Why." }] as const) {
+    assert.equal(answer("gemini", {}, { ...verdict, message: "Hi." }, "prompt_submit").effect.message, "Why.\nHi.");
+  }
+});
+
 Deno.test("gemini: a rewrite sends the arguments that hooks do not see, too", () => {
   const { tool } = decode("gemini", subject("gemini").model.edit!(FILE, "a", "b"));
   const { args } = tool!.withInput!({ ...tool!.uses[0]!.input, new_string: "c" });
