@@ -1,3 +1,67 @@
-import type { Register } from "./command.ts";
+import { Option } from "commander";
+import { editorFiles, type Language, scaffold, SCRIPTS, type Style, STYLES } from "../authoring/scaffold.ts";
+import { writeShared } from "../authoring/write.ts";
+import { loadDirectory } from "../directory/load.ts";
+import { userFolder } from "../directory/places.ts";
+import { lstat } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { currentProject } from "../system/project.ts";
+import { examples, type Register } from "./command.ts";
+import { printable, report, shortenHome } from "./terminal.ts";
 
-export const register: Register = () => {};
+interface Options {
+  style?: Style;
+  language?: Language;
+  project?: boolean;
+  types?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+export const register: Register = (program, machine) => {
+  program.command("new")
+    .description("start a hook from a working example")
+    .argument("[name]", "letters, digits, - and _")
+    .addOption(new Option("--style <style>", "how it is written (default: rule)").choices(STYLES))
+    .addOption(new Option("--language <ending>", "for a script").choices(Object.keys(SCRIPTS)))
+    .option("--project", "put it in this project's .nxt/hooks.d")
+    .option("--types", "write the files with which an editor finds the types of typed hooks")
+    .option("--dry-run", "say what would be written")
+    .option("--json", "print JSON")
+    .addHelpText(
+      "after",
+      examples("nxthooks new my-guard", "nxthooks new my-guard --language py", "nxthooks new my-guard --style typed"),
+    )
+    .action(async (name: string | undefined, options: Options) => {
+      if (name === undefined && !options.types) throw new Error("give the hook a name: nxthooks new my-guard");
+      const folder = options.project ? `${currentProject(machine)}/.nxt/hooks.d` : userFolder(machine);
+      const files = {
+        ...(options.types || options.style === "typed") && editorFiles(folder),
+        ...name !== undefined && await hookFile(name, { ...options, folder, machine }),
+      };
+      if (!options.dryRun) { for (const [path, text] of Object.entries(files)) writeShared(path, text); }
+      const verb = options.dryRun ? "would write" : "wrote";
+      const next = `${options.project ? "Run `nxthooks trust`, then" : "It is on now. Edit it, and"} try it:`;
+      report({ files: Object.keys(files) }, options, () => [
+        ...Object.keys(files).map((path) => printable(`${verb} ${shortenHome(path, machine.home)}`)),
+        ...name === undefined || options.dryRun ? [] : [`${next} nxthooks try bash 'rm -rf /'`],
+      ]);
+    });
+};
+
+async function hookFile(
+  name: string,
+  { folder, machine, language, style = language ? "script" : "rule" }: Options & { folder: string; machine: Machine },
+): Promise<Record<string, string>> {
+  if (!/^[a-z0-9][\w-]{0,99}$/i.test(name) || /^(readme|licen[cs]e|hook|node_modules)$|_test$/i.test(name)) {
+    throw new Error(`"${name}" cannot name a hook. Use letters, digits, - and _, as in my-guard`);
+  }
+  if (language && style !== "script") throw new Error("--language goes with --style script");
+  const [file, text] = scaffold(name, style, language ?? (machine.os === "windows" ? "js" : "sh"));
+  const path = `${folder}/${file}`;
+  if (lstat(path)) throw new Error(`${path} exists already`);
+  // The example would take the place of a real guard.
+  const taken = (await loadDirectory(machine, currentProject(machine))).hooks.find((hook) => hook.name === name);
+  if (taken) throw new Error(`${taken.origin || "a built-in"} already has the name "${name}"`);
+  return { [path]: text };
+}

@@ -36,6 +36,11 @@ export function eventNamed(spelling: string): EventName | undefined {
   return lookUp(NEOX_SCRIPTS, spelling) ?? parseEvent(spelling);
 }
 
+/** A source comes before what was built from it. */
+export function typedHookIn(names: readonly string[]): string | undefined {
+  return ["hook.ts", "hook.mts", "hook.js", "hook.mjs"].find((name) => names.includes(name));
+}
+
 /** In the order of their names. */
 export function hookFilesIn(folder: string, files: LastGood): HookFile[] {
   return namesIn(folder, files).flatMap((name): HookFile[] => {
@@ -55,8 +60,7 @@ export function hookFilesIn(folder: string, files: LastGood): HookFile[] {
 
 function inSubfolder(folder: string, id: string, files: LastGood): HookFile[] {
   const names = namesIn(folder, files).filter((name) => !NEVER_A_HOOK.test(name));
-  // A source comes before what was built from it.
-  const own = ["hook.ts", "hook.mts", "hook.mjs", "hook.js"].find((name) => names.includes(name));
+  const own = typedHookIn(names);
   // A typed hook's id may happen to be an event's name. What lies beside it is still its own.
   if (!eventNamed(id)) return own ? [{ path: `${folder}/${own}`, name: id, style: "typed" }] : nearMiss(folder, id);
   return names.flatMap((name): HookFile[] => {
