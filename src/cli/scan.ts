@@ -50,6 +50,9 @@ async function scan(what: "staged" | string[], machine: Machine): Promise<Result
     : (what.length > 0 ? what : ["."]).map((path) => sourcesAt(resolvePath(path, place), machine));
 
   const result: Result = { files: 0, findings: [], problems: [...packs.problems] };
+  if (!packs.builtin && packs.patterns.length === 0) {
+    result.problems.push("No rule is in force: the built-in ones are switched off, and you have no patterns");
+  }
   for (const group of sources) {
     for await (const source of group) {
       const path = relative(place.cwd, source.path);

@@ -11,6 +11,8 @@ import { REPOSITORY } from "../support/sandbox.ts";
 /** Another scanner, whose rules come with examples. Nothing of it is stored in this repository. */
 const EXAMPLES_FROM = "kingfisher-bin==1.112.0";
 const DOWNLOADS = `${REPOSITORY}/dist/bench/kingfisher`;
+/** An example that was typed along the alphabet is a placeholder, which we let through on purpose. */
+const TYPED = /abcdef|123456|a1b2c3|1a2b3c/i;
 const MEGABYTE = 1_000_000;
 
 async function output(command: string[], launch = {}) {
@@ -53,10 +55,16 @@ export async function measureRecall() {
       examplesFound: share(found.flat()),
     };
   };
+  const untyped = (some: typeof kinds) =>
+    some.map((kind) => ({ ...kind, examples: kind.examples.filter((example) => !TYPED.test(example)) }))
+      .filter(({ examples }) => examples.length > 0);
+  const [heldOut, development] = [kinds.filter((kind) => kind.heldOut), kinds.filter((kind) => !kind.heldOut)];
   return {
     source: EXAMPLES_FROM,
-    heldOut: score(kinds.filter(({ heldOut }) => heldOut)),
-    development: score(kinds.filter(({ heldOut }) => !heldOut)),
+    heldOut: score(heldOut),
+    development: score(development),
+    heldOutUntyped: score(untyped(heldOut)),
+    developmentUntyped: score(untyped(development)),
   };
 }
 

@@ -8,7 +8,10 @@ const PADDING = /={0,2}/y;
 const LONGEST_VALUE = 2048;
 /** Paths, versions and chains of properties have no such stretch. A UUID ends with one. */
 const STRETCH = /[A-Za-z\d]{7}/;
-const FILE_OR_HASH = /\.[a-z]{2,5}$|^\.{0,2}\/[a-z.]+\/|^\/\/|^sha\d+-/;
+/** A file or a property, a path, a hash, a version. */
+const SOMETHING_ELSE = /\.[A-Z]?[a-z]{2,}(?:[A-Z][a-z]{2,})*$|^\.{0,2}\/[a-z.]+\/|^\/\/|^sha\d+-|^v?\d+\.\d+\.\d/;
+/** A bare word between code's operators and its punctuation is a variable. */
+const VARIABLE = /(?<=[(,]|[:=(,] )[A-Za-z_][\w.]*[,;)}]/y;
 /** Many vendors name a token in its own first words, as in `acme_sk_...`. `pk` is for a publishable key. */
 const NAMES_ITSELF =
   /^(?!pk|pub)(?:[a-z\d]{2,12}[_-]){0,2}(?:sk|pat|api|key|apikey|token|secret|live)[_-](?:(?:test|prod|v\d)[_-])?(?=[A-Za-z\d]{20})/;
@@ -29,7 +32,7 @@ export function findAssignedValues(text: string): Finding[] {
     const end = run.end + execAt(PADDING, text, run.end)![0].length;
     const value = text.slice(start, end);
     if (value.length > LONGEST_VALUE || !STRETCH.test(value)) continue;
-    if (text[end] === "(" || text[end] === "[" || FILE_OR_HASH.test(value)) continue;
+    if (text[end] === "(" || text[end] === "[" || SOMETHING_ELSE.test(value) || execAt(VARIABLE, text, start)) continue;
     const ownName = NAMES_ITSELF.exec(value)?.[0] ?? "";
     if ((ownName || followsCredentialName(text, start, value)) && isRandom(value.slice(ownName.length))) {
       findings.push({ kind: "secret value", start, end });
@@ -42,8 +45,8 @@ function followsCredentialName(text: string, valueStart: number, value: string):
   for (let at = valueStart, fillers = 0; fillers <= MOST_FILLERS; fillers++) {
     const [, name, link] = execAt(NAME_BEFORE, text, at) ?? [];
     if (name === undefined || link === undefined) return false;
-    const onNextLine = /^\s*\n/.test(link);
-    if (onNextLine && fillers === 0) return false;
+    // With nothing but a line break between them, the name ends some other statement.
+    if (fillers === 0 && /^\s*\n/.test(link)) return false;
     at -= link.length + name.length;
     // In `token = "1234:secret"`, the id stands between too.
     if (FILLER.test(name) || (link === ":" && /\d{3}/.test(name))) continue;

@@ -9,8 +9,9 @@ for (const character of "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz012
 /** What names and paths made of words seldom have, and random text nearly always has. */
 const IRREGULAR = /\d|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|[A-Z][a-z][A-Z]|[A-Z]{15}|[a-z]{15}/;
 
+/** For text in lower case: the first pattern that ignores case takes V8 longer than all the rest of a small call. */
 const PASSWORD_CUE =
-  /passw|passphrase|sshpass|(?:pass|pwd|secret(?:.?key)?)[\\"'\]]*\s*[:=>]|identified by|mysql| -u\W{0,2}[\w.@-]+:| --user|:\/\/[^\s/@]+@/i;
+  /passw|passphrase|sshpass|(?:pass|pwd|secret(?:.?key)?)[\\"'\]]*\s*[:=>]|identified by|mysql| -u\W{0,2}[\w.@-]+:| --user|:\/\/[^\s/@]+@/;
 
 export const MASK_MARK = "nxthooks-masked:";
 
@@ -39,5 +40,5 @@ export function mayHoldToken(text: string): boolean {
 }
 
 export function mayHoldPassword(text: string): boolean {
-  return PASSWORD_CUE.test(text);
+  return PASSWORD_CUE.test(text.toLowerCase());
 }

@@ -19,7 +19,7 @@ const ABOUT = wordsOf(`
 const HARMLESS = wordsOf(`
   public pub publishable anon site cache idempotency page next continuation sync cursor csrf xsrf hashed encrypted
   partition row sort primary foreign object storage translation i18n message host example sample dummy fake mock
-  expected invalid instrumentation socket`);
+  expected invalid request change instrumentation socket`);
 
 /** Services whose keys are plain random text, which only a name gives away. */
 const SERVICES = wordsOf(`
@@ -36,7 +36,8 @@ export function splitName(name: string): string[] {
 }
 
 export function isHarmlessName(words: readonly string[]): boolean {
-  return ABOUT.has(words.at(-1) ?? "") || words.some((word) => HARMLESS.has(word));
+  const last = words.findLast((word) => word !== "hex" && word !== "base64") ?? "";
+  return ABOUT.has(last) || words.some((word) => HARMLESS.has(word));
 }
 
 export function isCredentialName(words: readonly string[]): boolean {

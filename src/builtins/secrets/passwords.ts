@@ -15,8 +15,9 @@ const EXPRESSION = /[()[\]{}]|^[\w$]+(?:(?:\??\.|->|::)[\w$]+)+$|^[!&*@~./-]/;
 
 /** Where a string may as well be a label or a field's name, a password must mix letters with more. */
 function isStrong(value: string): boolean {
-  const mixed = /[a-z]/i.test(value) && (/\d/.test(value) || /[!@#$%^&*]/.test(value) && /[A-Z]/.test(value));
-  return value.length >= 8 && mixed && /^[!-~]+$/.test(value) && !/^[\w.-]*[:/\\]|^#|\\/.test(value) &&
+  const mixed = /[a-z]/i.test(value) && (/\d/.test(value) || /[!@$%^&]/.test(value) && /[A-Z]/.test(value));
+  return value.length >= 8 && mixed && /^[!-~]+$/.test(value) &&
+    !/^[\w.-]*[:/\\]|^#|^0x[\da-f]{1,16}$|\\/.test(value) &&
     (!/^[a-z\d]+(?:[_.-][a-z\d]+){2,}$/i.test(value) || isRandom(value)) && isChosenPassword(value);
 }
 
@@ -24,7 +25,7 @@ const SYNTAXES: readonly Syntax[] = [
   {
     kind: "password in a URL",
     pattern:
-      /:\/\/(?<user>[^\s/:@"'`]{0,128}):(?!\d+[?#,])(?<value>[^\s/"'`<>]{6,256})(?=@(?<host>[\w.-]{1,255}|\[[\da-f:]{2,45}\]|[${]))/gi,
+      /:\/\/(?<user>[^\s/:@"'`]{0,128}):(?!\d+[?#,])(?<value>[^\s/\\"'`<>]{6,256})(?=@(?<host>[\w.-]{1,255}|\[[\da-f:]{2,45}\]|[${]))/gi,
     accepts: (value, { user, host = "" }) => value !== user && !LOOPBACK.test(host) && isChosenPassword(value),
   },
   {
@@ -57,7 +58,7 @@ const SYNTAXES: readonly Syntax[] = [
   {
     kind: "password in a command",
     pattern:
-      /(?:(?: -u ?| --user[ =])(?<=curl [^|;&]{0,200})["']?[\w.@-]{1,64}:|sshpass -p ?["']?| -p(?<=mysql\w{0,8} [^\n|;&]{0,200})["']?|identified by ["'])(?<value>[^\s"'`]{6,128})/gi,
+      /(?:(?: -u ?| --user[ =])(?<=curl [^|;&]{0,200})["']?[\w.@-]{1,64}:|sshpass -p ?["']?| -p(?<=mysql\w{0,8} [^\n|;&]{0,200})["']?|identified by ')(?<value>[^\s"'`]{6,128})/gi,
     accepts: isChosenPassword,
   },
 ];

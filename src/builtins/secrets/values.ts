@@ -32,7 +32,7 @@ function isCounting(value: string): boolean {
 
 /** A long name with its words run together, in one case and with few digits. */
 function isOneWord(value: string): boolean {
-  return /^(?:[a-z]+|[A-Z]+)\d{0,2}$/.test(value) && hasVowels(value, 0.26);
+  return /^(?:[A-Z]?[a-z]+|[A-Z]+)\d{0,2}$/.test(value) && hasVowels(value, 0.26);
 }
 
 /** Vowels make up about 40% of a word, and 23% of letters drawn by chance. */
@@ -74,6 +74,6 @@ export function isRandom(whole: string): boolean {
 /** For text that a person may have chosen: something must be left once the stock words are gone. */
 export function isChosenPassword(value: string): boolean {
   if (TEMPLATE.test(value) || STAND_IN.test(value) || /^[A-Z]+(?:_[A-Z\d]+)+$/.test(value)) return false;
-  const rest = value.replace(/%[\dA-F]{2}/gi, "").replace(STOCK_WORDS, "").replace(/[\W_]/g, "");
+  const rest = value.replaceAll("%40", "@").replace(/%[\dA-F]{2}/gi, "").replace(STOCK_WORDS, "").replace(/[\W_]/g, "");
   return rest.length >= 4 && countingShare(rest, 1) < MOSTLY;
 }
