@@ -2,8 +2,15 @@
 export const V8_FLAGS =
   "--v8-flags=--enable-experimental-regexp-engine,--enable-experimental-regexp-engine-on-excessive-backtracks";
 
-/** How Deno runs the bundle. No file in the user's project may influence it. */
-export const RUN_FLAGS: readonly string[] = ["-A", "--no-config", "--no-lock", "--no-npm", V8_FLAGS];
+/** How Deno runs the bundle. No file in the user's project may influence it, and a chunk is read only when needed. */
+export const RUN_FLAGS: readonly string[] = [
+  "-A",
+  "--no-config",
+  "--no-lock",
+  "--no-npm",
+  "--unstable-lazy-dynamic-imports",
+  V8_FLAGS,
+];
 
 /** The program's entry file on disk, or undefined in a compiled binary. */
 export function entryFile(): string | undefined {

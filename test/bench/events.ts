@@ -26,7 +26,7 @@ const SILENT = /^$/;
 const SOURCE = readText(`${REPOSITORY}/src/dispatch/dispatch.ts`)!;
 const TYPED =
   `export default { event: "PreToolUse", run: ({ toolInput }) => ({ additionalContext: "typed saw " + toolInput.command }) };`;
-const shHook = (box: Sandbox) => box.hook("guard", { script: "read -r payload; echo CTX:seen" });
+const shHook = (box: Sandbox) => box.hook("guard", { script: "read -r payload; echo CTX: seen" });
 const manyHooks = (count: number) => (box: Sandbox) => {
   for (let at = 0; at < count; at++) box.hook(`h${at}`, { script: "exit 2", matchers: [`mcp__tool${at}__*`] });
 };
@@ -94,7 +94,7 @@ export const USUAL: Case[] = [
     goal: 4,
     plusMs: 100,
     arrange: (box) =>
-      [..."0123456789"].forEach((digit) => box.hook(`h${digit}`, { script: `sleep 0.1; echo CTX:${digit}` })),
+      [..."0123456789"].forEach((digit) => box.hook(`h${digit}`, { script: `sleep 0.1; echo CTX: ${digit}` })),
     prints: /8\\n\\n9/,
     python: /9/,
   },
@@ -109,7 +109,7 @@ export const LARGE: Case[] = [
   {
     name: "A 10 MB write, one sh hook",
     memory: 95,
-    arrange: (box) => box.hook("guard", { script: "cat >/dev/null; echo CTX:seen" }),
+    arrange: (box) => box.hook("guard", { script: "cat >/dev/null; echo CTX: seen" }),
     call: writeOf(1e7),
     prints: /seen/,
     python: /seen/,
