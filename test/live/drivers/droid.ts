@@ -1,4 +1,6 @@
-import type { Driver } from "../rig/driver.ts";
+import { calling, type Driver } from "../rig/driver.ts";
+
+const MODEL = "custom:mock-0";
 
 export default {
   prepare(box, modelUrl) {
@@ -13,7 +15,7 @@ export default {
     return {};
   },
 
-  headless: (prompt) => ["droid", "exec", "-m", "custom:mock-0", "--auto", "high", prompt],
+  headless: (prompt) => ["droid", "exec", "-m", MODEL, "--auto", "high", prompt],
 
   spell(action) {
     if (action.kind === "shell") {
@@ -24,5 +26,15 @@ export default {
     if (action.kind === "read") return { name: "Read", input: { file_path } };
     if (action.kind === "write") return { name: "Create", input: { file_path, content: action.content } };
     return { name: "Edit", input: { file_path, old_str: action.old, new_str: action.new } };
+  },
+
+  delegate: (prompt) => [calling("Task", { description: "Help", prompt, subagent_type: "worker", await: true })],
+
+  terminal: {
+    command: () => ["python3", `${import.meta.dirname}/droid_chat.py`, MODEL],
+    ready: /Ready/,
+    question: /Allow it\?\s*$/,
+    compact: "/compact",
+    quit: "/quit",
   },
 } satisfies Driver;

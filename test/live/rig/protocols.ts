@@ -14,6 +14,8 @@ export interface Reply {
   readonly model: string;
   readonly call?: ToolCall;
   readonly text: string;
+  /** The size of the request. Harnesses judge by it whether a compaction has gained anything. */
+  readonly tokens: number;
 }
 
 export interface Protocol {
@@ -21,8 +23,6 @@ export interface Protocol {
   offered(tools: readonly JsonObject[]): string[];
   encode(reply: Reply): { readonly whole: JsonObject; readonly stream: string };
 }
-
-const usage = { input_tokens: 10, output_tokens: 5 };
 
 function events(...items: readonly (JsonObject | string)[]): string {
   return items.map((item) => {
@@ -38,7 +38,8 @@ function names(tools: readonly unknown[]): string[] {
 const messages: Protocol = {
   path: /\/messages$/,
   offered: names,
-  encode({ id, model, call, text }) {
+  encode({ id, model, call, text, tokens }) {
+    const usage = { input_tokens: tokens, output_tokens: 5 };
     const block = call ? { type: "tool_use", id: `toolu_${id}`, ...call } : { type: "text", text };
     const stop_reason = call ? "tool_use" : "end_turn";
     const message = { id: `msg_${id}`, type: "message", role: "assistant", model, usage };
@@ -83,7 +84,7 @@ const responses: Protocol = {
       model: reply.model,
       status: "completed",
       output: [item],
-      usage: { ...usage, total_tokens: 15 },
+      usage: { input_tokens: reply.tokens, output_tokens: 5, total_tokens: reply.tokens + 5 },
     };
     return {
       whole,
@@ -99,13 +100,13 @@ const responses: Protocol = {
 const chatCompletions: Protocol = {
   path: /\/chat\/completions$/,
   offered: (tools) => names(tools.map((tool) => tool.function)),
-  encode({ id, model, call, text }) {
+  encode({ id, model, call, text, tokens }) {
     const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
     const tool_calls = called && [{ index: 0, id: `call_${id}`, type: "function", function: called }];
     const message = { role: "assistant", content: call ? null : text, tool_calls };
     const finish_reason = call ? "tool_calls" : "stop";
     const head = { id: `chat_${id}`, created: 0, model, object: "chat.completion.chunk" };
-    const usage = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 };
+    const usage = { prompt_tokens: tokens, completion_tokens: 5, total_tokens: tokens + 5 };
     return {
       whole: { ...head, object: "chat.completion", choices: [{ index: 0, message, finish_reason }], usage },
       stream: events(
@@ -120,11 +121,11 @@ const chatCompletions: Protocol = {
 const generateContent: Protocol = {
   path: /:(streamG|g)enerateContent$/,
   offered: (tools) => names(tools.flatMap((tool) => listOf(tool.functionDeclarations))),
-  encode({ call, text }) {
+  encode({ call, text, tokens }) {
     const part = call ? { functionCall: { name: call.name, args: call.input } } : { text };
     const whole = {
       candidates: [{ index: 0, content: { role: "model", parts: [part] }, finishReason: "STOP" }],
-      usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 5, totalTokenCount: 15 },
+      usageMetadata: { promptTokenCount: tokens, candidatesTokenCount: 5, totalTokenCount: tokens + 5 },
     };
     return { whole, stream: events(whole) };
   },

@@ -25,8 +25,7 @@ export async function builtins(lab: Lab): Promise<void> {
   await lab.check("a key in a write or a heredoc is refused", () => {
     lab.assertAbsent("written.txt");
     lab.assertAbsent("heredoc.txt");
-    const last = outcome.requests.findLast(({ from }) => from === "agent")!;
-    assert.ok(last.text.split("secret-scan").length > 2, "The model was not given both reasons");
+    for (const place of ["written.txt:1", "line 2 of the command"]) outcome.assertModelSaw(`(ghp_****) in ${place}`);
   });
 
   if (lab.claims.due("after_tool", "replace")) {
