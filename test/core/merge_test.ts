@@ -14,8 +14,8 @@ const answer = fc.record({
   context: fc.array(fc.string(), { maxLength: 3 }),
 });
 
-Deno.test("the strongest decision wins, however the answers are grouped, and no context is lost", () => {
-  fc.assert(
+Deno.test("the strongest decision wins, however the answers are grouped, and no context is lost", async () => {
+  await fc.assert(
     fc.property(fc.array(answer), fc.array(answer), (some, others) => {
       const all = [...some, ...others];
       const strongest = STRENGTH[Math.max(0, ...all.map(({ decision }) => STRENGTH.indexOf(decision)))];
@@ -27,11 +27,11 @@ Deno.test("the strongest decision wins, however the answers are grouped, and no 
   );
 });
 
-Deno.test("capped context fits, is a prefix of the whole, and says when it is cut", () => {
+Deno.test("capped context fits, is a prefix of the whole, and says when it is cut", async () => {
   const items = fc.array(fc.string({ unit: fc.constantFrom("a", "b", " ", "\n", "😀"), maxLength: 200, size: "max" }), {
     maxLength: 8,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(items, fc.integer({ min: 256, max: 600 }), (list, limit) => {
       const whole = distinct(list).join("\n\n");
       const { text, truncated } = capContext([...list, ...list], limit);
@@ -45,9 +45,9 @@ Deno.test("capped context fits, is a prefix of the whole, and says when it is cu
   assert.deepEqual([undefined, "10", "1e3", "5000"].map(contextLimit), [4000, 256, 4000, 5000]);
 });
 
-Deno.test("a verdict holds only what the harness can do, and an objection before a tool is never dropped", () => {
+Deno.test("a verdict holds only what the harness can do, and an objection before a tool is never dropped", async () => {
   const can = fc.subarray(["ask", "approve", "rewrite", "context", "message"]).map((some) => ["block", ...some]);
-  fc.assert(
+  await fc.assert(
     fc.property(answer, can, fc.option(fc.constant({ command: "new" }), { nil: undefined }), (given, can, args) => {
       const { verdict, waiting } = fit(given, {
         event: "before_tool",

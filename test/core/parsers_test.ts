@@ -11,7 +11,7 @@ const place = { os: "linux", home: "/home/a", cwd: "/p" };
 const mixOf = (...pieces: string[]) =>
   fc.array(fc.oneof(fc.constantFrom(...pieces), fc.string()), { maxLength: 30 }).map((list) => list.join(""));
 
-Deno.test("a patch gives back the files and lines that it was made from", () => {
+Deno.test("a patch gives back the files and lines that it was made from", async () => {
   const lines = fc.array(
     fc.oneof(fc.string(), fc.constantFrom("*** Delete File: x", "*** End Patch", "@@", "+", "-")),
     { maxLength: 5 },
@@ -24,7 +24,7 @@ Deno.test("a patch gives back the files and lines that it was made from", () => 
       after: it.operation === "delete" ? [] : it.after,
     }));
   const verbs = { add: "Add", update: "Update", delete: "Delete" };
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(file), fc.constantFrom("\n", "\r\n"), (files, newline) => {
       const body = files.flatMap((
         { operation, path, before, after },
@@ -49,8 +49,8 @@ Deno.test("an indented header, a move and lines after an early end are all seen"
   ]);
 });
 
-Deno.test("any words, once quoted, are read back as the same literal words", () => {
-  fc.assert(
+Deno.test("any words, once quoted, are read back as the same literal words", async () => {
+  await fc.assert(
     fc.property(fc.array(mixOf("'", '"', "\\", "\n", "$(", "#", ">", " "), { minLength: 1, maxLength: 5 }), (words) => {
       const [command, ...others] = parseShell(words.map(quoteForShell).join(" "));
       assert.deepEqual([command.words.map(({ text, literal }) => [text, literal]), others], [
@@ -62,8 +62,8 @@ Deno.test("any words, once quoted, are read back as the same literal words", () 
   );
 });
 
-Deno.test("any script ends in absolute targets", () => {
-  fc.assert(
+Deno.test("any script ends in absolute targets", async () => {
+  await fc.assert(
     fc.property(
       mixOf("rm ", "cp ", "sed -i ", "cd ", "sh -c ", ">", "<<", "'", '"', "\\", "\n", "$(", "`", "&", "2>&1"),
       (script) => {
@@ -93,11 +93,11 @@ Deno.test("a shell command's literal targets are found", () => {
   }
 });
 
-Deno.test("a denial in JSON is found among any log lines, however the hook ended", () => {
+Deno.test("a denial in JSON is found among any log lines, however the hook ended", async () => {
   const logs = fc.array(mixOf("{", "}", '{"level":"info"}', "CTX:"), { maxLength: 5 }).map((lines) =>
     lines.map((line) => `log ${line}\n`).join("")
   );
-  fc.assert(
+  await fc.assert(
     fc.property(logs, logs, fc.constantFrom(0, 2), fc.constantFrom(0, 1, 2), (before, after, indent, code) => {
       const denial = JSON.stringify(
         { hookSpecificOutput: { permissionDecision: "deny", permissionDecisionReason: "no" } },

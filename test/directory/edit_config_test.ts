@@ -11,11 +11,11 @@ const PIECES = [
   "[hooks.other]\norder = 1",
 ];
 
-Deno.test("setting a key and removing it gives back the same text", () => {
+Deno.test("setting a key and removing it gives back the same text", async () => {
   const file = fc.tuple(fc.shuffledSubarray(PIECES), fc.constantFrom("\n", "\r\n"))
     .map(([pieces, newline]) => pieces.map((piece) => `${piece}\n`.replaceAll("\n", newline)).join(""));
   const table = fc.oneof(fc.constant(["policy"]), fc.string({ minLength: 1 }).map((name) => ["hooks", `x${name}`]));
-  fc.assert(
+  await fc.assert(
     fc.property(file, table, (text, path) => {
       const off = setKeys(text, path, { enabled: false });
       assert.equal(path.reduce((value, key) => value[key], parse(off)).enabled, false);
