@@ -37,11 +37,11 @@ export function typedPath(path: string): string {
   return resolve(Deno.env.get("INIT_CWD") ?? Deno.cwd(), path);
 }
 
-/** Gives stdout. Throws with stderr if the program fails. */
+/** Gives stdout. Throws with its output if the program fails. */
 export async function run([program = "", ...args]: readonly string[], options?: Deno.CommandOptions): Promise<string> {
   const env = { NO_COLOR: "1", RUST_BACKTRACE: "0", ...options?.env };
   const { success, stdout, stderr } = await new Deno.Command(program, { cwd: ROOT, ...options, args, env }).output();
-  if (!success) throw new Error(`${program} ${args[0]} failed:\n${toText(stderr).trim()}`);
+  if (!success) throw new Error(`${program} ${args[0]} failed:\n${(toText(stdout) + toText(stderr)).trim()}`);
   return toText(stdout);
 }
 
