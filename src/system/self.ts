@@ -32,7 +32,7 @@ export function usersEnvironment(): Record<string, string> {
   const env = Deno.env.toObject();
   for (const [key, value] of Object.entries(env).filter(([key]) => key.startsWith(SET_ASIDE))) {
     delete env[key];
-    if (value) env[key.slice(SET_ASIDE.length)] = value;
+    if (value.trim()) env[key.slice(SET_ASIDE.length)] = value;
     else delete env[key.slice(SET_ASIDE.length)];
   }
   return env;
