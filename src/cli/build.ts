@@ -1,4 +1,4 @@
-import { writeShared } from "../authoring/write.ts";
+import { writeShared } from "../directory/authoring/write.ts";
 import { resolvePath } from "../core/paths.ts";
 import { remove } from "../system/files.ts";
 import { examples, type Register } from "./command.ts";
@@ -19,7 +19,7 @@ export const register: Register = (program, machine) => {
     .option("--json", "print JSON")
     .addHelpText("after", examples("nxthooks build", "nxthooks build tools/policy/hook.ts --out .nxt/hooks.d"))
     .action(async (paths: string[], options: Options) => {
-      const { buildHook, sourcesAt } = await import("../authoring/build.ts");
+      const { buildHook, sourcesAt } = await import("../directory/authoring/build.ts");
       const absolute = (path: string): string => resolvePath(path, { ...machine, cwd: Deno.cwd() });
       // Every hook is built before any is written.
       const byFolder = new Map<string, Awaited<ReturnType<typeof buildHook>>>();

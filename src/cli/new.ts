@@ -1,6 +1,6 @@
 import { Option } from "commander";
-import { editorFiles, type Language, scaffold, SCRIPTS, type Style, STYLES } from "../authoring/scaffold.ts";
-import { writeShared } from "../authoring/write.ts";
+import { editorFiles, type Language, scaffold, SCRIPTS, type Style, STYLES } from "../directory/authoring/scaffold.ts";
+import { writeShared } from "../directory/authoring/write.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { userFolder } from "../directory/places.ts";
 import { lstat } from "../system/files.ts";

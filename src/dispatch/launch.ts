@@ -30,9 +30,10 @@ const SHELL_NAME = "nxthooks-command";
 export function commandLine(program: Program, machine: Machine): string[] {
   if (program.kind === "source") return [...interpreterOf(program.path, machine), program.path, ...program.args];
   if (machine.os === "windows" && program.windows) {
-    // Without the last statement, PowerShell turns exit 2 into exit 1.
+    // Without the ending, PowerShell turns exit 2 into exit 1, and a missing program into exit 0.
     const shell = firstInstalled([["pwsh"], ["powershell"]], machine);
-    return [...shell, "-NoProfile", "-Command", `${program.windows}\nexit $LASTEXITCODE`];
+    const ending = "if (-not $? -and -not $LASTEXITCODE) { exit 1 }; exit $LASTEXITCODE";
+    return [...shell, "-NoProfile", "-Command", `${program.windows}\n${ending}`];
   }
   if (!program.posix) throw new Error('it has "command_windows" and no "command"');
   return [

@@ -91,7 +91,7 @@ export interface Results {
 
 export type HookEvent = keyof Inputs;
 
-/** An event of one harness only, such as `{ platform: "claude-code", name: "Setup" }`. */
+/** An event that only one harness has, under the name that it has there. */
 export interface PlatformEvent {
   readonly platform: string;
   readonly name: string;
@@ -119,7 +119,7 @@ export type HookResult<Event extends AnyEvent = HookEvent> =
   & (Event extends HookEvent ? Results[Event] : unknown);
 
 export interface HookContext {
-  /** The harness: `claude-code`, `codex`, `pi`, ... */
+  /** The id of the harness, as `nxthooks --contract` lists it. */
   readonly platform: string;
   /** The folder of the hook's source. */
   readonly pluginRoot: string;

@@ -1,10 +1,10 @@
 // A typed hook and its npm dependencies as one module that runs anywhere.
-import { messageOf } from "../core/json.ts";
-import { basename, dirname } from "../core/paths.ts";
-import { typedHookIn } from "../directory/hook_files.ts";
-import { examine, HOSTED } from "../directory/typed/read.ts";
-import { bundle } from "../system/bundler/bundle.ts";
-import { listDirectory, remove, stat, writeAtomic } from "../system/files.ts";
+import { messageOf } from "../../core/json.ts";
+import { basename, dirname } from "../../core/paths.ts";
+import { typedHookIn } from "../hook_files.ts";
+import { examine, HOSTED } from "../typed/read.ts";
+import { bundle } from "../../system/bundler/bundle.ts";
+import { listDirectory, remove, stat, writeAtomic } from "../../system/files.ts";
 import { licensesText, type Package, packagesOf } from "./licenses.ts";
 
 export interface Built {

@@ -1,5 +1,5 @@
-import { dirname } from "../core/paths.ts";
-import { writeAtomic } from "../system/files.ts";
+import { dirname } from "../../core/paths.ts";
+import { writeAtomic } from "../../system/files.ts";
 
 /** Writes a file that belongs to the user and may be committed, so neither it nor its folder is private. */
 export function writeShared(path: string, text: string): void {

@@ -1,14 +1,14 @@
 // The files of a new hook, in each style. Each is a working guard against `rm -rf /`.
-import frontMatter from "../../shims/templates/front_matter.md" with { type: "text" };
-import rule from "../../shims/templates/rule.toml" with { type: "text" };
-import javascript from "../../shims/templates/script.js.txt" with { type: "text" };
-import powershell from "../../shims/templates/script.ps1" with { type: "text" };
-import python from "../../shims/templates/script.py" with { type: "text" };
-import shell from "../../shims/templates/script.sh" with { type: "text" };
-import tsconfig from "../../shims/templates/tsconfig.json.txt" with { type: "text" };
-import typed from "../../shims/templates/typed.ts.txt" with { type: "text" };
-import types from "../core/typed/types.ts" with { type: "text" };
-import { lstat } from "../system/files.ts";
+import frontMatter from "../../../shims/templates/front_matter.md" with { type: "text" };
+import rule from "../../../shims/templates/rule.toml" with { type: "text" };
+import javascript from "../../../shims/templates/script.js.txt" with { type: "text" };
+import powershell from "../../../shims/templates/script.ps1" with { type: "text" };
+import python from "../../../shims/templates/script.py" with { type: "text" };
+import shell from "../../../shims/templates/script.sh" with { type: "text" };
+import tsconfig from "../../../shims/templates/tsconfig.json.txt" with { type: "text" };
+import typed from "../../../shims/templates/typed.ts.txt" with { type: "text" };
+import types from "../../core/typed/types.ts" with { type: "text" };
+import { lstat } from "../../system/files.ts";
 
 export const STYLES = ["rule", "script", "front-matter", "typed"] as const;
 export const SCRIPTS = { sh: shell, py: python, js: javascript, ts: javascript, ps1: powershell } as const;

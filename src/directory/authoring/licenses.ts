@@ -1,7 +1,7 @@
 // THIRD_PARTY_LICENSES.txt: the same bytes for the same packages, on any machine.
-import { listOf, objectOf, parseJson, textOf } from "../core/json.ts";
-import { dirname } from "../core/paths.ts";
-import { listDirectory, readText, stat } from "../system/files.ts";
+import { listOf, objectOf, parseJson, textOf } from "../../core/json.ts";
+import { dirname } from "../../core/paths.ts";
+import { listDirectory, readText, stat } from "../../system/files.ts";
 
 export interface Package {
   /** `name@version`. */
