@@ -2,8 +2,10 @@ import type { Call } from "../core/call.ts";
 import { isObject, type JsonObject, listOf, objectOf, textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
 import type { ToolTable } from "../core/tools.ts";
-import { commandGroup, decodeCommon, encodeCommon, shellPayload } from "./common.ts";
+import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, shellPayload } from "./common.ts";
+import { voidingHandlers } from "./handlers.ts";
 import type { Harness } from "./harness.ts";
+import type { OffSwitch } from "./setup.ts";
 
 const tools: ToolTable = {
   PowerShell: { as: "Bash" },
@@ -29,6 +31,21 @@ function newOutput(output: unknown, { raw }: Call): JsonObject {
   if (output === undefined) return {};
   const sameShape = isObject(output) && Object.keys(objectOf(raw.tool_response)).every((key) => key in output);
   return { updatedToolOutput: sameShape ? output : reshape(raw.tool_response, outputText(output)) };
+}
+
+const HANDLER_TYPES: readonly unknown[] = ["command", "http", "prompt", "agent", "mcp_tool"];
+const MANAGED_FOLDERS = {
+  linux: "/etc/claude-code",
+  darwin: "/Library/Application Support/ClaudeCode",
+  windows: "C:/Program Files/ClaudeCode",
+};
+
+function voidsFile({ type, timeout = 1 }: JsonObject): boolean {
+  return !HANDLER_TYPES.includes(type) || typeof timeout !== "number";
+}
+
+function switchIn(key: string): (file: string) => OffSwitch {
+  return (file) => ({ file, syntax: "json", key: [key], offWhen: true });
 }
 
 export default {
@@ -74,6 +91,7 @@ export default {
     "PreModelSwitch",
     "PostModelSwitch",
   ],
+  tools,
 
   decode(payload, event, machine) {
     return {
@@ -90,17 +108,15 @@ export default {
   setup(machine) {
     const moved = machine.pathFrom("CLAUDE_CONFIG_DIR");
     const file = `${moved ?? `${machine.home}/.claude`}/settings.json`;
+    const managed = `${MANAGED_FOLDERS[machine.os]}/managed-settings.json`;
     return {
       presence: { programs: ["claude"], files: [file, `${moved ?? machine.home}/.claude.json`] },
-      wiring: {
-        kind: "stanzas",
-        file,
-        syntax: "json",
-        windowsShell: "bash",
-        list: (native) => ["hooks", native],
-        entry: commandGroup,
-      },
-      offSwitches: [{ file, syntax: "json", key: ["disableAllHooks"], offWhen: true }],
+      wiring: { ...GROUPS_UNDER_HOOKS, file, syntax: "json", windowsShell: "bash" },
+      warnings: voidingHandlers(file, voidsFile, "PreToolUse"),
+      offSwitches: [
+        ...[file, ".claude/settings.json", ".claude/settings.local.json", managed].map(switchIn("disableAllHooks")),
+        switchIn("allowManagedHooksOnly")(managed),
+      ],
       shellPayload: shellPayload("Bash"),
     };
   },

@@ -3,7 +3,8 @@ import { type JsonObject, textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
 import { splitPatch, type ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
-import { commandGroup, decodeCommon, encodeCommon, shellPayload } from "./common.ts";
+import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, shellPayload } from "./common.ts";
+import { voidingHandlers } from "./handlers.ts";
 import type { Harness } from "./harness.ts";
 
 const agent = { as: "Agent", keys: { prompt: "message" } };
@@ -19,6 +20,10 @@ function topKeys({ decision, reason, output }: Verdict, { event }: Call): JsonOb
   if (output !== undefined) return { decision: "block", reason: outputText(output) || "(no output)" };
   if (event !== "before_compact" || decision !== "block") return {};
   return { decision: undefined, reason: undefined, continue: false, stopReason: reason };
+}
+
+function voidsFile({ type, timeout }: JsonObject): boolean {
+  return type === "http" || !Number.isInteger(timeout ?? 1);
 }
 
 export default {
@@ -46,6 +51,7 @@ export default {
     notification: { gap: "no such event" },
   },
   ownEvents: ["Interrupt"],
+  tools,
 
   decode(payload, event, machine) {
     const call = decodeCommon(payload, { event, machine, tools });
@@ -67,20 +73,20 @@ export default {
 
   setup(machine) {
     const root = machine.pathFrom("CODEX_HOME") ?? `${machine.home}/.codex`;
+    const file = `${root}/hooks.json`;
     return {
       presence: {
         programs: ["codex"],
         files: ["config.toml", "hooks.json", "auth.json"].map((name) => `${root}/${name}`),
       },
       wiring: {
-        kind: "stanzas",
-        file: `${root}/hooks.json`,
+        ...GROUPS_UNDER_HOOKS,
+        file,
         syntax: "json",
         allowedKeys: ["hooks", "description"],
         windowsShell: "powershell",
-        list: (native) => ["hooks", native],
-        entry: commandGroup,
       },
+      warnings: voidingHandlers(file, voidsFile),
       offSwitches: [{ file: `${root}/config.toml`, syntax: "toml", key: ["features", "hooks"], offWhen: false }],
       consent: "codex-trust",
       shellPayload: shellPayload("Bash"),

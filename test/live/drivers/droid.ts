@@ -1,4 +1,4 @@
-import { calling, type Driver } from "../rig/driver.ts";
+import type { Driver } from "../rig/driver.ts";
 
 const MODEL = "custom:mock-0";
 
@@ -28,7 +28,7 @@ export default {
     return { name: "Edit", input: { file_path, old_str: action.old, new_str: action.new } };
   },
 
-  delegate: (prompt) => [calling("Task", { description: "Help", prompt, subagent_type: "worker", await: true })],
+  headlessLacks: ["prompt_submit"],
 
   terminal: {
     command: () => ["python3", `${import.meta.dirname}/droid_chat.py`, MODEL],

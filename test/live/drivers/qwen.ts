@@ -17,6 +17,8 @@ export default {
 
   headless: (prompt) => [...QWEN, "yolo", "-p", prompt],
 
+  headlessLacks: ["session_end"],
+
   spell(action) {
     if (action.kind === "shell") return { name: "run_shell_command", input: { command: action.command } };
     const file_path = action.path;

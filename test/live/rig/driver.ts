@@ -1,4 +1,5 @@
 // What the suite must know to run one real harness. `drivers/<id>.ts` exports one by default.
+import type { PortableEvent } from "../../../src/core/events.ts";
 import type { Sandbox } from "../../support/sandbox.ts";
 import type { ToolCall } from "./protocols.ts";
 
@@ -7,6 +8,8 @@ export interface Driver {
   prepare(box: Sandbox, modelUrl: string): Record<string, string>;
   /** The command for one turn with no user, in which every tool is allowed. */
   headless(prompt: string, box: Sandbox): string[];
+  /** Events that only an interactive session raises, though a plain turn should. */
+  readonly headlessLacks?: readonly PortableEvent[];
   /** An action as a call of the harness's own tool. */
   spell(action: Action, request: Request): ToolCall;
   /** The steps that hand `task` to a subagent and wait for it. */

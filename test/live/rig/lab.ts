@@ -92,6 +92,10 @@ export class Lab {
     return outcome;
   }
 
+  comesHeadless(event: PortableEvent): boolean {
+    return this.claims.due(event) && !this.driver.headlessLacks?.includes(event);
+  }
+
   check(name: string, assertions: () => void | Promise<void>): Promise<boolean> {
     return this.context.step(name, assertions);
   }

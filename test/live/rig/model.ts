@@ -30,7 +30,12 @@ export class Model {
     const offered = protocol.offered(listOf(body.tools).map(objectOf));
     const request = { text, offered, project: this.project, from: senderOf(text, offered) };
     this.requests.push(request);
-    const { whole, stream } = protocol.encode({ id: ++this.replies, model: textOf(body.model), tokens: Math.ceil(text.length / 4), ...this.next(request) });
+    const { whole, stream } = protocol.encode({
+      id: ++this.replies,
+      model: textOf(body.model),
+      tokens: Math.ceil(text.length / 4),
+      ...this.next(request),
+    });
     return body.stream || path.includes(":stream")
       ? new Response(stream, { headers: { "content-type": "text/event-stream" } })
       : Response.json(whole);

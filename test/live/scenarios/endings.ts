@@ -18,11 +18,13 @@ export async function endings(lab: Lab): Promise<void> {
     lab.assertAbsent(tooLate);
   }
 
-  await lab.show(
-    "prompt_submit",
-    "block",
-    () => assertEnds({ event: "prompt_submit", top: { decision: "block", reason: "reason-for-refusing" } }),
-  );
+  if (lab.comesHeadless("prompt_submit")) {
+    await lab.show(
+      "prompt_submit",
+      "block",
+      () => assertEnds({ event: "prompt_submit", top: { decision: "block", reason: "reason-for-refusing" } }),
+    );
+  }
 
   const halts: [PortableEvent, Step[]][] = [
     ["session_start", []],

@@ -8,7 +8,7 @@ const ONCE = ["session_start", "prompt_submit", "stop", "session_end"] as const;
 const NEVER = ["before_compact", "after_compact", "subagent_start", "subagent_stop"] as const;
 
 export async function guard(lab: Lab): Promise<void> {
-  const { box, claims } = lab;
+  const { box } = lab;
   const source = `${HOOKS}/protect_env.py`;
   box.hook("protect-env", { matchers: "Write|Edit", source, timeout_ms: HOOK_TIMEOUT_MS });
   const outcome = await lab.turn({
@@ -44,7 +44,9 @@ export async function guard(lab: Lab): Promise<void> {
   });
 
   await lab.check("events come once, from one session and project, with no false alarm", () => {
-    for (const event of ONCE) assert.ok(outcome.heard(event).length <= 1, `${event} came again.\n${outcome}`);
+    for (const event of ONCE) {
+      assert.equal(outcome.heard(event).length, lab.comesHeadless(event) ? 1 : 0, `${event}.\n${outcome}`);
+    }
     for (const event of NEVER) assert.equal(outcome.heard(event).length, 0, `${event} came.\n${outcome}`);
     assert.equal(outcome.heard("before_tool", "tr a-z").length, 1);
     for (const { prompt } of outcome.heard("prompt_submit")) assert.equal(prompt, PROMPT);
@@ -55,7 +57,7 @@ export async function guard(lab: Lab): Promise<void> {
 
   await lab.check("context reaches the model, by a later event if need be", () => {
     for (const event of ["session_start", "prompt_submit", "before_tool", "after_tool"] as const) {
-      if (claims.due(event)) outcome.assertModelSaw(contextFrom(event));
+      if (lab.comesHeadless(event)) outcome.assertModelSaw(contextFrom(event));
     }
   });
 

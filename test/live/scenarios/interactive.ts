@@ -97,11 +97,13 @@ async function approving(lab: Lab, user: User): Promise<void> {
   });
 }
 
-async function refusing(lab: Lab, { screen }: User): Promise<void> {
-  if (!lab.claims.due("prompt_submit", "block")) return;
-  await lab.check("the user sees why a prompt was refused", () => {
+function refusing(lab: Lab, { screen }: User): Promise<void> {
+  return lab.show("prompt_submit", "block", async () => {
     lab.probe.cue([{ event: "prompt_submit", top: { decision: "block", reason: "reason-for-this-prompt" } }]);
-    return screen.enter(PROMPT, (text) => text.includes("reason-for-this-prompt"));
+    lab.model.steps = [shell("echo too-late")];
+    await screen.enter(PROMPT, (text) => text.includes("reason-for-this-prompt"));
+    await screen.untilStill();
+    assert.equal(lab.model.steps.length, 1, "The model was asked all the same");
   });
 }
 
