@@ -8,8 +8,9 @@ const PADDING = /={0,2}/y;
 const LONGEST_VALUE = 2048;
 /** Paths, versions and chains of properties have no such stretch. A UUID ends with one. */
 const STRETCH = /[A-Za-z\d]{7}/;
-/** A file or a property, a path, a hash, a version. */
-const SOMETHING_ELSE = /\.[A-Z]?[a-z]{2,}(?:[A-Z][a-z]{2,})*$|^\.{0,2}\/[a-z.]+\/|^\/\/|^sha\d+-|^v?\d+\.\d+\.\d/;
+/** A file or a property, a path, a hash, a version, a timestamp. */
+const SOMETHING_ELSE =
+  /\.[A-Z]?[a-z]{2,}(?:[A-Z][a-z]{2,})*$|^\.{0,2}\/[a-z.]+\/|^\/\/|^sha\d+-|^v?\d+\.\d+\.\d|^20\d{6}[_T-]\d/;
 /** A bare word between code's operators and its punctuation is a variable. */
 const VARIABLE = /(?<=[(,]|[:=(,] )[A-Za-z_][\w.]*[,;)}]/y;
 /** Many vendors name a token in its own first words, as in `acme_sk_...`. `pk` is for a publishable key. */

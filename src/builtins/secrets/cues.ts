@@ -13,6 +13,9 @@ const IRREGULAR = /\d|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|[A-Z][a-z][A-Z]|[A-Z]{15}|[a-z
 const PASSWORD_CUE =
   /passw|passphrase|sshpass|(?:pass|pwd|secret(?:.?key)?)[\\"'\]]*\s*[:=>]|identified by|mysql| -u\W{0,2}[\w.@-]+:| --user|:\/\/[^\s/@]+@/;
 
+/** Past this length, the question costs more than the search. */
+const WORTH_ASKING_UP_TO = 100_000;
+
 export const MASK_MARK = "nxthooks-masked:";
 
 function inToken(text: string, at: number): boolean {
@@ -40,5 +43,5 @@ export function mayHoldToken(text: string): boolean {
 }
 
 export function mayHoldPassword(text: string): boolean {
-  return PASSWORD_CUE.test(text.toLowerCase());
+  return text.length > WORTH_ASKING_UP_TO || PASSWORD_CUE.test(text.toLowerCase());
 }

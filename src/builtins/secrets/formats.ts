@@ -347,7 +347,7 @@ export const FORMATS: readonly Format[] = [
   ["PASETO token", "v2.local. v3.local. v4.local.", "<url>{60,}"],
   [
     "base64-encoded private key",
-    "LS0tLS1CRUdJTiBQUklWQVRF LS0tLS1CRUdJTiBSU0EgUFJJVkFURS LS0tLS1CRUdJTiBFQyBQUklWQVRF LS0tLS1CRUdJTiBPUEVOU1NI",
+    "LS0tLS1CRUdJTiBQUklWQVRF LS0tLS1CRUdJTiBSU0EgUFJJVkFURS LS0tLS1CRUdJTiBFQyBQUklWQVRF LS0tLS1CRUdJTiBPUEVOU1NI", // nxthooks:allow-secret
     "<b64>{100,}={0,2}",
   ],
 ];

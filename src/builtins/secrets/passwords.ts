@@ -11,6 +11,9 @@ interface Syntax {
 }
 
 const LOOPBACK = /^(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal)$/i;
+/** Read backwards from a password that is a parameter of a URL or a connection string. */
+const AFTER_LOOPBACK =
+  /(?<=(?::\/\/|(?:server|host|source)=)(?:localhost|127\.0\.0\.1)[:/;,](?:[^\s"'`]| id=){0,160}=)/iy;
 const EXPRESSION = /[()[\]{}]|^[\w$]+(?:(?:\??\.|->|::)[\w$]+)+$|^[!&*@~./-]/;
 
 /** Where a string may as well be a label or a field's name, a password must mix letters with more. */
@@ -58,8 +61,9 @@ const SYNTAXES: readonly Syntax[] = [
   {
     kind: "password in a command",
     pattern:
-      /(?:(?: -u ?| --user[ =])(?<=curl [^|;&]{0,200})["']?[\w.@-]{1,64}:|sshpass -p ?["']?| -p(?<=mysql\w{0,8} [^\n|;&]{0,200})["']?|identified by ')(?<value>[^\s"'`]{6,128})/gi,
-    accepts: isChosenPassword,
+      /(?:(?: -u ?| --user[ =])(?=\S{8})(?<=curl [^|;&]{0,200})["']?[\w.@-]{1,64}:|sshpass -p ?["']?| -p(?=\S{6})(?<=mysql\w{0,8} [^\n|;&]{0,200})["']?|identified by ')(?<value>[^\s"'`]{6,128})/gi,
+    // Digits and colons there are ports, as in `docker run --name mysql -p3306:3306`.
+    accepts: (value) => /[^\d:.]/.test(value) && isChosenPassword(value),
   },
 ];
 
@@ -73,7 +77,8 @@ export function findPasswords(text: string): Finding[] {
     for (let match = execAt(pattern, text, 0); match; match = pattern.exec(text)) {
       const value = match.groups!.value!;
       const end = match.index + match[0].length;
-      if (accepts(value, match.groups!)) findings.push({ kind, start: end - value.length, end });
+      const start = end - value.length;
+      if (accepts(value, match.groups!) && !execAt(AFTER_LOOPBACK, text, start)) findings.push({ kind, start, end });
     }
   }
   return findings;

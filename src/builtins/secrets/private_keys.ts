@@ -1,7 +1,7 @@
 import { execAt, type Finding } from "./finding.ts";
 import { isRandom } from "./values.ts";
 
-const HEADER = /-{4} ?BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4}|Private-Lines: \d/g;
+const HEADER = /PRIVATE KEY(?<=-{4} ?BEGIN [A-Z0-9 ]{11,35})(?: BLOCK)? ?-{4}|Private-Lines: \d/g;
 /** Before the first line of the key may come armour headers, quotes, escapes and a viewer's line numbers. */
 const FIRST_LINE = /(?<!\\)[A-Za-z0-9+/]{20}/;
 /** A long line, or the short one before the footer. A number there is a viewer's line number. */
@@ -16,7 +16,6 @@ const LONGEST_KEY = 16_384;
 /** The finding is the key's material. A header with none after it is code that handles keys. */
 export function findPrivateKeys(text: string): Finding[] {
   const findings: Finding[] = [];
-  if (!text.includes("PRIVATE KEY") && !text.includes("Private-Lines")) return findings;
   for (let header = execAt(HEADER, text, 0), next; header; header = next) {
     const from = header.index + header[0].length;
     next = execAt(HEADER, text, from);

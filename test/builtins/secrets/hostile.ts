@@ -26,7 +26,7 @@ export const hostileTexts: Record<string, (size: number) => string> = {
   "one endless URL": repeating("a:", "://"),
   "names with no value": repeating("password="),
   "names in one word": repeating("pwd"),
-  "command flags": repeating(" -p -u"),
+  "command flags": repeating(" -pq7q7q7 -uq7:q7q7q7", "curl mysql "),
   "hashes with names": repeating(`checksum="${draw(32, HEX)}",`),
   "real tokens": repeating(`${githubToken()} `),
   "real assignments": repeating(`api_key="${draw(24)}",`),
