@@ -179,9 +179,9 @@ Deno.test("a host that only starts like a loopback host is not one", () => {
   assert.deepEqual(found(`postgres://app:${value}@localhost.example.org/app`), [value]);
 });
 
-Deno.test("masking hides every finding, keeps the rest, and leaves nothing to mask", () => {
+Deno.test("masking hides every finding, keeps the rest, and leaves nothing to mask", async () => {
   const piece = fc.oneof(fc.string(), fc.constantFrom(githubToken(), privateKey(), `token = "${draw(31)}7"`));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const text = pieces.join("\n");
       const masked = maskSecrets(text);
