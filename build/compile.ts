@@ -1,27 +1,17 @@
 // Makes one executable from the bundle.
 import { Command, Option } from "commander";
 import { messageOf } from "../src/core/json.ts";
-import { listDirectory } from "../src/system/files.ts";
-import { RUN_FLAGS } from "../src/system/self.ts";
+import { V8_FLAGS } from "../src/system/self.ts";
 import { binaryName, main, ROOT, run, TARGETS, typedPath } from "./project.ts";
 
-const BUNDLE = `${ROOT}/dist/bundle`;
-
-/** Arguments of `deno compile`, run in a bundle's folder. Each chunk is named, since Deno cannot see every import. */
-export function compileArguments(bundle: string): string[] {
-  const chunks = listDirectory(bundle).flatMap(({ name }) => name === "main.js" ? [] : ["--include", `./${name}`]);
-  return [...RUN_FLAGS, "--no-check", ...chunks, "main.js"];
-}
+export const COMPILE_FLAGS: readonly string[] = ["-A", "--no-check", "--no-config", "--no-lock", "--no-npm", V8_FLAGS];
 
 async function compile({ target, output }: { target: string; output?: string }): Promise<void> {
   const binary = output ? typedPath(output) : `${ROOT}/dist/${target}/${binaryName(target)}`;
   // The code cache would sit at a guessable name in the shared temp folder, where another user could put code.
-  const flags = ["--no-code-cache", "--target", target, "--output", binary];
+  const flags = [...COMPILE_FLAGS, "--no-code-cache", "--target", target, "--output", binary];
   try {
-    await run([Deno.execPath(), "compile", ...flags, ...compileArguments(BUNDLE)], {
-      cwd: BUNDLE,
-      env: { DENO_NO_PACKAGE_JSON: "1" },
-    });
+    await run([Deno.execPath(), "compile", ...flags, "dist/bundle/main.js"], { env: { DENO_NO_PACKAGE_JSON: "1" } });
   } catch (error) {
     const said = messageOf(error);
     throw /denort/.test(said) ? new Error(`${said}\n\n${withoutBase(target)}`) : error;

@@ -1,6 +1,6 @@
 // A true `deno compile` executable, made with no download: Deno 1.41.0 can serve as its own base binary.
 import * as esbuild from "esbuild-wasm";
-import { compileArguments } from "../../build/compile.ts";
+import { COMPILE_FLAGS } from "../../build/compile.ts";
 import { ROOT, run } from "../../build/project.ts";
 import { VERSION } from "../../src/core/version.ts";
 import { listDirectory, writeAtomic } from "../../src/system/files.ts";
@@ -18,7 +18,7 @@ export async function compileOffline(box: Sandbox, version = VERSION) {
   }
   await esbuild.stop();
   const binary = `${box.root}/download-${version}/nxthooks`;
-  await run([deno, "compile", "--unstable-fs", "--output", binary, ...compileArguments(folder)], {
+  await run([deno, "compile", ...COMPILE_FLAGS, "--unstable-fs", "--output", binary, "main.js"], {
     cwd: folder,
     clearEnv: true,
     env: { ...box.env, DENORT_BIN: deno },

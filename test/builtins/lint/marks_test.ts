@@ -9,7 +9,7 @@ function marked(file) {
   return markFindings(findings, { path: "a", text: file.map(([, text]) => text).join("\n") });
 }
 
-Deno.test("a finding is new exactly when there are more of its kind than before", () => {
+Deno.test("a finding is new exactly when there are more of its kind than before", async () => {
   const count = (file, name) => file.filter(([each]) => each === name).length;
   const property = fc.property(lines, lines, (before, after) => {
     const fresh = without(marked(after), marked(before).map(({ mark }) => mark));
@@ -18,5 +18,5 @@ Deno.test("a finding is new exactly when there are more of its kind than before"
       assert.equal(told.length, Math.max(0, count(after, name) - count(before, name)));
     }
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
