@@ -1,8 +1,9 @@
 // Writes dist/bundle/main.js and its chunks, unless they are newer than everything they are made from.
 import { fileURLToPath } from "node:url";
 import { listDirectory, remove, stat } from "../src/system/files.ts";
+import { denoBundle, flatten } from "./flatten.ts";
 
-const INPUTS = ["src", "shims", "build/bundle.ts", "deno.json", "deno.lock"];
+const INPUTS = ["src", "shims", "build", "deno.json", "deno.lock"];
 const OUTPUT = "dist/bundle";
 
 function lastChange(path: string): number {
@@ -13,9 +14,11 @@ function lastChange(path: string): number {
 
 Deno.chdir(fileURLToPath(new URL("..", import.meta.url)));
 if (Math.max(...INPUTS.map(lastChange)) >= lastChange(`${OUTPUT}/main.js`)) {
+  // Built aside, so that a failed build never looks up to date.
+  const draft = `${OUTPUT}.draft`;
+  remove(draft);
+  await denoBundle("--code-splitting", "--outdir", draft, "src/main.ts");
+  await flatten(draft);
   remove(OUTPUT);
-  const { code } = await new Deno.Command(Deno.execPath(), {
-    args: ["bundle", "--quiet", "--minify", "--code-splitting", "--outdir", OUTPUT, "src/main.ts"],
-  }).spawn().status;
-  Deno.exit(code);
+  Deno.renameSync(draft, OUTPUT);
 }
