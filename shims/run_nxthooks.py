@@ -2,7 +2,6 @@
 
 import os
 import sys
-from pathlib import Path
 
-PROGRAM: Path = Path(__file__).resolve().parent.parent / "bin" / "nxthooks"
-os.execv(PROGRAM, [str(PROGRAM), *sys.argv[1:]])
+PROGRAM: str = "@PROGRAM@"
+os.execv(PROGRAM, [PROGRAM, *sys.argv[1:]])

@@ -4,6 +4,7 @@ import { isGap } from "../install/finding.ts";
 import { readInstallation } from "../install/installation.ts";
 import { runningProgram } from "../install/runtime.ts";
 import { verify } from "../install/verify.ts";
+import { currentProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { findingLines, resultLine } from "./findings.ts";
 import { report } from "./terminal.ts";
@@ -14,7 +15,7 @@ export const register: Register = (program, machine) => {
     .option("--json", "print the report as JSON")
     .addHelpText("after", examples("nxthooks doctor"))
     .action(async (flags: { json?: boolean }) => {
-      const installation = await readInstallation(machine);
+      const installation = await readInstallation(machine, currentProject(machine));
       const verified = await verify(installation, { program: runningProgram(), thorough: true });
       const findings = [...verified.findings];
       // A runtime that is not as we installed it is not started.

@@ -1,10 +1,8 @@
 import { type Finding, isGap } from "../install/finding.ts";
-import { type InstallOptions, type InstallPlan, planInstall } from "../install/install.ts";
-import { readInstallation } from "../install/installation.ts";
-import { exclusively, runSteps } from "../install/lock.ts";
+import { install } from "../install/lifecycle.ts";
 import { runningProgram } from "../install/runtime.ts";
-import { verify } from "../install/verify.ts";
 import type { Machine } from "../system/machine.ts";
+import { currentProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { findingLines, stepLines } from "./findings.ts";
 import { askUser, print, report } from "./terminal.ts";
@@ -26,55 +24,34 @@ export const register: Register = (program, machine) => {
     .option("--dry-run", "list the changes, and make none")
     .option("--json", "print the report as JSON")
     .addHelpText("after", examples("nxthooks install --approve", "nxthooks install --harnesses claude-code codex"))
-    .action((flags: Flags) => install(flags, machine));
+    .action((flags: Flags) => run(flags, machine));
 };
 
-async function install({ dryRun, json, ...flags }: Flags, machine: Machine): Promise<void> {
+async function run({ json, dryRun = false, ...flags }: Flags, machine: Machine): Promise<void> {
   const harnesses = flags.harnesses === true ? [] : flags.harnesses?.flatMap((ids) => ids.split(","));
-  const options = { ...flags, harnesses, program: runningProgram() };
-  let { steps, findings } = dryRun
-    ? await planInstall(await readInstallation(machine), options)
-    : await apply(options, machine);
-  const waiting = findings.filter(({ approvable }) => approvable);
-  if (!dryRun && !json && waiting.length > 0 && Deno.stdin.isTerminal()) {
-    print(...findingLines(waiting.map(({ fix: _, ...finding }) => finding), machine));
-    if (askUser("Approve nxthooks there now? Nobody else's hooks are approved.")) {
-      const notes = findings.filter(({ subject }) => subject === "takeover");
-      findings = [...notes, ...(await apply({ ...options, approve: true }, machine)).findings];
-    }
+  const options = { ...flags, dryRun, harnesses, program: runningProgram(), project: currentProject(machine) };
+  let { steps, findings } = await install(machine, options);
+  if (!dryRun && !json && agreesToApprove(findings, machine)) {
+    const said = findings.filter(({ subject }) => subject === "takeover");
+    findings = [...(await install(machine, { ...options, approve: true })).findings, ...said];
   }
   const ok = !findings.some((finding) => isGap(finding) && !finding.approvable);
-  const waits = findings.some(({ approvable }) => approvable);
-  report(
-    { ok, dryRun: dryRun === true, steps, findings },
-    { json },
-    () =>
-      dryRun ? [...stepLines(steps, machine), ...findingLines(findings, machine)] : [
-        ...findingLines(findings, machine),
-        !ok
-          ? "Installed, with the gaps above."
-          : waits
-          ? "Installed, and waiting for the approval above."
-          : "Installed.",
-        ...steps.length > 0
-          ? ["Restart any agent that is running. `nxthooks doctor` proves that a call can be blocked."]
-          : [],
-      ],
-  );
+  report({ ok, dryRun, steps, findings }, { json }, () => {
+    if (dryRun) return [...stepLines(steps, machine), ...findingLines(findings, machine)];
+    const next = "Restart any agent that is running. `nxthooks doctor` proves that a call can be blocked.";
+    return [...findingLines(findings, machine), summary(findings, ok), ...steps.length > 0 ? [next] : []];
+  });
   exitWith(ok ? 0 : 1);
 }
 
-/** Installs, then reports what `verify` finds, but for harnesses that were not asked for. */
-function apply(options: InstallOptions, machine: Machine): Promise<Pick<InstallPlan, "steps" | "findings">> {
-  return exclusively(machine, async (made) => {
-    const plan = await planInstall(await readInstallation(machine), { ...options, made });
-    await runSteps(plan.steps);
-    const { findings, harnesses } = await verify(await readInstallation(machine), options);
-    const skipped = harnesses.filter(({ site }) => !plan.harnesses.includes(site.harness.id)).flatMap((it) =>
-      it.findings
-    );
-    const isNews = ({ message }: Finding): boolean => !findings.some((finding) => finding.message === message);
-    const found = findings.filter((finding) => !skipped.includes(finding));
-    return { steps: plan.steps, findings: [...found, ...plan.findings.filter(isNews)] };
-  });
+function agreesToApprove(findings: readonly Finding[], machine: Machine): boolean {
+  const waiting = findings.filter(({ approvable }) => approvable).map((finding) => ({ ...finding, fix: undefined }));
+  if (waiting.length === 0 || !Deno.stdin.isTerminal()) return false;
+  print(...findingLines(waiting, machine));
+  return askUser("Approve nxthooks there now? Nobody else's hooks are approved.");
+}
+
+function summary(findings: readonly Finding[], ok: boolean): string {
+  if (!ok) return "Installed, with the gaps above.";
+  return findings.some(isGap) ? "Installed, and waiting for the approval above." : "Installed.";
 }

@@ -1,7 +1,6 @@
 import { isGap } from "../install/finding.ts";
-import { readInstallation } from "../install/installation.ts";
-import { exclusively, runSteps } from "../install/lock.ts";
-import { planUninstall, type UninstallOptions, type UninstallPlan } from "../install/uninstall.ts";
+import { uninstall } from "../install/lifecycle.ts";
+import type { UninstallOptions } from "../install/uninstall.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { findingLines, stepLines } from "./findings.ts";
 import { report } from "./terminal.ts";
@@ -15,13 +14,7 @@ export const register: Register = (program, machine) => {
     .option("--json", "print the report as JSON")
     .addHelpText("after", examples("nxthooks uninstall --dry-run", "nxthooks uninstall --purge-config"))
     .action(async ({ dryRun = false, json, ...options }: UninstallOptions & { dryRun?: boolean; json?: boolean }) => {
-      const plan = async (): Promise<UninstallPlan> => planUninstall(await readInstallation(machine), options);
-      const { steps, findings } = dryRun ? await plan() : await exclusively(machine, async () => {
-        const planned = await plan();
-        await runSteps(planned.steps);
-        planned.tidy();
-        return planned;
-      });
+      const { steps, findings } = await uninstall(machine, { ...options, dryRun });
       const ok = !findings.some(isGap);
       const shown = dryRun ? findings.filter(({ level }) => level !== "ok") : findings;
       const result = ok ? "Uninstalled." : "Not finished: the runtime stays while a harness still calls it.";

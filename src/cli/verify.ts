@@ -5,6 +5,7 @@ import { isGap } from "../install/finding.ts";
 import { readInstallation } from "../install/installation.ts";
 import { runningProgram } from "../install/runtime.ts";
 import { verify } from "../install/verify.ts";
+import { currentProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { findingLines, resultLine } from "./findings.ts";
 import { matrixData, matrixLines } from "./matrix.ts";
@@ -17,7 +18,7 @@ export const register: Register = (program, machine) => {
     .option("--json", "print the report as JSON")
     .addHelpText("after", examples("nxthooks verify", "nxthooks verify --all"))
     .action(async (flags: { all?: boolean; json?: boolean }) => {
-      const installation = await readInstallation(machine);
+      const installation = await readInstallation(machine, currentProject(machine));
       const { runtime, harnesses, findings } = await verify(installation, { program: runningProgram() });
       const shown = flags.all ? await allHarnesses() : harnesses.map(({ site }) => site.harness);
       const ok = !findings.some(isGap);

@@ -29,6 +29,7 @@ export interface Presence {
 export type Syntax = "json" | "jsonc" | "yaml" | "toml";
 
 export interface OffSwitch {
+  /** Absolute, or relative to the project. */
   readonly file: string;
   readonly syntax: Syntax;
   readonly key: readonly string[];

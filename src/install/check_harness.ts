@@ -1,5 +1,6 @@
 // The part of `verify` that looks at one harness. It plans an install, and reports what that would have to mend.
 import { listOf } from "../core/json.ts";
+import { resolvePath } from "../core/paths.ts";
 import { journalFolder } from "../dispatch/journal.ts";
 import { stat } from "../system/files.ts";
 import { type Finding, isGap, REINSTALL } from "./finding.ts";
@@ -57,7 +58,7 @@ export async function checkHarness(
     const message = `was wired, but ${plans[0]!.outlet.path} is missing and the harness is not found`;
     findings.push({ level: "gap", subject, message, fix: `${REINSTALL}, which wires it again or forgets it` });
   }
-  for (const message of [...setup.warnings ?? [], ...await switchedOff(site)]) {
+  for (const message of [...setup.warnings ?? [], ...await switchedOff(site, installation)]) {
     findings.push({ level: "gap", subject, message, fix: "change that setting" });
   }
   if (!findings.some(isGap)) {
@@ -96,11 +97,12 @@ function byHand({ site, outlet, settings }: OutletPlan): Finding[] {
   }));
 }
 
-async function switchedOff({ setup }: Site): Promise<string[]> {
-  const messages = await Promise.all((setup.offSwitches ?? []).map(async ({ file, syntax, key, offWhen }) => {
+async function switchedOff({ setup }: Site, { machine, project }: Installation): Promise<string[]> {
+  const messages = await Promise.all((setup.offSwitches ?? []).map(async ({ file: named, syntax, key, offWhen }) => {
+    const file = resolvePath(named, { ...machine, cwd: project ?? machine.home });
     // The harness cannot read a switch from a broken file either.
     const value = await readSetting(file, syntax, key).catch(() => undefined);
     return value === offWhen || listOf(value).includes(offWhen) ? [`switched off by ${key.join(".")} in ${file}`] : [];
   }));
-  return messages.flat();
+  return [...new Set(messages.flat())];
 }

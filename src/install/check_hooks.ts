@@ -20,7 +20,7 @@ function checkSource(hook: Hook): Finding[] {
   return [{ level: isOn(hook) ? "gap" : "warn", subject: "hooks", message, fix: `restore it, or mend ${origin}` }];
 }
 
-export function checkHooks({ machine, directory: { hooks, problems, config } }: Installation): Finding[] {
+export function checkHooks({ machine, directory: { hooks, problems, config, notice } }: Installation): Finding[] {
   const [on, off] = [hooks.filter(isOn), hooks.filter((hook) => !isOn(hook))];
   const names = (some: readonly Hook[]): string => some.map(({ name }) => name).join(", ");
   const scope = [["only in", config.include], ["not in", config.exclude]] as const;
@@ -42,6 +42,7 @@ export function checkHooks({ machine, directory: { hooks, problems, config } }: 
       subject: "hooks",
       message: `${file}: ${message}`,
     })),
+    ...notice ? [{ level: "warn", subject: "hooks", message: notice } as const] : [],
     ...hooks.flatMap(checkSource),
     ...failing.map(([name, { count, last_error }]): Finding => ({
       level: "warn",

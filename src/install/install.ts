@@ -4,16 +4,16 @@ import { lstat, makePrivateDirectory, readText } from "../system/files.ts";
 import { createdPathsFiles, missingFolders } from "./created.ts";
 import type { Finding } from "./finding.ts";
 import { formerRoots, type Installation } from "./installation.ts";
-import { planLedger } from "./ledger.ts";
+import { type LedgerSlot, planLedger, rootOf } from "./ledger.ts";
 import { planLinks } from "./links.ts";
 import { isOnRecord, isPresent } from "./presence.ts";
 import { TAKEOVER } from "./python.ts";
-import { covers, planSite } from "./rewire.ts";
-import { type Current, planMoveFrom, planSwap, shimEdits } from "./root.ts";
+import { covers, planSite, stepsOf } from "./rewire.ts";
+import { type Current, planMoveFrom, planSwap, refuseOccupied, shimEdits } from "./root.ts";
 import { currentRuntime, isNewer, planVersion, type Program } from "./runtime.ts";
 import { landingPath } from "./settings/guest.ts";
 import { ROLES } from "./shims.ts";
-import { type Edit, type Step, together, toStep } from "./steps.ts";
+import { type Edit, type Step, toStep } from "./steps.ts";
 import { findSites, isLibrary, type Site } from "./wiring/mod.ts";
 
 export interface InstallOptions {
@@ -61,16 +61,19 @@ export async function planInstall(installation: Installation, options: InstallOp
       ? { ...plan, edits: [], slots: [], refused: true }
       : plan
   );
+  // A harness that has left the machine, with our wiring, is forgotten.
+  const isGone = (id: string): boolean => sites.some((site) => site.harness.id === id && !isStillThere(site));
+  const superseded = (slot: LedgerSlot): boolean => covers(plans)(slot) || !options.harnesses && isGone(slot.harness);
   const steps = [
     ...planConfig(installation),
     ...runtimeSteps,
+    ...planLinks(installation),
     // Before the wiring, so that uninstall finds every place that a stopped install may have touched.
     ...planLedger(machine, {
       slots: plans.flatMap(({ slots }) => slots.map(({ record }) => record)),
-      superseded: covers(plans),
+      superseded,
     }),
-    ...plans.flatMap(({ edits }) => together(edits, machine)),
-    ...planLinks(installation),
+    ...stepsOf(plans, installation),
     ...formerRoots(installation).flatMap((former) => planMoveFrom(former, current)),
   ];
   const created = planCreatedPaths(installation, { steps, edits: plans.flatMap(({ edits }) => edits), ...options });
@@ -91,9 +94,7 @@ async function choose(sites: readonly Site[], installation: Installation, ids?: 
   for (const site of sites) {
     const { id } = site.harness;
     // The old root is going away, so all that points at it has to move, named or not.
-    const moving = installation.ledger.live.some((slot) =>
-      slot.harness === id && !isInside(slot.runtime ?? "", installation.root)
-    );
+    const moving = installation.ledger.live.some((slot) => slot.harness === id && rootOf(slot) !== installation.root);
     const present = (!ids || ids.includes(id)) && await isPresent(site, installation);
     const wanted = ids ? ids.includes(id) : present || isOnRecord(site, installation) && isStillThere(site);
     if (wanted || isLibrary(site) || moving && isStillThere(site)) chosen.push(site);
@@ -114,6 +115,7 @@ async function planRuntime(
   { program, keepNewer }: InstallOptions,
 ): Promise<{ current: Current; steps: Step[]; kept?: string }> {
   const { root, machine } = installation;
+  refuseOccupied(installation, sites);
   const installed = currentRuntime(root);
   const version = readText(`${root}/VERSION`)?.trim() ?? "";
   if (keepNewer && installed && isNewer(version, program.version)) {

@@ -37,6 +37,10 @@ function keyOf({ file, slot }: { file?: unknown; slot?: unknown }): string {
   return JSON.stringify([file, slot]);
 }
 
+export function rootOf({ runtime }: { runtime?: unknown }): string {
+  return dirname(dirname(textOf(runtime)));
+}
+
 export function readLedger(machine: Machine): Ledger {
   const file = `${machine.family("state")}/projections.jsonl`;
   const live = new Map<string, JsonObject>();
@@ -50,7 +54,7 @@ export function readLedger(machine: Machine): Ledger {
     if (!REQUIRED.every((name) => typeof record[name] === "string")) unreadable.push(at + 1);
     else if (record.op === "unwire") live.delete(key);
     else if (record.op === "wire" || record.op === "repair") live.set(key, record);
-    if (record.component === "hooks" && textOf(record.runtime)) roots.add(dirname(dirname(textOf(record.runtime))));
+    if (record.component === "hooks" && textOf(record.runtime)) roots.add(rootOf(record));
   }
   const ours = [...live.values()].filter(({ component }) => component === "hooks");
   return {

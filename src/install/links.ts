@@ -37,6 +37,7 @@ export function planLinks(installation: Installation): Step[] {
   const wanted = otherCopies(installation).length === 0;
   return Object.keys(COMMANDS).flatMap((name): Step[] => {
     const [path, target] = [`${linkFolder(installation)}/${name}`, `${installation.root}/bin/${name}`];
+    if (realPath(dirname(path)) === realPath(dirname(target))) return [];
     if (ours.includes(path) ? Deno.readLinkSync(path) === target : !wanted || lstat(path)) return [];
     function run(): void {
       Deno.mkdirSync(dirname(path), { recursive: true });

@@ -1,9 +1,8 @@
-import { messageOf } from "../core/json.ts";
 import { dirname, isInside } from "../core/paths.ts";
 import { attempt, openPrivate, remove, stat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { missingFolders, readCreatedPaths, removeIfEmpty } from "./created.ts";
-import { finishPendingEdits, type Step } from "./steps.ts";
+import { finishPendingEdits } from "./steps.ts";
 
 export function lockFile(machine: Machine): string {
   return `${machine.folder("cache")}/lifecycle.lock`;
@@ -16,7 +15,8 @@ export async function exclusively<T>(machine: Machine, action: (made: string[]) 
   const created = readCreatedPaths(machine).filter((folder) => isInside(path, folder));
   for (;;) {
     missingFolders(dirname(path)).forEach((folder) => made.add(folder));
-    using file = openPrivate(path, { write: true });
+    // The last holder may be removing the folder at this very moment.
+    using file = attempt(() => openPrivate(path, { write: true })) ?? openPrivate(path, { write: true });
     await file.lock(true);
     // The last holder deletes the file, and a lock on a deleted file keeps nobody out.
     if (stat(path)?.ino !== file.statSync().ino) continue;
@@ -25,17 +25,7 @@ export async function exclusively<T>(machine: Machine, action: (made: string[]) 
       return await action([...made]);
     } finally {
       attempt(() => remove(path));
-      removeIfEmpty([...made, ...created]);
-    }
-  }
-}
-
-export async function runSteps(steps: readonly Step[]): Promise<void> {
-  for (const { action, path, run } of steps) {
-    try {
-      await run();
-    } catch (error) {
-      throw new Error(`Cannot ${action} ${path}: ${messageOf(error)}. Mend that, then run this command again.`);
+      removeIfEmpty([dirname(path), machine.family("cache"), ...made, ...created]);
     }
   }
 }

@@ -1,15 +1,19 @@
 // What the Python NxtHooks left on a machine. Its library stays until uninstall: users' hooks may import or run it.
 import forwarder from "../../shims/run_nxthooks.py" with { type: "text" };
-import { listOf, objectOf, parseJson } from "../core/json.ts";
-import { basename, dirname } from "../core/paths.ts";
-import { listDirectory, lstat, readBytes, readText } from "../system/files.ts";
+import { listOf } from "../core/json.ts";
+import { basename, dirname, isInside, join } from "../core/paths.ts";
+import { lstat, readText, realPath } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 import type { Machine } from "../system/machine.ts";
+import { readStore } from "../system/store.ts";
 import type { Finding } from "./finding.ts";
+import { filesBelow } from "./runtime.ts";
 import { type Edit, ensureFile, ensureGone } from "./steps.ts";
 
 const RUNNER = "lib/run_nxthooks.py";
 const INVENTORY = ".nxthooks-runtime.json";
+
+const UNRECORDED_SHIM = /\nfrom nxthooks\._vendor\.\w+\.hook import main\nsys\.exit\(main\(\)\)\n$/;
 
 export const TAKEOVER: Finding = {
   level: "note",
@@ -19,19 +23,29 @@ export const TAKEOVER: Finding = {
 };
 
 /** Agents that are running have the old plugins loaded, and those start the old runner. It now starts us. */
-export function planForwarder(root: string): Edit[] {
-  return lstat(`${root}/${RUNNER}`) ? ensureFile(`${root}/${RUNNER}`, forwarder) : [];
+export function planForwarder(oldRoot: string, root: string): Edit[] {
+  const text = forwarder.replace('"@PROGRAM@"', () => JSON.stringify(`${root}/bin/nxthooks`));
+  return lstat(`${oldRoot}/${RUNNER}`) ? ensureFile(`${oldRoot}/${RUNNER}`, text) : [];
 }
 
+export function hasPythonRuntime(root: string): boolean {
+  return [RUNNER, INVENTORY].some((name) => lstat(`${root}/${name}`));
+}
+
+/** What its inventory lists, and the bytecode. A script that the user put among them stays. */
 export function pythonRuntimeRemovals(root: string): Edit[] {
-  if (!lstat(`${root}/${RUNNER}`) && !lstat(`${root}/${INVENTORY}`)) return [];
-  const listed = listOf(objectOf(parseJson(readText(`${root}/${INVENTORY}`))).files);
-  const copies = listDirectory(`${root}/lib`).map(({ name }) => name).filter((name) => name.startsWith(".nxthooks-"));
-  const library = [...copies, "nxthooks", "_framework/nxtoskit", "__pycache__"].map((name) => `lib/${name}`);
-  const shims = ["bin/cc-dispatch.sh", "bin/codex-dispatch.sh"].filter((name) =>
-    listed.length === 0 || listed.includes(name)
-  );
-  return ensureGone(...[...library, ...shims, "PYTHON", "VERSION", RUNNER, INVENTORY].map((name) => `${root}/${name}`));
+  if (!hasPythonRuntime(root)) return [];
+  const library = `${root}/lib/nxthooks`;
+  const listed = listOf(readStore(`${root}/${INVENTORY}`).files).map((name) => join(root, String(name)))
+    .filter((path) => isInside(path, library) || isInside(path, `${root}/lib/_framework/nxtoskit`))
+    .map((path) => `${realPath(dirname(path))}/${basename(path)}`)
+    .filter((path) => isInside(path, realPath(`${root}/lib`)));
+  const bytecode = [`${root}/lib`, ...listed.map(dirname)].map((folder) => `${folder}/__pycache__`);
+  const copy = realPath(library);
+  const emptied = filesBelow(copy).every((name) => name.includes("__pycache__/") || listed.includes(`${copy}/${name}`));
+  const rest = ["bin/cc-dispatch.sh", "bin/codex-dispatch.sh", "PYTHON", "VERSION", RUNNER, INVENTORY];
+  const link = emptied && lstat(library)?.isSymlink ? [library] : [];
+  return ensureGone(...new Set([...bytecode, ...listed]), ...link, ...rest.map((name) => `${root}/${name}`));
 }
 
 /** The scripts of its three built-ins, where they are still as it wrote them, and its pane in NxtOS. */
@@ -44,8 +58,10 @@ export async function pythonShimRemovals(machine: Machine): Promise<Edit[]> {
   const paths = [`${machine.folder("data", "os")}/plugins/nxthooks/plugin.yaml`];
   for (const script of scripts) {
     const record = `${dirname(script)}/.${basename(script)}.nxtos-owned.json`;
-    const bytes = readBytes(script);
-    if (!bytes || objectOf(parseJson(readText(record))).sha256 === await sha256(bytes)) paths.push(script, record);
+    const [text, recorded] = [readText(script), readStore(record).sha256];
+    // Release 0.1.0 kept no record.
+    const ours = text === undefined || (recorded ? recorded === await sha256(text) : UNRECORDED_SHIM.test(text));
+    if (ours) paths.push(script, record);
   }
   return ensureGone(...paths);
 }

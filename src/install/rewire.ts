@@ -2,7 +2,7 @@ import { messageOf } from "../core/json.ts";
 import { CONSENTS, type Occasion } from "./consent/mod.ts";
 import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
-import type { Edit } from "./steps.ts";
+import { type Edit, harnessSteps, type Step } from "./steps.ts";
 import type { Site } from "./wiring/mod.ts";
 import type { Outlet, Rewiring, Slot } from "./wiring/outlet.ts";
 
@@ -43,4 +43,8 @@ export function covers(
   return ({ harness, file, slot }) =>
     plans.some(({ site }) => site.harness.id === harness) &&
     !plans.some(({ outlet, refused }) => refused && (outlet.path === file || outlet.path === slot));
+}
+
+export function stepsOf(plans: readonly OutletPlan[], { machine }: Installation): Step[] {
+  return plans.flatMap(({ site, edits }) => harnessSteps(site.harness.id, edits, machine));
 }

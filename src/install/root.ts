@@ -1,7 +1,8 @@
 // What a root holds besides its versions: the shims, and the files that name the current version.
-import { listDirectory, lstat, readText } from "../system/files.ts";
+import { attempt, listDirectory, lstat, readText } from "../system/files.ts";
+import { removeIfEmpty } from "./created.ts";
 import type { Installation } from "./installation.ts";
-import { planForwarder } from "./python.ts";
+import { hasPythonRuntime, planForwarder } from "./python.ts";
 import { isVersionName, planRetirement, type Runtime, versionFolder } from "./runtime.ts";
 import { allShims, shimText } from "./shims.ts";
 import { type Edit, ensureFile, ensureGone, stagedCopies, type Step, toStep } from "./steps.ts";
@@ -27,7 +28,7 @@ export function planSwap(current: Current): Step[] {
   const { installation: { root }, runtime } = current;
   const edits = [
     ...shimEdits(current),
-    ...planForwarder(root),
+    ...planForwarder(root, root),
     ...ensureFile(`${root}/VERSION`, `${runtime.version}\n`),
     ...ensureFile(`${root}/current`, `${runtime.name}\n`),
   ];
@@ -37,24 +38,45 @@ export function planSwap(current: Current): Step[] {
 /** Sessions that began before the move still call the old root, so for a day its shims start the new runtime. */
 export function planMoveFrom(former: string, current: Current): Step[] {
   const { steps, lingering } = planRetirement(former);
-  if (lingering || lstat(`${former}/lib/run_nxthooks.py`)) {
-    return [...[...shimEdits(current, former), ...planForwarder(former)].map(toStep), ...steps];
+  if (lingering || hasPythonRuntime(former)) {
+    const shims = shimEdits(current, former).filter(({ path }) => lstat(path));
+    return [...[...shims, ...planForwarder(former, current.installation.root)].map(toStep), ...steps];
   }
-  return rootRemovals(former).map(toStep);
+
+  const run = (): void =>
+    removeIfEmpty([...foldersOf(former), ...current.installation.created.has(former) ? [former] : []]);
+  const removals = rootRemovals(former, current).map(toStep);
+  return removals.length > 0 ? [...removals, { action: "remove", path: `${former}/bin`, run }] : [];
 }
 
-/** Only what is ours: the root also holds the library tier, and may be any folder of the user's. */
-export function rootRemovals(root: string): Edit[] {
-  const shims = listDirectory(`${root}/bin`).filter(({ name, isFile }) =>
-    name.endsWith(".nxt-tmp") ||
-    isFile && /^nxt|-dispatch\./.test(name) &&
-      readText(`${root}/bin/${name}`)?.includes("Written by `nxthooks install`")
-  );
-  const versions = listDirectory(`${root}/versions`).filter(({ name }) => isVersionName(name));
-  const labels = versions.length > 0 ? [`${root}/current`, `${root}/VERSION`] : [];
-  return ensureGone(
-    ...shims.map(({ name }) => `${root}/bin/${name}`),
-    ...labels.flatMap((label) => [...stagedCopies(label), label]),
-    ...versions.map((version) => versionFolder(root, version)),
-  );
+export function foldersOf(root: string): string[] {
+  return ["bin", "versions", "python"].map((name) => `${root}/${name}`);
+}
+
+function versionsIn(root: string): string[] {
+  return listDirectory(`${root}/versions`).filter(({ name }) => isVersionName(name))
+    .map((version) => versionFolder(root, version));
+}
+
+/** The root may be any folder of the user's, so names such as VERSION are ours only once a runtime has been there. */
+function isClaimed(root: string): boolean {
+  return versionsIn(root).length > 0 || isVersionName(attempt(() => readText(`${root}/current`))?.trim() ?? "");
+}
+
+function namedFiles(root: string, { installation, sites }: Omit<Current, "runtime">): string[] {
+  const shims = allShims(sites, installation.machine).map(({ name }) => `bin/${name}`);
+  return [...shims, "VERSION", "current"].map((name) => `${root}/${name}`);
+}
+
+export function refuseOccupied(installation: Installation, sites: readonly Site[]): void {
+  const { root, ledger } = installation;
+  if (isClaimed(root) || ledger.roots.includes(root) || hasPythonRuntime(root)) return;
+  const taken = namedFiles(root, { installation, sites }).find((path) => lstat(path));
+  if (taken) throw new Error(`Cannot install into ${root}: ${taken} is not ours. Move it, or change [install].root.`);
+}
+
+/** Only what is ours: the root also holds the library tier. The versions go last, as they show whose the rest is. */
+export function rootRemovals(root: string, current: Omit<Current, "runtime">): Edit[] {
+  const files = isClaimed(root) ? namedFiles(root, current) : [];
+  return ensureGone(...files.flatMap((path) => [...stagedCopies(path), path]), ...versionsIn(root));
 }

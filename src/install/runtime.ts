@@ -1,5 +1,5 @@
 // Each version has a folder of its own under <root>/versions, and nothing in it changes while it may be running.
-import { objectOf, parseJson } from "../core/json.ts";
+
 import { basename, dirname, isInside, type Os } from "../core/paths.ts";
 import { VERSION } from "../core/version.ts";
 import {
@@ -16,6 +16,7 @@ import {
 import { sha256 } from "../system/hash.ts";
 import { runProcess } from "../system/process.ts";
 import { entryFile, RUN_FLAGS } from "../system/self.ts";
+import { readStore } from "../system/store.ts";
 import { ensureFile, ensureGone, stagedCopies, type Step, toStep } from "./steps.ts";
 
 /** The program to install: a compiled binary, or Deno and the bundle's entry file. */
@@ -50,8 +51,8 @@ export function versionFolder(root: string, { name }: { name: string }): string 
 }
 
 function readRuntime(folder: string): Runtime | undefined {
-  const manifest = objectOf(parseJson(attempt(() => readText(`${folder}/runtime.json`))));
-  return manifest.format === 1 ? manifest as unknown as Runtime : undefined;
+  const manifest = readStore<Runtime>(`${folder}/runtime.json`);
+  return manifest.format === 1 ? manifest as Runtime : undefined;
 }
 
 export function currentRuntime(root: string): Runtime | undefined {
@@ -111,7 +112,7 @@ export async function planVersion(
   if (source && source.name !== runtime.name) {
     throw new Error(`Cannot install from ${dirname(program.executable)}: it has been altered. Use a fresh copy.`);
   }
-  const damaged = await damagedFiles(folder, runtime);
+  const damaged = await damagedFiles(folder, runtime, true);
   const twin = damaged.includes(runtime.executable) ? await sameExecutable(root, runtime) : undefined;
   async function run(): Promise<void> {
     for (const name of damaged) {
@@ -128,7 +129,7 @@ async function sameExecutable(root: string, { executable, files }: Runtime): Pro
   for (const version of listDirectory(`${root}/versions`)) {
     const path = `${versionFolder(root, version)}/${executable}`;
     const recorded = readRuntime(dirname(path))?.files[executable];
-    if (recorded?.sha256 === files[executable]!.sha256 && await isIntact(path, recorded)) return path;
+    if (recorded?.sha256 === files[executable]!.sha256 && await isIntact(path, recorded, true)) return path;
   }
 }
 
@@ -140,6 +141,8 @@ function place(path: string, { source, twin }: { source: string; twin?: string }
     if (!twin || !attempt(() => (Deno.linkSync(twin, staged), true))) Deno.copyFileSync(source, staged);
     if (Deno.build.os !== "windows") Deno.chmodSync(staged, 0o755);
     Deno.utimeSync(staged, SEALED, SEALED);
+    using file = Deno.openSync(staged, { read: true, write: Deno.build.os === "windows" && !twin });
+    attempt(() => file.syncSync());
     Deno.renameSync(staged, path);
   } finally {
     remove(staged);

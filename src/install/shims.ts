@@ -4,7 +4,7 @@ import shellTemplate from "../../shims/launch.sh" with { type: "text" };
 import { relative } from "../core/paths.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import type { Setup } from "../harnesses/setup.ts";
-import type { Machine, Role } from "../system/machine.ts";
+import { describeMachine, type Machine, type Role } from "../system/machine.ts";
 import { RUN_FLAGS } from "../system/self.ts";
 import { batchText, shellWord } from "./quoting.ts";
 import type { Runtime } from "./runtime.ts";
@@ -79,9 +79,10 @@ function fill(template: string, values: Readonly<Record<string, string>>): strin
   return template.replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name]!);
 }
 
-/** Some harnesses clear the environment. Windows's default layout needs no variable, and none can express it. */
+/** Some harnesses clear the environment. Windows's own layout needs no variable, and none can express all of it. */
 function folderVariables(machine: Machine): [name: string, path: string][] {
-  return ROLES.filter((role) => machine.folder(role) === `${machine.family(role)}/hooks`)
+  const plain = describeMachine(machine.os, (name) => /^NXT|^XDG/.test(name) ? undefined : machine.env(name));
+  return ROLES.filter((role) => machine.os !== "windows" || machine.folder(role) !== plain.folder(role))
     .map((role) => [`NXT_${role.toUpperCase()}_HOME`, machine.family(role)]);
 }
 

@@ -12,13 +12,19 @@ const GONE = "[nxthooks] The runtime is missing or broken, so no hook runs. Run 
 /** Where the stanza notes the hour in which it last said so. It cannot know the machine's own folders. */
 export const GONE_STAMPS = ".cache/nxt/hooks";
 
-/** Every portable event, and the harness's own ones that a hook asks for. A native event is wired once. */
-export function wantedEvents(harness: Harness, { directory }: Pick<Installation, "directory">): EventName[] {
+/**
+ * Every portable event, and the harness's own ones that a hook asks for. Those stay wired, since the hook may be
+ * another project's. A native event is wired once.
+ */
+export function wantedEvents(harness: Harness, { directory, ledger }: Installation): EventName[] {
   const asked = directory.hooks
     .filter(({ enabled, offFor }) => enabled && !offFor.includes(harness.id))
     .flatMap(({ events }) => events);
+  const wired = (harness.ownEvents ?? []).filter((native) =>
+    ledger.live.some(({ harness: id, file, slot }) => id === harness.id && `${file}${slot}`.includes(`/${native}/`))
+  ).map((native): EventName => `${harness.id}:${native}`);
   const byNative = new Map<string, EventName>();
-  for (const event of [...EVENTS, ...asked]) {
+  for (const event of [...EVENTS, ...wired, ...asked]) {
     const native = supportFor(harness, event)?.native;
     if (native !== undefined && !byNative.has(native)) byNative.set(native, event);
   }
@@ -62,7 +68,7 @@ async function commandFor(event: EventName, caller: Caller, { machine }: Install
   return `set NXT=${await markerFor(payload)}& ${payload}`;
 }
 
-/** Sourcing the shim saves a process. It returns only when there is no runtime to start. */
+/** Sourcing the shim saves a process. It returns only with no runtime to start; `command` survives a syntax error in it. */
 function posixScript(harness: Harness, event: EventName): string {
   const speaks = (name: EventName): boolean => supportFor(harness, name)?.can.includes("message") === true;
   const announcer = (["before_tool", "prompt_submit", "session_start"] as const).find(speaks) ?? "before_tool";
@@ -72,7 +78,7 @@ function posixScript(harness: Harness, event: EventName): string {
   const notice = speaks(event) ? `${reply(GONE).split("\n").map(echo).join(" && ")} && exit` : `${echo(GONE)} >&2`;
   const stamp = `mkdir -p ~/${GONE_STAMPS} && mkdir ~/${GONE_STAMPS}/gone-$(date +%F-%H) 2>/dev/null`;
   return [
-    '[ -r "$0" ] && . "$0"',
+    '[ -r "$0" ] && command . "$0"',
     ...event === announcer ? [`${stamp} && ${notice}`] : [],
     // Some harnesses want `{}` for no objection, and some take it for a refusal.
     ...reply("") ? [echo(reply(""))] : [],

@@ -1,5 +1,5 @@
 // A lifecycle command first makes a list of steps, then runs them. A dry run only prints the list.
-import { listOf, objectOf, parseJson } from "../core/json.ts";
+import { listOf } from "../core/json.ts";
 import { basename, dirname } from "../core/paths.ts";
 import {
   attempt,
@@ -13,13 +13,18 @@ import {
   writeAtomic,
 } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
+import { readStore } from "../system/store.ts";
 import { readExact } from "./settings/mod.ts";
 
 export interface Step {
   readonly action: "write" | "copy" | "link" | "create" | "remove";
   readonly path: string;
+  /** Whose files it touches. */
+  readonly harness?: string;
   run(): void | Promise<void>;
 }
+
+export class ChangedMeanwhile extends Error {}
 
 /** A change to one file, as plain data. */
 export interface Edit {
@@ -57,8 +62,12 @@ export function toStep(edit: Edit): Step {
   return {
     action: edit.text === undefined ? "remove" : "write",
     path: edit.path,
-    run: () => edit.seen !== undefined && lstat(lock) ? withLock(lock, () => apply(edit)) : apply(edit),
+    run: () => isShared(edit) && lstat(lock) ? withLock(lock, () => apply(edit)) : apply(edit),
   };
+}
+
+function isShared({ seen }: Edit): boolean {
+  return seen !== undefined;
 }
 
 function isStale({ path, seen }: Edit): boolean {
@@ -66,7 +75,7 @@ function isStale({ path, seen }: Edit): boolean {
 }
 
 function apply(edit: Edit): void {
-  if (isStale(edit)) throw new Error("another program changed it meanwhile");
+  if (isStale(edit)) throw new ChangedMeanwhile("another program changed it meanwhile");
   stagedCopies(edit.path).forEach(remove);
   if (edit.text === undefined) return remove(edit.path);
   const target = realPath(edit.path);
@@ -80,12 +89,12 @@ function pendingFile(machine: Machine): string {
 }
 
 /**
- * Steps for edits that only make sense together, such as Codex's hooks and its trust in them, which goes by position.
- * They are written down first, so that the next run can finish them.
+ * Steps for one harness's edits. Some only make sense together, such as Codex's hooks and its trust in them, which goes
+ * by position. Those are written down first, so that the next run can finish them.
  */
-export function together(edits: readonly Edit[], machine: Machine): Step[] {
-  const steps = edits.map(toStep);
-  if (edits.filter(({ seen }) => seen !== undefined).length < 2) return steps;
+export function harnessSteps(harness: string, edits: readonly Edit[], machine: Machine): Step[] {
+  const steps = edits.map((edit) => ({ ...toStep(edit), harness }));
+  if (edits.filter(isShared).length < 2) return steps;
   return steps.map((step, at) => ({
     ...step,
     async run(): Promise<void> {
@@ -98,10 +107,12 @@ export function together(edits: readonly Edit[], machine: Machine): Step[] {
 
 export function finishPendingEdits(machine: Machine): void {
   const file = pendingFile(machine);
-  for (const edit of listOf(objectOf(parseJson(readText(file))).edits) as Edit[]) {
-    if (!isStale(edit)) apply(edit);
-    // Someone else has written since, so the edits that follow no longer fit.
-    else if (readExact(edit.path) !== edit.text) break;
+  const edits = listOf(readStore(file).edits) as Edit[];
+  const isDone = ({ path, text }: Edit): boolean => readExact(path) === text;
+  const shared = edits.filter(isShared);
+  // Where none was made, or someone else has written since, a fresh plan does better.
+  if (shared.some(isDone) && shared.every((edit) => isDone(edit) || !isStale(edit))) {
+    edits.filter((edit) => !isDone(edit)).forEach(apply);
   }
   [file, ...stagedCopies(file)].forEach(remove);
 }

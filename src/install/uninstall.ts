@@ -1,6 +1,6 @@
 import { dirname, isInside } from "../core/paths.ts";
 import { configFile, libraryFolders, userFolder } from "../directory/places.ts";
-import { listDirectory, lstat, readText, remove } from "../system/files.ts";
+import { listDirectory, lstat, readText, realPath, remove } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { createdPathsFiles, removeIfEmpty } from "./created.ts";
 import type { Finding } from "./finding.ts";
@@ -9,11 +9,11 @@ import { planLedger, removeLedger } from "./ledger.ts";
 import { ourLinks } from "./links.ts";
 import { lockFile } from "./lock.ts";
 import { pythonRuntimeRemovals, pythonShimRemovals } from "./python.ts";
-import { covers, planSite } from "./rewire.ts";
-import { rootRemovals } from "./root.ts";
+import { covers, planSite, stepsOf } from "./rewire.ts";
+import { type Current, foldersOf, rootRemovals } from "./root.ts";
 import { ROLES } from "./shims.ts";
 import { GONE_STAMPS } from "./stanza.ts";
-import { type Edit, ensureFile, ensureGone, stagedCopies, type Step, together, toStep } from "./steps.ts";
+import { type Edit, ensureFile, ensureGone, stagedCopies, type Step, toStep } from "./steps.ts";
 import { findSites, isLibrary } from "./wiring/mod.ts";
 
 export interface UninstallOptions {
@@ -30,49 +30,58 @@ export interface UninstallPlan {
 
 export async function planUninstall(installation: Installation, options: UninstallOptions): Promise<UninstallPlan> {
   const { machine, root, ledger } = installation;
-  const sites = (await findSites(installation)).filter((site) => !(options.keepRuntime && isLibrary(site)));
-  const plans = (await Promise.all(sites.map((site) => planSite(site, "withdraw", installation)))).flat();
+  const sites = await findSites(installation);
+  const leaving = sites.filter((site) => !(options.keepRuntime && isLibrary(site)));
+  const plans = (await Promise.all(leaving.map((site) => planSite(site, "withdraw", installation)))).flat();
+  const touched = plans.filter(({ edits }) => edits.length > 0);
   // While a harness still calls us, what it calls stays, and so do the records that a second try needs.
   const clear = !plans.some(({ refused }) => refused);
   const purge = clear && options.purgeConfig === true;
   const roots = clear && !options.keepRuntime ? [...formerRoots(installation), root] : [];
-  const locks = plans.filter(({ edits }) => edits.length > 0).map(({ outlet }) => `${outlet.path}.nxt.lock`);
   const removals = [
-    ...ensureGone(...locks),
-    ...roots.length > 0 ? await runtimeRemovals(roots, installation) : [],
+    ...ensureGone(...touched.map(({ outlet }) => `${outlet.path}.nxt.lock`)),
+    ...roots.length > 0 ? await runtimeRemovals(roots, { installation, sites }) : [],
     ...purge ? configRemovals(machine) : [],
   ];
+  // Windows cannot delete the program that is running.
+  const inUse = removals.filter(({ path }) => machine.os === "windows" && isInside(realPath(Deno.execPath()), path));
   const steps = [
-    ...plans.flatMap(({ edits }) => together(edits, machine)),
+    ...stepsOf(plans, installation),
     ...planLedger(machine, { slots: [], superseded: covers(plans) }),
-    ...removals.map(toStep),
-    ...[ledger.file, `${ledger.file}.nxt.lock`].some((path) => lstat(path)) && clear ? [removeLedger(machine)] : [],
+    ...removals.filter((edit) => !inUse.includes(edit)).map(toStep),
+    ...clear && [ledger.file, `${ledger.file}.nxt.lock`].some((path) => lstat(path)) ? [removeLedger(machine)] : [],
   ];
-  const findings = plans.flatMap((plan) => plan.findings).concat(
-    ...new Set(
-      plans.filter(({ slots, edits, site }) => edits.length > slots.length && !isLibrary(site)).map((it) => it.site),
-    )
-      .values().map(({ harness }): Finding => ({ level: "ok", subject: harness.id, message: "unwired" })),
-    keptFindings(machine, purge),
-  );
+  const unwired = sites.filter((site) => !isLibrary(site) && touched.some((plan) => plan.site === site));
+  const findings = [
+    ...unwired.map(({ harness }): Finding => ({ level: "ok", subject: harness.id, message: "unwired" })),
+    ...plans.flatMap((plan) => plan.findings),
+    ...inUse.map(({ path }): Finding => ({
+      level: "warn",
+      subject: "runtime",
+      message: `${path} is in use by this command`,
+      fix: "delete that folder afterwards",
+    })),
+    ...keptFindings(machine, purge),
+  ];
   return { steps, findings, tidy: () => tidy(installation, { steps, roots, purge }) };
 }
 
-async function runtimeRemovals(roots: readonly string[], installation: Installation): Promise<Edit[]> {
-  const { machine } = installation;
+async function runtimeRemovals(roots: readonly string[], current: Omit<Current, "runtime">): Promise<Edit[]> {
+  const { machine } = current.installation;
   const stamps = childrenOf(`${machine.home}/${GONE_STAMPS}`).filter((path) => /\/gone-[\d-]+$/.test(path));
   const caches = childrenOf(machine.folder("cache")).filter((path) => path !== lockFile(machine));
   return [
     ...await pythonShimRemovals(machine),
-    ...ensureGone(...new Set([...stamps, ...caches]), ...ourLinks(installation)),
-    ...roots.flatMap((root) => [...pythonRuntimeRemovals(root), ...rootRemovals(root)]),
+    ...ensureGone(...new Set([...stamps, ...caches]), ...ourLinks(current.installation)),
+    ...roots.flatMap((root) => [...pythonRuntimeRemovals(root), ...rootRemovals(root, current)]),
     ...ensureGone(`${machine.folder("config")}/installed-roots`),
   ];
 }
 
 function configRemovals(machine: Machine): Edit[] {
   const state = childrenOf(machine.folder("state")).filter((path) => !createdPathsFiles(machine).includes(path));
-  return ensureGone(...state, ...stagedCopies(configFile(machine)), configFile(machine));
+  const staged = [configFile(machine), ...createdPathsFiles(machine)].flatMap(stagedCopies);
+  return ensureGone(...new Set([...state, ...staged]), configFile(machine));
 }
 
 function childrenOf(folder: string): string[] {
@@ -105,16 +114,23 @@ function tidy(
   // Above these, only a folder that install made is removed.
   const ours = [...ROLES.map((role) => machine.family(role)), dirname(`${machine.home}/${GONE_STAMPS}`)];
   const isOurs = (path: string): boolean =>
-    ours.some((top) => isInside(path, top)) || roots.some((root) => path !== root && isInside(path, root));
+    ours.some((top) => isInside(path, top)) ||
+    roots.flatMap((root) => [root, realPath(root)]).some((root) => isInside(dirname(path), root));
   const chain = (path: string): string[] => isOurs(path) ? [path, ...chain(dirname(path))] : [];
   const lists = createdPathsFiles(machine).filter((list) => lstat(list));
-  const emptied = [...steps.map(({ path }) => dirname(path)), ...lists.map(dirname), snapshotsFolder(machine)];
+  const emptied = [
+    ...steps.map(({ path }) => dirname(path)),
+    // A run that was stopped may have emptied these.
+    ...roots.flatMap(foldersOf),
+    ...ROLES.map((role) => machine.folder(role)),
+    snapshotsFolder(machine),
+  ];
   const folders = [...created, ...emptied.flatMap(chain)].filter((path) => path !== machine.home);
   removeIfEmpty(folders);
   for (const list of lists) {
     // A path that is gone may come back as the user's own.
     const left = readText(list)!.split("\n").filter((path) => path && lstat(path)).map((path) => `${path}\n`);
-    if (purge) [...stagedCopies(list), list].forEach(remove);
+    if (purge) remove(list);
     else ensureFile(list, left.join("")).forEach((edit) => toStep(edit).run());
   }
   removeIfEmpty(folders);

@@ -3,7 +3,9 @@ import { checkHarness, type HarnessReport } from "./check_harness.ts";
 import { checkHooks } from "./check_hooks.ts";
 import { type Finding, REINSTALL } from "./finding.ts";
 import type { Installation } from "./installation.ts";
+import { rootOf } from "./ledger.ts";
 import { checkPath } from "./links.ts";
+import { hasPythonRuntime } from "./python.ts";
 import { shimEdits } from "./root.ts";
 import { currentRuntime, damagedFiles, isNewer, type Program, type Runtime, versionFolder } from "./runtime.ts";
 import { findSites, type Site } from "./wiring/mod.ts";
@@ -53,7 +55,15 @@ async function checkRuntime(
 ): Promise<Finding[]> {
   const { root } = installation;
   const gap = (message: string): Finding => ({ level: "gap", subject: "runtime", message, fix: REINSTALL });
-  if (!runtime) return [gap(`missing from ${root}`)];
+  if (!runtime) {
+    const former = installation.ledger.live.map(rootOf).find((other) => other !== root);
+    const hint = hasPythonRuntime(root)
+      ? ", which holds the Python NxtHooks"
+      : former
+      ? `; the wiring points at ${former}`
+      : "";
+    return [gap(`missing from ${root}${hint}`)];
+  }
   const folder = versionFolder(root, runtime);
   const { version } = runtime;
   // Another version writes its shims in its own way.

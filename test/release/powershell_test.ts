@@ -25,7 +25,11 @@ for (const harness of await allHarnesses()) {
     const machine = windows(box);
     const setup = harness.setup(machine);
     const shim = `${machine.folder("data")}/bin/${dispatchShim(harness, setup, machine).name}`;
-    const stanzas = await stanzasFor({ harness, wiring: setup.wiring, shim }, { machine, directory: { hooks: [] } });
+    const stanzas = await stanzasFor({ harness, wiring: setup.wiring, shim }, {
+      machine,
+      directory: { hooks: [] },
+      ledger: { live: [] },
+    });
     const { command } = stanzas.find(({ event }) => event === "before_tool");
     const run = (script, stdin) => box.exec([...pwsh.command, "-Command", script], { env: pwsh.env, stdin });
 

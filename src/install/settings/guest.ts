@@ -1,8 +1,9 @@
 // Taking our entries out of a file does not always give its old bytes: an empty list of the user's goes too, and a key
 // that we had to add stays. So each edit notes that difference (and never a copy of the file, which may hold keys).
-import { listOf, objectOf, parseJson } from "../../core/json.ts";
-import { lstat, readText, realPath, stat } from "../../system/files.ts";
+import { listOf } from "../../core/json.ts";
+import { lstat, realPath, stat } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
+import { readStore } from "../../system/store.ts";
 import type { Installation } from "../installation.ts";
 import { type Edit, ensureFile, ensureGone, stagedCopies } from "../steps.ts";
 import { splice } from "./syntax.ts";
@@ -25,7 +26,7 @@ export async function wasEdited(file: string, installation: Installation): Promi
 
 /** The file as it was before our first edit, unless someone has changed it since. */
 async function original(file: string, bare: string, installation: Installation): Promise<string> {
-  const note = objectOf(parseJson(readText(await noteFile(file, installation))));
+  const note = readStore(await noteFile(file, installation));
   if (note.version !== 1 || note.bare !== await sha256(bare)) return bare;
   return (listOf(note.patch) as Patch).reduceRight((text, [start, end, old]) => splice(text, [start, end], old), bare);
 }

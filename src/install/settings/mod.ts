@@ -12,7 +12,9 @@ export type { KeyPath };
 export function readExact(file: string): string | undefined {
   return inFile(file, () => {
     const bytes = readBytes(file);
-    return bytes && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    const text = attempt(() => bytes && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes));
+    if (bytes && text === undefined) throw new Error("it is not UTF-8 text");
+    return text;
   });
 }
 

@@ -92,7 +92,7 @@ function inStanzaFiles({ harness, entrance }: Described, wiring: StanzaFiles, in
   return {
     usual: natives.map((native) => outlet(wiring.file(native), native)),
     // The file of an event that no hook asks for any more.
-    at: (path) => ({ ...outlet(path), wire: outlet(path).unwire }),
+    at: (path) => abandoned(outlet(path)),
   };
 }
 
@@ -105,10 +105,20 @@ function inOwnedFiles({ harness, entrance }: Described, wiring: OwnedFiles, inst
       ? folderOutlet(owned, contents, installation)
       : pluginFileOutlet(owned, wiring.comment?.start ?? "//", contents);
   };
-  return { usual: [outlet(resolvePath(wiring.path, { ...machine, cwd: root }))], at: outlet };
+  const usual = resolvePath(wiring.path, { ...machine, cwd: root });
+  // What lives under the root moves with it.
+  return { usual: [outlet(usual)], at: (path) => isAbsolute(wiring.path) ? outlet(path) : abandoned(outlet(path)) };
 }
 
 /** A library has no settings to wire. Its bridge is kept under the root, whether or not anyone uses it. */
 export function isLibrary({ setup: { wiring } }: Site): boolean {
-  return "path" in wiring && !/^([A-Za-z]:)?\//.test(wiring.path);
+  return "path" in wiring && !isAbsolute(wiring.path);
+}
+
+function isAbsolute(path: string): boolean {
+  return /^([A-Za-z]:)?\//.test(path);
+}
+
+function abandoned(outlet: Outlet): Outlet {
+  return { ...outlet, wire: outlet.unwire };
 }

@@ -91,7 +91,7 @@ export function folderOutlet(
       ...ensureFile(stamp, `nxt:${marker}\nsource=${hash}\nruntime=${portable}\n`),
       ...Object.entries(files).flatMap(([name, text]) => ensureFile(`${path}/${name}`, text)),
       ...ensureGone(...names.filter((name) => !Object.hasOwn(files, name)).map((name) => `${path}/${name}`)),
-    ].map((edit) => ({ ...edit, mode: READABLE }));
+    ].map((edit) => stat(edit.path) ? edit : { ...edit, mode: READABLE });
     let state: SlotState = edits.length === 0 ? "intact" : "missing";
     if (found && edits.length > 0) state = await stateOfOther({ marker: found.marker, payload: actual }, marker);
     const own = { marker: `nxt:${marker}`, own_sha256: hash, runtime };

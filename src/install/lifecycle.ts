@@ -1,0 +1,65 @@
+// Installing and uninstalling: take the lock, plan, run the steps.
+import { messageOf } from "../core/json.ts";
+import type { Machine } from "../system/machine.ts";
+import type { Finding } from "./finding.ts";
+import { type InstallOptions, planInstall } from "./install.ts";
+import { type Installation, readInstallation } from "./installation.ts";
+import { exclusively } from "./lock.ts";
+import { ChangedMeanwhile, type Step } from "./steps.ts";
+import { planUninstall, type UninstallOptions } from "./uninstall.ts";
+import { verify } from "./verify.ts";
+
+export interface Outcome {
+  readonly steps: readonly Step[];
+  readonly findings: readonly Finding[];
+}
+
+/** Reports what `verify` finds afterwards, but for harnesses that were not asked for. */
+export async function install(
+  machine: Machine,
+  options: InstallOptions & { dryRun?: boolean; project?: string },
+): Promise<Outcome> {
+  const read = (): Promise<Installation> => readInstallation(machine, options.project);
+  if (options.dryRun) return planInstall(await read(), options);
+  return exclusively(machine, async (made) => {
+    const plan = await carryOut(async () => planInstall(await read(), { ...options, made }));
+    const { findings, harnesses } = await verify(await read(), options);
+    const unasked = harnesses.filter(({ site }) => !plan.harnesses.includes(site.harness.id));
+    const found = findings.filter((finding) => !unasked.some((report) => report.findings.includes(finding)));
+    const news = plan.findings.filter(({ message }) => !findings.some((finding) => finding.message === message));
+    return { steps: plan.steps, findings: [...found, ...news] };
+  });
+}
+
+export async function uninstall(machine: Machine, options: UninstallOptions & { dryRun?: boolean }): Promise<Outcome> {
+  if (options.dryRun) return planUninstall(await readInstallation(machine), options);
+  return exclusively(machine, async () => {
+    const plan = await carryOut(async () => planUninstall(await readInstallation(machine), options));
+    plan.tidy();
+    return plan;
+  });
+}
+
+/** A harness may write its settings at any moment. The plan is then made once more. */
+async function carryOut<Plan extends Outcome>(makePlan: () => Promise<Plan>, retry = true): Promise<Plan> {
+  const plan = await makePlan();
+  const failures = await runSteps(plan.steps);
+  if (failures.length === 0) return plan;
+  if (retry && failures.some(({ error }) => error instanceof ChangedMeanwhile)) return carryOut(makePlan, false);
+  const lines = failures.map(({ step, error }) => `Cannot ${step.action} ${step.path}: ${messageOf(error)}`);
+  throw new Error([...lines, "Mend that, then run this command again."].join("\n"));
+}
+
+/** A failure ends the run, but for the steps of other harnesses. */
+async function runSteps(steps: readonly Step[]): Promise<{ step: Step; error: unknown }[]> {
+  const failures: { step: Step; error: unknown }[] = [];
+  for (const step of steps) {
+    if (failures.some(({ step: { harness } }) => !harness || !step.harness || harness === step.harness)) continue;
+    try {
+      await step.run();
+    } catch (error) {
+      failures.push({ step, error });
+    }
+  }
+  return failures;
+}

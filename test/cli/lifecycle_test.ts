@@ -1,0 +1,117 @@
+// The four commands as a user runs them, with the real program.
+import assert from "node:assert/strict";
+import { HARNESS_IDS } from "../../src/harnesses/mod.ts";
+import { proveBlock } from "../../src/install/doctor.ts";
+import { listDirectory, remove } from "../../src/system/files.ts";
+import { Home, posixTest } from "../install/home.ts";
+import { bash } from "../support/sandbox.ts";
+
+const wiredCommand = (home) => home.json("~/.claude/settings.json").hooks.PreToolUse[0].hooks[0].command;
+
+async function expect(result, code, pattern) {
+  const { code: actual, stdout, stderr } = await result;
+  assert.equal(actual, code, stdout + stderr);
+  assert.match(stdout + stderr, pattern);
+  return stdout;
+}
+
+posixTest("install, verify, doctor and uninstall", async (t) => {
+  using home = new Home({ homeName: "Zoë O'Neil $x" }).with("claude-code", "codex");
+  Object.assign(home.env, { XDG_CONFIG_HOME: home.path("~/con fig"), NXT_STATE_HOME: home.path("~/state") });
+  const installed = (...args) => home.exec([home.path("~/.local/bin/nxthooks"), ...args]);
+  const manifest = home.hook("guard", { command: 'echo "no: $DENO_DIR $NODE_OPTIONS" >&2; exit 2', commands: ["rm"] });
+  const before = home.tree();
+  const send = (command, env) =>
+    home.shell(wiredCommand(home), { stdin: JSON.stringify({ cwd: home.project, ...bash(command) }), env });
+
+  await t.step("a usage error and a dry run change nothing", async () => {
+    await expect(
+      home.run(["install", "--harnesses", "claude"]),
+      1,
+      /Unknown harness "claude": choose from claude-code/,
+    );
+    await expect(home.run(["install", "--dry-run"]), 0, /would write ~\/.claude\/settings.json/);
+    await expect(home.run(["verify"]), 1, /runtime +missing from[^]*claude-code +not wired/);
+    assert.deepEqual(home.tree(), before);
+  });
+
+  await t.step("install exits 0 while Codex waits, and verify exits 1 until it is approved", async () => {
+    await expect(home.run(["install"]), 0, /not trusted[^]*waiting for the approval/);
+    await expect(installed("verify"), 1, /before_tool[^]*claude-code +never[^]*not trusted[^]*GAPS FOUND/);
+    await expect(installed("install", "--approve"), 0, /\nInstalled\.\n/);
+    await expect(installed("verify", "--all"), 0, /antigravity[^]*all wiring resolves/);
+    assert.equal(listDirectory(`${home.runtimeRoot}/versions`).length, 1);
+  });
+
+  await t.step("doctor proves a block in every harness, and leaves no record", async () => {
+    await installed("install", "--approve", "--harnesses", ...HARNESS_IDS);
+    const state = home.tree(home.path("~/state"));
+    const report = await expect(installed("doctor"), 0, /all wiring resolves/);
+    assert.equal(report.match(/blocked a test call/g).length, HARNESS_IDS.length - 1);
+    assert.deepEqual(home.tree(home.path("~/state")), state);
+  });
+
+  await t.step("no variable breaks a dispatch, and hooks get the user's own", async () => {
+    const env = {
+      XDG_CONFIG_HOME: "",
+      NXT_STATE_HOME: "/nowhere",
+      NODE_OPTIONS: "--require /gone.js",
+      NODE_CHANNEL_FD: "9",
+      DENO_V8_FLAGS: "--bad",
+      DENO_LOG: "debug",
+      DENO_AUDIT_PERMISSIONS: `${home.root}/gone/audit`,
+      DENO_COVERAGE_DIR: `${home.root}/coverage`,
+      DENO_DIR: "/theirs",
+    };
+    const { code, stdout, stderr } = await send("rm x", env);
+    assert.deepEqual([code, stderr, home.exists(env.DENO_COVERAGE_DIR)], [0, "", false]);
+    assert.match(JSON.parse(stdout).hookSpecificOutput.permissionDecisionReason, /no: \/theirs --require \/gone.js/);
+    const { harnesses } = JSON.parse((await installed("verify", "--json")).stdout);
+    assert.deepEqual(harnesses.filter(({ lastCalled }) => lastCalled).map(({ id }) => id), ["claude-code"]);
+  });
+
+  await t.step("verify and doctor report hooks that are off, broken, missing or failing", async () => {
+    const files = [
+      home.hook("quiet", { block: "no", enabled: false }),
+      home.hook("lost", { source: "~/gone.sh" }),
+      home.hook("crash", { command: "exit 7" }),
+      home.write(`${home.hooksDirectory}/typo.toml`, "[hook]\n"),
+    ];
+    await send("ls");
+    const report = await expect(installed("doctor"), 1, /before_tool: crash failed: .*7/);
+    for (const line of [/off: .*quiet/, /GAP.*lost: its source/, /crash failed on its last run/, /GAP.*typo.toml/]) {
+      assert.match(report, line);
+    }
+    files.forEach((file) => remove(file));
+  });
+
+  await t.step("doctor sees a wired command that blocks nothing", async () => {
+    // Files that verify finds intact, but a stanza that leads nowhere.
+
+    const [report] = (await home.verify()).harnesses;
+    const slots = report.slots.map((slot) => ({
+      ...slot,
+      stanza: { ...slot.stanza, command: `HOME='${home.project}'; ${slot.stanza.command}` },
+    }));
+    const [finding] = await proveBlock({ ...report, slots }, { machine: home.machine });
+    assert.match(`${finding.level} ${finding.message}`, /^gap .*did not block a test call/);
+  });
+
+  await t.step("uninstall --purge-config leaves the home as it was, and names the user's hooks", async () => {
+    await expect(
+      installed("uninstall", "--purge-config"),
+      0,
+      /your hooks in ~\/con fig\/nxt\/hooks\/hooks.d[^]*Uninstalled/,
+    );
+    assert.ok(home.exists(manifest));
+    const changed = Object.keys({ ...before, ...home.tree() }).filter((path) => before[path] !== home.tree()[path]);
+    assert.deepEqual(changed.filter((path) => !/^\/state($|\/git)/.test(path)), []);
+  });
+});
+
+posixTest("a settings file that cannot be edited makes install exit 1", async () => {
+  using home = new Home();
+  home.write("~/.claude/settings.json", "{,}");
+  const { ok, findings } = JSON.parse(await expect(home.run(["install", "--json"]), 1, /line 1 has bad JSON/));
+  assert.deepEqual([ok, findings.filter(({ level }) => level === "gap").length], [false, 1]);
+});

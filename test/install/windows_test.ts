@@ -1,0 +1,59 @@
+// Windows's plans, carried out on this system's disk. test/release runs the PowerShell stanzas.
+import assert from "node:assert/strict";
+import { HARNESS_IDS } from "../../src/harnesses/mod.ts";
+import { describeMachine } from "../../src/system/machine.ts";
+import { gapsIn, Home, posixTest } from "./home.ts";
+
+class WindowsHome extends Home {
+  override get machine() {
+    return describeMachine("windows", (name) => ({ ...this.env, USERPROFILE: this.home })[name]);
+  }
+}
+
+posixTest("on Windows every harness is wired in its own shell, and unwired again", async () => {
+  using home = new WindowsHome({ homeName: "Zoë O'Neil 100%" });
+  assert.equal(gapsIn(await home.install({ harnesses: HARNESS_IDS })), "");
+  assert.equal(home.runtimeRoot, `${home.home}/AppData/Local/nxt/hooks/data`);
+  const shapes = {
+    bash: /^NXT=hooks\/\S+ \/bin\/sh -c .*-dispatch\.sh' \w+$/,
+    powershell: /^<# NXT=hooks\/\S+ #> & \{ .*'~\/AppData\/Local\/nxt\/hooks\/data\/bin\/\w+-dispatch\.cmd'.* \}$/,
+    cmd:
+      /^set NXT=hooks\/\S+& if exist ("%USERPROFILE%\\AppData\\\S+\.cmd"|\.\.\\\.\.\\AppData\\\S+\.cmd) \(\1 \w+\) else/,
+  };
+  for (const { site, slots } of (await home.verify()).harnesses) {
+    assert.ok(home.exists(site.entrance), site.entrance);
+    for (const { stanza } of slots) if (stanza) assert.match(stanza.command, shapes[site.setup.wiring.windowsShell]);
+  }
+  assert.doesNotMatch(await home.stanza("antigravity"), /"/);
+  assert.match(home.read("~/.codex/config.toml"), /\\\\\.codex\\\\hooks\.json:stop:0:0"/);
+  assert.deepEqual((await home.install()).steps, []);
+  await home.uninstall();
+  assert.deepEqual(Object.keys(home.tree()), [""]);
+});
+
+posixTest("a batch shim has CRLF, finds the runtime from its own folder, and keeps a path as text", async () => {
+  using home = new WindowsHome({ homeName: "Zoë 100%" });
+  await home.install();
+  const shim = () => home.read(`${home.runtimeRoot}/bin/codex-dispatch.cmd`);
+  assert.doesNotMatch(shim(), /[^\r]\n|Zoë|chcp|NXT_\w+_HOME/);
+  assert.match(shim(), /\n"%~dp0\.\.\\versions\\[^"]+\\nxthooks\.exe" dispatch --harness codex --out native %\*\r\n/);
+  home.env.XDG_CONFIG_HOME = home.path("~/config");
+  await home.install();
+  assert.match(shim(), /chcp 65001[^]*set "NXT_CONFIG_HOME=[^"]*\\Zoë 100%%\\config\\nxt"/);
+});
+
+posixTest("where a path can be neither quoted nor avoided, the harness is not wired", async () => {
+  using home = new WindowsHome();
+  home.env.NXTHOOKS_ROOT = home.path("~/my hooks");
+  assert.match(gapsIn(await home.install({ harnesses: ["antigravity"] })), /without quotes.*\[install\].root/);
+  assert.ok(!home.exists("~/.gemini"));
+});
+
+posixTest("the Git Bash stanza starts the runtime", async () => {
+  using home = new WindowsHome({ homeName: "Zoë O'Neil" }).with("claude-code");
+  await home.install();
+  assert.match(
+    (await home.shell(await home.stanza("claude-code"), { env: { HOME: "/" } })).stdout,
+    /native before_tool/,
+  );
+});
