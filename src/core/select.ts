@@ -66,10 +66,10 @@ export function select(declared: Hook, call: Call, matching: Matching): Selectio
   const namedInDialect = (name: string): boolean => lookUp(hook.toolNames ?? {}, name)?.some(named) ?? false;
   const byNativeName = named(tool.native);
   // Neither a wildcard nor another spelling of Write or Edit asks for the whole patch.
-  const wantsWhole = byNativeName && tool.split && !/^(write|(multi)?edit)$/i.test(tool.native) && !named("nxthooks");
-  const uses = wantsWhole
-    ? [wholeUse(tool)]
-    : tool.uses.filter(({ name }) => byNativeName || named(name) || namedInDialect(name));
+  const asksForWhole = byNativeName && !/^(write|(multi)?edit)$/i.test(tool.native) && !named("nxthooks");
+  const isAtHome = hook.dialect !== undefined && hook.dialect === matching.harness;
+  const parts = tool.uses.filter(({ name }) => byNativeName || named(name) || namedInDialect(name));
+  const uses = tool.split && parts.length > 0 && (asksForWhole || isAtHome) ? [wholeUse(tool)] : parts;
   if (uses.length === 0) return { why: `its matchers do not match ${tool.uses[0]?.name}` };
   const narrowed = uses.filter((use) => passesFilters(hook, use, matching));
   if (narrowed.length > 0) return { uses: narrowed };

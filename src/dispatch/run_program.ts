@@ -39,7 +39,7 @@ function prepare(
   const { hook, call, use } = job;
   const { dialect, machine } = setting;
   const envelope = buildEnvelope(call, setting, use);
-  const translation = dialect?.translate(envelope, { hook, split: call.tool?.split ?? false });
+  const translation = dialect?.translate(envelope, hook);
   const cmd = machine.os === "windows" && dialect?.usesCmd ? throughCmd(program) : undefined;
   const command = cmd?.command ?? commandLine(program, machine);
   const followsAgent = dialect ? dialect.startsIn === "cwd" : program.kind === "source";

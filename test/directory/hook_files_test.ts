@@ -65,7 +65,7 @@ Deno.test("what looks meant as a hook and cannot run is reported", async () => {
     "pre_tool_use.py": /Did you mean "PreToolUse"/,
     "Stop_/a.sh": /Did you mean "stop"/,
     "befor_tool/a.sh": /Did you mean "before_tool"/,
-    "pre-tool-call-2.sh": /folder named "pre-tool-call"/,
+    "pre-tool-call-lint.sh": /folder named "pre-tool-call"/,
     "before_tool/guard.rb": /#! line/,
     "before_tool/guard": /#! line/,
     "before_tool/guard.yaml": /no front matter/,

@@ -105,7 +105,7 @@ Deno.test("a resident dispatcher keeps a hook alive, follows changes, and outlas
   drop(box, "guard/word.ts", 'export const word = "two";');
   const [word, calls, second] = await call();
   assert.deepEqual([word, calls], ["two", "1"]);
-  await until(() => !isRunning(Number(first)));
+  await until("the process has ended", () => !isRunning(Number(first)));
 
   for (const broken of ["export default {", source.replace("PreToolUse", "PreToolUze"), `throw 1;\n${source}`]) {
     drop(box, "guard/hook.ts", broken);
@@ -113,7 +113,7 @@ Deno.test("a resident dispatcher keeps a hook alive, follows changes, and outlas
   }
   assert.match((await box.run(["list"])).stderr, /hook\.ts: it does not load.*last good version stays in force/);
   await server.end();
-  await until(() => !isRunning(Number(second)));
+  await until("the process has ended", () => !isRunning(Number(second)));
 });
 
 Deno.test("a hook that cannot load is reported, and runs once what it lacked is there", async () => {

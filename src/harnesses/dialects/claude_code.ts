@@ -14,8 +14,8 @@ export default {
   matcher: claudeMatcher,
   defaults: (events) => ({ timeoutMs: events.every((event) => event === "prompt_submit") ? 30_000 : 600_000 }),
 
-  translate(envelope, run) {
-    const { name, input } = toolIn(this, envelope, run);
+  translate(envelope, hook) {
+    const { name, input } = toolIn(this, envelope, hook);
     return {
       payload: { transcript_path: "", ...commonFields(envelope), ...name && { tool_name: name, tool_input: input } },
       variables: { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: envelope.session_id },

@@ -15,14 +15,8 @@ export interface Dialect {
   /** Its `matcher` as a regular expression over the whole name. */
   matcher(pattern: string): string;
   defaults(events: readonly EventName[]): Partial<Pick<Hook, "timeoutMs" | "fail">>;
-  translate(envelope: Envelope, run: Translating): { payload: JsonObject; variables: Record<string, string> };
+  translate(envelope: Envelope, hook: Hook): { payload: JsonObject; variables: Record<string, string> };
   read(exit: Exit, event: EventName, hook: Hook): Answer;
-}
-
-export interface Translating {
-  readonly hook: Hook;
-  /** The call is a patch or a batch. */
-  readonly split: boolean;
 }
 
 /** The envelope without the keys that only we send. */
@@ -36,9 +30,9 @@ export function commonFields(envelope: Envelope): JsonObject {
 export function toolIn(
   { toolNames }: Pick<Dialect, "toolNames">,
   envelope: Envelope,
-  { hook, split }: Translating,
+  hook: Hook,
 ): { name: string; input: unknown } {
-  if (envelope.harness === hook.dialect && !split) return { name: envelope.tool, input: envelope.args };
+  if (envelope.harness === hook.dialect) return { name: envelope.tool, input: envelope.args };
   const { tool_name, tool_input } = envelope;
   const names = lookUp(toolNames, tool_name);
   if (!names) return { name: tool_name, input: tool_input };

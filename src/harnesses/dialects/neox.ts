@@ -21,8 +21,8 @@ export default {
   matcher: (pattern) => /^[a-z_|]+$/.test(pattern) && !pattern.includes("mcp__") ? pattern : `(?i:${pattern})`,
   defaults: () => ({ timeoutMs: 10_000 }),
 
-  translate(envelope, run) {
-    const { name, input } = toolIn(this, envelope, run);
+  translate(envelope, hook) {
+    const { name, input } = toolIn(this, envelope, hook);
     const { event, hook_event_name, project, session_id, tool_output } = envelope;
     const type = Object.keys(NEOX_SCRIPTS).find((script) => NEOX_SCRIPTS[script] === event) ?? "";
     return {

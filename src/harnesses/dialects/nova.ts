@@ -12,8 +12,8 @@ export default {
     fail: events.every((event) => event === "before_tool") ? "closed" : "open",
   }),
 
-  translate(envelope, run) {
-    const { name, input } = toolIn(this, envelope, run);
+  translate(envelope, hook) {
+    const { name, input } = toolIn(this, envelope, hook);
     return {
       payload: { transcript_path: "", ...commonFields(envelope), ...name && { tool_name: name, tool_input: input } },
       variables: {},

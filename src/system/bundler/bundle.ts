@@ -42,7 +42,7 @@ export async function bundle(file: string, bundling: Bundling = {}): Promise<{ c
   // A CommonJS dependency asks for Node's own modules with `require`. Making one is slow, so others go without.
   const from = portable ? "import.meta.url" : JSON.stringify(pathToFileURL(entry).href);
   const requiring = code.includes("Dynamic require of")
-    ? `import { createRequire as __nxthooksRequire } from "node:module";\nconst require = __nxthooksRequire(${from});\n`
+    ? `const require = (await import("node:module")).createRequire(${from});\n`
     : "";
   const used = Object.entries(Object.values(metafile.outputs)[0]!.inputs).filter(([, input]) =>
     input.bytesInOutput > 0
