@@ -17,7 +17,7 @@ from typing import Any
 
 from agentix import HookMatcher, SyncHookJSONOutput
 
-from .client import Client, Fields
+from .client import Client, Fields, working_directory
 
 __all__ = ["hook_matchers"]
 
@@ -58,8 +58,8 @@ async def _relay(hook_input: Fields, _tool_use_id: str | None, _context: Any) ->
     if event == "subagent_stop":
         _subagents.set(subagents[:-1])
     who = subagents[-1] if subagents else {"session_id": session}
-    cwd = os.path.abspath(hook_input.get("cwd") or ".")
-    payload = {**hook_input, "cwd": cwd, "process_cwd": os.getcwd(), **who}
+    cwd = os.path.join(working_directory(), hook_input.get("cwd") or "")
+    payload = {**hook_input, "cwd": cwd, "process_cwd": working_directory(), **who}
     if event == "prompt_submit" and not subagents:
         _session.set(session)
         if session not in _started:

@@ -19,6 +19,8 @@ PROGRAM = "@PROGRAM@"
 PICKUP_SECONDS = 5.0
 # A child at work reports every second, unless one long step holds it up.
 SILENCE_SECONDS = 30.0
+# The harness itself may have been suspended, with the answer waiting in the pipe.
+LAST_LOOK_SECONDS = 0.1
 # How long the end of the process waits for session_end hooks. They go on without it after that.
 FAREWELL_SECONDS = 2.0
 # What the program exits with when the version that it starts is gone.
@@ -63,7 +65,10 @@ class _Child:
         try:
             while True:
                 patience = SILENCE_SECONDS if attempt else pickup
-                line = inbox.get(timeout=max(0, min(patience, until - time.monotonic())))
+                try:
+                    line = inbox.get(timeout=max(0, min(patience, until - time.monotonic())))
+                except queue.Empty:
+                    line = inbox.get(timeout=LAST_LOOK_SECONDS)
                 if line.keys() & {"answer", "error", "retired"}:
                     return {**attempt, **line}
                 attempt.update(line, pickedUp=True)
@@ -119,6 +124,14 @@ def _to_json(request: Fields) -> str:
     except ValueError:
         # Python reads NaN from a model's arguments, and would write it as text that is not JSON.
         return json.dumps(json.loads(json.dumps(request, default=str, skipkeys=True), parse_constant=str))
+
+
+def working_directory() -> str:
+    """The agent may have deleted it, and both harnesses let a call through when a plugin raises."""
+    try:
+        return os.getcwd()
+    except OSError:
+        return os.path.expanduser("~")
 
 
 def _wait_ms() -> int:

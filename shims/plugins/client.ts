@@ -9,6 +9,8 @@ const PROGRAM = "@PROGRAM@";
 const PICKUP_MS = 5_000;
 /** A child at work reports every second, unless one long step holds it up. */
 const SILENCE_MS = 30_000;
+/** The harness itself may have been suspended, with the answer waiting in the pipe. */
+const LAST_LOOK_MS = 100;
 /** What the program exits with when the version that it starts is gone. */
 const NOT_FOUND = 127;
 
@@ -87,11 +89,15 @@ class Child {
         if (this.#hung && this.#waiting.size === 0) this.#kill();
         resolve({ ...attempt, ...line });
       };
-      const expectWithin = (ms: number) =>
-        setTimeout(() => {
-          this.retired = this.#hung = true;
-          finish({ error: "it stopped answering" });
-        }, Math.min(ms, until - performance.now()));
+      const giveUp = (): void => {
+        this.retired = this.#hung = true;
+        finish({ error: "it stopped answering" });
+      };
+      const expectWithin = (ms: number): ReturnType<typeof setTimeout> =>
+        setTimeout(
+          () => timer = setTimeout(giveUp, LAST_LOOK_MS),
+          Math.max(0, Math.min(ms, until - performance.now())),
+        );
       let timer = expectWithin(pickupMs);
       this.#waiting.set(id, (line) => {
         if (line.answer || line.error || line.retired) return finish(line);

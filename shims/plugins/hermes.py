@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import contextvars
 import hashlib
-import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
-from .client import Client, Fields
+from .client import Client, Fields, working_directory
 
 _client = Client("hermes")
 _started: set[str] = set()
@@ -26,7 +25,7 @@ def _directory(task_id: str | None) -> str:
     try:
         return str(sys.modules["tools.file_tools"]._resolve_base_dir(task_id or "default"))
     except Exception:
-        return os.getcwd()
+        return working_directory()
 
 
 def _asks_the_user() -> bool:

@@ -176,3 +176,17 @@ test(
     );
   },
 );
+
+for (
+  const [plugin, call] of [
+    ["hermes", ["pre_tool_call", { tool_name: "terminal", args: { command: "ls" } }]],
+    ["agentix", { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } }],
+  ] as const
+) {
+  test(plugin, "a guard still holds after the agent has deleted its working directory", async (box, host) => {
+    box.hook("rule", { block: "Not this one" });
+    await host.say(call);
+    Deno.removeSync(box.project);
+    assert.match(JSON.stringify(await host.say(call)), /Not this one/);
+  });
+}
