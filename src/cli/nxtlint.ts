@@ -19,11 +19,10 @@ export const register: Register = (program, machine) => {
     .addHelpText("after", examples("nxtlint src tools/release.sh", "nxtlint --staged"))
     .action(async (paths: string[], options: { staged?: boolean; cwd: string; json?: boolean }) => {
       const absolute = (path: string): string => resolvePath(path, { ...machine, cwd: Deno.cwd() });
-      const folder = absolute(options.cwd);
-      const project = findProject(folder, machine);
+      const project = findProject(absolute(options.cwd), machine);
       const settings = (await loadDirectory(machine, project)).config.builtins.lint as Settings;
       const result = await survey(
-        { paths: paths.map(absolute), stagedIn: options.staged ? folder : undefined },
+        { paths: paths.map(absolute), staged: options.staged === true },
         { machine, project, settings, timeoutMs: LINTER_TIMEOUT_MS },
       );
       const { findings, skipped } = result;

@@ -5,7 +5,7 @@ import { preview } from "../builtins/secrets/mask.ts";
 import { Original } from "../builtins/secrets/original.ts";
 import { loadPacks } from "../builtins/secrets/packs.ts";
 import { createSearch, type Search } from "../builtins/secrets/search.ts";
-import { type Source, sourcesAt, stagedSources } from "../builtins/secrets/sources.ts";
+import { type Source, sourcesAt, stagedSources } from "../builtins/sources.ts";
 import { relative, resolvePath } from "../core/paths.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { realPath } from "../system/files.ts";

@@ -60,12 +60,15 @@ export function safePath({ machine, project, settings }: Toolbox): string {
   }).join(separator);
 }
 
-export function findProgram(name: string, toolbox: Toolbox): string | undefined {
-  const { machine } = toolbox;
-  // Most machines lack most linters, and that is cheaper to learn than which entries are safe.
-  if (!which(name, machine)) return undefined;
+/** The machine, with only those entries on its PATH. */
+export function safeMachine(toolbox: Toolbox): Machine {
   const path = safePath(toolbox);
-  return which(name, { ...machine, env: (variable) => variable === "PATH" ? path : machine.env(variable) });
+  return { ...toolbox.machine, env: (name) => name === "PATH" ? path : toolbox.machine.env(name) };
+}
+
+export function findProgram(name: string, toolbox: Toolbox): string | undefined {
+  // Most machines lack most linters, and that is cheaper to learn than which entries are safe.
+  return which(name, toolbox.machine) && which(name, safeMachine(toolbox));
 }
 
 export function canRun(linter: Linter, toolbox: Toolbox): boolean {

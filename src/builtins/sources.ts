@@ -1,10 +1,10 @@
-// The texts that `nxthooks scan` reads: files on disk, or what is staged in git.
-import { listDirectory, readBytes, stat, toText } from "../../system/files.ts";
-import type { Machine } from "../../system/machine.ts";
-import { runProcess } from "../../system/process.ts";
-import { usersEnvironment } from "../../system/self.ts";
-import { which } from "../../system/which.ts";
-import { LARGEST_FILE } from "./destinations.ts";
+// The texts that `nxthooks scan` and `nxtlint` read: files on disk, or what is staged in git.
+import { listDirectory, readBytes, stat, toText } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { runProcess } from "../system/process.ts";
+import { usersEnvironment } from "../system/self.ts";
+import { which } from "../system/which.ts";
+import { LARGEST_FILE } from "./secrets/destinations.ts";
 
 /** A binary file is no source. One past the size limit has no text. */
 export interface Source {
@@ -38,7 +38,7 @@ export async function* sourcesAt(path: string, machine: Machine): AsyncGenerator
   }
 }
 
-async function filesBelow(folder: string, machine: Machine): Promise<string[]> {
+export async function filesBelow(folder: string, machine: Machine): Promise<string[]> {
   const where = { machine, cwd: folder };
   // A folder that is itself ignored was named on purpose.
   const named = (await git(["check-ignore", "--quiet", "."], where))?.code === 0;
