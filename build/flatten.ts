@@ -5,8 +5,8 @@ const STATIC_IMPORT = /(?:from|import) ?"([^"]+)"/g;
 const LAZY_IMPORT = /import\(("\.\/[^"]+")\)/g;
 /** The bundler's helpers set up `require` for every chunk. Loading node:module for it costs as much as starting Deno. */
 const REQUIRE_SETUP = /import\{createRequire as (\w+)\} ?from ?"node:module";([^]*?)\1\(import\.meta\.url\)/;
-/** A larger entry, such as the directory's parser, is not on the usual path and keeps sharing its chunks. */
-const LARGEST = 80_000;
+/** A larger entry is far from the usual path, and keeps sharing its chunks. */
+const LARGEST = 300_000;
 
 export async function denoBundle(...args: string[]): Promise<void> {
   const command = new Deno.Command(Deno.execPath(), { args: ["bundle", "--quiet", "--minify", ...args] });
