@@ -1,0 +1,56 @@
+// The ignore rules that do not live in a .gitignore. A base keeps a copy, so we always know what a snapshot skipped.
+import { isInside, resolvePath } from "../../core/paths.ts";
+import { attempt, readText, realPath, stat } from "../../system/files.ts";
+import type { Deadline } from "./deadline.ts";
+import { fieldsOf, git, GitFailed, type GitOutput, linesOf, runGit, throughIndex } from "./git.ts";
+import { keyOf, type Store } from "./store.ts";
+
+export interface UserGit {
+  /** Files of rules, weakest first. */
+  readonly ruleFiles: string[];
+  readonly index?: string;
+}
+
+const NO_OUTPUT: GitOutput = { stdout: new Uint8Array(), stderr: "" };
+
+/** The project need not be a repository, or one that our git can read. */
+function orNothing(error: unknown): GitOutput {
+  if (error instanceof GitFailed) return NO_OUTPUT;
+  throw error;
+}
+
+/** Asks the user's own git setup for paths. Neither question writes a file or runs a configured program. */
+export async function findUserGit(store: Store, deadline: Deadline): Promise<UserGit> {
+  const { machine, project } = store;
+  const configHome = machine.pathFrom("XDG_CONFIG_HOME") ?? `${machine.home}/.config`;
+  const options = { cwd: project, env: { HOME: machine.home, XDG_CONFIG_HOME: configHome }, deadline };
+  const ask = async (...args: string[]): Promise<string[]> =>
+    linesOf(await runGit(store, args, options).catch(orNothing))
+      .map((path) => resolvePath(path, { os: machine.os, home: machine.home, cwd: project }));
+  const [[global = `${configHome}/git/ignore`], [local, index]] = await Promise.all([
+    ask("config", "--path", "core.excludesFile"),
+    ask("rev-parse", "--git-path", "info/exclude", "--git-path", "index"),
+  ]);
+  return { ruleFiles: [global, local ?? `${project}/.git/info/exclude`], index };
+}
+
+export function readRules(store: Store, ruleFiles: string[]): string {
+  const state = realPath(store.machine.folder("state"));
+  const ourselves = isInside(state, store.project) ? [`/${keyOf(store, state).replace(/[\\*?[ ]/g, "\\$&")}/`] : [];
+  const texts = ruleFiles.map((path) => attempt(() => stat(path)?.isFile ? readText(path) : "") ?? "");
+  return [...store.settings.exclude, ...texts, ...ourselves, ""].join("\n");
+}
+
+export function ignoreFlags(rulesFile: string): string[] {
+  return [`--exclude-from=${rulesFile}`, "--exclude-per-directory=.gitignore"];
+}
+
+/** Files that the user's repository tracks although a rule matches them. */
+export async function trackedButIgnored(
+  store: Store,
+  { index, rulesFile, deadline }: { index?: string; rulesFile: string; deadline: Deadline },
+): Promise<string[]> {
+  if (!index) return [];
+  const args = ["ls-files", "-z", "--cached", "--ignored", ...ignoreFlags(rulesFile)];
+  return fieldsOf(await git(store, args, throughIndex(store, index, deadline)).catch(orNothing));
+}

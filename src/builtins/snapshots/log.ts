@@ -1,0 +1,82 @@
+// The store's history: one JSON line for each thing that happened.
+import { isObject, parseJson } from "../../core/json.ts";
+import { openPrivate, readText, toText, withLock, writeAll, writeAtomic } from "../../system/files.ts";
+import type { Entries } from "./disk.ts";
+import type { Reach } from "./reach.ts";
+import type { Store } from "./store.ts";
+
+/** What was on disk when a line was written. */
+export interface Picture {
+  readonly state?: string;
+  /** Why the project was not stored. `state` is then an earlier one, if any. */
+  readonly partial?: string;
+  /** The files that the call names, wherever they are. */
+  readonly named?: Entries;
+}
+
+export interface Line extends Picture {
+  /** `before`, `session` and `undo` are snapshots. `asked` and `after` belong to a call, `done` to an undo. */
+  readonly kind: "before" | "asked" | "after" | "stop" | "session" | "undo" | "done";
+  readonly id: string;
+  readonly time: number;
+  readonly harness?: string;
+  readonly session?: string;
+  readonly tool?: string;
+  readonly summary?: string;
+  /** The harness's id for the call, or the id of the undo that is done. */
+  readonly call?: string;
+  readonly reach?: Reach;
+  /** An undo's work: what it writes, the snapshots whose calls it reverts, and the paths that it was held to. */
+  readonly result?: Entries;
+  readonly undoes?: string[];
+  readonly paths?: string[];
+}
+
+const TAIL_BYTES = 4096;
+
+const logOf = ({ folder }: Store): string => `${folder}/log.jsonl`;
+/** The line break comes first, so a line that a kill or a full disk cut short spoils no other. */
+const textOf = (line: Line): string => `\n${JSON.stringify(line)}`;
+
+export function append(store: Store, facts: Omit<Line, "id">, { durable = false } = {}): Line {
+  const line = { id: crypto.randomUUID().slice(-10), ...facts };
+  withLock(`${store.folder}/log.lock`, () => {
+    const file = openPrivate(logOf(store), { append: true });
+    try {
+      writeAll(file, textOf(line));
+      if (durable) file.syncSync();
+    } finally {
+      file.close();
+    }
+  });
+  return line;
+}
+
+function parse(text: string): Line[] {
+  return text.split("\n").map(parseJson).filter((line): line is Line => isObject(line) && typeof line.id === "string");
+}
+
+/** Oldest first. */
+export function readLog(store: Store): Line[] {
+  return parse(readText(logOf(store)) ?? "");
+}
+
+/** Whether the last thing to happen may be a call whose end was not reported. */
+export function mayEndInOpenCall(store: Store): boolean {
+  const file = openPrivate(logOf(store), { read: true, write: true });
+  try {
+    const tail = new Uint8Array(Math.min(TAIL_BYTES, file.statSync().size));
+    file.seekSync(-tail.length, Deno.SeekMode.End);
+    file.readSync(tail);
+    const { kind = "before" } = parse(toText(tail)).findLast(({ kind }) => kind !== "session") ?? {};
+    return tail.length > 0 && (kind === "before" || kind === "asked");
+  } finally {
+    file.close();
+  }
+}
+
+export function dropLines(store: Store, ids: ReadonlySet<string>): void {
+  withLock(`${store.folder}/log.lock`, () => {
+    writeAtomic(logOf(store), readLog(store).filter(({ id }) => !ids.has(id)).map(textOf).join(""), { durable: true });
+  });
+}
