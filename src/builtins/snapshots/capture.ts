@@ -29,9 +29,19 @@ interface Scan extends Drift {
   readonly unreadableFolders: readonly string[];
 }
 
+type Found = [key: string, info: ReturnType<Disk["inspect"]>][];
+
+interface Survey {
+  readonly base: string;
+  readonly drift: Scan;
+  readonly disk: Disk;
+  readonly found: Found;
+  readonly seen?: Seen;
+  readonly deadline: Deadline;
+}
+
 /** Each round opens one more level of nested repositories. */
 const MOST_ROUNDS = 12;
-const NO_DRIFT: Drift = { keys: new Set(), nested: [] };
 
 /** Gives the id of the state. Throws `TooMuch` at the deadline, or for a project that is not to be walked. */
 export async function capture(store: Store, deadline: Deadline, { refresh = false } = {}): Promise<string> {
@@ -49,47 +59,54 @@ export async function capture(store: Store, deadline: Deadline, { refresh = fals
 }
 
 async function captureFromBase(store: Store, deadline: Deadline, refresh: boolean): Promise<string> {
-  let base = readNote<CurrentBase>(store, "base") ?? await rebase(store, undefined, NO_DRIFT, deadline);
   const seen = readNote<Seen>(store, "seen");
-  for (let round = 0;; round++) {
-    // A file that we hold stays in view when a new rule hides it from git.
-    const held = seen?.base === base.id ? seen.files.map(([key]) => key) : [];
-    const drift = await scan(store, base, held, deadline);
+  // A file that we hold stays in view when a new rule hides it from git.
+  const inView = (
+    { id, watched }: CurrentBase,
+  ) => [...watched, ...seen?.base === id ? seen.files.map(([key]) => key) : []];
+  let base = readNote<CurrentBase>(store, "base");
+  if (
+    !base || refresh || Date.now() > (base.settlesAt ?? Infinity) || base.rules !== readRules(store, base.ruleFiles)
+  ) {
+    base = await rebase(store, base, { keys: new Set(base && inView(base)), nested: [] }, deadline);
+  }
+  for (let round = 1;; round++) {
+    const drift = await scan(store, base, inView(base), deadline);
     const disk = new Disk(store);
-    const large = drift.keys.size > MOST_DRIFT + base.watched.length;
-    const found = new Map(large && round === 0 ? [] : [...drift.keys].sort().map((key) => [key, disk.inspect(key)]));
-    const outdated = refresh || base.rules !== readRules(store, base.ruleFiles) ||
-      Date.now() > (base.settlesAt ?? Infinity) ||
-      // Git does not look into a folder that took the place of a file in the index.
-      [...found].some(([key, info]) => isInfo(info) && info.isDirectory && drift.reported.has(key));
-    if ((round === 0 && outdated) || (round < MOST_ROUNDS && (large || drift.nested.length > 0))) {
-      base = await rebase(store, base, drift, deadline);
-      continue;
+    const last = round === MOST_ROUNDS;
+    if (last || (drift.keys.size <= MOST_DRIFT + base.watched.length && drift.nested.length === 0)) {
+      const found: Found = [...drift.keys].sort().map((key) => [key, disk.inspect(key)]);
+      // Git may not look into a folder that took the place of a file in the index.
+      const hidden = found.some(([key, info]) => isInfo(info) && info.isDirectory && drift.reported.has(key));
+      if (last || !hidden) return await writeState(store, { base: base.id, drift, disk, found, seen, deadline });
     }
-
-    const known = new Map(seen?.files);
-    const files: Seen["files"] = [];
-    for (const [key, info] of found) {
-      deadline.check();
-      const stamp = isInfo(info) && isSettled(info) ? stampOf(info) : undefined;
-      const entry = stamp && known.get(key)?.stamp === stamp ? known.get(key)!.entry : await disk.entry(key, info);
-      if (entry || drift.reported.has(key)) files.push([key, { entry, stamp }]);
-    }
-    const closed: Entries = [
-      ...drift.unreadableFolders.map((key): Entries[0] => [key, { leftOut: "not readable" }]),
-      ...drift.nested.map((key): Entries[0] => [key, { leftOut: "repositories nested too deeply" }]),
-    ];
-    const entries = files.map(([key, { entry }]): Entries[0] => [key, entry]);
-    const content: State = { base: base.id, files: [...entries, ...closed], folders: disk.folderModes() };
-    const state = await writeBlob(store, JSON.stringify(content));
-    if (state !== seen?.state || JSON.stringify(files) !== JSON.stringify(seen.files)) {
-      writeNote<Seen>(store, "seen", { base: base.id, state, files });
-    }
-    return state;
+    base = await rebase(store, base, drift, deadline);
   }
 }
 
-async function scan(store: Store, base: CurrentBase, held: string[], deadline: Deadline): Promise<Scan> {
+async function writeState(store: Store, { base, drift, disk, found, seen, deadline }: Survey): Promise<string> {
+  const known = new Map(seen?.files);
+  const files: Seen["files"] = [];
+  for (const [key, info] of found) {
+    deadline.check();
+    const stamp = isInfo(info) && isSettled(info) ? stampOf(info) : undefined;
+    const entry = stamp && known.get(key)?.stamp === stamp ? known.get(key)!.entry : await disk.entry(key, info);
+    if (entry || drift.reported.has(key)) files.push([key, { entry, stamp }]);
+  }
+  const entries: Entries = files.map(([key, { entry }]) => [key, entry]);
+  for (const key of drift.unreadableFolders) entries.push([key, { leftOut: "not readable" }]);
+  for (const key of drift.nested) entries.push([key, { leftOut: "repositories nested too deeply" }]);
+  const state = await writeBlob(
+    store,
+    JSON.stringify({ base, files: entries, folders: disk.folderModes() } satisfies State),
+  );
+  if (state !== seen?.state || JSON.stringify(files) !== JSON.stringify(seen.files)) {
+    writeNote<Seen>(store, "seen", { base, state, files });
+  }
+  return state;
+}
+
+async function scan(store: Store, base: CurrentBase, inView: string[], deadline: Deadline): Promise<Scan> {
   const options = throughIndex(store, indexOf(store, base.id), deadline);
   // A .gitignore is stored even when it ignores itself, as it tells what else was skipped.
   const others = ["ls-files", "-z", "--others", ...ignoreFlags(rulesFileOf(store, base.id)), "--exclude=!.gitignore"];
@@ -103,7 +120,7 @@ async function scan(store: Store, base: CurrentBase, held: string[], deadline: D
   const reported = new Set(listed.filter((key) => !key.endsWith("/") && !isPlaceholder(key)));
   return {
     reported,
-    keys: new Set([...reported, ...base.watched, ...held]),
+    keys: new Set([...reported, ...inView]),
     nested: listed.filter((key) => key.endsWith("/")).map((key) => key.slice(0, -1)),
     unreadableFolders: Array.from(
       untracked.stderr.matchAll(/could not open directory '(.*?)\/?': /gs),

@@ -8,6 +8,7 @@ import type { Settings } from "./declaration.ts";
 import { type Entries, isStored } from "./disk.ts";
 import { git, linesOf, terminated } from "./git.ts";
 import { dropLines, type Line, readLog } from "./log.ts";
+import type { Tended } from "./record.ts";
 import { MEGABYTE, projectOf, readNote, type Store, storesFolder, writeNote } from "./store.ts";
 
 const HOUR_MS = 3600_000;
@@ -19,7 +20,8 @@ export async function expireAll(machine: Machine, settings: Settings): Promise<v
     const folder = `${storesFolder(machine)}/${name}`;
     const project = attempt(() => projectOf(folder));
     if (!project) continue;
-    const store = { project, folder, machine, settings };
+    const found = { project, folder, machine, settings };
+    const store = { ...found, settings: { ...settings, ...readNote<Tended>(found, "tended")?.settings } };
     const sweptAt = readNote<{ at: number }>(store, "swept")?.at ?? changedAt(`${folder}/store.json`);
     if (Date.now() - sweptAt < (changedAt(`${folder}/log.jsonl`) > sweptAt ? HOUR_MS : DAY_MS)) continue;
     writeNote(store, "swept", { at: Date.now() });

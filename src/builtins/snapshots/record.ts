@@ -20,9 +20,10 @@ export interface Slow {
   readonly retryAt: number;
 }
 
-/** When the background last ran, or was started. */
+/** When the background was last started, and with which settings: each store expires by its own. */
 export interface Tended {
   readonly at: number;
+  readonly settings: Settings;
 }
 
 export interface Job {
@@ -94,7 +95,7 @@ async function photograph(
       return { picture: partial(slow.reason), answer: {} };
     }
     const tended = readNote<Tended>(store, "tended");
-    if (!tended) writeNote<Tended>(store, "tended", { at: Date.now() });
+    if (!tended) writeNote<Tended>(store, "tended", { at: Date.now(), settings: store.settings });
     else if (Date.now() > tended.at + TEND_EVERY_MS) await tend("in the background");
     return { picture: { state: await capture(store, deadline) }, answer: {} };
   } catch (error) {
@@ -110,7 +111,7 @@ async function photograph(
 
 function startJob(store: Store, origin: Omit<Job, "project" | "settings">): Promise<void> {
   const { project, settings, machine } = store;
-  writeNote<Tended>(store, "tended", { at: Date.now() });
+  writeNote<Tended>(store, "tended", { at: Date.now(), settings });
   const job = JSON.stringify({ project, settings, ...origin } satisfies Job);
   // The job must find this store and this git, whatever the environment of the process that we run in.
   const env = { HOME: machine.home, NXT_STATE_HOME: machine.family("state"), PATH: machine.env("PATH") ?? "" };

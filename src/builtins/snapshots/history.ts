@@ -1,0 +1,131 @@
+// Tells what each step itself changed, as opposed to what a person or another agent changed around it.
+import { basename } from "../../core/paths.ts";
+import { capture } from "./capture.ts";
+import { Deadline, TooMuch } from "./deadline.ts";
+import { Disk, type Entry, isSame } from "./disk.ts";
+import { type Picture, readLog } from "./log.ts";
+import { isSameSession, overlap, type Step, stepsOf } from "./steps.ts";
+import { parentsOf, projectOf, readNote, type Store } from "./store.ts";
+import { Archive, View } from "./view.ts";
+
+export interface Change {
+  readonly key: string;
+  readonly from: Entry;
+  readonly to: Entry;
+  /** Why it may be someone else's work. */
+  readonly doubt?: string;
+}
+
+export class History {
+  /** Oldest first. */
+  readonly steps: readonly Step[];
+  readonly archive: Archive;
+  private readonly observed = new Map<Step, Promise<Change[]>>();
+  private present?: Promise<Picture>;
+
+  constructor(readonly store: Store) {
+    const lines = projectOf(store.folder) ? readLog(store) : [];
+    this.steps = stepsOf(lines);
+    this.archive = new Archive(store, lines.flatMap(({ state }) => state ?? []));
+  }
+
+  /** The project as it is now, looked at once. */
+  now(): Promise<Picture> {
+    const limit = readNote(this.store, "slow") ? new Deadline(60_000) : Deadline.distant();
+    return this.present ??= capture(this.store, limit).then((state) => ({ state }), (error) => {
+      if (error instanceof TooMuch) return { partial: error.message };
+      throw error;
+    });
+  }
+
+  /** In name order. */
+  async changes(step: Step): Promise<Change[]> {
+    let changes = await this.observe(step);
+    if (changes.length === 0 || step.start.kind === "undo") return changes;
+    const mine = namer(step);
+    for (const other of this.steps.filter((each) => overlap(step, each))) {
+      const shared = new Set((await this.observe(other)).map(({ key }) => key));
+      const theirs = namer(other);
+      const stranger = !isSameSession(step.start, other.start);
+      changes = changes.flatMap((change) => {
+        if (!shared.has(change.key)) return [change];
+        if (mine(change.key) !== theirs(change.key)) return mine(change.key) ? [change] : [];
+        return [
+          stranger ? { ...change, doubt: `another session's call (${other.start.id}) ran at the same time` } : change,
+        ];
+      });
+    }
+    if (!step.asked || step.end) return changes;
+    return changes.map((change) => ({ ...change, doubt: "the call needed permission, and may never have run" }));
+  }
+
+  /** What changed while the step ran, as far as its reach goes. */
+  private observe(step: Step): Promise<Change[]> {
+    if (!this.observed.has(step)) this.observed.set(step, this.compareEnds(step));
+    return this.observed.get(step)!;
+  }
+
+  private async compareEnds(step: Step): Promise<Change[]> {
+    const { start, end } = step;
+    if (start.kind === "session") return [];
+    const named = new Map(start.named);
+    const reported = new Map(start.result ?? end?.named);
+    const namedOnly = start.kind === "undo" || start.reach === "files" || Boolean(start.partial);
+    if (namedOnly && [...named.keys()].every((key) => reported.has(key))) {
+      return await this.compare(View.of(named), View.of(reported), named.keys());
+    }
+
+    const last = end?.state && !end.partial ? end : step.next ?? await this.now();
+    if (last.state === start.state && named.size === 0) return [];
+    const [before, seen] = [await this.archive.view(start), await this.archive.view(last)];
+    const unreported = [...named.keys()].filter((key) => !reported.has(key));
+    const own = new Map([...seen.own, ...await this.namedAfter(step, seen, unreported), ...reported]);
+    const after = new View(seen.base, own, seen.complete);
+    const changes = await this.compare(
+      before,
+      after,
+      namedOnly || !after.complete ? named.keys() : before.keysAgainst(after),
+    );
+    if (start.reach !== "targets") return changes;
+    const mine = namer(step);
+    const targeted = changes.filter(({ key }) => mine(key));
+    // A command that ran and changed none of its targets ran in some folder that we were not told of.
+    return targeted.length > 0 || !end ? targeted : changes;
+  }
+
+  /** What named files held after a call that did not report them. `seen` does not cover an ignored one. */
+  private async namedAfter(step: Step, seen: View, keys: string[]): Promise<[string, Entry][]> {
+    const absent = await this.archive.knownAbsent(seen, keys);
+    const later = this.steps.slice(this.steps.indexOf(step) + 1).flatMap(({ start }) => start.named ?? []);
+    const firstLater = new Map(later.reverse());
+    const disk = new Disk(this.store, { keep: "none" });
+    const entries: [string, Entry][] = [];
+    for (const key of keys) {
+      const known = seen.get(key) ?? (absent.has(key) ? null : firstLater.get(key));
+      entries.push([key, known === undefined ? await disk.entry(key) : known]);
+    }
+    return entries;
+  }
+
+  /** A file counts as added only if `before` knew it to be absent. */
+  async compare(before: View, after: View, keys: Iterable<string>): Promise<Change[]> {
+    const changes: Change[] = [];
+    for (const key of keys) {
+      const [from, to] = [before.get(key) ?? null, after.get(key) ?? null];
+      if (!isSame(from, to)) changes.push({ key, from, to });
+    }
+    const added = changes.filter(({ from }) => !from).map(({ key }) => key);
+    const absent = await this.archive.knownAbsent(before, added);
+    // A tool's cache folder ignores itself. Taking away only that rule would help nobody.
+    const rules = added.filter((key) => basename(key) === ".gitignore" && before.get(key) === undefined);
+    const selfIgnored = await this.archive.ignored(after, rules);
+    return changes.filter(({ key, from }) => from || (absent.has(key) && !selfIgnored.has(key)))
+      .sort((a, b) => a.key < b.key ? -1 : 1);
+  }
+}
+
+/** Tells whether a step names a file, or a folder that holds it. */
+function namer({ start }: Step): (key: string) => boolean {
+  const named = new Set(start.named?.map(([key]) => key));
+  return (key) => named.has(key) || parentsOf(key).some((parent) => named.has(parent));
+}

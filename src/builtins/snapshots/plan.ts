@@ -1,0 +1,179 @@
+// Decides what an undo will do. Nothing here changes the project.
+import { listDirectory } from "../../system/files.ts";
+import type { Source } from "./blobs.ts";
+import { Disk, type Entry, FILE, isLeftOut, isSame, isStored, LINK, type Stored } from "./disk.ts";
+import type { Change, History } from "./history.ts";
+import { type PythonSnapshot, pythonView } from "./python.ts";
+import { isSameSession, isUndone, type Step } from "./steps.ts";
+import { isUnder, pathOf, type Store } from "./store.ts";
+import type { View } from "./view.ts";
+
+export type Snapshot = Step | PythonSnapshot;
+
+export interface Restore {
+  readonly key: string;
+  /** What is on disk now. */
+  readonly from: Stored | null;
+  readonly to: Stored | null;
+}
+
+export interface Plan {
+  readonly snapshot: Snapshot;
+  readonly view: View;
+  readonly source?: Source;
+  /** The steps that count as undone afterwards, within `paths` if there are any. */
+  readonly undoes: readonly Step[];
+  readonly paths?: string[];
+  readonly restores: readonly Restore[];
+  readonly left: readonly { key: string; reason: string }[];
+}
+
+export interface Request {
+  readonly snapshot?: Snapshot;
+  /** The user has named these files or folders, so they are restored whoever changed them. */
+  readonly paths?: string[];
+  /** The steps to choose from, oldest first. */
+  readonly among: readonly Step[];
+}
+
+/** An undo stores all that it overwrites, whatever `max_file_mb` says, and touches no file larger than this. */
+export const OVERWRITTEN_FILE_MB = 500;
+
+type Wish = { key: string; from: Entry; to: Entry } | { key: string; reason: string };
+
+export const isStep = (snapshot: Snapshot): snapshot is Step => "start" in snapshot;
+
+/** Undefined when there is nothing to undo. */
+export async function planUndo(history: History, { snapshot, paths, among }: Request): Promise<Plan | undefined> {
+  if (snapshot && (paths || !isStep(snapshot))) return await planCheckout(history, snapshot, paths);
+  if (snapshot) {
+    const { start } = snapshot;
+    const since = history.steps.slice(history.steps.indexOf(snapshot));
+    return await planReversal(history, since.filter((step) => isSameSession(start, step.start)));
+  }
+  const calls = among.filter(({ start }) => start.kind === "before").reverse();
+  for (const call of calls) {
+    const plan = await planReversal(history, [call], paths);
+    if (plan && plan.restores.length + plan.left.length > 0) return plan;
+  }
+  const restored = history.steps.at(-1)?.start.result?.some(([key]) => isWithin(key, paths));
+  // No call changed these paths, so someone else did, and the latest snapshot is the place to go back to.
+  const latest = among.findLast(({ start }) => start.kind !== "undo");
+  return paths && latest && !restored ? await planCheckout(history, latest, paths) : undefined;
+}
+
+/** Takes back the steps' own changes, last first, and stops for a file where someone else has changed it. */
+async function planReversal(history: History, steps: Step[], paths?: string[]): Promise<Plan | undefined> {
+  const trails = new Map<string, Change[]>();
+  for (const step of steps.toReversed()) {
+    if (step.start.kind !== "undo" && step.undoneBy.some(({ paths }) => !paths)) continue;
+    for (const change of await history.changes(step)) {
+      if (!isWithin(change.key, paths) || (step.start.kind !== "undo" && isUndone(step, change.key))) continue;
+      trails.get(change.key)?.push(change) ?? trails.set(change.key, [change]);
+    }
+  }
+  if (trails.size === 0) return undefined;
+  const disk = diskOf(history.store);
+  const wishes: Wish[] = [];
+  for (const [key, trail] of trails) {
+    const from = await disk.entry(key);
+    let to = from;
+    for (const change of trail) {
+      if (isSame(to, change.from)) continue;
+      const reason = paths ? undefined : objection(change, to);
+      if (reason) {
+        wishes.push({ key, reason: to === from ? reason : `earlier changes stay: ${reason}` });
+        break;
+      }
+      to = change.from;
+    }
+    wishes.push({ key, from, to });
+  }
+  const snapshot = steps[0]!;
+  const view = await history.archive.view(snapshot.start);
+  return { snapshot, view, undoes: steps, paths, ...sortOut(history.store, wishes) };
+}
+
+function objection({ from, to, doubt }: Change, current: Entry): string | undefined {
+  if (isLeftOut(from)) return `it was not stored: ${from.leftOut}`;
+  if (isLeftOut(to)) return `cannot tell whether it has changed since: ${to.leftOut}`;
+  return doubt ?? (isSame(current, to) ? undefined : "someone has changed it since");
+}
+
+/** Makes paths what a snapshot holds. */
+async function planCheckout(history: History, snapshot: Snapshot, paths?: string[]): Promise<Plan> {
+  const { store, archive } = history;
+  const view = isStep(snapshot) ? await archive.view(snapshot.start) : await pythonView(store, snapshot);
+  const keys = new Set([...view.keys()].filter((key) => isWithin(key, paths)));
+  if (view.complete) {
+    const now = await archive.view(await history.now());
+    // What git has just compared need not be read again.
+    const differing = await history.compare(
+      view,
+      now,
+      [...view.keysAgainst(now)].filter((key) => isWithin(key, paths)),
+    );
+    for (const key of keys) if (now.complete && now.get(key)) keys.delete(key);
+    for (const { key } of differing) keys.add(key);
+  }
+  const disk = diskOf(store);
+  const wishes: Wish[] = [];
+  for (const key of keys) {
+    const [from, to] = [await disk.entry(key), view.get(key) ?? null];
+    wishes.push({ key, from, to: isStep(snapshot) ? to : withPermissionsOf(from, to) });
+  }
+  for (const key of paths ?? []) {
+    const unknown = !keys.has(key) && !view.get(key) && await disk.entry(key);
+    if (unknown) wishes.push({ key, reason: "the snapshot does not cover it" });
+  }
+  const source = isStep(snapshot) ? undefined : snapshot.source;
+  return { snapshot, view, source, undoes: [], paths, ...sortOut(store, wishes) };
+}
+
+/** A plain git tree knows only whether a file can be run, so a private file stays private. */
+function withPermissionsOf(current: Entry, entry: Entry): Entry {
+  if (!isStored(current) || !isStored(entry) || current.mode === LINK || entry.mode === LINK) return entry;
+  if ((current.mode & 0o100) === (entry.mode & 0o100)) return { ...entry, mode: current.mode };
+  const runnable = entry.mode & 0o100 ? (current.mode & 0o444) >> 2 : 0;
+  return { ...entry, mode: FILE | (current.mode & 0o666) | runnable };
+}
+
+function isWithin(key: string, paths?: string[]): boolean {
+  return paths?.some((path) => isUnder(key, path)) ?? true;
+}
+
+function diskOf(store: Store): Disk {
+  return new Disk(store, { keep: "none", maxFileMb: OVERWRITTEN_FILE_MB });
+}
+
+/** Parts what can be done without loss from what cannot. */
+function sortOut(store: Store, wishes: Wish[]): Pick<Plan, "restores" | "left"> {
+  const deleted = new Set(wishes.flatMap((wish) => "to" in wish && isStored(wish.from) && !wish.to ? [wish.key] : []));
+  const disk = diskOf(store);
+  const empties = (folder: string): boolean =>
+    listDirectory(pathOf(store, folder))
+      .every(({ name, isDirectory }) => isDirectory ? empties(`${folder}/${name}`) : deleted.has(`${folder}/${name}`));
+
+  function obstacle(key: string): string | undefined {
+    const gap = disk.firstGap(key);
+    if (gap) return disk.inspect(gap) && !deleted.has(gap) ? `${gap} is no longer a folder` : undefined;
+    return disk.inspect(key) && !empties(key) ? "a folder with other files has taken its place" : undefined;
+  }
+
+  const restores: Restore[] = [];
+  const left: { key: string; reason: string }[] = [];
+  for (const wish of wishes.sort((a, b) => a.key < b.key ? -1 : 1)) {
+    if ("reason" in wish) {
+      left.push(wish);
+      continue;
+    }
+    const { key, from, to } = wish;
+    if (isSame(from, to)) continue;
+    const inTheWay = from === null && obstacle(key);
+    if (isLeftOut(to)) left.push({ key, reason: `it was not stored: ${to.leftOut}` });
+    else if (isLeftOut(from)) left.push({ key, reason: `cannot store what is there now: ${from.leftOut}` });
+    else if (inTheWay) left.push({ key, reason: inTheWay });
+    else restores.push({ key, from, to });
+  }
+  return { restores, left };
+}
