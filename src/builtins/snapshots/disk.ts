@@ -49,6 +49,17 @@ export function isSettled({ ctime, mtime }: Deno.FileInfo): boolean {
   return Date.now() - ((ctime ?? mtime)?.getTime() ?? Infinity) > SETTLING_MS;
 }
 
+/** A file's clock may run a tick behind ours. */
+const CLOCK_TICK_MS = 15;
+
+/** Whether a file or folder was made before `time`. False where the file system does not say. */
+export function isOlderThan(path: string, time: number): boolean {
+  return (lstat(path)?.birthtime?.getTime() || Infinity) < time - CLOCK_TICK_MS;
+}
+
+/** An undo stores all that it overwrites, whatever `max_file_mb` says, and touches no file larger than this. */
+export const OVERWRITTEN_FILE_MB = 500;
+
 const UNREADABLE = "not readable";
 
 /** One look at the files of a project. It never follows a link, not even in place of a folder. */

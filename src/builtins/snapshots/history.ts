@@ -2,7 +2,7 @@
 import { basename } from "../../core/paths.ts";
 import { capture } from "./capture.ts";
 import { Deadline, TooMuch } from "./deadline.ts";
-import { Disk, type Entry, isSame } from "./disk.ts";
+import { Disk, type Entry, isSame, OVERWRITTEN_FILE_MB } from "./disk.ts";
 import { type Picture, readLog } from "./log.ts";
 import { isSameSession, overlap, type Step, stepsOf } from "./steps.ts";
 import { parentsOf, projectOf, readNote, type Store } from "./store.ts";
@@ -107,8 +107,18 @@ export class History {
     return entries;
   }
 
+  /** How the files on disk differ from `then`, among the keys that pass `wanted`. */
+  async since(then: View, wanted: (key: string) => boolean = () => true): Promise<Change[]> {
+    const now = await this.archive.view(then.complete ? await this.now() : {});
+    const keys = [...then.keysAgainst(now)].filter(wanted);
+    // What the present picture lacks may only be out of its sight.
+    const disk = new Disk(this.store, { keep: "none", maxFileMb: OVERWRITTEN_FILE_MB });
+    const unseen = await disk.entries(keys.filter((key) => !now.get(key)));
+    return await this.compare(then, new View(now.base, new Map([...now.own, ...unseen])), keys);
+  }
+
   /** A file counts as added only if `before` knew it to be absent. */
-  async compare(before: View, after: View, keys: Iterable<string>): Promise<Change[]> {
+  private async compare(before: View, after: View, keys: Iterable<string>): Promise<Change[]> {
     const changes: Change[] = [];
     for (const key of keys) {
       const [from, to] = [before.get(key) ?? null, after.get(key) ?? null];

@@ -1,7 +1,18 @@
 // Decides what an undo will do. Nothing here changes the project.
 import { listDirectory } from "../../system/files.ts";
 import type { Source } from "./blobs.ts";
-import { Disk, type Entry, FILE, isLeftOut, isSame, isStored, LINK, type Stored } from "./disk.ts";
+import {
+  Disk,
+  type Entry,
+  FILE,
+  isLeftOut,
+  isOlderThan,
+  isSame,
+  isStored,
+  LINK,
+  OVERWRITTEN_FILE_MB,
+  type Stored,
+} from "./disk.ts";
 import type { Change, History } from "./history.ts";
 import { type PythonSnapshot, pythonView } from "./python.ts";
 import { isSameSession, isUndone, type Step } from "./steps.ts";
@@ -35,9 +46,6 @@ export interface Request {
   /** The steps to choose from, oldest first. */
   readonly among: readonly Step[];
 }
-
-/** An undo stores all that it overwrites, whatever `max_file_mb` says, and touches no file larger than this. */
-export const OVERWRITTEN_FILE_MB = 500;
 
 type Wish = { key: string; from: Entry; to: Entry } | { key: string; reason: string };
 
@@ -75,6 +83,8 @@ async function planReversal(history: History, steps: Step[], paths?: string[]): 
   if (trails.size === 0) return undefined;
   const disk = diskOf(history.store);
   const wishes: Wish[] = [];
+  /** Content that the steps took from a place to which it now returns, and content that they brought to a new one. */
+  const [returning, brought] = [new Set<string>(), new Map<string, string>()];
   for (const [key, trail] of trails) {
     const from = await disk.entry(key);
     let to = from;
@@ -85,13 +95,23 @@ async function planReversal(history: History, steps: Step[], paths?: string[]): 
         wishes.push({ key, reason: to === from ? reason : `earlier changes stay: ${reason}` });
         break;
       }
+      if (isStored(change.from)) returning.add(change.from.blob);
+      else if (isStored(change.to)) brought.set(key, change.to.blob);
       to = change.from;
     }
     wishes.push({ key, from, to });
   }
   const snapshot = steps[0]!;
   const view = await history.archive.view(snapshot.start);
-  return { snapshot, view, undoes: steps, paths, ...sortOut(history.store, wishes) };
+  // To delete a file that was moved out of an ignored folder, say, would be to delete the only copy.
+  const isOnlyCopy = (key: string): boolean =>
+    !paths && !returning.has(brought.get(key) ?? "") && isOlderThan(pathOf(history.store, key), snapshot.start.time);
+  const safe = wishes.map((wish) =>
+    "to" in wish && wish.from && !wish.to && isOnlyCopy(wish.key)
+      ? { key: wish.key, reason: "it was moved here, and cannot be put back" }
+      : wish
+  );
+  return { snapshot, view, undoes: steps, paths, ...sortOut(history.store, safe) };
 }
 
 function objection({ from, to, doubt }: Change, current: Entry): string | undefined {
@@ -104,18 +124,7 @@ function objection({ from, to, doubt }: Change, current: Entry): string | undefi
 async function planCheckout(history: History, snapshot: Snapshot, paths?: string[]): Promise<Plan> {
   const { store, archive } = history;
   const view = isStep(snapshot) ? await archive.view(snapshot.start) : await pythonView(store, snapshot);
-  const keys = new Set([...view.keys()].filter((key) => isWithin(key, paths)));
-  if (view.complete) {
-    const now = await archive.view(await history.now());
-    // What git has just compared need not be read again.
-    const differing = await history.compare(
-      view,
-      now,
-      [...view.keysAgainst(now)].filter((key) => isWithin(key, paths)),
-    );
-    for (const key of keys) if (now.complete && now.get(key)) keys.delete(key);
-    for (const { key } of differing) keys.add(key);
-  }
+  const keys = new Set((await history.since(view, (key) => isWithin(key, paths))).map(({ key }) => key));
   const disk = diskOf(store);
   const wishes: Wish[] = [];
   for (const key of keys) {

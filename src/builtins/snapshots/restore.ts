@@ -1,16 +1,14 @@
 // Carries out a plan. Before it changes anything, all that it will overwrite is safely in the store and the log.
 import { messageOf } from "../../core/json.ts";
-import { attempt, listDirectory, lstat, openPrivate, toText, writeAll } from "../../system/files.ts";
+import { attempt, listDirectory, lstat, toText } from "../../system/files.ts";
 import { readBlobs, sizesOf } from "./blobs.ts";
 import { Deadline } from "./deadline.ts";
-import { Disk, type Entries, isSame, LINK, stampOf, type Stored } from "./disk.ts";
+import { Disk, type Entries, isOlderThan, isSame, LINK, OVERWRITTEN_FILE_MB, stampOf, type Stored } from "./disk.ts";
 import type { History } from "./history.ts";
 import { append } from "./log.ts";
-import { isStep, OVERWRITTEN_FILE_MB, type Plan, type Restore } from "./plan.ts";
+import { isStep, type Plan, type Restore } from "./plan.ts";
 import { ensureStore, isOutside, parentsOf, pathOf, type Store } from "./store.ts";
-
-/** A file's clock may run a tick behind ours. */
-const CLOCK_TICK_MS = 10;
+import type { View } from "./view.ts";
 
 /** Gives the id of the snapshot that takes this undo back. */
 export function carryOut(history: History, plan: Plan): Promise<string> {
@@ -54,7 +52,7 @@ async function checkContents(store: Store, { restores, source }: Plan): Promise<
 function stampAt(path: string): string | undefined {
   const info = lstat(path);
   // Changing one name of a hard-linked file moves the ctime of the others.
-  return info && !info.isDirectory ? stampOf({ ...info, mtime: info.mtime, ctime: null }) : undefined;
+  return info && !info.isDirectory ? stampOf({ ...info, ctime: null }) : undefined;
 }
 
 async function storeOverwritten(store: Store, restores: readonly Restore[]) {
@@ -78,28 +76,26 @@ async function change(
   { stamps, since }: { stamps: Map<string, string | undefined>; since: number },
 ): Promise<void> {
   /** An agent may still be at work, so each file is looked at once more, at the last moment. */
-  function untouchedPath(key: string): string {
-    const path = pathOf(store, key);
-    if (stampAt(path) !== stamps.get(key)) throw new Error(`${key} changed while the undo was running`);
-    return path;
+  function checkUntouched(key: string): void {
+    if (stampAt(pathOf(store, key)) !== stamps.get(key)) throw new Error(`${key} changed while the undo was running`);
   }
 
   const deletions = restores.filter(({ to }) => !to);
-  for (const { key } of deletions) Deno.removeSync(untouchedPath(key));
+  for (const { key } of deletions) {
+    checkUntouched(key);
+    Deno.removeSync(pathOf(store, key));
+  }
 
   const madeFolders: string[] = [];
   const writes = Map.groupBy(restores.filter(({ to }) => to), ({ to }) => to!.blob);
   for await (const [blob, content] of readBlobs(store, writes.keys(), source)) {
     for (const { key, to } of writes.get(blob)!) {
-      madeFolders.push(...makeParents(store, key, view.folderMode.bind(view)));
-      put(content, to!, {
-        staged: `${pathOf(store, key).replace(/[^/]*$/, "")}.${Deno.pid}.nxt-tmp`,
-        path: () => untouchedPath(key),
-      });
+      madeFolders.push(...makeParents(store, key, view));
+      put(pathOf(store, key), { ...to!, content }, () => checkUntouched(key));
     }
     writes.delete(blob);
   }
-  for (const [{ key }] of writes.values() as Iterable<[Restore]>) throw new Error(`Cannot read the content of ${key}`);
+  if (writes.size > 0) throw new Error("Some content went missing from the store");
   for (const key of Deno.build.os === "windows" ? [] : madeFolders.reverse()) {
     const mode = view.folderMode(key);
     if (mode !== undefined) Deno.chmodSync(pathOf(store, key), mode);
@@ -108,36 +104,34 @@ async function change(
   // A folder that is left empty goes too, unless it is older than the snapshot.
   const parents = new Set(deletions.flatMap(({ key }) => isOutside(key) ? [] : parentsOf(key)));
   for (const path of [...parents].reverse().map((key) => pathOf(store, key))) {
-    const info = lstat(path);
-    const isNew = (info?.birthtime?.getTime() ?? Infinity) >= since - CLOCK_TICK_MS;
-    if (info?.isDirectory && isNew) attempt(() => Deno.removeSync(path));
+    if (lstat(path)?.isDirectory && !isOlderThan(path, since)) attempt(() => Deno.removeSync(path));
   }
 }
 
 /** Gives the folders that it made. They stay writable until their files are in. */
-function makeParents(store: Store, key: string, modeOf: (key: string) => number | undefined): string[] {
+function makeParents(store: Store, key: string, view: View): string[] {
   if (!isOutside(key)) Deno.mkdirSync(store.project, { recursive: true });
   return parentsOf(key).filter((parent) => {
     const info = lstat(pathOf(store, parent));
     if (info && !info.isDirectory) throw new Error(`Cannot restore ${key}: ${parent} is not a folder`);
-    if (!info) Deno.mkdirSync(pathOf(store, parent), { mode: (modeOf(parent) ?? 0o777) | 0o700 });
+    if (!info) Deno.mkdirSync(pathOf(store, parent), { mode: (view.folderMode(parent) ?? 0o777) | 0o700 });
     return !info;
   });
 }
 
 /** By rename, so the file is never half written, and a link in its place is replaced rather than followed. */
-function put(content: Uint8Array, { mode }: Stored, { staged, path }: { staged: string; path: () => string }): void {
+function put(path: string, { mode, content }: Stored & { content: Uint8Array }, lastCheck: () => void): void {
+  const staged = path.replace(/[^/]*$/, `.${crypto.randomUUID()}.nxt-tmp`);
   try {
     if (mode === LINK) {
       Deno.symlinkSync(toText(content), staged, { type: "file" });
     } else {
-      using file = openPrivate(staged, { write: true, createNew: true });
-      writeAll(file, content);
+      Deno.writeFileSync(staged, content, { createNew: true, mode: 0o600 });
       if (Deno.build.os !== "windows") Deno.chmodSync(staged, mode & 0o7777);
     }
-    const target = path();
-    if (lstat(target)?.isDirectory) removeEmptyTree(target);
-    Deno.renameSync(staged, target);
+    lastCheck();
+    if (lstat(path)?.isDirectory) removeEmptyTree(path);
+    Deno.renameSync(staged, path);
   } catch (error) {
     attempt(() => Deno.removeSync(staged));
     throw error;

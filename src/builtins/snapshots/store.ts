@@ -1,9 +1,10 @@
 // One project's snapshots. docs/undo.md describes the files.
 import { objectOf, parseJson } from "../../core/json.ts";
 import { dirname, isInside } from "../../core/paths.ts";
-import { attempt, makePrivateDirectory, readText, realPath, stat, writeAtomic } from "../../system/files.ts";
+import { makePrivateDirectory, readText, realPath, stat, writeAtomic } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
+import { readStore } from "../../system/store.ts";
 import type { Settings } from "./declaration.ts";
 
 const FORMAT = 1;
@@ -64,7 +65,7 @@ export function isWalkable({ project, machine }: Store): boolean {
 
 /** One of the store's working notes. They can all be rebuilt, so a damaged one counts as missing. */
 export function readNote<T>({ folder }: Store, name: string): T | undefined {
-  const note = objectOf(parseJson(attempt(() => readText(`${folder}/${name}.json`))));
+  const note = readStore(`${folder}/${name}.json`);
   return note.format === FORMAT ? note as T : undefined;
 }
 
