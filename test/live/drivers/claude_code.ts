@@ -11,7 +11,13 @@ export default {
       projects: { [box.project]: { hasTrustDialogAccepted: true } },
     };
     box.write("~/.claude.json", JSON.stringify(answered));
-    return { ANTHROPIC_BASE_URL: modelUrl, ANTHROPIC_API_KEY: KEY, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" };
+    return {
+      ANTHROPIC_BASE_URL: modelUrl,
+      ANTHROPIC_API_KEY: KEY,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      // This side job is offered tools too, and would take a step of the next turn.
+      CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "false",
+    };
   },
 
   headless: (prompt) => ["claude", "-p", prompt, "--allowedTools", "Bash,Read,Write,Edit"],

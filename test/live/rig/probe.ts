@@ -16,6 +16,12 @@ export interface Cue {
   readonly specific?: JsonObject;
 }
 
+export const HALT = { continue: false, stopReason: "reason-for-halting" };
+
+export function deciding(when: string, permissionDecision: string, permissionDecisionReason?: string): Cue {
+  return { event: "before_tool", when, specific: { permissionDecision, permissionDecisionReason } };
+}
+
 /** What the probe tells the model and the user on every event. */
 export const contextFrom = (event: PortableEvent): string => `context-from-${event}.`;
 export const messageFrom = (event: PortableEvent): string => `message-from-${event}.`;

@@ -1,13 +1,9 @@
 // What a hook's answer does to a tool call and to the end of a turn, and the safe side where a harness cannot do it.
 import assert from "node:assert/strict";
 import { type Lab, say, shell } from "../rig/lab.ts";
-import { type Cue, HOOK_TIMEOUT_MS } from "../rig/probe.ts";
+import { deciding, HALT, HOOK_TIMEOUT_MS } from "../rig/probe.ts";
 
 const MOST_CONTINUATIONS = 5;
-
-export function deciding(when: string, permissionDecision: string, permissionDecisionReason?: string): Cue {
-  return { event: "before_tool", when, specific: { permissionDecision, permissionDecisionReason } };
-}
 
 export async function answers(lab: Lab): Promise<void> {
   const { box, claims } = lab;
@@ -19,6 +15,7 @@ export async function answers(lab: Lab): Promise<void> {
   box.write("by-read.txt", "raw-read-output\n");
   box.write("by-failure.txt", "raw-failure-output\n");
   const rewrites = claims.made("before_tool", "rewrite");
+  const halts = claims.made("before_tool", "halt");
   const moved = { file_path: box.path("moved.txt"), content: "text\n" };
 
   const outcome = await lab.turn({
@@ -31,11 +28,13 @@ export async function answers(lab: Lab): Promise<void> {
       { event: "after_tool", when: "by-read.txt", specific: { updatedToolOutput: "new-read-output" } },
       { event: "after_tool_failure", when: "by-failure.txt", specific: { updatedToolOutput: "new-failure-output" } },
       { event: "after_tool", when: "objected", top: { decision: "block", reason: "reason-for-objecting" } },
+      ...halts ? [] : [{ event: "before_tool", when: "touch halted", top: HALT } as const],
       { event: "stop", top: { decision: "block", reason: "reason-for-going-on" } },
     ],
     steps: [
       shell("touch denied"),
       shell("touch asked"),
+      ...halts ? [] : [shell("touch halted")],
       shell("touch original"),
       ...rewrites ? [] : [shell("touch rewritten")],
       lab.write("misplaced.txt"),
@@ -59,6 +58,13 @@ export async function answers(lab: Lab): Promise<void> {
     lab.assertAbsent("asked");
     outcome.assertModelSaw("reason-for-asking");
   });
+
+  if (!halts) {
+    await lab.check("a halt becomes a block", () => {
+      lab.assertAbsent("halted");
+      outcome.assertModelSaw(HALT.stopReason);
+    });
+  }
 
   const rewritten = () => {
     lab.assertAbsent("original");

@@ -3,19 +3,16 @@ import assert from "node:assert/strict";
 import type { PortableEvent } from "../../../src/core/events.ts";
 import type { Step } from "../rig/driver.ts";
 import { type Lab, shell } from "../rig/lab.ts";
-import type { Cue } from "../rig/probe.ts";
-
-const HALT = { continue: false, stopReason: "reason-for-halting" };
+import { type Cue, HALT } from "../rig/probe.ts";
 
 export async function endings(lab: Lab): Promise<void> {
   async function assertEnds(cue: Cue, leadingUp: readonly Step[] = []): Promise<void> {
-    const tooLate = `too-late-${crypto.randomUUID()}`;
-    const outcome = await lab.turn({ cues: [cue], steps: [...leadingUp, shell(`touch ${tooLate}`)] }, {
+    const outcome = await lab.turn({ cues: [cue], steps: [...leadingUp, shell("touch too-late")] }, {
       cutShort: true,
     });
     assert.ok(outcome.heard(cue.event).length > 0, `${cue.event} never came.\n${outcome}`);
     assert.ok(lab.model.steps.length > 0, `The model was asked for more.\n${outcome}`);
-    lab.assertAbsent(tooLate);
+    lab.assertAbsent("too-late");
   }
 
   if (lab.comesHeadless("prompt_submit")) {
@@ -29,7 +26,7 @@ export async function endings(lab: Lab): Promise<void> {
   const halts: [PortableEvent, Step[]][] = [
     ["session_start", []],
     ["prompt_submit", []],
-    ["before_tool", [shell("echo hello")]],
+    ["before_tool", [shell("touch too-late")]],
     ["after_tool", [shell("echo hello")]],
     ["after_tool_failure", [shell("ls no-such-folder"), lab.read("no-such-file")]],
   ];

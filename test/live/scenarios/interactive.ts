@@ -3,9 +3,8 @@ import assert from "node:assert/strict";
 import { NEEDS_APPROVAL, type Step, type Terminal } from "../rig/driver.ts";
 import { type Lab, say, shell } from "../rig/lab.ts";
 import { PROMPT } from "../rig/model.ts";
-import type { Cue } from "../rig/probe.ts";
+import { type Cue, deciding } from "../rig/probe.ts";
 import { Screen } from "../rig/screen.ts";
-import { deciding } from "./answers.ts";
 
 export async function interactive(lab: Lab): Promise<void> {
   const { terminal } = lab.driver;
@@ -30,7 +29,9 @@ class User {
 
   /** Types a prompt and waits for the end of the turn. With `atQuestion`, the user is asked on the way, and agrees. */
   async turn(steps: readonly Step[], atQuestion?: () => Promise<void>): Promise<void> {
-    const { lab: { model }, screen, terminal } = this;
+    const { lab, lab: { model }, screen, terminal } = this;
+    const stops = () => lab.soFar().heard("stop").length;
+    const stopsBefore = stops();
     const lastWords = `End-of-turn-${++this.turns}`;
     model.steps = [...steps, say(lastWords)];
     await screen.enter(PROMPT, () => model.steps.length <= steps.length);
@@ -40,7 +41,7 @@ class User {
       await atQuestion();
       await screen.press(terminal.accept ?? ["Enter"], "the call to run", () => model.steps.length === 0);
     }
-    await screen.until(lastWords, (text) => text.includes(lastWords));
+    await screen.until(lastWords, (text) => text.includes(lastWords) && stops() > stopsBefore);
   }
 }
 

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { type Lab, say, shell } from "../rig/lab.ts";
 import { SUBTASK } from "../rig/model.ts";
-import { contextFrom } from "../rig/probe.ts";
-import { deciding } from "./answers.ts";
+import { contextFrom, deciding } from "../rig/probe.ts";
 
 export async function subagent(lab: Lab): Promise<void> {
   if (!lab.driver.delegate) return;
