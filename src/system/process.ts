@@ -1,4 +1,5 @@
-import { attempt, toBytes } from "./files.ts";
+import { attempt, stat, toBytes } from "./files.ts";
+import { after } from "./timer.ts";
 
 export interface Launch {
   readonly cwd?: string;
@@ -23,7 +24,8 @@ export interface Ending {
 
 /** How long pipes may stay open after an exit, when a background child holds them. */
 const PIPE_GRACE_MS = 25;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const HANDOVER_MS = 2000;
+const SETSID = "/usr/bin/setsid";
 
 /** Runs a program in a process group of its own, with pipes of its own. Throws if it cannot start. */
 export async function runProcess(command: readonly string[], launch: Launch = {}): Promise<Ending> {
@@ -32,12 +34,12 @@ export async function runProcess(command: readonly string[], launch: Launch = {}
   const stderr = collect(child.stderr, launch.outputLimit);
   feed(child, launch.stdin);
   let timedOut = false;
-  const timer = launch.timeoutMs === undefined ? undefined : setTimeout(() => {
+  const cancel = launch.timeoutMs === undefined ? undefined : after(launch.timeoutMs, () => {
     timedOut = true;
     killTree(child);
-  }, Math.min(launch.timeoutMs, LONGEST_TIMER_MS));
+  });
   const { code, signal } = await child.status;
-  clearTimeout(timer);
+  cancel?.();
   const [out, err] = await Promise.all([stdout.finish(), stderr.finish()]);
   return { code, signal, timedOut, overflowed: out.overflowed || err.overflowed, stdout: out.bytes, stderr: err.bytes };
 }
@@ -45,15 +47,19 @@ export async function runProcess(command: readonly string[], launch: Launch = {}
 /** Starts a program that outlives us. Resolves once its input is handed over. */
 export async function startDetached(command: readonly string[], launch: Launch = {}): Promise<void> {
   const child = spawn(command, launch, "null");
-  await feed(child, launch.stdin);
+  // One that never reads a large input must not hold us up.
+  await new Promise<void>((resume) => {
+    const cancel = after(HANDOVER_MS, () => resume());
+    feed(child, launch.stdin).then(() => resume(cancel()));
+  });
   child.unref();
 }
 
-function spawn(
-  [program = "", ...args]: readonly string[],
-  launch: Launch,
-  output: "piped" | "null",
-): Deno.ChildProcess {
+function spawn(command: readonly string[], launch: Launch, output: "piped" | "null"): Deno.ChildProcess {
+  // To detach a child Deno forks, at a cost that grows with our memory. setsid does the same at a fixed cost.
+  const isRunnable = (path = ""): boolean => path.startsWith("/") && ((stat(path)?.mode ?? 0) & 0o111) !== 0;
+  const viaSetsid = Deno.build.os === "linux" && isRunnable(command[0]) && isRunnable(SETSID);
+  const [program = "", ...args] = viaSetsid ? [SETSID, ...command] : command;
   return new Deno.Command(program, {
     args,
     cwd: launch.cwd,
@@ -63,7 +69,7 @@ function spawn(
     stdout: output,
     stderr: output,
     // On Windows a detached child gets a console window, and taskkill needs no group.
-    detached: Deno.build.os !== "windows" || output === "null",
+    detached: !viaSetsid && (Deno.build.os !== "windows" || output === "null"),
   }).spawn();
 }
 
@@ -105,8 +111,8 @@ function collect(stream: ReadableStream<Uint8Array>, limit = Infinity): { finish
     for (let waits = 0, seen = -1; !closed && seen !== size && waits < 4; waits++) {
       seen = size;
       await new Promise<void>((resume) => {
-        const timer = setTimeout(resume, PIPE_GRACE_MS);
-        reading.then(() => resume(clearTimeout(timer)));
+        const cancel = after(PIPE_GRACE_MS, () => resume());
+        reading.then(() => resume(cancel()));
       });
     }
     if (!closed) await reader.cancel();

@@ -1,15 +1,18 @@
-/** With these, V8 can tell which patterns it matches in linear time, and falls back to doing so. */
-export const V8_FLAGS =
-  "--v8-flags=--enable-experimental-regexp-engine,--enable-experimental-regexp-engine-on-excessive-backtracks";
+/** With the last two, V8 can tell which patterns it matches in linear time, and falls back to doing so. */
+export const V8_FLAGS = "--v8-flags=--max-semi-space-size=1,--enable-experimental-regexp-engine," +
+  "--enable-experimental-regexp-engine-on-excessive-backtracks";
 
-/** How Deno runs the bundle. No file in the user's project may influence it, and a chunk is read only when needed. */
+/**
+ * How Deno runs the bundle. No file in the user's project may influence it. A chunk is read only when it is needed, and
+ * compiled whole, so that Deno's code cache holds every function.
+ */
 export const RUN_FLAGS: readonly string[] = [
   "-A",
   "--no-config",
   "--no-lock",
   "--no-npm",
   "--unstable-lazy-dynamic-imports",
-  V8_FLAGS,
+  `${V8_FLAGS},--no-lazy`,
 ];
 
 /** The program's entry file on disk, or undefined in a compiled binary. */

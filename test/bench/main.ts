@@ -3,10 +3,12 @@ import { Command } from "commander";
 import { installPrograms } from "../live/rig/programs.ts";
 import { benchEvents, LARGE, USUAL } from "./events.ts";
 import { installSafetyNet, removeBoxes } from "./homes.ts";
+import { benchLint } from "./lint.ts";
 
 const PARTS: Record<string, (rounds: number) => Promise<unknown>> = {
   events: (rounds) => benchEvents("One event", USUAL.filter(wanted), rounds),
   large: (rounds) => benchEvents("Ten times the usual size", LARGE.filter(wanted), Math.ceil(rounds / 3)),
+  lint: benchLint,
 };
 
 const cli = new Command("deno task bench")
