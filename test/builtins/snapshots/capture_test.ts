@@ -52,7 +52,7 @@ posixTest("the user's git setup neither changes the bytes nor is touched", async
   };
   for (const cwd of [box.project, box.path("~/tree")]) {
     const before = [box.tree(), box.tree(box.path("~/tree"))];
-    await box.dispatch("before_tool", { ...bash("./clean"), cwd }, { env });
+    await box.dispatch("before_tool", { ...bash("./clean"), cwd, session_id: cwd }, { env });
     box.sh(`cd '${cwd}'; rm -r bulk forced.gen`);
     assert.equal((await box.run(["undo", "--yes"], { cwd, env })).code, 0);
     assert.deepEqual([box.tree(), box.tree(box.path("~/tree"))], before);
