@@ -1,8 +1,12 @@
+import { resolvePath } from "../core/paths.ts";
 import { type Finding, isGap } from "../install/finding.ts";
 import { install } from "../install/lifecycle.ts";
 import { runningProgram } from "../install/runtime.ts";
+import { stat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";
+import { entryFile, RUN_FLAGS } from "../system/self.ts";
+import { isExecutable, which } from "../system/which.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { findingLines, stepLines } from "./findings.ts";
 import { askUser, print, report } from "./terminal.ts";
@@ -11,6 +15,7 @@ interface Flags {
   readonly harnesses?: string[] | true;
   readonly approve?: boolean;
   readonly keepNewer?: boolean;
+  readonly from?: string;
   readonly dryRun?: boolean;
   readonly json?: boolean;
 }
@@ -21,11 +26,35 @@ export const register: Register = (program, machine) => {
     .option("--harnesses [ids...]", "wire these, found or not; others are left as they are")
     .option("--approve", "also take the step that a harness waits for: trust in Codex, enabling in Hermes")
     .option("--keep-newer", "keep the installed runtime where it is newer than this program")
+    .option("--from <path>", "install another copy of nxthooks: its binary, or a built checkout")
     .option("--dry-run", "list the changes, and make none")
     .option("--json", "print the report as JSON")
     .addHelpText("after", examples("nxthooks install --approve", "nxthooks install --harnesses claude-code codex"))
-    .action((flags: Flags) => run(flags, machine));
+    .action((flags: Flags) => flags.from === undefined ? run(flags, machine) : handOver(flags.from, flags, machine));
 };
+
+/** Only a program itself knows how it is wired, so the other copy does the work. */
+async function handOver(from: string, { harnesses, ...flags }: Flags, machine: Machine): Promise<void> {
+  const path = resolvePath(from, { ...machine, cwd: Deno.cwd() });
+  const bundle = `${path}/dist/bundle/main.js`;
+  const deno = entryFile() ? Deno.execPath() : which("deno", machine);
+  const [program, ...args]: string[] = isExecutable(path, machine)
+    ? [path]
+    : deno && stat(bundle)
+    ? [deno, "run", ...RUN_FLAGS, bundle]
+    : [];
+  if (!program) throw new Error(`Cannot install from ${path}: name a binary, or with Deno at hand a built checkout`);
+  const switches = {
+    "--approve": flags.approve,
+    "--keep-newer": flags.keepNewer,
+    "--dry-run": flags.dryRun,
+    "--json": flags.json,
+  };
+  args.push("install", ...Object.entries(switches).filter(([, on]) => on).map(([name]) => name));
+  if (harnesses) args.push("--harnesses", ...harnesses === true ? [] : harnesses);
+  const { success } = await new Deno.Command(program, { args }).spawn().status;
+  exitWith(success ? 0 : 1);
+}
 
 async function run({ json, dryRun = false, ...flags }: Flags, machine: Machine): Promise<void> {
   const harnesses = flags.harnesses === true ? [] : flags.harnesses?.flatMap((ids) => ids.split(","));

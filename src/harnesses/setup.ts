@@ -55,6 +55,8 @@ export interface Stanzas {
   readonly file: string;
   /** With "json" the harness drops a file that has a comment; with "jsonc" it accepts comments, but no trailing comma. */
   readonly syntax: "json" | "jsonc" | "yaml";
+  /** The harness is known to read JSON that starts with a byte order mark. Codex and Gemini, for two, do not. */
+  readonly acceptsByteOrderMark?: boolean;
   /** Top-level keys that the file must hold. They are added where they are missing. */
   readonly required?: JsonObject;
   /** Where any other top-level key makes the harness drop the file. */

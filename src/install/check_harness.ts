@@ -61,7 +61,7 @@ export async function checkHarness(
   for (const message of [...setup.warnings ?? [], ...await switchedOff(site, installation)]) {
     findings.push({ level: "gap", subject, message, fix: "change that setting" });
   }
-  if (!findings.some(isGap)) {
+  if (!findings.some(isGap) && slots.every(({ state }) => state === "intact")) {
     const where = plans.filter((plan) => plan.slots.length > 0).map(({ outlet }) => outlet.path);
     const what = slots[0]?.stanza ? `${slots.length} events` : "plugin";
     const more = where.length > 1 ? ` and ${where.length - 1} more` : "";

@@ -11,6 +11,7 @@ function lines(file: string): string[] {
 export function createdPathsFiles(machine: Machine): [current: string, ...others: string[]] {
   const usual = `${machine.folder("config")}/created-paths`;
   const local = `${machine.folder("state")}/created-paths`;
+  if (usual === local) return [usual];
   const listed = lines(usual);
   const ownFolders = [machine.home, machine.family("data"), machine.family("state")];
   if (listed.length > 0 && !listed.some((path) => ownFolders.some((own) => isInside(path, own)))) return [local];

@@ -41,7 +41,7 @@ export async function planUninstall(installation: Installation, options: Uninsta
   const removals = [
     ...ensureGone(...touched.map(({ outlet }) => `${outlet.path}.nxt.lock`)),
     ...roots.length > 0 ? await runtimeRemovals(roots, { installation, sites }) : [],
-    ...purge ? configRemovals(machine) : [],
+    ...purge ? configRemovals(installation) : [],
   ];
   // Windows cannot delete the program that is running.
   const inUse = removals.filter(({ path }) => machine.os === "windows" && isInside(realPath(Deno.execPath()), path));
@@ -69,7 +69,7 @@ export async function planUninstall(installation: Installation, options: Uninsta
 async function runtimeRemovals(roots: readonly string[], current: Omit<Current, "runtime">): Promise<Edit[]> {
   const { machine } = current.installation;
   const stamps = childrenOf(`${machine.home}/${GONE_STAMPS}`).filter((path) => /\/gone-[\d-]+$/.test(path));
-  const caches = childrenOf(machine.folder("cache")).filter((path) => path !== lockFile(machine));
+  const caches = recordsIn("cache", current.installation).filter((path) => path !== lockFile(machine));
   return [
     ...await pythonShimRemovals(machine),
     ...ensureGone(...new Set([...stamps, ...caches]), ...ourLinks(current.installation)),
@@ -78,10 +78,18 @@ async function runtimeRemovals(roots: readonly string[], current: Omit<Current, 
   ];
 }
 
-function configRemovals(machine: Machine): Edit[] {
-  const state = childrenOf(machine.folder("state")).filter((path) => !createdPathsFiles(machine).includes(path));
+function configRemovals(installation: Installation): Edit[] {
+  const { machine } = installation;
+  const state = recordsIn("state", installation).filter((path) => !createdPathsFiles(machine).includes(path));
   const staged = [configFile(machine), ...createdPathsFiles(machine)].flatMap(stagedCopies);
   return ensureGone(...new Set([...state, ...staged]), configFile(machine));
+}
+
+/** All in these folders is ours, unless variables have sent another role or the root to the same place. */
+function recordsIn(role: "cache" | "state", { machine, root }: Installation): string[] {
+  const others = [root, ...ROLES.filter((other) => other !== role).map((other) => machine.folder(other))];
+  const shared = others.some((other) => isInside(realPath(other), realPath(machine.folder(role))));
+  return shared ? [] : childrenOf(machine.folder(role));
 }
 
 function childrenOf(folder: string): string[] {

@@ -4,7 +4,7 @@ import { HARNESS_IDS } from "../../src/harnesses/mod.ts";
 import { proveBlock } from "../../src/install/doctor.ts";
 import { listDirectory, remove } from "../../src/system/files.ts";
 import { Home, posixTest } from "../install/home.ts";
-import { bash } from "../support/sandbox.ts";
+import { bash, REPOSITORY } from "../support/sandbox.ts";
 
 const wiredCommand = (home) => home.json("~/.claude/settings.json").hooks.PreToolUse[0].hooks[0].command;
 
@@ -114,4 +114,25 @@ posixTest("a settings file that cannot be edited makes install exit 1", async ()
   home.write("~/.claude/settings.json", "{,}");
   const { ok, findings } = JSON.parse(await expect(home.run(["install", "--json"]), 1, /line 1 has bad JSON/));
   assert.deepEqual([ok, findings.filter(({ level }) => level === "gap").length], [false, 1]);
+});
+
+posixTest("--from hands the work to another copy", async () => {
+  using home = new Home();
+  const { executable } = home.program("9.0.0");
+  const flags = ["--approve", "--harnesses", "pi", "codex"];
+  await expect(
+    home.run(["install", "--from", executable, ...flags]),
+    0,
+    new RegExp(`^9.0.0 install ${flags.join(" ")}\n$`),
+  );
+  await expect(home.run(["install", "--from", "."]), 1, /Cannot install from .*project: name a binary/);
+});
+
+posixTest("the library hook in the rollout page blocks, whatever the user's settings say", async () => {
+  using home = new Home();
+  const [, manifest] = /```toml\n([^]*?)```/.exec(Deno.readTextFileSync(`${REPOSITORY}/docs/rollout.md`));
+  home.write(`${home.runtimeRoot}/library/hooks.d/team.toml`, manifest);
+  home.config('[policy]\ndefault = "off"\n[scope]\nexclude = ["*"]\n');
+  assert.equal((await home.dispatch("before_tool", bash("git push origin -f"))).verdict, "block");
+  assert.equal((await home.dispatch("before_tool", bash("git push origin"))).verdict, "allow");
 });

@@ -168,3 +168,14 @@ posixTest("a dry run writes nothing, and lists the steps that a real one takes",
     assert.deepEqual(paths(await home[command]()), planned);
   }
 });
+
+posixTest("with every role in one folder, uninstall still takes nothing of the user's", async () => {
+  using home = new Home().with("claude-code");
+  for (const role of ["CONFIG", "DATA", "STATE", "CACHE"]) home.env[`NXT_${role}_HOME`] = home.path("~/all");
+  home.hook("mine", { block: "no" });
+  for (const path of ["helpers/check.sh", "library/hooks.d/theirs.toml"]) home.write(`~/all/hooks/${path}`, "");
+  const before = home.tree();
+  assert.equal(gapsIn(await home.install()), "");
+  await home.uninstall();
+  assert.deepEqual(home.tree(), before);
+});

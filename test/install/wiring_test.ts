@@ -86,6 +86,7 @@ posixTest("a file that the harness would drop is left alone and named, and the o
     ["claude-code", CLAUDE, '{\n  // mine\n  "model": "x"\n}', /settings.json: line 2 has a comment/],
     ["gemini", "~/.gemini/settings.json", '{\n  "a": 1,\n}', /settings.json: line 2 has a trailing comma/],
     ["codex", "~/.codex/hooks.json", '{"$schema": "x"}', /"\$schema" makes the harness drop the whole file/],
+    ["codex", "~/.codex/hooks.json", "\uFEFF{}", /hooks.json: line 1 starts with a byte order mark/],
     ["pool", POOL, "a: 1\n\tb: 2\n", /settings.yaml: line \d has bad YAML/],
     ["hermes", "~/.hermes/config.yaml", "plugins: [\n", /config.yaml: line \d has bad YAML/],
   ];
@@ -106,7 +107,7 @@ posixTest(
   async () => {
     const own = JSON.stringify({ é: "世界 \u00e9", hooks: { PreToolUse: [theirGroup("mine")], Stop: [] } }, null, "\t");
     const cases = [
-      ...[own.replaceAll("\n", "\r\n"), '{"a":"\\u00e9"}', "{ }", "{\n}\n", "", '\uFEFF{"hooks": {}}'].map((
+      ...[own.replaceAll("\n", "\r\n"), '{"a":"\\u00e9"}', "{ }", "{\n}\n", "", '{"hooks": {}}'].map((
         text,
       ) => [CLAUDE, text]),
       ["~/.gemini/settings.json", '// top\n{\n  "a": 1 // why\n  /* last */\n}\n'],
@@ -116,7 +117,7 @@ posixTest(
         POOL,
         "# mine\r\nmodel:   'é'  # why\r\nhooks:\r\n  Stop:\r\n  - {command: mine, matcher: ''}\r\n\r\nlast: >\r\n  folded",
       ],
-      [POOL, "hooks:\n"],
+      [POOL, "\uFEFFhooks:\n"],
       ["~/.hermes/config.yaml", "model: x # why\nplugins:\n  enabled: []\n"],
       ["~/.hermes/config.yaml", "plugins:\n  enabled:\n  - other\n\n# end"],
       ["~/.codex/config.toml", '# mine\r\nmodel = "x"\r\n\r\n[tui]\r\nanimations = false # why'],

@@ -73,6 +73,18 @@ async function place(
   return { settings: next, state };
 }
 
+/** Entries in a file that the harness drops would look intact and guard nothing. */
+function refuseUnreadable(
+  { file, text, value }: Settings,
+  { syntax, allowedKeys, acceptsByteOrderMark }: Stanzas,
+): void {
+  const stray = allowedKeys && Object.keys(value).find((key) => !allowedKeys.includes(key));
+  if (stray) throw new Error(`${file}: the key "${stray}" makes the harness drop the whole file`);
+  if (text.startsWith("\uFEFF") && syntax !== "yaml" && !acceptsByteOrderMark) {
+    throw new Error(`${file}: line 1 starts with a byte order mark, for which the harness may drop the whole file`);
+  }
+}
+
 interface Entries {
   readonly harness: string;
   readonly wiring: Stanzas;
@@ -82,7 +94,7 @@ interface Entries {
 }
 
 export function entriesOutlet({ harness, wiring, shim, stanzas }: Entries, installation: Installation): Outlet {
-  const { file, syntax, required = {}, allowedKeys } = wiring;
+  const { file, syntax, required = {} } = wiring;
 
   async function slotOf(stanza: Stanza, state: SlotState, { after, foreign }: Outcome): Promise<Slot> {
     const { path } = findHandlers(after.value).find(isBelow(wiring.list(stanza.native)))!;
@@ -96,8 +108,7 @@ export function entriesOutlet({ harness, wiring, shim, stanzas }: Entries, insta
     const wanted = await stanzas();
     if (wanted.length === 0) return unwire();
     const before = await Settings.read(file, syntax);
-    const stray = allowedKeys && Object.keys(before.value).find((key) => !allowedKeys.includes(key));
-    if (stray) throw new Error(`${file}: the key "${stray}" makes the harness drop the whole file`);
+    refuseUnreadable(before, wiring);
     const lacking = Object.entries(required).filter(([key]) => before.get([key]) === undefined);
     let after = lacking.reduce((next, [key, value]) => next.set([key], value), before);
     const states: SlotState[] = [];
