@@ -12,9 +12,7 @@ export async function compileOffline(box: Sandbox, version = VERSION) {
   const folder = `${box.root}/compiled-${version}`;
   for (const { name } of listDirectory(`${ROOT}/dist/bundle`)) {
     const code = Deno.readTextFileSync(`${ROOT}/dist/bundle/${name}`).replaceAll(`"${VERSION}"`, `"${version}"`);
-    // The one piece of our syntax that its V8 lacks.
-    const lowered = /\busing \w+=/.test(code) && await esbuild.transform(code, { supported: { using: false } });
-    writeAtomic(`${folder}/${name}`, lowered ? lowered.code : code);
+    writeAtomic(`${folder}/${name}`, await forOldDeno(name, code));
   }
   await esbuild.stop();
   const binary = `${box.root}/download-${version}/nxthooks`;
@@ -25,6 +23,13 @@ export async function compileOffline(box: Sandbox, version = VERSION) {
   });
   Deno.removeSync(folder, { recursive: true });
   return binary;
+}
+
+/** Deno 1.41 lacks `using`, and its executables import nothing from disk, so they are handed the file's text. */
+async function forOldDeno(name: string, code: string) {
+  const asData = "(url => import('data:text/javascript,' + encodeURIComponent(Deno.readTextFileSync(new URL(url)))))(";
+  if (name.startsWith("script-")) return code.replace(/\bimport\((?=[\w$]+\()/g, asData);
+  return /\busing \w+=/.test(code) ? (await esbuild.transform(code, { supported: { using: false } })).code : code;
 }
 
 /** Leaves the sandbox the system's programs, without any that runs JavaScript. */

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { VERSION } from "../../src/core/version.ts";
 import { which } from "../../src/system/which.ts";
-import { PROGRAM, Sandbox, write } from "../support/sandbox.ts";
+import { bash, PROGRAM, Sandbox, write } from "../support/sandbox.ts";
 import { compileOffline, withoutRuntimes } from "./binary.ts";
 import { addGuard, assertGuarded, callWired, SETTINGS, succeeds } from "./wired.ts";
 
@@ -49,6 +49,12 @@ Deno.test("the executable installs, guards, upgrades and uninstalls with no Node
     assert.match((await callWired(box, call, "PostToolUse")).additionalContext, /a\.yaml:2 duplicate-key/);
     await succeeds(box, [installed, "undo", "--yes"]);
     assert.equal(box.exists("a.yaml"), false);
+  });
+
+  await t.step("it runs a typed hook", async () => {
+    const source = 'export default { event: "PreToolUse", run: (): object => ({ additionalContext: "typed" }) };';
+    box.write(`${box.hooksDirectory}/note.hook.ts`, source);
+    assert.equal((await callWired(box, bash("make test"))).additionalContext, "typed");
   });
 
   await t.step("doctor", async () => {
