@@ -59,5 +59,6 @@ export async function host(load: Load): Promise<void> {
     const bytes = new TextEncoder().encode(`${request.mark}${reply}\n`);
     for (let written = 0; written < bytes.length;) written += stdout.writeSync(bytes.subarray(written));
   }
-  Deno.unrefTimer(setTimeout(exit, LINGER_MS));
+  // Unlike a timer, this does not itself keep us alive.
+  AbortSignal.timeout(LINGER_MS).addEventListener("abort", () => exit(0));
 }

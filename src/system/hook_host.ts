@@ -3,6 +3,7 @@ import { type JsonObject, objectOf, parseJson, textOf } from "../core/json.ts";
 import { attempt, toBytes } from "./files.ts";
 import { killTree, startDetached } from "./process.ts";
 import { entryFile, RUN_FLAGS, selfCommand, usersEnvironment } from "./self.ts";
+import { after } from "./timer.ts";
 
 export interface HostRequest {
   readonly cwd?: string;
@@ -19,7 +20,6 @@ export type HostReply =
   | { readonly cause: string; readonly detail?: string };
 
 const REPLY_LIMIT = 1024 * 1024;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** How long an answer may still be in the pipe after an exit. */
 const PIPE_GRACE_MS = 50;
 
@@ -73,15 +73,15 @@ export class HookHost {
     this.#child.ref();
     this.#writer.write(line).catch(() => {});
     const { promise, resolve } = Promise.withResolvers<HostReply>();
-    const timers = [setTimeout(resolve, Math.min(timeoutMs, LONGEST_TIMER_MS), { timedOut: true })];
+    const timers = [after(timeoutMs, () => resolve({ timedOut: true }))];
     this.#onExit = ({ code, signal }) => {
       const cause = signal ? `killed by ${signal}` : `exit ${code} before it answered`;
-      timers.push(setTimeout(resolve, PIPE_GRACE_MS, { cause }));
+      timers.push(after(PIPE_GRACE_MS, () => resolve({ cause })));
     };
     this.#readReply(mark).then((reply) => reply && resolve(reply), () => {});
     const reply = await promise;
     this.#onExit = () => {};
-    for (const timer of timers) clearTimeout(timer);
+    for (const cancel of timers) cancel();
     if (!("value" in reply)) {
       killTree(this.#child);
       this.close();
