@@ -59,9 +59,15 @@ async function busyHome() {
 export async function benchCommands(rounds: number) {
   const { box, firstInstallMs } = await busyHome();
   const program = `${box.machine.folder("data")}/bin/nxthooks`;
-  const subjects = COMMANDS.map(([line, prints]) => [line, { command: [program, ...line.split(" ")], cwd: box.project, env: box.env, prints }]);
+  const subjects = COMMANDS.map((
+    [line, prints],
+  ) => [line, { command: [program, ...line.split(" ")], cwd: box.project, env: box.env, prints }]);
   const figures = await interleave({ floor: floor(), ...Object.fromEntries(subjects) }, rounds);
-  const row = (name: string, ms: number, goal?: number) => [name, `${ms.toFixed(0)} ms`, goal ? against(ms <= goal, `${goal} ms`) : ""];
+  const row = (
+    name: string,
+    ms: number,
+    goal?: number,
+  ) => [name, `${ms.toFixed(0)} ms`, goal ? against(ms <= goal, `${goal} ms`) : ""];
   printTable(`Commands. Floor: ${figures.floor.ms.toFixed(1)} ms. Medians of ${rounds} rounds.`, [
     ["Command", "Median", "Goal"],
     row("install, the first time (one run)", firstInstallMs, 2000),

@@ -80,7 +80,10 @@ export function safetyNet(call: object, prints: RegExp): Subject {
 /** An empty script on the same runtime, with no shell before it. */
 export function floor(): Subject {
   const box = newBox();
-  const command = [Deno.execPath(), "run", "--no-config", "--no-lock", "--no-npm", box.write("empty.js", "")];
+  // A copy, as an install makes: a freshly written executable starts differently from one that has long been cached.
+  const deno = `${box.bin}/deno`;
+  Deno.copyFileSync(Deno.execPath(), deno);
+  const command = [deno, "run", "--no-config", "--no-lock", "--no-npm", box.write("empty.js", "")];
   return { command, cwd: box.project, env: box.env, prints: /^$/ };
 }
 
