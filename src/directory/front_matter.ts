@@ -38,7 +38,8 @@ function entryIn(text: string, file: HookFile, complaints: Complaint[]): Entry |
   const fault = document.errors[0];
   if (fault) {
     const what = fault.message.split(/ at line \d/)[0];
-    return refuse(`line ${fault.linePos?.[0].line} is not valid YAML: ${what}. Put text that has : or * in 'quotes'`);
+    const fix = yaml.includes("\u00a0") ? "Replace its non-breaking spaces" : "Put text that has : or * in 'quotes'";
+    return refuse(`line ${fault.linePos?.[0].line} is not valid YAML: ${what}. ${fix}`);
   }
   let keys: unknown;
   try {
@@ -65,13 +66,16 @@ function mistakeIn(keys: JsonObject): string | undefined {
     if (/^(tools|matchers?|paths|commands)$/.test(key) && /^[“‘]|\u00a0/m.test([value].flat().join("\n"))) {
       return `"${key}" has curly quotes or a non-breaking space. Type plain ones`;
     }
+    if (/^(tools|matchers)$/.test(key) && [value].flat().some((name) => /^-|[\w*] +[\w*-]/.test(`${name}`))) {
+      return `"${key}" must be a list. Write [a, b], or a line "- a" for each`;
+    }
   }
 }
 
-/** In Markdown the command may stand in a fenced block, and the rest is then prose. */
+/** In Markdown the command may stand in a fenced block, and the rest is then prose. One in a here-document is text. */
 function commandIn(body: string, path: string): string {
-  const fenced = /\.md$/i.test(path) ? /^(`{3,}|~{3,})[\w -]*\n([^]*?)^\1[ \t]*$/m.exec(body)?.[2] : undefined;
-  return (fenced ?? body).trim();
+  const fenced = /\.md$/i.test(path) ? /^(`{3,}|~{3,})[\w -]*\n([^]*?)^\1[ \t]*$/m.exec(body) : undefined;
+  return (fenced && !body.slice(0, fenced.index).includes("<<") ? fenced[2]! : body).trim();
 }
 
 function toEntry(keys: JsonObject, { name, spelling = "" }: HookFile, complaints: Complaint[]): Entry | undefined {

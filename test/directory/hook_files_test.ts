@@ -109,6 +109,7 @@ Deno.test("a mistake in front matter is named, and the hook does not run on more
       [matter("tools: *_file"), /quotes/],
       [matter("tools: [“Write”]"), /curly/],
       [matter("enabled: true\ndescription: a: b"), /line 3/],
+      [matter("tools:\n  -Write\n  -Edit"), /must be a list/],
       [matter("timeout: 5s"), /"timeout" must be a number/],
       [matter("block: No"), /Keep one/],
       [matter("", ""), /Write a command/],
