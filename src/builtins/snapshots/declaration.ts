@@ -5,7 +5,7 @@ const positive = (fallback: number) => z._default(z.number().check(z.positive())
 
 const settings = z.strictObject({
   /** How long a tool call may wait for the project to be stored. */
-  wait_ms: positive(3000),
+  wait_ms: positive(5000),
   max_file_mb: positive(20),
   max_files: positive(250_000),
   /** For each project. */

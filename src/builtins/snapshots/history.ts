@@ -95,6 +95,7 @@ export class History {
 
   /** What named files held after a call that did not report them. `seen` does not cover an ignored one. */
   private async namedAfter(step: Step, seen: View, keys: string[]): Promise<[string, Entry][]> {
+    if (keys.length === 0) return [];
     const absent = await this.archive.knownAbsent(seen, keys);
     const later = this.steps.slice(this.steps.indexOf(step) + 1).flatMap(({ start }) => start.named ?? []);
     const firstLater = new Map(later.reverse());

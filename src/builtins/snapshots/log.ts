@@ -25,6 +25,8 @@ export interface Line extends Picture {
   readonly summary?: string;
   /** The harness's id for the call, or the id of the undo that is done. */
   readonly call?: string;
+  /** Of the call's text. It pairs the lines of a call that has no id. */
+  readonly digest?: string;
   readonly reach?: Reach;
   /** An undo's work: what it writes, the snapshots whose calls it reverts, and the paths that it was held to. */
   readonly result?: Entries;

@@ -64,8 +64,8 @@ export async function planUndo(history: History, { snapshot, paths, among }: Req
     const plan = await planReversal(history, [call], paths);
     if (plan && plan.restores.length + plan.left.length > 0) return plan;
   }
+  // No call changed these paths, so someone else did. The latest snapshot has them, unless an undo just went past it.
   const restored = history.steps.at(-1)?.start.result?.some(([key]) => isWithin(key, paths));
-  // No call changed these paths, so someone else did, and the latest snapshot is the place to go back to.
   const latest = among.findLast(({ start }) => start.kind !== "undo");
   return paths && latest && !restored ? await planCheckout(history, latest, paths) : undefined;
 }

@@ -3,6 +3,7 @@ import type { Call, ToolCall } from "../../core/call.ts";
 import { messageOf, textOf } from "../../core/json.ts";
 import type { Answer } from "../../core/verdict.ts";
 import { realPath } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
 import { startDetached } from "../../system/process.ts";
 import { selfCommand } from "../../system/self.ts";
 import type { Host } from "../builtin.ts";
@@ -39,6 +40,7 @@ const TEND_EVERY_MS = 24 * 3600_000;
 /** An edit tool's own file is stored up to this size, whatever `max_file_mb` says. */
 const EDITED_FILE_MB = 64;
 const SUMMARY_LENGTH = 160;
+const LONGEST_TEXT = 2000;
 
 export async function record(call: Call, host: Host<Settings>, reach: Reach | undefined): Promise<Answer> {
   const time = Date.now();
@@ -61,7 +63,8 @@ export async function record(call: Call, host: Host<Settings>, reach: Reach | un
   }
 
   ensureStore(store);
-  const facts = { ...origin, ...describe(store, call.tool), call: call.toolCallId || undefined };
+  const text = textOfCall(store, call.tool);
+  const facts = { ...origin, call: call.toolCallId || undefined, digest: (await sha256(text)).slice(0, 6) };
   if (call.event === "permission_request") {
     append(store, { kind: "asked", time, ...facts });
     return {};
@@ -72,8 +75,10 @@ export async function record(call: Call, host: Host<Settings>, reach: Reach | un
     new Disk(store, { maxFileMb }).entries(namedKeys(store, call.tool)),
     before || reach !== "files" ? photograph(store, deadline, tend) : { picture: {}, answer: {} },
   ]);
-  const when = before ? { kind: "before", time, reach } as const : { kind: "after", time: Date.now() } as const;
-  append(store, { ...when, ...facts, ...picture, named });
+  // Some harnesses report the end of a call that a guard refused, so only a call that is let through is quoted.
+  if (before) {
+    append(store, { kind: "before", time, reach, ...await describe(call.tool, text), ...facts, ...picture, named });
+  } else append(store, { kind: "after", time: Date.now(), ...facts, ...picture, named });
   return answer;
 }
 
@@ -113,9 +118,7 @@ function startJob(store: Store, origin: Omit<Job, "project" | "settings">): Prom
   const { project, settings, machine } = store;
   writeNote<Tended>(store, "tended", { at: Date.now(), settings });
   const job = JSON.stringify({ project, settings, ...origin } satisfies Job);
-  // The job must find this store and this git, whatever the environment of the process that we run in.
-  const env = { HOME: machine.home, NXT_STATE_HOME: machine.family("state"), PATH: machine.env("PATH") ?? "" };
-  return startDetached(selfCommand("snapshots", "tend", job), { cwd: machine.home, env });
+  return startDetached(selfCommand("snapshots", "tend", job), { cwd: machine.home });
 }
 
 /** A write lands where a link points, and a deletion takes the link itself, so both are kept. */
@@ -131,10 +134,16 @@ export function placeOf(path: string): string {
   return cut > 0 ? realPath(path.slice(0, cut)).replace(/\/$/, "") + path.slice(cut) : path;
 }
 
-function describe(store: Store, { native, uses, split }: ToolCall): Pick<Line, "tool" | "summary"> {
+/** The start of a call's command, or of its list of files. */
+function textOfCall(store: Store, { uses }: ToolCall): string {
   const { name, input } = uses[0]!;
   const files = new Set(uses.flatMap(({ files }) => files.map(({ path }) => keyOf(store, path))));
-  const [first = "", second] = (name === "Bash" ? textOf(input.command).trim() : [...files].join(" ")).split("\n", 2);
-  const cut = first.length > SUMMARY_LENGTH || second !== undefined;
-  return { tool: split ? native : name, summary: first.slice(0, SUMMARY_LENGTH) + (cut ? " ..." : "") };
+  return (name === "Bash" ? textOf(input.command).trim() : [...files].join(" ") || name).slice(0, LONGEST_TEXT);
+}
+
+async function describe({ native, uses, split }: ToolCall, text: string): Promise<Pick<Line, "tool" | "summary">> {
+  const { name } = uses[0]!;
+  const safe = name === "Bash" ? (await import("../secrets/mask.ts")).maskSecrets(text) : text === name ? "" : text;
+  const summary = safe.split("\n", 1)[0]!.slice(0, SUMMARY_LENGTH);
+  return { tool: split ? native : name, summary: summary === safe ? summary : `${summary} ...` };
 }

@@ -20,8 +20,7 @@ export function stepsOf(lines: readonly Line[]): Step[] {
   const open = new Map<string, Step[]>();
   let unbounded: Step[] = [];
   const byId = ({ harness, session, call }: Line): string => JSON.stringify([harness, session, call]);
-  const byText = ({ harness, session, tool, summary }: Line): string =>
-    JSON.stringify([harness, session, tool, summary]);
+  const byText = ({ harness, session, digest }: Line): string => JSON.stringify([harness, session, null, digest]);
 
   for (const line of lines) {
     // The background's picture is taken over some time, beside the calls, so it bounds none.

@@ -72,6 +72,24 @@ posixTest("ignored folders are not stored, whichever rule names them, and large 
   assert.match((await box.run(["snapshots"])).stdout, /Left out.*\n {2}big: over 0.001 MB\n$/);
 });
 
+posixTest("what could not be read is not taken for absent", async () => {
+  using box = new Workshop();
+  box.fill();
+  box.sh("mkdir closed; echo 1 > closed/a; echo 2 > file; chmod 0 closed file");
+  await box.agentRuns("chmod 700 closed file; touch added");
+  assert.deepEqual(Object.keys((await box.undo()).left).sort(), ["closed", "closed/a", "file"]);
+  assert.deepEqual([box.sh("cat closed/a file"), box.exists("added")], ["1\n2\n", false]);
+}, { ignore: Deno.uid() === 0 });
+
+posixTest("a credential in a command is not written to the log", async () => {
+  using box = new Workshop();
+  const token = ["ghp", "Zk3vQ9xLr7TbW2mYc8NdH5sJf4GaU6pEo1Ri"].join("_");
+  await box.begin(bash(`deploy --token ${token}`));
+  await box.fire("after_tool_failure", bash("login --password refused-by-a-guard"));
+  const log = JSON.stringify(readLog(await box.store()));
+  assert.ok(log.includes("deploy --token") && !log.includes(token.slice(8, -4)) && !log.includes("refused"));
+});
+
 posixTest("the home folder is never walked, but an edited file in it is stored", async () => {
   using box = new Workshop();
   box.project = box.home;
