@@ -1,0 +1,45 @@
+import type { Call, ToolUse } from "../../core/call.ts";
+import type { Answer } from "../../core/verdict.ts";
+import type { Host } from "../builtin.ts";
+import type { Settings } from "./declaration.ts";
+import { Memory } from "./memory.ts";
+import { canRun, linterFor } from "./toolbox.ts";
+import type { Report, Target } from "./turn.ts";
+
+/** Linters run side by side, one for each file. */
+const MAX_FILES = 20;
+const LINTER_TIMEOUT_MS = 10_000;
+/** Before a call, the agent waits and is told nothing. */
+const BASELINE_TIMEOUT_MS = 3_000;
+
+export async function lintCall(call: Call, host: Host<Settings>): Promise<Answer> {
+  const memory = new Memory(host, call.sessionId);
+  const notes = call.event === "stop" ? memory.endTurn().filter(({ waiting }) => waiting.length > 0) : [];
+  const targets = changedFiles(call, host);
+  if (notes.length + targets.length === 0) return {};
+
+  const { afterChange, atTurnEnd, beforeChange, summarise } = await import("./turn.ts");
+  const limit = call.event === "before_tool" ? BASELINE_TIMEOUT_MS : LINTER_TIMEOUT_MS;
+  const turn = { ...host, memory, timeoutMs: Math.min(limit, host.timeoutMs || limit) };
+  const reports: (Report | void)[] = await Promise.all([
+    ...notes.slice(0, MAX_FILES).map((note) => atTurnEnd(note, turn)),
+    ...targets.map((target) => call.event === "before_tool" ? beforeChange(target, turn) : afterChange(target, turn)),
+  ]);
+  const context = summarise(reports.filter((report) => report !== undefined));
+  return context.length > 0 ? { context } : {};
+}
+
+function changedFiles({ tool }: Call, host: Host<Settings>): Target[] {
+  const usesByPath = new Map<string, Set<ToolUse>>();
+  for (const use of tool?.uses ?? []) {
+    for (const { path, action } of use.files) {
+      if (action === "write" || action === "edit") usesByPath.set(path, (usesByPath.get(path) ?? new Set()).add(use));
+    }
+  }
+  const targets: Target[] = [];
+  for (const [path, uses] of usesByPath) {
+    const linter = linterFor(path, host);
+    if (linter && canRun(linter, host) && targets.push({ path, linter, uses: [...uses] }) === MAX_FILES) break;
+  }
+  return targets;
+}
