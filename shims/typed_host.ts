@@ -59,6 +59,5 @@ export async function host(load: Load): Promise<void> {
     const bytes = new TextEncoder().encode(`${request.mark}${reply}\n`);
     for (let written = 0; written < bytes.length;) written += stdout.writeSync(bytes.subarray(written));
   }
-  // Unlike a timer, this does not itself keep us alive.
-  AbortSignal.timeout(LINGER_MS).addEventListener("abort", () => exit(0));
+  Deno.unrefTimer(Number(setTimeout(() => exit(0), LINGER_MS)));
 }
