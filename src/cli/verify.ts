@@ -9,6 +9,7 @@ import { currentProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { findingLines, resultLine } from "./findings.ts";
 import { matrixData, matrixLines } from "./matrix.ts";
+import { ago } from "./snapshot_choice.ts";
 import { report, table } from "./terminal.ts";
 
 export const register: Register = (program, machine) => {
@@ -31,7 +32,9 @@ export const register: Register = (program, machine) => {
         findings,
         matrix: matrixData(shown),
       };
-      const calls = harnesses.map(({ site, lastCalled }) => [site.harness.id, lastCalled ? ago(lastCalled) : "never"]);
+      const calls = harnesses.map((
+        { site, lastCalled },
+      ) => [site.harness.id, lastCalled ? ago(lastCalled.getTime()) : "never"]);
       // The findings come last, where they stay on the screen.
       report(data, flags, () => [
         `nxthooks verify v${VERSION}`,
@@ -53,11 +56,4 @@ function harnessData({ site, present, wired, lastCalled, slots }: HarnessReport)
     lastCalled: lastCalled ?? null,
     slots: slots.map(({ record: { file, slot }, stanza, state }) => ({ file, slot, event: stanza?.event, state })),
   };
-}
-
-function ago(time: Date): string {
-  const minutes = Math.floor((Date.now() - time.getTime()) / 60_000);
-  if (minutes < 1) return "just now";
-  if (minutes < 120) return `${minutes} min ago`;
-  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} hours ago` : `${Math.floor(minutes / 60 / 24)} days ago`;
 }

@@ -2,22 +2,32 @@
 import { isObject, type JsonObject, listOf, messageOf, objectOf, parseJson } from "../core/json.ts";
 import { dirname } from "../core/paths.ts";
 import { NO_OBJECTION } from "../core/verdict.ts";
+import { commandLine, throughCmd } from "../dispatch/launch.ts";
 import type { Reply } from "../harnesses/harness.ts";
 import type { WindowsShell } from "../harnesses/setup.ts";
 import { toText } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
 import { runProcess } from "../system/process.ts";
 import { usersEnvironment } from "../system/self.ts";
 import type { HarnessReport } from "./check_harness.ts";
 import { type Finding, REINSTALL } from "./finding.ts";
 import type { Installation } from "./installation.ts";
+import { backslashes } from "./quoting.ts";
 import { commandName } from "./shims.ts";
 
 const PATIENCE_MS = 120_000;
 const HARMLESS = "echo nxthooks doctor";
 
-async function send(command: readonly string[], payload: JsonObject, { cwd, env }: Start = {}): Promise<Reply> {
-  const launch = { cwd, env: { ...usersEnvironment(), ...env }, clearEnv: true, timeoutMs: PATIENCE_MS };
+interface Start {
+  readonly command: readonly string[];
+  readonly variables?: Record<string, string>;
+}
+
+/** What cannot be started answers as a shell would. */
+async function send(start: () => Start, payload: JsonObject, cwd?: string): Promise<Reply> {
   try {
+    const { command, variables } = start();
+    const launch = { cwd, env: { ...usersEnvironment(), ...variables }, clearEnv: true, timeoutMs: PATIENCE_MS };
     const { code, stdout, stderr } = await runProcess(command, { ...launch, stdin: JSON.stringify(payload) });
     return { code, stdout: toText(stdout), stderr: toText(stderr) };
   } catch (error) {
@@ -25,17 +35,14 @@ async function send(command: readonly string[], payload: JsonObject, { cwd, env 
   }
 }
 
-interface Start {
-  readonly cwd?: string;
-  readonly env?: Record<string, string>;
+function inShell(line: string, shell: WindowsShell, machine: Machine): Start {
+  if (machine.os !== "windows" || shell === "bash") {
+    return { command: commandLine({ kind: "command", posix: line }, machine) };
+  }
+  if (shell === "powershell") return { command: commandLine({ kind: "command", windows: line }, machine) };
+  // The line travels in a variable, and cmd does not expand one inside another.
+  return throughCmd({ kind: "command", posix: line.replaceAll("%USERPROFILE%", () => backslashes(machine.home)) })!;
 }
-
-/** cmd has its own idea of quotes in arguments, so its line travels in a variable. */
-const WINDOWS_SHELLS: Readonly<Record<WindowsShell, (line: string) => string[]>> = {
-  bash: (line) => ["bash", "-c", line],
-  powershell: (line) => ["powershell", "-NoProfile", "-NonInteractive", "-Command", line],
-  cmd: () => ["cmd", "/d", "/c", "%NXTHOOKS_STANZA%"],
-};
 
 /** Whether `actual` has all that `expected` has. Where the reason goes, the dispatcher may add words. */
 function holds(actual: unknown, expected: unknown, reason: string): boolean {
@@ -59,14 +66,11 @@ export async function proveBlock({ site, slots }: HarnessReport, { machine }: In
   const reason = `doctor-${crypto.randomUUID()}`;
   const payload = { ...shellPayload(HARMLESS, Deno.cwd()), nxthooks_doctor: { block: reason } };
   const line = slot.stanza?.command;
-  const command = line === undefined || !("windowsShell" in wiring)
-    ? [entrance, "dispatch", "--harness", harness.id, "--out", "native", "before_tool"]
-    : machine.os === "windows"
-    ? WINDOWS_SHELLS[wiring.windowsShell](line)
-    : ["/bin/sh", "-c", line];
-  const env = machine.os === "windows" ? { NXTHOOKS_STANZA: expandProfile(line ?? "", machine.home) } : undefined;
-  const cwd = "unquotedOnWindows" in wiring ? dirname(slot.record.file) : undefined;
-  const reply = await send(command, payload, { cwd, env });
+  const start = (): Start =>
+    line !== undefined && "windowsShell" in wiring
+      ? inShell(line, wiring.windowsShell, machine)
+      : { command: [entrance, "dispatch", "--harness", harness.id, "--out", "native", "before_tool"] };
+  const reply = await send(start, payload, "unquotedOnWindows" in wiring ? dirname(slot.record.file) : undefined);
 
   const call = harness.decode(payload, "before_tool", machine);
   const refusal = harness.encode({ ...NO_OBJECTION, decision: "block", reason }, call);
@@ -82,10 +86,6 @@ export async function proveBlock({ site, slots }: HarnessReport, { machine }: In
     }];
 }
 
-function expandProfile(line: string, home: string): string {
-  return line.replaceAll("%USERPROFILE%", () => home.replaceAll("/", "\\"));
-}
-
 /** Runs the user's own hooks on a harmless call and a harmless prompt. One that blocks is doing its job. */
 export async function tryHooks({ machine, root }: Installation): Promise<Finding[]> {
   const program = `${root}/bin/${commandName("nxthooks", machine)}`;
@@ -96,7 +96,8 @@ export async function tryHooks({ machine, root }: Installation): Promise<Finding
   const findings = await Promise.all(
     Object.entries(samples).map(async ([event, keys]): Promise<Finding[]> => {
       const payload = { ...keys, cwd: Deno.cwd(), nxthooks_doctor: {} };
-      const reply = await send([program, "dispatch", "--harness", "claude-code", "--out", "json", event], payload);
+      const command = [program, "dispatch", "--harness", "claude-code", "--out", "json", event];
+      const reply = await send(() => ({ command }), payload);
       const { ran, error } = objectOf(parseJson(reply.stdout));
       if (!Array.isArray(ran) || error) {
         return [{ level: "gap", subject: "dispatch", message: `${event}: ${error ?? summary(reply)}`, fix: REINSTALL }];

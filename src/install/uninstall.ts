@@ -1,3 +1,4 @@
+import { storesFolder } from "../builtins/snapshots/store.ts";
 import { dirname, isInside } from "../core/paths.ts";
 import { configFile, libraryFolders, userFolder } from "../directory/places.ts";
 import { listDirectory, lstat, readText, realPath, remove } from "../system/files.ts";
@@ -80,7 +81,8 @@ async function runtimeRemovals(roots: readonly string[], current: Omit<Current, 
 
 function configRemovals(installation: Installation): Edit[] {
   const { machine } = installation;
-  const state = recordsIn("state", installation).filter((path) => !createdPathsFiles(machine).includes(path));
+  const spared = [...createdPathsFiles(machine), ...usersOwn(machine).map(([, path]) => path)];
+  const state = recordsIn("state", installation).filter((path) => !spared.includes(path));
   const staged = [configFile(machine), ...createdPathsFiles(machine)].flatMap(stagedCopies);
   return ensureGone(...new Set([...state, ...staged]), configFile(machine));
 }
@@ -96,19 +98,24 @@ function childrenOf(folder: string): string[] {
   return listDirectory(folder).map(({ name }) => `${folder}/${name}`);
 }
 
-function snapshotsFolder(machine: Machine): string {
-  return machine.pathFrom("NXTOS_SNAPSHOTS_HOME") ?? `${machine.folder("state", "git")}/snapshots`;
-}
-
-/** What is the user's own, and so is never removed. */
-function keptFindings(machine: Machine, purge: boolean): Finding[] {
-  const kept: [what: string, path: string][] = [
+/** What is never removed. */
+function usersOwn(machine: Machine): [what: string, path: string][] {
+  const older = machine.pathFrom("NXTOS_SNAPSHOTS_HOME") ?? `${machine.folder("state", "git")}/snapshots`;
+  return [
     ["your hooks", userFolder(machine)],
+    ["what your hooks stored", `${machine.folder("state")}/hook-data`],
     ["the library's hooks", libraryFolders(machine)[0]!],
     ["your secret patterns and their settings", machine.folder("config", "grep")],
-    ["your snapshots", snapshotsFolder(machine)],
+    ["your snapshots", storesFolder(machine)],
+    ["your snapshots from the Python NxtHooks", older],
   ];
-  const findings = kept.filter(([, path]) => listDirectory(path).some(({ name }) => name !== "bin"))
+}
+
+function keptFindings(machine: Machine, purge: boolean): Finding[] {
+  // The Python version kept its script in bin, among its snapshots.
+  const counts = (path: string): boolean =>
+    !path.endsWith("/snapshots/bin") && (!lstat(path)?.isDirectory || childrenOf(path).length > 0);
+  const findings = usersOwn(machine).filter(([, path]) => childrenOf(path).some(counts))
     .map(([what, path]): Finding => ({ level: "note", subject: "kept", message: `${what} in ${path}` }));
   if (purge || !lstat(configFile(machine))) return findings;
   const message = `${configFile(machine)} and the records in ${machine.folder("state")}`;
@@ -131,7 +138,8 @@ function tidy(
     // A run that was stopped may have emptied these.
     ...roots.flatMap(foldersOf),
     ...ROLES.map((role) => machine.folder(role)),
-    snapshotsFolder(machine),
+    ...usersOwn(machine).map(([, path]) => path).filter((path) => isInside(path, machine.family("state")))
+      .flatMap((path) => [path, ...childrenOf(path)]),
   ];
   const folders = [...created, ...emptied.flatMap(chain)].filter((path) => path !== machine.home);
   removeIfEmpty(folders);

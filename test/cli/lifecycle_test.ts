@@ -97,16 +97,26 @@ posixTest("install, verify, doctor and uninstall", async (t) => {
     assert.match(`${finding.level} ${finding.message}`, /^gap .*did not block a test call/);
   });
 
-  await t.step("uninstall --purge-config leaves the home as it was, and names the user's hooks", async () => {
-    await expect(
-      installed("uninstall", "--purge-config"),
-      0,
-      /your hooks in ~\/con fig\/nxt\/hooks\/hooks.d[^]*Uninstalled/,
-    );
-    assert.ok(home.exists(manifest));
-    const changed = Object.keys({ ...before, ...home.tree() }).filter((path) => before[path] !== home.tree()[path]);
-    assert.deepEqual(changed.filter((path) => !/^\/state($|\/git)/.test(path)), []);
-  });
+  await t.step(
+    "uninstall --purge-config leaves the home as it was, but for snapshots, and names what is kept",
+    async () => {
+      home.write("notes.txt", "precious");
+
+      await send("echo gone > notes.txt");
+
+      const kept =
+        /your hooks in ~\/con fig\/nxt\/hooks\/hooks.d[^]*your snapshots in ~\/state\/hooks\/snapshots[^]*Uninstalled/;
+      await expect(installed("uninstall", "--purge-config"), 0, kept);
+      assert.ok(home.exists(manifest));
+      const after = home.tree();
+      const changed = Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
+      assert.deepEqual(changed.filter((path) => !path.startsWith("/state/hooks/snapshots")), [
+        "/state",
+        "/state/hooks",
+      ]);
+      await expect(home.run(["snapshots"]), 0, /notes.txt|Bash/);
+    },
+  );
 });
 
 posixTest("a settings file that cannot be edited makes install exit 1", async () => {

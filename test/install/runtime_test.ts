@@ -179,3 +179,13 @@ posixTest("with every role in one folder, uninstall still takes nothing of the u
   await home.uninstall();
   assert.deepEqual(home.tree(), before);
 });
+
+posixTest("--purge-config removes our records, and keeps what a hook stored", async () => {
+  using home = new Home();
+  const state = home.machine.folder("state");
+  await home.install();
+  for (const path of ["journal/codex.jsonl", "hook-data/counter/count"]) home.write(`${state}/${path}`, "1");
+  Deno.mkdirSync(`${state}/hook-data/idle`);
+  assert.match(linesIn(await home.uninstall()), /^kept: what your hooks stored in [^\n]*$/);
+  assert.deepEqual(Object.keys(home.tree(state)), ["", "/hook-data", "/hook-data/counter", "/hook-data/counter/count"]);
+});

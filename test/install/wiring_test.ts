@@ -95,7 +95,7 @@ posixTest("a file that the harness would drop is left alone and named, and the o
     home.write(path, text);
     const before = home.tree();
     assert.match(gapsIn(await home.install()), message);
-    assert.equal(home.read(path), text);
+    assert.equal(home.tree()[path.slice(1)], before[path.slice(1)]);
     assert.ok(home.exists("~/.config/opencode/plugins/nxthooks.ts"));
     assert.equal(gapsIn(await home.uninstall()), "");
     assert.deepEqual(home.tree(), before);
