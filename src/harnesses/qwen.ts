@@ -80,6 +80,7 @@ export default {
       wiring: {
         ...GROUPS_UNDER_HOOKS,
         ...settings,
+        acceptsByteOrderMark: true,
         windowsShell: "powershell",
         // Older releases read any timeout as milliseconds, and newer ones any from 1000 up.
         entry: ({ command, timeoutSeconds }) => ({
