@@ -59,5 +59,5 @@ export async function host(load: Load): Promise<void> {
     const bytes = new TextEncoder().encode(`${request.mark}${reply}\n`);
     for (let written = 0; written < bytes.length;) written += stdout.writeSync(bytes.subarray(written));
   }
-  Deno.unrefTimer(Number(setTimeout(() => exit(0), LINGER_MS)));
+  Deno.unrefTimer(setTimeout(() => exit(0), LINGER_MS));
 }

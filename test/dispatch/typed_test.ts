@@ -126,3 +126,13 @@ Deno.test("a hook that cannot load is reported, and runs once what it lacked is 
   box.write("~/node_modules/words/index.js", 'module.exports = "found";');
   assert.equal((await box.dispatch("before_tool", bash("ls"))).reason, "found");
 });
+
+Deno.test("an async hook gives no verdict, and its process ends by itself once its work is done", async () => {
+  using box = new Sandbox();
+  // This event does not fire for a process that has to be ended.
+  const run = `addEventListener("beforeunload", () => Deno.writeTextFileSync(context.pluginData + "/ended", ""));
+    return { decision: "deny" };`;
+  drop(box, "later.hook.ts", hook(`${BEFORE}, async: true`, run));
+  assert.equal((await box.dispatch("before_tool", bash("ls"))).verdict, "allow");
+  await until("the process has ended", () => box.exists(`${box.machine.folder("state")}/hook-data/later/ended`));
+});

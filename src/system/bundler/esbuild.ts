@@ -50,7 +50,7 @@ export async function build(options: esbuild.BuildOptions): Promise<{ code: stri
     const { outputFiles, metafile } = await esbuild.build({ ...options, write: false, metafile: true });
     return { code: outputFiles[0]!.text, metafile };
   } finally {
-    if (--working === 0) Deno.unrefTimer(Number(idle = setTimeout(stop, IDLE_MS)));
+    if (--working === 0) Deno.unrefTimer(idle = setTimeout(stop, IDLE_MS));
   }
 }
 
