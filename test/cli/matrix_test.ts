@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
-import { PAGE, withCurrentMatrix } from "../../build/matrix.ts";
+import { matrixPages } from "../../build/matrix.ts";
 import { matrixData, matrixLines } from "../../src/cli/matrix.ts";
 import { EVENTS } from "../../src/core/events.ts";
 import type { Harness } from "../../src/harnesses/harness.ts";
@@ -14,13 +14,14 @@ function invented(events: Partial<Harness["events"]>, keys: Partial<Harness> = {
   return { ...harnesses[0]!, id: "demo", known: { how: "documentation" }, events: { ...none, ...events }, ...keys };
 }
 
-Deno.test("the matrix in the manual is current", async () => {
-  const page = Deno.readTextFileSync(PAGE);
-  assert.equal(page, await withCurrentMatrix(page), "Stale: run `deno run -A build/matrix.ts`");
+Deno.test("the matrix in the manual and the README is current", async () => {
+  for (const { file, text, current } of await matrixPages()) {
+    assert.ok(text === current, `${file.pathname} is stale: run deno run -A build/matrix.ts`);
+  }
 });
 
 Deno.test("the manual describes every harness", () => {
-  const page = Deno.readTextFileSync(PAGE);
+  const page = Deno.readTextFileSync(new URL("../../docs/harnesses.md", import.meta.url));
   for (const { id } of harnesses) assert.ok(page.includes(`| \`${id}\` |`), id);
 });
 
