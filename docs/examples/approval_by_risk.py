@@ -4,7 +4,9 @@ import json
 import re
 import sys
 
-CRITICAL = re.compile(r"\b(sudo|mkfs|dd|shutdown|reboot)\b|\brm\s+(-\S+\s+)*-\w*[rR]|\bgit\s+(push|reset|clean)\b|\|\s*(ba)?sh\b")
+CRITICAL = re.compile(
+    r"\b(sudo|mkfs|dd|shutdown|reboot)\b|\brm\s+(-\S+\s+)*-\w*[rR]|\bgit\s+(push|reset|clean)\b|\|\s*(ba)?sh\b"
+)
 READING = {"Read", "Glob", "Grep"}
 
 call = json.load(sys.stdin)
