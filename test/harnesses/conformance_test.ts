@@ -9,7 +9,8 @@ import { NO_OBJECTION, type Verdict } from "../../src/core/verdict.ts";
 import { type Harness, supportFor } from "../../src/harnesses/harness.ts";
 import { HARNESS_IDS } from "../../src/harnesses/mod.ts";
 import { callsOf, MACHINE, type Subject, SUBJECTS } from "../support/harnesses/mod.ts";
-import { bash, EDIT, type Effect, FILE, type Json, PROJECT, WRITE } from "../support/harnesses/model.ts";
+import { type Effect, FILE, type Json, PROJECT } from "../support/harnesses/model.ts";
+import { bash, EDIT, WRITE } from "../support/harnesses/shared/seen.ts";
 
 const AWKWARD = 'a "quoted" line, a \\ and <é>\nand another';
 

@@ -1,11 +1,9 @@
 import { type Model, toolUse } from "./model.ts";
-import { carriedOut, SEEN } from "./plugin.ts";
+import { carriedOut, SCRIPTED_TURN, SEEN } from "./shared/plugin.ts";
 
 export default {
   fixtures: {
-    "session_start": ["session_start", { source: "startup" }],
-    "session_end": ["session_end", { reason: "other" }],
-    "prompt_submit": ["prompt_submit", SEEN.prompt],
+    ...SCRIPTED_TURN,
     "before_tool-Write": ["before_tool", SEEN.write],
     "before_tool-Read": ["before_tool", SEEN.read],
     "before_tool-Edit": ["before_tool", SEEN.edit],
@@ -20,7 +18,6 @@ export default {
     "before_compact": ["before_compact", {}],
     "subagent_start": ["subagent_start", { agent_type: "agentix_general_agent" }],
     "subagent_stop": ["subagent_stop", { agent_type: "agentix_general_agent" }],
-    "stop": ["stop", SEEN.stop],
   },
   shell: (command) => toolUse("Bash", { action: "bash", command }),
   write: (path, content) => toolUse("Write", { path, content }),

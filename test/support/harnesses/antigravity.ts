@@ -1,21 +1,6 @@
-import {
-  bash,
-  ECHO,
-  EDIT,
-  effect,
-  FAILED,
-  FILE,
-  hasOnly,
-  IGNORED,
-  inSeconds,
-  type Json,
-  type Model,
-  parsed,
-  PROJECT,
-  PROMPT,
-  READ,
-  WRITE,
-} from "./model.ts";
+import { FILE, type Json, type Model, PROJECT } from "./model.ts";
+import { effect, hasOnly, inSeconds, parsed } from "./shared/reading.ts";
+import * as seen from "./shared/seen.ts";
 
 const use = (name: string, args: unknown) => ({
   conversationId: "s1",
@@ -26,21 +11,21 @@ const use = (name: string, args: unknown) => ({
 export default {
   fixtures: {
     "SessionStart": ["session_start", { session_id: "s1" }],
-    "PreInvocation": ["prompt_submit", PROMPT],
+    "PreInvocation": ["prompt_submit", seen.PROMPT],
     "PreInvocation-later": ["prompt_submit", { ignore: "carrier" }],
-    "PreToolUse-run_command": ["before_tool", { ...bash("echo hi"), prompt: "" }],
+    "PreToolUse-run_command": ["before_tool", { ...seen.bash("echo hi"), prompt: "" }],
     "PreToolUse-no-workspace": ["before_tool", { cwd: PROJECT }],
-    "PreToolUse-view_file": ["before_tool", READ],
-    "PreToolUse-read_file": ["before_tool", READ],
-    "PreToolUse-write_to_file": ["before_tool", WRITE],
+    "PreToolUse-view_file": ["before_tool", seen.READ],
+    "PreToolUse-read_file": ["before_tool", seen.READ],
+    "PreToolUse-write_to_file": ["before_tool", seen.WRITE],
     "PreToolUse-multi_replace": ["before_tool", {
-      uses: [["Edit", EDIT.tool_input], ["Edit", { file_path: FILE, old_string: "1", new_string: "2" }]],
+      uses: [["Edit", seen.EDIT.tool_input], ["Edit", { file_path: FILE, old_string: "1", new_string: "2" }]],
     }],
-    "PreToolUse-call_mcp_tool": ["before_tool", ECHO],
-    "PostToolUse": ["after_tool", { ...bash("echo hi"), success: true }],
-    "PostToolUse-failed": ["after_tool", { ...FAILED, tool_output: "No such file" }],
+    "PreToolUse-call_mcp_tool": ["before_tool", seen.ECHO],
+    "PostToolUse": ["after_tool", { ...seen.bash("echo hi"), success: true }],
+    "PostToolUse-failed": ["after_tool", { ...seen.FAILED, tool_output: "No such file" }],
     "Stop": ["stop", { fullyIdle: true }],
-    "Stop-canceled": ["stop", IGNORED],
+    "Stop-canceled": ["stop", seen.IGNORED],
   },
   shell: (CommandLine) => use("run_command", { CommandLine, Cwd: PROJECT }),
   write: (TargetFile, CodeContent) => use("write_to_file", { TargetFile, CodeContent }),

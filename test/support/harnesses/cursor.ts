@@ -1,19 +1,6 @@
-import {
-  bash,
-  DELETE,
-  effect,
-  FAILED,
-  hasOnly,
-  IGNORED,
-  inSeconds,
-  type Model,
-  on,
-  parsed,
-  PROJECT,
-  PROMPT,
-  READ,
-  WRITE,
-} from "./model.ts";
+import { type Model, PROJECT } from "./model.ts";
+import { effect, hasOnly, inSeconds, on, parsed } from "./shared/reading.ts";
+import * as seen from "./shared/seen.ts";
 
 const use = (tool_name: string, tool_input: unknown) => ({
   conversation_id: "s1",
@@ -32,21 +19,21 @@ export default {
   fixtures: {
     "sessionStart": ["session_start", { session_id: "s1" }],
     "sessionEnd": ["session_end", { reason: "user_close" }],
-    "beforeSubmitPrompt": ["prompt_submit", PROMPT],
-    "preToolUse-Shell": ["before_tool", { ...bash("echo hi"), tool_call_id: "t1" }],
-    "preToolUse-Read": ["before_tool", READ],
-    "preToolUse-Write": ["before_tool", { ...WRITE, cannot: ["rewrite", "replace"] }],
-    "preToolUse-Delete": ["before_tool", DELETE],
+    "beforeSubmitPrompt": ["prompt_submit", seen.PROMPT],
+    "preToolUse-Shell": ["before_tool", { ...seen.bash("echo hi"), tool_call_id: "t1" }],
+    "preToolUse-Read": ["before_tool", seen.READ],
+    "preToolUse-Write": ["before_tool", { ...seen.WRITE, cannot: ["rewrite", "replace"] }],
+    "preToolUse-Delete": ["before_tool", seen.DELETE],
     "preToolUse-MCP": ["before_tool", { tool_name: "mcp__unknown__echo", tool_input: { text: "hi" } }],
     "postToolUse-Shell": ["after_tool", { tool_output: "hi", cannot: ["replace"] }],
     "postToolUse-MCP": ["after_tool", { tool_output: "echo: hi" }],
-    "postToolUseFailure": ["after_tool_failure", { ...FAILED, tool_output: "Timed out" }],
+    "postToolUseFailure": ["after_tool_failure", { ...seen.FAILED, tool_output: "Timed out" }],
     "preCompact": ["before_compact", { trigger: "auto" }],
     "subagentStart": ["subagent_start", { agent_id: "a1", agent_type: "explore" }],
     "subagentStop": ["subagent_stop", { last_assistant_message: "done" }],
     "stop": ["stop", { stop_hook_active: false }],
     "stop-continued": ["stop", { stop_hook_active: true }],
-    "stop-aborted": ["stop", IGNORED],
+    "stop-aborted": ["stop", seen.IGNORED],
   },
   shell: (command) => use("Shell", { command, cwd: "" }),
   write: (file_path, content) => use("Write", { file_path, content }),

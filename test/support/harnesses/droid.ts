@@ -1,36 +1,20 @@
-import {
-  bash,
-  ECHO,
-  EDIT,
-  effect,
-  handlers,
-  inSeconds,
-  type Model,
-  on,
-  parsed,
-  PROMPT,
-  READ,
-  toolUse,
-  WRITE,
-} from "./model.ts";
+import { type Model, toolUse } from "./model.ts";
+import { effect, handlers, inSeconds, on, parsed } from "./shared/reading.ts";
+import * as seen from "./shared/seen.ts";
 
 export default {
   fixtures: {
-    "SessionStart": ["session_start", { source: "startup" }],
-    "SessionEnd": ["session_end", { reason: "other" }],
-    "UserPromptSubmit": ["prompt_submit", PROMPT],
-    "PreToolUse-Execute": ["before_tool", bash("echo hi")],
-    "PreToolUse-Read": ["before_tool", READ],
-    "PreToolUse-Create": ["before_tool", WRITE],
-    "PreToolUse-Edit": ["before_tool", EDIT],
-    "PreToolUse-ApplyPatch": ["before_tool", WRITE],
-    "PreToolUse-demo___echo": ["before_tool", ECHO],
-    "PostToolUse-Execute": ["after_tool", { ...bash("echo hi"), success: true }],
-    "PostToolUse-Read": ["after_tool", { ...READ, tool_output: "hello\n" }],
+    ...seen.TURN,
+    "PreToolUse-Execute": ["before_tool", seen.bash("echo hi")],
+    "PreToolUse-Read": ["before_tool", seen.READ],
+    "PreToolUse-Create": ["before_tool", seen.WRITE],
+    "PreToolUse-Edit": ["before_tool", seen.EDIT],
+    "PreToolUse-ApplyPatch": ["before_tool", seen.WRITE],
+    "PreToolUse-demo___echo": ["before_tool", seen.ECHO],
+    "PostToolUse-Execute": ["after_tool", { ...seen.bash("echo hi"), success: true }],
+    "PostToolUse-Read": ["after_tool", { ...seen.READ, tool_output: "hello\n" }],
     "PreCompact": ["before_compact", { trigger: "auto" }],
     "SubagentStop": ["subagent_stop", { agent_type: "worker", last_assistant_message: "done" }],
-    "Stop": ["stop", { stop_hook_active: false }],
-    "Notification": ["notification", { notification_type: "permission_prompt" }],
   },
   shell: (command) => toolUse("Execute", { command, summary: "Run it", riskLevel: "low", riskLevelReason: "Safe" }),
   write: (file_path, content) => toolUse("Create", { file_path, content }),

@@ -1,48 +1,34 @@
-import {
-  bash,
-  ECHO,
-  EDIT,
-  effect,
-  FAILED,
-  handlers,
-  IGNORED,
-  type Model,
-  on,
-  parsed,
-  PROMPT,
-  READ,
-  toolUse,
-  withoutComments,
-  WRITE,
-} from "./model.ts";
+import { type Model, toolUse } from "./model.ts";
+import { effect, geminiGroupsIn, on, parsed } from "./shared/reading.ts";
+import * as seen from "./shared/seen.ts";
 
 export default {
   fixtures: {
     "SessionStart": ["session_start", { source: "startup" }],
     "SessionEnd": ["session_end", { reason: "exit" }],
-    "BeforeAgent": ["prompt_submit", PROMPT],
-    "BeforeTool-run_shell_command": ["before_tool", bash("echo hi; touch made")],
-    "BeforeTool-read_file": ["before_tool", READ],
-    "BeforeTool-write_file": ["before_tool", WRITE],
-    "BeforeTool-replace": ["before_tool", EDIT],
-    "BeforeTool-mcp_demo_echo": ["before_tool", ECHO],
+    "BeforeAgent": ["prompt_submit", seen.PROMPT],
+    "BeforeTool-run_shell_command": ["before_tool", seen.bash("echo hi; touch made")],
+    "BeforeTool-read_file": ["before_tool", seen.READ],
+    "BeforeTool-write_file": ["before_tool", seen.WRITE],
+    "BeforeTool-replace": ["before_tool", seen.EDIT],
+    "BeforeTool-mcp_demo_echo": ["before_tool", seen.ECHO],
     "BeforeTool-invoke_agent": ["before_tool", {
       tool_name: "Agent",
       tool_input: { prompt: "Sub job", subagent_type: "generalist" },
     }],
     "AfterTool-run_shell_command": ["after_tool", { success: true }],
-    "AfterTool-run_shell_command-exit3": ["after_tool", FAILED],
-    "AfterTool-read_file": ["after_tool", { ...READ, tool_output: "hello\n" }],
+    "AfterTool-run_shell_command-exit3": ["after_tool", seen.FAILED],
+    "AfterTool-read_file": ["after_tool", { ...seen.READ, tool_output: "hello\n" }],
     "AfterTool-read_file-failed": ["after_tool", {
-      ...FAILED,
+      ...seen.FAILED,
       tool_output: "File not found: /home/user/project/nope.txt",
     }],
-    "AfterTool-write_file": ["after_tool", WRITE],
+    "AfterTool-write_file": ["after_tool", seen.WRITE],
     "AfterTool-mcp_demo_echo": ["after_tool", {
-      ...ECHO,
+      ...seen.ECHO,
       tool_output: "<untrusted_context>\necho: hi\n</untrusted_context>",
     }],
-    "PreCompress": ["before_compact", IGNORED],
+    "PreCompress": ["before_compact", seen.IGNORED],
     "PreCompress-manual": ["before_compact", { trigger: "manual" }],
     "AfterAgent": ["stop", { stop_hook_active: false, last_assistant_message: "done" }],
     "AfterAgent-active": ["stop", { stop_hook_active: true }],
@@ -70,7 +56,5 @@ export default {
     });
   },
 
-  registered: (native, file) =>
-    handlers(parsed(withoutComments(file(".gemini/settings.json")))?.hooks?.[native])
-      .map(({ command, timeout = 60_000 }) => ({ command, seconds: timeout / 1000 })),
+  registered: geminiGroupsIn(".gemini/settings.json"),
 } satisfies Model;

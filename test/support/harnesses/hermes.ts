@@ -1,13 +1,13 @@
-import { bash, effect, type Model, parsed, PROJECT } from "./model.ts";
-import { carriedOut, SEEN } from "./plugin.ts";
+import { type Model, PROJECT } from "./model.ts";
+import { effect, parsed } from "./shared/reading.ts";
+import * as seen from "./shared/seen.ts";
+import { carriedOut, SCRIPTED_TURN, SEEN } from "./shared/plugin.ts";
 
 const call = (tool_name: string, args: unknown) => ({ session_id: "s1", cwd: PROJECT, tool_name, args });
 
 export default {
   fixtures: {
-    "session_start": ["session_start", { source: "startup" }],
-    "session_end": ["session_end", { reason: "other" }],
-    "prompt_submit": ["prompt_submit", SEEN.prompt],
+    ...SCRIPTED_TURN,
     "before_tool-write_file": ["before_tool", { ...SEEN.write, cannot: ["ask"] }],
     "before_tool-read_file": ["before_tool", SEEN.read],
     "before_tool-patch": ["before_tool", SEEN.edit],
@@ -17,7 +17,7 @@ export default {
       tool_input: { prompt: "Do-the-delegated-part" },
     }],
     "before_tool-with-user": ["before_tool", { tool_name: "Read", cannot: [] }],
-    "permission_request-terminal": ["permission_request", bash("rm -rf left-to-user")],
+    "permission_request-terminal": ["permission_request", seen.bash("rm -rf left-to-user")],
     "after_tool-read_file": ["after_tool", { ...SEEN.read, tool_output: "1|first\n2|" }],
     "after_tool-terminal": ["after_tool", { ...SEEN.shell, tool_output: "SECOND" }],
     "after_tool_failure-terminal": ["after_tool", SEEN.failedShell],

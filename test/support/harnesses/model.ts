@@ -47,66 +47,7 @@ export const HOME = "/home/user";
 export const PROJECT = `${HOME}/project`;
 export const FILE = `${PROJECT}/a.txt`;
 
-/** The calls that the fixtures make, as every hook should see them. */
-export const bash = (command: string) => ({ tool_name: "Bash", tool_input: { command } });
-export const READ = { tool_name: "Read", tool_input: { file_path: FILE }, files: [{ path: FILE, action: "read" }] };
-export const WRITE = {
-  tool_name: "Write",
-  tool_input: { file_path: FILE, content: "hello\n" },
-  files: [{ path: FILE, action: "write" }],
-};
-export const EDIT = {
-  tool_name: "Edit",
-  tool_input: { file_path: FILE, old_string: "hello", new_string: "bye" },
-  files: [{ path: FILE, action: "edit" }],
-};
-export const DELETE = { tool_name: "Edit", files: [{ path: FILE, action: "delete" }] };
-export const ECHO = { tool_name: "mcp__demo__echo", tool_input: { text: "hi" } };
-export const PROMPT = { prompt: "Do the task." };
-export const FAILED = { event: "after_tool_failure", success: false };
-export const IGNORED = { ignore: true };
-
 /** A before_tool payload with Claude Code's keys. */
 export function toolUse(tool_name: string, tool_input: unknown): Json {
   return { session_id: "s1", cwd: PROJECT, tool_name, tool_input };
-}
-
-/** Undefined for text that is not JSON. */
-export function parsed(text: string | undefined): Json {
-  try {
-    return JSON.parse(text ?? "");
-  } catch {
-    return undefined;
-  }
-}
-
-export function withoutComments(text = ""): string {
-  return text.replace(/^\s*\/\/.*$/gm, "");
-}
-
-/** Keeps what happened: `{ block: denied && reason }` has no block unless `denied`. */
-export function effect(parts: Record<string, unknown>): Effect {
-  return Object.fromEntries(Object.entries(parts).filter(([, value]) => value !== undefined && value !== false));
-}
-
-export function on(event: EventName, ...events: EventName[]): boolean {
-  return events.includes(event);
-}
-
-export function hasOnly(object: Json, ...keys: string[]): boolean {
-  return Object.keys(object).every((key) => keys.includes(key));
-}
-
-/** The handlers of the matcher groups that apply to every tool. */
-export function handlers(groups: Json): Json[] {
-  return (groups ?? []).filter((group: Json) => !group.matcher).flatMap((group: Json) => group.hooks);
-}
-
-export function inSeconds(handlers: Json[], usual: number): Registered[] {
-  return handlers.map(({ command, timeout }) => ({ command, seconds: timeout ?? usual }));
-}
-
-/** Claude Code's answer to a permission request, which others took over. */
-export function permissionEffect(decision: Json): Effect {
-  return effect({ block: decision?.behavior === "deny" && decision.message, approve: decision?.behavior === "allow" });
 }

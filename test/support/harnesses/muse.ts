@@ -1,20 +1,6 @@
-import {
-  bash,
-  effect,
-  FAILED,
-  handlers,
-  hasOnly,
-  inSeconds,
-  type Json,
-  type Model,
-  on,
-  parsed,
-  permissionEffect,
-  PROJECT,
-  PROMPT,
-  READ,
-  toolUse,
-} from "./model.ts";
+import { type Json, type Model, PROJECT, toolUse } from "./model.ts";
+import { effect, handlers, hasOnly, inSeconds, on, parsed, permissionEffect, refusal } from "./shared/reading.ts";
+import * as seen from "./shared/seen.ts";
 
 /** The schema is closed. */
 function isValid(answer: Json): boolean {
@@ -28,20 +14,16 @@ function isValid(answer: Json): boolean {
 
 export default {
   fixtures: {
-    "SessionStart": ["session_start", { source: "startup" }],
-    "SessionEnd": ["session_end", { reason: "other" }],
-    "UserPromptSubmit": ["prompt_submit", PROMPT],
-    "PreToolUse-bash": ["before_tool", { ...bash("echo hi"), tool_call_id: "t1" }],
-    "PreToolUse-read_file": ["before_tool", READ],
-    "PermissionRequest": ["permission_request", bash("echo hi")],
+    ...seen.TURN,
+    "PreToolUse-bash": ["before_tool", { ...seen.bash("echo hi"), tool_call_id: "t1" }],
+    "PreToolUse-read_file": ["before_tool", seen.READ],
+    "PermissionRequest": ["permission_request", seen.bash("echo hi")],
     "PostToolUse": ["after_tool", { tool_output: "hi", success: true }],
-    "PostToolUseFailure": ["after_tool_failure", { ...FAILED, tool_output: "Timed out" }],
+    "PostToolUseFailure": ["after_tool_failure", { ...seen.FAILED, tool_output: "Timed out" }],
     "PreCompact": ["before_compact", { trigger: "auto" }],
     "PostCompact": ["after_compact", { trigger: "auto" }],
     "SubagentStart": ["subagent_start", { agent_id: "a1" }],
     "SubagentStop": ["subagent_stop", { agent_id: "a1", last_assistant_message: "done" }],
-    "Stop": ["stop", { stop_hook_active: false }],
-    "Notification": ["notification", { notification_type: "permission_prompt" }],
   },
   shell: (command) => toolUse("bash", { command, description: "Run it", workdir: PROJECT }),
   write: (path, content) => toolUse("write_file", { path, content }),
@@ -55,12 +37,9 @@ export default {
     if (!answer || !isValid(answer)) return {};
     const own = answer.hookSpecificOutput ?? {};
     if (event === "permission_request") return permissionEffect(own.decision);
-    const permission = event === "before_tool" && own.permissionDecision;
     return effect({
-      block: permission === "deny" && own.permissionDecisionReason ||
-        blocks && answer.decision === "block" && answer.reason,
-      ask: permission === "ask" && own.permissionDecisionReason,
-      args: permission === "allow" && own.updatedInput,
+      ...refusal(answer, event, blocks),
+      args: event === "before_tool" && own.updatedInput,
       context: on(event, "session_start", "prompt_submit", "before_tool", "after_tool", "subagent_start") &&
         own.additionalContext,
     });

@@ -1,19 +1,6 @@
-import {
-  bash,
-  EDIT,
-  effect,
-  FAILED,
-  FILE,
-  handlers,
-  inSeconds,
-  type Model,
-  on,
-  parsed,
-  PROJECT,
-  PROMPT,
-  READ,
-  WRITE,
-} from "./model.ts";
+import { FILE, type Model, PROJECT } from "./model.ts";
+import { effect, groupsIn, on, parsed } from "./shared/reading.ts";
+import * as seen from "./shared/seen.ts";
 
 const use = (tool_name: string, tool_args: unknown) => ({ workspace: PROJECT, tool_name, tool_args });
 
@@ -23,21 +10,21 @@ export default {
   fixtures: {
     "SessionStart": ["session_start", SESSION],
     "SessionEnd": ["session_end", SESSION],
-    "UserPromptSubmit": ["prompt_submit", PROMPT],
-    "PreToolUse-execute_shell": ["before_tool", bash("echo hi")],
-    "PreToolUse-readfile": ["before_tool", READ],
+    "UserPromptSubmit": ["prompt_submit", seen.PROMPT],
+    "PreToolUse-execute_shell": ["before_tool", seen.bash("echo hi")],
+    "PreToolUse-readfile": ["before_tool", seen.READ],
     "PreToolUse-write_file-batch": ["before_tool", {
-      uses: [["Write", WRITE.tool_input], ["Write", { file_path: `${PROJECT}/b.txt`, content: "two" }]],
+      uses: [["Write", seen.WRITE.tool_input], ["Write", { file_path: `${PROJECT}/b.txt`, content: "two" }]],
     }],
     "PreToolUse-write_file-append": ["before_tool", {
       uses: [["Edit", { file_path: FILE, old_string: "", new_string: "more" }]],
     }],
     "PreToolUse-edit_file-hunks": ["before_tool", {
-      uses: [["Edit", EDIT.tool_input], ["Edit", { file_path: FILE, old_string: "1", new_string: "2" }]],
+      uses: [["Edit", seen.EDIT.tool_input], ["Edit", { file_path: FILE, old_string: "1", new_string: "2" }]],
     }],
-    "PermissionRequest": ["permission_request", bash("echo hi")],
+    "PermissionRequest": ["permission_request", seen.bash("echo hi")],
     "PostToolUse": ["after_tool", { tool_output: "hi", success: true }],
-    "PostToolUseFailure": ["after_tool_failure", { ...FAILED, tool_output: "Timed out" }],
+    "PostToolUseFailure": ["after_tool_failure", { ...seen.FAILED, tool_output: "Timed out" }],
     "PreCompact": ["before_compact", SESSION],
     "PostCompact": ["after_compact", SESSION],
     "SubagentStart": ["subagent_start", { agent_id: "a1", agent_type: "worker" }],
@@ -61,5 +48,5 @@ export default {
     });
   },
 
-  registered: (native, file) => inSeconds(handlers(parsed(file(".neox/settings.json"))?.hooks?.[native]), 10),
+  registered: groupsIn(".neox/settings.json", 10),
 } satisfies Model;

@@ -1,12 +1,14 @@
 import { parse } from "yaml";
-import { effect, type Model, parsed, PROMPT, toolUse, WRITE } from "./model.ts";
+import { type Model, toolUse } from "./model.ts";
+import { effect, parsed } from "./shared/reading.ts";
+import * as seen from "./shared/seen.ts";
 
 export default {
   fixtures: {
     "SessionStart": ["session_start", { session_id: "s1" }],
-    "UserPromptSubmit": ["prompt_submit", PROMPT],
-    "PreToolUse-write_file": ["before_tool", WRITE],
-    "PostToolUse": ["after_tool", { ...WRITE, tool_output: "Written" }],
+    "UserPromptSubmit": ["prompt_submit", seen.PROMPT],
+    "PreToolUse-write_file": ["before_tool", seen.WRITE],
+    "PostToolUse": ["after_tool", { ...seen.WRITE, tool_output: "Written" }],
   },
   // No source names Nova's shell tool. This shows only that a tool we do not know passes through.
   shell: (command) => toolUse("Bash", { command }),

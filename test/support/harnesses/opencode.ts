@@ -1,20 +1,19 @@
-import { bash, type Model, PROJECT, WRITE } from "./model.ts";
-import { carriedOut, SEEN } from "./plugin.ts";
+import { type Model, PROJECT } from "./model.ts";
+import * as seen from "./shared/seen.ts";
+import { carriedOut, SCRIPTED_TURN, SEEN } from "./shared/plugin.ts";
 
 const call = (tool: string, args: unknown) => ({ session_id: "s1", cwd: PROJECT, tool, args });
 
 export default {
   fixtures: {
-    "session_start": ["session_start", { source: "startup" }],
-    "session_end": ["session_end", { reason: "other" }],
-    "prompt_submit": ["prompt_submit", SEEN.prompt],
+    ...SCRIPTED_TURN,
     "before_tool-write": ["before_tool", SEEN.write],
     "before_tool-read": ["before_tool", SEEN.read],
     "before_tool-edit": ["before_tool", SEEN.edit],
     "before_tool-bash": ["before_tool", { ...SEEN.shell, tool_call_id: "call_6" }],
-    "before_tool-apply_patch": ["before_tool", WRITE],
+    "before_tool-apply_patch": ["before_tool", seen.WRITE],
     "before_tool-task": ["before_tool", { tool_name: "Agent" }],
-    "permission_request-bash": ["permission_request", bash("rm -rf left-to-user")],
+    "permission_request-bash": ["permission_request", seen.bash("rm -rf left-to-user")],
     "after_tool-read": ["after_tool", SEEN.read],
     "after_tool-bash": ["after_tool", { ...SEEN.shell, tool_output: "SECOND\n" }],
     "after_tool_failure-bash": ["after_tool", SEEN.failedShell],
@@ -23,7 +22,6 @@ export default {
     "after_compact": ["after_compact", {}],
     "subagent_start": ["subagent_start", { agent_type: "general" }],
     "subagent_stop": ["subagent_stop", { agent_type: "general", last_assistant_message: "Finished." }],
-    "stop": ["stop", SEEN.stop],
     "notification": ["notification", { notification_type: "permission_prompt", tool_name: "" }],
   },
   shell: (command) => call("bash", { command }),

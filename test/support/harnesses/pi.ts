@@ -1,13 +1,11 @@
 import { type Model, PROJECT } from "./model.ts";
-import { carriedOut, SEEN } from "./plugin.ts";
+import { carriedOut, SCRIPTED_TURN, SEEN } from "./shared/plugin.ts";
 
 const call = (toolName: string, input: unknown) => ({ session_id: "s1", cwd: PROJECT, toolName, input });
 
 export default {
   fixtures: {
-    "session_start": ["session_start", { source: "startup" }],
-    "session_end": ["session_end", { reason: "other" }],
-    "prompt_submit": ["prompt_submit", SEEN.prompt],
+    ...SCRIPTED_TURN,
     "before_tool-write": ["before_tool", { ...SEEN.write, cannot: ["ask"] }],
     "before_tool-read": ["before_tool", SEEN.read],
     "before_tool-edit": ["before_tool", SEEN.edit],
@@ -19,7 +17,6 @@ export default {
     "after_tool_failure-read": ["after_tool_failure", SEEN.failedRead],
     "before_compact": ["before_compact", { trigger: "manual" }],
     "after_compact": ["after_compact", { trigger: "manual" }],
-    "stop": ["stop", SEEN.stop],
     "notification": ["notification", { notification_type: "idle_prompt" }],
   },
   shell: (command) => call("bash", { command }),

@@ -1,32 +1,20 @@
 import { parse } from "yaml";
-import {
-  bash,
-  DELETE,
-  ECHO,
-  effect,
-  IGNORED,
-  inSeconds,
-  type Json,
-  type Model,
-  on,
-  parsed,
-  PROMPT,
-  READ,
-  toolUse,
-} from "./model.ts";
+import { type Json, type Model, toolUse } from "./model.ts";
+import { effect, inSeconds, on, parsed } from "./shared/reading.ts";
+import * as seen from "./shared/seen.ts";
 
 const within32KiB = (text?: string) => text !== undefined && new Blob([text]).size <= 32 * 1024 && text;
 
 export default {
   fixtures: {
     "SessionStart": ["session_start", { session_id: "s1" }],
-    "UserPromptSubmit": ["prompt_submit", PROMPT],
-    "PreToolUse-shell": ["before_tool", { ...bash("echo hi"), tool_call_id: "t1" }],
-    "PreToolUse-read": ["before_tool", READ],
-    "PreToolUse-remove": ["before_tool", DELETE],
-    "PreToolUse-demo__echo": ["before_tool", ECHO],
-    "PreToolUse-exit": ["before_tool", IGNORED],
-    "PreToolUse-todo_action": ["before_tool", IGNORED],
+    "UserPromptSubmit": ["prompt_submit", seen.PROMPT],
+    "PreToolUse-shell": ["before_tool", { ...seen.bash("echo hi"), tool_call_id: "t1" }],
+    "PreToolUse-read": ["before_tool", seen.READ],
+    "PreToolUse-remove": ["before_tool", seen.DELETE],
+    "PreToolUse-demo__echo": ["before_tool", seen.ECHO],
+    "PreToolUse-exit": ["before_tool", seen.IGNORED],
+    "PreToolUse-todo_action": ["before_tool", seen.IGNORED],
     "PostToolUse": ["after_tool", { tool_output: "hi" }],
     "PreCompact": ["before_compact", { trigger: "auto" }],
     "Stop": ["stop", { transcript_path: "/home/user/s1.ndjson" }],

@@ -1,42 +1,26 @@
-import {
-  bash,
-  ECHO,
-  EDIT,
-  effect,
-  FAILED,
-  handlers,
-  IGNORED,
-  type Model,
-  on,
-  parsed,
-  permissionEffect,
-  PROMPT,
-  READ,
-  toolUse,
-  withoutComments,
-  WRITE,
-} from "./model.ts";
+import { type Model, toolUse } from "./model.ts";
+import { effect, geminiGroupsIn, on, parsed, permissionEffect, refusal } from "./shared/reading.ts";
+import * as seen from "./shared/seen.ts";
 
 const SUBAGENT = { agent_id: "general-purpose-call_1" };
 
 export default {
   fixtures: {
-    "SessionStart": ["session_start", { source: "startup" }],
+    ...seen.TURN,
     "SessionEnd": ["session_end", { reason: "clear" }],
-    "UserPromptSubmit": ["prompt_submit", PROMPT],
-    "UserPromptSubmit-tool-result": ["prompt_submit", IGNORED],
-    "PreToolUse-run_shell_command": ["before_tool", bash("echo hi; touch made")],
-    "PreToolUse-run_shell_command-in-subagent": ["before_tool", { ...bash("touch insub"), ...SUBAGENT }],
-    "PreToolUse-read_file": ["before_tool", READ],
-    "PreToolUse-write_file": ["before_tool", WRITE],
-    "PreToolUse-edit": ["before_tool", EDIT],
-    "PreToolUse-mcp__demo__echo": ["before_tool", ECHO],
+    "UserPromptSubmit-tool-result": ["prompt_submit", seen.IGNORED],
+    "PreToolUse-run_shell_command": ["before_tool", seen.bash("echo hi; touch made")],
+    "PreToolUse-run_shell_command-in-subagent": ["before_tool", { ...seen.bash("touch insub"), ...SUBAGENT }],
+    "PreToolUse-read_file": ["before_tool", seen.READ],
+    "PreToolUse-write_file": ["before_tool", seen.WRITE],
+    "PreToolUse-edit": ["before_tool", seen.EDIT],
+    "PreToolUse-mcp__demo__echo": ["before_tool", seen.ECHO],
     "PreToolUse-agent": ["before_tool", { tool_name: "Agent" }],
-    "PermissionRequest-run_shell_command": ["permission_request", bash("touch allow_")],
+    "PermissionRequest-run_shell_command": ["permission_request", seen.bash("touch allow_")],
     "PostToolUse-run_shell_command": ["after_tool", { success: true }],
-    "PostToolUse-read_file": ["after_tool", { ...READ, tool_output: "hello\n" }],
-    "PostToolUse-mcp__demo__echo": ["after_tool", { ...ECHO, tool_output: "echo: hi" }],
-    "PostToolUseFailure-run_shell_command": ["after_tool_failure", FAILED],
+    "PostToolUse-read_file": ["after_tool", { ...seen.READ, tool_output: "hello\n" }],
+    "PostToolUse-mcp__demo__echo": ["after_tool", { ...seen.ECHO, tool_output: "echo: hi" }],
+    "PostToolUseFailure-run_shell_command": ["after_tool_failure", seen.FAILED],
     "PostToolUseFailure-read_file": ["after_tool_failure", {
       tool_output: "File not found: /home/user/project/nope.txt",
     }],
@@ -47,8 +31,7 @@ export default {
     "Stop": ["stop", { stop_hook_active: false, last_assistant_message: "done" }],
     "Stop-active": ["stop", { stop_hook_active: true }],
     "StopFailure": ["qwen:StopFailure", { error: "invalid_request" }],
-    "Notification": ["notification", { notification_type: "permission_prompt" }],
-    "Notification-auth_success": ["notification", IGNORED],
+    "Notification-auth_success": ["notification", seen.IGNORED],
   },
   shell: (command) => toolUse("run_shell_command", { command, is_background: false }),
   write: (file_path, content) => toolUse("write_file", { file_path, content }),
@@ -60,12 +43,11 @@ export default {
     const answer = parsed(stdout) ?? {};
     const own = answer.hookSpecificOutput ?? {};
     if (event === "permission_request") return permissionEffect(own.decision);
-    const permission = event === "before_tool" && own.permissionDecision;
+    const { block, ask } = refusal(answer, event, blocks);
     const stopped = answer.continue === false && answer.stopReason;
     return effect({
-      block: permission === "deny" && own.permissionDecisionReason || event === "before_tool" && stopped ||
-        blocks && answer.decision === "block" && answer.reason,
-      ask: permission === "ask" && own.permissionDecisionReason,
+      block: block ?? (event === "before_tool" && stopped),
+      ask,
       output: event === "after_tool" && stopped,
       context: on(event, "session_start", "prompt_submit", "after_tool", "after_tool_failure") && own.additionalContext,
       message: event === "stop" && answer.systemMessage,
@@ -73,7 +55,5 @@ export default {
   },
 
   // As the older releases read a timeout. The newer ones agree from 1000 up.
-  registered: (native, file) =>
-    handlers(parsed(withoutComments(file(".qwen/settings.json")))?.hooks?.[native])
-      .map(({ command, timeout = 60_000 }) => ({ command, seconds: timeout / 1000 })),
+  registered: geminiGroupsIn(".qwen/settings.json"),
 } satisfies Model;

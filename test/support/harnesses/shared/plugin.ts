@@ -1,12 +1,13 @@
 // What the models of the plugin harnesses share. Their fixtures were captured from the same scripted turn.
-import type { EventName } from "../../../src/core/events.ts";
-import type { Reply } from "../../../src/harnesses/harness.ts";
-import { bash, type Effect, effect, FAILED, PROJECT } from "./model.ts";
+import type { EventName } from "../../../../src/core/events.ts";
+import type { Reply } from "../../../../src/harnesses/harness.ts";
+import { type Effect, type Model, PROJECT } from "../model.ts";
+import { effect } from "./reading.ts";
+import { bash, FAILED } from "./seen.ts";
 
 const NOTES = `${PROJECT}/notes.txt`;
 
 export const SEEN = {
-  prompt: { prompt: "Do-the-scripted-task" },
   write: { tool_name: "Write", tool_input: { file_path: `${PROJECT}/app.env`, content: "text\n" } },
   read: { tool_name: "Read", tool_input: { file_path: NOTES } },
   edit: { tool_name: "Edit", tool_input: { file_path: NOTES, old_string: "first", new_string: "second" } },
@@ -14,6 +15,14 @@ export const SEEN = {
   failedShell: { ...FAILED, ...bash("ls no-such-folder") },
   failedRead: { ...FAILED, tool_name: "Read" },
   stop: { last_assistant_message: "All-steps-played" },
+};
+
+/** The fixtures that all four have alike. */
+export const SCRIPTED_TURN: Model["fixtures"] = {
+  "session_start": ["session_start", { source: "startup" }],
+  "session_end": ["session_end", { reason: "other" }],
+  "prompt_submit": ["prompt_submit", { prompt: "Do-the-scripted-task" }],
+  "stop": ["stop", SEEN.stop],
 };
 
 /** The keys of an answer that a shim carries out, on each event. It shows a message on all. */
