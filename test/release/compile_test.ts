@@ -27,13 +27,19 @@ Deno.test("compile explains itself when the base binary cannot be downloaded", a
   assert.match(stderr, /fetch denort-aarch64-apple-darwin\.zip of Deno \d.* DENORT_BIN/);
 });
 
-Deno.test("the pinned Deno accepts our flags, and embeds every chunk of the bundle", async () => {
+Deno.test("the pinned Deno accepts our flags, and embeds every chunk that the program can load", async () => {
   using box = new Sandbox();
   cacheWithoutBase(box);
   // Deno 2 as a base gives a file with the right contents, though not one that runs them.
   const { code, stderr } = await box.exec([...COMPILE, "--output", "out"], { env: { DENORT_BIN: Deno.execPath() } });
   assert.equal(code, 0, stderr);
-  const names = [...Deno.readDirSync(`${REPOSITORY}/dist/bundle`)].map(({ name }) => name);
-  const { stdout } = await box.exec(["grep", "-aoF", ...names.flatMap((name) => ["-e", `"n":"${name}"`]), "out"]);
-  assert.equal(new Set(stdout.trim().split("\n")).size, names.length);
+  // Flattening leaves some chunks that nothing imports.
+  const chunks = new Set(["main.js"]);
+  for (const chunk of chunks) {
+    const code = Deno.readTextFileSync(`${REPOSITORY}/dist/bundle/${chunk}`);
+    for (const [, name] of code.matchAll(/"\.\/([\w.-]+-\w{8}\.js)"/g)) chunks.add(name);
+  }
+  assert.ok(chunks.size > 20);
+  const { stdout } = await box.exec(["grep", "-aoE", '"n":"[^"]+"', "out"]);
+  assert.deepEqual([...chunks].filter((name) => !stdout.includes(`"n":"${name}"`)), []);
 });
