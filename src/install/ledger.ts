@@ -1,5 +1,5 @@
 // The ledger is shared with other Nxt tools. Records are only ever added, and other components' lines stay as they are.
-import { isObject, type JsonObject, objectOf, parseJson, textOf } from "../core/json.ts";
+import { canonicalJson, type JsonObject, objectOf, parseJson, textOf } from "../core/json.ts";
 import { dirname } from "../core/paths.ts";
 import { VERSION } from "../core/version.ts";
 import { readText, remove, withLock } from "../system/files.ts";
@@ -112,10 +112,4 @@ function line(op: "wire" | "unwire", slot: LedgerSlot, machine: Machine): string
     version: VERSION,
   };
   return `${canonicalJson(record)}\n`;
-}
-
-/** Compact, with keys sorted at every level: the form that the ledger and Codex both hash. */
-export function canonicalJson(value: unknown): string {
-  const sorted = (table: JsonObject) => Object.fromEntries(Object.entries(table).sort(([a], [b]) => a < b ? -1 : 1));
-  return JSON.stringify(value, (_, inner) => isObject(inner) ? sorted(inner) : inner);
 }

@@ -1,11 +1,10 @@
 // Codex runs a hook only while config.toml holds the hash of its definition under its position in hooks.json.
 // So whenever an entry moves or is updated, its trust has to follow: other people's too.
-import { listOf, objectOf } from "../../core/json.ts";
+import { canonicalJson, listOf, objectOf } from "../../core/json.ts";
 import { basename, dirname } from "../../core/paths.ts";
 import { realPath } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
-import { canonicalJson } from "../ledger.ts";
 import { isOurCommand } from "../marker.ts";
 import { backslashes } from "../quoting.ts";
 import { editAsGuest, leaveAsGuest, type Visit } from "../settings/guest.ts";

@@ -1,10 +1,9 @@
 // Entries of ours in a settings file. We append and update in place, so that nobody else's entry moves.
-import { isObject, type JsonObject } from "../../core/json.ts";
+import { canonicalJson, isObject, type JsonObject } from "../../core/json.ts";
 import type { Stanza, Stanzas } from "../../harnesses/setup.ts";
 import { attempt, readText } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Installation } from "../installation.ts";
-import { canonicalJson } from "../ledger.ts";
 import { findMarkedCommand, isOurCommand } from "../marker.ts";
 import { editAsGuest, leaveAsGuest } from "../settings/guest.ts";
 import { isEmpty, type KeyPath, Settings } from "../settings/mod.ts";
