@@ -3,7 +3,11 @@ import { messageOf } from "./core/json.ts";
 import { dispatchCommand } from "./dispatch/command.ts";
 import { thisMachine } from "./system/machine.ts";
 
-async function main([command, ...args]: string[]): Promise<number> {
+const [command, ...args] = Deno.args;
+
+async function main(): Promise<number> {
+  // We print no stack trace, and Deno makes one for every file that it does not find.
+  Error.stackTraceLimit = 0;
   const machine = thisMachine();
   const wantsHelp = args.includes("--help") || args.includes("-h");
   if (command === "dispatch" && !wantsHelp) return await dispatchCommand(args, machine);
@@ -11,11 +15,11 @@ async function main([command, ...args]: string[]): Promise<number> {
   return await (await import("./cli/mod.ts")).runCli(Deno.args, machine);
 }
 
+function report(error: unknown): number {
+  console.error(`nxthooks ${command} failed: ${messageOf(error)}`);
+  return 1;
+}
+
 // A user's script ends when its own work does.
-if (Deno.args[0] === "script") await (await import("./cli/script.ts")).runScript(Deno.args.slice(1), thisMachine());
-else {Deno.exit(
-    await main(Deno.args).catch((error) => {
-      console.error(`nxthooks ${Deno.args[0]} failed: ${messageOf(error)}`);
-      return 1;
-    }),
-  );}
+if (command === "script") await (await import("./cli/script.ts")).runScript(args, thisMachine());
+else Deno.exit(await main().catch(report));

@@ -1,6 +1,11 @@
-/** With the last two, V8 can tell which patterns it matches in linear time, and falls back to doing so. */
-export const V8_FLAGS = "--v8-flags=--max-semi-space-size=1,--enable-experimental-regexp-engine," +
-  "--enable-experimental-regexp-engine-on-excessive-backtracks";
+export const V8_FLAGS = "--v8-flags=" + [
+  "--max-semi-space-size=1",
+  // A dispatch ends before the baseline compiler has earned its cost. Hot loops still reach the optimising ones.
+  "--no-sparkplug",
+  // V8 can then tell which patterns it matches in linear time, and falls back to doing so.
+  "--enable-experimental-regexp-engine",
+  "--enable-experimental-regexp-engine-on-excessive-backtracks",
+].join(",");
 
 /**
  * How Deno runs the bundle. No file in the user's project may influence it. A chunk is read only when it is needed, and
