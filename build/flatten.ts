@@ -56,4 +56,15 @@ export async function flatten(folder: string): Promise<void> {
     if (!flat.includes("NEEDS_REQUIRE")) Deno.writeTextFileSync(`${folder}/${entry}`, flat);
   }
   remove(stage);
+  removeUnused(folder, [...sources.keys()]);
+}
+
+/** Some shared chunks now stand only inside the entries that used them. */
+function removeUnused(folder: string, names: readonly string[]): void {
+  const used = new Set(["main.js"]);
+  for (const name of used) {
+    const text = readText(`${folder}/${name}`)!;
+    for (const other of names) if (text.includes(`"./${other}"`)) used.add(other);
+  }
+  for (const name of names) if (!used.has(name)) remove(`${folder}/${name}`);
 }

@@ -10,7 +10,7 @@ const COMMANDS: [line: string, prints: RegExp, goalMs?: number][] = [
   ["--version", /^\d/],
   ["--contract", /contract/],
   ["--help", /Usage/],
-  ["install --approve", /resolves/, 2000],
+  ["install --approve", /Installed/, 2000],
   ["verify", /claude-code/, 500],
   ["doctor", /claude-code/],
   ["uninstall --dry-run", /would remove/],

@@ -1,11 +1,13 @@
 """Runs commands in turn, round after round, and prints each one's times and peak memory.
 
 It is Python because Deno cannot read a child's peak memory, and its streamed pipes would add to every figure.
+A child's peak starts at its parent's, so payloads stay in files.
 """
 
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import time
@@ -15,14 +17,15 @@ def run(subject, round_number):
     if subject.get("changes"):
         with open(subject["changes"], "w") as file:
             file.write(f"round {round_number}\n")
-    payload = subject.get("stdin", "").replace("ROUND", str(round_number), 2).encode()
     pipe = subprocess.PIPE
     started = time.perf_counter()
     child = subprocess.Popen(
         subject["command"], cwd=subject["cwd"], env=subject["env"], stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT
     )
     try:
-        child.stdin.write(payload)
+        with open(subject["stdin"], "rb") as payload:
+            child.stdin.write(payload.read(4096).replace(b"ROUND", b"%d" % round_number))
+            shutil.copyfileobj(payload, child.stdin)
         child.stdin.close()
     except BrokenPipeError:
         pass

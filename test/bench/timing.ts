@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { toText } from "../../src/system/files.ts";
 import { runProcess } from "../../src/system/process.ts";
-import { REPOSITORY } from "../support/sandbox.ts";
+import { REPOSITORY, Sandbox } from "../support/sandbox.ts";
 
 export interface Subject {
   command: readonly string[];
   cwd: string;
   env: Record<string, string>;
-  /** "ROUND" becomes the round's number. */
+  /** "ROUND" near its start becomes the round's number. */
   stdin?: string;
   /** A file that is changed before each run. */
   changes?: string;
@@ -26,7 +26,9 @@ export function median(values: readonly number[]) {
 
 /** Median time and peak memory of each subject. All take turns, in a new order each round. */
 export async function interleave(subjects: Record<string, Subject>, rounds: number): Promise<Record<string, Figure>> {
-  const stdin = JSON.stringify({ rounds, warmUp: 3, subjects: Object.values(subjects) });
+  using box = new Sandbox();
+  const planned = Object.values(subjects).map((each, at) => ({ ...each, stdin: box.write(`${at}`, each.stdin ?? "") }));
+  const stdin = JSON.stringify({ rounds, warmUp: 3, subjects: planned });
   const { code, stdout, stderr } = await runProcess(["python3", `${REPOSITORY}/test/bench/timer.py`], { stdin });
   assert.equal(code, 0, toText(stderr));
   const results = JSON.parse(toText(stdout));
