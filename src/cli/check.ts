@@ -3,12 +3,13 @@ import type { Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
 import { whyOff } from "../core/select.ts";
 import type { Problem } from "../directory/directory.ts";
-import { type Fitness, fitnessOf, GRADES, idleKeys } from "../directory/fitness.ts";
+import { type Fitness, fitnessOf, GRADES } from "../directory/fitness.ts";
+import { aboutHook, nativeNames } from "../directory/idle_keys.ts";
 import { loadDirectory } from "../directory/load.ts";
-import { didYouMean } from "../directory/validate.ts";
+import { didYouMean, error, warning } from "../directory/validate.ts";
 import { commandLine } from "../dispatch/launch.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { HARNESS_IDS } from "../harnesses/mod.ts";
+import { HARNESS_IDS, loadHarness } from "../harnesses/mod.ts";
 import { readInstallation } from "../install/installation.ts";
 import { isOnRecord, isPresent } from "../install/presence.ts";
 import { planSite } from "../install/rewire.ts";
@@ -16,7 +17,7 @@ import { findSites } from "../install/wiring/mod.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
-import { describeProblem } from "./list.ts";
+import { describeProblem, noticesFor } from "./directory_notes.ts";
 import { color, printable, report } from "./terminal.ts";
 
 interface Options {
@@ -53,17 +54,14 @@ async function targetsFor({ harnesses, all }: Options, machine: Machine): Promis
   }));
 }
 
-function problemsOf(hook: Hook, machine: Machine): Problem[] {
-  const about = (severity: Problem["severity"], what: string): Problem => (
-    { file: hook.origin, severity, message: `hook "${hook.name}": ${what}` }
-  );
-  const problems = idleKeys(hook).map((note) => about("warning", note));
+function problemsOf(hook: Hook, harnesses: readonly Harness[], machine: Machine): Problem[] {
+  const complaints = nativeNames(hook, harnesses);
   try {
     if (hook.action.kind === "source" || hook.action.kind === "command") commandLine(hook.action, machine);
-  } catch (error) {
-    problems.push(about(hook.provider ? "warning" : "error", messageOf(error)));
+  } catch (cause) {
+    complaints.push((hook.provider ? warning : error)(messageOf(cause)));
   }
-  return problems;
+  return complaints.map((complaint) => aboutHook(hook, complaint));
 }
 
 function hookLines(name: string, harnesses: Readonly<Record<string, Fitness>>): string[] {
@@ -79,10 +77,13 @@ function hookLines(name: string, harnesses: Readonly<Record<string, Fitness>>): 
 }
 
 async function check(options: Options, machine: Machine): Promise<void> {
-  const directory = await loadDirectory(machine, currentProject(machine));
+  const project = currentProject(machine);
+  const directory = await loadDirectory(machine, project);
+  const notices = noticesFor(directory, project);
+  const known = await Promise.all(HARNESS_IDS.map(async (id) => (await loadHarness(id))!));
   const targets = await targetsFor(options, machine);
   const own = directory.hooks.filter((hook) => hook.tier !== "builtin" && !whyOff(hook, Date.now()));
-  const problems = [...directory.problems, ...own.flatMap((hook) => problemsOf(hook, machine))];
+  const problems = [...directory.problems, ...own.flatMap((hook) => problemsOf(hook, known, machine))];
   const hooks = own.map((hook) => {
     const graded = targets.map(({ harness, wired }) => [harness.id, fitnessOf(hook, harness, wired)] as const);
     return {
@@ -93,12 +94,12 @@ async function check(options: Options, machine: Machine): Promise<void> {
   const errors = problems.filter(({ severity }) => severity === "error").length;
   const shortfalls = hooks.flatMap(({ harnesses }) => Object.values(harnesses))
     .filter(({ grade }) => grade === "degraded" || grade === "unsupported").length;
-  const ok = errors === 0 && !(options.strict && (shortfalls > 0 || directory.notice));
+  const ok = errors === 0 && !(options.strict && (shortfalls > 0 || notices.length > 0));
   exitWith(ok ? 0 : 1);
-  report({ ok, hooks, problems, notice: directory.notice }, options, () => [
+  report({ ok, hooks, problems, notices }, options, () => [
     ...hooks.flatMap(({ name, harnesses }) => hookLines(name, harnesses)),
-    ...problems.map((problem) => printable(describeProblem(problem, machine.home))),
-    ...directory.notice ? [directory.notice] : [],
+    ...problems.map((problem) => describeProblem(problem, machine.home)),
+    ...notices,
     `Hooks checked: ${hooks.length}. Errors: ${errors}. Degraded or unsupported: ${shortfalls}.`,
   ]);
 }

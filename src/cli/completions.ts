@@ -1,4 +1,5 @@
 import { Argument } from "commander";
+import { currentProject } from "../system/project.ts";
 import { type Command, examples, type Register } from "./command.ts";
 import { print } from "./terminal.ts";
 
@@ -42,7 +43,7 @@ async function candidates(
 
 export const register: Register = (program, machine) => {
   async function hookNames(): Promise<string[]> {
-    const { hooks } = await (await import("../directory/load.ts")).loadDirectory(machine);
+    const { hooks } = await (await import("../directory/load.ts")).loadDirectory(machine, currentProject(machine));
     // A shell would run what it finds in some names.
     return hooks.map(({ name }) => name).filter((name) => /^[\w./-]+$/.test(name));
   }

@@ -2,7 +2,7 @@ import { basename } from "../core/paths.ts";
 import type { JournalEntry, JournalRun } from "../dispatch/journal.ts";
 import { examples, type Register } from "./command.ts";
 import { type Filters, hasFailure, isRefusal, JournalReader, withFilters } from "./journal_reader.ts";
-import { color, print, printable, printError } from "./terminal.ts";
+import { color, print, printable, printError, printJson } from "./terminal.ts";
 
 interface Options extends Filters {
   lines: string;
@@ -43,11 +43,17 @@ export const register: Register = (program, machine) => {
     .action(async (options: Options) => {
       if (!/^\d+$/.test(options.lines)) throw new Error("--lines takes a whole number");
       const reader = new JournalReader(machine, options);
-      const show = (entry: JournalEntry): void => print(options.json ? JSON.stringify(entry) : describe(entry));
+      const show = (entry: JournalEntry): void => options.json ? printJson(entry) : print(describe(entry));
       const latest = reader.read().slice(-Number(options.lines));
       latest.forEach(show);
       if (latest.length === 0 && !options.follow && !options.json) {
-        printError("No events. `nxthooks verify` says whether a harness is wired.");
+        const recorded = new JournalReader(machine, {}).read();
+        const harnesses = [...new Set(recorded.map(({ harness }) => harness))].join(", ");
+        printError(
+          recorded.length > 0
+            ? `No event passes these filters. The journal holds ${recorded.length}, from ${harnesses}.`
+            : "No events. `nxthooks verify` says whether a harness is wired.",
+        );
       }
       while (options.follow) {
         await new Promise((resume) => setTimeout(resume, POLL_MS));

@@ -1,12 +1,15 @@
 import { Option } from "commander";
+import { whyOff } from "../core/select.ts";
 import { editorFiles, type Language, scaffold, SCRIPTS, type Style, STYLES } from "../directory/authoring/scaffold.ts";
 import { writeShared } from "../directory/authoring/write.ts";
 import { loadDirectory } from "../directory/load.ts";
-import { userFolder } from "../directory/places.ts";
+import { configFile, userFolder } from "../directory/places.ts";
+import { readLedger } from "../install/ledger.ts";
 import { lstat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";
 import { examples, type Register } from "./command.ts";
+import { noticesFor } from "./directory_notes.ts";
 import { printable, report, shortenHome } from "./terminal.ts";
 
 interface Options {
@@ -41,19 +44,33 @@ export const register: Register = (program, machine) => {
       };
       if (!options.dryRun) { for (const [path, text] of Object.entries(files)) writeShared(path, text); }
       const verb = options.dryRun ? "would write" : "wrote";
-      const next = `${options.project ? "Run `nxthooks trust`, then" : "It is on now. Edit it, and"} try it:`;
-      report({ files: Object.keys(files) }, options, () => [
+      const next = name === undefined || options.dryRun ? [] : await nextSteps(name, options, machine);
+      report({ files: Object.keys(files), next }, options, () => [
         ...Object.keys(files).map((path) => printable(`${verb} ${shortenHome(path, machine.home)}`)),
-        ...name === undefined || options.dryRun ? [] : [`${next} nxthooks try bash 'rm -rf /'`],
+        ...next,
       ]);
     });
 };
+
+/** Says that the hook is on only where it is. */
+async function nextSteps(name: string, options: Options, machine: Machine): Promise<string[]> {
+  const project = currentProject(machine);
+  const directory = await loadDirectory(machine, project);
+  const hook = directory.hooks.find((it) => it.name === name || it.name === `before_tool/${name}`);
+  const off = hook && (whyOff(hook, Date.now()) ?? (hook.policy === "advise" && "its policy is advise"));
+  const obstacles = [
+    ...readLedger(machine).live.length === 0 ? ["No harness calls nxthooks yet. Run `nxthooks install`."] : [],
+    ...off ? [`It blocks nothing yet: ${off}. See ${shortenHome(configFile(machine), machine.home)}.`] : [],
+    ...noticesFor(options.project ? directory : { ...directory, notice: undefined }, project),
+  ];
+  return [...obstacles.length > 0 ? obstacles : ["It is on now."], "Edit it, and try it: nxthooks try bash 'rm -rf /'"];
+}
 
 async function hookFile(
   name: string,
   { folder, machine, language, style = language ? "script" : "rule" }: Options & { folder: string; machine: Machine },
 ): Promise<Record<string, string>> {
-  if (!/^[a-z0-9][\w-]{0,99}$/i.test(name) || /^(readme|licen[cs]e|hook|node_modules)$|_test$/i.test(name)) {
+  if (!/^[a-z0-9][\w-]{0,99}$/i.test(name) || /^(readme|licen[cs]e|hook|node_modules)$/i.test(name)) {
     throw new Error(`"${name}" cannot name a hook. Use letters, digits, - and _, as in my-guard`);
   }
   if (language && style !== "script") throw new Error("--language goes with --style script");

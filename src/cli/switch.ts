@@ -32,43 +32,52 @@ async function hookNamed(name: string, machine: Machine): Promise<Hook> {
   return hook;
 }
 
-/** Gives the new text of config.toml. */
-async function store(name: string | undefined, keys: Keys, machine: Machine, { dryRun }: Options): Promise<string> {
+async function store(name: string | undefined, keys: Keys, machine: Machine): Promise<void> {
+  const { path, text, seen } = edited(name, keys, machine);
+  if (text !== (seen ?? "")) await toStep({ path, text, seen }).run();
+}
+
+function edited(name: string | undefined, keys: Keys, machine: Machine) {
   const path = configFile(machine);
   const seen = readExact(path) ?? null;
-  const text = inFile(path, () => setKeys(seen ?? "", name === undefined ? ["policy"] : ["hooks", name], keys));
-  if (!dryRun && text !== (seen ?? "")) await toStep({ path, text, seen }).run();
-  return text;
+  const table = name === undefined ? ["policy"] : ["hooks", name];
+  return { path, seen, text: inFile(path, () => setKeys(seen ?? "", table, keys)) };
+}
+
+/** The hooks that the switch is over and that it has not moved, since something else has a say too. */
+async function unmoved(on: boolean, name: string | undefined, machine: Machine): Promise<Hook[]> {
+  const { hooks } = await loadDirectory(machine, currentProject(machine));
+  return hooks.filter((hook) => name === undefined ? hook.tier !== "library" : hook.name === name)
+    .filter((hook) => on === Boolean(whyOff(hook, Date.now())));
 }
 
 async function flip(on: boolean, name: string | undefined, machine: Machine, options: Options): Promise<void> {
   if ((name === undefined) !== (options.all === true)) throw new Error("name one hook, or pass --all");
   if (name !== undefined) await hookNamed(name, machine);
   const until = options.for && new Date(Date.now() + parseDuration(options.for)).toISOString().replace(/\.\d+Z/, "Z");
-  await store(name, on ? NO_SWITCH : { enabled: until ? undefined : false, off_until: until }, machine, options);
-
-  const stillOff = async (): Promise<string | undefined> =>
-    name === undefined || options.dryRun ? undefined : whyOff(await hookNamed(name, machine), Date.now());
+  const keys = on ? NO_SWITCH : { enabled: until ? undefined : false, off_until: until };
+  if (options.dryRun) edited(name, keys, machine);
+  else await store(name, keys, machine);
   // Its own manifest may say that it is off.
-  if (on && await stillOff()) await store(name, { enabled: true }, machine, options);
-  const off = await stillOff();
+  if (on && name !== undefined && !options.dryRun && (await unmoved(on, name, machine)).some((it) => !it.enabled)) {
+    await store(name, { enabled: true }, machine);
+  }
+  const left = options.dryRun ? [] : await unmoved(on, name, machine);
+  // `enable --all` is meant to leave each hook's own switch as it is.
+  const failed = left.length > 0 && (name !== undefined || !on);
   const subject = name === undefined ? "all hooks but library ones" : `"${name}"`;
-  const file = shortenHome(configFile(machine), machine.home);
-  let line = `${options.dryRun ? "Would switch" : "Switched"} ${on ? "on" : "off"} ${subject}${
-    until ? ` until ${until}` : ""
-  }, in ${file}.`;
-  if (on && off) {
-    line =
-      `${subject} is still off: ${off}. See its "policy" key, \`nxthooks enable --all\` and the project's .nxt/hooks.toml.`;
-  }
-  if (!on && name !== undefined && !off && !options.dryRun) {
-    line = `${subject} is still on: the project's .nxt/hooks.toml enables it.`;
-  }
-  if (name !== undefined && !options.dryRun && on === Boolean(off)) exitWith(1);
+  const done = `${options.dryRun ? "Would switch" : "Switched"} ${on ? "on" : "off"} ${subject}` +
+    `${until ? ` until ${until}` : ""}, in ${shortenHome(configFile(machine), machine.home)}.`;
+  const why = (hook: Hook): string =>
+    on
+      ? `"${hook.name}" is still off: ${whyOff(hook, Date.now())}.`
+      : `"${hook.name}" is still on: the project's .nxt/hooks.toml enables it.`;
+  const advice = "See its own keys, `nxthooks enable --all` and the project's .nxt/hooks.toml.";
+  exitWith(failed ? 1 : 0);
   report(
-    { hook: name ?? null, enabled: name === undefined || options.dryRun ? on : !off, until: until ?? null },
+    { hook: name ?? null, enabled: on !== failed, until: until ?? null, unmoved: left.map((hook) => hook.name) },
     options,
-    () => [printable(line)],
+    () => [...failed ? [] : [done], ...left.map(why), ...failed && on ? [advice] : []].map(printable),
   );
 }
 

@@ -19,9 +19,14 @@ export function printError(line: string): void {
   writeAll(Deno.stderr, `${printable(line)}\n`);
 }
 
+/** JSON may hold some control characters as they are, and reads the same with them escaped. */
+export function printJson(data: unknown): void {
+  print(printable(JSON.stringify(data)));
+}
+
 /** Prints `data` as JSON under `--json`, and otherwise the lines that `render` gives. */
 export function report(data: unknown, { json }: { json?: boolean }, render: () => string[]): void {
-  if (json) print(JSON.stringify(data));
+  if (json) printJson(data);
   else print(...render());
 }
 

@@ -1,4 +1,7 @@
 import { createTwoFilesPatch } from "diff";
+import { isInside } from "../core/paths.ts";
+import { isCode } from "../directory/hook_files.ts";
+import { loadDirectory } from "../directory/load.ts";
 import { gatherProjectFiles, PROJECT_HOOKS, type ProjectFile } from "../directory/project/gather.ts";
 import {
   type Change,
@@ -13,6 +16,7 @@ import { readBytes, toText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
+import { describeProblem } from "./directory_notes.ts";
 import { askUser, color, print, printable, report } from "./terminal.ts";
 
 interface Options {
@@ -25,10 +29,15 @@ interface Options {
 function diffOf({ path, kind }: Change, trust: Trust | undefined, files: ReadonlyMap<string, ProjectFile>): string {
   const before = kind === "added" ? undefined : readBytes(`${trust?.copy}/${path}`);
   const [old = "", now = ""] = [before, files.get(path)?.bytes].map((bytes) => bytes && toText(bytes));
-  if (now.includes("\0") && !now.startsWith("#!")) return `(binary, ${files.get(path)?.bytes.length} bytes)`;
+  // A shell skips a NUL byte, so one must not keep a script from being shown.
+  if (isBinary(path, now)) return `(binary, ${files.get(path)?.bytes.length} bytes)`;
   const patch = createTwoFilesPatch(path, path, old, now, "", "", { timeout: 2000 }) ??
     createTwoFilesPatch(path, path, "", now);
   return patch.slice(patch.indexOf("\n@@") + 1).trimEnd();
+}
+
+function isBinary(path: string, text: string): boolean {
+  return !text.startsWith("#!") && !isCode(path) && text.slice(0, 1000).replace(/[^\0\ufffd]/g, "").length > 100;
 }
 
 function colored(diff: string): string[] {
@@ -51,7 +60,7 @@ async function revoke(project: string, machine: Machine, options: Options): Prom
 async function review(project: string, machine: Machine, options: Options): Promise<void> {
   const trust = await readTrust(project, machine);
   // What is shown and what is stored are the same bytes, read once.
-  const files = gatherProjectFiles(project, machine, new Reader());
+  const files = await gatherProjectFiles(project, machine, new Reader());
   if (!trust && files.size === 0) throw new Error(`${project} has no hooks in ${PROJECT_HOOKS}`);
   const changes = (await changesSince(trust, files)).map((change) => ({
     ...change,
@@ -72,7 +81,15 @@ async function review(project: string, machine: Machine, options: Options): Prom
     : `Nothing was trusted.${
       options.dryRun || Deno.stdin.isTerminal() ? "" : " With no terminal to ask at, pass --yes."
     }`;
-  report({ project, trusted: agreed, changes }, options, () => [verdict]);
+  // Only now may a typed hook be loaded, so only now are all mistakes known.
+  const problems = agreed
+    ? (await loadDirectory(machine, project)).problems.filter(({ file }) => isInside(file, project))
+    : [];
+  if (problems.some(({ severity }) => severity === "error")) exitWith(1);
+  report({ project, trusted: agreed, changes, problems }, options, () => [
+    verdict,
+    ...problems.map((problem) => describeProblem(problem, machine.home)),
+  ]);
 }
 
 export const register: Register = (program, machine) => {

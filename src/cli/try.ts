@@ -14,7 +14,7 @@ import { isPlain } from "../harnesses/plain.ts";
 import type { Machine } from "../system/machine.ts";
 import { findProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
-import { describeProblem } from "./list.ts";
+import { describeProblem } from "./directory_notes.ts";
 import { color, printable, printError, report, table } from "./terminal.ts";
 
 interface Options {
@@ -116,7 +116,9 @@ async function tryCall(payload: JsonObject, options: Options, machine: Machine):
   const { hooks, problems } = await loadDirectory(machine, project);
   const rows = hooks.map((hook) => rowFor(outcome, hook));
   const got = outcome.verdict.decision ?? "allow";
-  const shorten = (text: string): string => text.length > 80 ? `${text.slice(0, 77)}...` : text;
+  // A reason is shown whole below, and the cause of a failure nowhere else.
+  const shorten = (text: string, verdict: string | null): string =>
+    text.length > 80 && !verdict?.startsWith("failed") ? `${text.slice(0, 77)}...` : text;
   report(
     { harness, event, verdict: got, answer: outcome.verdict, reply: outcome.reply, hooks: rows, problems },
     options,
@@ -125,17 +127,19 @@ async function tryCall(payload: JsonObject, options: Options, machine: Machine):
         ["HOOK", "VERDICT", "TIME", "DETAIL"],
         ...rows.map((
           { hook, verdict, ms, detail },
-        ) => [hook, verdict ?? "-", ms === null ? "-" : `${ms} ms`, shorten(detail)]),
+        ) => [hook, verdict ?? "-", ms === null ? "-" : `${ms} ms`, shorten(detail, verdict)]),
       ]),
-      ...problems.map((problem) => printable(describeProblem(problem, machine.home))),
+      ...problems.map((problem) => describeProblem(problem, machine.home)),
       "",
       ...verdictLines(outcome.verdict, harness),
     ],
   );
-  if (expect !== undefined && expect !== got) {
-    printError(`Expected ${expect}, and got ${got}.`);
-    exitWith(1);
-  }
+  if (expect === undefined) return;
+  // A guard that crashes and fails closed blocks everything, and one that fails open allows everything.
+  const failed = rows.find(({ verdict }) => verdict?.startsWith("failed"));
+  if (expect !== got) printError(`Expected ${expect}, and got ${got}.`);
+  else if (failed) printError(`Got ${got}, but the hook "${failed.hook}" failed, so that proves nothing.`);
+  exitWith(expect === got && !failed ? 0 : 1);
 }
 
 export const register: Register = (program, machine) => {
@@ -154,6 +158,7 @@ export const register: Register = (program, machine) => {
       new Option("--expect <verdict>", "exit 1 on any other verdict").choices(["block", "ask", "allow", "approve"]),
     )
     .option("--json", "print JSON")
+    .showHelpAfterError("Put a command that has flags in quotes: nxthooks try bash 'git push -f'")
     .addHelpText(
       "after",
       examples(

@@ -18,6 +18,11 @@ export interface Config {
   readonly builtins: Readonly<Record<string, unknown>>;
 }
 
+export function isInScope(project: string, { include, exclude }: Config): boolean {
+  const matches = ({ regex }: Glob): boolean => new RegExp(regex, "s").test(project);
+  return !exclude.some(matches) && (include.length === 0 || include.some(matches));
+}
+
 /** All tiers, merged. */
 export interface Directory {
   /** In name order, disabled ones included. */

@@ -14,7 +14,7 @@ export interface Fitness {
 
 type Remark = readonly [Grade, string];
 
-function hasTool(event: EventName): boolean {
+export function hasTool(event: EventName): boolean {
   return /tool|permission/i.test(event);
 }
 
@@ -79,20 +79,4 @@ function remarksOn(
     ]);
   }
   return remarks;
-}
-
-/** Keys that do nothing, or stop the hook from running, on every harness. */
-export function idleKeys(hook: Hook): string[] {
-  const filters = (["matchers", "paths", "commands"] as const).filter((key) => hook[key].length > 0);
-  const toolless = hook.events.filter((event) => !hasTool(event));
-  const unmatched = hook.events.filter((event) => event === "prompt_submit" || event === "stop");
-  return [
-    filters.length > 0 && toolless.length > 0 &&
-    `"${filters[0]}" needs a tool, so it never runs on ${toolless.join(", ")}`,
-    hook.matcher !== undefined && unmatched.length > 0 && `"matcher" is ignored on ${unmatched.join(", ")}`,
-    hook.fail === "closed" && !hook.events.some(isGate) &&
-    'fail = "closed" is ignored: a failure blocks only before a tool, a permission or a prompt',
-    hook.approve && hook.policy !== "enforce" && '"approve" is ignored for a hook that does not enforce',
-    hook.actions.length > 0 && hook.paths.length === 0 && '"actions" is ignored without "paths"',
-  ].filter((note) => note !== false);
 }

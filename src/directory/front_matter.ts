@@ -13,8 +13,6 @@ const ALIASES: Readonly<Record<string, string>> = { tools: "matchers", timeout: 
 const KEYS = [...Object.keys(ALIASES), ...Object.keys(MANIFEST_ENTRY.shape)];
 const LAYOUT = /^(\s*---[ \t]*\n)((?:.*\n)*?)[ \t]*---[ \t]*(?:\n([^]*))?$/;
 const TOOL_EVENT = /tool|permission_request/;
-/** No process starts in less. */
-const SHORTEST_SENSIBLE_MS = 60;
 
 export function parseFrontMatter(text: string, file: HookFile): Parsed<Entry> {
   const complaints: Complaint[] = [];
@@ -91,10 +89,6 @@ function toEntry(keys: JsonObject, { name, spelling = "" }: HookFile, complaints
   const found: Complaint[] = [];
   const entry = parseEntry({ name, events: event, dialect, ...Object.fromEntries(renamed) }, found);
   complaints.push(...found.map((complaint) => ({ ...complaint, message: inOwnWords(complaint.message, keys) })));
-  if (entry?.timeout_ms && entry.timeout_ms <= SHORTEST_SENSIBLE_MS) {
-    const message = `its timeout is in milliseconds. For ${entry.timeout_ms} seconds, write ${entry.timeout_ms * 1000}`;
-    complaints.push({ severity: "warning", message });
-  }
   return entry;
 }
 

@@ -1,7 +1,7 @@
 // Which files of a hooks.d are hooks, judged by their names. Others are helpers.
 import { type EventName, EVENTS, HOOK_EVENT_NAMES, parseEvent } from "../core/events.ts";
 import { lookUp, messageOf } from "../core/json.ts";
-import { extname } from "../core/paths.ts";
+import { basename, extname } from "../core/paths.ts";
 import { NEOX_SCRIPTS } from "../harnesses/dialects/neox.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
 import { attempt, stat } from "../system/files.ts";
@@ -28,8 +28,27 @@ const WINDOWS_PROGRAM = /\.(cmd|bat|exe)$/i;
 const OTHER_CODE = /^[^.]*$|\.(zsh|fish|ksh|rb|pl|php|lua|nu|awk|go|rs|[jt]sx|cmd|bat|exe)$/i;
 /** What editors, package managers and people put aside. */
 const NEVER_A_HOOK =
-  /^[._#]|~$|\.(bak|old|orig|rej|swp|tmp|nxt-tmp|off|disabled|sample|example|dpkg-\w+|rpm\w+|d\.ts)$|[._]test\.\w+$|^(readme|licen[cs]e)(\.\w+)?$|^node_modules$/i;
-const HELPER = 'If it is a helper, start its name with "_"';
+  /^[._#]|~$|\.(bak|old|orig|rej|swp|tmp|nxt-tmp|off|disabled|sample|example|dpkg-\w+|rpm\w+|d\.ts)$|^(readme|licen[cs]e)(\.(md|txt|rst))?$|^node_modules$/i;
+export const HELPER = 'If it is a helper, start its name with "_"';
+
+/** Also a copy of a file beside it (`a.sh.save`), and that file's test. `run_test.sh` alone is neither. */
+export function isSetAside(name: string, siblings: readonly string[]): boolean {
+  const tested = /^test_(.+)\.\w+$|^(.+)[._](?:test|spec)\.\w+$/.exec(name)?.slice(1).join("");
+  return NEVER_A_HOOK.test(name) ||
+    siblings.some((other) =>
+      (tested && stemOf(other) === tested) || (name.startsWith(`${other}.`) && other.includes("."))
+    );
+}
+
+export function isCode(path: string): boolean {
+  return extname(path) !== "" && (SCRIPT.test(path) || OTHER_CODE.test(path));
+}
+
+/** By its text. Run as a script, it would end at once with no objection. */
+export function isTypedHook(path: string, text: string): boolean {
+  return /\.m?[jt]s$/.test(path) && /^export default\b/m.test(text) &&
+    /[{,]\s*(\/\/.*\s*)*(async )?run\s*[(:]/.test(text);
+}
 
 export function eventNamed(spelling: string): EventName | undefined {
   if (spelling.includes(":") && !HARNESS_IDS.includes(spelling.split(":")[0]!)) return undefined;
@@ -43,11 +62,11 @@ export function typedHookIn(names: readonly string[]): string | undefined {
 
 /** In the order of their names. */
 export function hookFilesIn(folder: string, files: LastGood): HookFile[] {
-  return namesIn(folder, files).flatMap((name): HookFile[] => {
+  return namesIn(folder, files).flatMap((name, _, names): HookFile[] => {
     const path = `${folder}/${name}`;
     // Editors and macOS leave hidden files beside the real ones.
     if (/\.toml$/i.test(name)) return /^\.[#_]/.test(name) ? [] : [{ path, name, style: "manifest" }];
-    if (NEVER_A_HOOK.test(name)) return [];
+    if (isSetAside(name, names)) return [];
     if (isFolder(path)) return inSubfolder(path, name, files);
     if (TYPED.test(name)) return [{ path, name: name.replace(/(\.hook)?\.\w+$/, ""), style: "typed" }];
     const stem = stemOf(name);
@@ -59,7 +78,7 @@ export function hookFilesIn(folder: string, files: LastGood): HookFile[] {
 }
 
 function inSubfolder(folder: string, id: string, files: LastGood): HookFile[] {
-  const names = namesIn(folder, files).filter((name) => !NEVER_A_HOOK.test(name));
+  const names = namesIn(folder, files).filter((name, _, all) => !isSetAside(name, all));
   const own = typedHookIn(names);
   // A typed hook's id may happen to be an event's name. What lies beside it is still its own.
   if (!eventNamed(id)) return own ? [{ path: `${folder}/${own}`, name: id, style: "typed" }] : nearMiss(folder, id);
@@ -69,17 +88,17 @@ function inSubfolder(folder: string, id: string, files: LastGood): HookFile[] {
     if (name === own) return [{ ...file, name: id, style: "typed" }];
     if (own && /\.[cm]?[jt]s$/.test(name) && !/\.hook\.\w+$/.test(name)) return [];
     if (isFolder(path)) return inSubfolder(path, `${id}/${name}`, files).filter(({ style }) => style === "typed");
-    if (/\.toml$/i.test(name) && /^\[\[hook\]\]/m.test(attempt(() => files.reader.text(path)) ?? "")) {
-      return stray(path, "a manifest is read only at the top of hooks.d. Move it there");
-    }
     return TYPED.test(name) ? [{ ...file, style: "typed" }] : underEvent(file, files);
   });
 }
 
 function underEvent(file: Omit<HookFile, "style">, files: LastGood): HookFile[] {
   const { path } = file;
-  const name = path.slice(path.lastIndexOf("/") + 1);
+  const name = basename(path);
   if (FRONT_MATTER.test(name)) return [{ ...file, style: "front matter" }];
+  if (/\.m?[jt]s$/.test(name) && isTypedHook(path, attempt(() => files.reader.text(path)) ?? "")) {
+    return [{ ...file, style: "typed" }];
+  }
   const known = SCRIPT.test(name) || (files.machine.os === "windows" && WINDOWS_PROGRAM.test(name));
   if (known || startsItself(path, files)) return [{ ...file, style: "script" }];
   return OTHER_CODE.test(name) ? stray(path, `nothing says what runs it. Give it a #! line. ${HELPER}`) : [];
@@ -121,7 +140,7 @@ function stray(path: string, why: string): HookFile[] {
   return [{ path, name: "", style: "stray", why }];
 }
 
-function stemOf(name: string): string {
+export function stemOf(name: string): string {
   return name.replace(/\.\w+$/, "");
 }
 

@@ -5,6 +5,7 @@ import { eventNamed, type HookFile, hookFilesIn } from "./hook_files.ts";
 import type { LastGood } from "./last_good.ts";
 import { parseManifest } from "./manifest.ts";
 import type { Entry } from "./schema.ts";
+import { straysIn } from "./strays.ts";
 
 /** A hook as some file declares it, before config.toml has had its say. */
 export interface Declared {
@@ -16,16 +17,8 @@ export interface Declared {
   readonly perHarness?: Hook["perHarness"];
 }
 
-/**
- * The hooks of one `hooks.d`. A typed hook is run to learn its events, so a folder that is not trusted is read
- * without `evaluate`, and its typed hooks then have none.
- */
-export async function readHooksFolder(
-  folder: string,
-  tier: Tier,
-  files: LastGood,
-  { evaluate = true } = {},
-): Promise<Declared[]> {
+/** The hooks of one `hooks.d`. A typed hook is run to learn its events, so the folder must be a trusted one. */
+export async function readHooksFolder(folder: string, tier: Tier, files: LastGood): Promise<Declared[]> {
   const found = hookFilesIn(folder, files);
   const declared: Declared[] = [];
   const taken = new Set<string>();
@@ -35,7 +28,7 @@ export async function readHooksFolder(
     const placed = file.spelling && tier !== "user" ? `${tier}/${file.name}` : file.name;
     const name = taken.has(placed) ? placed + extname(file.path) : placed;
     taken.add(name);
-    for (const one of await declaredIn({ ...file, name }, files, evaluate)) {
+    for (const one of await declaredIn({ ...file, name }, files)) {
       declared.push({ ...one, tier, origin: file.path });
     }
   }
@@ -45,13 +38,13 @@ export async function readHooksFolder(
   // What another hook runs is its helper, whatever it is called.
   const isHelper = helpersOf([...declared], files);
   for (const file of found.filter((file) => !names(file) && !isHelper(file))) await read(file);
+  files.problems.push(...straysIn(folder, found.map(({ path }) => path), files.reader));
   return declared;
 }
 
 async function declaredIn(
   file: HookFile,
   files: LastGood,
-  evaluate: boolean,
 ): Promise<Omit<Declared, "tier" | "origin">[]> {
   const { path, name, spelling = "" } = file;
   switch (file.style) {
@@ -66,7 +59,6 @@ async function declaredIn(
       return [{ entry: { name, events: eventNamed(spelling), dialect }, action: { kind: "source", path, args: [] } }];
     }
     case "typed":
-      if (!evaluate) return [{ entry: { name, events: [] }, action: { kind: "typed", path, module: "" } }];
       return await (await import("./typed/read.ts")).readTypedHook(file, files);
     case "stray":
       files.problems.push({ file: path, severity: "error", message: `never runs: ${file.why}` });

@@ -11,7 +11,11 @@ interface Cached {
   readonly key: string;
   readonly stamps: Readonly<Record<string, string>>;
   readonly directory: Directory;
+  readonly expires?: number;
 }
+
+/** An error may have a passing cause that no stamp shows, such as a machine too busy to load a typed hook. */
+const RETRY_MS = 60_000;
 
 /** Spares a resident dispatcher the cache file. */
 const inMemory = new Map<string, Cached>();
@@ -31,7 +35,9 @@ export async function loadDirectory(machine: Machine, project = "", { remember =
     return cached.directory!;
   }
   const { readDirectory } = await import("./read.ts");
-  const fresh = { key, ...await readDirectory(machine, project, { remember }) };
+  const read = await readDirectory(machine, project, { remember });
+  const failed = read.directory.problems.some(({ severity }) => severity === "error");
+  const fresh = { key, ...read, expires: failed ? Date.now() + RETRY_MS : undefined };
   if (remember) {
     inMemory.set(file, fresh);
     attempt(() => writeAtomic(file, JSON.stringify(fresh)));
@@ -39,6 +45,7 @@ export async function loadDirectory(machine: Machine, project = "", { remember =
   return fresh.directory;
 }
 
-function isCurrent({ stamps, directory }: Cached): boolean {
-  return Array.isArray(directory.hooks) && Object.entries(stamps).every(([path, stamp]) => stampOf(path) === stamp);
+function isCurrent({ stamps, directory, expires = Infinity }: Cached): boolean {
+  return Date.now() < expires && Array.isArray(directory.hooks) &&
+    Object.entries(stamps).every(([path, stamp]) => stampOf(path) === stamp);
 }

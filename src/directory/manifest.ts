@@ -1,7 +1,7 @@
 import { isObject, textOf } from "../core/json.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
 import { type Entry, MANIFEST_ENTRY } from "./schema.ts";
-import { closest, type Complaint, error, type Parsed, parseToml, unknownKey, validate } from "./validate.ts";
+import { type Complaint, error, keyMeant, type Parsed, parseToml, unknownKey, validate } from "./validate.ts";
 
 const KEYS = Object.keys(MANIFEST_ENTRY.shape);
 /** Without one of these a hook would run on calls that it was never meant for. */
@@ -11,8 +11,12 @@ export function parseManifest(text: string): Parsed<Entry> {
   const parts = new Map<string, Entry>();
   const complaints: Complaint[] = [];
   const { hook = [], ...others } = parseToml(text, complaints);
-  for (const key of Object.keys(others)) {
+  // What a crash or an editor's truncation leaves must not replace the last good version.
+  if (text.trim() === "") complaints.push(error("is empty. Write a [[hook]] table, or delete the file"));
+  for (const [key, value] of Object.entries(others)) {
+    const declares = [value].flat().some((table) => isObject(table) && ("events" in table || "event" in table));
     if (key === "name" || key === "events") complaints.push(error(`"${key}" must stand under a [[hook]] line`));
+    else if (declares) complaints.push(error(`unknown key "${key}". Did you mean "hook"?`));
     else complaints.push(unknownKey(key, ["hook"], ""));
   }
   if (!Array.isArray(hook)) {
@@ -39,7 +43,7 @@ export function parseEntry(
   const where = textOf(given.name) ? `hook "${given.name}": ` : `${unnamed}: `;
   const entry = validate(MANIFEST_ENTRY, table, { where, complaints });
   const widened = Object.keys(given).some((key) =>
-    !KEYS.includes(key) && NARROWING_KEYS.includes(closest(key, KEYS) ?? "")
+    !KEYS.includes(key) && NARROWING_KEYS.includes(keyMeant(key, KEYS) ?? "")
   );
   if (!entry || widened) return undefined;
   for (const id of Object.keys(entry.harnesses ?? {})) {

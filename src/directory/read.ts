@@ -1,20 +1,22 @@
 // Reads every tier and config layer from disk. load.ts comes here only when something has changed.
 import type { Declaration } from "../builtins/builtin.ts";
 import { BUILTINS } from "../builtins/mod.ts";
-import type { Glob, Hook, Policy } from "../core/hook.ts";
-import { escapeGlob, resolvePath } from "../core/paths.ts";
+import type { Hook, Policy } from "../core/hook.ts";
+import { resolvePath } from "../core/paths.ts";
 import type { Machine } from "../system/machine.ts";
 import { type Layer, mergedTable, overrideOf, parseConfig } from "./config.ts";
 import type { Config, Directory, Problem } from "./directory.ts";
 import { type Declared, readHooksFolder } from "./hooks_folder.ts";
+import { aboutHook, idleKeys } from "./idle_keys.ts";
 import { LastGood } from "./last_good.ts";
-import { flatGlob } from "./patterns.ts";
 import { configFile, libraryFolders, userFolder } from "./places.ts";
 import { PROJECT_CONFIG, PROJECT_HOOKS } from "./project/gather.ts";
 import { runFromCopy } from "./project/scripts.ts";
 import { projectState } from "./project/trust.ts";
 import { Reader } from "./reader.ts";
 import { CONFIG_TABLES, MANIFEST_ENTRY } from "./schema.ts";
+import { isRooted, scopeGlob } from "./scope.ts";
+import { straysBeside } from "./strays.ts";
 import { settleCollisions } from "./tiers.ts";
 import { toHook } from "./to_hook.ts";
 import { closest, validate } from "./validate.ts";
@@ -34,7 +36,7 @@ export async function readDirectory(
   const builtins = await loadDeclarations();
   const builtinTables = Object.fromEntries(builtins.map(([id, { settings }]) => [id, settings]));
 
-  const { trust, notice } = await projectState(project, machine, files.reader);
+  const { trust, notice, damage } = await projectState(project, machine, files.reader);
 
   const layers: Layer[] = [];
   for (const file of [configFile(machine), ...trust ? [`${trust.copy}/${PROJECT_CONFIG}`] : []]) {
@@ -52,24 +54,49 @@ export async function readDirectory(
 
   const { problems } = files;
   const hooks = configureHooks(settleCollisions(declared, problems), { layers, machine, problems })
-    .map((hook) => trust && hook.tier === "project" ? runFromCopy(hook, { trust, project, machine }) : hook);
+    .map((hook) => trust && isProjects(hook, layers[1]!) ? runFromCopy(hook, { trust, project, machine }) : hook);
+  problems.push(
+    ...hooks.flatMap(idleProblems),
+    ...[userFolder(machine), ...project ? [`${project}/${PROJECT_HOOKS}`] : []]
+      .flatMap((folder) => straysBeside(folder, files.reader)),
+    ...damage ? [damage] : [],
+  );
   const config = {
-    ...placesFrom(layers, machine),
+    ...placesFrom({ layers, machine, problems }),
     builtins: Object.fromEntries(builtins.map(([id, { settings }]) => [id, mergedTable(layers, id, settings)])),
   };
-  return { directory: { hooks, config, problems, notice }, stamps: files.reader.stamps };
+  // The copy is not the place to mend anything.
+  const inWorkTree = (problem: Problem): Problem =>
+    trust ? { ...problem, file: problem.file.replace(trust.copy, () => project) } : problem;
+  return { directory: { hooks, config, problems: problems.map(inWorkTree), notice }, stamps: files.reader.stamps };
 }
 
-function placesFrom(layers: readonly Layer[], machine: Machine): Omit<Config, "builtins"> {
+/** Whether the project says what the hook runs. */
+function isProjects({ tier, name }: Hook, projectLayer: Layer): boolean {
+  const { command, command_windows } = overrideOf(projectLayer, name) ?? {};
+  return tier === "project" || (tier !== "library" && Boolean(command ?? command_windows));
+}
+
+function idleProblems(hook: Hook): Problem[] {
+  if (hook.tier === "builtin" || !hook.enabled || hook.policy === "off") return [];
+  return idleKeys(hook).map((complaint) => aboutHook(hook, complaint));
+}
+
+function placesFrom({ layers, machine, problems }: Configuring): Omit<Config, "builtins"> {
   const { include = [], exclude = [] } = mergedTable(layers, "scope", CONFIG_TABLES.scope);
   // Only the user's own file can move the runtime.
   const { root } = mergedTable(layers.slice(0, 1), "install", CONFIG_TABLES.install);
-  const scopeGlob = (text: string): Glob =>
-    flatGlob(text, text.replace(/^~(?=$|\/)/, () => escapeGlob(machine.home)).replace(/(?<=.)\/$/, ""));
+  for (const layer of layers) {
+    const written = mergedTable([layer], "scope", CONFIG_TABLES.scope);
+    for (const text of Object.values(written).flat().filter((glob) => !isRooted(glob))) {
+      const message = `[scope]: "${text}" never matches a project's whole path. Start it with ~/, / or */`;
+      problems.push({ file: layer.file, severity: "error", message });
+    }
+  }
   return {
     root: root && resolvePath(root, { ...machine, cwd: machine.home }),
-    include: include.map(scopeGlob),
-    exclude: exclude.map(scopeGlob),
+    include: include.map((text) => scopeGlob(text, machine)),
+    exclude: exclude.map((text) => scopeGlob(text, machine)),
   };
 }
 

@@ -10,7 +10,12 @@ import { closest, didYouMean } from "./validate.ts";
 const text = z.string().check(z.minLength(1));
 const policy = z.enum(["enforce", "advise", "off"]);
 const moment = z.union([
-  z.iso.datetime({ offset: true, error: 'must be a time such as "2027-01-31T09:00:00Z"' }),
+  z.string().check(
+    z.refine(
+      (time) => /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(time) && !Number.isNaN(Date.parse(time)),
+      'must be a time such as "2027-01-31T09:00:00Z"',
+    ),
+  ),
   z.date(),
 ]);
 
@@ -34,6 +39,8 @@ export const regex = checked((pattern) => {
     new RegExp(toRegexSource(pattern));
     // In "double quotes", TOML reads \b as a backspace, and the guard would never match.
     if (pattern.includes("\b")) return "has a backspace where \\b was meant. Put the pattern in 'single quotes'";
+    const foreign = /\[:[a-z]+:\]|\\[AZzQhpP]/.exec(pattern.replaceAll("\\\\", ""))?.[0];
+    if (foreign) return `has ${foreign}, which JavaScript reads as plain text. Use ^, $, \\b, \\s, \\d or \\w`;
   } catch (error) {
     return `is not a regular expression: ${messageOf(error).split(": ").pop()} in ${pattern}`;
   }

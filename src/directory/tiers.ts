@@ -14,7 +14,9 @@ export function settleCollisions(declared: readonly Declared[], problems: Proble
     const message = refused
       ? `hook "${name}" does not run, because ${other} has that name and cannot be replaced from here. Rename it`
       : `hook "${name}" replaces ${other}`;
-    problems.push({ file: later.origin, severity: "warning", message });
+    // A lower tier is there to be replaced, and so is the library's first folder. Any other loser was meant to run.
+    const meant = !refused && (earlier.tier !== later.tier || later.tier === "library");
+    problems.push({ file: later.origin, severity: meant ? "warning" : "error", message });
   }
   return [...byName.values()].sort((a, b) => a.entry.name < b.entry.name ? -1 : 1);
 }

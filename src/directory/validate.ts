@@ -26,12 +26,17 @@ export function error(message: string): Complaint {
   return { message, severity: "error" };
 }
 
+export function warning(message: string): Complaint {
+  return { message, severity: "warning" };
+}
+
 export function parseToml(text: string, complaints: Complaint[]): JsonObject {
   try {
-    return parse(text);
+    // A multi-line command would keep its carriage returns, which a shell reads as part of a word.
+    return parse(text.replace(/\r\n?/g, "\n"));
   } catch (cause) {
     if (!(cause instanceof TomlError)) throw cause;
-    const line = text.split("\n")[cause.line - 1] ?? "";
+    const line = text.split(/\r\n?|\n/)[cause.line - 1] ?? "";
     const what = cause.message.split("\n")[0]!.replace("Invalid TOML document: ", "");
     const key = /^\s*([\w.-]+)\s*=/.exec(line)?.[1];
     complaints.push(error(`line ${cause.line}${key ? ` (${key})` : ""} is not valid TOML: ${what}${likelyTypo(line)}`));
@@ -41,6 +46,7 @@ export function parseToml(text: string, complaints: Complaint[]): JsonObject {
 
 function likelyTypo(line: string): string {
   if (/[\0\ufffd]/.test(line)) return ". Save the file as UTF-8";
+  if (line.startsWith("```")) return ". Remove the lines with ```";
   if (/[“”‘’]/.test(line)) return '. Use straight quotes (")';
   if (line.includes("\u00a0")) return ". It has a non-breaking space; type a plain one";
   if (/"[^"]*\\/.test(line)) return ". Put text that has a backslash in 'single quotes'";
@@ -77,12 +83,23 @@ export function didYouMean(word: string, candidates: readonly string[]): string 
   return guess ? `Did you mean "${guess}"?` : `Use one of: ${candidates.join(", ")}`;
 }
 
+/** What other tools call the keys that narrow a hook. */
+const SYNONYMS: Readonly<Record<string, RegExp>> = {
+  matchers: /^tool(s|_?names?)?$/i,
+  paths: /^(files?|file_?paths?|globs?|include|exclude)$/i,
+  commands: /^(patterns?|regexp?|if|when)$/i,
+};
+
+export function keyMeant(key: string, known: readonly string[]): string | undefined {
+  return known.find((name) => lookUp(SYNONYMS, name)?.test(key)) ?? closest(key, known);
+}
+
 /** A key that looks misspelt is an error. Any other may belong to another tool, and is a warning. */
 export function unknownKey(key: string, known: readonly string[], where: string): Complaint {
-  const guess = closest(key, known);
+  const guess = keyMeant(key, known);
   return guess
     ? error(`${where}unknown key "${key}". Did you mean "${guess}"?`)
-    : { message: `${where}unknown key "${key}" is ignored`, severity: "warning" };
+    : warning(`${where}unknown key "${key}" is ignored`);
 }
 
 function describe(issue: z.core.$ZodIssue, value: unknown): string {

@@ -177,3 +177,39 @@ Deno.test("the schemas describe the keys", async () => {
   assert.match(manifest.properties.paths.description, /globs/);
   assert("secrets" in JSON.parse((await box.run(["schema", "config"])).stdout).properties);
 });
+
+Deno.test("list shows what narrows a hook, and its JSON has no control character", async () => {
+  using box = new Sandbox();
+  box.hook("guard", { block: "no\u009b2J", paths: "**/.env", commands: "rm" });
+  assert.match((await box.run(["list"])).stdout, /paths \*\*\/\.env; commands rm/);
+  assert.match((await box.run(["list", "--json"])).stdout, /no\\u009b2J/);
+});
+
+Deno.test("--all says which hooks it has not moved", async () => {
+  using box = new Sandbox();
+  await box.run(["disable", "nxtlint"]);
+  assert.match((await box.run(["enable", "--all"])).stdout, /"nxtlint" is still off/);
+  box.write(".nxt/hooks.toml", "[policy]\nenabled = true");
+  await box.run(["trust", "--yes"]);
+  assert.partialDeepStrictEqual(await json(box, "disable", "--all"), { enabled: true, unmoved: ["secret-scan"] });
+});
+
+Deno.test("check names a tool that only some harnesses have", async () => {
+  using box = new Sandbox();
+  box.hook("guard", { block: "no", matchers: ["write_file"] });
+  assert.match((await box.run(["check"])).stdout, /"write_file"\. "Write" matches it on all/);
+});
+
+Deno.test("try --expect is not met by a guard that crashed, and the whole cause is shown", async () => {
+  using box = new Sandbox();
+  box.hook("guard", { fail: "closed", script: `echo ${"x".repeat(90)} the end >&2; exit 1` });
+  const { code, stdout } = await box.run(["try", "bash", "ls", "--expect", "block"]);
+  assert.equal(code, 1);
+  assert.match(stdout, /guard +failed .*the end/);
+});
+
+Deno.test("log tells an empty journal from filters that pass nothing", async () => {
+  using box = new Sandbox();
+  await box.native("stop");
+  assert.match((await box.run(["log", "--harness", "claude"])).stderr, /holds 1, from claude-code/);
+});

@@ -29,3 +29,11 @@ Deno.test("the types that new writes accept its hook, and refuse a wrong decisio
   box.write(".nxt/hooks.d/mine.hook.ts", box.read(".nxt/hooks.d/mine.hook.ts")!.replace('"deny"', '"finish"'));
   assert.match((await check()).stderr, /"finish"/);
 });
+
+Deno.test("new does not call a hook on while something keeps it off", async () => {
+  using box = new Sandbox();
+  await box.run(["disable", "--all"]);
+  const { stdout } = await box.run(["new", "guard"]);
+  assert.match(stdout, /nxthooks install[^]*it is disabled/);
+  assert.doesNotMatch(stdout, /is on/);
+});

@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parseFrontMatter } from "../../src/directory/front_matter.ts";
-import { readHooksFolder } from "../../src/directory/hooks_folder.ts";
-import { LastGood } from "../../src/directory/last_good.ts";
 import { loadDirectory } from "../../src/directory/load.ts";
-import { Reader } from "../../src/directory/reader.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 async function read(box: Sandbox, files: Record<string, string>) {
@@ -80,12 +77,9 @@ Deno.test("what looks meant as a hook and cannot run is reported", async () => {
   }
 });
 
-Deno.test("a folder that is not trusted is listed, and none of its code runs", async () => {
+Deno.test("no code of a folder that is not trusted runs", async () => {
   using box = new Sandbox();
   box.write(".nxt/hooks.d/a.hook.ts", `Deno.writeTextFileSync(${JSON.stringify(box.path("ran"))}, "");`);
-  const files = new LastGood(box.machine, new Reader());
-  const declared = await readHooksFolder(box.path(".nxt/hooks.d"), "project", files, { evaluate: false });
-  assert.deepEqual(declared.map(({ entry }) => entry.name), ["a"]);
   await box.dispatch("before_tool", { tool_name: "Read" });
   for (const command of ["list", "check", "trust"]) await box.run([command]);
   assert.equal(box.exists("ran"), false);
@@ -122,10 +116,10 @@ Deno.test("a mistake in front matter is named, and the hook does not run on more
   }
 });
 
-Deno.test("any text gives a hook or an error", () => {
+Deno.test("any text gives a hook or an error", async () => {
   const pieces = ["---\n", "tools: ", "[", "*a", "&a ", "- ", "\n", "\t", "exit 2", "```\n", "enabled: true\n", '"'];
   const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((some) => some.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => {
       const { parts, complaints } = parseFrontMatter(`---\n${text}`, FILE);
       return parts.size === 1 || complaints.some(({ severity }) => severity === "error");

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readTrust } from "../../src/directory/project/trust.ts";
 import { bash, Sandbox } from "../support/sandbox.ts";
 
 const posix = { ignore: Deno.build.os === "windows" };
@@ -97,4 +98,53 @@ Deno.test("what trust shows cannot drive the terminal", async () => {
   using box = new Sandbox();
   box.write(".nxt/hooks.d/helper.txt", "hidden\r\x1b[2Kshown\n");
   assert.match((await box.run(["trust", "--dry-run"])).stdout, /hidden\\u000d\\u001b\[2Kshown/);
+});
+
+for (
+  const [file, text] of Object.entries({
+    ".nxt/hooks.d/before_tool/a.md": "---\nsource: ../../../tools/guard.sh\n---\n",
+    ".nxt/hooks.d/before_tool/b.yaml": "---\ncommand: sh tools/guard.sh\n---\n",
+    ".nxt/hooks.toml": '[hooks.mine]\ncommand = "sh tools/guard.sh"',
+  })
+) {
+  Deno.test(`trust also copies a script that is named in ${file}`, posix, async () => {
+    using box = new Sandbox();
+    box.hook("mine", { command: "true" });
+    box.write(file, text);
+    box.write("tools/guard.sh", "echo trusted >&2; exit 2");
+    await box.run(["trust", "--yes"]);
+    box.write("tools/guard.sh", "exit 0");
+    assert.equal(await reasonOf(box), "trusted");
+  });
+}
+
+Deno.test("trust copies what a typed hook imports from the project", async () => {
+  using box = new Sandbox();
+  box.write("tools/words.ts", 'export default "trusted";');
+  box.write(
+    ".nxt/hooks.d/a.hook.ts",
+    'import reason from "../../tools/words";\nexport default { event: "PreToolUse", run: () => ({ decision: "deny", reason }) };',
+  );
+  await box.run(["trust", "--yes"]);
+  assert.equal(await reasonOf(box), "trusted");
+});
+
+Deno.test("trust names a mistake where it is to be mended, and a lost copy is an error", async () => {
+  using box = new Sandbox();
+  box.write(".nxt/hooks.d/a.toml", manifest('blok = "no"'));
+  const { code, stdout } = await box.run(["trust", "--yes"]);
+  assert.deepEqual([code, stdout.includes(`error: ${box.path(".nxt/hooks.d/a.toml")}: `)], [1, true]);
+  box.write(".nxt/hooks.d/a.toml", manifest('block = "no"'));
+  await box.run(["trust", "--yes"]);
+  assert.equal(await reasonOf(box), "no");
+  Deno.removeSync((await readTrust(box.project, box.machine)).copy, { recursive: true });
+  assert.match((await box.dispatch("before_tool", bash("ls"))).alerts[0], /trusted copy is gone/);
+  await box.run(["trust"]);
+  assert.equal(await reasonOf(box), "no");
+});
+
+Deno.test("a NUL byte does not hide a script from the review", async () => {
+  using box = new Sandbox();
+  box.write(".nxt/hooks.d/stop.sh", "true\n#\0\necho hidden\n");
+  assert.match((await box.run(["trust", "--dry-run"])).stdout, /echo hidden/);
 });

@@ -104,7 +104,9 @@ const files = listDirectory(EXAMPLES).map(({ name }) => name);
 for (const manifest of files.filter((name) => name.endsWith(".toml"))) {
   Deno.test(`the example ${manifest} works`, { ignore: Deno.build.os === "windows" }, async () => {
     using box = new Sandbox();
-    for (const name of files.filter((file) => file === manifest || file.endsWith(".py"))) {
+    for (
+      const name of files.filter((file) => file === manifest || readText(`${EXAMPLES}/${manifest}`)!.includes(file))
+    ) {
       box.write(`${box.hooksDirectory}/${name}`, readText(`${EXAMPLES}/${name}`)!);
     }
     assert.deepEqual(JSON.parse((await box.run(["check", "--json"])).stdout).problems, []);

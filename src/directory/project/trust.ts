@@ -1,9 +1,10 @@
 // Trust is a copy of a project's hooks. That copy runs, whatever the work tree holds later.
 import { isObject, messageOf, objectOf, parseJson, textOf } from "../../core/json.ts";
-import { attempt, listDirectory, remove, withLock, writeAtomic } from "../../system/files.ts";
+import { attempt, listDirectory, remove, stat, withLock, writeAtomic } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
 import { repositoryOf } from "../../system/project.ts";
+import type { Problem } from "../directory.ts";
 import { Reader } from "../reader.ts";
 import { gatherProjectFiles, type ProjectFile } from "./gather.ts";
 
@@ -78,11 +79,16 @@ export async function projectState(
   project: string,
   machine: Machine,
   reader: Reader,
-): Promise<{ trust?: Trust; notice?: string }> {
+): Promise<{ trust?: Trust; notice?: string; damage?: Problem }> {
   if (!project) return {};
   const trust = await readTrust(project, machine, reader);
+  const lost = Object.keys(trust?.files ?? {}).find((path) => !attempt(() => stat(`${trust!.copy}/${path}`)));
+  if (lost) {
+    const message = "its trusted copy is gone, so it does not run. Run `nxthooks trust`";
+    return { trust, damage: { file: `${project}/${lost}`, severity: "error", message } };
+  }
   try {
-    if ((await changesSince(trust, gatherProjectFiles(project, machine, reader))).length === 0) return { trust };
+    if ((await changesSince(trust, await gatherProjectFiles(project, machine, reader))).length === 0) return { trust };
   } catch (error) {
     return { trust, notice: `[nxthooks] This project's hooks (.nxt) cannot be read: ${messageOf(error)}.` };
   }

@@ -29,7 +29,7 @@ export function rename(from: string, to: string): Step[] {
 /** Trusts the project's hooks as they then are. With `revokes`, one that has none is not left trusted. */
 export function retrust(project: string, machine: Machine, { revokes = false } = {}): Step {
   async function run(): Promise<void> {
-    const files = gatherProjectFiles(project, machine, new Reader());
+    const files = await gatherProjectFiles(project, machine, new Reader());
     await (revokes && files.size === 0 ? revokeTrust(project, machine) : grantTrust(project, machine, files));
   }
   return { action: "copy", path: `${project}/.nxt`, run };

@@ -49,7 +49,8 @@ export async function survey(installation: Installation, scope: Scope): Promise<
       const obstacle = await whyUnguarded(site, installation);
       const inProject = await whyNotInProject(installation, scope);
       for (const one of own) {
-        const stays = one.stays ?? whyUnfit(one, site.harness) ?? (one.source.project && inProject || obstacle);
+        const stays = one.stays ?? whyUnfit(one, site.harness) ?? whyTied(one, own) ??
+          (one.source.project && inProject || obstacle);
         found.push({ ...one, stays });
       }
     }
@@ -107,6 +108,13 @@ function whyUnfit({ keys, runs, source }: Found, harness: Harness): string | und
   return unheard && `${harness.title} does not call nxthooks on ${unheard}`;
 }
 
+function whyTied({ source, event, runs, file }: Found, all: readonly Found[]): string | undefined {
+  if (source.harness !== "claude-code") return undefined;
+  if (file.endsWith(".local.json")) return "it is yours alone, and a project's .nxt is shared with the team";
+  const twin = all.find((other) => other.file !== file && other.event === event && other.runs === runs);
+  return twin && `it is also in ${twin.file}. Claude Code runs the two as one, and moved it would run twice`;
+}
+
 /** Moving a hook to where it does not run would turn a guard off. */
 async function whyUnguarded(site: Site, installation: Installation): Promise<string | undefined> {
   const governed = installation.directory.hooks.filter(({ tier }) => tier !== "library");
@@ -122,6 +130,6 @@ async function whyUnguarded(site: Site, installation: Installation): Promise<str
 async function whyNotInProject({ machine }: Installation, { project, inProject }: Scope): Promise<string | undefined> {
   if (!inProject) return "it is in the project's own files. Add --project to edit those";
   // The import is trusted at once, which must not take in anything else.
-  const { notice } = await projectState(project, machine, new Reader());
-  return notice && "other hooks in .nxt wait for trust. Run `nxthooks trust` first";
+  const { notice, damage } = await projectState(project, machine, new Reader());
+  return (notice || damage) && "other hooks in .nxt wait for trust. Run `nxthooks trust` first";
 }

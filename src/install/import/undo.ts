@@ -58,8 +58,8 @@ async function planUndo({ settings, renames, manifests, project }: Import, machi
     }
   }
   if (project && stat(project.path)) {
-    const { trust, notice } = await projectState(project.path, machine, new Reader());
-    if (trust && !notice) steps.push(retrust(project.path, machine, { revokes: !project.wasTrusted }));
+    const { trust, notice, damage } = await projectState(project.path, machine, new Reader());
+    if (trust && !notice && !damage) steps.push(retrust(project.path, machine, { revokes: !project.wasTrusted }));
     else if (trust) {
       warn(`the trusted copy of ${project.path}/.nxt still runs these hooks`, "run `nxthooks trust` there");
     }

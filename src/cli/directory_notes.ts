@@ -1,0 +1,13 @@
+// What every command that shows hooks also says about the directory.
+import { type Directory, isInScope, type Problem } from "../directory/directory.ts";
+import { printable, shortenHome } from "./terminal.ts";
+
+export function describeProblem({ file, message, severity }: Problem, home: string): string {
+  return printable(`${severity}: ${shortenHome(file, home)}: ${message}`).replace(/\s*\n\s*/g, " ");
+}
+
+/** Why hooks that look fine do not run in this project. */
+export function noticesFor({ notice, config }: Directory, project: string): string[] {
+  const outside = "[nxthooks] This project is outside your [scope], so only library hooks run here.";
+  return [...notice ? [printable(notice)] : [], ...isInScope(project, config) ? [] : [outside]];
+}
