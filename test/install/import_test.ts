@@ -150,3 +150,15 @@ Deno.test("a reversal gives back any text, and stores only what differs", async 
     /private/,
   );
 });
+
+posixTest("what Claude Code ran once still runs once, and personal hooks stay out of the project's .nxt", async () => {
+  using box = new Home().with("claude-code");
+  const [log, both] = [command("echo ran >> ~/log"), command("true")];
+  box.write(CLAUDE, settings(group("Write", log), group("^(Write|Bash)", log), group("", both)));
+  box.write(".claude/settings.json", settings(group("", both)));
+  box.write(".claude/settings.local.json", settings(group("", command("echo mine"))));
+  await box.install();
+  assert.match(whys(await imported(box, "--project")), /^it is also in .*\nit is also in .*\nit is yours alone/);
+  for (const call of [write("a"), bash("ls"), { tool_name: "TodoWrite" }]) await box.dispatch("before_tool", call);
+  assert.deepEqual([box.read("~/log"), box.exists(".nxt")], ["ran\nran\n", false]);
+});

@@ -1,6 +1,7 @@
 // Reads the handlers of a settings file as manifest keys.
 import { type EventName, parseEvent } from "../../core/events.ts";
-import { type JsonObject, listOf, textOf } from "../../core/json.ts";
+import { canonicalJson, type JsonObject, listOf, textOf } from "../../core/json.ts";
+import { claudeMatcher } from "../../harnesses/dialects/claude_code.ts";
 import { isOurCommand } from "../marker.ts";
 import { shellWord } from "../quoting.ts";
 import { Settings } from "../settings/mod.ts";
@@ -30,9 +31,20 @@ export async function findInSettings(source: Source, trust?: CodexTrust): Promis
     return {
       ...{ source, event, stays, file: source.path, handler: { event, group, handler } },
       runs: [textOf(handler.command, handler.url, handler.prompt), ...listOf(handler.args)].join(" "),
-      keys: keysOf(placed, portable, source),
+      keys: keysOf(source.harness === "claude-code" ? joined(placed, theirs) : placed, portable, source),
     };
   }));
+}
+
+/** Claude Code runs a handler once, however many of its groups match. So they become one matcher. */
+function joined(one: Handler, all: readonly Handler[]): Handler {
+  const same = all.filter(({ event, handler }) =>
+    event === one.event && canonicalJson(handler) === canonicalJson(one.handler)
+  );
+  const matchers = [...new Set(same.map(({ group }) => textOf(group.matcher)))];
+  if (matchers.length < 2) return one;
+  const always = matchers.includes("") || matchers.includes("*");
+  return { ...one, group: { matcher: always ? "" : `^(?:${matchers.map(claudeMatcher).join("|")})$` } };
 }
 
 function whyNot({ event, group, handler }: Handler, portable: unknown, { harness }: Source): string | undefined {
