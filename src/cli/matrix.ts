@@ -4,18 +4,18 @@ import type { PortableEvent } from "../core/events.ts";
 import type { Evidence, Harness } from "../harnesses/harness.ts";
 import { table } from "./terminal.ts";
 
-const WIDTH = 100;
+const WIDTH = 80;
 const GUTTER = 2;
 
 /** What a guard needs most comes first. */
 const COLUMNS: readonly PortableEvent[] = [
   "before_tool",
-  "stop",
   "after_tool",
+  "after_tool_failure",
   "prompt_submit",
+  "stop",
   "session_start",
   "permission_request",
-  "after_tool_failure",
   "subagent_start",
   "subagent_stop",
   "before_compact",
@@ -27,9 +27,11 @@ const COLUMNS: readonly PortableEvent[] = [
 const ABILITIES: readonly Ability[] = ["block", "ask", "approve", "rewrite", "replace", "context", "halt", "message"];
 
 const LEGEND = [
-  "block on a stop: keep going    rewrite: the input    replace: the output    message: to the user",
-  "watch: hooks run, but cannot answer    -: unavailable    *: see below",
-  "?: not shown by the live suite, or left open by the documentation",
+  "rewrite  the tool's input   block    on a stop: keep the turn going",
+  "replace  the tool's output  halt     end the turn",
+  "context  to the model       watch    hooks run, but cannot answer",
+  "message  to the user        -        unavailable",
+  "*        see its note       ?        not shown live, or left open by the sources",
 ];
 
 const MANUAL_ROUTE = ["nxthooks scan --staged", "nxtlint --staged", "nxthooks dispatch"];
@@ -58,9 +60,9 @@ export function matrixLines(harnesses: readonly Harness[]): string[] {
   if (harnesses.length === 0) return [];
   const rows = matrixData(harnesses);
   const names = ["harness", ...rows.map((row) => row.harness)];
-  const evidence = rows.map(({ known }) => known.how === "live" ? `live, ${known.version}` : "documentation only");
+  const evidence = rows.map(({ known }) => known.how === "live" ? `live, ${known.version}` : "documentation");
   const columns = [["known from", ...evidence], ...COLUMNS.map((event) => eventColumn(event, rows))];
-  const notes = rows.flatMap(noteLines);
+  const notes = rows.flatMap((row) => noteLines(row, Math.max(...names.map(({ length }) => length)) + GUTTER));
   return [
     ...panels(names, columns).flatMap((panel) => [
       ...table(names.map((_, row) => panel.map((column) => column[row] ?? ""))),
@@ -93,9 +95,10 @@ function eventColumn(event: PortableEvent, rows: readonly MatrixRow[]): Column {
   const cells = supports.map((support) => {
     const words = slots.map(({ ability, width }) => word(support, ability).padEnd(width)).join(" ").trimEnd();
     const text = "gap" in support ? "-" : words || (support.unproven?.includes("event") ? "watch?" : "watch");
-    return noteOf(support) ? `${text}*` : text;
+    // A note is about the event, so its mark stands apart from the abilities.
+    return `${noteOf(support) ? "*" : " "}${text}`;
   });
-  return [event, ...cells];
+  return [` ${event}`, ...cells];
 }
 
 function word(support: Support | Gap, ability: Ability): string {
@@ -110,15 +113,15 @@ function noteOf(support: Support | Gap): string | undefined {
 }
 
 /** Events with the same note share a line. */
-function noteLines({ harness, events, manualRoute }: MatrixRow): string[] {
+function noteLines({ harness, events, manualRoute }: MatrixRow, indent: number): string[] {
   const noted = Map.groupBy(COLUMNS.filter((event) => noteOf(events[event])), (event) => noteOf(events[event]));
   return [
-    ...(manualRoute ? [`! ${harness}: blocking is unavailable; by hand, run ${manualRoute.join(", ")}`] : []),
-    ...[...noted].map(([note, shared]) => `* ${harness} ${shared.join(", ")}: ${note}`),
-  ].flatMap(wrap);
+    ...(manualRoute ? [`blocking is unavailable; by hand, run ${manualRoute.join(", ")}`] : []),
+    ...[...noted].map(([note, shared]) => `${shared.join(", ")}: ${note}`),
+  ].flatMap((note) => wrap(note, WIDTH - indent)).map((line, at) => (at === 0 ? harness : "").padEnd(indent) + line);
 }
 
-function wrap(text: string): string[] {
-  const lines = text.match(new RegExp(`\\S.{0,${WIDTH - 3}}(?= |$)|\\S+`, "g")) ?? [];
+function wrap(text: string, width: number): string[] {
+  const lines = text.match(new RegExp(`\\S.{0,${width - 3}}(?= |$)|\\S+`, "g")) ?? [];
   return lines.map((line, at) => at === 0 ? line : `  ${line}`);
 }

@@ -25,10 +25,10 @@ Deno.test("the manual describes every harness", () => {
   for (const { id } of harnesses) assert.ok(page.includes(`| \`${id}\` |`), id);
 });
 
-Deno.test("the matrix names each event once and fits 100 columns, for all harnesses or for one", () => {
+Deno.test("the matrix names each event once and fits 80 columns, for all harnesses or for one", () => {
   for (const shown of [harnesses, ...harnesses.map((harness) => [harness])]) {
     const lines = plain(shown);
-    assert.deepEqual(lines.filter((line) => line.length > 100), []);
+    assert.deepEqual(lines.filter((line) => line.length > 80), []);
     const headings = lines.filter((line) => line.startsWith("harness ")).flatMap((line) => line.split(/ {2,}/));
     assert.deepEqual(headings.filter((word) => word !== "harness").sort(), [...EVENTS, "known from"].sort());
   }
@@ -40,13 +40,14 @@ Deno.test("the matrix says how claims are known, and marks those that are not sh
     stop: { native: "b", can: [], unproven: ["event"] },
   }, { id: "real", known: { how: "live", version: "1.2" } });
   const lines = plain([live, invented({ before_tool: { native: "a", can: ["block", "context"] } })]);
-  assert.match(lines[1]!, /^real +live, 1\.2 +block ask\?\* +watch\? +-/);
-  assert.match(lines[2]!, /^demo +documentation only +block {6}context +- /);
-  assert.equal(lines.at(-1), "* real before_tool: mind this");
+  assert.match(lines[1]!, /^real +live, 1\.2 +\*block ask\? +-/);
+  assert.match(lines[2]!, /^demo +documentation +block {6}context +-/);
+  assert.ok(lines.some((line) => /^real .* watch\? /.test(line)));
+  assert.equal(lines.at(-1), "real     before_tool: mind this");
 });
 
 Deno.test("a harness with no blocking point is unavailable, with the manual route", () => {
   const watcher = invented({ before_tool: { native: "a", can: [] } });
-  assert.match(plain([watcher]).join(" "), /demo: blocking is unavailable.*nxthooks scan --staged/);
+  assert.match(plain([watcher]).join(" "), /demo +blocking is unavailable.*nxthooks scan --staged/);
   assert.deepEqual(matrixData([watcher, harnesses[0]!]).map((row) => row.manualRoute?.length), [3, undefined]);
 });
