@@ -10,12 +10,15 @@ from __future__ import annotations
 import asyncio
 import concurrent.futures
 import contextvars
+import dataclasses
 import os
 import threading
 import uuid
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from agentix import HookMatcher, SyncHookJSONOutput
+from agentix.hooks import run_hooks
 
 from .client import Client, Fields, working_directory
 
@@ -39,6 +42,10 @@ _UNNAMED = uuid.uuid4().hex
 # A subagent's events name neither it nor its parent, but they come from the task that started it.
 _session: contextvars.ContextVar[str] = contextvars.ContextVar("nxthooks_session", default=_UNNAMED)
 _subagents: contextvars.ContextVar[tuple[Fields, ...]] = contextvars.ContextVar("nxthooks_subagents", default=())
+
+
+def _given(**fields: Any) -> Fields:
+    return {key: value for key, value in fields.items() if value is not None}
 
 
 async def _ask(event: str, payload: Fields) -> Fields:
@@ -69,18 +76,45 @@ async def _relay(hook_input: Fields, _tool_use_id: str | None, _context: Any) ->
     answer = await _ask(event, payload)
     if "block" in answer:
         return SyncHookJSONOutput(decision="block", reason=answer["block"])
-    specific = {"updatedInput": answer.get("args"), "permissionDecision": "allow" if "approve" in answer else None}
+    permission = "allow" if "approve" in answer else None
     return SyncHookJSONOutput(
-        hookSpecificOutput={key: value for key, value in specific.items() if value is not None},
+        hookSpecificOutput=_given(updatedInput=answer.get("args"), permissionDecision=permission),
         updated_output=answer.get("output"),
         additional_context=answer.get("context"),
     )
+
+
+def _after(own: list[HookMatcher]) -> Callable[..., Awaitable[SyncHookJSONOutput]]:
+    """Runs the application's matchers, then our hooks on what they leave.
+
+    Side by side in one list, they could end the chain before our guards, and we could undo their denial or redaction.
+    """
+
+    async def callback(hook_input: Fields, tool_use_id: str | None, context: Any) -> SyncHookJSONOutput:
+        native, tool = hook_input["hook_event_name"], hook_input.get("tool_name")
+        theirs = await run_hooks({native: own}, native, hook_input, context, tool_use_id, tool) or SyncHookJSONOutput()
+        specific = theirs.hookSpecificOutput or {}
+        if native == "PreToolUse" and (theirs.decision == "block" or specific.get("permissionDecision") == "deny"):
+            return theirs
+        changes = _given(tool_input=specific.get("updatedInput"), tool_result=theirs.updated_output)
+        ours = await _relay({**hook_input, **changes}, tool_use_id, context)
+        if ours.decision == "block":
+            return ours
+        notes = "\n".join(filter(None, [theirs.additional_context, ours.additional_context]))
+        return dataclasses.replace(
+            theirs,
+            hookSpecificOutput={**specific, **(ours.hookSpecificOutput or {})},
+            **_given(updated_output=ours.updated_output, additional_context=notes or None),
+        )
+
+    return callback
 
 
 def hook_matchers(others: dict[str, list[HookMatcher]] | None = None) -> dict[str, list[HookMatcher]]:
     """The value for `hooks=`. `others` are your own matchers: they run first, so guards see what they rewrite."""
     matchers = {native: list(own) for native, own in (others or {}).items()}
     for native in _EVENTS:
+        callback = _after(matchers.pop(native, [])) if native in ("PreToolUse", "PostToolUse") else _relay
         # Agentix lets a call through when a callback runs out of time, so the client keeps the time instead.
-        matchers.setdefault(native, []).append(HookMatcher(matcher=None, hooks=[_relay], timeout=0))
+        matchers.setdefault(native, []).append(HookMatcher(matcher=None, hooks=[callback], timeout=0))
     return matchers
