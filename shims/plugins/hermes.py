@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import contextvars
 import hashlib
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
 from .client import Client, Fields, working_directory
+
+_REVIEWER = {"agent_id": "background_review", "agent_type": "background_review"}
 
 _client = Client("hermes")
 _started: set[str] = set()
@@ -29,21 +32,44 @@ def _directory(task_id: str | None) -> str:
 
 
 def _asks_the_user() -> bool:
-    """With approvals off, Hermes would say yes in the user's place."""
+    """With approvals off, or in a scheduled job that may approve, Hermes would say yes in the user's place."""
     try:
-        return not sys.modules["tools.approval"].is_approval_bypass_active()
+        approval = sys.modules["tools.approval"]
+        unattended = os.environ.get("HERMES_CRON_SESSION") and approval._get_cron_approval_mode() == "approve"
+        return not (unattended or approval.is_approval_bypass_active())
     except Exception:
         return False
 
 
+def _is_reviewing() -> bool:
+    """Between turns, a copy of the agent reviews the conversation under the same session id."""
+    try:
+        return bool(sys.modules["tools.skill_provenance"].is_background_review())
+    except Exception:
+        return False
+
+
+def _skill_folder(args: Fields) -> str | None:
+    try:
+        skills = sys.modules["tools.skill_manager_tool"]
+        found = skills._find_skill(args["name"])
+        return str(found["path"] if found else skills._resolve_skill_dir(args["name"], args.get("category")))
+    except Exception:
+        return None
+
+
 def _relay(event: str, fields: Fields, **more: Any) -> Fields:
     payload = {key: value for key, value in fields.items() if key != "conversation_history"}
-    who = _subagents.get(fields.get("session_id", ""), {})
+    who = _REVIEWER if _is_reviewing() else _subagents.get(fields.get("session_id", ""), {})
+    if fields.get("tool_name") == "skill_manage":
+        payload["skill_folder"] = _skill_folder(fields.get("args", {}))
     return _client.ask(event, {**payload, "cwd": _directory(fields.get("task_id")), **who, **more})
 
 
 def pre_llm_call(**fields: Any) -> Fields | None:
     session = fields.get("session_id", "")
+    if _is_reviewing():
+        return None
     if session in _subagents:
         return {"context": _briefings.pop(session, "")}
     answers = []
@@ -89,7 +115,7 @@ def tool_execution(next_call: Callable[[], Any], original_args: Any = None, **fi
 
 def pre_verify(**fields: Any) -> Fields | None:
     session = fields.get("session_id", "")
-    if session in _subagents:
+    if session in _subagents or _is_reviewing():
         return None
     answer = _relay("stop", fields)
     if "block" in answer:
@@ -100,7 +126,7 @@ def pre_verify(**fields: Any) -> Fields | None:
 
 def post_llm_call(**fields: Any) -> None:
     session = fields.get("session_id", "")
-    if session not in _subagents and session not in _released:
+    if session not in _subagents and session not in _released and not _is_reviewing():
         _relay("stop", fields)
 
 

@@ -19,7 +19,8 @@ const PULSE_MS = 1_000;
 const MARGIN_MS = 1_500;
 /** A host that never ends its sessions must not make us grow. */
 const MOST_OPEN_SESSIONS = 256;
-const OPENS_SESSION: readonly EventName[] = ["session_start", "prompt_submit", "before_tool"];
+/** A child that took over in the middle of a turn hears of the session from the later ones. */
+const OPENS_SESSION: readonly EventName[] = ["session_start", "prompt_submit", "before_tool", "after_tool", "stop"];
 
 export async function serve(args: string[], machine: Machine): Promise<number> {
   const ids = Object.keys(PLUGIN_HARNESSES);

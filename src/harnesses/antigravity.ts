@@ -1,16 +1,23 @@
 import type { Call } from "../core/call.ts";
 import type { EventName } from "../core/events.ts";
-import { type JsonObject, listOf, objectOf, parseJson, textOf } from "../core/json.ts";
+import { type JsonObject, listOf, objectOf, textOf } from "../core/json.ts";
 import { dirname } from "../core/paths.ts";
-import type { ToolTable } from "../core/tools.ts";
+import type { ToolSpec, ToolTable } from "../core/tools.ts";
 import { decodeCommon, defined, directoryOf } from "./common.ts";
 import { type Harness, jsonReply, SILENCE } from "./harness.ts";
+import { unpacked, withLikely } from "./unconfirmed.ts";
 
-/** A list or an object sometimes comes as JSON text. */
-const unpacked = (value: unknown): unknown => typeof value === "string" ? parseJson(value) : value;
+/** Text for a command that is already running. */
+function typing(native: string): ToolSpec {
+  return ({ Input }) => textOf(Input) ? { as: "Bash", keys: { command: "Input" } } : { as: native };
+}
 
 const tools: ToolTable = {
   run_command: { as: "Bash", keys: { command: "CommandLine" }, directory: "Cwd" },
+  send_command_input: typing("send_command_input"),
+  manage_task: typing("manage_task"),
+  grep_search: { as: "Grep", keys: { pattern: "Query", path: "SearchPath" } },
+  find_by_name: { as: "Glob", keys: { pattern: "Pattern", path: "SearchDirectory" } },
   view_file: { as: "Read", keys: { file_path: "AbsolutePath" } },
   read_file: { as: "Read", keys: { file_path: "Path" } },
   write_to_file: { as: "Write", keys: { file_path: "TargetFile", content: "CodeContent" } },
@@ -84,7 +91,10 @@ export default {
       // Print mode may name no workspace, and our own process starts beside hooks.json.
       cwd: textOf(workspace, Cwd, textOf(TargetFile) && dirname(directoryOf(TargetFile, machine)), machine.home),
     };
-    return { ...decodeCommon(payload, { event, machine, raw, tools }), ignore: ignoring(event, raw) };
+    return {
+      ...decodeCommon(payload, { event, machine, raw, tools: withLikely(tools, name) }),
+      ignore: ignoring(event, raw),
+    };
   },
 
   // Before a tool, `{}`, an unknown key or a failing exit code is a denial. Only silence is no objection.

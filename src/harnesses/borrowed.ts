@@ -1,5 +1,4 @@
 // A harness that runs Claude Code's stanzas beside its own would call us twice for one event.
-import type { EventName } from "../core/events.ts";
 import { listOf, objectOf, parseJson } from "../core/json.ts";
 import { attempt, readText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
@@ -13,15 +12,14 @@ export function unlessWired(harness: Harness): Harness {
     ...harness,
     decode(payload, event, machine) {
       const call = harness.decode(payload, event, machine);
-      return isWired(harness, event, machine) ? { ...call, ignore: true } : call;
+      return isWired(harness, supportFor(harness, event)?.native, machine) ? { ...call, ignore: true } : call;
     },
   };
 }
 
 /** False in any doubt: hooks that run twice do less harm than a guard that does not run. */
-function isWired(harness: Harness, event: EventName, machine: Machine): boolean {
+export function isWired(harness: Harness, native: string | undefined, machine: Machine): boolean {
   const { wiring, warnings = [] } = harness.setup(machine);
-  const native = supportFor(harness, event)?.native;
   if (native === undefined || wiring.kind !== "stanzas" || warnings.length > 0) return false;
   const settings = objectOf(parseJson(attempt(() => readText(wiring.file))));
   const loads = Object.entries(wiring.required ?? {}).every(([key, value]) => settings[key] === value);

@@ -27,7 +27,8 @@ export function decodeCommon(
   return {
     event,
     raw,
-    fields,
+    // Hooks match on the source, so it is never absent.
+    fields: event === "session_start" ? { source: "startup", ...fields } : fields,
     cwd,
     sessionId: textOf(payload.session_id),
     prompt: textOf(payload.prompt),

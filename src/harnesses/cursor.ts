@@ -1,15 +1,18 @@
 import { type EventName, isStop } from "../core/events.ts";
-import { type JsonObject, listOf, objectOf, parseJson, textOf } from "../core/json.ts";
+import { type JsonObject, listOf, parseJson, textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
-import { deletion, splitPatch, type ToolTable } from "../core/tools.ts";
-import { attempt, readText } from "../system/files.ts";
+import type { ToolTable } from "../core/tools.ts";
+import { isWired } from "./borrowed.ts";
 import { decodeCommon, defined, directoryOf, GROUPS_UNDER_HOOKS, keeping, withMcp } from "./common.ts";
+import { hooksIn } from "./handlers.ts";
 import { type Harness, jsonReply } from "./harness.ts";
+import { likelyDeletion, unpacked, withLikely } from "./unconfirmed.ts";
 
 const tools: ToolTable = {
   Shell: (args) => ({ ...keeping("Bash", "command"), directory: args.cwd ? "cwd" : "working_directory" }),
-  Delete: ({ file_path }) => [deletion(file_path)],
-  ApplyPatch: (args, whole) => splitPatch(textOf(whole, ...Object.values(args))),
+  Read: { as: "Read" },
+  Write: { as: "Write" },
+  Delete: likelyDeletion,
   Task: { as: "Agent" },
 };
 
@@ -30,9 +33,11 @@ const events = {
   notification: { gap: "no such event" },
 } satisfies Harness["events"];
 
+/** It repeats preToolUse for an MCP tool, and is the only event that names the tool's server. */
+const BEFORE_MCP = "beforeMCPExecution";
+
 const ownEvents = [
   "beforeShellExecution",
-  "beforeMCPExecution",
   "beforeReadFile",
   "afterShellExecution",
   "afterMCPExecution",
@@ -46,8 +51,12 @@ const ownEvents = [
 
 /** One event name that Cursor does not know makes it drop the whole file, without a word. */
 function unknownEvents(file: string): string[] {
-  const known = [...ownEvents, ...Object.values(events).flatMap((event) => "native" in event ? [event.native] : [])];
-  return Object.keys(objectOf(objectOf(parseJson(attempt(() => readText(file)))).hooks))
+  const known = [
+    BEFORE_MCP,
+    ...ownEvents,
+    ...Object.values(events).flatMap((event) => "native" in event ? [event.native] : []),
+  ];
+  return Object.keys(hooksIn(file))
     .filter((name) => !known.includes(name))
     .map((name) => `${file} names the event ${JSON.stringify(name)}; if Cursor does not know it, it runs no hook`);
 }
@@ -59,23 +68,27 @@ function blockKeys(reason: string, event: EventName): JsonObject {
   return { permission: "deny", user_message: reason, agent_message: reason };
 }
 
-export default {
+const cursor: Harness = {
   id: "cursor",
   title: "Cursor",
   known: { how: "documentation" },
   timeoutSeconds: 600,
   events,
   ownEvents,
+  alsoWired: [BEFORE_MCP],
   tools,
 
-  decode(raw, event, machine) {
+  decode(raw, wired, machine) {
+    const namesServer = wired === `cursor:${BEFORE_MCP}`;
+    const event = namesServer ? "before_tool" : wired;
     // Our own process starts in ~/.cursor, which must never pass for the project.
     const workspace = textOf(listOf(raw.workspace_roots)[0], machine.env("CURSOR_PROJECT_DIR"));
-    const mcpTool = /^MCP:(.+)/s.exec(textOf(raw.tool_name))?.[1];
+    const mcpTool = (namesServer ? /^(?:MCP:)?(.+)/s : /^MCP:(.+)/s).exec(textOf(raw.tool_name))?.[1];
     const payload = {
       ...raw,
       ...defined({
         session_id: raw.conversation_id,
+        tool_input: namesServer ? unpacked(raw.tool_input) : undefined,
         tool_response: parseJson(textOf(raw.tool_output)) ?? raw.tool_output,
         error: raw.error_message,
         agent_id: raw.subagent_id,
@@ -85,13 +98,16 @@ export default {
       }),
       cwd: textOf(raw.cwd, workspace, machine.home),
     };
-    const known = withMcp(tools, raw.tool_name, [textOf(raw.mcp_server_name, "unknown"), mcpTool]);
+    const server = textOf(raw.mcp_server_name, "unknown");
+    const known = withMcp(withLikely(tools, raw.tool_name), raw.tool_name, [server, mcpTool]);
+    const judgedByServer = wired === "before_tool" && mcpTool !== undefined && isWired(cursor, BEFORE_MCP, machine);
+    const unfinished = event === "stop" && (raw.status === "aborted" || raw.status === "error");
     return {
       ...decodeCommon(payload, { event, machine, raw, tools: known }),
       startDirectory: directoryOf(workspace, machine) || undefined,
       // A rewritten Write would keep its old content.
-      cannot: raw.tool_name === "Shell" ? ["replace"] : mcpTool ? ["rewrite"] : ["rewrite", "replace"],
-      ignore: event === "stop" && (raw.status === "aborted" || raw.status === "error") || undefined,
+      cannot: mcpTool ? ["rewrite"] : raw.tool_name === "Shell" ? ["replace"] : ["rewrite", "replace"],
+      ignore: judgedByServer || unfinished || undefined,
     };
   },
 
@@ -126,4 +142,6 @@ export default {
       shellPayload: (command, cwd) => ({ workspace_roots: [cwd], tool_name: "Shell", tool_input: { command } }),
     };
   },
-} satisfies Harness;
+};
+
+export default cursor;

@@ -1,10 +1,14 @@
 import { type JsonObject, listOf, objectOf, parseJson } from "../core/json.ts";
 import { attempt, readText } from "../system/files.ts";
 
+/** What a JSON settings file has under `hooks`. */
+export function hooksIn(file: string): JsonObject {
+  return objectOf(objectOf(parseJson(attempt(() => readText(file)))).hooks);
+}
+
 /** A warning for each of the user's own handlers, on any event or on `only`, for which a harness drops the whole file. */
 export function voidingHandlers(file: string, voids: (handler: JsonObject) => boolean, only?: string): string[] {
-  const { hooks } = objectOf(parseJson(attempt(() => readText(file))));
-  return Object.entries(objectOf(hooks)).filter(([event]) => event === (only ?? event)).flatMap(([event, groups]) =>
+  return Object.entries(hooksIn(file)).filter(([event]) => event === (only ?? event)).flatMap(([event, groups]) =>
     listOf(groups).flatMap((group) => listOf(objectOf(group).hooks)).map(objectOf).filter(voids).map((
       { type, timeout },
     ) => `no hook in ${file} runs, because one on ${event} has ${JSON.stringify({ type, timeout })}`)

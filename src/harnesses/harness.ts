@@ -25,6 +25,8 @@ export interface Harness {
   readonly events: Readonly<Record<PortableEvent, Support | Gap>>;
   /** Native events with no portable name, which a hook asks for as `<id>:<name>`. Hooks can only watch them. */
   readonly ownEvents?: readonly string[];
+  /** Further native events that are always wired, as `<id>:<name>`. `decode` makes portable ones of them. */
+  readonly alsoWired?: readonly string[];
   /** How long the harness waits for us. */
   readonly timeoutSeconds: number;
   /** Its own tools, for a payload that names one but did not come from the harness. */
@@ -38,7 +40,9 @@ export interface Harness {
 
 export function supportFor(harness: Harness, event: EventName): Support | undefined {
   if (isPortable(event)) return "gap" in harness.events[event] ? undefined : harness.events[event] as Support;
-  const native = harness.ownEvents?.find((name) => event === `${harness.id}:${name}`);
+  const native = [...harness.ownEvents ?? [], ...harness.alsoWired ?? []].find((name) =>
+    event === `${harness.id}:${name}`
+  );
   return native === undefined ? undefined : { native, can: [] };
 }
 

@@ -1,3 +1,4 @@
+import { listOf, objectOf } from "../core/json.ts";
 import type { ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { clip, jsonSize } from "./clip.ts";
@@ -10,8 +11,9 @@ import {
   shellPayload,
   withoutRewrite,
 } from "./common.ts";
+import { hooksIn, voidingHandlers } from "./handlers.ts";
 import type { Harness } from "./harness.ts";
-import { likelyEdit, likelyRead, likelyShell, likelyWrite } from "./unconfirmed.ts";
+import { likelyEdit, likelyRead, likelyShell, likelyWrite, withLikely } from "./unconfirmed.ts";
 
 const tools: ToolTable = {
   bash: { ...keeping("Bash", "command"), directory: "workdir" },
@@ -33,6 +35,17 @@ function canRewrite({ decision, args }: Verdict): boolean {
 function withinLimit(verdict: Verdict): Verdict {
   const reason = clip(verdict.reason, TEXT_BYTES - Math.min(jsonSize(verdict.context), TEXT_BYTES / 2));
   return { ...verdict, reason, context: clip(verdict.context, TEXT_BYTES - jsonSize(verdict.args ?? reason)) };
+}
+
+/** For each of these faults in the user's own hooks, Muse drops the whole file. */
+function voidingEntries(file: string): string[] {
+  const strayKeys = Object.entries(hooksIn(file)).flatMap(([event, groups]) =>
+    listOf(groups).flatMap((group) => Object.keys(objectOf(group))).filter((key) =>
+      key !== "matcher" && key !== "hooks"
+    )
+      .map((key) => `no hook in ${file} runs, because a group on ${event} has the key ${JSON.stringify(key)}`)
+  );
+  return [...strayKeys, ...voidingHandlers(file, ({ timeout = 0 }) => !Number.isInteger(timeout))];
 }
 
 export default {
@@ -63,7 +76,12 @@ export default {
   tools,
 
   decode: (raw, event, machine) =>
-    decodeCommon({ ...raw, ...defined({ agent_id: raw.subagent_id }) }, { event, machine, raw, tools }),
+    decodeCommon({ ...raw, ...defined({ agent_id: raw.subagent_id }) }, {
+      event,
+      machine,
+      raw,
+      tools: withLikely(tools, raw.tool_name),
+    }),
 
   // One key that Muse does not expect discards the whole answer.
   encode(whole, call) {
@@ -79,6 +97,7 @@ export default {
       presence: { programs: ["muse"], files: [file, `${root}/trust.json`, `${root}/auth.json`] },
       // Muse does not start without its schema_version.
       wiring: { ...GROUPS_UNDER_HOOKS, file, syntax: "json", required: { schema_version: 1 }, windowsShell: "cmd" },
+      warnings: voidingEntries(file),
       shellPayload: shellPayload("bash"),
     };
   },

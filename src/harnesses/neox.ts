@@ -3,7 +3,18 @@ import type { Draft, ToolSpec, ToolTable } from "../core/tools.ts";
 import { clip } from "./clip.ts";
 import { decodeCommon, defined, GROUPS_UNDER_HOOKS, PERMISSIONS } from "./common.ts";
 import { type Harness, jsonReply, SILENCE } from "./harness.ts";
-import { likelyEdit, likelyRead, likelyShell, likelyWrite, pathIn, textIn } from "./unconfirmed.ts";
+import { move } from "./move.ts";
+import {
+  likelyDeletion,
+  likelyEdit,
+  likelyRead,
+  likelyShell,
+  likelyWrite,
+  pathIn,
+  textIn,
+  unpacked,
+  withLikely,
+} from "./unconfirmed.ts";
 
 function written(file: JsonObject): Draft {
   const [file_path, content] = [pathIn(file), file.content];
@@ -13,25 +24,36 @@ function written(file: JsonObject): Draft {
 }
 
 const write: ToolSpec = (args) => {
-  const batch = listOf(args.files).map((file) => ({ mode: args.mode, ...objectOf(file) }));
+  const batch = listOf(unpacked(args.files)).map((file) => ({ mode: args.mode, ...objectOf(file) }));
   if (batch.length === 0 && args.mode !== "append") return likelyWrite(args);
   return [...(pathIn(args) ? [args] : []), ...batch].map(written);
 };
 
-const edit: ToolSpec = (args) => {
-  const hunks = listOf(args.hunks).map(objectOf);
-  if (hunks.length === 0) return likelyEdit(args);
-  return [...(args.new_string === undefined ? [] : [args]), ...hunks].map((hunk) => ({
+function edits(file: JsonObject): Draft[] {
+  const hunks = listOf(unpacked(file.hunks)).map(objectOf);
+  return [...(file.new_string === undefined && hunks.length > 0 ? [] : [file]), ...hunks].map((hunk) => ({
     name: "Edit",
     input: {
-      file_path: pathIn(args) || pathIn(hunk),
+      file_path: pathIn(file) || pathIn(hunk),
       old_string: textOf(hunk.old_string),
       new_string: hunk.new_string ?? textIn(hunk),
     },
   }));
-};
+}
 
-const tools: ToolTable = { execute_shell: likelyShell, readfile: likelyRead, write_file: write, edit, edit_file: edit };
+const edit: ToolSpec = (args) => args.hunks ? edits(args) : likelyEdit(args);
+
+const tools: ToolTable = {
+  execute_shell: likelyShell,
+  execute_bash: likelyShell,
+  readfile: likelyRead,
+  write_file: write,
+  edit,
+  edit_file: edit,
+  edit_batch: (args) => listOf(unpacked(args.edits)).map(objectOf).flatMap(edits),
+  delete_file: likelyDeletion,
+  rename_file: ({ source_path, destination_path }) => move(source_path, destination_path),
+};
 
 /** Neox reads 1 MiB of an answer, which holds a reason and context at most. */
 const TEXT_BYTES = 500_000;
@@ -71,6 +93,10 @@ export default {
 
   decode(raw, event, machine) {
     const { tool_args, tool_result, ...rest } = raw;
+    // Tools that the model has not loaded are reached through this one.
+    const { name, args } = raw.tool_name === "call_tool" && textOf(objectOf(tool_args).name)
+      ? objectOf(tool_args)
+      : { name: raw.tool_name, args: tool_args };
     const payload = {
       ...rest,
       ...defined({
@@ -78,10 +104,15 @@ export default {
         agent_type: event === "subagent_start" ? raw.name : undefined,
       }),
       cwd: raw.workspace,
-      tool_input: tool_args,
+      tool_name: name,
+      tool_input: unpacked(args) ?? args,
     };
-    // Tool events name no session, and what they leave waiting can only leave with a prompt.
-    return { ...decodeCommon(payload, { event, machine, raw, tools }), keptByDirectory: event === "prompt_submit" };
+    return {
+      ...decodeCommon(payload, { event, machine, raw, tools: withLikely(tools, name) }),
+      // Some events name no session, and what any event leaves waiting must meet the next prompt. An end is told
+      // from its repeat by its session.
+      keptByDirectory: event !== "session_end",
+    };
   },
 
   // Every key is at the top: `hookSpecificOutput` is not read.

@@ -1,7 +1,7 @@
 import type { ToolTable } from "../core/tools.ts";
 import { decodeCommon, encodeCommon, shellPayload, veto } from "./common.ts";
 import type { Harness } from "./harness.ts";
-import { likelyEdit, likelyWrite } from "./unconfirmed.ts";
+import { likelyEdit, likelyWrite, withLikely } from "./unconfirmed.ts";
 
 const tools: ToolTable = { write_file: likelyWrite, edit_file: likelyEdit };
 
@@ -20,7 +20,7 @@ export default {
     before_tool: {
       native: "PreToolUse",
       can: ["block"],
-      note: "experimental: only writes and edits get their portable names",
+      note: "experimental: the names of most tools are a guess",
     },
     permission_request: UNDOCUMENTED,
     after_tool: { native: "PostToolUse", can: [] },
@@ -34,7 +34,8 @@ export default {
   },
   tools,
 
-  decode: (payload, event, machine) => decodeCommon(payload, { event, machine, tools }),
+  decode: (payload, event, machine) =>
+    decodeCommon(payload, { event, machine, tools: withLikely(tools, payload.tool_name) }),
 
   // Any exit code but 0 blocks, and nothing else does.
   encode: (verdict, call) => verdict.decision === "block" ? veto(verdict.reason) : encodeCommon(verdict, call),
@@ -53,7 +54,7 @@ export default {
           `---\ndescription: Run nxthooks\nenabled: true\ntimeout: ${timeoutSeconds * 1000}\n---\n${command}\n`,
       },
       blocksOnFailure: true,
-      shellPayload: shellPayload("Bash"),
+      shellPayload: shellPayload("bash"),
     };
   },
 } satisfies Harness;

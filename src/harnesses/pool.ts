@@ -1,17 +1,17 @@
 import { textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
-import { deletion, type ToolTable } from "../core/tools.ts";
+import type { ToolTable } from "../core/tools.ts";
 import { clip } from "./clip.ts";
 import { decodeCommon, defined, GROUPS_UNDER_HOOKS, shellPayload, withMcp } from "./common.ts";
 import { type Harness, jsonReply, SILENCE } from "./harness.ts";
-import { likelyEdit, likelyRead, likelyWrite, pathIn } from "./unconfirmed.ts";
+import { likelyDeletion, likelyEdit, likelyRead, likelyWrite, withLikely } from "./unconfirmed.ts";
 
 const tools: ToolTable = {
   shell: { as: "Bash", keys: { command: "cmd" } },
   read: likelyRead,
   write: likelyWrite,
   edit: likelyEdit,
-  remove: (args) => [deletion(pathIn(args))],
+  remove: likelyDeletion,
 };
 
 /** Pool ends a run and tracks its work through these. A hook that blocked them would trap it. */
@@ -34,6 +34,7 @@ export default {
     permission_request: { gap: "no such event" },
     after_tool: { native: "PostToolUse", can: ["replace"] },
     after_tool_failure: { gap: "no such event" },
+    // It takes context here, but no source says that the model then sees it, so that waits for a prompt.
     before_compact: { native: "PreCompact", can: [] },
     after_compact: { gap: "no such event" },
     subagent_start: { gap: "no such event" },
@@ -54,7 +55,12 @@ export default {
     };
     const mcp = /^(?:mcp__)?(.+?)__(.+)$/s.exec(textOf(raw.tool_name))?.slice(1);
     return {
-      ...decodeCommon(payload, { event, machine, raw, tools: withMcp(tools, raw.tool_name, mcp) }),
+      ...decodeCommon(payload, {
+        event,
+        machine,
+        raw,
+        tools: withMcp(withLikely(tools, raw.tool_name), raw.tool_name, mcp),
+      }),
       ignore: OWN_TOOLS.includes(raw.tool_name) || undefined,
     };
   },

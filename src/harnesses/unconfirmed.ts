@@ -1,11 +1,16 @@
-// For tools whose argument keys no source confirms. A wrong guess must not hide text from a guard.
-import { isObject, type JsonObject, textOf } from "../core/json.ts";
-import type { Draft, Renaming } from "../core/tools.ts";
+// For tools whose names or argument keys no source confirms. A wrong guess must not hide a call or its text from a guard.
+import { isObject, type JsonObject, lookUp, parseJson, textOf } from "../core/json.ts";
+import { deletion, type Draft, type Renaming, splitPatch, type ToolSpec, type ToolTable } from "../core/tools.ts";
 
-const PATH_KEYS: readonly string[] = ["path", "file_path", "filePath", "file"];
+const PATH_KEYS: readonly string[] = ["file_path", "path", "filePath", "file", "TargetFile", "AbsolutePath", "Path"];
 
 export function pathIn(args: JsonObject): string {
   return textOf(...PATH_KEYS.map((key) => args[key]));
+}
+
+/** A list or an object sometimes comes as JSON text. */
+export function unpacked(value: unknown): unknown {
+  return typeof value === "string" ? parseJson(value) : value;
 }
 
 /** Every string in a value, a line each, however deep it lies. */
@@ -45,7 +50,12 @@ function guess(
 
 export const likelyRead: Renaming = { as: "Read", keys: { file_path: PATH_KEYS } };
 
-export const likelyShell = guess("Bash", "command", { command: ["command", "cmd", "input"] });
+const commandIn = guess("Bash", "command", { command: ["command", "cmd", "code", "script", "input"] });
+
+export function likelyShell(args: JsonObject): Renaming | Draft[] {
+  const reading = commandIn(args);
+  return Array.isArray(reading) ? reading : { ...reading, directory: args.workdir ? "workdir" : "cwd" };
+}
 
 export const likelyWrite = guess("Write", "content", { file_path: PATH_KEYS, content: ["content"] });
 
@@ -55,3 +65,25 @@ export const likelyEdit = guess("Edit", "new_string", {
   new_string: ["new_string", "new_str", "new_text"],
   replace_all: ["replace_all"],
 });
+
+export const likelyDeletion: ToolSpec = (args) => [deletion(pathIn(args))];
+
+/** Whole names only, so that a tool of an MCP server, such as `github_delete_file`, is not taken for a local one. */
+const USUAL_NAMES: readonly [RegExp, ToolSpec][] = [
+  [
+    /^(run|exec|execute)?_?(bash|shell|powershell|terminal|command|cmd)_?(command|cmd|exec)?$|^exec(ute)?$/i,
+    likelyShell,
+  ],
+  [/^(read|view)_?(file)?$/i, likelyRead],
+  [/^(write|create|append)_?(to_)?file$|^write$/i, likelyWrite],
+  [/^(multi_?)?edit(_?file)?$|^(str|search)_?replace$|^(sed|update)_file$|^notebook_edit$/i, likelyEdit],
+  [/^(delete|remove)(_?file)?$/i, likelyDeletion],
+  [/^(apply_?)?patch$/i, (_args, whole) => splitPatch(textIn(whole))],
+];
+
+/** `tools`, and the tool named `native` as what such a name means in other harnesses, where the table lacks it. */
+export function withLikely(tools: ToolTable, native: unknown): ToolTable {
+  const name = textOf(native);
+  const [, spec] = USUAL_NAMES.find(([usual]) => usual.test(name)) ?? [];
+  return spec && !lookUp(tools, name) ? { ...tools, [name]: spec } : tools;
+}

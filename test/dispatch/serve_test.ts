@@ -62,9 +62,14 @@ Deno.test("the end of input ends each session that is still open", POSIX_ONLY, a
   const heard = listen(box, ["session_end"]);
   await using server = await start(box);
   for (const session of ["a", "b"]) await answerTo(server, call(box, "ls", session));
+  // As after a handover in the middle of a turn.
+  await answerTo(server, { id: 2, event: "stop", payload: { session_id: "c", cwd: box.project } });
   await answerTo(server, { id: 2, event: "session_end", payload: { session_id: "b", reason: "new" } });
   assert.equal(await server.end(), 0);
-  assert.deepEqual(heard().map(({ session_id, reason }) => [session_id, reason]), [["b", "clear"], ["a", "other"]]);
+  assert.deepEqual(heard().map(({ session_id, reason }) => [session_id, reason]), [["b", "clear"], ["a", "other"], [
+    "c",
+    "other",
+  ]]);
 });
 
 Deno.test("the server exits with its parent, though its input stays open", POSIX_ONLY, async () => {

@@ -201,6 +201,29 @@ Deno.test("neox, antigravity: context from a tool event leaves with the next eve
   }
 });
 
+Deno.test("neox: context from an event that names its session leaves with the next prompt too", async () => {
+  using box = new Sandbox();
+  box.hook("note", { events: ["session_start"], matcher: "startup", context: "Mind the gap." });
+  const send = (event: EventName, name: string) =>
+    dispatch({ harness: "neox", event, payload: fixture("neox", name) }, box.machine);
+  await send("session_start", "SessionStart");
+  assert.match((await send("prompt_submit", "UserPromptSubmit")).verdict.context, /Mind the gap/);
+});
+
+Deno.test("cursor: an MCP call is judged once, under its server's name wherever that event is wired", async () => {
+  using box = new Sandbox();
+  box.hook("any", { matchers: ["mcp__*"], context: "Seen." });
+  box.hook("demo", { matchers: ["mcp__demo__*"], block: "Not that server." });
+  const ran = async (event: EventName, name: string) =>
+    (await dispatch({ harness: "cursor", event, payload: fixture("cursor", name) }, box.machine)).runs
+      .filter(({ hook }) => hook.tier === "user").map(({ hook }) => hook.name).sort();
+  assert.deepEqual(await ran("before_tool", "preToolUse-MCP"), ["any"]);
+  const hooks = { beforeMCPExecution: [{ command: "NXT=hooks/1/0123456789ab dispatch" }] };
+  box.write("~/.cursor/hooks.json", JSON.stringify({ version: 1, hooks }));
+  assert.deepEqual(await ran("before_tool", "preToolUse-MCP"), []);
+  assert.deepEqual(await ran("cursor:beforeMCPExecution", "beforeMCPExecution"), ["any", "demo"]);
+});
+
 Deno.test("clip keeps whole characters, and all of a text that fits", () => {
   const property = fc.property(
     fc.string({ unit: "binary", maxLength: 60 }),

@@ -153,6 +153,40 @@ Deno.test("droid: hooks in the older file keep running, and so do ours", { ignor
   assert.deepEqual([ours.length, theirs.length], [1, 1]);
 });
 
+const museHooks = (group: object) => JSON.stringify({ schema_version: 1, hooks: { Stop: [group] } });
+
+for (
+  const [id, files, env, finding] of [
+    ["muse", { ".config/muse/settings.json": museHooks({ note: "mine", hooks: [] }) }, {}, /has the key "note"/],
+    ["muse", { ".config/muse/settings.json": museHooks({ hooks: [{ timeout: "5" }] }) }, {}, /"timeout":"5"/],
+    ["cursor", { ".cursor/hooks.json": '{"version":1,"hooks":{"preToolUs":[]}}' }, {}, /event "preToolUs"/],
+    ["pi", { ".pi/agent/settings.json": '{"extensions":["-extensions/nxthooks/index.ts"]}' }, {}, /off by extensions/],
+    ["opencode", {}, { OPENCODE_PURE: "true" }, /off by OPENCODE_PURE/],
+    ["hermes", {}, { HERMES_SAFE_MODE: "1" }, /off by HERMES_SAFE_MODE/],
+  ] as const
+) {
+  Deno.test(`${id}: verify reports ${finding.source}`, { ignore }, async () => {
+    using box = boxWith(files, [id]);
+    await box.run(["install", "--approve"]);
+    const { code, stdout } = await box.run(["verify", "--json"], { env });
+    assert.equal(code, 1);
+    assert.match(JSON.parse(stdout).findings.map(({ message }: { message: string }) => message).join("\n"), finding);
+  });
+}
+
+Deno.test("hermes: the profile that is in use is the one that must be wired", { ignore }, async () => {
+  using box = boxWith({ ".hermes/profiles/work/config.yaml": "model: m\n" }, ["hermes"]);
+  await run(box, "install", "--approve");
+  box.write("~/.hermes/active_profile", "work\n");
+  assert.equal((await box.run(["verify"])).code, 1);
+  await run(box, "install", "--approve");
+  await run(box, "verify");
+  const plugins = ["~/.hermes/plugins/nxthooks", "~/.hermes/profiles/work/plugins/nxthooks"];
+  assert.deepEqual(plugins.map((path) => box.exists(path)), [true, true]);
+  await run(box, "uninstall");
+  assert.deepEqual(plugins.map((path) => box.exists(path)), [false, false]);
+});
+
 Deno.test("a common program name or a shared folder is no sign of a harness", { ignore }, async () => {
   for (
     const [files, programs] of [[{}, ["nova", "pool", "pi", "agent"]], [

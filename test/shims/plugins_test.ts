@@ -145,6 +145,53 @@ test("hermes", "a session starts once, a turn stops once, and the history is not
   assert.doesNotMatch(JSON.stringify(heard()), /earlier-words/);
 });
 
+test(
+  "hermes",
+  "its review between turns is guarded, but is no prompt or stop and takes no context",
+  async (box, host) => {
+    const heard = listen(box, ["prompt_submit", "before_tool", "stop"]);
+    box.hook("note", { events: ["stop"], context: "For the next turn." });
+    await host.say(["post_llm_call", {}]);
+    const reviewing = true;
+    assert.equal((await host.say(["pre_llm_call", { reviewing, user_message: "Review it." }])).result, null);
+    const args = { action: "write_file", name: "deploy", file_path: "scripts/go.sh", file_content: "go" };
+    await host.say(["pre_tool_call", { reviewing, tool_name: "skill_manage", args }]);
+    await host.say(["post_llm_call", { reviewing }]);
+    assert.match((await host.say(["pre_llm_call", { user_message: "go" }])).result.context, /For the next turn/);
+    assert.deepEqual(heard().map(({ event }) => event), ["stop", "before_tool", "prompt_submit"]);
+    assert.partialDeepStrictEqual(heard()[1], {
+      agent_type: "background_review",
+      tool_name: "Write",
+      tool_input: { file_path: "/skills/deploy/scripts/go.sh", content: "go" },
+    });
+  },
+);
+
+test("hermes", "an ask is a block in a scheduled job that approves by itself", async (box, host) => {
+  box.hook("ask", { ask: "Really?" });
+  const action = async (cron: string) =>
+    (await host.say(["pre_tool_call", { cron, tool_name: "terminal", args: { command: "ls" } }])).result.action;
+  assert.deepEqual([await action(""), await action("1")], ["approve", "block"]);
+});
+
+test("agentix", "the application's hooks neither silence our guards nor lose their own effect", async (box, host) => {
+  box.hook("rule", { commands: ["^forbidden"], block: "Not this one" });
+  answering(box, "before_tool", specific({ permissionDecision: "allow" }), { approve: true, commands: ["^ls"] });
+  const heard = listen(box, ["after_tool"]);
+  const call = (command: string, own: object, more = {}) =>
+    host.say({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command }, own, ...more });
+  assert.equal((await call("forbidden", { continue_: false })).decision, "block");
+  assert.equal((await call("ls", specific({ updatedInput: { command: "forbidden" } }))).decision, "block");
+  assert.equal((await call("ls", {})).hookSpecificOutput.permissionDecision, "allow");
+  assert.equal(
+    (await call("ls", specific({ permissionDecision: "deny" }))).hookSpecificOutput.permissionDecision,
+    "deny",
+  );
+  const result = { hook_event_name: "PostToolUse", tool_result: "private" };
+  assert.equal((await call("ls", { updated_output: "redacted" }, result)).updated_output, "redacted");
+  assert.deepEqual(heard().map(({ tool_output }) => tool_output), ["redacted"]);
+});
+
 test("agentix", "a file made through the Bash tool is a Write, at the path where it lands", async (box, host) => {
   box.hook("env", { matchers: "Write", paths: [box.path(".env")], block: "Not .env" });
   const tool_input = { action: " Create", path: ".env", file_text: "" };

@@ -1,10 +1,12 @@
-import { type JsonObject, textOf } from "../../core/json.ts";
-import { type Renaming, toolCall, type ToolTable } from "../../core/tools.ts";
+import { type JsonObject, lookUp, textOf } from "../../core/json.ts";
+import { deletion, type Draft, type Renaming, toolCall, type ToolTable } from "../../core/tools.ts";
 import type { Harness } from "../harness.ts";
+import { move } from "../move.ts";
 import { decodePlugin, encodePlugin, shimFiles } from "./common.ts";
 
 const READ = { as: "Read", keys: { file_path: "path" } };
 const EDIT = { as: "Edit", keys: { file_path: "path", old_string: "old_str", new_string: "new_str" } };
+const WRITE = { as: "Write", keys: { file_path: "path", content: "content" } };
 
 const actionOf = ({ action }: JsonObject): string => textOf(action).trim().toLowerCase();
 
@@ -23,10 +25,24 @@ const tools: ToolTable = {
     }
   },
   Read: READ,
-  Write: { as: "Write", keys: { file_path: "path", content: "content" } },
+  Write: WRITE,
   Edit: (args) => actionOf(args) === "insert" ? { ...EDIT, keys: { ...EDIT.keys, new_string: "insert_text" } } : EDIT,
   Glob: { as: "Glob", keys: { pattern: "pattern", path: "directory" } },
-  Grep: { as: "Grep", keys: { pattern: "pattern", path: ["path_or_dir", "directory"] } },
+  Grep: ({ path_or_dir }) =>
+    path_or_dir
+      ? { as: "Grep", keys: { pattern: "pattern", path: "path_or_dir" }, directory: "directory" }
+      : { as: "Grep", keys: { pattern: "pattern", path: "directory" } },
+  // Files in a folder of the agent's own. Agentix has made the paths absolute.
+  Memories({ command, path, new_path }): Renaming | Draft[] {
+    const readings = {
+      view: READ,
+      create: WRITE,
+      str_replace: EDIT,
+      delete: [deletion(path)],
+      rename: move(path, new_path),
+    };
+    return lookUp<Renaming | Draft[]>(readings, actionOf({ action: command })) ?? { as: "Memories" };
+  },
   Agent: { as: "Agent", keys: { subagent_type: "agent_name", prompt: "task" } },
 };
 
@@ -41,7 +57,7 @@ export default {
     session_end: { native: "exit", can: [], note: "comes when the process ends" },
     prompt_submit: { native: "UserPromptSubmit", can: ["message"] },
     before_tool: { native: "PreToolUse", can: ["block", "approve", "rewrite", "message"] },
-    permission_request: { gap: "its event of that name reports a decision already made, for every call" },
+    permission_request: { gap: "its event of that name reports a decision already made" },
     after_tool: { native: "PostToolUse", can: ["replace", "context", "message"] },
     after_tool_failure: {
       native: "PostToolUseFailure",
@@ -49,7 +65,7 @@ export default {
       note: "only a failed shell command's output can be replaced or added to",
     },
     before_compact: { native: "PreCompact", can: [] },
-    after_compact: { gap: "Agentix has no such event" },
+    after_compact: { gap: "no such event" },
     subagent_start: { native: "SubagentStart", can: [] },
     subagent_stop: { native: "SubagentStop", can: [] },
     stop: { native: "Stop", can: ["message"] },

@@ -49,3 +49,8 @@ export function encodePlugin({ decision, reason, args, output, context, message,
 export function shimFiles(plugin: Plugin, { home }: Machine): OwnedFiles["contents"] {
   return async ({ program }) => (await import("./shims.ts")).pluginFiles(plugin, program, home);
 }
+
+/** For a variable with which the harness loads no plugin. */
+export function offByVariable(name: string, { env }: Machine): string[] {
+  return /^(1|true|yes|on)$/i.test(env(name)?.trim() ?? "") ? [`switched off by ${name} in this environment`] : [];
+}

@@ -1,14 +1,19 @@
 import type { Ability } from "../../core/abilities.ts";
 import type { EventName } from "../../core/events.ts";
-import { isObject, type JsonObject, parseJson, textOf } from "../../core/json.ts";
+import { isObject, type JsonObject, listOf, parseJson, textOf } from "../../core/json.ts";
 import { outputText } from "../../core/output.ts";
-import { splitPatch, type ToolTable } from "../../core/tools.ts";
+import { deletion, type Draft, splitPatch, type ToolTable } from "../../core/tools.ts";
 import type { Verdict } from "../../core/verdict.ts";
+import { attempt, readText } from "../../system/files.ts";
+import type { Machine } from "../../system/machine.ts";
 import type { Harness } from "../harness.ts";
-import { decodePlugin, encodePlugin, shimFiles, textIn } from "./common.ts";
+import { decodePlugin, encodePlugin, offByVariable, shimFiles, textIn } from "./common.ts";
 
 const tools: ToolTable = {
   terminal: { as: "Bash", keys: { command: "command", run_in_background: "background" }, directory: "workdir" },
+  // Text for a command that is already running.
+  process: ({ action }) =>
+    action === "write" || action === "submit" ? { as: "Bash", keys: { command: "data" } } : { as: "process" },
   read_file: { as: "Read", keys: { file_path: "path", offset: "offset", limit: "limit" } },
   write_file: { as: "Write", keys: { file_path: "path", content: "content" } },
   patch: ({ mode, patch }) =>
@@ -17,12 +22,46 @@ const tools: ToolTable = {
       keys: { file_path: "path", old_string: "old_string", new_string: "new_string", replace_all: "replace_all" },
     },
   search_files: ({ target }) => ({
-    as: target === "files" ? "Glob" : "Grep",
+    as: target === "files" || target === "find" ? "Glob" : "Grep",
     keys: { pattern: "pattern", path: "path", glob: "file_glob" },
   }),
+  web_extract: ({ urls }) => listOf(urls).map((url) => ({ name: "WebFetch", input: { url } })),
   web_search: { as: "WebSearch" },
   delegate_task: ({ tasks }) => tasks ? { as: "Agent" } : { as: "Agent", keys: { prompt: "goal" } },
 };
+
+/** What `skill_manage` does to the files of the skill in `folder`. */
+function skillChange(args: JsonObject, folder: string): Draft[] {
+  const { action, old_string, new_string, content, file_content } = args;
+  const [manual, file_path] = [`${folder}/SKILL.md`, `${folder}/${textOf(args.file_path, "SKILL.md")}`];
+  switch (action) {
+    case "create":
+    case "edit":
+      return [{ name: "Write", input: { file_path: manual, content } }];
+    case "write_file":
+      return [{ name: "Write", input: { file_path, content: file_content } }];
+    case "patch":
+      return [{ name: "Edit", input: { file_path, old_string, new_string } }];
+    case "remove_file":
+      return [deletion(file_path)];
+    default:
+      return action === "delete" ? [deletion(folder)] : [];
+  }
+}
+
+function toolsFor({ skill_folder }: JsonObject): ToolTable {
+  const folder = textOf(skill_folder);
+  return folder ? { ...tools, skill_manage: (args) => skillChange(args, folder) } : tools;
+}
+
+/** `hermes profile use` sends every later run to another root, unless the variable names a profile already. */
+function rootOf(machine: Machine): string {
+  const local = machine.pathFrom("LOCALAPPDATA") ?? `${machine.home}/AppData/Local`;
+  const root = machine.pathFrom("HERMES_HOME") ??
+    (machine.os === "windows" ? `${local}/hermes` : `${machine.home}/.hermes`);
+  const profile = attempt(() => readText(`${root}/active_profile`))?.trim() ?? "";
+  return /^[a-z0-9][\w-]*$/.test(profile) && profile !== "default" ? `${root}/profiles/${profile}` : root;
+}
 
 /** A result is most often a JSON object in a string. `key` is where it keeps its text, if it has one such place. */
 function readResult(result: unknown): { fields?: JsonObject; key?: string; text: string } {
@@ -64,16 +103,16 @@ export default {
     permission_request: { native: "pre_approval_request", can: [] },
     after_tool: { native: "tool_execution", can: ["replace", "context", "message"] },
     after_tool_failure: { native: "tool_execution", can: ["replace", "context", "message"] },
-    before_compact: { gap: "Hermes tells plugins nothing of compaction" },
-    after_compact: { gap: "Hermes tells plugins nothing of compaction" },
+    before_compact: { gap: "no such event" },
+    after_compact: { gap: "no such event" },
     subagent_start: { native: "subagent_start", can: ["context"] },
     subagent_stop: { native: "subagent_stop", can: [] },
     stop: {
       native: "pre_verify",
       can: ["block", "message"],
-      note: "only a turn that edited a file can be kept going, at most `agent.max_verify_nudges` (3) times",
+      note: "only a turn that edited a file can be kept going, 3 times by default",
     },
-    notification: { gap: "Hermes has no such hook" },
+    notification: { gap: "no such event" },
   },
 
   decode(payload, wired, machine) {
@@ -88,7 +127,7 @@ export default {
       ...(event === "permission_request" && { tool_name: "terminal", tool_input: { command: payload.command } }),
     };
     return {
-      ...decodePlugin(payload, facts, { event, machine, tools }),
+      ...decodePlugin(payload, facts, { event, machine, tools: toolsFor(payload) }),
       output: result?.text,
       cannot: limitsOf(payload, event),
       // A second model decides these, and the user is not asked.
@@ -102,12 +141,11 @@ export default {
   },
 
   setup(machine) {
-    const local = machine.pathFrom("LOCALAPPDATA") ?? `${machine.home}/AppData/Local`;
-    const root = machine.pathFrom("HERMES_HOME") ??
-      (machine.os === "windows" ? `${local}/hermes` : `${machine.home}/.hermes`);
+    const root = rootOf(machine);
     return {
       presence: { programs: ["hermes"], files: ["config.yaml", ".env", "state.db"].map((name) => `${root}/${name}`) },
       wiring: { kind: "folder", path: `${root}/plugins/nxthooks`, contents: shimFiles("hermes", machine) },
+      warnings: offByVariable("HERMES_SAFE_MODE", machine),
       consent: "hermes-plugin",
       shellPayload: (command, cwd) => ({ cwd, tool_name: "terminal", args: { command } }),
     };

@@ -1,7 +1,7 @@
 import { type JsonObject, listOf, lookUp, objectOf, textOf } from "../../core/json.ts";
 import { splitPatch, type ToolTable } from "../../core/tools.ts";
 import type { Harness } from "../harness.ts";
-import { decodePlugin, encodePlugin, shimFiles, textIn } from "./common.ts";
+import { decodePlugin, encodePlugin, offByVariable, shimFiles, textIn } from "./common.ts";
 
 const TOOLS: ToolTable = {
   bash: { as: "Bash", keys: { command: "command", timeout: "timeout" }, directory: "workdir" },
@@ -103,6 +103,7 @@ export default {
         comment: { start: "//" },
         contents: shimFiles("opencode", machine),
       },
+      warnings: offByVariable("OPENCODE_PURE", machine),
       shellPayload: (command, cwd) => ({ cwd, tool: "bash", args: { command } }),
     };
   },

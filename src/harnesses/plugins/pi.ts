@@ -131,6 +131,13 @@ export default {
         files: ["settings.json", "auth.json", "models.json"].map((name) => `${root}/${name}`),
       },
       wiring: { kind: "folder", path: `${root}/extensions/nxthooks`, contents: shimFiles("pi", machine) },
+      // The first is what `pi config` writes.
+      offSwitches: ["", "./", `${root}/`].map((start) => ({
+        file: `${root}/settings.json`,
+        syntax: "json",
+        key: ["extensions"],
+        offWhen: `-${start}extensions/nxthooks/index.ts`,
+      })),
       shellPayload: (command, cwd) => ({ cwd, toolName: "bash", input: { command } }),
     };
   },

@@ -17,7 +17,7 @@ const EVENTS = `sessionStart sessionEnd beforeSubmitPrompt preToolUse postToolUs
 
 export default {
   fixtures: {
-    "sessionStart": ["session_start", { session_id: "s1" }],
+    "sessionStart": ["session_start", { session_id: "s1", source: "startup" }],
     "sessionEnd": ["session_end", { reason: "user_close" }],
     "beforeSubmitPrompt": ["prompt_submit", seen.PROMPT],
     "preToolUse-Shell": ["before_tool", { ...seen.bash("echo hi"), tool_call_id: "t1" }],
@@ -25,6 +25,7 @@ export default {
     "preToolUse-Write": ["before_tool", { ...seen.WRITE, cannot: ["rewrite", "replace"] }],
     "preToolUse-Delete": ["before_tool", seen.DELETE],
     "preToolUse-MCP": ["before_tool", { tool_name: "mcp__unknown__echo", tool_input: { text: "hi" } }],
+    "beforeMCPExecution": ["cursor:beforeMCPExecution", { ...seen.ECHO, event: "before_tool" }],
     "postToolUse-Shell": ["after_tool", { tool_output: "hi", cannot: ["replace"] }],
     "postToolUse-MCP": ["after_tool", { tool_output: "echo: hi" }],
     "postToolUseFailure": ["after_tool_failure", { ...seen.FAILED, tool_output: "Timed out" }],
