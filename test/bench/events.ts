@@ -1,5 +1,5 @@
 // One event through the wired command, beside the floor and the peers.
-import { readText } from "../../src/system/files.ts";
+import { listDirectory, readText, remove } from "../../src/system/files.ts";
 import { bash, REPOSITORY, type Sandbox, write } from "../support/sandbox.ts";
 import { fillProject, floor, ourHome, pythonHome, safetyNet, wired } from "./homes.ts";
 import { against, type Figure, interleave, printTable, type Subject } from "./timing.ts";
@@ -9,6 +9,8 @@ interface Case {
   /** In floors, after `plusMs` is taken off. */
   goal?: number;
   plusMs?: number;
+  /** The goal counts from the "No hook" case, not from zero. */
+  added?: boolean;
   /** Over the floor's, in MB. */
   memory?: number;
   /** Hooks for both this product and the Python one. */
@@ -23,12 +25,22 @@ interface Case {
 }
 
 const SILENT = /^$/;
-const SOURCE = readText(`${REPOSITORY}/src/dispatch/dispatch.ts`)!;
+const SOURCE = readText(`${REPOSITORY}/src/core/select.ts`)!;
 const TYPED =
   `export default { event: "PreToolUse", run: ({ toolInput }) => ({ additionalContext: "typed saw " + toolInput.command }) };`;
 const shHook = (box: Sandbox) => box.hook("guard", { script: "read -r payload; echo CTX: seen" });
 const manyHooks = (count: number) => (box: Sandbox) => {
   for (let at = 0; at < count; at++) box.hook(`h${at}`, { script: "exit 2", matchers: [`mcp__tool${at}__*`] });
+};
+const oneManifest = (count: number) => (box: Sandbox) => {
+  manyHooks(count)(box);
+  const files = listDirectory(box.hooksDirectory).map(({ name }) => `${box.hooksDirectory}/${name}`);
+  box.write(`${box.hooksDirectory}/all.toml`, files.map(readText).join(""));
+  files.forEach(remove);
+};
+const emptyProgram = (box: Sandbox) => {
+  const versions = `${box.machine.folder("data")}/versions`;
+  box.write(`${versions}/${listDirectory(versions)[0].name}/bundle/main.js`, "Deno.exit(0);");
 };
 const writeOf = (bytes: number) => write("out.ts", SOURCE.repeat(Math.ceil(bytes / SOURCE.length)));
 const patchOf = (files: number) => ({
@@ -45,6 +57,7 @@ const patchOf = (files: number) => ({
 const ALL = ["secret-scan", "self-guard", "snapshot-save", "nxtlint"];
 
 export const USUAL: Case[] = [
+  { name: "The wiring alone, with an empty script", arrange: emptyProgram },
   { name: "No hook", goal: 1.25, python: true },
   {
     name: "A rule, call allowed",
@@ -102,8 +115,9 @@ export const USUAL: Case[] = [
 
 export const LARGE: Case[] = [
   { name: "No hook" },
-  { name: "50 hooks that do not match", arrange: manyHooks(50), python: true },
-  { name: "500 hooks that do not match", arrange: manyHooks(500), python: true },
+  { name: "50 idle hooks, a file each", arrange: manyHooks(50), python: true },
+  { name: "500 idle hooks, a file each", goal: 0.5, added: true, arrange: manyHooks(500), python: true },
+  { name: "500 idle hooks in one file", goal: 0.5, added: true, arrange: oneManifest(500), python: true },
   { name: "A 1 MB write, scanned", memory: 23, builtins: ["secret-scan"], call: writeOf(1e6), python: true },
   { name: "A 10 MB write, scanned", memory: 95, builtins: ["secret-scan"], call: writeOf(1e7) },
   {
@@ -143,15 +157,15 @@ export async function benchEvents(title: string, cases: readonly Case[], rounds:
   const subjects = { floor: floor() };
   for (const each of cases) Object.assign(subjects, await subjectsOf(each));
   const figures = await interleave(subjects, rounds);
-  const rows = cases.map(({ name, goal, plusMs = 0, memory = 15 }) => {
+  const rows = cases.map(({ name, goal, plusMs = 0, added, memory = 15 }) => {
     const { ms, mb } = figures[name];
-    const floors = (ms - plusMs) / figures.floor.ms;
+    const floors = (ms - (added ? figures["No hook"].ms : plusMs)) / figures.floor.ms;
     const peer = (other?: Figure) => other ? `${other.ms.toFixed(0)} ms, ${(other.ms / ms).toFixed(1)}x` : "";
     const extra = mb - figures.floor.mb;
     return [
       name,
       `${ms.toFixed(1)} ms`,
-      `${plusMs ? `${plusMs} ms + ` : ""}${floors.toFixed(2)}`,
+      `${added ? "no hook + " : plusMs ? `${plusMs} ms + ` : ""}${floors.toFixed(2)}`,
       goal ? against(floors <= goal, `${goal}`) : "",
       peer(figures[`${name} python`]),
       peer(figures[`${name} net`]),

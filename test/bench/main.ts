@@ -51,3 +51,8 @@ if (!offline) {
 for (const part of parts) {
   await PARTS[part](Number(rounds)).finally(removeBoxes);
 }
+if (parts.includes("events") || parts.includes("large")) {
+  console.log(
+    "\nThe Python NxtHooks 0.1.0 takes no snapshot, runs no rule or typed hook, and scans nothing over 2 MB.",
+  );
+}
