@@ -104,6 +104,7 @@ function usersOwn(machine: Machine): [what: string, path: string][] {
   return [
     ["your hooks", userFolder(machine)],
     ["what your hooks stored", `${machine.folder("state")}/hook-data`],
+    ["the record that `nxthooks import --undo` needs", `${machine.folder("state")}/imports.json`],
     ["the library's hooks", libraryFolders(machine)[0]!],
     ["your secret patterns and their settings", machine.folder("config", "grep")],
     ["your snapshots", storesFolder(machine)],
@@ -115,7 +116,7 @@ function keptFindings(machine: Machine, purge: boolean): Finding[] {
   // The Python version kept its script in bin, among its snapshots.
   const counts = (path: string): boolean =>
     !path.endsWith("/snapshots/bin") && (!lstat(path)?.isDirectory || childrenOf(path).length > 0);
-  const findings = usersOwn(machine).filter(([, path]) => childrenOf(path).some(counts))
+  const findings = usersOwn(machine).filter(([, path]) => lstat(path)?.isFile || childrenOf(path).some(counts))
     .map(([what, path]): Finding => ({ level: "note", subject: "kept", message: `${what} in ${path}` }));
   if (purge || !lstat(configFile(machine))) return findings;
   const message = `${configFile(machine)} and the records in ${machine.folder("state")}`;
@@ -139,7 +140,7 @@ function tidy(
     ...roots.flatMap(foldersOf),
     ...ROLES.map((role) => machine.folder(role)),
     ...usersOwn(machine).map(([, path]) => path).filter((path) => isInside(path, machine.family("state")))
-      .flatMap((path) => [path, ...childrenOf(path)]),
+      .filter((path) => !lstat(path)?.isFile).flatMap((path) => [path, ...childrenOf(path)]),
   ];
   const folders = [...created, ...emptied.flatMap(chain)].filter((path) => path !== machine.home);
   removeIfEmpty(folders);
