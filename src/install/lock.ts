@@ -10,6 +10,9 @@ export function lockFile(machine: Machine): string {
 
 /** Runs `action` once no other lifecycle command is running. It is told which folders were made for the lock. */
 export async function exclusively<T>(machine: Machine, action: (made: string[]) => Promise<T>): Promise<T> {
+  if (machine.env("SUDO_UID") && (stat(machine.home)?.uid ?? Deno.uid()) !== Deno.uid()) {
+    throw new Error(`Cannot work in ${machine.home} through sudo: its owner could not read our files. Leave sudo out.`);
+  }
   const path = lockFile(machine);
   const made = new Set<string>();
   const created = readCreatedPaths(machine).filter((folder) => isInside(path, folder));

@@ -159,3 +159,12 @@ posixTest("several at once take turns", async () => {
   await home.uninstall();
   assert.deepEqual(home.tree(), pristine);
 });
+
+Deno.test({ name: "through sudo, another user's home is refused", ignore: Deno.uid() !== 0 }, async () => {
+  using home = new Home().with("claude-code");
+  Deno.chownSync(home.home, 1234, null);
+  home.env.SUDO_UID = "1234";
+  const before = home.tree();
+  await assert.rejects(home.install(), /Leave sudo out/);
+  assert.deepEqual(home.tree(), before);
+});
