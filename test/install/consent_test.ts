@@ -90,3 +90,22 @@ posixTest("Hermes: a name that the user listed stays listed", async () => {
   await home.uninstall();
   assert.deepEqual(home.tree(), before);
 });
+
+posixTest("Codex: a linked ~/.codex stays trusted while CODEX_HOME names another profile", async () => {
+  using home = new Home();
+  home.write("~/dotfiles/codex/auth.json", "{}");
+  Deno.symlinkSync(home.path("~/dotfiles/codex"), home.path("~/.codex"));
+  await home.install();
+  home.env.CODEX_HOME = home.path("~/work");
+  const config = home.read(CODEX_CONFIG);
+  await home.install();
+  assert.equal(home.read(CODEX_CONFIG), config);
+});
+
+posixTest("Codex: a config.toml that does not parse is named by line, and never quoted", async () => {
+  using home = new Home();
+  home.write(CODEX_CONFIG, 'token = "private"\nmodel = gpt\n');
+  const gaps = gapsIn(await home.install());
+  assert.match(gaps, /^codex: .*config.toml: line 2 has bad TOML [^\n]*$/);
+  assert.doesNotMatch(gaps, /private/);
+});

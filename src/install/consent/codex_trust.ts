@@ -23,7 +23,7 @@ interface Hook {
 
 /** The hooks file as Codex spells it: CODEX_HOME is resolved, and ~/.codex is not. */
 function spelling(file: string, machine: Machine): string {
-  const usual = dirname(file) === `${machine.home}/.codex` && !machine.pathFrom("CODEX_HOME");
+  const usual = dirname(file) === `${machine.home}/.codex` && dirname(file) !== machine.pathFrom("CODEX_HOME");
   const path = usual ? file : `${realPath(dirname(file))}/${basename(file)}`;
   return machine.os === "windows" ? backslashes(path) : path;
 }

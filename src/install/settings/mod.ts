@@ -1,5 +1,5 @@
 // Editing other programs' settings. Every change is spliced into the text, then checked by reading the text again.
-import { parse as parseToml } from "smol-toml";
+import { parse as parseToml, type TomlError } from "smol-toml";
 import { isObject, type JsonObject, messageOf } from "../../core/json.ts";
 import type { Syntax } from "../../harnesses/setup.ts";
 import { attempt, readBytes } from "../../system/files.ts";
@@ -114,7 +114,13 @@ function withValue(document: unknown, [key, ...below]: KeyPath, value: unknown):
 }
 
 export function readToml(file: string, text = readExact(file) ?? ""): JsonObject {
-  return inFile(file, () => parseToml(text.replace(/^\uFEFF/, ""), { integersAsBigInt: "asNeeded" }));
+  try {
+    return parseToml(text.replace(/^\uFEFF/, ""), { integersAsBigInt: "asNeeded" });
+  } catch (error) {
+    // The rest of the parser's message quotes the file, which may hold keys.
+    const [cause] = messageOf(error).replace("Invalid TOML document: ", "").split("\n");
+    throw new Error(`${file}: line ${(error as TomlError).line} has bad TOML (${cause})`);
+  }
 }
 
 export async function readSetting(file: string, syntax: Syntax, path: KeyPath): Promise<unknown> {
