@@ -8,6 +8,7 @@ if not defined NXTHOOKS_USER_DENO_DIR set "NXTHOOKS_USER_DENO_DIR=%DENO_DIR%"
 if not defined NXTHOOKS_USER_DENO_DIR set "NXTHOOKS_USER_DENO_DIR= "
 set "DENO_DIR={{cache}}"
 set "DENO_NO_UPDATE_CHECK=1"
+set "DENO_DISABLE_NODE_SHIM=1"
 {{hide}}
 {{start}}
 :gone

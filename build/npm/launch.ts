@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { createRequire } from "node:module";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
+import { HIDDEN } from "../../src/install/hidden_variables.ts";
 import { RUN_FLAGS } from "../../src/system/self.ts";
 
 const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -11,7 +12,7 @@ export function launch(...subcommand: string[]): void {
   const bundle = fileURLToPath(new URL("../bundle/main.js", import.meta.url));
   const child = spawn(findDeno(), ["run", ...RUN_FLAGS, bundle, ...subcommand, ...process.argv.slice(2)], {
     stdio: "inherit",
-    env: { ...process.env, DENO_NO_UPDATE_CHECK: "1" },
+    env: environment(),
   });
   for (const signal of FORWARDED) process.on(signal, () => child.kill(signal));
   child.on("error", (error: Error) => fail(`cannot start Deno: ${error.message}`));
@@ -21,6 +22,20 @@ export function launch(...subcommand: string[]): void {
     process.removeAllListeners(signal);
     process.kill(process.pid, signal);
   });
+}
+
+/** As in the shims. Deno's cache goes with the package, and not into the user's home. */
+function environment(): Record<string, string | undefined> {
+  const env: Record<string, string | undefined> = {
+    ...process.env,
+    DENO_NO_UPDATE_CHECK: "1",
+    DENO_DISABLE_NODE_SHIM: "1",
+  };
+  for (const name of [...HIDDEN, "DENO_DIR"]) {
+    env[`NXTHOOKS_USER_${name}`] ??= env[name] || " ";
+    delete env[name];
+  }
+  return { ...env, DENO_DIR: fileURLToPath(new URL("../cache", import.meta.url)) };
 }
 
 function findDeno(): string {

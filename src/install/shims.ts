@@ -6,6 +6,7 @@ import type { Harness } from "../harnesses/harness.ts";
 import type { Setup } from "../harnesses/setup.ts";
 import { describeMachine, type Machine, type Role } from "../system/machine.ts";
 import { RUN_FLAGS } from "../system/self.ts";
+import { HIDDEN } from "./hidden_variables.ts";
 import { batchText, shellWord } from "./quoting.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -20,20 +21,6 @@ export interface Shim {
 /** Each command, and the subcommand that it stands for. */
 export const COMMANDS = { "nxthooks": [], "nxtlint": ["nxtlint"], "nxthooks-pack": ["pack"] } as const;
 export const ROLES: readonly Role[] = ["config", "data", "state", "cache"];
-
-/** Meant for the user's own Node and Deno programs. Each can stop ours, or make it write, listen or connect. */
-const HIDDEN = [
-  "NODE_OPTIONS",
-  "NODE_CHANNEL_FD",
-  "DENO_V8_FLAGS",
-  "DENO_LOG",
-  "DENO_COVERAGE_DIR",
-  "DENO_AUDIT_PERMISSIONS",
-  "DENO_PERMISSION_BROKER_PATH",
-  "DENO_UNSTABLE_CONTROL_SOCK",
-  "DENO_CONNECTED",
-  "OTEL_DENO",
-];
 
 /** The names that the Python NxtHooks gave, where they differ from the harness's id. */
 const OLD_PREFIXES: Readonly<Record<string, string>> = { "claude-code": "cc" };
@@ -116,9 +103,10 @@ function batchShim({ args, role }: Shim, { machine, bin, folder, runtime }: Targ
     folders: folderVariables(machine).map(([name, path]) => `set "${name}=${batchText(path)}"`).join("\n"),
     cache: place("cache"),
     hide: HIDDEN.map((name) => `if defined ${name} set "NXTHOOKS_USER_${name}=%${name}%"\nset "${name}="`).join("\n"),
+    // One line: cmd would read the next from whatever file an upgrade or an uninstall has left here by then.
     start: role === "guarded dispatcher"
-      ? `${command}\nif %errorlevel%==0 exit /b 0\nif %errorlevel%==2 exit /b 2`
-      : `${command}\nexit /b %errorlevel%`,
+      ? `${command} & if errorlevel 3 (exit /b 0) else if errorlevel 2 (exit /b 2) else exit /b 0`
+      : `${command} & call exit /b %%errorlevel%%`,
     otherwise: role === "command" ? "127" : "0",
   });
   return (/[^\s -~]/.test(text) ? text.replace("\n", "\nchcp 65001 >nul\n") : text).replace(/\r?\n/g, "\r\n");

@@ -1,15 +1,13 @@
 import assert from "node:assert/strict";
 import { REPOSITORY, Sandbox } from "../support/sandbox.ts";
+import { DENO_CACHE } from "./checkout.ts";
 
 const COMPILE = [Deno.execPath(), "run", "-A", `${REPOSITORY}/build/compile.ts`];
-const { denoDir } = JSON.parse(
-  new TextDecoder().decode(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout),
-);
 
 /** The script's own imports are in Deno's cache, which may also hold a base binary. So it gets only the former. */
 function cacheWithoutBase(box: Sandbox) {
   Deno.mkdirSync(box.env.DENO_DIR);
-  Deno.symlinkSync(`${denoDir}/npm`, `${box.env.DENO_DIR}/npm`);
+  Deno.symlinkSync(`${DENO_CACHE}/npm`, `${box.env.DENO_DIR}/npm`);
 }
 
 Deno.test("compile explains itself when the base binary cannot be downloaded", async () => {

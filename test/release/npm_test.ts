@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { dirname } from "pathe";
 import { run } from "../../build/project.ts";
 import { VERSION } from "../../src/core/version.ts";
-import { readBytes, remove, stat } from "../../src/system/files.ts";
-import { bash, REPOSITORY, Sandbox } from "../support/sandbox.ts";
+import { remove } from "../../src/system/files.ts";
+import { bash, Sandbox } from "../support/sandbox.ts";
+import { copyCheckout } from "./checkout.ts";
 import { addGuard, assertGuarded, SETTINGS, succeeds } from "./wired.ts";
 
 const NODE = (await run(["node", "-p", "process.execPath"])).trim();
@@ -17,17 +18,6 @@ const call = { tool_name: "Bash", tool_input: { command: "make deploy" } };
 const { decision, reason } = await new Hooks().add(directoryHooks()).run("PreToolUse", call);
 console.log(decision, reason);
 `;
-
-async function copyCheckout(box: Sandbox) {
-  const copy = `${box.root}/checkout`;
-  for (const name of (await run(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"])).split("\0")) {
-    const info = stat(`${REPOSITORY}/${name}`);
-    if (info?.isFile) box.write(`${copy}/${name}`, readBytes(`${REPOSITORY}/${name}`)!, info.mode! & 0o777);
-  }
-  const commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm copy";
-  await succeeds(box, ["sh", "-c", commit], { cwd: copy });
-  return copy;
-}
 
 /** Gives npm's prefix, and puts its commands and Node on the sandbox's PATH. */
 async function installGlobally(box: Sandbox, source: string) {
@@ -50,6 +40,7 @@ async function assertCommandsWork(box: Sandbox) {
 Deno.test("from npm pack's tarball", async (t) => {
   using box = new Sandbox();
   const checkout = await copyCheckout(box);
+  box.write(`${checkout}/dist/bench/results.json`, "{}");
   await run(["npm", "pack", "--pack-destination", box.root], { cwd: checkout });
   remove(checkout);
   const tarball = `${box.root}/nxthooks-${VERSION}.tgz`;
@@ -57,6 +48,16 @@ Deno.test("from npm pack's tarball", async (t) => {
   addGuard(box);
 
   await t.step("the three commands work", () => assertCommandsWork(box));
+
+  await t.step("it holds no other build output", () => {
+    assert.equal(box.exists(`${prefix}/lib/node_modules/nxthooks/dist/bench`), false);
+  });
+
+  await t.step("the launcher keeps the user's Deno settings from the program", async () => {
+    const env = { DENO_V8_FLAGS: "--bad", DENO_DIR: "" };
+    assert.equal(await succeeds(box, ["nxthooks", "--version"], { env }), `${VERSION}\n`);
+    assert.equal(box.exists("~/.cache/deno"), false);
+  });
 
   await t.step("the launcher passes on a veto's exit code", async () => {
     const stdin = JSON.stringify({ cwd: box.project, ...bash("make deploy") });
