@@ -1,14 +1,12 @@
 // The part of `verify` that looks at one harness. It plans an install, and reports what that would have to mend.
-import { listOf } from "../core/json.ts";
-import { resolvePath } from "../core/paths.ts";
 import { journalFolder } from "../dispatch/journal.ts";
 import { stat } from "../system/files.ts";
+import { checkSwitches } from "./check_switches.ts";
 import { type Finding, isGap, REINSTALL } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import { isOurCommand } from "./marker.ts";
 import { isOnRecord, isPresent } from "./presence.ts";
-import { type OutletPlan, planSite } from "./rewire.ts";
-import { readSetting } from "./settings/mod.ts";
+import { isAsRecorded, type OutletPlan, planSite } from "./rewire.ts";
 import { findHandlers } from "./wiring/entries.ts";
 import { isLibrary, type Site } from "./wiring/mod.ts";
 import type { Slot, SlotState } from "./wiring/outlet.ts";
@@ -35,7 +33,7 @@ export async function checkHarness(
   installation: Installation,
   { skewed = false } = {},
 ): Promise<HarnessReport | undefined> {
-  const { harness: { id: subject }, setup } = site;
+  const subject = site.harness.id;
   const lastCalled = stat(`${journalFolder(installation.machine)}/${subject}.jsonl`)?.mtime ?? undefined;
   const present = await isPresent(site, installation) || isLibrary(site) && lastCalled !== undefined;
   if (!present && !isOnRecord(site, installation)) return undefined;
@@ -46,7 +44,10 @@ export async function checkHarness(
 
   const findings: Finding[] = [];
   if (wired || plans.some(({ refused }) => refused)) {
-    findings.push(...plans.flatMap((plan) => [...slotFindings(plan, skewed), ...plan.findings, ...byHand(plan)]));
+    for (const plan of plans) {
+      const outdatedWorks = skewed && isAsRecorded(plan, installation);
+      findings.push(...slotFindings(plan, outdatedWorks), ...plan.findings, ...byHand(plan));
+    }
   } else if (present) {
     findings.push({
       level: "gap",
@@ -58,9 +59,7 @@ export async function checkHarness(
     const message = `was wired, but ${plans[0]!.outlet.path} is missing and the harness is not found`;
     findings.push({ level: "gap", subject, message, fix: `${REINSTALL}, which wires it again or forgets it` });
   }
-  for (const message of [...setup.warnings ?? [], ...await switchedOff(site, installation)]) {
-    findings.push({ level: "gap", subject, message, fix: "change that setting" });
-  }
+  findings.push(...await checkSwitches(site, plans, installation));
   if (!findings.some(isGap) && slots.every(({ state }) => state === "intact")) {
     const where = plans.filter((plan) => plan.slots.length > 0).map(({ outlet }) => outlet.path);
     const what = slots[0]?.stanza ? `${slots.length} events` : "plugin";
@@ -70,14 +69,14 @@ export async function checkHarness(
   return { site, present, wired, slots, lastCalled, findings };
 }
 
-function slotFindings({ site, outlet, slots }: OutletPlan, skewed: boolean): Finding[] {
+function slotFindings({ site, outlet, slots }: OutletPlan, outdatedWorks: boolean): Finding[] {
   return Object.entries(FAULTS).flatMap(([fault, words]): Finding[] => {
     const faulty = slots.filter(({ state }) => state === fault);
     if (faulty.length === 0) return [];
     const events = faulty.length > 3 ? `${faulty.length} events` : faulty.map(({ stanza }) => stanza?.event).join(", ");
     const message = `${outlet.path}: ${faulty[0]!.stanza ? events : "plugin"} ${words}`;
     return [{
-      level: fault === "outdated" && skewed ? "warn" : "gap",
+      level: fault === "outdated" && outdatedWorks ? "warn" : "gap",
       subject: site.harness.id,
       message,
       fix: REINSTALL,
@@ -95,14 +94,4 @@ function byHand({ site, outlet, settings }: OutletPlan): Finding[] {
     message: `${outlet.path}: ${path.join(".")} calls nxthooks without our marker, so hooks may run twice`,
     fix: "remove that entry",
   }));
-}
-
-async function switchedOff({ setup }: Site, { machine, project }: Installation): Promise<string[]> {
-  const messages = await Promise.all((setup.offSwitches ?? []).map(async ({ file: named, syntax, key, offWhen }) => {
-    const file = resolvePath(named, { ...machine, cwd: project ?? machine.home });
-    // The harness cannot read a switch from a broken file either.
-    const value = await readSetting(file, syntax, key).catch(() => undefined);
-    return value === offWhen || listOf(value).includes(offWhen) ? [`switched off by ${key.join(".")} in ${file}`] : [];
-  }));
-  return [...new Set(messages.flat())];
 }

@@ -1,23 +1,33 @@
 // The part of `verify` that looks at the hooks themselves.
 import { missingLinters } from "../builtins/lint/linters.ts";
 import type { Hook } from "../core/hook.ts";
+import { messageOf } from "../core/json.ts";
+import { whyOff } from "../core/select.ts";
+import { idleKeys } from "../directory/fitness.ts";
 import { isUnrecovered, readFailures } from "../dispatch/failures.ts";
-import { attempt, stat } from "../system/files.ts";
+import { commandLine } from "../dispatch/launch.ts";
+import { lstat } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
 import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 
 const WEEK_SECONDS = 7 * 24 * 3600;
 
-function isOn({ enabled, policy }: Hook): boolean {
-  return enabled && policy !== "off";
+function isOn(hook: Hook): boolean {
+  return !whyOff(hook, Date.now());
 }
 
-function checkSource(hook: Hook): Finding[] {
+function checkStart(hook: Hook, machine: Machine): Finding[] {
   const { name, action, provider, origin } = hook;
-  if (action.kind !== "source" || attempt(() => stat(action.path))?.isFile) return [];
-  const message = `${name}: its source ${action.path} is missing`;
-  if (provider) return [{ level: "note", subject: "hooks", message: `${message}, until ${provider} installs it` }];
-  return [{ level: isOn(hook) ? "gap" : "warn", subject: "hooks", message, fix: `restore it, or mend ${origin}` }];
+  try {
+    if (action.kind === "source" || action.kind === "command") commandLine(action, machine);
+    return [];
+  } catch (error) {
+    const message = `${name} cannot start: ${messageOf(error)}`;
+    const pending = provider && action.kind === "source" && !lstat(action.path);
+    if (pending) return [{ level: "note", subject: "hooks", message: `${message}, until ${provider} installs it` }];
+    return [{ level: isOn(hook) ? "gap" : "warn", subject: "hooks", message, fix: `restore it, or mend ${origin}` }];
+  }
 }
 
 export function checkHooks({ machine, directory: { hooks, problems, config, notice } }: Installation): Finding[] {
@@ -26,8 +36,12 @@ export function checkHooks({ machine, directory: { hooks, problems, config, noti
   const scope = [["only in", config.include], ["not in", config.exclude]] as const;
   const lints = on.some(({ action }) => action.kind === "builtin" && action.id === "lint");
   const linters = lints ? missingLinters(machine) : [];
+  const own = on.filter(({ tier }) => tier !== "builtin");
+  const advising = own.filter(({ policy }) => policy === "advise");
   const notes = [
     ...off.length > 0 ? [`off: ${names(off)}`] : [],
+    ...advising.length > 0 ? [`advise only, and so never block: ${names(advising)}`] : [],
+    ...on.filter(({ offFor }) => offFor.length > 0).map(({ name, offFor }) => `${name} is off in ${offFor.join(", ")}`),
     ...scope.filter(([, globs]) => globs.length > 0)
       .map(([where, globs]) => `[scope] runs them ${where} ${globs.map(({ text }) => text).join(", ")}`),
     ...linters.length > 0 ? [`linters that are not on PATH, and so are skipped: ${linters.join(", ")}`] : [],
@@ -43,7 +57,10 @@ export function checkHooks({ machine, directory: { hooks, problems, config, noti
       message: `${file}: ${message}`,
     })),
     ...notice ? [{ level: "warn", subject: "hooks", message: notice } as const] : [],
-    ...hooks.flatMap(checkSource),
+    ...hooks.flatMap((hook) => checkStart(hook, machine)),
+    ...own.flatMap((hook) =>
+      idleKeys(hook).map((note): Finding => ({ level: "warn", subject: "hooks", message: `${hook.name}: ${note}` }))
+    ),
     ...failing.map(([name, { count, last_error }]): Finding => ({
       level: "warn",
       subject: "hooks",

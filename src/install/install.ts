@@ -8,8 +8,8 @@ import { type LedgerSlot, planLedger, rootOf } from "./ledger.ts";
 import { planLinks } from "./links.ts";
 import { isOnRecord, isPresent } from "./presence.ts";
 import { TAKEOVER } from "./python.ts";
-import { covers, planSite, stepsOf } from "./rewire.ts";
-import { type Current, planMoveFrom, planSwap, refuseOccupied, shimEdits } from "./root.ts";
+import { covers, isAsRecorded, planSite, stepsOf } from "./rewire.ts";
+import { type Current, faultyShims, planMoveFrom, planSwap, refuseOccupied } from "./root.ts";
 import { currentRuntime, isNewer, planVersion, type Program } from "./runtime.ts";
 import { landingPath } from "./settings/guest.ts";
 import { ROLES } from "./shims.ts";
@@ -57,7 +57,7 @@ export async function planInstall(installation: Installation, options: InstallOp
   const planned = (await Promise.all(chosen.map((site) => planSite(site, intent, installation)))).flat();
   // What a newer version wired is not taken back to this one.
   const plans = planned.map((plan) =>
-    kept && plan.slots.some(({ state }) => state === "outdated")
+    kept && plan.slots.some(({ state }) => state === "outdated") && isAsRecorded(plan, installation)
       ? { ...plan, edits: [], slots: [], refused: true }
       : plan
   );
@@ -117,10 +117,9 @@ async function planRuntime(
   const { root, machine } = installation;
   refuseOccupied(installation, sites);
   const installed = currentRuntime(root);
-  const version = readText(`${root}/VERSION`)?.trim() ?? "";
-  if (keepNewer && installed && isNewer(version, program.version)) {
+  if (keepNewer && installed && isNewer(installed.version, program.version)) {
     const current = { installation, sites, runtime: installed };
-    return { current, steps: shimEdits(current).filter(({ path }) => !lstat(path)).map(toStep), kept: version };
+    return { current, steps: faultyShims(current, program).map(toStep), kept: installed.version };
   }
   const { runtime, steps } = await planVersion(program, { root, os: machine.os });
   const current = { installation, sites, runtime };

@@ -22,6 +22,11 @@ export async function markerFor(payload: string): Promise<string> {
   return `hooks/${FORMAT}/${(await sha256(payload)).slice(0, 12)}`;
 }
 
+/** The Python NxtHooks put its dotted version where we put the format's number. */
+export function isNativeMarker(recorded: string): boolean {
+  return /^nxt:hooks\/\d+\//.test(recorded);
+}
+
 /** The first line of `text` that is a command of ours. */
 export function findMarkedCommand(text: string): Marked | undefined {
   const match = MARKED_COMMAND.exec(text);

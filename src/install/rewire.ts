@@ -1,7 +1,10 @@
 import { messageOf } from "../core/json.ts";
+import { readText } from "../system/files.ts";
 import { CONSENTS, type Occasion } from "./consent/mod.ts";
 import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
+import { rootOf } from "./ledger.ts";
+import { isNativeMarker } from "./marker.ts";
 import { type Edit, harnessSteps, type Step } from "./steps.ts";
 import type { Site } from "./wiring/mod.ts";
 import type { Outlet, Rewiring, Slot } from "./wiring/outlet.ts";
@@ -47,4 +50,13 @@ export function covers(
 
 export function stepsOf(plans: readonly OutletPlan[], { machine }: Installation): Step[] {
   return plans.flatMap(({ site, edits }) => harnessSteps(site.harness.id, edits, machine));
+}
+
+/** Whether the outlet holds just what the ledger says that some version of this program wrote for this root. */
+export function isAsRecorded({ outlet }: OutletPlan, { ledger, root }: Installation): boolean {
+  const recorded = ledger.live.filter(({ file, slot }) => outlet.path === file || outlet.path === slot);
+  return recorded.length > 0 &&
+    recorded.every((slot) =>
+      rootOf(slot) === root && isNativeMarker(slot.marker) && readText(slot.file)?.includes(slot.marker.slice(4))
+    );
 }

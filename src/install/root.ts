@@ -3,7 +3,7 @@ import { attempt, listDirectory, lstat, readText } from "../system/files.ts";
 import { removeIfEmpty } from "./created.ts";
 import type { Installation } from "./installation.ts";
 import { hasPythonRuntime, planForwarder } from "./python.ts";
-import { isVersionName, planRetirement, type Runtime, versionFolder } from "./runtime.ts";
+import { isNewer, isVersionName, planRetirement, type Program, type Runtime, versionFolder } from "./runtime.ts";
 import { allShims, shimText } from "./shims.ts";
 import { type Edit, ensureFile, ensureGone, stagedCopies, type Step, toStep } from "./steps.ts";
 import type { Site } from "./wiring/mod.ts";
@@ -15,12 +15,18 @@ export interface Current {
 }
 
 /** The edits that make the shims under `root` start the current runtime. */
-export function shimEdits({ installation, sites, runtime }: Current, root = installation.root): Edit[] {
+function shimEdits({ installation, sites, runtime }: Current, root = installation.root): Edit[] {
   const { machine } = installation;
   const target = { machine, runtime, bin: `${root}/bin`, folder: versionFolder(installation.root, runtime) };
   return allShims(sites, machine).flatMap((shim) =>
     ensureFile(`${root}/bin/${shim.name}`, shimText(shim, target), 0o755)
   );
+}
+
+/** A newer version writes its shims in its own way, so all that `program` can ask of those is that they start it. */
+export function faultyShims(current: Current, program: Program): Edit[] {
+  const { name, version } = current.runtime;
+  return shimEdits(current).filter(({ path }) => !isNewer(version, program.version) || !readText(path)?.includes(name));
 }
 
 /** Each shim is replaced by a rename, so a dispatch starts the old version or the new, and both are whole. */

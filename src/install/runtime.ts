@@ -65,6 +65,13 @@ export function isNewer(version: string, than: string): boolean {
   return numbers(version).localeCompare(numbers(than), "en", { numeric: true }) > 0;
 }
 
+/** A quick look: the bundle's entry names its chunks by their hashes, and an executable goes by its size. */
+export async function isOtherBuild({ version, executable, entry, files }: Runtime, program: Program): Promise<boolean> {
+  if (version !== program.version) return true;
+  if (entry && program.entry) return files[entry]?.sha256 !== await sha256(readBytes(program.entry) ?? "");
+  return !entry && !program.entry && files[executable]?.size !== stat(program.executable)?.size;
+}
+
 async function isIntact(path: string, expected: Runtime["files"][string], thorough = false): Promise<boolean> {
   const info = stat(path);
   if (!info?.isFile || info.size !== expected.size || ((info.mode ?? 0o100) & 0o100) === 0) return false;
@@ -153,7 +160,7 @@ function place(path: string, { source, twin }: { source: string; twin?: string }
 async function proveStarts(folder: string, { executable, entry }: Runtime): Promise<void> {
   const script = entry ? ["run", ...RUN_FLAGS, `${folder}/${entry}`] : [];
   const { code, stderr } = await runProcess([`${folder}/${executable}`, ...script, "--version"], {
-    env: { DENO_DIR: `${folder}/cache`, DENO_NO_UPDATE_CHECK: "1" },
+    env: { DENO_DIR: `${folder}/cache`, DENO_NO_UPDATE_CHECK: "1", DENO_DISABLE_NODE_SHIM: "1" },
     timeoutMs: 60_000,
   });
   if (code !== 0) throw new Error(`the copy does not start (exit ${code}) ${toText(stderr).trim()}`.trim());

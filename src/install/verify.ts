@@ -6,8 +6,16 @@ import type { Installation } from "./installation.ts";
 import { rootOf } from "./ledger.ts";
 import { checkPath } from "./links.ts";
 import { hasPythonRuntime } from "./python.ts";
-import { shimEdits } from "./root.ts";
-import { currentRuntime, damagedFiles, isNewer, type Program, type Runtime, versionFolder } from "./runtime.ts";
+import { faultyShims } from "./root.ts";
+import {
+  currentRuntime,
+  damagedFiles,
+  isNewer,
+  isOtherBuild,
+  type Program,
+  type Runtime,
+  versionFolder,
+} from "./runtime.ts";
 import { findSites, type Site } from "./wiring/mod.ts";
 
 export interface Verification {
@@ -44,7 +52,7 @@ export async function verify(installation: Installation, options: VerifyOptions)
   }
   if (ledger.unreadable.length > 0) {
     const message = `${ledger.file}: line ${ledger.unreadable.join(", ")} cannot be read`;
-    findings.push({ level: "gap", subject: "ledger", message, fix: `delete it, then ${REINSTALL}` });
+    findings.push({ level: "gap", subject: "ledger", message, fix: `delete that line, then ${REINSTALL}` });
   }
   return { runtime, harnesses, findings };
 }
@@ -65,21 +73,25 @@ async function checkRuntime(
     return [gap(`missing from ${root}${hint}`)];
   }
   const folder = versionFolder(root, runtime);
-  const { version } = runtime;
-  // Another version writes its shims in its own way.
-  const shims = shimEdits({ installation, sites, runtime }).map(({ path }) => path)
-    .filter((path) => version === program.version || !lstat(path) && !isNewer(program.version, version));
+  const shims = faultyShims({ installation, sites, runtime }, program).map(({ path }) => path);
   const damaged = [...(await damagedFiles(folder, runtime, thorough)).map((name) => `${folder}/${name}`), ...shims];
   const findings = (["missing", "altered"] as const).flatMap((state) => {
     const [first, ...others] = damaged.filter((path) => (state === "missing") === !lstat(path));
-    const cause = state === "altered" && shims.includes(first!) ? ", or written for other NXT_* or XDG_* folders" : "";
+    const cause = state === "altered" && shims.includes(first!)
+      ? ", or written by another version or for other NXT_* or XDG_* folders"
+      : "";
     return first ? [gap(`${first}${others.length > 0 ? ` and ${others.length} more` : ""}: ${state}${cause}`)] : [];
   });
   if (findings.length === 0) findings.push({ level: "ok", subject: "runtime", message: `${runtime.name} in ${root}` });
-  if (version === program.version) return findings;
-  const older = isNewer(program.version, version);
-  const message = `the wired runtime (${version}) is ${
-    older ? "older" : "newer"
-  } than this command (${program.version})`;
-  return [...findings, { level: "warn", subject: "runtime", message, fix: older ? REINSTALL : "upgrade the command" }];
+  return [...findings, ...await checkVersion(runtime, program)];
+}
+
+async function checkVersion(runtime: Runtime, program: Program): Promise<Finding[]> {
+  const warning = (relation: string, fix: string): Finding[] => {
+    const message = `the wired runtime (${runtime.version}) is ${relation} this command (${program.version})`;
+    return [{ level: "warn", subject: "runtime", message, fix }];
+  };
+  if (isNewer(program.version, runtime.version)) return warning("older than", REINSTALL);
+  if (isNewer(runtime.version, program.version)) return warning("newer than", "upgrade the command, to check it fully");
+  return await isOtherBuild(runtime, program) ? warning("another build than", REINSTALL) : [];
 }

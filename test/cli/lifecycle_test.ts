@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { HARNESS_IDS } from "../../src/harnesses/mod.ts";
 import { proveBlock } from "../../src/install/doctor.ts";
 import { listDirectory, remove } from "../../src/system/files.ts";
-import { Home, posixTest } from "../install/home.ts";
-import { bash, REPOSITORY } from "../support/sandbox.ts";
+import { trusted } from "../install/codex.ts";
+import { Home, posixTest, theirGroup } from "../install/home.ts";
+import { bash, PROGRAM, REPOSITORY } from "../support/sandbox.ts";
 
 const wiredCommand = (home) => home.json("~/.claude/settings.json").hooks.PreToolUse[0].hooks[0].command;
 
@@ -19,7 +20,10 @@ posixTest("install, verify, doctor and uninstall", async (t) => {
   using home = new Home({ homeName: "Zoë O'Neil $x" }).with("claude-code", "codex");
   Object.assign(home.env, { XDG_CONFIG_HOME: home.path("~/con fig"), NXT_STATE_HOME: home.path("~/state") });
   const installed = (...args) => home.exec([home.path("~/.local/bin/nxthooks"), ...args]);
-  const manifest = home.hook("guard", { command: 'echo "no: $DENO_DIR $NODE_OPTIONS" >&2; exit 2', commands: ["rm"] });
+  const manifest = home.hook("guard", {
+    command: 'echo "no: $DENO_DIR $NODE_OPTIONS $PATH." >&2; exit 2',
+    commands: ["rm"],
+  });
   const before = home.tree();
   const send = (command, env) =>
     home.shell(wiredCommand(home), { stdin: JSON.stringify({ cwd: home.project, ...bash(command) }), env });
@@ -66,6 +70,7 @@ posixTest("install, verify, doctor and uninstall", async (t) => {
     const { code, stdout, stderr } = await send("rm x", env);
     assert.deepEqual([code, stderr, home.exists(env.DENO_COVERAGE_DIR)], [0, "", false]);
     assert.match(JSON.parse(stdout).hookSpecificOutput.permissionDecisionReason, /no: \/theirs --require \/gone.js/);
+    assert.ok(stdout.includes(` ${home.env.PATH}.`), stdout);
     const { harnesses } = JSON.parse((await installed("verify", "--json")).stdout);
     assert.deepEqual(harnesses.filter(({ lastCalled }) => lastCalled).map(({ id }) => id), ["claude-code"]);
   });
@@ -79,7 +84,7 @@ posixTest("install, verify, doctor and uninstall", async (t) => {
     ];
     await send("ls");
     const report = await expect(installed("doctor"), 1, /before_tool: crash failed: .*7/);
-    for (const line of [/off: .*quiet/, /GAP.*lost: its source/, /crash failed on its last run/, /GAP.*typo.toml/]) {
+    for (const line of [/off: .*quiet/, /GAP.*lost cannot start/, /crash failed on its last run/, /GAP.*typo.toml/]) {
       assert.match(report, line);
     }
     files.forEach((file) => remove(file));
@@ -87,7 +92,6 @@ posixTest("install, verify, doctor and uninstall", async (t) => {
 
   await t.step("doctor sees a wired command that blocks nothing", async () => {
     // Files that verify finds intact, but a stanza that leads nowhere.
-
     const [report] = (await home.verify()).harnesses;
     const slots = report.slots.map((slot) => ({
       ...slot,
@@ -101,9 +105,7 @@ posixTest("install, verify, doctor and uninstall", async (t) => {
     "uninstall --purge-config leaves the home as it was, but for snapshots, and names what is kept",
     async () => {
       home.write("notes.txt", "precious");
-
       await send("echo gone > notes.txt");
-
       const kept =
         /your hooks in ~\/con fig\/nxt\/hooks\/hooks.d[^]*your snapshots in ~\/state\/hooks\/snapshots[^]*Uninstalled/;
       await expect(installed("uninstall", "--purge-config"), 0, kept);
@@ -145,4 +147,42 @@ posixTest("the library hook in the rollout page blocks, whatever the user's sett
   home.config('[policy]\ndefault = "off"\n[scope]\nexclude = ["*"]\n');
   assert.equal((await home.dispatch("before_tool", bash("git push origin -f"))).verdict, "block");
   assert.equal((await home.dispatch("before_tool", bash("git push origin"))).verdict, "allow");
+});
+
+posixTest("uninstall says that imported hooks stop, keeps their record, and can put them back", async () => {
+  using home = new Home();
+  const original = JSON.stringify({ hooks: { PreToolUse: [theirGroup("true")] } }, null, "\t");
+  home.write("~/.claude/settings.json", original);
+  const before = home.tree();
+  await home.install();
+  await expect(home.run(["import", "--yes"]), 0, /./);
+  await expect(home.run(["uninstall", "--dry-run"]), 0, /1 imported hook will not run/);
+  await expect(home.run(["uninstall", "--purge-config", "--undo-import"]), 0, /1 imported hook put back/);
+  assert.deepEqual(home.tree(), before);
+
+  await home.install();
+  await expect(home.run(["import", "--yes"]), 0, /./);
+  await expect(home.run(["uninstall", "--purge-config"]), 0, /will not run[^]*kept .*imports.json/);
+  await expect(home.run(["import", "--undo", "--yes"]), 0, /./);
+  assert.deepEqual(home.json("~/.claude/settings.json"), JSON.parse(original));
+});
+
+posixTest("at a terminal, install asks before it approves", async () => {
+  using home = new Home().with("codex");
+  const inTerminal = `import os, pty, sys
+answer, seen = sys.argv[1].encode(), b""
+def read(fd):
+    global answer, seen
+    data = os.read(fd, 4096)
+    seen += data
+    if answer and b"[y/N]" in seen:
+        os.write(fd, answer + b"\\r")
+        answer = b""
+    return data
+pty.spawn(sys.argv[2:], read)`;
+  const answering = (answer) => home.exec(["python3", "-c", inTerminal, answer, ...PROGRAM, "install"]);
+  await expect(answering("n"), 0, /waiting for the approval/);
+  assert.deepEqual(await trusted(home, "Stop"), []);
+  await expect(answering("y"), 0, /Installed\./);
+  assert.equal((await trusted(home, "Stop")).length, 1);
 });

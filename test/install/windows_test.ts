@@ -1,10 +1,17 @@
 // Windows's plans, carried out on this system's disk. test/release runs the PowerShell stanzas.
 import assert from "node:assert/strict";
 import { HARNESS_IDS } from "../../src/harnesses/mod.ts";
+import { remove } from "../../src/system/files.ts";
 import { describeMachine } from "../../src/system/machine.ts";
 import { gapsIn, Home, posixTest } from "./home.ts";
 
 class WindowsHome extends Home {
+  constructor(options?) {
+    super(options);
+    this.env.ProgramFiles = this.bin;
+    this.write(`${this.bin}/Git/bin/bash.exe`, "", 0o755);
+  }
+
   override get machine() {
     return describeMachine("windows", (name) => ({ ...this.env, USERPROFILE: this.home })[name]);
   }
@@ -36,7 +43,15 @@ posixTest("a batch shim has CRLF, finds the runtime from its own folder, and kee
   await home.install();
   const shim = () => home.read(`${home.runtimeRoot}/bin/codex-dispatch.cmd`);
   assert.doesNotMatch(shim(), /[^\r]\n|Zoë|chcp|NXT_\w+_HOME/);
-  assert.match(shim(), /\n"%~dp0\.\.\\versions\\[^"]+\\nxthooks\.exe" dispatch --harness codex --out native %\*\r\n/);
+  assert.match(
+    shim(),
+    /\n"%~dp0\.\.\\versions\\[^"]+\\nxthooks\.exe" dispatch --harness codex --out native %\* & call exit \/b %%errorlevel%%\r\n:gone/,
+  );
+  // cmd reads a batch file line by line, so the one that starts the runtime must also end the file.
+  assert.match(
+    home.read(`${home.runtimeRoot}/bin/gemini-dispatch.cmd`),
+    /%\* & if errorlevel .* else exit \/b 0\r\n:gone/,
+  );
   home.env.XDG_CONFIG_HOME = home.path("~/config");
   await home.install();
   assert.match(shim(), /chcp 65001[^]*set "NXT_CONFIG_HOME=[^"]*\\Zoë 100%%\\config\\nxt"/);
@@ -56,4 +71,10 @@ posixTest("the Git Bash stanza starts the runtime", async () => {
     (await home.shell(await home.stanza("claude-code"), { env: { HOME: "/" } })).stdout,
     /native before_tool/,
   );
+});
+
+posixTest("without Git Bash, a stanza that needs it is a gap", async () => {
+  using home = new WindowsHome().with("claude-code", "codex");
+  remove(`${home.bin}/Git`);
+  assert.match(gapsIn(await home.install()), /^claude-code: Git Bash is not found[^\n]*$/);
 });

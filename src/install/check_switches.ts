@@ -1,0 +1,54 @@
+// The part of `verify` that looks for what keeps a harness from running us though our wiring is intact.
+import { listOf } from "../core/json.ts";
+import { dirname, resolvePath } from "../core/paths.ts";
+import { commandLine } from "../dispatch/launch.ts";
+import type { OffSwitch, Setup } from "../harnesses/setup.ts";
+import { attempt } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import type { Finding } from "./finding.ts";
+import type { Installation } from "./installation.ts";
+import type { OutletPlan } from "./rewire.ts";
+import { readSetting } from "./settings/mod.ts";
+import { fatalMistakes } from "./shapes/mod.ts";
+import type { Site } from "./wiring/mod.ts";
+
+export async function checkSwitches(
+  site: Site,
+  plans: readonly OutletPlan[],
+  installation: Installation,
+): Promise<Finding[]> {
+  const gap = (message: string, fix: string): Finding => ({ level: "gap", subject: site.harness.id, message, fix });
+  const setups = [site.setup, ...otherProfiles(site, installation.machine)];
+  const switches = setups.flatMap(({ offSwitches = [] }) => offSwitches);
+  const thrown = await Promise.all(switches.map((one) => describeIfOff(one, installation)));
+  const mistakes = plans.flatMap(({ settings }) => settings ? fatalMistakes(site.harness.id, settings.before) : []);
+  const messages = new Set([...mistakes, ...setups.flatMap(({ warnings = [] }) => warnings), ...thrown.flat()]);
+  return [
+    ...[...messages].map((message) => gap(message, "change that setting")),
+    ...lacksGitBash(site.setup, installation.machine)
+      ? [gap("Git Bash is not found, and our stanzas need it", "install Git for Windows")]
+      : [],
+  ];
+}
+
+/** The harness as it was set up when its root variable, whichever that is, led to each other place on record. */
+function otherProfiles({ harness, otherOutlets }: Site, machine: Machine): Setup[] {
+  const above = (path: string): string[] => dirname(path) === path ? [] : [dirname(path), ...above(dirname(path))];
+  return otherOutlets.flatMap(({ path }) =>
+    [undefined, ...above(path)].map((root) => harness.setup({ ...machine, pathFrom: () => root }))
+      .find(({ wiring }) => ("path" in wiring ? wiring.path : wiring.file) === path) ?? []
+  );
+}
+
+async function describeIfOff(off: OffSwitch, { machine, project }: Installation): Promise<string[]> {
+  const file = resolvePath(off.file, { ...machine, cwd: project ?? machine.home });
+  // The harness cannot read a switch from a broken file either.
+  const value = await readSetting(file, off.syntax, off.key).catch(() => undefined);
+  const isOff = value === off.offWhen || listOf(value).includes(off.offWhen);
+  return isOff ? [`switched off by ${off.key.join(".")} in ${file}`] : [];
+}
+
+function lacksGitBash({ wiring }: Setup, machine: Machine): boolean {
+  return "windowsShell" in wiring && wiring.windowsShell === "bash" &&
+    !attempt(() => commandLine({ kind: "command", posix: "true" }, machine));
+}
