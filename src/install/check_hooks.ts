@@ -3,7 +3,6 @@ import { missingLinters } from "../builtins/lint/linters.ts";
 import type { Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
 import { whyOff } from "../core/select.ts";
-import { idleKeys } from "../directory/fitness.ts";
 import { isUnrecovered, readFailures } from "../dispatch/failures.ts";
 import { commandLine } from "../dispatch/launch.ts";
 import { lstat } from "../system/files.ts";
@@ -58,9 +57,6 @@ export function checkHooks({ machine, directory: { hooks, problems, config, noti
     })),
     ...notice ? [{ level: "warn", subject: "hooks", message: notice } as const] : [],
     ...hooks.flatMap((hook) => checkStart(hook, machine)),
-    ...own.flatMap((hook) =>
-      idleKeys(hook).map((note): Finding => ({ level: "warn", subject: "hooks", message: `${hook.name}: ${note}` }))
-    ),
     ...failing.map(([name, { count, last_error }]): Finding => ({
       level: "warn",
       subject: "hooks",
