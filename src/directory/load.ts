@@ -47,5 +47,5 @@ export async function loadDirectory(machine: Machine, project = "", { remember =
 
 function isCurrent({ stamps, directory, expires = Infinity }: Cached): boolean {
   return Date.now() < expires && Array.isArray(directory.hooks) &&
-    Object.entries(stamps).every(([path, stamp]) => stampOf(path) === stamp);
+    Object.keys(stamps).every((path) => stampOf(path) === stamps[path]);
 }

@@ -15,12 +15,13 @@ export function flatGlob(text: string, pattern = text): Glob {
   return { text, regex: picomatch.makeRe(escapeGroups(pattern), { ...LITERAL, bash: true }).source };
 }
 
-export function toolGlobs(matchers: readonly string[]): Glob[] {
+export function toolGlobs(matchers: readonly string[]): (Glob & { start: string })[] {
   const names = matchers.flatMap((matcher) => matcher.split(/\||,(?![^{]*\})/)).map((name) => name.trim());
   // `.*` is a habit from Claude Code's matchers, and no tool's name has a dot there.
-  return names.filter(Boolean).map((name) =>
-    flatGlob(name, name.replace(/^multiedit$/i, "Edit").replaceAll(".*", "*"))
-  );
+  return names.filter(Boolean).map((name) => {
+    const pattern = name.replace(/^multiedit$/i, "Edit").replaceAll(".*", "*");
+    return { ...flatGlob(name, pattern), start: /^[\w-]*/.exec(pattern)![0].toLowerCase() };
+  });
 }
 
 export function pathGlob(text: string, { windows }: { windows: boolean }): PathGlob {

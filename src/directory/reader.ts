@@ -7,8 +7,9 @@ const SETTLING_MS = 20;
 export function stampOf(path: string): string {
   try {
     const { size, mtime, ctime, ino } = Deno.statSync(path);
-    const unsettled = Math.abs(Date.now() - Number(ctime ?? mtime)) < SETTLING_MS;
-    return unsettled ? `unsettled ${Math.random()}` : `${size} ${Number(mtime)} ${Number(ctime)} ${ino}`;
+    const changed = (ctime ?? mtime)?.getTime() ?? 0;
+    const unsettled = Math.abs(Date.now() - changed) < SETTLING_MS;
+    return unsettled ? `unsettled ${Math.random()}` : `${size} ${mtime?.getTime()} ${changed} ${ino}`;
   } catch (error) {
     return (error as Error).name;
   }
