@@ -3,6 +3,7 @@ import { missingLinters } from "../builtins/lint/linters.ts";
 import type { Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
 import { whyOff } from "../core/select.ts";
+import { isInScope } from "../directory/directory.ts";
 import { isUnrecovered, readFailures } from "../dispatch/failures.ts";
 import { commandLine } from "../dispatch/launch.ts";
 import { lstat } from "../system/files.ts";
@@ -29,7 +30,9 @@ function checkStart(hook: Hook, machine: Machine): Finding[] {
   }
 }
 
-export function checkHooks({ machine, directory: { hooks, problems, config, notice } }: Installation): Finding[] {
+export function checkHooks(
+  { machine, project, directory: { hooks, problems, config, notice } }: Installation,
+): Finding[] {
   const [on, off] = [hooks.filter(isOn), hooks.filter((hook) => !isOn(hook))];
   const names = (some: readonly Hook[]): string => some.map(({ name }) => name).join(", ");
   const scope = [["only in", config.include], ["not in", config.exclude]] as const;
@@ -56,6 +59,9 @@ export function checkHooks({ machine, directory: { hooks, problems, config, noti
       message: `${file}: ${message}`,
     })),
     ...notice ? [{ level: "warn", subject: "hooks", message: notice } as const] : [],
+    ...project && !isInScope(project, config)
+      ? [{ level: "warn", subject: "hooks", message: `by [scope], only library hooks run in ${project}` } as const]
+      : [],
     ...hooks.flatMap((hook) => checkStart(hook, machine)),
     ...failing.map(([name, { count, last_error }]): Finding => ({
       level: "warn",

@@ -23,8 +23,9 @@ export function wantedEvents(harness: Harness, { directory, ledger }: Installati
   const wired = (harness.ownEvents ?? []).filter((native) =>
     ledger.live.some(({ harness: id, file, slot }) => id === harness.id && `${file}${slot}`.includes(`/${native}/`))
   ).map((native): EventName => `${harness.id}:${native}`);
+  const always = (harness.alsoWired ?? []).map((native): EventName => `${harness.id}:${native}`);
   const byNative = new Map<string, EventName>();
-  for (const event of [...EVENTS, ...wired, ...asked]) {
+  for (const event of [...EVENTS, ...always, ...wired, ...asked]) {
     const native = supportFor(harness, event)?.native;
     if (native !== undefined && !byNative.has(native)) byNative.set(native, event);
   }

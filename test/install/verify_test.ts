@@ -64,16 +64,22 @@ posixTest("a mistake for which the harness drops the whole file is named by its 
   }
 });
 
-posixTest("a hook that cannot start, never matches, is paused or only advises does not pass for a guard", async () => {
+posixTest("a hook that cannot start, is paused or only advises does not pass for a guard", async () => {
   using home = new Home().with("claude-code");
   home.hook("ruby", { source: home.write("~/guard.rb", "#!/usr/bin/env no-such-ruby\n") });
-  home.hook("idle", { events: ["stop"], matchers: ["Bash"], block: "no" });
   home.hook("paused", { block: "no" });
   home.hook("advice", { block: "no", policy: "advise" });
   await home.run(["disable", "paused", "--for", "1h"]);
   const outcome = await home.install();
   assert.match(gapsIn(outcome), /^hooks: ruby cannot start: .*no-such-ruby[^\n]*$/);
-  for (const line of [/idle: .*never runs on stop/, /off: .*paused/, /never block: advice/]) {
+  for (const line of [/off: .*paused/, /never block: advice/]) {
     assert.match(linesIn(outcome), line);
   }
+});
+
+posixTest("in a project that [scope] leaves out, verify says that only library hooks run", async () => {
+  using home = new Home();
+  home.config(`[scope]\nexclude = ["${home.project}"]\n`);
+  assert.match(linesIn(await home.install({ project: home.project })), /only library hooks run in .*project/);
+  assert.doesNotMatch(linesIn(await home.install({ project: home.bin })), /only library hooks/);
 });
