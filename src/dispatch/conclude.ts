@@ -1,22 +1,26 @@
 // From the hooks' merged answer to a verdict, given what the session remembers.
-import type { Call } from "../core/call.ts";
+import type { Call, ToolCall } from "../core/call.ts";
+import { contextLimit } from "../core/context.ts";
 import { isStop } from "../core/events.ts";
-import { fit, type Fitted, type Fitting, NOTHING_WAITING } from "../core/fit.ts";
+import { fit, type Fitted, NOTHING_WAITING } from "../core/fit.ts";
 import { combine } from "../core/merge.ts";
 import type { Answer } from "../core/verdict.ts";
 import { fingerprint } from "../system/hash.ts";
+import type { Caller } from "./caller.ts";
+import { offerKeys } from "./offers.ts";
 import type { AgentState, Session } from "./session.ts";
 
 const MOST_CONTINUATIONS = 5;
 const MOST_OFFERS = 256;
 
-export interface Conclusion extends Omit<Fitting, "waiting" | "event"> {
+export interface Conclusion {
+  /** As the harness sent it. */
   readonly call: Call;
   readonly answer: Answer;
+  readonly rewritten?: ToolCall;
+  /** Keys of the inputs that blocks offer for parts of a patch. */
   readonly offers: readonly string[];
   readonly notice?: string;
-  /** Whether any event of the harness can show the user text. */
-  readonly showsMessages: boolean;
 }
 
 /** A repeat that only the session can tell: a second end, or our own "keep going" sent back as a prompt. */
@@ -26,10 +30,19 @@ export function isRepeat({ event, prompt }: Call, { state, agent }: Session): bo
     agent.continuation === fingerprint(prompt?.trim() ?? "");
 }
 
-export function conclude(conclusion: Conclusion, session: Session): Fitted {
-  const { call, offers, notice } = conclusion;
+/** Hooks learn that a stop follows a forced continuation, also where the harness does not say. */
+export function withStopFlag(call: Call, { agent }: Session): Call {
+  return isStop(call.event) ? { ...call, fields: { stop_hook_active: Boolean(agent.stops), ...call.fields } } : call;
+}
+
+export async function conclude(conclusion: Conclusion, caller: Caller, session: Session): Promise<Fitted> {
+  const { call, rewritten, notice } = conclusion;
   const { event } = call;
-  const heard = conclusion.showsMessages ? { message: notice } : { context: [`Tell the user: ${notice}`] };
+  const can = caller.abilities(call);
+  const limit = contextLimit(caller.machine.env("NXTHOOKS_CONTEXT_MAX_CHARS"));
+  const fitting = { event, can, args: rewritten?.args, contextLimit: limit };
+  const offers = [...conclusion.offers, ...rewritten && !can.includes("rewrite") ? await offerKeys(rewritten) : []];
+  const heard = caller.showsMessages ? { message: notice } : { context: [`Tell the user: ${notice}`] };
   const { result, stored } = session.update((state, agent) => {
     const unheard = notice !== undefined && state.noticed !== fingerprint(notice);
     if (unheard) state.noticed = fingerprint(notice);
@@ -38,7 +51,7 @@ export function conclude(conclusion: Conclusion, session: Session): Fitted {
     if (event === "prompt_submit") agent.stops = agent.continuation = undefined;
 
     const answer = combine([capStops(conclusion, agent), unheard ? heard : {}]);
-    const fitted = fit(answer, { ...conclusion, event, waiting: { ...NOTHING_WAITING, ...agent.waiting } });
+    const fitted = fit(answer, { ...fitting, waiting: { ...NOTHING_WAITING, ...agent.waiting } });
     agent.waiting = Object.values(fitted.waiting).some((items) => items.length > 0) ? fitted.waiting : undefined;
     if (isStop(event)) {
       const goesOn = fitted.verdict.decision === "block";

@@ -8,8 +8,8 @@ import { applyPolicy, combine } from "../core/merge.ts";
 import { type Matching, select, type Selection } from "../core/select.ts";
 import type { Answer, Failure } from "../core/verdict.ts";
 import { realPath } from "../system/files.ts";
-import { sha256 } from "../system/hash.ts";
 import { execWithin } from "../system/patterns.ts";
+import { offerKey } from "./offers.ts";
 import type { Job, Setting } from "./run_hook.ts";
 
 export interface Run {
@@ -22,13 +22,6 @@ export interface Run {
 /** How many files of one patch a hook is run for at a time. */
 const USES_AT_ONCE = 8;
 const PATTERN_LIMIT_MS = 1000;
-
-/** Names an input without storing it. A model may reword a call's description, so only what the call does counts. */
-export function offerKey({ name, input }: Pick<ToolUse, "name" | "input">): Promise<string> {
-  const { command, file_path, content, old_string, new_string } = input;
-  const essence = /^(Bash|Write|Edit)$/.test(name) ? { command, file_path, content, old_string, new_string } : input;
-  return sha256(canonicalJson([name, essence]));
-}
 
 export class Judging {
   readonly runs: Run[] = [];
@@ -52,8 +45,14 @@ export class Judging {
     };
   }
 
+  /** Why the hook does not match the call. */
+  whyNot(hook: Hook, call: Call): string | undefined {
+    const selection = this.#select(hook, call);
+    return "why" in selection ? selection.why : undefined;
+  }
+
   /** A pattern that runs out of time cuts its hook short, like the deadline. */
-  select(hook: Hook, call: Call): Selection | { failure: Failure } {
+  #select(hook: Hook, call: Call): Selection | { failure: Failure } {
     const known = this.#selections.get(hook);
     if (known?.call === call) return known.selection;
     let selection;
@@ -67,7 +66,7 @@ export class Judging {
   }
 
   readonly judge: Judge = async (hook, call, mayRewrite) => {
-    const selection = this.select(hook, call);
+    const selection = this.#select(hook, call);
     if ("why" in selection) return undefined;
     const started = performance.now();
     const answer = "failure" in selection

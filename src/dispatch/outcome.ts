@@ -3,6 +3,7 @@ import type { EventName } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Verdict } from "../core/verdict.ts";
+import type { Problem } from "../directory/directory.ts";
 import type { Reply } from "../harnesses/harness.ts";
 import type { Run } from "./judge.ts";
 
@@ -25,6 +26,15 @@ export interface Request {
   readonly dry?: boolean;
   /** Called before any hook runs. */
   onSelected?(hooks: readonly Hook[]): void;
+}
+
+/** What a dispatch knows so far. After a fault it says whether a guard was in play. */
+export interface Progress {
+  call: Call;
+  project: string;
+  inPlay: readonly Hook[];
+  /** In the user's files. */
+  errors: readonly Problem[];
 }
 
 export interface Outcome {

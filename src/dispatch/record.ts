@@ -1,12 +1,16 @@
 // What a dispatch leaves behind, and the alerts that come of it.
+import { distinct } from "../core/context.ts";
 import type { Answer } from "../core/verdict.ts";
 import type { Problem } from "../directory/directory.ts";
 import type { Machine } from "../system/machine.ts";
+import type { Caller } from "./caller.ts";
 import { dueNow, recordRuns } from "./failures.ts";
-import type { JournalRun } from "./journal.ts";
+import { appendToJournal, type JournalRun } from "./journal.ts";
 import type { Run } from "./judge.ts";
+import type { Outcome, Progress } from "./outcome.ts";
 
 const MOST_PROBLEMS = 5;
+const LONGEST_NAME = 200;
 
 /** Records the runs, and gives what the user and the model should now hear about broken hooks and files. */
 export async function alertsFor(
@@ -26,7 +30,25 @@ export function whatItSaid({ decision, failure, input, output, context }: Answer
   return input ? "rewrite" : output !== undefined ? "replace" : decision ?? (context?.length ? "context" : "none");
 }
 
-export function journalRun({ hook, answer, ms }: Run): JournalRun {
+export function writeJournal({ call, verdict, runs, fault }: Outcome, caller: Caller, progress: Progress): void {
+  const faults = distinct([fault, ...progress.errors.map(({ file }) => `${file} does not load`)]);
+  const entry = {
+    v: 1,
+    at: Date.now(),
+    harness: caller.id,
+    event: call.event,
+    session: call.sessionId.slice(0, LONGEST_NAME),
+    project: progress.project,
+    tool: call.tool?.uses[0]?.name.slice(0, LONGEST_NAME),
+    verdict: verdict.decision ?? "none",
+    ms: rounded(performance.now() - caller.started),
+    runs: runs.map(journalRun),
+    faults: faults.length > 0 ? faults : undefined,
+  } as const;
+  appendToJournal(entry, caller.native?.id ?? "manual", caller.machine);
+}
+
+function journalRun({ hook, answer, ms }: Run): JournalRun {
   return {
     hook: hook.name,
     policy: hook.policy,

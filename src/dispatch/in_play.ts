@@ -1,0 +1,43 @@
+// Which hooks take part in an event, before the call itself is looked at.
+import type { Call } from "../core/call.ts";
+import type { Glob, Hook } from "../core/hook.ts";
+import { objectOf, textOf } from "../core/json.ts";
+import { whyNotInPlay } from "../core/select.ts";
+import type { Config, Directory } from "../directory/directory.ts";
+import type { Caller } from "./caller.ts";
+
+export interface InPlay {
+  readonly hooks: readonly Hook[];
+  whyNot(hook: Hook): string | undefined;
+}
+
+export async function findInPlay(
+  { hooks, config }: Directory,
+  { caller, call, project }: { caller: Caller; call: Call; project: string },
+): Promise<InPlay> {
+  const situation = { event: call.event, harness: caller.id, inScope: isInScope(project, config), now: Date.now() };
+  const whyNot = (hook: Hook): string | undefined => whyNotInPlay(hook, situation) ?? whyNotYet(hook, caller, call);
+  return { whyNot, hooks: call.ignore ? [] : [...hooks.filter((hook) => !whyNot(hook)), ...await probe(caller, call)] };
+}
+
+function isInScope(project: string, { include, exclude }: Config): boolean {
+  const matches = ({ regex }: Glob): boolean => new RegExp(regex, "s").test(project);
+  return !exclude.some(matches) && (include.length === 0 || include.some(matches));
+}
+
+/** On a harness that has a preflight, a hook runs either then or before each tool. */
+function whyNotYet({ preflight }: Hook, { request }: Caller, { event }: Call): string | undefined {
+  if (request.preflight) return preflight ? undefined : "it is not a preflight hook";
+  return preflight && request.harness === "pi" && event === "before_tool"
+    ? "on pi it runs at the start of a turn"
+    : undefined;
+}
+
+/** `doctor` proves a block with a rule of its own, which it sends in the payload. */
+async function probe({ request, machine }: Caller, { event }: Call): Promise<Hook[]> {
+  const block = textOf(objectOf(request.payload.nxthooks_doctor).block);
+  if (!block) return [];
+  const { toHook } = await import("../directory/to_hook.ts");
+  const entry = { name: "nxthooks-doctor", events: [event], block };
+  return [toHook({ entry, tier: "builtin", origin: "" }, { overrides: [], defaultPolicy: "enforce", machine })];
+}
