@@ -1,16 +1,14 @@
-// What `snapshots` and `undo` share: finding the project's snapshots, and naming one to the user.
-import { type Catalog, factsOf, findStore, openCatalog, SHORT_ID } from "../builtins/snapshots/catalog.ts";
+// What `snapshots` and `undo` share: finding the project's snapshots, and the one that the user means.
+import { type Catalog, findSnapshot, findStore, openCatalog } from "../builtins/snapshots/catalog.ts";
 import type { Settings } from "../builtins/snapshots/declaration.ts";
 import type { Snapshot } from "../builtins/snapshots/plan.ts";
-import { placeOf } from "../builtins/snapshots/record.ts";
-import { keyOf, type Store } from "../builtins/snapshots/store.ts";
+import { keyOf, pathOf, placeOf } from "../builtins/snapshots/store.ts";
 import { resolvePath } from "../core/paths.ts";
 import { loadDirectory } from "../directory/load.ts";
-import { realPath } from "../system/files.ts";
+import { lstat, realPath } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { findProject } from "../system/project.ts";
 import type { Command } from "./command.ts";
-import { printable } from "./terminal.ts";
 
 export interface Choice {
   readonly session?: string;
@@ -33,38 +31,19 @@ export async function chooseCatalog({ session, project: folder = "." }: Choice, 
   const directory = realPath(typed(folder, machine));
   const project = findProject(directory, machine);
   const settings = (await loadDirectory(machine, project)).config.builtins.snapshots as Settings;
-  return await openCatalog(await findStore({ directory, project }, machine, settings), session);
+  return await openCatalog(findStore({ directory, project }, machine, settings), session);
 }
 
-/** Undefined for no paths. */
-export function choosePaths(paths: string[], store: Store): string[] | undefined {
-  if (paths.includes("")) throw new Error('A path is empty. For the whole project, give "."');
-  const keyFor = (path: string): string => realPath(path) === store.project ? "" : keyOf(store, placeOf(path));
-  return paths.length > 0 ? paths.map((path) => keyFor(typed(path, store.machine))) : undefined;
-}
-
-export function oneLine(text: string): string {
-  return printable(text).replaceAll("\n", "\\n");
-}
-
-export function files(count: number): string {
-  return `${count} ${count === 1 ? "file" : "files"}`;
-}
-
-export function ago(time: number): string {
-  const seconds = Math.max(0, (Date.now() - time) / 1000);
-  const units = [[86400, "d"], [3600, "h"], [60, "min"]] as const;
-  const [size, unit] = units.find(([size]) => seconds >= size) ?? [1, "s"];
-  return `${Math.floor(seconds / size)} ${unit} ago`;
-}
-
-export function describeSnapshot(snapshot: Snapshot): string {
-  const { id, time, harness, session, call } = factsOf(snapshot);
-  const details = [id.slice(0, SHORT_ID), ago(time), harness, session && `session ${session}`].filter(Boolean);
-  return oneLine(`${call} (${details.join(", ")})`);
-}
-
-export function jsonOf(snapshot: Snapshot) {
-  const facts = factsOf(snapshot);
-  return { ...facts, time: new Date(facts.time).toISOString() };
+/** Reads `[snapshot] [paths...]`. `paths` are keys, and undefined when there are none. */
+export function chooseTarget(catalog: Catalog, words: string[]): { snapshot?: Snapshot; paths?: string[] } {
+  const { store } = catalog.history;
+  if (words.includes("")) throw new Error('A path is empty. For the whole project, give "."');
+  const snapshot = findSnapshot(catalog, words[0] ?? "");
+  const paths = words.slice(snapshot ? 1 : 0).map((word) => typed(word, store.machine))
+    .map((path) => realPath(path) === store.project ? "" : keyOf(store, placeOf(path)));
+  // A mistyped id must not turn the words after it into paths for some other snapshot.
+  if (!snapshot && /^[0-9a-f]{4,}$/.test(words[0] ?? "") && !lstat(pathOf(store, paths[0]!))) {
+    throw new Error(`There is no snapshot ${words[0]}. For a file of that name, write ./${words[0]}`);
+  }
+  return { snapshot, paths: paths.length > 0 ? paths : undefined };
 }

@@ -1,27 +1,12 @@
 import { tend } from "../builtins/snapshots/background.ts";
-import {
-  type Catalog,
-  changesSince,
-  findSnapshot,
-  leftOutOf,
-  SHORT_ID,
-  worthListing,
-} from "../builtins/snapshots/catalog.ts";
+import { type Catalog, changesSince, leftOutOf, SHORT_ID, worthListing } from "../builtins/snapshots/catalog.ts";
 import type { Change } from "../builtins/snapshots/history.ts";
 import { isStep, type Snapshot } from "../builtins/snapshots/plan.ts";
-import { isUnder } from "../builtins/snapshots/store.ts";
+import { isWithin } from "../builtins/snapshots/store.ts";
+import { lookUp } from "../core/json.ts";
 import { examples, type Register } from "./command.ts";
-import {
-  ago,
-  type Choice,
-  chooseCatalog,
-  choosePaths,
-  describeSnapshot,
-  files,
-  jsonOf,
-  oneLine,
-  withChoice,
-} from "./snapshot_choice.ts";
+import { type Choice, chooseCatalog, chooseTarget, withChoice } from "./snapshot_choice.ts";
+import { ago, describeSnapshot, files, jsonOf, oneLine } from "./snapshot_words.ts";
 import { color, print, printable, report, shortenHome, table } from "./terminal.ts";
 
 const LONGEST_CALL = 50;
@@ -108,9 +93,8 @@ async function lastChanging(catalog: Catalog, wanted: (change: Change) => boolea
 
 async function diff(catalog: Catalog, words: string[], options: Choice & { now?: boolean }): Promise<void> {
   const { history } = catalog;
-  const named = findSnapshot(catalog, words[0] ?? "");
-  const paths = choosePaths(words.slice(named ? 1 : 0), history.store);
-  const wanted = ({ key }: Change): boolean => paths?.some((path) => isUnder(key, path)) ?? true;
+  const { snapshot: named, paths } = chooseTarget(catalog, words);
+  const wanted = ({ key }: Change): boolean => isWithin(key, paths);
   const snapshot = named ?? await lastChanging(catalog, wanted);
   if (!snapshot && paths) throw new Error(`"${words[0]}" is neither a snapshot nor a path that a call has changed`);
   if (!snapshot) return report({ snapshot: null, files: [] }, options, () => ["No call has changed a file yet."]);
@@ -129,11 +113,5 @@ async function diff(catalog: Catalog, words: string[], options: Choice & { now?:
 
 function paint(line: string): string {
   if (/^(---|\+\+\+) /.test(line)) return color.bold(line);
-  return line[0] === "+"
-    ? color.green(line)
-    : line[0] === "-"
-    ? color.red(line)
-    : line[0] === "@"
-    ? color.cyan(line)
-    : line;
+  return lookUp({ "+": color.green, "-": color.red, "@": color.cyan }, line.charAt(0))?.(line) ?? line;
 }

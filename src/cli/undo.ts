@@ -1,19 +1,11 @@
-import { type Catalog, findSnapshot } from "../builtins/snapshots/catalog.ts";
+import type { Catalog } from "../builtins/snapshots/catalog.ts";
 import { isStep, type Plan, planUndo, type Restore } from "../builtins/snapshots/plan.ts";
 import { carryOut } from "../builtins/snapshots/restore.ts";
 import { pathOf } from "../builtins/snapshots/store.ts";
 import { lstat } from "../system/files.ts";
 import { examples, exitWith, type Register } from "./command.ts";
-import {
-  type Choice,
-  chooseCatalog,
-  choosePaths,
-  describeSnapshot,
-  files,
-  jsonOf,
-  oneLine,
-  withChoice,
-} from "./snapshot_choice.ts";
+import { type Choice, chooseCatalog, chooseTarget, withChoice } from "./snapshot_choice.ts";
+import { describeSnapshot, files, jsonOf, oneLine } from "./snapshot_words.ts";
 import { askUser, color, print, printError, report } from "./terminal.ts";
 
 interface Options extends Choice {
@@ -42,11 +34,7 @@ export const register: Register = (program, machine) => {
 
 async function undo(catalog: Catalog, words: string[], options: Options): Promise<void> {
   const { history, steps } = catalog;
-  const snapshot = findSnapshot(catalog, words[0] ?? "");
-  const paths = choosePaths(words.slice(snapshot ? 1 : 0), history.store);
-  // A mistyped id must not turn the words after it into paths for some other snapshot.
-  const mistyped = !snapshot && paths && /^[0-9a-f]{7,}$/.test(words[0]!) && !lstat(pathOf(history.store, paths[0]!));
-  if (mistyped) throw new Error(`There is no snapshot ${words[0]}. For a file of that name, write ./${words[0]}`);
+  const { snapshot, paths } = chooseTarget(catalog, words);
   const plan = await planUndo(history, { snapshot, paths, among: steps });
   const notes = notesOn(catalog, plan, { chosen: snapshot !== undefined });
 
@@ -121,7 +109,7 @@ function notesOn({ steps }: Catalog, plan: Plan | undefined, { chosen }: { chose
     blind &&
     `Only the files that it named were stored before ${describeSnapshot(blind)}: ${oneLine(blind.start.partial!)}.`,
     unended &&
-    `The harness reported no end for ${unended.start.id}, so all changes up to the next snapshot count as its own.`,
+    `The harness reported no end for ${unended.start.id}, so what changed just after it began counts as its own.`,
   ].filter((note) => note !== undefined);
 }
 

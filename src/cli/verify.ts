@@ -9,7 +9,7 @@ import { currentProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { findingLines, resultLine } from "./findings.ts";
 import { matrixData, matrixLines } from "./matrix.ts";
-import { ago } from "./snapshot_choice.ts";
+import { ago } from "./snapshot_words.ts";
 import { report, table } from "./terminal.ts";
 
 export const register: Register = (program, machine) => {

@@ -17,8 +17,7 @@ const GOAL_STATUSES = 1.5;
 const CONTENT = "export const answer = 42;\n".repeat(200);
 
 const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
-const linesOf = async (box: Sandbox) =>
-  readLog(await locateStore(box.project, box.machine, declaration.settings.parse({})));
+const linesOf = (box: Sandbox) => readLog(locateStore(box.project, box.machine, declaration.settings.parse({})));
 
 /** A committed project whose session has begun, so that its first snapshot is done. */
 export async function snapshottedProject(files: number) {
@@ -28,7 +27,7 @@ export async function snapshottedProject(files: number) {
   await pause(2100);
   await box.exec(["git", "status"]);
   await box.dispatch("session_start", { session_id: "bench" });
-  for (let tries = 0; (await linesOf(box)).length === 0; tries++) {
+  for (let tries = 0; linesOf(box).length === 0; tries++) {
     assert.ok(tries < 3000, "The first snapshot was not taken");
     await pause(100);
   }
@@ -55,7 +54,7 @@ export async function benchSnapshots(rounds: number, dispatch: Dispatch = (box, 
     const changes = box.path("src/m1/f50.txt");
     for (const agents of [1, 4]) {
       const many = (make: (at: number) => Subject) => atOnce(box, Array.from({ length: agents }, (_, at) => make(at)));
-      const earlier = (await linesOf(box)).length;
+      const earlier = linesOf(box).length;
       const figures = await interleave({
         floor: many(floor),
         status: { ...many(() => status), changes },
@@ -64,7 +63,7 @@ export async function benchSnapshots(rounds: number, dispatch: Dispatch = (box, 
           changes,
         },
       }, rounds);
-      const taken: Line[] = (await linesOf(box)).slice(earlier);
+      const taken: Line[] = linesOf(box).slice(earlier);
       assert.ok(taken.length >= rounds * agents && taken.every(({ state, partial }) => state && !partial));
       const large = files > SIZES[0];
       const allowed = GOAL_FLOORS * figures.floor.ms + (large ? GOAL_STATUSES * figures.status.ms : 0);

@@ -29,7 +29,7 @@ posixTest("a shell rm -r is listed, shown, previewed and undone", async () => {
   assert.equal(await output("undo", "--dry-run", "--yes"), preview);
   const unasked = await box.run(["undo"]);
   assert.deepEqual([unasked.code, unasked.stderr], [1, "Nothing was changed. Add --yes to go ahead.\n"]);
-  for (const wrong of [["0123456789", "new"], ["typo"], ["--session", "s9"], [""]]) {
+  for (const wrong of [["0123456789", "new"], ["0123", "new"], ["typo"], ["--session", "s9"], [""]]) {
     assert.equal((await box.run(["undo", "--yes", ...wrong])).code, 1);
   }
   assert.ok(box.exists("new") && !box.exists("src"));

@@ -1,9 +1,8 @@
 // Work that no tool call waits for: the first snapshot, a project that is slow to store, and expiry.
-import { messageOf } from "../../core/json.ts";
 import { remove } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
 import { capture } from "./capture.ts";
-import { Deadline, TooMuch } from "./deadline.ts";
+import { Deadline, isTooMuch } from "./deadline.ts";
 import { expireAll } from "./expiry.ts";
 import { append } from "./log.ts";
 import { type Job, RETRY_MS, type Slow } from "./record.ts";
@@ -15,7 +14,7 @@ const RETRY_AFTER_REFUSAL_MS = 3600_000;
 const LOCK_WAIT_MS = 100;
 
 export async function tend({ project, settings, ...origin }: Job, machine: Machine): Promise<void> {
-  const store = await locateStore(project, machine, settings);
+  const store = locateStore(project, machine, settings);
   ensureStore(store);
   try {
     if (isWalkable(store)) {
@@ -23,7 +22,7 @@ export async function tend({ project, settings, ...origin }: Job, machine: Machi
     }
   } catch (error) {
     // Another job is at it.
-    if (!(error instanceof TooMuch)) throw error;
+    if (!isTooMuch(error)) throw error;
   } finally {
     await expireAll(machine, settings);
   }
@@ -46,7 +45,7 @@ async function save(store: Store, origin: Omit<Job, "project" | "settings">): Pr
     const retryAt = Date.now() + Math.max(RETRY_MS, took / BUSY_SHARE);
     writeNote<Slow>(store, "slow", { reason: `storing the project takes ${took} ms`, retryAt });
   } catch (error) {
-    if (!(error instanceof TooMuch)) throw error;
-    writeNote<Slow>(store, "slow", { reason: messageOf(error), retryAt: Date.now() + RETRY_AFTER_REFUSAL_MS });
+    if (!isTooMuch(error)) throw error;
+    writeNote<Slow>(store, "slow", { reason: error.message, retryAt: Date.now() + RETRY_AFTER_REFUSAL_MS });
   }
 }

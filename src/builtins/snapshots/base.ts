@@ -2,11 +2,12 @@
 // read the index, so they need no lock. When too much differs, a new base is built beside the old one.
 import { listDirectory, makePrivateDirectory, remove, writeAtomic } from "../../system/files.ts";
 import { readJsonBlobs, writeBlob } from "./blobs.ts";
+import { MOST_DRIFT, PLACEHOLDER } from "./capture.ts";
 import { type Deadline, TooMuch } from "./deadline.ts";
 import { Disk, FILE, isInfo, isSettled, LINK, modeOf, SETTLING_MS } from "./disk.ts";
 import { git, GitFailed, linesOf, terminated, throughIndex } from "./git.ts";
 import { findUserGit, readRules, trackedButIgnored } from "./ignore.ts";
-import { MEGABYTE, readNote, type Store, writeNote } from "./store.ts";
+import { type CurrentBase, indexOf, MEGABYTE, readNote, rulesFileOf, type Store, writeNote } from "./store.ts";
 
 /** Kept as a blob, whose id names the base. */
 export interface Base {
@@ -16,32 +17,12 @@ export interface Base {
   readonly modes: [key: string, mode: number][];
 }
 
-/** The base that new snapshots use. */
-export interface CurrentBase {
-  readonly id: string;
-  readonly rules: string;
-  readonly ruleFiles: string[];
-  /** Files that are looked at on every call, whatever git reports. */
-  readonly watched: string[];
-  /** Git rereads files as young as the index, until the index is written again after this time. */
-  readonly settlesAt?: number;
-}
-
 /** What differs from a base. */
 export interface Drift {
   readonly keys: ReadonlySet<string>;
   /** Repositories inside the project, which git has not looked into. */
   readonly nested: readonly string[];
 }
-
-/** Git walks a nested repository like any folder once the index has an entry in it. This is that entry's name. */
-const PLACEHOLDER = ".nxthooks-nested";
-/** A snapshot lists up to this many files that differ from its base. */
-export const MOST_DRIFT = 200;
-
-export const isPlaceholder = (key: string): boolean => key.endsWith(`/${PLACEHOLDER}`);
-export const indexOf = ({ folder }: Store, id: string): string => `${folder}/indexes/${id}`;
-export const rulesFileOf = (store: Store, id: string): string => `${indexOf(store, id)}.rules`;
 
 /** Builds the base that follows `old`, unless another process has just done so. */
 export function rebase(store: Store, old: CurrentBase | undefined, drift: Drift, deadline: Deadline) {

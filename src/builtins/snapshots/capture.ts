@@ -1,12 +1,12 @@
 // Stores the project as it is now. The usual cost is two git processes, side by side, that write nothing.
 import { remove, stat } from "../../system/files.ts";
-import { type CurrentBase, type Drift, indexOf, isPlaceholder, MOST_DRIFT, rebase, rulesFileOf } from "./base.ts";
+import type { Base, Drift } from "./base.ts";
 import { writeBlob } from "./blobs.ts";
 import { type Deadline, TooMuch } from "./deadline.ts";
 import { Disk, type Entries, type Entry, isInfo, isSettled, stampOf } from "./disk.ts";
-import { fieldsOf, git, GitFailed, throughIndex } from "./git.ts";
+import { fieldsOf, git, isGitFailure, throughIndex } from "./git.ts";
 import { ignoreFlags, readRules } from "./ignore.ts";
-import { isWalkable, readNote, type Store, writeNote } from "./store.ts";
+import { type CurrentBase, indexOf, isWalkable, readNote, rulesFileOf, type Store, writeNote } from "./store.ts";
 
 /** The whole project at one time. It is kept as a blob, so an unchanged project adds nothing. */
 export interface State {
@@ -42,15 +42,26 @@ interface Survey {
 
 /** Each round opens one more level of nested repositories. */
 const MOST_ROUNDS = 12;
+/** A snapshot lists up to this many files that differ from its base. */
+export const MOST_DRIFT = 200;
+/** Git walks a nested repository like any folder once the index has an entry in it. This is that entry's name. */
+export const PLACEHOLDER = ".nxthooks-nested";
+/** Git knows this object without storing it. */
+const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+
+export const isPlaceholder = (key: string): boolean => key.endsWith(`/${PLACEHOLDER}`);
 
 /** Gives the id of the state. Throws `TooMuch` at the deadline, or for a project that is not to be walked. */
 export async function capture(store: Store, deadline: Deadline, { refresh = false } = {}): Promise<string> {
   if (!isWalkable(store)) throw new TooMuch("the home folder and / are never walked");
-  if (!stat(store.project)) throw new TooMuch("the project's folder is gone");
+  if (!stat(store.project)) {
+    const base = await writeBlob(store, JSON.stringify({ tree: EMPTY_TREE, rules: "", modes: [] } satisfies Base));
+    return await writeBlob(store, JSON.stringify({ base, files: [], folders: [] } satisfies State));
+  }
   try {
     return await captureFromBase(store, deadline, refresh);
   } catch (error) {
-    if (!(error instanceof GitFailed || error instanceof Deno.errors.NotFound)) throw error;
+    if (!(isGitFailure(error) || error instanceof Deno.errors.NotFound)) throw error;
     // The index may be damaged, or a file went away while git read it. Starting afresh mends both.
     remove(`${store.folder}/base.json`);
     remove(`${store.folder}/seen.json`);
@@ -61,14 +72,15 @@ export async function capture(store: Store, deadline: Deadline, { refresh = fals
 async function captureFromBase(store: Store, deadline: Deadline, refresh: boolean): Promise<string> {
   const seen = readNote<Seen>(store, "seen");
   // A file that we hold stays in view when a new rule hides it from git.
-  const inView = (
-    { id, watched }: CurrentBase,
-  ) => [...watched, ...seen?.base === id ? seen.files.map(([key]) => key) : []];
+  const inView = ({ id, watched }: CurrentBase): string[] =>
+    seen?.base === id ? [...watched, ...seen.files.map(([key]) => key)] : watched;
+  const rebase = async (old: CurrentBase | undefined, drift: Drift): Promise<CurrentBase> =>
+    await (await import("./base.ts")).rebase(store, old, drift, deadline);
   let base = readNote<CurrentBase>(store, "base");
   if (
     !base || refresh || Date.now() > (base.settlesAt ?? Infinity) || base.rules !== readRules(store, base.ruleFiles)
   ) {
-    base = await rebase(store, base, { keys: new Set(base && inView(base)), nested: [] }, deadline);
+    base = await rebase(base, { keys: new Set(base && inView(base)), nested: [] });
   }
   for (let round = 1;; round++) {
     const drift = await scan(store, base, inView(base), deadline);
@@ -80,7 +92,7 @@ async function captureFromBase(store: Store, deadline: Deadline, refresh: boolea
       const hidden = found.some(([key, info]) => isInfo(info) && info.isDirectory && drift.reported.has(key));
       if (last || !hidden) return await writeState(store, { base: base.id, drift, disk, found, seen, deadline });
     }
-    base = await rebase(store, base, drift, deadline);
+    base = await rebase(base, drift);
   }
 }
 

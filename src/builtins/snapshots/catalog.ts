@@ -21,17 +21,17 @@ export interface Catalog {
 export const SHORT_ID = 10;
 
 /** The nearest store at or above `directory`. That of the home folder serves only the home folder itself. */
-export async function findStore(
+export function findStore(
   { directory, project }: { directory: string; project: string },
   machine: Machine,
   settings: Settings,
-): Promise<Store> {
+): Store {
   for (let folder = directory; isInside(directory, folder); folder = dirname(folder)) {
-    const store = await locateStore(folder, machine, settings);
+    const store = locateStore(folder, machine, settings);
     if (!isWalkable(store)) break;
     if (projectOf(store.folder)) return store;
   }
-  return await locateStore(project, machine, settings);
+  return locateStore(project, machine, settings);
 }
 
 /** `session` may be the start of a session's id. */

@@ -1,7 +1,12 @@
 import { openPrivate } from "../../system/files.ts";
 
 /** The project cannot be stored within the time or the size allowed. The message says which. */
-export class TooMuch extends Error {}
+export class TooMuch extends Error {
+  override name = "TooMuch";
+}
+
+/** By name, since each chunk of the bundle has its own copy of the class. */
+export const isTooMuch = (error: unknown): error is TooMuch => (error as Error)?.name === "TooMuch";
 
 export class Deadline {
   private readonly end: number;

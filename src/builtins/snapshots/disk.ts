@@ -52,9 +52,9 @@ export function isSettled({ ctime, mtime }: Deno.FileInfo): boolean {
 /** A file's clock may run a tick behind ours. */
 const CLOCK_TICK_MS = 15;
 
-/** Whether a file or folder was made before `time`. False where the file system does not say. */
-export function isOlderThan(path: string, time: number): boolean {
-  return (lstat(path)?.birthtime?.getTime() || Infinity) < time - CLOCK_TICK_MS;
+/** Whether a file or folder was made, or last written, before `time`. False where the file system does not say. */
+export function isOlderThan(path: string, time: number, clock: "birthtime" | "mtime" = "birthtime"): boolean {
+  return (lstat(path)?.[clock]?.getTime() || Infinity) < time - CLOCK_TICK_MS;
 }
 
 /** An undo stores all that it overwrites, whatever `max_file_mb` says, and touches no file larger than this. */

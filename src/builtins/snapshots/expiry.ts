@@ -1,6 +1,6 @@
-import { attempt, listDirectory, remove, stat, toText, writeAtomic } from "../../system/files.ts";
+import { listDirectory, remove, stat, toText, writeAtomic } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
-import type { Base, CurrentBase } from "./base.ts";
+import type { Base } from "./base.ts";
 import { readBlobs, readJsonBlobs, sizesOf } from "./blobs.ts";
 import type { Seen, State } from "./capture.ts";
 import { Deadline } from "./deadline.ts";
@@ -9,18 +9,15 @@ import { type Entries, isStored } from "./disk.ts";
 import { git, linesOf, terminated } from "./git.ts";
 import { dropLines, type Line, readLog } from "./log.ts";
 import type { Tended } from "./record.ts";
-import { MEGABYTE, projectOf, readNote, type Store, storesFolder, writeNote } from "./store.ts";
+import { allStores, type CurrentBase, MEGABYTE, readNote, type Store, writeNote } from "./store.ts";
 
 const HOUR_MS = 3600_000;
 const DAY_MS = 24 * HOUR_MS;
 
 /** Sweeps each store that has changed or aged since its last sweep, at most hourly. One that fails stops no other. */
 export async function expireAll(machine: Machine, settings: Settings): Promise<void> {
-  for (const { name } of listDirectory(storesFolder(machine))) {
-    const folder = `${storesFolder(machine)}/${name}`;
-    const project = attempt(() => projectOf(folder));
-    if (!project) continue;
-    const found = { project, folder, machine, settings };
+  for (const found of allStores(machine, settings)) {
+    const { folder } = found;
     const store = { ...found, settings: { ...settings, ...readNote<Tended>(found, "tended")?.settings } };
     const sweptAt = readNote<{ at: number }>(store, "swept")?.at ?? changedAt(`${folder}/store.json`);
     if (Date.now() - sweptAt < (changedAt(`${folder}/log.jsonl`) > sweptAt ? HOUR_MS : DAY_MS)) continue;

@@ -17,7 +17,12 @@ export interface GitOutput {
   readonly stderr: string;
 }
 
-export class GitFailed extends Error {}
+export class GitFailed extends Error {
+  override name = "GitFailed";
+}
+
+/** By name, since each chunk of the bundle has its own copy of the class. */
+export const isGitFailure = (error: unknown): boolean => (error as Error)?.name === "GitFailed";
 
 const programs = new WeakMap<Store, string>();
 

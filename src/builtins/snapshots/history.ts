@@ -1,11 +1,12 @@
 // Tells what each step itself changed, as opposed to what a person or another agent changed around it.
-import { basename } from "../../core/paths.ts";
+import { basename, isInside } from "../../core/paths.ts";
+import { namer, untimely, withinTargets } from "./blame.ts";
 import { capture } from "./capture.ts";
-import { Deadline, TooMuch } from "./deadline.ts";
+import { Deadline, isTooMuch } from "./deadline.ts";
 import { Disk, type Entry, isSame, OVERWRITTEN_FILE_MB } from "./disk.ts";
 import { type Picture, readLog } from "./log.ts";
 import { isSameSession, overlap, type Step, stepsOf } from "./steps.ts";
-import { parentsOf, projectOf, readNote, type Store } from "./store.ts";
+import { allStores, isWalkable, pathOf, projectOf, readNote, type Store } from "./store.ts";
 import { Archive, View } from "./view.ts";
 
 export interface Change {
@@ -22,6 +23,7 @@ export class History {
   readonly archive: Archive;
   private readonly observed = new Map<Step, Promise<Change[]>>();
   private present?: Promise<Picture>;
+  private neighbours?: History[];
 
   constructor(readonly store: Store) {
     const lines = projectOf(store.folder) ? readLog(store) : [];
@@ -33,30 +35,42 @@ export class History {
   now(): Promise<Picture> {
     const limit = readNote(this.store, "slow") ? new Deadline(60_000) : Deadline.distant();
     return this.present ??= capture(this.store, limit).then((state) => ({ state }), (error) => {
-      if (error instanceof TooMuch) return { partial: error.message };
+      if (isTooMuch(error)) return { partial: error.message };
       throw error;
     });
   }
 
   /** In name order. */
   async changes(step: Step): Promise<Change[]> {
+    const { store } = this;
     let changes = await this.observe(step);
     if (changes.length === 0 || step.start.kind === "undo") return changes;
-    const mine = namer(step);
-    for (const other of this.steps.filter((each) => overlap(step, each))) {
-      const shared = new Set((await this.observe(other)).map(({ key }) => key));
-      const theirs = namer(other);
-      const stranger = !isSameSession(step.start, other.start);
-      changes = changes.flatMap((change) => {
-        if (!shared.has(change.key)) return [change];
-        if (mine(change.key) !== theirs(change.key)) return mine(change.key) ? [change] : [];
-        return [
-          stranger ? { ...change, doubt: `another session's call (${other.start.id}) ran at the same time` } : change,
-        ];
-      });
+    const mine = namer(store, step);
+    for (const history of this.withNeighbours()) {
+      for (const other of history.steps.filter((each) => overlap(step, each))) {
+        // Damage to another project's store must not stop an undo in this one.
+        const observed = await (history === this ? this.observe(other) : history.observe(other).catch(() => []));
+        const shared = new Set(observed.map(({ key }) => pathOf(history.store, key)));
+        const theirs = namer(history.store, other);
+        const doubt = `another session's call (${other.start.id}) ran at the same time`;
+        changes = changes.flatMap((change) => {
+          const path = pathOf(store, change.key);
+          if (!shared.has(path)) return [change];
+          if (mine(path) !== theirs(path)) return mine(path) ? [change] : [];
+          return [isSameSession(step.start, other.start) ? change : { ...change, doubt }];
+        });
+      }
     }
-    if (!step.asked || step.end) return changes;
-    return changes.map((change) => ({ ...change, doubt: "the call needed permission, and may never have run" }));
+    return changes.map((change) => ({ ...change, doubt: change.doubt ?? untimely(store, step, change) }));
+  }
+
+  /** A project inside this one or around it, such as a work tree, shares files with it but has a store of its own. */
+  private withNeighbours(): History[] {
+    const { project, machine, settings } = this.store;
+    this.neighbours ??= allStores(machine, settings).filter(isWalkable)
+      .filter((each) => isInside(each.project, project) !== isInside(project, each.project))
+      .map((each) => new History(each));
+    return [this, ...this.neighbours];
   }
 
   /** What changed while the step ran, as far as its reach goes. */
@@ -86,11 +100,7 @@ export class History {
       after,
       namedOnly || !after.complete ? named.keys() : before.keysAgainst(after),
     );
-    if (start.reach !== "targets") return changes;
-    const mine = namer(step);
-    const targeted = changes.filter(({ key }) => mine(key));
-    // A command that ran and changed none of its targets ran in some folder that we were not told of.
-    return targeted.length > 0 || !end ? targeted : changes;
+    return start.reach === "targets" ? withinTargets(this.store, step, changes) : changes;
   }
 
   /** What named files held after a call that did not report them. `seen` does not cover an ignored one. */
@@ -133,10 +143,4 @@ export class History {
     return changes.filter(({ key, from }) => from || (absent.has(key) && !selfIgnored.has(key)))
       .sort((a, b) => a.key < b.key ? -1 : 1);
   }
-}
-
-/** Tells whether a step names a file, or a folder that holds it. */
-function namer({ start }: Step): (key: string) => boolean {
-  const named = new Set(start.named?.map(([key]) => key));
-  return (key) => named.has(key) || parentsOf(key).some((parent) => named.has(parent));
 }

@@ -1,8 +1,8 @@
 // The ignore rules that do not live in a .gitignore. A base keeps a copy, so we always know what a snapshot skipped.
-import { isInside, resolvePath } from "../../core/paths.ts";
+import { dirname, isInside, resolvePath } from "../../core/paths.ts";
 import { attempt, readText, realPath, stat } from "../../system/files.ts";
 import type { Deadline } from "./deadline.ts";
-import { fieldsOf, git, GitFailed, type GitOutput, linesOf, runGit, throughIndex } from "./git.ts";
+import { fieldsOf, git, type GitOutput, isGitFailure, linesOf, runGit, throughIndex } from "./git.ts";
 import { keyOf, type Store } from "./store.ts";
 
 export interface UserGit {
@@ -15,7 +15,7 @@ const NO_OUTPUT: GitOutput = { stdout: new Uint8Array(), stderr: "" };
 
 /** The project need not be a repository, or one that our git can read. */
 function orNothing(error: unknown): GitOutput {
-  if (error instanceof GitFailed) return NO_OUTPUT;
+  if (isGitFailure(error)) return NO_OUTPUT;
   throw error;
 }
 
@@ -23,7 +23,8 @@ function orNothing(error: unknown): GitOutput {
 export async function findUserGit(store: Store, deadline: Deadline): Promise<UserGit> {
   const { machine, project } = store;
   const configHome = machine.pathFrom("XDG_CONFIG_HOME") ?? `${machine.home}/.config`;
-  const options = { cwd: project, env: { HOME: machine.home, XDG_CONFIG_HOME: configHome }, deadline };
+  const env = { HOME: machine.home, XDG_CONFIG_HOME: configHome, GIT_CEILING_DIRECTORIES: dirname(project) };
+  const options = { cwd: project, env, deadline };
   const ask = async (...args: string[]): Promise<string[]> =>
     linesOf(await runGit(store, args, options).catch(orNothing))
       .map((path) => resolvePath(path, { os: machine.os, home: machine.home, cwd: project }));

@@ -1,6 +1,6 @@
 // The store's history: one JSON line for each thing that happened.
 import { isObject, parseJson } from "../../core/json.ts";
-import { openPrivate, readText, toText, withLock, writeAll, writeAtomic } from "../../system/files.ts";
+import { attempt, openPrivate, readText, toText, withLock, writeAll, writeAtomic } from "../../system/files.ts";
 import type { Entries } from "./disk.ts";
 import type { Reach } from "./reach.ts";
 import type { Store } from "./store.ts";
@@ -12,6 +12,8 @@ export interface Picture {
   readonly partial?: string;
   /** The files that the call names, wherever they are. */
   readonly named?: Entries;
+  /** The permissions of the folders around them. */
+  readonly folders?: [key: string, mode: number][];
 }
 
 export interface Line extends Picture {
@@ -28,13 +30,15 @@ export interface Line extends Picture {
   /** Of the call's text. It pairs the lines of a call that has no id. */
   readonly digest?: string;
   readonly reach?: Reach;
+  /** The call was not yet running at this time, where the harness says how long it ran. */
+  readonly ranAfter?: number;
   /** An undo's work: what it writes, the snapshots whose calls it reverts, and the paths that it was held to. */
   readonly result?: Entries;
   readonly undoes?: string[];
   readonly paths?: string[];
 }
 
-const TAIL_BYTES = 4096;
+const RECENT_BYTES = 32 * 1024;
 
 const logOf = ({ folder }: Store): string => `${folder}/log.jsonl`;
 /** The line break comes first, so a line that a kill or a full disk cut short spoils no other. */
@@ -54,24 +58,21 @@ export function append(store: Store, facts: Omit<Line, "id">, { durable = false 
   return line;
 }
 
-function parse(text: string): Line[] {
-  return text.split("\n").map(parseJson).filter((line): line is Line => isObject(line) && typeof line.id === "string");
-}
-
 /** Oldest first. */
-export function readLog(store: Store): Line[] {
-  return parse(readText(logOf(store)) ?? "");
+export function readLog(store: Store, { recent = false } = {}): Line[] {
+  const text = recent ? attempt(() => readEnd(logOf(store))) : undefined;
+  return (text ?? readText(logOf(store)) ?? "").split("\n").map(parseJson)
+    .filter((line): line is Line => isObject(line) && typeof line.id === "string");
 }
 
-/** Whether the last thing to happen may be a call whose end was not reported. */
-export function mayEndInOpenCall(store: Store): boolean {
-  const file = openPrivate(logOf(store), { read: true, write: true });
+/** Throws if the file is shorter. */
+function readEnd(path: string): string {
+  const file = Deno.openSync(path);
   try {
-    const tail = new Uint8Array(Math.min(TAIL_BYTES, file.statSync().size));
-    file.seekSync(-tail.length, Deno.SeekMode.End);
-    file.readSync(tail);
-    const { kind = "before" } = parse(toText(tail)).findLast(({ kind }) => kind !== "session") ?? {};
-    return tail.length > 0 && (kind === "before" || kind === "asked");
+    const end = new Uint8Array(RECENT_BYTES);
+    file.seekSync(-end.length, Deno.SeekMode.End);
+    file.readSync(end);
+    return toText(end);
   } finally {
     file.close();
   }

@@ -16,7 +16,7 @@ import {
 import type { Change, History } from "./history.ts";
 import { type PythonSnapshot, pythonView } from "./python.ts";
 import { isSameSession, isUndone, type Step } from "./steps.ts";
-import { isUnder, pathOf, type Store } from "./store.ts";
+import { isWithin, pathOf, type Store } from "./store.ts";
 import type { View } from "./view.ts";
 
 export type Snapshot = Step | PythonSnapshot;
@@ -145,10 +145,6 @@ function withPermissionsOf(current: Entry, entry: Entry): Entry {
   if ((current.mode & 0o100) === (entry.mode & 0o100)) return { ...entry, mode: current.mode };
   const runnable = entry.mode & 0o100 ? (current.mode & 0o444) >> 2 : 0;
   return { ...entry, mode: FILE | (current.mode & 0o666) | runnable };
-}
-
-function isWithin(key: string, paths?: string[]): boolean {
-  return paths?.some((path) => isUnder(key, path)) ?? true;
 }
 
 function diskOf(store: Store): Disk {

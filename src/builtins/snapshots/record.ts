@@ -2,17 +2,18 @@
 import type { Call, ToolCall } from "../../core/call.ts";
 import { messageOf, textOf } from "../../core/json.ts";
 import type { Answer } from "../../core/verdict.ts";
-import { realPath } from "../../system/files.ts";
-import { sha256 } from "../../system/hash.ts";
-import { startDetached } from "../../system/process.ts";
+import { isInside } from "../../core/paths.ts";
+import { stat } from "../../system/files.ts";
+import { fingerprint } from "../../system/hash.ts";
 import { selfCommand } from "../../system/self.ts";
 import type { Host } from "../builtin.ts";
 import { capture, type Seen } from "./capture.ts";
-import { Deadline, TooMuch } from "./deadline.ts";
+import { Deadline, isTooMuch } from "./deadline.ts";
 import type { Settings } from "./declaration.ts";
-import { Disk } from "./disk.ts";
-import { append, type Line, mayEndInOpenCall, type Picture } from "./log.ts";
+import { append, type Line, type Picture, readLog } from "./log.ts";
+import { storeNamed, storeNamedAgain, withSwept } from "./named.ts";
 import type { Reach } from "./reach.ts";
+import { stepsOf } from "./steps.ts";
 import { ensureStore, isWalkable, keyOf, locateStore, projectOf, readNote, type Store, writeNote } from "./store.ts";
 
 /** While this note exists, calls do not wait for the project, and the background stores it now and then. */
@@ -37,14 +38,14 @@ export interface Job {
 
 export const RETRY_MS = 60_000;
 const TEND_EVERY_MS = 24 * 3600_000;
-/** An edit tool's own file is stored up to this size, whatever `max_file_mb` says. */
-const EDITED_FILE_MB = 64;
+/** How long the harness may take to start us once a call has ended. */
+const HANDOVER_MS = 2000;
 const SUMMARY_LENGTH = 160;
 const LONGEST_TEXT = 2000;
 
 export async function record(call: Call, host: Host<Settings>, reach: Reach | undefined): Promise<Answer> {
   const time = Date.now();
-  const store = await locateStore(host.project, host.machine, host.settings);
+  const store = storeFor(call, host);
   const origin = { harness: host.harness, session: call.sessionId };
   const deadline = new Deadline(Math.min(host.settings.wait_ms, host.timeoutMs * 0.9 || Infinity));
   const tend = (summary: string): Promise<void> => startJob(store, { ...origin, summary });
@@ -56,7 +57,7 @@ export async function record(call: Call, host: Host<Settings>, reach: Reach | un
   }
   if (!call.tool) {
     // The turn is over, so whatever changes from here on is not the work of a call that never reported back.
-    if (call.event !== "stop" || !projectOf(store.folder) || !mayEndInOpenCall(store)) return {};
+    if (call.event !== "stop" || !projectOf(store.folder) || !hasOpenCall(store)) return {};
     const { picture, answer } = await photograph(store, deadline, tend);
     append(store, { kind: "stop", time: Date.now(), ...origin, ...picture });
     return answer;
@@ -64,22 +65,45 @@ export async function record(call: Call, host: Host<Settings>, reach: Reach | un
 
   ensureStore(store);
   const text = textOfCall(store, call.tool);
-  const facts = { ...origin, call: call.toolCallId || undefined, digest: (await sha256(text)).slice(0, 6) };
+  const facts = { ...origin, call: call.toolCallId || undefined, digest: fingerprint(text).slice(-6) };
   if (call.event === "permission_request") {
     append(store, { kind: "asked", time, ...facts });
     return {};
   }
-  const before = call.event === "before_tool";
-  const maxFileMb = Math.max(host.settings.max_file_mb, reach === "files" ? EDITED_FILE_MB : 0);
-  const [named, { picture, answer }] = await Promise.all([
-    new Disk(store, { maxFileMb }).entries(namedKeys(store, call.tool)),
-    before || reach !== "files" ? photograph(store, deadline, tend) : { picture: {}, answer: {} },
+  if (call.event === "before_tool") {
+    const [{ picture, answer }, named, description] = await Promise.all([
+      photograph(store, deadline, tend),
+      storeNamed(store, call.tool, reach),
+      // Some harnesses report the end of a call that a guard refused, so only a call that is let through is quoted.
+      describe(call.tool, text),
+    ]);
+    const whole = await withSwept(store, call.tool, { ...picture, named }, deadline);
+    append(store, { kind: "before", time, reach, ...description, ...facts, ...whole });
+    return answer;
+  }
+  const { duration_ms: ran } = call.fields;
+  const ranAfter = typeof ran === "number" ? Math.floor(time - performance.now() - ran - HANDOVER_MS) : undefined;
+  const end = { kind: "after", ...facts, ranAfter } as const;
+  const [{ picture, answer }, named] = await Promise.all([
+    reach === "files" ? { picture: {}, answer: {} } : photograph(store, deadline, tend),
+    reach === "files" ? storeNamed(store, call.tool, reach) : storeNamedAgain(store, { ...end, time, id: "" }),
   ]);
-  // Some harnesses report the end of a call that a guard refused, so only a call that is let through is quoted.
-  if (before) {
-    append(store, { kind: "before", time, reach, ...await describe(call.tool, text), ...facts, ...picture, named });
-  } else append(store, { kind: "after", time: Date.now(), ...facts, ...picture, named });
+  append(store, { ...end, time: Date.now(), ...picture, named });
   return answer;
+}
+
+/** A repository of dotfiles makes the home folder the project of every folder in it. Those get stores of their own. */
+function storeFor({ startDirectory, cwd }: Call, { project, machine, settings }: Host<Settings>): Store {
+  const store = locateStore(project, machine, settings);
+  const folder = startDirectory || cwd;
+  const isDotfiles = !isWalkable(store) && stat(`${project}/.git`) && isInside(folder, project);
+  return isDotfiles ? locateStore(folder, machine, settings) : store;
+}
+
+function hasOpenCall(store: Store): boolean {
+  const recent = stepsOf(readLog(store, { recent: true }));
+  const steps = recent.length > 0 ? recent : stepsOf(readLog(store));
+  return steps.some(({ start, end, next }) => start.kind === "before" && !end && !next);
 }
 
 /** Stores the project if time allows. The call's own files are worth keeping either way, so this does not throw. */
@@ -105,7 +129,7 @@ async function photograph(
     return { picture: { state: await capture(store, deadline) }, answer: {} };
   } catch (error) {
     const picture = partial(messageOf(error));
-    if (!(error instanceof TooMuch)) return { picture, answer: { failure: { cause: messageOf(error) } } };
+    if (!isTooMuch(error)) return { picture, answer: { failure: { cause: messageOf(error) } } };
     if (!isWalkable(store)) return { picture, answer: {} };
     await defer(error.message);
     const message = `snapshot-save: ${error.message}, so for now calls store only the files that they name, ` +
@@ -114,24 +138,12 @@ async function photograph(
   }
 }
 
-function startJob(store: Store, origin: Omit<Job, "project" | "settings">): Promise<void> {
+async function startJob(store: Store, origin: Omit<Job, "project" | "settings">): Promise<void> {
   const { project, settings, machine } = store;
   writeNote<Tended>(store, "tended", { at: Date.now(), settings });
   const job = JSON.stringify({ project, settings, ...origin } satisfies Job);
-  return startDetached(selfCommand("snapshots", "tend", job), { cwd: machine.home });
-}
-
-/** A write lands where a link points, and a deletion takes the link itself, so both are kept. */
-function namedKeys(store: Store, { uses }: ToolCall): Set<string> {
-  const paths = uses.flatMap(({ files }) => files).filter(({ action }) => action !== "read")
-    .flatMap(({ path }) => [realPath(path), placeOf(path)]);
-  return new Set(paths.filter((path) => !/^\/(dev|proc|sys)\//.test(path)).map((path) => keyOf(store, path)));
-}
-
-/** The real path of a file, or of a link rather than its target. */
-export function placeOf(path: string): string {
-  const cut = path.lastIndexOf("/");
-  return cut > 0 ? realPath(path.slice(0, cut)).replace(/\/$/, "") + path.slice(cut) : path;
+  const { startDetached } = await import("../../system/process.ts");
+  await startDetached(selfCommand("snapshots", "tend", job), { cwd: machine.home });
 }
 
 /** The start of a call's command, or of its list of files. */

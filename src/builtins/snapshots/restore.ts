@@ -81,6 +81,8 @@ async function change(
   }
 
   const deletions = restores.filter(({ to }) => !to);
+  const parents = new Set(deletions.flatMap(({ key }) => isOutside(key) ? [] : parentsOf(key)));
+  const newFolders = [...parents].map((key) => pathOf(store, key)).filter((path) => cameSince(path, since));
   for (const { key } of deletions) {
     checkUntouched(key);
     Deno.removeSync(pathOf(store, key));
@@ -101,11 +103,13 @@ async function change(
     if (mode !== undefined) Deno.chmodSync(pathOf(store, key), mode);
   }
 
-  // A folder that is left empty goes too, unless it is older than the snapshot.
-  const parents = new Set(deletions.flatMap(({ key }) => isOutside(key) ? [] : parentsOf(key)));
-  for (const path of [...parents].reverse().map((key) => pathOf(store, key))) {
-    if (lstat(path)?.isDirectory && !isOlderThan(path, since)) attempt(() => Deno.removeSync(path));
-  }
+  // Those that are left empty go too.
+  for (const path of newFolders.reverse()) if (lstat(path)?.isDirectory) attempt(() => Deno.removeSync(path));
+}
+
+/** For a folder that holds added files. If it has gained no entry since `time`, it was moved here with them. */
+function cameSince(folder: string, time: number): boolean {
+  return !isOlderThan(folder, time) || isOlderThan(folder, time, "mtime");
 }
 
 /** Gives the folders that it made. They stay writable until their files are in. */

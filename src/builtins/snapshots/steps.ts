@@ -1,6 +1,6 @@
 // Pairs the lines of the log into steps: a snapshot, and the call or undo that followed it.
 import type { Line } from "./log.ts";
-import { isUnder } from "./store.ts";
+import { isWithin } from "./store.ts";
 
 export interface Step {
   readonly start: Line;
@@ -51,7 +51,7 @@ export function stepsOf(lines: readonly Line[]): Step[] {
 }
 
 export function isUndone({ undoneBy }: Step, key: string): boolean {
-  return undoneBy.some(({ paths }) => paths?.some((path) => isUnder(key, path)) ?? true);
+  return undoneBy.some(({ paths }) => isWithin(key, paths));
 }
 
 export function isSameSession(a: Line, b: Line): boolean {
@@ -60,6 +60,7 @@ export function isSameSession(a: Line, b: Line): boolean {
 
 /** Whether both may have been running at once. */
 export function overlap(a: Step, b: Step): boolean {
-  const endOf = ({ end, next }: Step): number => (end && !end.partial ? end : next)?.time ?? Infinity;
+  const endOf = ({ start, end, next }: Step): number =>
+    (end && (start.partial || !end.partial) ? end : next)?.time ?? Infinity;
   return a !== b && a.start.time < endOf(b) && b.start.time < endOf(a);
 }

@@ -1,8 +1,16 @@
 // One project's snapshots. docs/undo.md describes the files.
 import { objectOf, parseJson } from "../../core/json.ts";
 import { dirname, isInside } from "../../core/paths.ts";
-import { makePrivateDirectory, readText, realPath, stat, writeAtomic } from "../../system/files.ts";
-import { sha256 } from "../../system/hash.ts";
+import {
+  attempt,
+  listDirectory,
+  makePrivateDirectory,
+  readText,
+  realPath,
+  stat,
+  writeAtomic,
+} from "../../system/files.ts";
+import { fingerprint } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
 import { readStore } from "../../system/store.ts";
 import type { Settings } from "./declaration.ts";
@@ -17,14 +25,37 @@ export interface Store {
   readonly settings: Settings;
 }
 
+/** The base that new snapshots use. */
+export interface CurrentBase {
+  readonly id: string;
+  readonly rules: string;
+  readonly ruleFiles: string[];
+  /** Files that are looked at on every call, whatever git reports. */
+  readonly watched: string[];
+  /** Git rereads files as young as the index, until the index is written again after this time. */
+  readonly settlesAt?: number;
+}
+
+export const indexOf = ({ folder }: Store, id: string): string => `${folder}/indexes/${id}`;
+export const rulesFileOf = (store: Store, id: string): string => `${indexOf(store, id)}.rules`;
+
 export function storesFolder(machine: Machine): string {
   return `${machine.folder("state")}/snapshots`;
 }
 
 /** Where a project's store is, or would be. */
-export async function locateStore(directory: string, machine: Machine, settings: Settings): Promise<Store> {
+export function locateStore(directory: string, machine: Machine, settings: Settings): Store {
   const project = realPath(directory);
-  return { project, machine, settings, folder: `${storesFolder(machine)}/${(await sha256(project)).slice(0, 16)}` };
+  return { project, machine, settings, folder: `${storesFolder(machine)}/${fingerprint(project)}` };
+}
+
+/** Every store that this release can read. */
+export function allStores(machine: Machine, settings: Settings): Store[] {
+  return listDirectory(storesFolder(machine)).flatMap(({ name }) => {
+    const folder = `${storesFolder(machine)}/${name}`;
+    const project = attempt(() => projectOf(folder));
+    return project ? [{ project, folder, machine, settings }] : [];
+  });
 }
 
 /** The project of the store in `folder`, if there is one. A later release's store is refused, not guessed at. */
@@ -79,7 +110,13 @@ export function keyOf({ project }: Store, path: string): string {
 }
 
 export function pathOf({ project }: Store, key: string): string {
-  return isOutside(key) ? key : `${project.replace(/\/$/, "")}/${key}`;
+  return isOutside(key) ? key : key ? `${project.replace(/\/$/, "")}/${key}` : project;
+}
+
+/** The real path of a file, or of a link rather than its target. */
+export function placeOf(path: string): string {
+  const cut = path.lastIndexOf("/");
+  return cut > 0 ? realPath(path.slice(0, cut)).replace(/\/$/, "") + path.slice(cut) : path;
 }
 
 export function isOutside(key: string): boolean {
@@ -87,8 +124,13 @@ export function isOutside(key: string): boolean {
 }
 
 /** Whether `key` is `folder` or lies in it. The project itself has the empty key. */
-export function isUnder(key: string, folder: string): boolean {
+function isUnder(key: string, folder: string): boolean {
   return folder === "" ? !isOutside(key) : isInside(key, folder);
+}
+
+/** Whether `key` is under one of the keys that the user named, if any were. */
+export function isWithin(key: string, paths?: readonly string[]): boolean {
+  return paths?.some((path) => isUnder(key, path)) ?? true;
 }
 
 /** The folders above a key, outermost first. */

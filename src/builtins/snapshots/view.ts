@@ -1,8 +1,8 @@
 // Reads snapshots back: what a path held, and whether a snapshot could have seen it at all.
 import { remove, writeAtomic } from "../../system/files.ts";
-import { type Base, isPlaceholder } from "./base.ts";
+import type { Base } from "./base.ts";
 import { readBlobs, readJsonBlobs, type Source } from "./blobs.ts";
-import type { State } from "./capture.ts";
+import { isPlaceholder, type State } from "./capture.ts";
 import { type Entry, FILE, isLeftOut, isStored, LINK } from "./disk.ts";
 import { fieldsOf, git, terminated } from "./git.ts";
 import type { Picture } from "./log.ts";
@@ -83,13 +83,13 @@ export class Archive {
   /** `stateIds` are oldest first. They are mostly read newest first, so each read fetches those before it too. */
   constructor(private readonly store: Store, private readonly stateIds: readonly string[]) {}
 
-  async view({ state: id, named = [], partial }: Picture): Promise<View> {
-    if (!id) return View.of(new Map(named));
+  async view({ state: id, named = [], folders: around = [], partial }: Picture): Promise<View> {
+    if (!id) return new View(NO_BASE, new Map(named), false, new Map(around));
     const { base, files, folders } = await this.state(id);
     if (!this.bases.has(base)) this.bases.set(base, this.loadBase(base));
     const loaded = this.bases.get(base)!;
     if (this.bases.size > BASES_KEPT) this.bases.delete(this.bases.keys().next().value!);
-    return new View(await loaded, new Map([...files, ...named]), !partial, new Map(folders));
+    return new View(await loaded, new Map([...files, ...named]), !partial, new Map([...folders, ...around]));
   }
 
   async state(id: string): Promise<State> {

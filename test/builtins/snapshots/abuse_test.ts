@@ -22,7 +22,7 @@ posixTest("fifty dispatches at once, across five new projects, lose no snapshot"
   }));
   for (const project of projects) {
     box.project = project;
-    const lines = readLog(await locateStore(project, box.machine, box.settings));
+    const lines = readLog(locateStore(project, box.machine, box.settings));
     assert.equal(
       new Set(lines.filter(({ state, partial }) => state && !partial).map(({ session }) => session)).size,
       10,

@@ -6,7 +6,7 @@ import { writeNote } from "../../../src/builtins/snapshots/store.ts";
 import { bash } from "../../support/sandbox.ts";
 import { COMMIT, pause, posixTest, Workshop } from "./support.ts";
 
-const objects = async (box) => box.sh(`find '${(await box.store()).folder}/git/objects' -type f | sort`);
+const objects = (box) => box.sh(`find '${box.store().folder}/git/objects' -type f | sort`);
 
 posixTest("nothing is stored when nothing changed, for a read-only call, or in a dry run", async () => {
   using box = new Workshop();
@@ -16,11 +16,11 @@ posixTest("nothing is stored when nothing changed, for a read-only call, or in a
   await box.fire("stop");
   assert.deepEqual(box.tree(box.home), {});
   await box.agentRuns("sh -c true");
-  const stored = await objects(box);
+  const stored = objects(box);
   await box.agentRuns("touch a");
-  assert.equal(await objects(box), stored);
+  assert.equal(objects(box), stored);
   assert.equal((await box.listed()).length, 1);
-  assert.equal(Deno.statSync((await box.store()).folder).mode & 0o077, 0);
+  assert.equal(Deno.statSync(box.store().folder).mode & 0o077, 0);
 });
 
 posixTest("nested repositories, with or without a commit, and submodules are stored", async () => {
@@ -86,7 +86,7 @@ posixTest("a credential in a command is not written to the log", async () => {
   const token = ["ghp", "Zk3vQ9xLr7TbW2mYc8NdH5sJf4GaU6pEo1Ri"].join("_");
   await box.begin(bash(`deploy --token ${token}`));
   await box.fire("after_tool_failure", bash("login --password refused-by-a-guard"));
-  const log = JSON.stringify(readLog(await box.store()));
+  const log = JSON.stringify(readLog(box.store()));
   assert.ok(log.includes("deploy --token") && !log.includes(token.slice(8, -4)) && !log.includes("refused"));
 });
 
@@ -95,9 +95,21 @@ posixTest("the home folder is never walked, but an edited file in it is stored",
   box.project = box.home;
   box.sh("echo 1 > a; echo 2 > b");
   await box.agentWrites("a", "changed");
-  assert.equal((await objects(box)).trim().split("\n").length, 2);
+  assert.equal(objects(box).trim().split("\n").length, 2);
   await box.undo();
   assert.equal(box.read("a"), "1\n");
+});
+
+posixTest("a folder is stored although the home folder around it is a repository of dotfiles", async () => {
+  using box = new Workshop();
+  box.sh("git init -q ~; echo '*' | tee ~/.gitignore > ~/.git/info/exclude");
+  box.project = box.path("~/notes");
+  box.write("a", "1");
+  await box.dispatch("before_tool", bash("./clean"));
+  box.sh("rm a");
+  await box.dispatch("after_tool", bash("./clean"));
+  await box.run(["undo", "--yes"]);
+  assert.equal(box.read("a"), "1");
 });
 
 posixTest("a slow project holds up one call, and the background takes over", async () => {
@@ -113,7 +125,7 @@ posixTest("a slow project holds up one call, and the background takes over", asy
   assert.match((await box.native("before_tool", bash("rm a"))).answer.systemMessage, /takes over 100 ms/);
   assert.equal((await box.native("before_tool", bash("rm a"))).stdout, "");
   box.sh(`rm a; touch ${gate}`);
-  const store = await box.store();
+  const store = box.store();
   for (let tries = 0; tries < 600 && !readLog(store).some(({ kind }) => kind === "session"); tries++) await pause(100);
   assert.match((await box.run(["snapshots"])).stdout, /in the background[^]*\(partial\)[^]*takes over 100 ms/);
   box.sh("rm b");
@@ -127,7 +139,7 @@ posixTest(
   async () => {
     using box = new Workshop();
     const job = { project: box.project, settings: box.settings, harness: "test", session: "s1", summary: "" };
-    writeNote(await box.store(), "slow", { reason: "slow", retryAt: 2 ** 50 });
+    writeNote(box.store(), "slow", { reason: "slow", retryAt: 2 ** 50 });
     await tend(job, box.machine);
     await box.agentRuns("touch a");
     assert.equal((await box.listed())[0].partial, undefined);
@@ -143,7 +155,7 @@ posixTest("a damaged index, note or log line costs no later snapshot, and a late
   using box = new Workshop();
   box.fill();
   await box.agentWrites("a", "1");
-  const { folder } = await box.store();
+  const { folder } = box.store();
   for (
     const damage of ["for f in indexes/*; do echo x > $f; done", "rm -r indexes", "echo { | tee *.json >> log.jsonl"]
   ) {
@@ -164,7 +176,7 @@ posixTest("snapshots expire by size and by age, and those that stay still restor
   const before = box.tree();
   await box.agentRuns("rm -r noise bulk");
   box.settings.max_store_mb = 0.7;
-  const store = await box.store();
+  const store = box.store();
   await expire(store, { graceMs: 0 });
   const kept = (await box.listed()).length;
   assert.ok(kept > 1 && kept < 5, `${kept} kept`);

@@ -58,8 +58,14 @@ export class Workshop extends Sandbox {
     await end();
   }
 
+  /** Moves all that has happened into the past. */
+  backdate(ms) {
+    const log = `${this.store().folder}/log.jsonl`;
+    this.write(log, this.read(log).replace(/"time":(\d+)/g, (_, time) => `"time":${time - ms}`));
+  }
+
   async plan({ id, paths, session } = {}) {
-    const catalog = await openCatalog(await this.store(), session);
+    const catalog = await openCatalog(this.store(), session);
     const snapshot = id && findSnapshot(catalog, id);
     const plan = await planUndo(catalog.history, { snapshot, paths, among: catalog.steps });
     return { plan, apply: () => carryOut(catalog.history, plan) };
@@ -73,7 +79,7 @@ export class Workshop extends Sandbox {
 
   /** Newest first. */
   async listed() {
-    const rows = await Array.fromAsync(worthListing(await openCatalog(await this.store())));
+    const rows = await Array.fromAsync(worthListing(await openCatalog(this.store())));
     return rows.map(([step, changes]) => ({ ...(step.start ?? step), changed: changes.map(({ key }) => key) }));
   }
 

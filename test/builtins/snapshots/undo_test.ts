@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { bash, write } from "../../support/sandbox.ts";
+import { write } from "../../support/sandbox.ts";
 import { pause, posixTest, Workshop } from "./support.ts";
 
 for (const indexed of [false, true]) {
@@ -22,7 +22,7 @@ for (const indexed of [false, true]) {
     await box.undo({ id });
     assert.deepEqual(box.read("new/deep/file"), "n\n");
     assert.deepEqual(box.tree(), after);
-    box.sh(`git --git-dir='${(await box.store()).folder}/git' fsck --strict`);
+    box.sh(`git --git-dir='${box.store().folder}/git' fsck --strict`);
   });
 
   posixTest(`files, folders and links that swap places are swapped back (indexed: ${indexed})`, async () => {
@@ -62,77 +62,6 @@ posixTest("naming a file steps back through its versions and leaves the others",
     assert.deepEqual([box.read("a"), box.read("b")], [expected, "3\n"]);
   }
   assert.equal(await box.undo({ paths: ["a"] }), undefined);
-});
-
-posixTest("a person's later changes stay unless the files are named", async () => {
-  using box = new Workshop();
-  box.sh("echo old | tee a b > c");
-  await box.agentRuns("sed -i.bak s/old/agent/ a b");
-  box.sh("echo mine | tee b c > new");
-  const [{ id }] = await box.listed();
-  assert.deepEqual((await box.undo()).left, { b: "someone has changed it since" });
-  assert.equal(box.sh("cat *"), "old\nmine\nmine\nmine\n");
-  const forced = await box.undo({ id, paths: ["b"] });
-  assert.equal(box.sh("cat *"), "old\nold\nmine\nmine\n");
-  await box.undo({ id: forced.id });
-  assert.equal(box.read("b"), "mine\n");
-});
-
-posixTest("going back to a snapshot reverts that session's calls, and stops at anyone else's work", async () => {
-  using box = new Workshop();
-  await box.agentWrites("mine", "1");
-  const [{ id }] = await box.listed();
-  await box.agentWrites("shared", "agent");
-  box.write("shared", "person");
-  await box.agentWrites("theirs", "other", { session: "s2" });
-  await box.agentWrites("shared", "agent again");
-  await box.agentWrites("mine", "2");
-  await box.undo({ id });
-  assert.deepEqual(["mine", "shared", "theirs"].map((path) => box.read(path)), [undefined, "person", "other"]);
-});
-
-posixTest("what another agent changes during a call is not that call's", async () => {
-  using box = new Workshop();
-  const end = await box.begin(bash("make"));
-  box.write("built", "1");
-  await box.agentWrites("edited", "2", { session: "s2" });
-  await box.agentRuns("touch unclear", { session: "s2" });
-  await end();
-  assert.match((await box.undo({ session: "s1" })).left.unclear, /another session's call/);
-  assert.equal(box.sh("ls"), "edited\nunclear\n");
-});
-
-posixTest("what a person changes while an edit or a plain command awaits permission stays", async () => {
-  using box = new Workshop();
-  box.write("src/a", "1");
-  for (const [payload, effect] of [[bash("rm -r src"), "rm -r src"], [write("src/a"), "echo 2 > src/a"]]) {
-    const end = await box.begin(payload);
-    box.sh(`echo x >> notes; ${effect}`);
-    await end();
-    await box.undo();
-    assert.equal(box.read("src/a"), "1");
-  }
-  assert.equal(box.read("notes"), "x\nx\n");
-});
-
-posixTest("a call with no reported end is closed by the end of the turn", async () => {
-  using box = new Workshop();
-  box.write("a", "1");
-  await box.begin(bash("./fails"), { ids: false });
-  box.sh("rm a");
-  await box.fire("stop");
-  box.write("mine", "2");
-  await box.undo();
-  assert.equal(box.sh("cat *"), "12");
-});
-
-posixTest("a call that was refused permission is not blamed for what came after", async () => {
-  using box = new Workshop();
-  await box.begin(bash("./risky"));
-  await box.fire("permission_request", bash("./risky"));
-  box.write("mine", "1");
-  assert.match((await box.undo()).left.mine, /may never have run/);
-  assert.equal(box.read("mine"), "1");
 });
 
 posixTest("edits to ignored files, files outside and through links are undone, reported ends or not", async () => {
@@ -198,9 +127,50 @@ posixTest("a move is reversed, but a file moved in from out of sight is not dele
   box.sh("echo data/ > .gitignore; mkdir data; echo only > data/copy; echo 1 > a");
   if (!Deno.lstatSync(box.path("a")).birthtime?.getTime()) return;
   await pause(40);
-  await box.agentRuns("mv a b; mv data seen");
+  await box.agentRuns("mv a b; mv dat? seen");
   assert.deepEqual((await box.undo()).left, { "seen/copy": "it was moved here, and cannot be put back" });
   assert.equal(box.sh("ls; cat seen/copy"), "a\nseen\nonly\n");
+});
+
+posixTest("undoing the move of a folder leaves no empty one behind", async () => {
+  using box = new Workshop();
+  box.write("old/deep/a", "1");
+  await pause(40);
+  const before = box.tree();
+  await box.agentRuns("mv old new");
+  await box.undo();
+  assert.deepEqual(box.tree(), before);
+});
+
+posixTest("what rm -r, mv or git clean -x takes from out of git's sight comes back too", async () => {
+  using box = new Workshop();
+  box.fill("app/bulk");
+  box.sh(`git init -q; printf '.env\\nkeys/\\n' > .gitignore; mkdir -pm 700 app/keys/old ~/notes; chmod 700 app/keys
+    echo 1 | tee .env app/.env app/keys/id app/keys/old/id > ~/notes/a; git add .`);
+  const look = () => [box.tree(box.path("app")), box.read(".env"), box.tree(box.path("~/notes"))];
+  const before = look();
+  for (const command of ["rm -r app", "rm -r app/keys/old ~/notes", "mv app/keys ~/moved", "git clean -qfdx"]) {
+    await box.agentRuns(command);
+    assert.deepEqual((await box.undo()).left, {}, command);
+    assert.deepEqual(look(), before, command);
+  }
+});
+
+posixTest("a deleted folder that was not stored is named, and undo does not slip past its call", async () => {
+  using box = new Workshop();
+  box.fill("node_modules");
+  box.sh("git init -q; git init -q inner; echo 1 > inner/a");
+  await box.agentWrites("wanted", "1");
+  await box.agentRuns("rm -rf node_modules .git inner");
+  assert.deepEqual(Object.keys((await box.undo()).left), [".git", "inner/.git", "node_modules"]);
+  assert.equal(box.sh("ls -A . inner | xargs"), ".: inner wanted inner: a\n");
+});
+
+posixTest("a stale lock that an agent took out of the repository is not put back", async () => {
+  using box = new Workshop();
+  box.sh("git init -q; touch .git/index.lock");
+  await box.agentRuns("rm -f .git/index.lock");
+  assert.equal(await box.undo(), undefined);
 });
 
 posixTest("an empty folder older than the snapshot stays", async () => {
@@ -221,7 +191,7 @@ posixTest("a change after the preview, or lost content, stops the undo before it
   const before = box.tree();
   await assert.rejects(apply(), /b has changed since the preview/);
   const { blob } = plan.restores[0].to;
-  Deno.removeSync(`${(await box.store()).folder}/git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`);
+  Deno.removeSync(`${box.store().folder}/git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`);
   await assert.rejects(box.undo(), /Cannot restore a: its content is missing/);
   assert.deepEqual(box.tree(), before);
 });

@@ -1,0 +1,38 @@
+// Whether a change that was seen around a call is that call's own work.
+import { basename } from "../../core/paths.ts";
+import { attempt, lstat } from "../../system/files.ts";
+import type { Change } from "./history.ts";
+import type { Step } from "./steps.ts";
+import { parentsOf, pathOf, type Store } from "./store.ts";
+
+/** A call that reported no end may have been interrupted or refused at once. It is blamed for this long. */
+const UNENDED_CALL_MS = 15_000;
+
+/** Tells whether a step names a path, or a folder that holds it. */
+export function namer(store: Store, { start }: Step): (path: string) => boolean {
+  const named = new Set(start.named?.map(([key]) => pathOf(store, key)));
+  return (path) => named.has(path) || parentsOf(path).some((parent) => named.has(parent));
+}
+
+/** A plain command changes its targets only. If it changed none, it may have run in a folder that we were not told of. */
+export function withinTargets(store: Store, step: Step, changes: Change[]): Change[] {
+  const names = namer(store, step);
+  const targeted = changes.filter(({ key }) => names(pathOf(store, key)));
+  if (targeted.length > 0 || !step.end) return targeted;
+  const targets = new Set(step.start.named?.map(([key]) => basename(pathOf(store, key))));
+  return changes.filter(({ key }) => key.split("/").some((name) => targets.has(name)));
+}
+
+/** Why a change may have been made while the call was not running. */
+export function untimely(store: Store, { start, end, asked, next }: Step, { key, to }: Change): string | undefined {
+  if (asked && !end) return "the call needed permission, and may never have run";
+  if (!to || (end && !(asked && end.ranAfter))) return undefined;
+  const info = attempt(() => lstat(pathOf(store, key)));
+  // The change was made by this time. A program can set mtime back, and Deno gives ctime in whole seconds.
+  const latest = info ? Math.max(Number(info.mtime), Number(info.ctime)) : Infinity;
+  if (end) {
+    return latest > start.time && latest < end.ranAfter! ? "it changed while the call awaited permission" : undefined;
+  }
+  const late = Math.min(latest, next?.time ?? Date.now()) > start.time + UNENDED_CALL_MS;
+  return late ? "it changed long after the call began, and the call reported no end" : undefined;
+}
