@@ -1,4 +1,7 @@
 import { Argument } from "commander";
+import { EVENTS } from "../core/events.ts";
+import { lookUp } from "../core/json.ts";
+import { HARNESS_IDS } from "../harnesses/mod.ts";
 import { currentProject } from "../system/project.ts";
 import { type Command, examples, type Register } from "./command.ts";
 import { print } from "./terminal.ts";
@@ -24,6 +27,12 @@ compdef _nxthooks nxthooks`,
 }`,
 };
 
+const VALUES: Readonly<Record<string, readonly string[]>> = {
+  harness: HARNESS_IDS,
+  harnesses: HARNESS_IDS,
+  event: EVENTS,
+};
+
 async function candidates(
   program: Command,
   before: readonly string[],
@@ -31,7 +40,8 @@ async function candidates(
 ): Promise<string[]> {
   const command = before.reduce((at, word) => at.commands.find((child) => child.name() === word) ?? at, program);
   const awaited = command.options.find(({ long, required }) => required && long === before.at(-1));
-  if (awaited) return awaited.long === "--hook" ? await hookNames() : awaited.argChoices ?? [];
+  if (awaited?.long === "--hook") return await hookNames();
+  if (awaited) return awaited.argChoices ?? [...lookUp(VALUES, awaited.name()) ?? []];
   const help = command.createHelp();
   return [
     ...help.visibleCommands(command).map((child) => child.name()),

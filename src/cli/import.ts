@@ -40,10 +40,8 @@ async function importHooks(options: Options, machine: Machine): Promise<void> {
     project: currentProject(machine),
     inProject: options.project === true,
   });
-  const { include, exclude } = installation.directory.config;
   const notes = plan.moving.size === 0 ? [] : [
     "Once moved, they run on every harness that nxthooks is wired into.",
-    ...include.length + exclude.length > 0 ? ["Your [scope] applies to them: they will not run outside it."] : [],
     ...[...plan.moving.keys()].some(({ source }) => source.project)
       ? ["The project's hooks are trusted for you. Others who work on it need nxthooks, and `nxthooks trust`."]
       : [],

@@ -3,36 +3,30 @@ import { whyOff } from "../core/select.ts";
 import { matcherText } from "../directory/idle_keys.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { currentProject } from "../system/project.ts";
-import type { Register } from "./command.ts";
+import { examples, type Register } from "./command.ts";
 import { describeProblem, noticesFor } from "./directory_notes.ts";
-import { printError, report, shortenHome, table } from "./terminal.ts";
+import { printError, report, shortened, shortenHome, table } from "./terminal.ts";
 
-const LONGEST_CELL = 60;
-
-function shortened(text: string): string {
-  return text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL - 3)}...` : text;
-}
-
-function describeAction({ action }: Hook, home: string): string {
-  if ("path" in action) return shortenHome(action.path, home);
+function describeAction({ action }: Hook): string {
+  if ("path" in action) return action.path;
   if (action.kind === "builtin") return "(built in)";
-  const text = action.kind === "command"
+  return action.kind === "command"
     ? action.posix ?? action.windows ?? ""
     : action.block
     ? `block: ${action.block}`
     : action.ask
     ? `ask: ${action.ask}`
     : `context: ${action.context}`;
-  return text;
 }
 
-function summary(hook: Hook, home: string) {
+function summary(hook: Hook, home: string, copy?: string) {
   const { name, tier, origin, description, events, commands, policy, fail, order, timeoutMs } = hook;
   return {
     ...{ name, tier, origin, description, events, policy, fail, order, commands, timeout_ms: timeoutMs },
     matchers: [...hook.matchers.map(({ text }) => text), ...hook.matcher ? [`/${matcherText(hook)}/`] : []],
     paths: hook.paths.map(({ text }) => text),
-    source: describeAction(hook, home),
+    // The file to edit is the project's, though its copy runs.
+    source: shortenHome(copy ? describeAction(hook).replaceAll(`${copy}/`, "./") : describeAction(hook), home),
     off_for: hook.offFor,
     off: whyOff(hook, Date.now()) ?? null,
   };
@@ -51,9 +45,9 @@ function rowFor(hook: ReturnType<typeof summary>): string[] {
     name,
     tier,
     shown,
-    shortened(when || "*"),
+    shortened(when || "*", 40),
     off ? "off" : policy,
-    source.startsWith("~") || source.startsWith("/") ? source : shortened(source),
+    /^[~./]/.test(source) ? source : shortened(source, 60),
   ];
 }
 
@@ -61,11 +55,12 @@ export const register: Register = (program, machine) => {
   program.command("list")
     .description("show the hooks of every tier")
     .option("--json", "print JSON")
+    .addHelpText("after", examples("nxthooks list", "nxthooks list --json"))
     .action(async (options: { json?: boolean }) => {
       const project = currentProject(machine);
       const directory = await loadDirectory(machine, project);
       const [{ problems }, notices] = [directory, noticesFor(directory, project)];
-      const hooks = directory.hooks.map((hook) => summary(hook, machine.home));
+      const hooks = directory.hooks.map((hook) => summary(hook, machine.home, directory.copy));
       const heading = ["NAME", "TIER", "EVENTS", "MATCHERS", "POLICY", "SOURCE"];
       report({ hooks, problems, notices }, options, () => table([heading, ...hooks.map(rowFor)]));
       if (options.json) return;

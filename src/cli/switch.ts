@@ -89,6 +89,7 @@ export const register: Register = (program, machine) => {
       .option("--dry-run", "change nothing")
       .option("--json", "print JSON");
   command("enable", "switch a hook, or all, back on")
+    .addHelpText("after", examples("nxthooks enable nxtlint", "nxthooks enable --all"))
     .action((name: string | undefined, options: Options) => flip(true, name, machine, options));
   command("disable", "switch a hook, or all, off")
     .option("--for <duration>", "only for this long, such as 30m or 2h")

@@ -38,6 +38,10 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   return lines.map((line, at) => at === 0 ? color.bold(line) : line);
 }
 
+export function shortened(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 3)}...` : text;
+}
+
 export function shortenHome(path: string, home: string): string {
   return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }

@@ -1,8 +1,9 @@
 import { Argument, Option } from "commander";
-import { type EventName, EVENTS, parseEvent } from "../core/events.ts";
+import { type EventName, EVENTS, isPortable, parseEvent } from "../core/events.ts";
 import { isObject, type JsonObject, lookUp, parseJson, textOf } from "../core/json.ts";
 import { describeFailure } from "../core/merge.ts";
 import type { Verdict } from "../core/verdict.ts";
+import { hasTool } from "../directory/fitness.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { didYouMean } from "../directory/validate.ts";
 import { dispatch } from "../dispatch/dispatch.ts";
@@ -15,7 +16,7 @@ import type { Machine } from "../system/machine.ts";
 import { findProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { describeProblem } from "./directory_notes.ts";
-import { color, printable, printError, report, table } from "./terminal.ts";
+import { color, printable, printError, report, shortened, table } from "./terminal.ts";
 
 interface Options {
   harness: string;
@@ -81,6 +82,8 @@ function rowFor(outcome: Outcome, hook: Parameters<Outcome["whyNot"]>[0]) {
   }
   const detail = answer.failure
     ? describeFailure(answer.failure)
+    : answer.decision === "approve" && !hook.approve
+    ? "its allow does not count without approve = true"
     : textOf(answer.reason, answer.context?.join(" "), answer.input && JSON.stringify(answer.input));
   const verdict = whatItSaid(answer) + (hook.policy === "advise" && answer.decision ? " (advise)" : "");
   return { hook: hook.name, selected: true, verdict, ms: rounded(runs.reduce((sum, { ms }) => sum + ms, 0)), detail };
@@ -112,13 +115,16 @@ async function tryCall(payload: JsonObject, options: Options, machine: Machine):
     { harness, event, plain, dry: true, payload: { cwd: Deno.cwd(), ...payload } },
     machine,
   );
+  if (hasTool(event) && isPortable(event) && !outcome.call.ignore && !outcome.call.tool?.native) {
+    throw new Error(`${event} needs a tool, and none is named. Try \`nxthooks try bash ls --event ${event}\``);
+  }
   const project = findProject(outcome.call.startDirectory || outcome.call.cwd || Deno.cwd(), machine);
   const { hooks, problems } = await loadDirectory(machine, project);
   const rows = hooks.map((hook) => rowFor(outcome, hook));
   const got = outcome.verdict.decision ?? "allow";
   // A reason is shown whole below, and the cause of a failure nowhere else.
   const shorten = (text: string, verdict: string | null): string =>
-    text.length > 80 && !verdict?.startsWith("failed") ? `${text.slice(0, 77)}...` : text;
+    verdict?.startsWith("failed") ? text : shortened(text, 80);
   report(
     { harness, event, verdict: got, answer: outcome.verdict, reply: outcome.reply, hooks: rows, problems },
     options,
@@ -143,14 +149,12 @@ async function tryCall(payload: JsonObject, options: Options, machine: Machine):
 }
 
 export const register: Register = (program, machine) => {
+  const call = new Argument("[call]", "a kind of call, or an event; without it, a payload is read from stdin");
+  // For help and completions only, since an event has other spellings too.
+  call.argChoices = [...Object.keys(MADE_UP), ...EVENTS];
   program.command("try")
     .description("send your hooks a made-up call, and show what each says. The call itself is never run")
-    .addArgument(
-      new Argument(
-        "[call]",
-        `${Object.keys(MADE_UP).join(", ")}, or an event; without it, a payload is read from stdin`,
-      ),
-    )
+    .addArgument(call)
     .argument("[arguments...]", "the command, the path and its text, the tool and its JSON input, or the prompt")
     .addOption(new Option("--harness <id>", "answer as for this harness").choices(HARNESS_IDS).default("claude-code"))
     .option("--event <event>", "in place of before_tool")

@@ -31,4 +31,6 @@ export interface Directory {
   readonly problems: readonly Problem[];
   /** For the user, once in a session: project hooks that wait for trust. */
   readonly notice?: string;
+  /** The trusted copy that the project's hooks run from. */
+  readonly copy?: string;
 }

@@ -68,7 +68,10 @@ export async function readDirectory(
   // The copy is not the place to mend anything.
   const inWorkTree = (problem: Problem): Problem =>
     trust ? { ...problem, file: problem.file.replace(trust.copy, () => project) } : problem;
-  return { directory: { hooks, config, problems: problems.map(inWorkTree), notice }, stamps: files.reader.stamps };
+  return {
+    directory: { hooks, config, problems: problems.map(inWorkTree), notice, copy: trust?.copy },
+    stamps: files.reader.stamps,
+  };
 }
 
 /** Whether the project says what the hook runs. */

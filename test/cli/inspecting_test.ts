@@ -162,8 +162,9 @@ Deno.test("bash completes commands, hooks and choices", { ignore: Deno.build.os 
   box.write(`${box.bin}/nxthooks`, `#!/bin/sh\nexec ${PROGRAM.map((word) => `'${word}'`).join(" ")} "$@"`, 0o755);
   const script = `eval "$(nxthooks completions bash)"
     complete_line() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMPREPLY=(); _nxthooks nxthooks "\${!#}"; echo "\${COMPREPLY[*]}"; }
-    complete_line nxthooks dis; complete_line nxthooks disable gu; complete_line nxthooks try --harness cod`;
-  assert.equal((await box.exec(["bash", "-c", script])).stdout, "disable dispatch\nguard\ncodex\n");
+    complete_line nxthooks dis; complete_line nxthooks disable gu; complete_line nxthooks log --harness cod
+    complete_line nxthooks try wr`;
+  assert.equal((await box.exec(["bash", "-c", script])).stdout, "disable dispatch\nguard\ncodex\nwrite\n");
 });
 
 Deno.test("the schemas describe the keys", async () => {
@@ -212,4 +213,19 @@ Deno.test("log tells an empty journal from filters that pass nothing", async () 
   using box = new Sandbox();
   await box.native("stop");
   assert.match((await box.run(["log", "--harness", "claude"])).stderr, /holds 1, from claude-code/);
+});
+
+Deno.test("try says why an allow did not count, and refuses a tool event that has no tool", async () => {
+  using box = new Sandbox();
+  box.hook("yes", { script: `echo '{"decision":"approve"}'` });
+  assert.match((await box.run(["try", "bash", "ls"])).stdout, /yes +approve .*without approve = true/);
+  const { code, stderr } = await box.run(["try", "--expect", "allow"], { stdin: '{"command": "rm -rf /"}' });
+  assert.deepEqual([code, /needs a tool/.test(stderr)], [1, true]);
+});
+
+Deno.test("list names a project's own file, and not its trusted copy", async () => {
+  using box = new Sandbox();
+  box.write(".nxt/hooks.d/stop.sh", "");
+  await box.run(["trust", "--yes"]);
+  assert.match((await box.run(["list"])).stdout, / \.\/\.nxt\/hooks\.d\/stop\.sh\n/);
 });

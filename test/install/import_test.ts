@@ -162,3 +162,11 @@ posixTest("what Claude Code ran once still runs once, and personal hooks stay ou
   for (const call of [write("a"), bash("ls"), { tool_name: "TodoWrite" }]) await box.dispatch("before_tool", call);
   assert.deepEqual([box.read("~/log"), box.exists(".nxt")], ["ran\nran\n", false]);
 });
+
+posixTest("a hook stays where [scope] would switch it off", async () => {
+  using box = new Home().with("claude-code");
+  box.write(CLAUDE, settings(group("Bash", command("exit 2"))));
+  await box.install();
+  box.config('[scope]\ninclude = ["~/src/*"]');
+  assert.match(whys(await imported(box)), /\[scope\] would switch it off/);
+});

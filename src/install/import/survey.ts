@@ -2,6 +2,7 @@
 import { messageOf, objectOf } from "../../core/json.ts";
 import { dirname } from "../../core/paths.ts";
 import { whyOff } from "../../core/select.ts";
+import { isInScope } from "../../directory/directory.ts";
 import { parseEntry } from "../../directory/manifest.ts";
 import { projectState } from "../../directory/project/trust.ts";
 import { Reader } from "../../directory/reader.ts";
@@ -50,6 +51,7 @@ export async function survey(installation: Installation, scope: Scope): Promise<
       const inProject = await whyNotInProject(installation, scope);
       for (const one of own) {
         const stays = one.stays ?? whyUnfit(one, site.harness) ?? whyTied(one, own) ??
+          whyOutOfScope(one, installation) ??
           (one.source.project && inProject || obstacle);
         found.push({ ...one, stays });
       }
@@ -106,6 +108,11 @@ function whyUnfit({ keys, runs, source }: Found, harness: Harness): string | und
   if (!entry) return complaints[0]?.message.replace('hook "it": ', "");
   const unheard = [entry.events ?? []].flat().find((event) => !supportFor(harness, event as "stop"));
   return unheard && `${harness.title} does not call nxthooks on ${unheard}`;
+}
+
+function whyOutOfScope({ source: { project } }: Found, { directory: { config } }: Installation): string | undefined {
+  const narrower = project ? !isInScope(project, config) : config.include.length + config.exclude.length > 0;
+  return narrower ? "your [scope] would switch it off in places where it runs now" : undefined;
 }
 
 function whyTied({ source, event, runs, file }: Found, all: readonly Found[]): string | undefined {
