@@ -36,7 +36,7 @@ export function isSetAside(name: string, siblings: readonly string[]): boolean {
   const tested = /^test_(.+)\.\w+$|^(.+)[._](?:test|spec)\.\w+$/.exec(name)?.slice(1).join("");
   return NEVER_A_HOOK.test(name) ||
     siblings.some((other) =>
-      (tested && stemOf(other) === tested) || (name.startsWith(`${other}.`) && other.includes("."))
+      (tested && isCode(other) && stemOf(other) === tested) || (name.startsWith(`${other}.`) && other.includes("."))
     );
 }
 

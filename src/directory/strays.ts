@@ -1,5 +1,5 @@
 // Files that are no hooks by their name or place, and whose text shows that they were meant as one.
-import { basename, dirname } from "../core/paths.ts";
+import { basename, dirname, isInside } from "../core/paths.ts";
 import { attempt, listDirectory, lstat, readText, stat } from "../system/files.ts";
 import type { Problem } from "./directory.ts";
 import { eventNamed, HELPER, isCode, isSetAside, isTypedHook, stemOf } from "./hook_files.ts";
@@ -29,7 +29,9 @@ export function straysIn(folder: string, known: readonly string[], reader: Reade
   const isMentioned = (path: string): boolean =>
     [...settings, ...texts.filter((other) => other.path !== path && !/readme/i.test(basename(other.path)))]
       .some(({ text }) => mentions(text, basename(path)));
-  const isKnown = (path: string): boolean => known.some((one) => path === one || path.startsWith(`${one}/`));
+  // What lies beside a typed hook in its folder is its own, such as the module that was built from it.
+  const covered = known.map((one) => /\/hook\.m?[jt]s$/.test(one) && dirname(one) !== folder ? dirname(one) : one);
+  const isKnown = (path: string): boolean => covered.some((one) => isInside(path, one));
   return texts.filter(({ path, quiet }) => !quiet && !isKnown(path)).flatMap(({ path, text }) => {
     const code = isCode(path) || text.startsWith("#!");
     if (code && isMentioned(path)) return [];

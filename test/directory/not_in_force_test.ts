@@ -59,8 +59,8 @@ Deno.test("a link to nothing is an error", posix, async () => {
 Deno.test("copies, tests and helpers stay quiet, and a script is no test by its name alone", async () => {
   using box = new Sandbox();
   const scripts = "stop/a.sh stop/a.sh.save stop/a.sh.2 stop/test_a.py stop/a_test.sh stop/run_test.sh " +
-    "stop/license.sh _old/b.sh tests/c.sh lib/shared.py other.sh";
-  const files = Object.fromEntries(scripts.split(" ").map((name) => [name, SCRIPT]));
+    "stop/license.sh _old/b.sh tests/c.sh lib/shared.py other.sh stop/run.json";
+  const files = Object.fromEntries(scripts.split(" ").map((name) => [name, name.endsWith("json") ? "{}" : SCRIPT]));
   box.config('[hooks.guard]\nsource = "hooks.d/other.sh"');
   assert.deepEqual(
     await read(box, { ...files, "stop/b.py": "from lib import shared", "g.toml": GUARD, "g.toml.1": GUARD }),
@@ -72,6 +72,11 @@ Deno.test("a typed hook in an event's folder is not taken for a script", async (
   using box = new Sandbox();
   box.write(`${box.hooksDirectory}/before_tool/guard.ts`, TYPED);
   assert.equal((await box.dispatch("before_tool", bash("ls"))).reason, "typed");
+});
+
+Deno.test("what was built from a typed hook is no stray beside it", async () => {
+  using box = new Sandbox();
+  assert.deepEqual(await read(box, { "a/hook.ts": TYPED, "a/hook.js": TYPED }), { names: ["a"], said: "" });
 });
 
 Deno.test("keys that can never match are named, with the fix", async () => {
