@@ -1,6 +1,7 @@
 import { HOOK_EVENT_NAMES, isGate, parseEvent } from "../core/events.ts";
 import { isObject, messageOf, textOf } from "../core/json.ts";
 import type { HookEvent } from "../core/typed/types.ts";
+import { LONGEST_TIMER_MS } from "../system/timer.ts";
 import type { CallbackInput, CallbackResult, HookCallback, HookMatcher, HookMatchers, HookOutcome } from "./types.ts";
 
 export interface HooksOptions {
@@ -11,7 +12,6 @@ export interface HooksOptions {
 export const HOOK_EVENTS: readonly HookEvent[] = Object.values(HOOK_EVENT_NAMES);
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const SUBJECT_KEYS = ["tool_name", "agent_type", "child_name", "source", "trigger", "notification_type", "reason"];
 
 /** The hooks of an agent of your own. Register callbacks, and call `run` at each event. */

@@ -76,7 +76,9 @@ Deno.test("a typed hook in an event's folder is not taken for a script", async (
 
 Deno.test("what was built from a typed hook is no stray beside it", async () => {
   using box = new Sandbox();
-  assert.deepEqual(await read(box, { "a/hook.ts": TYPED, "a/hook.js": TYPED }), { names: ["a"], said: "" });
+  for (const name of ["hook.ts", "hook.js"]) box.write(`${box.hooksDirectory}/a/${name}`, TYPED);
+  const { reason, alerts } = await box.dispatch("before_tool", bash("ls"));
+  assert.deepEqual([reason, alerts], ["typed", []]);
 });
 
 Deno.test("keys that can never match are named, with the fix", async () => {
