@@ -42,6 +42,8 @@ _UNNAMED = uuid.uuid4().hex
 # A subagent's events name neither it nor its parent, but they come from the task that started it.
 _session: contextvars.ContextVar[str] = contextvars.ContextVar("nxthooks_session", default=_UNNAMED)
 _subagents: contextvars.ContextVar[tuple[Fields, ...]] = contextvars.ContextVar("nxthooks_subagents", default=())
+# By the id of a running Agent call: the subagents that made it.
+_callers: dict[str | None, tuple[Fields, ...]] = {}
 
 
 def _given(**fields: Any) -> Fields:
@@ -56,8 +58,13 @@ async def _ask(event: str, payload: Fields) -> Fields:
     return await asyncio.wrap_future(answer)
 
 
-async def _relay(hook_input: Fields, _tool_use_id: str | None, _context: Any) -> SyncHookJSONOutput:
+async def _relay(hook_input: Fields, tool_use_id: str | None, _context: Any) -> SyncHookJSONOutput:
     event, session = _EVENTS[hook_input["hook_event_name"]], hook_input.get("session_id") or _UNNAMED
+    # A subagent that runs out of time has no stop event, so the end of its call ends it too.
+    if hook_input.get("tool_name") == "Agent" and event == "before_tool":
+        _callers[tool_use_id] = _subagents.get()
+    elif hook_input.get("tool_name") == "Agent":
+        _subagents.set(_callers.pop(tool_use_id, _subagents.get()))
     if event == "subagent_start":
         who = {"session_id": _session.get(), "agent_id": uuid.uuid4().hex, "agent_type": hook_input.get("child_name")}
         _subagents.set((*_subagents.get(), who))

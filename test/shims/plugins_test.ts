@@ -192,6 +192,15 @@ test("agentix", "the application's hooks neither silence our guards nor lose the
   assert.deepEqual(heard().map(({ tool_output }) => tool_output), ["redacted"]);
 });
 
+test("agentix", "after a subagent that ran out of time, the turn is the main agent's again", async (box, host) => {
+  const heard = listen(box, ["stop"]);
+  await host.say({ hook_event_name: "PreToolUse", tool_name: "Agent" });
+  await host.say({ hook_event_name: "SubagentStart", child_name: "helper" });
+  await host.say({ hook_event_name: "PostToolUseFailure", tool_name: "Agent", error: "[error] timed out" });
+  await host.say({ hook_event_name: "Stop" });
+  assert.deepEqual(heard().map(({ agent_id }) => agent_id), [undefined]);
+});
+
 test("agentix", "a file made through the Bash tool is a Write, at the path where it lands", async (box, host) => {
   box.hook("env", { matchers: "Write", paths: [box.path(".env")], block: "Not .env" });
   const tool_input = { action: " Create", path: ".env", file_text: "" };
