@@ -19,6 +19,11 @@ export interface Glob {
   readonly regex: string;
 }
 
+/** A glob over tool names. `start` is its literal start in lower case, which spares most calls compiling `regex`. */
+export interface ToolGlob extends Glob {
+  readonly start: string;
+}
+
 /** A glob over files. `regex` is matched below `base`, its literal start; an empty one matches `base` and all in it. */
 export interface PathGlob extends Glob {
   readonly base: string;
@@ -35,7 +40,7 @@ export interface Hook {
   readonly action: Action;
 
   readonly events: readonly EventName[];
-  readonly matchers: readonly Glob[];
+  readonly matchers: readonly ToolGlob[];
   readonly matcher?: string;
   /** What the hook's dialect calls each portable tool. Its matchers are tried against these names too. */
   readonly toolNames?: Readonly<Record<string, readonly string[]>>;

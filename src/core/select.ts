@@ -1,6 +1,6 @@
 import type { Call, ToolCall, ToolUse } from "./call.ts";
 import type { EventName } from "./events.ts";
-import type { Hook } from "./hook.ts";
+import type { Hook, ToolGlob } from "./hook.ts";
 import { lookUp, textOf } from "./json.ts";
 import { type GlobPlace, matchesPaths } from "./path_globs.ts";
 
@@ -61,7 +61,7 @@ export function select(declared: Hook, call: Call, matching: Matching): Selectio
   const { tool } = call;
   if (!tool) return selectWithoutTool(hook, call, matching);
   const named = (name: string): boolean =>
-    (hook.matchers.length === 0 || hook.matchers.some(({ regex }) => new RegExp(regex, "is").test(name))) &&
+    (hook.matchers.length === 0 || hook.matchers.some((glob) => matchesTool(glob, name))) &&
     (!hook.matcher || matching.test(hook.matcher, name));
   const namedInDialect = (name: string): boolean => lookUp(hook.toolNames ?? {}, name)?.some(named) ?? false;
   const byNativeName = named(tool.native);
@@ -76,6 +76,10 @@ export function select(declared: Hook, call: Call, matching: Matching): Selectio
   return {
     why: `its ${[hook.paths[0] && "paths", hook.commands[0] && "commands"].filter(Boolean).join(" and ")} do not match`,
   };
+}
+
+function matchesTool({ start, regex }: ToolGlob, name: string): boolean {
+  return name.toLowerCase().startsWith(start) && new RegExp(regex, "is").test(name);
 }
 
 function passesFilters(
