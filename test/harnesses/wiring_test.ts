@@ -74,9 +74,9 @@ function registered(box: Sandbox, { harness, model }: Subject, event: EventName 
   return { ours: all.filter(isOurs), theirs: all.filter((entry) => !isOurs(entry)) };
 }
 
-/** Runs our stanza for a shell call, with only HOME and PATH set, as the harnesses that clear the environment do. */
-async function callShell(box: Sandbox, one: Subject, command: string) {
-  const stdin = JSON.stringify(one.model.shell(command)).replaceAll(PROJECT, box.project);
+/** Runs our stanza for a tool call, with only HOME and PATH set, as the harnesses that clear the environment do. */
+async function callStanza(box: Sandbox, one: Subject, payload: unknown, event?: EventName) {
+  const stdin = JSON.stringify(payload).replaceAll(PROJECT, box.project);
   const line = [
     "env",
     "-i",
@@ -84,11 +84,13 @@ async function callShell(box: Sandbox, one: Subject, command: string) {
     `PATH=${box.env.PATH}`,
     "sh",
     "-c",
-    registered(box, one).ours[0]!.command,
+    registered(box, one, event).ours[0]!.command,
   ];
   const { code, stdout, stderr } = await box.exec(line, { stdin, cwd: box.root });
   return one.model.read({ code: code ?? 1, stdout, stderr }, "before_tool", JSON.parse(stdin));
 }
+
+const callShell = (box: Sandbox, one: Subject, command: string) => callStanza(box, one, one.model.shell(command));
 
 for (const [home, files] of [["a used home", THEIR_FILES], ["a new home", {}]] as const) {
   Deno.test(`all harnesses in ${home}: install, install again, uninstall`, { ignore }, async (t) => {
@@ -151,6 +153,16 @@ Deno.test("droid: hooks in the older file keep running, and so do ours", { ignor
   await run(box, "install");
   const { ours, theirs } = registered(box, subject("droid"));
   assert.deepEqual([ours.length, theirs.length], [1, 1]);
+});
+
+Deno.test("cursor: a guard on one MCP server blocks, once, through the installed stanzas", { ignore }, async () => {
+  using box = boxWith({}, ["cursor"]);
+  box.hook("demo", { matchers: ["mcp__demo__*"], block: "Not that server." });
+  await run(box, "install");
+  const cursor = subject("cursor");
+  const send = (event: EventName, name: string) => callStanza(box, cursor, cursor.payloads[name], event);
+  assert.deepEqual(await send("before_tool", "preToolUse-MCP"), {});
+  assert.deepEqual(await send("cursor:beforeMCPExecution", "beforeMCPExecution"), { block: "Not that server." });
 });
 
 const museHooks = (group: object) => JSON.stringify({ schema_version: 1, hooks: { Stop: [group] } });
