@@ -120,8 +120,10 @@ function parseRequest({ bytes, tooLong }: Line): JsonObject {
   return objectOf(parseJson(tooLong ? text.replace(/"payload".*/s, '"payload":{}}') : text));
 }
 
-function failsClosed({ policy, fail, async }: Hook): boolean {
-  return policy === "enforce" && fail === "closed" && !async;
+/** A rule that matches has refused the call already, whatever becomes of us. */
+function failsClosed({ policy, fail, async, action }: Hook): boolean {
+  const refuses = action.kind === "rule" && Boolean(action.block ?? action.ask);
+  return policy === "enforce" && (fail === "closed" || refuses) && !async;
 }
 
 /** The harness may have gone, and its sessions must still be ended. */

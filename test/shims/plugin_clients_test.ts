@@ -63,6 +63,12 @@ for (const [plugin, file] of [["pi", "client.js"], ["hermes", "client.py"]] as c
     });
   }
 
+  test("a rule that matched still blocks when the child dies before it answers", async ({ box, ask }) => {
+    box.hook("killer", { script: 'kill -KILL "$(tail -n 1 ~/children)"', order: -1, ...PATIENT });
+    assert.match((await ask("forbidden")).block!, /no verdict/);
+    assert.equal((await ask("ls")).block, undefined);
+  });
+
   test("when no child picks a request up, a guard that has applied before blocks it", async ({ box, ask }) => {
     box.hook("guard", { script: "exit 0", fail: "closed", ...PATIENT });
     assert.deepEqual(await ask("ls"), {});
