@@ -29,6 +29,9 @@ export const register: Register = (program, machine) => {
       exitWith(findings.length > 0 ? 1 : 0);
       report(result, options, () => findings.map((finding) => printable(describeFinding(finding.path, finding))));
       if (options.json) return;
+      if (paths.length === 0 && !options.staged) {
+        printError("nxtlint: nothing to lint. Give files, folders or --staged");
+      }
       for (const why of skipped) printError(`nxtlint: ${why}`);
       if (findings.length > 0) printError(`\nnxtlint: ${findings.length} finding(s).`);
     });

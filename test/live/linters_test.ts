@@ -37,6 +37,12 @@ test("ruff never changes a file, whatever the project or the environment asks", 
   assert.deepEqual([code, box.read("a.py"), box.exists(".ruff_cache")], [1, text, false]);
 });
 
+test("ruff is quiet about a package's imports, and works beside a config meant for another version", async ({ box, agent }) => {
+  box.write("ruff.toml", 'required-version = "==0.0.1"\n');
+  assert.deepEqual(brief(await agent.write("star.py", "from os import *\nprint(sep)\n")), ["star.py:1 F403"]);
+  assert.deepEqual([await agent.write("pkg/__init__.py", "from .a import b\n"), await agent.stop()], [[], []]);
+});
+
 test("ruff reads a notebook by its cells", async ({ agent }) => {
   const cell = (source) => ({ cell_type: "code", metadata: {}, outputs: [], execution_count: null, source });
   const notebook = { nbformat: 4, nbformat_minor: 4, metadata: {}, cells: [cell("x = 1"), cell("x\nprint(y)")] };

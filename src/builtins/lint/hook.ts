@@ -25,7 +25,7 @@ export async function lintCall(call: Call, host: Host<Settings>): Promise<Answer
     ...notes.slice(0, MAX_FILES).map((note) => atTurnEnd(note, turn)),
     ...targets.map((target) => call.event === "before_tool" ? beforeChange(target, turn) : afterChange(target, turn)),
   ]);
-  const context = summarise(reports.filter((report) => report !== undefined));
+  const context = summarise(reports.filter((report) => report !== undefined), host.project);
   return context.length > 0 ? { context } : {};
 }
 

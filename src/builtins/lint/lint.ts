@@ -61,6 +61,10 @@ async function runProgram(linter: Program, batch: Source[], job: Job): Promise<[
     });
     if (ending.timedOut) throw new Error(`${linter.name} took longer than ${job.timeoutMs / 1000} s`);
     const report = ending.code <= 1 ? parseJson(toText(ending.stdout)) : undefined;
+    if (report === undefined && linter.withoutConfig) {
+      const plain = { ...linter, args: [...linter.args, linter.withoutConfig], withoutConfig: undefined };
+      return await runProgram(plain, batch, job);
+    }
     if (report === undefined) {
       const said = toText(ending.stderr).trim().replace(/\s+/g, " ").slice(0, 300);
       throw new Error(`${linter.name} gave no report (exit ${ending.code})${said && `: ${said}`}`);

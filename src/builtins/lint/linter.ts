@@ -32,6 +32,8 @@ export interface Program extends Row {
   readonly args: readonly string[];
   /** Arguments that lint stdin as if it were at `path`. Without them, text that is not on disk is linted as a copy. */
   readonly stdin?: (path: string) => string[];
+  /** For a second try, since a project's config may be meant for another version of it. */
+  readonly withoutConfig?: string;
   /** Files that it needs in its working directory. */
   readonly needs?: Readonly<Record<string, string>>;
   readonly read: (report: unknown) => (Finding & { readonly file: string })[];

@@ -7,11 +7,17 @@ export const LINTERS: readonly Linter[] = [
   {
     name: "ruff",
     extensions: [".py", ".pyi", ".ipynb"],
-    shebang: /^#!.*\bpython/,
+    shebang: /^#!.*\b(python|uv run)/,
     unused: /^F(401|841|842)$/,
     fatal: /^(invalid-syntax|E9\d+)$/,
-    // The project's config may ask for fixes.
-    args: ["check", "--output-format", "json", "--no-cache", "--no-fix", "--no-fix-only", "--select", "F,E9"],
+    args: [
+      ...["check", "--output-format", "json", "--no-cache"],
+      // The project's config may ask for fixes.
+      ...["--no-fix", "--no-fix-only"],
+      // Left out: each use of a name from `import *`, and what a package imports to offer it.
+      ...["--select", "F,E9", "--ignore", "F405", "--extend-per-file-ignores", "__init__.py:F401"],
+    ],
+    withoutConfig: "--isolated",
     stdin: (path) => ["--stdin-filename", path, "-"],
     read: (report) =>
       listOf(report).map(objectOf).map(({ filename, location, cell, code, message }) => ({

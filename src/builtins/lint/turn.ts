@@ -1,7 +1,7 @@
 // What happens to a file over a turn: its findings are noted before a change, and compared after it.
 import { textOf } from "../../core/json.ts";
 import type { ToolUse } from "../../core/call.ts";
-import { basename } from "../../core/paths.ts";
+import { basename, relative } from "../../core/paths.ts";
 import { type Job, lint } from "./lint.ts";
 import { describeFinding, type Finding, type Linter, type Source } from "./linter.ts";
 import { digest, type Marked, markFindings, without } from "./marks.ts";
@@ -84,18 +84,23 @@ function hiddenBy(found: readonly Marked[], linter: Linter, note: Note | undefin
 function writtenBy(uses: readonly ToolUse[], found: readonly Marked[]): readonly Marked[] {
   if (uses.some(({ name }) => name === "Write")) return found;
   const written = uses.map(({ input }) => textOf(input.new_string, input.new_source, input.command)).filter(Boolean);
+  // A finding on a blank line or in a notebook has no text to look for. It counts unless the file was copied or moved.
+  const copied = uses.some(({ files }) => files.some(({ action }) => action === "read" || action === "delete"));
   return found.slice(0, MAX_GUESSES).filter(({ text }) =>
-    written.some((piece) => piece.includes(text) || text.includes(piece))
+    text === "" ? !copied : written.some((piece) => piece.includes(text) || text.includes(piece))
   );
 }
 
 /** A few lines for the model. */
-export function summarise(reports: readonly Report[]): string[] {
+export function summarise(reports: readonly Report[], project: string): string[] {
   const all = reports.flatMap(({ path, findings }) => findings.map((finding) => ({ path, finding })));
-  const lines = all.slice(0, SHOWN).map(({ path, finding }) => describeFinding(basename(path), finding));
+  const hasTwin = (path: string): boolean =>
+    reports.some((other) => other.path !== path && basename(other.path) === basename(path));
+  const nameOf = (path: string): string => hasTwin(path) ? relative(project, path) : basename(path);
+  const lines = all.slice(0, SHOWN).map(({ path, finding }) => describeFinding(nameOf(path), finding));
   const [first, ...others] = new Set(all.slice(SHOWN).map(({ path }) => path));
   if (first) {
-    lines.push(`+${all.length - SHOWN} more in ${others.length > 0 ? `${others.length + 1} files` : basename(first)}`);
+    lines.push(`+${all.length - SHOWN} more in ${others.length > 0 ? `${others.length + 1} files` : nameOf(first)}`);
   }
   return lines.map((line) => `[NxtLint] ${line.slice(0, MAX_LINE)}`);
 }

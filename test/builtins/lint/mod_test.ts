@@ -69,8 +69,20 @@ test("files that a shell command writes are linted, and a moved file brings noth
   assert.deepEqual(await agent.shell("mv a.py b.py"), []);
 });
 
+test("a copy brings nothing new, even on a blank line", async ({ box, agent }) => {
+  box.write("a.json", "{\n\n");
+  assert.deepEqual(await agent.shell("cp a.json b.json"), []);
+  assert.equal((await agent.shell("echo { > c.json")).length, 1);
+});
+
+test("files of one name are told apart by their folders", async ({ agent }) => {
+  const heard = await agent.shell("mkdir a b; echo F821:x | tee a/main.py b/main.py");
+  assert.deepEqual(heard, ["[NxtLint] a/main.py:1 F821 x", "[NxtLint] b/main.py:1 F821 x"]);
+});
+
 test("a script with no extension is known by its shebang", async ({ agent }) => {
   assert.deepEqual(await agent.write("tool", "#!/usr/bin/env python3\nF821:x\n"), ["[NxtLint] tool:2 F821 x"]);
+  assert.equal((await agent.write("job", "#!/usr/bin/env -S uv run --script\nF821:x\n")).length, 1);
   assert.deepEqual(await agent.write("NOTES", "python\nF821:x\n"), []);
 });
 

@@ -5,6 +5,8 @@ const CASES = [
   ["a.json", '{\n"a": 1\n"b": 2}', "a.json:3 syntax Comma expected"],
   ["a.json", '{\n"a": 1,\n}', "a.json:3 jsonc JSON has no comments or trailing commas"],
   ["a.json", '\ufeff{"a": [1, 2]}', undefined],
+  ["a.json", "", undefined],
+  ["appsettings.Development.json", "// why\n{}", undefined],
   ["tsconfig.build.json", '// why\n{"a": 1,}', undefined],
   [".vscode/settings.json", '// why\n{"a": 1,}', undefined],
   ["a.jsonc", '// why\n{"a": 1', "a.jsonc:2 syntax Close brace expected"],

@@ -7,10 +7,11 @@ const LENIENT = [
   /\.jsonc$/,
   /\/\.(vscode|devcontainer|zed|gemini|qwen)\//,
   /\/([tj]sconfig|\.(es|ox)lintrc|\.?devcontainer|deno|opencode|turbo|tslint|typedoc|api-extractor)\b[^/]*$/,
+  /\/(appsettings|launchSettings|\.babelrc|\.?cspell|nx|rush|pyrightconfig|language-configuration)\b[^/]*$/,
 ];
 
 export function check({ path, text }: Source): Finding[] {
-  if (parseJson(text) !== undefined) return [];
+  if (text.trim() === "" || parseJson(text) !== undefined) return [];
   const broken = firstError(text, { lenient: true });
   if (broken) {
     const words = printParseErrorCode(broken.error).replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
