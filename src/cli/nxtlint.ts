@@ -23,7 +23,7 @@ export const register: Register = (program, machine) => {
       const settings = (await loadDirectory(machine, project)).config.builtins.lint as Settings;
       const result = await survey(
         { paths: paths.map(absolute), staged: options.staged === true },
-        { machine, project, settings, timeoutMs: LINTER_TIMEOUT_MS },
+        { machine, project, settings, programs: new Map(), timeoutMs: LINTER_TIMEOUT_MS },
       );
       const { findings, skipped } = result;
       exitWith(findings.length > 0 ? 1 : 0);

@@ -3,7 +3,7 @@ import type { Answer } from "../../core/verdict.ts";
 import type { Host } from "../builtin.ts";
 import type { Settings } from "./declaration.ts";
 import { Memory } from "./memory.ts";
-import { canRun, linterFor } from "./toolbox.ts";
+import { canRun, linterFor, type Toolbox } from "./toolbox.ts";
 import type { Report, Target } from "./turn.ts";
 
 /** Linters run side by side, one for each file. */
@@ -15,12 +15,13 @@ const BASELINE_TIMEOUT_MS = 3_000;
 export async function lintCall(call: Call, host: Host<Settings>): Promise<Answer> {
   const memory = new Memory(host, call.sessionId);
   const notes = call.event === "stop" ? memory.endTurn().filter(({ waiting }) => waiting.length > 0) : [];
-  const targets = changedFiles(call, host);
+  const toolbox = { ...host, programs: new Map() };
+  const targets = changedFiles(call, toolbox);
   if (notes.length + targets.length === 0) return {};
 
   const { afterChange, atTurnEnd, beforeChange, summarise } = await import("./turn.ts");
   const limit = call.event === "before_tool" ? BASELINE_TIMEOUT_MS : LINTER_TIMEOUT_MS;
-  const turn = { ...host, memory, timeoutMs: Math.min(limit, host.timeoutMs || limit) };
+  const turn = { ...toolbox, memory, timeoutMs: Math.min(limit, host.timeoutMs || limit) };
   const reports: (Report | void)[] = await Promise.all([
     ...notes.slice(0, MAX_FILES).map((note) => atTurnEnd(note, turn)),
     ...targets.map((target) => call.event === "before_tool" ? beforeChange(target, turn) : afterChange(target, turn)),
@@ -29,7 +30,7 @@ export async function lintCall(call: Call, host: Host<Settings>): Promise<Answer
   return context.length > 0 ? { context } : {};
 }
 
-function changedFiles({ tool }: Call, host: Host<Settings>): Target[] {
+function changedFiles({ tool }: Call, toolbox: Toolbox): Target[] {
   const usesByPath = new Map<string, Set<ToolUse>>();
   for (const use of tool?.uses ?? []) {
     for (const { path, action } of use.files) {
@@ -38,8 +39,8 @@ function changedFiles({ tool }: Call, host: Host<Settings>): Target[] {
   }
   const targets: Target[] = [];
   for (const [path, uses] of usesByPath) {
-    const linter = linterFor(path, host);
-    if (linter && canRun(linter, host) && targets.push({ path, linter, uses: [...uses] }) === MAX_FILES) break;
+    const linter = linterFor(path, toolbox);
+    if (linter && canRun(linter, toolbox) && targets.push({ path, linter, uses: [...uses] }) === MAX_FILES) break;
   }
   return targets;
 }

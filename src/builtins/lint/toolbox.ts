@@ -1,7 +1,7 @@
-import { basename, extname, isInside, resolvePath } from "../../core/paths.ts";
+import { basename, dirname, extname, isInside, resolvePath } from "../../core/paths.ts";
 import { attempt, readText, realPath, stat, toText } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
-import { which } from "../../system/which.ts";
+import { findPrograms } from "../../system/which.ts";
 import type { Settings } from "./declaration.ts";
 import type { Linter, Source } from "./linter.ts";
 import { LINTERS } from "./linters.ts";
@@ -12,8 +12,11 @@ const SHEBANG_BYTES = 128;
 /** Where linting happens, which decides the linters that may run. */
 export interface Toolbox {
   readonly machine: Machine;
+  /** With links resolved. */
   readonly project: string;
   readonly settings: Settings;
+  /** The programs found so far. */
+  readonly programs: Map<string, string | undefined>;
 }
 
 /** Whether or not it is installed. Only a name with no extension costs a look at the file. */
@@ -47,17 +50,20 @@ export function readSource(path: string, linter: Linter): Source | undefined {
   return text === undefined ? undefined : { path, text };
 }
 
-/** PATH without the entries that a repository could have filled. */
-export function safePath({ machine, project, settings }: Toolbox): string {
-  const { os, home } = machine;
-  const separator = os === "windows" ? ";" : ":";
+/** Whether a PATH entry is one that a repository could not have filled. */
+function isSafeEntry(entry: string, { machine: { os, home }, project, settings }: Toolbox): boolean {
+  if (!/^"?([A-Za-z]:)?[/\\]/.test(entry)) return false;
   // An agent started in the home folder, or above it, is in no repository.
-  const roots = settings.project_programs || isInside(home, project) ? [] : [project, realPath(project)];
-  return (machine.env("PATH") ?? "").split(separator).filter((entry) => {
-    if (!/^"?([A-Za-z]:)?[/\\]/.test(entry)) return false;
-    const folder = resolvePath(entry.replaceAll('"', ""), { os, home, cwd: home });
-    return !roots.some((root) => isInside(folder, root) || isInside(realPath(folder), root));
-  }).join(separator);
+  if (settings.project_programs || isInside(home, project)) return true;
+  const folder = resolvePath(entry.replaceAll('"', ""), { os, home, cwd: home });
+  return !isInside(folder, project) && !isInside(realPath(folder), project);
+}
+
+export function safePath(toolbox: Toolbox): string {
+  const separator = toolbox.machine.os === "windows" ? ";" : ":";
+  return (toolbox.machine.env("PATH") ?? "").split(separator).filter((entry) => isSafeEntry(entry, toolbox)).join(
+    separator,
+  );
 }
 
 /** The machine, with only those entries on its PATH. */
@@ -67,8 +73,14 @@ export function safeMachine(toolbox: Toolbox): Machine {
 }
 
 export function findProgram(name: string, toolbox: Toolbox): string | undefined {
-  // Most machines lack most linters, and that is cheaper to learn than which entries are safe.
-  return which(name, toolbox.machine) && which(name, safeMachine(toolbox));
+  const { programs, machine } = toolbox;
+  if (!programs.has(name)) {
+    programs.set(
+      name,
+      findPrograms(name, machine).find((path) => isSafeEntry(dirname(path), toolbox)),
+    );
+  }
+  return programs.get(name);
 }
 
 export function canRun(linter: Linter, toolbox: Toolbox): boolean {
