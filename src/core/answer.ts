@@ -18,16 +18,19 @@ const DECISIONS: Readonly<Record<string, Decision>> = {
   allow: "approve",
   approve: "approve",
 };
-const ANSWER_KEY = /^\s*\{[^]{0,2000}?"(hookSpecificOutput|permissionDecision|decision|continue)"/m;
-const MAX_JSON_STARTS = 64;
+/** Also as Python and Node print an object that was never turned into JSON. */
+const ANSWER_KEY = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue)["']?\s*:/;
+/** How often an output may be read over, in search of objects that span lines. */
+const MOST_REREADINGS = 64;
+const SUSPECT_LENGTH = 2000;
 
 /** Without `contextLines`, a line that starts `CTX:` is text like any other. */
 export function readExit({ code, stdout, stderr, fault }: Exit, { contextLines = true } = {}): Answer {
-  const objects = jsonObjectsIn(stdout);
+  const { objects, broken } = readOutput(stdout);
   const said = combine(objects.map(readJsonAnswer));
   if (code === 2) return { decision: "block", reason: stderr.trim() || (said.decision === "block" ? said.reason : "") };
-  const broken = objects.length === 0 && ANSWER_KEY.test(stdout) ? "printed JSON that does not parse" : undefined;
-  const cause = fault ?? (code === 0 ? broken : `exit ${code}`);
+  const unclear = broken ? "printed JSON that does not parse" : objects.map(unknownDecision).find(Boolean);
+  const cause = fault ?? (code === 0 ? unclear : `exit ${code}`);
   if (cause === undefined) {
     const lines = contextLines ? stdout.split("\n").filter((line) => line.startsWith("CTX:")) : [];
     return { ...said, context: [...lines.map((line) => line.slice(4).trim()), ...said.context ?? []] };
@@ -37,18 +40,48 @@ export function readExit({ code, stdout, stderr, fault }: Exit, { contextLines =
   return { ...denial, failure: { cause, detail: stderr.trim() || stdout.trim() } };
 }
 
-/** The objects in an output that may also hold log lines. Each starts a line, and is on one line or ends at a `}` that starts one. */
 export function jsonObjectsIn(stdout: string): JsonObject[] {
+  return readOutput(stdout).objects;
+}
+
+/**
+ * The objects in an output that may also hold log lines. Each starts a line, and ends on it, at the first `}` that is
+ * indented no further, or with the output. `broken` tells that something looks like an answer and is none.
+ */
+function readOutput(stdout: string): { objects: JsonObject[]; broken: boolean } {
   const whole = parseJson(stdout.trim() || undefined);
-  if (isObject(whole)) return [whole];
-  const starts = [...stdout.matchAll(/^\{.*/gm)];
-  const tried = starts.length > MAX_JSON_STARTS * 2
-    ? [...starts.slice(0, MAX_JSON_STARTS), ...starts.slice(-MAX_JSON_STARTS)]
-    : starts;
-  return tried.map(({ 0: line, index }) => {
-    const closing = stdout.indexOf("\n}", index);
-    return parseJson(line) ?? parseJson(stdout.slice(index, closing + 2)) ?? parseJson(stdout.slice(index));
-  }).filter(isObject);
+  if (isObject(whole)) return { objects: [whole], broken: false };
+  const objects: JsonObject[] = [];
+  let broken = false;
+  let budget = stdout.length * MOST_REREADINGS;
+  const starts = /^([ \t]{0,80})\{.*/gm;
+  for (let start; (start = starts.exec(stdout));) {
+    const { 0: line, 1: indent = "", index } = start;
+    const closes = line.trimEnd().endsWith("}");
+    let object = closes ? parseJson(line) : undefined;
+    let suspect = line;
+    if (!object && budget > 0) {
+      const rest = stdout.slice(index);
+      budget -= rest.length;
+      const closing = new RegExp(`\\n[ \\t]{0,${indent.length}}\\}`).exec(rest);
+      const closed = closing ? rest.slice(0, closing.index + closing[0].length) : rest;
+      const text = [closed, rest].find((candidate) => object = parseJson(candidate));
+      if (text) starts.lastIndex = index + text.length;
+      if (!closes) suspect = closed;
+    } else if (!closes) suspect = stdout.slice(index, index + SUSPECT_LENGTH);
+    if (isObject(object)) objects.push(object);
+    else broken ||= ANSWER_KEY.test(suspect.slice(0, SUSPECT_LENGTH));
+  }
+  return { objects, broken };
+}
+
+/** A guard that says "denied" must not pass for one that has no objection. */
+function unknownDecision(json: JsonObject): string | undefined {
+  const specific = { ...json, ...objectOf(json.hookSpecificOutput) };
+  const words = [specific.permissionDecision, objectOf(specific.decision).behavior, specific.decision];
+  const isKnown = (word: string): boolean => word === "" || word === "defer" || Object.hasOwn(DECISIONS, word);
+  if (words.every((word) => isKnown(textOf(word).toLowerCase()))) return undefined;
+  return 'gave a decision that is none of "deny", "block", "ask" and "allow"';
 }
 
 /** Claude Code's JSON. It is read generously: a denial in the wrong place is still a denial. */

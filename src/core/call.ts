@@ -36,6 +36,8 @@ export interface Call {
   readonly sessionId: string;
   /** The session's first directory, where the harness names it. */
   readonly startDirectory?: string;
+  /** The harness names no first directory, so each event's own decides the project. */
+  readonly unanchored?: boolean;
   /** The session's other events name no session, so what they left waiting is kept by directory. */
   readonly keptByDirectory?: boolean;
   readonly prompt?: string;

@@ -27,13 +27,18 @@ export function describeFailure({ cause, detail }: Failure): string {
   return detail ? `${cause}: ${detail.slice(0, DETAIL_LENGTH)}` : cause;
 }
 
+/** Whether a gate stays shut when this hook gives no verdict. `cut` is for a limit of ours, not a fault of the hook's. */
+export function blocksOnFailure({ policy, fail, async }: Hook, cut = false): boolean {
+  return policy === "enforce" && !async && (fail === "closed" || cut);
+}
+
 /** What a hook's answer counts for, given its `fail`, `approve` and `policy`. */
 export function applyPolicy(hook: Hook, answer: Answer, event: EventName): Answer {
   let { decision, reason } = answer;
   const { failure, halt } = answer;
   const enforced = hook.policy === "enforce";
   if (decision !== "block" && isGate(event)) {
-    if (failure && (hook.fail === "closed" || (failure.cut && enforced))) {
+    if (failure && blocksOnFailure(hook, failure.cut)) {
       decision = "block";
       reason = `[${hook.name}] blocked, because this guard gave no verdict: ${describeFailure(failure)}`;
     } else if (halt !== undefined) {

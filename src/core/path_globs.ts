@@ -1,9 +1,11 @@
 import type { FileChange } from "./call.ts";
-import type { PathGlob } from "./hook.ts";
+import type { Glob, PathGlob } from "./hook.ts";
 import { isInside, type Place, resolvePath } from "./paths.ts";
 
 export interface GlobPlace extends Place {
   realPath(path: string): string;
+  /** Throws when that takes too long. */
+  matchesGlob(glob: Glob, flags: string, text: string): boolean;
 }
 
 /** Whether a file matches some glob and no `!` glob, as written or with links resolved. Relative globs start at `cwd`. */
@@ -11,12 +13,13 @@ export function matchesPaths(globs: readonly PathGlob[], file: FileChange, place
   const fold = (path: string): string => place.os === "linux" ? path : path.toLowerCase();
   const spellings = (path: string): string[] => [...new Set([path, place.realPath(path)].map(fold))];
 
-  function matches({ base, regex, excludes }: PathGlob, path: string): boolean {
+  function matches(glob: PathGlob, path: string): boolean {
+    const { base, regex, excludes } = glob;
     return spellings(resolvePath(base, place)).some((root) => {
       // Deleting a folder deletes what is guarded inside it.
       if (!isInside(path, root)) return file.action === "delete" && base !== "" && !excludes && isInside(root, path);
       const below = path.slice(root.length).replace(/^\//, "");
-      return regex === "" || new RegExp(regex, place.os === "linux" ? "s" : "is").test(below);
+      return regex === "" || place.matchesGlob(glob, place.os === "linux" ? "s" : "is", below);
     });
   }
 

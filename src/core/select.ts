@@ -61,7 +61,7 @@ export function select(declared: Hook, call: Call, matching: Matching): Selectio
   const { tool } = call;
   if (!tool) return selectWithoutTool(hook, call, matching);
   const named = (name: string): boolean =>
-    (hook.matchers.length === 0 || hook.matchers.some((glob) => matchesTool(glob, name))) &&
+    (hook.matchers.length === 0 || hook.matchers.some((glob) => matchesTool(glob, name, matching))) &&
     (!hook.matcher || matching.test(hook.matcher, name));
   const namedInDialect = (name: string): boolean => lookUp(hook.toolNames ?? {}, name)?.some(named) ?? false;
   const byNativeName = named(tool.native);
@@ -78,8 +78,8 @@ export function select(declared: Hook, call: Call, matching: Matching): Selectio
   };
 }
 
-function matchesTool({ start, regex }: ToolGlob, name: string): boolean {
-  return name.toLowerCase().startsWith(start) && new RegExp(regex, "is").test(name);
+function matchesTool(glob: ToolGlob, name: string, matching: Matching): boolean {
+  return name.toLowerCase().startsWith(glob.start) && matching.matchesGlob(glob, "is", name);
 }
 
 function passesFilters(

@@ -13,25 +13,48 @@ export interface SimpleCommand {
   readonly outputs: Word[];
   /** The bodies of its here-documents. */
   readonly documents: string[];
+  /** The commands of each `"$(...)"` in it. One outside quotes stands in the script's own list. */
+  readonly substitutions: SimpleCommand[][];
+  /** How many subshells are around it, and how many of those were around the command before it too. */
+  readonly depth: number;
+  readonly sharedDepth: number;
 }
 
 const BLANK = /(?:[ \t\r]|\\\n)+|#.*/y;
+const ARITHMETIC = /\$?\(\((?:[^()\n]|\([^()\n]{0,80}\)){0,200}\)\)/y;
 const SEPARATOR = /[;&|()`\n]|\$\(/y;
 const REDIRECTION = /(?:\d{1,3}|&)?(>>|>\||>&|>|<<<|<<-|<<|<&|<>|<)[ \t]*/y;
 const PLAIN = /[^ \t\r\n;&|()<>`'"\\$]+|\$(?!\()/y;
-const QUOTED_RUN = /[^"\\]+|\\[^]?/y;
+const QUOTED_RUN = /[^"\\$]+|\\[^]?|\$\(?/y;
 
-/** Splits a POSIX shell script into its simple commands, in linear time. A best effort: nothing is expanded. */
+const MOST_WORDS = 100_000;
+const MOST_NESTING = 8;
+
+/**
+ * Splits a POSIX shell script into its simple commands, in linear time. A best effort: nothing is expanded.
+ * Throws a RangeError for more words than a guard could look through.
+ */
 export function parseShell(script: string): SimpleCommand[] {
-  const commands: SimpleCommand[] = [];
-  let at = 0;
-  let command = startCommand();
-  let awaitedDocuments: { delimiter: string; owner: SimpleCommand }[] = [];
+  return parseFrom(script, { at: 0, nesting: 0, count: { words: 0 } }).commands;
+}
 
-  function startCommand(): SimpleCommand {
-    const started = { words: [], outputs: [], documents: [] };
-    commands.push(started);
-    return started;
+/** Inside a substitution, it ends after the closing parenthesis. */
+function parseFrom(
+  script: string,
+  { at, nesting, count }: { at: number; nesting: number; count: { words: number } },
+): { commands: SimpleCommand[]; end: number } {
+  const commands: SimpleCommand[] = [];
+  let command: SimpleCommand | undefined;
+  let awaitedDocuments: { delimiter: string; owner: SimpleCommand }[] = [];
+  let depth = 0;
+  let sharedDepth = 0;
+
+  function current(): SimpleCommand {
+    if (!command) {
+      commands.push(command = { words: [], outputs: [], documents: [], substitutions: [], depth, sharedDepth });
+    }
+    sharedDepth = depth;
+    return command;
   }
 
   function take(pattern: RegExp): RegExpExecArray | null {
@@ -48,7 +71,16 @@ export function parseShell(script: string): SimpleCommand[] {
     return text;
   }
 
+  /** Quotes start afresh inside it, as in the usual `-m "$(cat <<END ...)"`. */
+  function takeSubstitution(): string {
+    if (nesting >= MOST_NESTING) return "";
+    const { commands, end } = parseFrom(script, { at, nesting: nesting + 1, count });
+    if (commands.length > 0) current().substitutions.push(commands);
+    return script.slice(at, at = end);
+  }
+
   function takeWord(): Word {
+    if (++count.words > MOST_WORDS) throw new RangeError(`the shell command has more than ${MOST_WORDS} words`);
     let text = "";
     let literal = true;
     const start = at;
@@ -63,7 +95,7 @@ export function parseShell(script: string): SimpleCommand[] {
       } else if (script[at] === '"') {
         at++;
         for (let run; (run = take(QUOTED_RUN)?.[0]);) {
-          text += run.replace(/^\\(?:\n|(["$`\\]))/, "$1");
+          text += run === "$(" ? run + takeSubstitution() : run.replace(/^\\(?:\n|(["$`\\]))/, "$1");
           literal &&= run.startsWith("\\") || !/[$`]/.test(run);
         }
         at++;
@@ -89,30 +121,54 @@ export function parseShell(script: string): SimpleCommand[] {
   }
 
   while (at < script.length) {
-    if (take(BLANK)) continue;
+    if (take(BLANK) || take(ARITHMETIC)) continue;
     const operator = take(REDIRECTION)?.[1];
     if (operator) {
       const target = takeWord();
       const duplicatesStream = operator === ">&" && /^(\d+|-)$/.test(target.text);
-      if (operator === "<<" || operator === "<<-") awaitedDocuments.push({ delimiter: target.text, owner: command });
-      else if (operator.includes(">") && !duplicatesStream) command.outputs.push(target);
+      if (operator === "<<" || operator === "<<-") awaitedDocuments.push({ delimiter: target.text, owner: current() });
+      else if (operator.includes(">") && !duplicatesStream) current().outputs.push(target);
     } else if (take(SEPARATOR)) {
-      if (script[at - 1] === "\n") takeDocuments();
-      if (command.words.length + command.outputs.length > 0) command = startCommand();
+      const separator = script[at - 1];
+      command = undefined;
+      if (separator === "\n") takeDocuments();
+      else if (separator === "(") depth++;
+      else if (separator === ")" && depth > 0) sharedDepth = Math.min(sharedDepth, --depth);
+      else if (separator === ")" && nesting > 0) break;
     } else {
-      command.words.push(takeWord());
+      current().words.push(takeWord());
     }
   }
-  return commands.filter(({ words, outputs }) => words.length + outputs.length > 0);
+  return { commands, end: at };
 }
 
-const LEAD_INS = new Set("sudo env command exec time nohup if then else elif do while until ! {".split(" "));
+/** Words that stand before the program, each with those of its flags that take a value. */
+const LEAD_INS: Readonly<Record<string, RegExp | null>> = {
+  ...Object.fromEntries(
+    "command builtin nohup setsid stdbuf if then else elif do while until ! {".split(" ").map((word) => [word, null]),
+  ),
+  sudo: /^(-[A-Za-z]*[ugphCDRTU]|--(user|group|chdir))$/,
+  doas: /^-u$/,
+  env: /^(-[uC]|--(unset|chdir))$/,
+  exec: /^-a$/,
+  time: /^-[fo]$/,
+  nice: /^-n$/,
+  timeout: /^-[sk]$/,
+  xargs: /^-[InPLdEs]$/,
+};
 
 /** The program that a command runs, without its folder, and the words after it. */
 export function programOf({ words }: SimpleCommand): { program: string; args: Word[] } {
-  const at = words.findIndex(({ text }) => !LEAD_INS.has(text) && !/^(\w+=|-)/.test(text));
-  const path = words[at]?.text ?? "";
-  return { program: path.slice(path.lastIndexOf("/") + 1), args: at < 0 ? [] : words.slice(at + 1) };
+  let leadIn = "";
+  for (let at = 0; at < words.length; at++) {
+    const { text } = words[at]!;
+    const program = text.slice(text.lastIndexOf("/") + 1);
+    if (LEAD_INS[leadIn]?.test(text)) at++;
+    else if (/^(\w+=|-)/.test(text) || (leadIn === "timeout" && /^[\d$]/.test(text))) continue;
+    else if (Object.hasOwn(LEAD_INS, program) && /^(\/|[^/]*$)/.test(text)) leadIn = program;
+    else return { program, args: words.slice(at + 1) };
+  }
+  return { program: "", args: [] };
 }
 
 /** Makes any text one word for a POSIX shell. */

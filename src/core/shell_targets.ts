@@ -10,29 +10,58 @@ const MAX_NESTING = 3;
 
 /** The literal targets of `>`, `tee`, `cp`, `mv`, `rm`, `sed -i` and `apply_patch`. A best effort. */
 export function shellTargets(script: string, start: Place, nesting = 0): FileChange[] {
-  const files: FileChange[] = [];
-  let place = start;
-  for (const command of parseShell(script)) {
+  return !script || nesting > MAX_NESTING ? [] : targetsOf(parseShell(script), start, nesting);
+}
+
+function targetsOf(commands: readonly SimpleCommand[], start: Place, nesting: number): FileChange[] {
+  // Each subshell that has changed directory, outermost first.
+  const moves = [{ depth: 0, place: start, before: start }];
+  return commands.flatMap((command) => {
+    while (moves.at(-1)!.depth > command.sharedDepth) moves.pop();
+    const { place, before } = moves.at(-1)!;
     const { program, args } = programOf(command);
-    const outputs = command.outputs.map((word): Target => [word, "write"]);
-    for (const [word, action] of outputs.concat(programTargets(program, args, command))) {
-      const path = literalPath(word, place);
-      if (path && !path.startsWith("/dev/")) files.push({ path, action });
-    }
     const [first] = operands(args);
-    if (first && program === "cd") place = { ...place, cwd: literalPath(first, place) ?? place.cwd };
-    if (first && /^(ba|da|z)?sh$/.test(program) && hasFlag(args, /^-\w*c/) && nesting < MAX_NESTING) {
-      for (const file of shellTargets(first.text, place, nesting + 1)) files.push(file);
+    if (program === "cd" || program === "pushd" || program === "popd") {
+      const goesBack = program === "popd" || args[0]?.text === "-";
+      const cwd = goesBack ? before.cwd : first ? literalPath(first, place) ?? place.cwd : place.home;
+      moves.push({ depth: command.depth, place: { ...place, cwd }, before: place });
     }
-  }
-  return files;
+    const outputs = command.outputs.map((word): Target => [word, "write"]);
+    const own = outputs.concat(programTargets(program, args.flatMap(expandBraces), command)).flatMap(
+      ([word, action]) => {
+        const path = literalPath(word, place);
+        return path && !path.startsWith("/dev/") ? [{ path, action }] : [];
+      },
+    );
+    return own.concat(
+      command.substitutions.flatMap((inner) => targetsOf(inner, place, nesting)),
+      shellTargets(scriptRunBy(program, args, command), place, nesting + 1),
+    );
+  });
+}
+
+function scriptRunBy(program: string, args: Word[], { documents }: SimpleCommand): string {
+  if (program === "eval") return args.map(({ text }) => text).join(" ");
+  if (!/^(ba|da|z|k)?sh$/.test(program)) return "";
+  const [first] = operands(args, /^-[a-z]*o$/i);
+  return (hasFlag(args, /^-\w*c/) ? first?.text : first ? "" : documents[0]) ?? "";
 }
 
 function literalPath({ text, literal }: Word, place: Place): string | undefined {
-  const fromHome = text.replace(/^\$(HOME|\{HOME\})(?=\/)/, "~");
-  const known = literal || (fromHome !== text && !/[$`*?[]/.test(fromHome));
-  const path = known && text ? resolvePath(fromHome, place) : undefined;
+  const expanded = literal
+    ? text
+    : text.replace(/^\$(HOME|\{HOME\})(?=\/|$)/, "~").replace(/^\$(PWD|\{PWD\}|\(pwd\))(?=\/|$)/, ".");
+  const known = literal || (expanded !== text && !/[$`*?[]/.test(expanded));
+  const path = known && text && text.length <= MAX_PATH ? resolvePath(expanded, place) : undefined;
   return path && path.length <= MAX_PATH ? path : undefined;
+}
+
+/** As in `mv .env{,.bak}`. A word that is longer in the script than in its text was quoted. */
+function expandBraces(word: Word): Word[] {
+  const { text, span: [start, end] = [0, 0] } = word;
+  const plain = end - start === text.length && text.length <= MAX_PATH;
+  const [, head, choices, tail] = plain && /^([^{}]*)\{([^{},]*,[^{}]*)\}([^{}]*)$/.exec(text) || [];
+  return choices?.split(",").map((choice) => ({ ...word, text: head + choice + tail })) ?? [word];
 }
 
 function programTargets(program: string, args: Word[], { documents }: SimpleCommand): Target[] {
@@ -62,10 +91,13 @@ function programTargets(program: string, args: Word[], { documents }: SimpleComm
 function copyTargets(args: Word[], sourceAction: FileChange["action"]): Target[] {
   const folderFlag = /^(-t|--target-directory)$/;
   const sources = operands(args, folderFlag);
-  const folder = args.find((_, at) => folderFlag.test(args[at - 1]?.text ?? ""));
+  const joined = args.find(({ text }) => text.startsWith("--target-directory="));
+  const folder = joined
+    ? { ...joined, text: joined.text.replace(/.*?=/, "") }
+    : args.find((_, at) => folderFlag.test(args[at - 1]?.text ?? ""));
   const destination = folder ?? sources.pop();
   if (!destination) return [];
-  const intoFolder = folder || sources.length > 1 || /(^|\/)\.{0,2}$/.test(destination.text);
+  const intoFolder = folder || sources.length > 1 || /(^|\/)\.{0,2}$|^~$/.test(destination.text);
   const written = !intoFolder ? [destination] : sources.map(({ text, literal }) => (
     { text: `${destination.text}/${literal ? basename(text) : ""}`, literal: destination.literal }
   ));

@@ -1,3 +1,4 @@
+import { messageOf } from "../core/json.ts";
 import { VERSION } from "../core/version.ts";
 import { attempt, writeAtomic } from "../system/files.ts";
 import { fingerprint } from "../system/hash.ts";
@@ -34,8 +35,15 @@ export async function loadDirectory(machine: Machine, project = "", { remember =
     inMemory.set(file, cached as Cached);
     return cached.directory!;
   }
-  const { readDirectory } = await import("./read.ts");
-  const read = await readDirectory(machine, project, { remember });
+  let read;
+  try {
+    read = await (await import("./read.ts")).readDirectory(machine, project, { remember });
+  } catch (error) {
+    // Guards that are out of date are better than none.
+    if (cached.key !== key || !cached.directory) throw error;
+    const message = `the hooks cannot be read, so those that last loaded stay in force: ${messageOf(error)}`;
+    return { ...cached.directory, problems: [{ file: machine.folder("config"), severity: "error", message }] };
+  }
   const failed = read.directory.problems.some(({ severity }) => severity === "error");
   const fresh = { key, ...read, expires: failed ? Date.now() + RETRY_MS : undefined };
   if (remember) {

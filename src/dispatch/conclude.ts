@@ -1,8 +1,8 @@
 // From the hooks' merged answer to a verdict, given what the session remembers.
 import type { Call, ToolCall } from "../core/call.ts";
-import { contextLimit } from "../core/context.ts";
+import { contextLimit, distinct } from "../core/context.ts";
 import { isStop } from "../core/events.ts";
-import { fit, type Fitted, NOTHING_WAITING } from "../core/fit.ts";
+import { fit, type Fitted, NOTHING_WAITING, type Waiting } from "../core/fit.ts";
 import { combine } from "../core/merge.ts";
 import type { Answer } from "../core/verdict.ts";
 import { fingerprint } from "../system/hash.ts";
@@ -43,7 +43,9 @@ export async function conclude(conclusion: Conclusion, caller: Caller, session: 
   const fitting = { event, can, args: rewritten?.args, contextLimit: limit };
   const offers = [...conclusion.offers, ...rewritten && !can.includes("rewrite") ? await offerKeys(rewritten) : []];
   const heard = caller.showsMessages ? { message: notice } : { context: [`Tell the user: ${notice}`] };
-  const { result, stored } = session.update((state, agent) => {
+  const mask = await maskFor(fit(conclusion.answer, { ...fitting, waiting: NOTHING_WAITING }).waiting);
+
+  const { result, stored } = session.update((state, agent, main) => {
     const unheard = notice !== undefined && state.noticed !== fingerprint(notice);
     if (unheard) state.noticed = fingerprint(notice);
     if (offers.length > 0) state.offered = [...state.offered ?? [], ...offers].slice(-MOST_OFFERS);
@@ -51,18 +53,37 @@ export async function conclude(conclusion: Conclusion, caller: Caller, session: 
     if (event === "prompt_submit") agent.stops = agent.continuation = undefined;
 
     const answer = combine([capStops(conclusion, agent), unheard ? heard : {}]);
-    const fitted = fit(answer, { ...fitting, waiting: { ...NOTHING_WAITING, ...agent.waiting } });
-    agent.waiting = Object.values(fitted.waiting).some((items) => items.length > 0) ? fitted.waiting : undefined;
+    const fitted = fit(answer, { ...fitting, waiting: agent.waiting ?? NOTHING_WAITING });
+    const goesOn = fitted.verdict.decision === "block";
     if (isStop(event)) {
-      const goesOn = fitted.verdict.decision === "block";
       agent.stops = goesOn ? (agent.stops ?? 0) + 1 : undefined;
       agent.continuation = goesOn ? fingerprint(fitted.verdict.reason.trim()) : undefined;
     }
+    // A subagent that has ended has no next event, so what waited for it waits for the main agent.
+    const heir = event === "subagent_stop" && !goesOn ? main : agent;
+    agent.waiting = undefined;
+    heir.waiting = toStore([heir.waiting ?? NOTHING_WAITING, fitted.waiting], mask);
     return fitted;
   });
-  // Continuations that cannot be counted could go on for ever, so there is one at most.
+  // Continuations that cannot be counted could go on for ever, so there is one at most, where the harness tells us.
   const uncounted = !stored && isStop(event) && call.fields.stop_hook_active !== false;
   return uncounted ? { ...result, verdict: { ...result.verdict, decision: undefined, reason: "" } } : result;
+}
+
+function isEmpty(waiting: Waiting): boolean {
+  return Object.values(waiting).every((texts) => texts.length === 0);
+}
+
+/** A hook may quote a credential, and what waits is written to disk. */
+async function maskFor(waiting: Waiting): Promise<(text: string) => string> {
+  return isEmpty(waiting) ? String : (await import("../builtins/secrets/mask.ts")).maskSecrets;
+}
+
+function toStore(all: readonly Waiting[], mask: (text: string) => string): Waiting | undefined {
+  const joined = (key: keyof Waiting): string[] =>
+    distinct(all.flatMap((waiting) => waiting[key]).map((text) => mask(text)));
+  const waiting = { reasons: joined("reasons"), context: joined("context"), messages: joined("messages") };
+  return isEmpty(waiting) ? undefined : waiting;
 }
 
 function capStops({ call, answer }: Conclusion, { stops = 0 }: AgentState): Answer {

@@ -32,7 +32,7 @@ export async function dispatch(request: Request, machine: Machine): Promise<Outc
   const caller = new Caller(request, await callerOf(request.harness, request.payload, machine), machine);
   const dry = request.dry || isObject(request.payload.nxthooks_doctor);
   const call = { event: request.event, raw: {}, cwd: "", sessionId: "", fields: {} };
-  const progress: Progress = { call, project: "", inPlay: [], errors: [] };
+  const progress: Progress = { call, project: "", inPlay: [], objections: [], errors: [] };
   const encode = (findings: Findings): Outcome => (
     { ...findings, call: progress.call, reply: caller.encode(findings.verdict, progress.call) }
   );
@@ -65,7 +65,12 @@ async function judgeEvent(caller: Caller, progress: Progress, dry: boolean): Pro
   if (fault) throw fault;
   const builtinSettings = directory.config.builtins;
   const setting = { machine, harness, project, can, dry, builtinSettings, deadline: caller.deadline(call) };
-  const judging = new Judging(setting, session.state.offered ?? [], request.preflight);
+  const judging = new Judging(
+    { ...setting, runProcess: request.runProcess },
+    session.state.offered ?? [],
+    request.preflight,
+  );
+  progress.objections = judging.objections;
   const selected = progress.inPlay = inPlay.hooks.filter((hook) => !judging.whyNot(hook, call));
   request.onSelected?.(selected);
 
@@ -74,7 +79,7 @@ async function judgeEvent(caller: Caller, progress: Progress, dry: boolean): Pro
   const runs = [...chain.answers.keys()].flatMap((hook) => judging.runs.filter((run) => run.hook === hook));
 
   // Merge.
-  const alerts = dry ? [] : await alertsFor(runs, call.event === "session_end" ? [] : errors, machine);
+  const alerts = dry ? [] : await alertsFor({ event: call.event, can, runs, errors, hooks: directory.hooks }, machine);
   const answer = combine([{ context: alerts, message: alerts.join("\n") }, ...chain.answers.values()]);
   const rewritten = chain.call.tool === call.tool ? undefined : chain.call.tool;
 

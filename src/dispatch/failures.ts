@@ -1,6 +1,8 @@
 // The failure record, in the format of the Python NxtHooks, and the hourly alerts.
+import { isGate } from "../core/events.ts";
+import type { Hook } from "../core/hook.ts";
 import { isObject, lookUp } from "../core/json.ts";
-import { describeFailure } from "../core/merge.ts";
+import { blocksOnFailure, describeFailure } from "../core/merge.ts";
 import { fingerprint } from "../system/hash.ts";
 import type { Machine } from "../system/machine.ts";
 import { readStore, updateStore } from "../system/store.ts";
@@ -44,47 +46,56 @@ function isDue(announcedAt: unknown, now: number): boolean {
   return !(Math.abs(now - Number(announcedAt)) < HOUR);
 }
 
-/** Notes failures and recoveries, and gives the alerts that are due. `mask` hides credentials in what a hook printed. */
-export function recordRuns(runs: readonly Run[], machine: Machine, mask: (text: string) => string): string[] {
+interface Recording {
+  /** Hides credentials in what a hook printed. */
+  mask(text: string): string;
+  /** The hooks whose alerts can be given now. */
+  readonly announcing: readonly Hook[];
+}
+
+/** Notes failures and recoveries, and gives the alerts that are due, from this event or an earlier one. */
+export function recordRuns(runs: readonly Run[], machine: Machine, { mask, announcing }: Recording): string[] {
   const known = readFailures(machine);
   const recovers = (name: string): boolean => Object.hasOwn(known, name) && isUnrecovered(known[name]!);
   const news = runs.filter(({ hook, answer }) => answer.failure || recovers(hook.name));
-  if (news.length === 0) return [];
+  const owed = (records: Partial<Records>): Hook[] => announcing.filter(({ name }) => isOwed(lookUp(records, name)));
+  if (news.length === 0 && owed(known).length === 0) return [];
   return updateStore<Records, string[]>(recordFile(machine), (records) => {
     const now = Date.now() / 1000;
-    return news.flatMap(({ hook, answer: { failure } }) => {
+    for (const { hook, answer: { failure } } of news) {
       const before = lookUp(records, hook.name);
-      if (!failure) {
-        if (isObject(before)) before.last_ok_at = now;
-        return [];
-      }
-      const due = isDue(before?.announced_at, now);
-      const record = records[hook.name] = {
+      if (!failure && isObject(before)) before.last_ok_at = now;
+      if (!failure) continue;
+      records[hook.name] = {
         count: (Number(before?.count) || 0) + 1,
         first_at: before?.first_at ?? now,
         last_at: now,
-        announced_at: due ? now : before?.announced_at,
+        announced_at: before?.announced_at,
         last_ok_at: before?.last_ok_at,
         last_error: describeFailure({ ...failure, detail: mask(failure.detail ?? "") }).slice(0, ERROR_LENGTH),
-        last_verdict: hook.policy === "enforce" && (hook.fail === "closed" || failure.cut) ? "block" : "allow",
+        last_verdict: blocksOnFailure(hook, failure.cut) ? "block" : "allow",
         policy: hook.policy,
         fail: hook.fail,
         ran: !failure.unavailable,
       };
-      return due ? [alertFor(hook.name, record)] : [];
-    });
+    }
+    return owed(records).map((hook) => alertFor(hook, Object.assign(records[hook.name]!, { announced_at: now })));
   }).result;
 }
 
-function alertFor(name: string, { count, last_error, last_verdict, policy }: FailureRecord): string {
-  const effect = last_verdict === "block"
-    ? "Calls are blocked while it fails. "
-    : policy === "enforce"
-    ? "It guards nothing while it fails. "
-    : "";
-  return `[nxthooks] '${name}' has failed ${count} time${
-    count === 1 ? "" : "s"
-  } (${last_error}). ${effect}Run \`nxthooks doctor\`.`;
+/** Whether the last failure has had no alert, and none came in the hour before it. */
+function isOwed(record: FailureRecord | undefined): boolean {
+  if (typeof record?.last_at !== "number") return false;
+  const sinceAlert = record.last_at - Number(record.announced_at);
+  // An alert in the future was given by a clock that has since been set back.
+  return !(sinceAlert < HOUR) || Number(record.announced_at) > Date.now() / 1000 + HOUR;
+}
+
+function alertFor({ name, events, policy }: Hook, { count, last_error, last_verdict }: FailureRecord): string {
+  const guards = policy === "enforce" && events.some(isGate);
+  const effect = last_verdict === "block" ? "Calls are blocked while it fails. " : "It guards nothing while it fails. ";
+  const times = `${count} time${count === 1 ? "" : "s"}`;
+  return `[nxthooks] '${name}' has failed ${times} (${last_error}). ${guards ? effect : ""}Run \`nxthooks doctor\`.`;
 }
 
 /** Those of the texts that have not been said in the last hour. */

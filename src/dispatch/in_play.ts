@@ -1,9 +1,9 @@
 // Which hooks take part in an event, before the call itself is looked at.
 import type { Call } from "../core/call.ts";
-import type { Glob, Hook } from "../core/hook.ts";
+import type { Hook } from "../core/hook.ts";
 import { objectOf, textOf } from "../core/json.ts";
 import { whyNotInPlay } from "../core/select.ts";
-import type { Config, Directory } from "../directory/directory.ts";
+import { type Directory, isInScope } from "../directory/directory.ts";
 import type { Caller } from "./caller.ts";
 
 export interface InPlay {
@@ -18,11 +18,6 @@ export async function findInPlay(
   const situation = { event: call.event, harness: caller.id, inScope: isInScope(project, config), now: Date.now() };
   const whyNot = (hook: Hook): string | undefined => whyNotInPlay(hook, situation) ?? whyNotYet(hook, caller, call);
   return { whyNot, hooks: call.ignore ? [] : [...hooks.filter((hook) => !whyNot(hook)), ...await probe(caller, call)] };
-}
-
-function isInScope(project: string, { include, exclude }: Config): boolean {
-  const matches = ({ regex }: Glob): boolean => new RegExp(regex, "s").test(project);
-  return !exclude.some(matches) && (include.length === 0 || include.some(matches));
 }
 
 /** On a harness that has a preflight, a hook runs either then or before each tool. */

@@ -8,7 +8,7 @@ import { applyPolicy, combine } from "../core/merge.ts";
 import { type Matching, select, type Selection } from "../core/select.ts";
 import type { Answer, Failure } from "../core/verdict.ts";
 import { realPath } from "../system/files.ts";
-import { execWithin } from "../system/patterns.ts";
+import { execWithin, globMatchesWithin } from "../system/patterns.ts";
 import { offerKey } from "./offers.ts";
 import type { Job, Setting } from "./run_hook.ts";
 
@@ -25,6 +25,8 @@ const PATTERN_LIMIT_MS = 1000;
 
 export class Judging {
   readonly runs: Run[] = [];
+  /** What still counts should the dispatch go wrong. */
+  readonly objections: Answer[] = [];
   /** Inputs that a block has just told the model to use. */
   readonly offers: string[] = [];
   readonly #matching: Matching;
@@ -34,14 +36,15 @@ export class Judging {
   constructor(readonly setting: Setting, readonly offered: readonly string[], readonly skipsMatchers = false) {
     const { os, home } = setting.machine;
     const realPaths = new Map<string, string>();
+    const timeLeft = (): number => Math.min(PATTERN_LIMIT_MS, setting.deadline - performance.now());
     this.#matching = {
       os,
       home,
       cwd: setting.project,
       harness: setting.harness,
       realPath: (path) => realPaths.get(path) ?? realPaths.set(path, realPath(path)).get(path)!,
-      test: (pattern, text) =>
-        execWithin(pattern, "", text, Math.min(PATTERN_LIMIT_MS, setting.deadline - performance.now())) !== null,
+      test: (pattern, text) => execWithin(pattern, "", text, timeLeft()) !== null,
+      matchesGlob: (glob, flags, text) => globMatchesWithin(glob, flags, text, timeLeft()),
     };
   }
 
@@ -73,7 +76,9 @@ export class Judging {
       ? selection
       : await this.#runForUses({ hook, call }, selection.uses, mayRewrite);
     this.runs.push({ hook, answer, ms: performance.now() - started });
-    return applyPolicy(hook, answer, call.event);
+    const counted = applyPolicy(hook, answer, call.event);
+    if (counted.decision === "block" || counted.decision === "ask") this.objections.push(counted);
+    return counted;
   };
 
   async #runForUses(job: Job, selected: readonly (ToolUse | undefined)[], mayRewrite: boolean): Promise<Answer> {

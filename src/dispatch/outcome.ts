@@ -2,9 +2,10 @@ import type { Call } from "../core/call.ts";
 import type { EventName } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import type { JsonObject } from "../core/json.ts";
-import type { Verdict } from "../core/verdict.ts";
+import type { Answer, Verdict } from "../core/verdict.ts";
 import type { Problem } from "../directory/directory.ts";
 import type { Reply } from "../harnesses/harness.ts";
+import type { runProcess } from "../system/process.ts";
 import type { Run } from "./judge.ts";
 
 export interface Request {
@@ -24,6 +25,8 @@ export interface Request {
   readonly deadlineMs?: number;
   /** Leave no record, snapshot or state behind. */
   readonly dry?: boolean;
+  /** Stands in for starting a script or a command. */
+  readonly runProcess?: typeof runProcess;
   /** Called before any hook runs. */
   onSelected?(hooks: readonly Hook[]): void;
 }
@@ -33,6 +36,8 @@ export interface Progress {
   call: Call;
   project: string;
   inPlay: readonly Hook[];
+  /** Of the hooks that have run. */
+  objections: readonly Answer[];
   /** In the user's files. */
   errors: readonly Problem[];
 }

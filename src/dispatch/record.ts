@@ -1,5 +1,8 @@
 // What a dispatch leaves behind, and the alerts that come of it.
+import type { Ability } from "../core/abilities.ts";
 import { distinct } from "../core/context.ts";
+import type { EventName } from "../core/events.ts";
+import type { Hook } from "../core/hook.ts";
 import type { Answer } from "../core/verdict.ts";
 import type { Problem } from "../directory/directory.ts";
 import type { Machine } from "../system/machine.ts";
@@ -12,16 +15,24 @@ import type { Outcome, Progress } from "./outcome.ts";
 const MOST_PROBLEMS = 5;
 const LONGEST_NAME = 200;
 
+interface Happened {
+  readonly event: EventName;
+  readonly can: readonly Ability[];
+  readonly runs: readonly Run[];
+  readonly errors: readonly Problem[];
+  readonly hooks: readonly Hook[];
+}
+
 /** Records the runs, and gives what the user and the model should now hear about broken hooks and files. */
-export async function alertsFor(
-  runs: readonly Run[],
-  problems: readonly Problem[],
-  machine: Machine,
-): Promise<string[]> {
-  const broken = problems.slice(0, MOST_PROBLEMS).map(({ file, message }) => `[nxthooks] ${file}: ${message}`);
+export async function alertsFor({ event, can, runs, errors, hooks }: Happened, machine: Machine): Promise<string[]> {
+  // An alert stays due until an event can carry it, since the session may never have another.
+  const heard = event !== "session_end" && (can.includes("message") || can.includes("context"));
+  const broken = errors.slice(0, MOST_PROBLEMS).map(({ file, message }) => `[nxthooks] ${file}: ${message}`);
+  const aboutFiles = heard ? dueNow(broken, machine) : [];
+  if (runs.length === 0 && event !== "session_start" && event !== "prompt_submit") return aboutFiles;
   const printed = runs.some(({ answer }) => answer.failure?.detail);
   const mask = printed ? (await import("../builtins/secrets/mask.ts")).maskSecrets : String;
-  return [...dueNow(broken, machine), ...runs.length > 0 ? recordRuns(runs, machine, mask) : []];
+  return [...aboutFiles, ...recordRuns(runs, machine, { mask, announcing: heard ? hooks : [] })];
 }
 
 export function whatItSaid({ decision, failure, input, output, context }: Answer): JournalRun["said"] {

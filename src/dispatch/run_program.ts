@@ -16,15 +16,16 @@ export async function runProgram(program: Program, job: Job, setting: Setting & 
   const { command, launch } = prepare(program, job, { ...setting, dialect });
   if (hook.async) return await startDetached(command, launch).then(() => ({}));
 
-  const ending = await runProcess(command, { ...launch, timeoutMs: setting.timeoutMs, outputLimit: OUTPUT_LIMIT });
+  const run = setting.runProcess ?? runProcess;
+  const ending = await run(command, { ...launch, timeoutMs: setting.timeoutMs, outputLimit: OUTPUT_LIMIT });
   const [stdout, stderr] = [toText(ending.stdout), toText(ending.stderr)];
   if (ending.code === 2 && failedToStart(program, stderr)) {
     return { failure: { cause: "its script is missing or does not parse", detail: stderr.trim() } };
   }
-  const fault = ending.signal
-    ? `killed by ${ending.signal}`
-    : ending.overflowed
+  const fault = ending.overflowed
     ? "printed more than 1 MiB"
+    : ending.signal
+    ? `killed by ${ending.signal}`
     : undefined;
   const exit = { code: ending.code, stdout, stderr, fault: ending.timedOut ? setting.timedOut.cause : fault };
   const answer = dialect ? dialect.read(exit, call.event, hook) : readExit(exit);

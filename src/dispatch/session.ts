@@ -1,7 +1,7 @@
 // What is remembered between the events of one session.
 import type { Call } from "../core/call.ts";
 import type { Waiting } from "../core/fit.ts";
-import { textOf } from "../core/json.ts";
+import { type JsonObject, listOf, objectOf, textOf } from "../core/json.ts";
 import { attempt, listDirectory, remove, stat } from "../system/files.ts";
 import { fingerprint } from "../system/hash.ts";
 import type { Machine } from "../system/machine.ts";
@@ -27,6 +27,10 @@ export interface SessionState {
   agents?: Record<string, AgentState>;
 }
 
+/** Outside a subagent, `agent` is `main`. */
+type Change<Result> = (state: SessionState, agent: AgentState, main: AgentState) => Result;
+
+const MAIN_AGENT = "agent ";
 const KEPT_FOR_MS = 30 * 24 * 60 * 60 * 1000;
 
 export class Session {
@@ -39,11 +43,11 @@ export class Session {
     const directory = call.startDirectory || call.cwd || (attempt(() => Deno.cwd()) ?? machine.home);
     const key = `${harness} ${call.keptByDirectory ? directory : call.sessionId || directory}`;
     this.#path = `${machine.folder("state")}/sessions/${fingerprint(key)}.json`;
-    this.#agentKey = `agent ${textOf(call.fields.agent_id)}`;
-    const stored = dry ? {} : readStore<SessionState>(this.#path);
-    this.#stored = JSON.stringify(stored);
-    // A session that is resumed elsewhere starts there.
-    const starts = call.event === "session_start" && call.fields.source !== "compact";
+    this.#agentKey = MAIN_AGENT + textOf(call.fields.agent_id);
+    const stored = dry ? {} : readStore(this.#path);
+    this.#stored = JSON.stringify(repaired(stored));
+    // A session that is resumed elsewhere starts there, or that project's guards would be missing.
+    const starts = call.unanchored || (call.event === "session_start" && call.fields.source !== "compact");
     const project = (!starts && textOf(stored.project)) || findProject(directory, machine);
     this.state = { ...stored, version: 1, project };
   }
@@ -56,14 +60,13 @@ export class Session {
    * Applies `change` and keeps the result. Most events change nothing and take no lock. The rest apply it again under the
    * lock, to what is stored by then, so `change` must have no other effect.
    */
-  update<Result>(change: (state: SessionState, agent: AgentState) => Result): { result: Result; stored: boolean } {
-    const apply = (state: Partial<SessionState>): Result => {
-      const agent = { ...state.agents?.[this.#agentKey] };
-      const result = change(Object.assign(state, { version: 1, project: this.state.project } as const), agent);
-      const agents = Object.entries({ ...state.agents, [this.#agentKey]: agent }).filter(([, one]) =>
-        JSON.stringify(one) !== "{}"
-      );
-      state.agents = agents.length > 0 ? Object.fromEntries(agents) : undefined;
+  update<Result>(change: Change<Result>): { result: Result; stored: boolean } {
+    const apply = (stored: JsonObject): Result => {
+      const state: SessionState = Object.assign(repaired(stored), { version: 1, project: this.state.project } as const);
+      const agents = { ...state.agents };
+      const result = change(state, agents[this.#agentKey] ??= {}, agents[MAIN_AGENT] ??= {});
+      const remembered = Object.entries(agents).filter(([, agent]) => JSON.stringify(agent) !== "{}");
+      state.agents = remembered.length > 0 ? Object.fromEntries(remembered) : undefined;
       return result;
     };
     const trial = JSON.parse(this.#stored);
@@ -71,6 +74,25 @@ export class Session {
     if (this.dry || JSON.stringify(trial) === this.#stored) return { result, stored: true };
     return updateStore(this.#path, apply);
   }
+}
+
+/** Drops, in place, whatever in a damaged file has the wrong shape. It would spoil every event of the session. */
+function repaired(stored: JsonObject): JsonObject {
+  const texts = (list: unknown): unknown[] => listOf(list).filter((item) => typeof item === "string");
+  stored.offered = stored.offered === undefined ? undefined : texts(stored.offered);
+  if (stored.agents === undefined) return stored;
+  stored.agents = Object.fromEntries(
+    Object.entries(objectOf(stored.agents)).map(([key, agent]) => {
+      const { waiting, stops, continuation } = objectOf(agent);
+      const { reasons, context, messages } = objectOf(waiting);
+      return [key, {
+        stops: typeof stops === "number" && stops > 0 ? stops : undefined,
+        continuation: textOf(continuation) || undefined,
+        waiting: waiting ? { reasons: texts(reasons), context: texts(context), messages: texts(messages) } : undefined,
+      }];
+    }),
+  );
+  return stored;
 }
 
 /** Forgets sessions, and caches of projects, that have not changed for a month. */

@@ -1,5 +1,8 @@
 import { dirname } from "../core/paths.ts";
 
+/** No system opens a longer one by name, but for Windows with a setting. */
+const LONGEST_PATH = 4096;
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -55,7 +58,7 @@ export function realPath(path: string, linksLeft = 40): string {
     return Deno.build.os === "windows" ? real.replaceAll("\\", "/") : real;
   } catch {
     const cut = path.lastIndexOf("/");
-    if (cut <= 0) return path;
+    if (cut <= 0 || path.length > LONGEST_PATH) return path;
     const folder = realPath(path.slice(0, cut), linksLeft).replace(/\/$/, "");
     // A write through a dangling link lands at its target.
     const target = linksLeft > 0 ? attempt(() => Deno.readLinkSync(path)) : undefined;

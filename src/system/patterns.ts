@@ -1,7 +1,10 @@
 // Users' regular expressions, which must not outlast a deadline whatever they say.
+import type { Glob } from "../core/hook.ts";
 
 /** V8's linear engine is slow per character, so a long text goes to the usual engine under a watchdog. */
 const LINEAR_UP_TO = 100_000;
+/** Some tens of milliseconds of backtracking. */
+const MOST_UNWATCHED_STEPS = 1e7;
 
 const linearForms = new Map<string, RegExp | undefined>();
 
@@ -27,7 +30,7 @@ export function within<T>(timeoutMs: number, work: () => T): T {
     return vm.runInNewContext("work()", { work }, { timeout });
   } catch (error) {
     if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    throw new Error(`a regular expression ran for more than ${timeout}ms`);
+    throw new Error(`a pattern ran for more than ${timeout}ms`);
   }
 }
 
@@ -37,4 +40,18 @@ export function execWithin(source: string, flags: string, text: string, timeoutM
   if (!linear) return within(timeoutMs, () => new RegExp(source, flags).exec(text));
   linear.lastIndex = 0;
   return linear.exec(text);
+}
+
+/** A glob backtracks too: through every placing of its stars in the text, for every choice in its braces. */
+export function globMatchesWithin(
+  { text: glob, regex }: Glob,
+  flags: string,
+  text: string,
+  timeoutMs: number,
+): boolean {
+  const count = (separator: string | RegExp): number => glob.split(separator).length - 1;
+  let steps = (count(",") + 1) ** count("{");
+  for (let star = count(/\*+/); star > 0; star--) steps *= (text.length + star) / star;
+  const test = (): boolean => new RegExp(regex, flags).test(text);
+  return steps <= MOST_UNWATCHED_STEPS ? test() : within(timeoutMs, test);
 }

@@ -1,4 +1,4 @@
-import { attempt, stat, toBytes } from "./files.ts";
+import { attempt, stat, toBytes, toText } from "./files.ts";
 import { after } from "./timer.ts";
 
 export interface Launch {
@@ -9,7 +9,7 @@ export interface Launch {
   readonly stdin?: string | Uint8Array;
   /** Then the whole process tree is ended. */
   readonly timeoutMs?: number;
-  /** Bytes kept of each stream. Past it, the start and the last chunk are kept and the rest is read and dropped. */
+  /** Bytes kept of each stream. Past it, the start and the last chunk are kept and the rest is dropped, or ended. */
   readonly outputLimit?: number;
 }
 
@@ -23,25 +23,50 @@ export interface Ending {
 }
 
 /** How long pipes may stay open after an exit, when a background child holds them. */
-const PIPE_GRACE_MS = 25;
+const PIPE_GRACE_MS = 100;
+/** Most programs have ended by then, and are spared the cost of a keeper. */
+const UNKEPT_MS = 250;
+/** Output of this many times the limit is taken for endless. */
+const ENDLESS = 64;
 const HANDOVER_MS = 2000;
 const SETSID = "/usr/bin/setsid";
 
 /** Runs a program in a process group of its own, with pipes of its own. Throws if it cannot start. */
 export async function runProcess(command: readonly string[], launch: Launch = {}): Promise<Ending> {
   const child = spawn(command, launch, "piped");
-  const stdout = collect(child.stdout, launch.outputLimit);
-  const stderr = collect(child.stderr, launch.outputLimit);
+  const kill = (): void => killTree(child);
+  const stdout = collect(child.stdout, kill, launch.outputLimit);
+  const stderr = collect(child.stderr, kill, launch.outputLimit);
   feed(child, launch.stdin);
   let timedOut = false;
-  const cancel = launch.timeoutMs === undefined ? undefined : after(launch.timeoutMs, () => {
+  const release = supervise(child, launch.timeoutMs ?? Infinity, () => {
     timedOut = true;
-    killTree(child);
+    kill();
   });
   const { code, signal } = await child.status;
-  cancel?.();
+  release();
   const [out, err] = await Promise.all([stdout.finish(), stderr.finish()]);
   return { code, signal, timedOut, overflowed: out.overflowed || err.overflowed, stdout: out.bytes, stderr: err.bytes };
+}
+
+/**
+ * Calls `onTimeout` when the time is up, unless the result is called first. A child has a process group of its own, so
+ * whoever kills us misses it. One that is slow therefore gets a keeper, which ends the group once our pipe to it closes.
+ */
+export function supervise(child: Deno.ChildProcess, timeoutMs: number, onTimeout: () => void): () => void {
+  if (timeoutMs <= UNKEPT_MS || Deno.build.os === "windows") return after(timeoutMs, onTimeout);
+  const end = performance.now() + timeoutMs;
+  let keeper: Deno.ChildProcess | undefined;
+  let cancel = after(UNKEPT_MS, () => {
+    cancel = after(end - performance.now(), onTimeout);
+    const command = ["/bin/sh", "-c", `read -r _; kill -9 -${child.pid}`];
+    keeper = attempt(() => spawn(command, { stdin: "", cwd: "/", clearEnv: true }, "null"));
+  });
+  return () => {
+    cancel();
+    attempt(() => keeper?.kill("SIGKILL"));
+    keeper?.status.then(() => keeper?.stdin.close()).catch(() => {});
+  };
 }
 
 /** Starts a program that outlives us. Resolves once its input is handed over. */
@@ -81,11 +106,24 @@ async function feed(child: Deno.ChildProcess, input: string | Uint8Array | undef
 }
 
 export function killTree(child: Deno.ChildProcess): void {
-  attempt(() => {
-    if (Deno.build.os !== "windows") Deno.kill(-child.pid, "SIGKILL");
-    else new Deno.Command("taskkill", { args: ["/pid", `${child.pid}`, "/t", "/f"] }).outputSync();
-  });
+  if (Deno.build.os === "windows") {
+    attempt(() => new Deno.Command("taskkill", { args: ["/pid", `${child.pid}`, "/t", "/f"] }).outputSync());
+  } else {
+    for (const pid of [-child.pid, ...attempt(() => descendantsOf(child.pid)) ?? []]) {
+      attempt(() => Deno.kill(pid, "SIGKILL"));
+    }
+  }
   attempt(() => child.kill("SIGKILL"));
+}
+
+/** Some have left the group, as whatever `timeout` runs does. */
+function descendantsOf(root: number): number[] {
+  const { stdout } = new Deno.Command("/bin/ps", { args: ["-A", "-o", "pid=", "-o", "ppid="], clearEnv: true })
+    .outputSync();
+  const rows = toText(stdout).trim().split("\n").map((row) => row.trim().split(/\s+/).map(Number));
+  const family = new Set([root]);
+  for (const parent of family) for (const [pid, ppid] of rows) if (ppid === parent) family.add(pid!);
+  return [...family].slice(1);
 }
 
 interface Collected {
@@ -93,7 +131,11 @@ interface Collected {
   readonly overflowed: boolean;
 }
 
-function collect(stream: ReadableStream<Uint8Array>, limit = Infinity): { finish(): Promise<Collected> } {
+function collect(
+  stream: ReadableStream<Uint8Array>,
+  onEndless: () => void,
+  limit = Infinity,
+): { finish(): Promise<Collected> } {
   const reader = stream.getReader();
   const chunks: Uint8Array[] = [];
   let tail: Uint8Array[] = [];
@@ -103,6 +145,7 @@ function collect(stream: ReadableStream<Uint8Array>, limit = Infinity): { finish
     for (let chunk; (chunk = (await reader.read()).value); size += chunk.length) {
       if (size < limit) chunks.push(chunk);
       else tail = [chunk];
+      if (size > limit * ENDLESS) return onEndless();
     }
   })().catch(() => {}).finally(() => closed = true);
 

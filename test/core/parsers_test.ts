@@ -65,7 +65,27 @@ Deno.test("any words, once quoted, are read back as the same literal words", asy
 Deno.test("any script ends in absolute targets", async () => {
   await fc.assert(
     fc.property(
-      mixOf("rm ", "cp ", "sed -i ", "cd ", "sh -c ", ">", "<<", "'", '"', "\\", "\n", "$(", "`", "&", "2>&1"),
+      mixOf(
+        "rm ",
+        "cp ",
+        "sed -i ",
+        "cd ",
+        "sh -c ",
+        ">",
+        "<<",
+        "'",
+        '"',
+        "\\",
+        "\n",
+        "$(",
+        "`",
+        "&",
+        "2>&1",
+        "(",
+        ")",
+        "{a,b}",
+        "eval ",
+      ),
       (script) => {
         for (const { path } of shellTargets(script, place)) assert.match(path, /^\//);
       },
@@ -75,6 +95,23 @@ Deno.test("any script ends in absolute targets", async () => {
 });
 
 const TARGETS = {
+  "sudo -u root rm a; /usr/bin/env -u X tee b; timeout -s 9 5s nice -n 3 rm c": [
+    "delete /p/a",
+    "write /p/b",
+    "delete /p/c",
+  ],
+  "(cd sub && rm a); (rm b); rm c": ["delete /p/sub/a", "delete /p/b", "delete /p/c"],
+  "pushd sub; rm a; popd; rm b; cd x; cd -; rm c; cd; rm d": [
+    "delete /p/sub/a",
+    "delete /p/b",
+    "delete /p/c",
+    "delete /home/a/d",
+  ],
+  'git commit -m "$(cat <<\'END\'\nSay "rm a; rm b\nand 5" > 4"\nEND\n)" && rm c': ["delete /p/c"],
+  'echo "$(rm "a b")" $((1 << 2))\n(( n > 3 )) && rm c': ["delete /p/a b", "delete /p/c"],
+  "bash -euo pipefail -c 'rm a'; eval 'rm b'; sh <<END\nrm c\nEND": ["delete /p/a", "delete /p/b", "delete /p/c"],
+  "mv .env{,.bak}; rm '{a,b}'": ["delete /p/.env", "write /p/.env.bak", "delete /p/{a,b}"],
+  'cp --target-directory=out a; rm $PWD/b "$(pwd)/c"': ["read /p/a", "write /p/out/a", "delete /p/b", "delete /p/c"],
   "echo hi > a 2>&1 && cat b >>'c d' 2>/dev/null": ["write /p/a", "write /p/c d"],
   "cat > a <<'END'\nrm b > c\nEND\ntee -a d": ["write /p/a", "write /p/d"],
   'echo "rm a > b" # > c': [],
@@ -109,4 +146,26 @@ Deno.test("a denial in JSON is found among any log lines, however the hook ended
     }),
     seeded,
   );
+});
+
+Deno.test("a denial is found when it is indented, or in the middle of a long JSON log", () => {
+  const denial = { decision: "block", reason: "no" };
+  const log = '{"level":"info"}\n{"torn\n'.repeat(300);
+  const indented = JSON.stringify(denial, null, 2).replace(/^/gm, "    ");
+  for (const stdout of [`${log}${JSON.stringify(denial)}\n${log}`, `checking\n${indented}\ndone`]) {
+    assert.equal(readExit({ code: 0, stdout, stderr: "" }).decision, "block");
+  }
+});
+
+Deno.test("a denial that cannot be read is a failure, never a pass", () => {
+  const garbled = [
+    '{"level":"info"}\n{"decision": "block", "reason": "a "b""}',
+    "{'decision': 'block'}",
+    "{\n  hookSpecificOutput: { permissionDecision: 'deny' }\n}",
+    '{"hookSpecificOutput": {"permissionDecision": "denied"}}',
+  ];
+  for (const stdout of garbled) assert(readExit({ code: 0, stdout, stderr: "" }).failure, stdout);
+  for (const stdout of ["{not json}", "the decision: fine", '{"hookSpecificOutput":{"permissionDecision":"defer"}}']) {
+    assert.equal(readExit({ code: 0, stdout, stderr: "" }).failure, undefined, stdout);
+  }
 });
