@@ -2,7 +2,7 @@
 import { canonicalJson, type JsonObject, objectOf, parseJson, textOf } from "../core/json.ts";
 import { dirname } from "../core/paths.ts";
 import { VERSION } from "../core/version.ts";
-import { readText, remove, withLock } from "../system/files.ts";
+import { attempt, readText, realPath, remove, stat, withLock } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { stagedCopies, type Step, toStep } from "./steps.ts";
 
@@ -46,17 +46,21 @@ export function readLedger(machine: Machine): Ledger {
   const live = new Map<string, JsonObject>();
   const roots = new Set((readText(`${machine.folder("config")}/installed-roots`) ?? "").split(/\r?\n/));
   const unreadable: number[] = [];
+  // A home that was copied, or that shares its state folder, must not unwire the other one.
+  const isOtherHome = (home: string): boolean =>
+    home !== "" && home !== machine.home && !!attempt(() => stat(home)) && realPath(home) !== realPath(machine.home);
+  const isOurs = ({ component, home }: JsonObject): boolean => component === "hooks" && !isOtherHome(textOf(home));
   for (const [at, line] of (readText(file) ?? "").split("\n").entries()) {
     if (line.trim() === "") continue;
     const record = objectOf(parseJson(line));
     // Two components may have held one position in turn.
-    const key = `${record.component} ${keyOf(record)}`;
+    const key = `${record.component} ${isOurs(record)} ${keyOf(record)}`;
     if (!REQUIRED.every((name) => typeof record[name] === "string")) unreadable.push(at + 1);
     else if (record.op === "unwire") live.delete(key);
     else if (record.op === "wire" || record.op === "repair") live.set(key, record);
-    if (record.component === "hooks" && textOf(record.runtime)) roots.add(rootOf(record));
+    if (isOurs(record) && textOf(record.runtime)) roots.add(rootOf(record));
   }
-  const ours = [...live.values()].filter(({ component }) => component === "hooks");
+  const ours = [...live.values()].filter(isOurs);
   return {
     file,
     live: ours as unknown as LedgerSlot[],
@@ -106,6 +110,7 @@ function line(op: "wire" | "unwire", slot: LedgerSlot, machine: Machine): string
     foreign_sha256_before: "",
     ...slot,
     component: "hooks",
+    home: machine.home,
     op,
     shape: machine.env("NXTOS_SHAPE") || "installed",
     ts: Date.now() / 1000,

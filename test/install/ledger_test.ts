@@ -45,3 +45,16 @@ posixTest("a line that cannot be read is a gap, and is never dropped", async () 
   await home.uninstall();
   assert.match(home.read(LEDGER), /\n\{"op": "wi\n/);
 });
+
+posixTest("install and uninstall in a copy of a home leave the original wired", async () => {
+  using home = new Home().with("claude-code", "codex", "pi");
+  using copy = new Home();
+  await home.install();
+  const before = home.tree();
+  await home.exec(["cp", "-RPp", `${home.home}/.`, copy.home]);
+  await copy.install();
+  await copy.assertSound();
+  await copy.uninstall();
+  assert.deepEqual(home.tree(), before);
+  assert.doesNotMatch(copy.read("~/.claude/settings.json") ?? "", /NXT=/);
+});

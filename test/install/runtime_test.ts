@@ -173,7 +173,7 @@ posixTest("with every role in one folder, uninstall still takes nothing of the u
   using home = new Home().with("claude-code");
   for (const role of ["CONFIG", "DATA", "STATE", "CACHE"]) home.env[`NXT_${role}_HOME`] = home.path("~/all");
   home.hook("mine", { block: "no" });
-  for (const path of ["helpers/check.sh", "library/hooks.d/theirs.toml"]) home.write(`~/all/hooks/${path}`, "");
+  for (const path of ["helpers/check.sh", "library/hooks.d/theirs.toml"]) home.write(`~/all/hooks/${path}`, "# mine\n");
   const before = home.tree();
   assert.equal(gapsIn(await home.install()), "");
   await home.uninstall();
