@@ -34,7 +34,7 @@ jobs:
       TARGET: ${{ matrix.target }}
       NXTHOOKS_BINARY: ${{ github.workspace }}/dist/${{ matrix.target }}/nxthooks${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with: { persist-credentials: false }
       - uses: ./.github/actions/setup
       - run: deno install --frozen
@@ -59,7 +59,7 @@ jobs:
       - name: Run the binary end to end
         run: deno test -A --no-check test/release/binary_test.ts
       - run: deno run -A build/archive.ts --target "$TARGET"
-      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: ${{ matrix.target }}
           path: dist/release
@@ -75,12 +75,12 @@ jobs:
       id-token: write
       attestations: write
     steps:
-      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with: { persist-credentials: false }
       - uses: ./.github/actions/setup
       - name: The tag names this version
         run: test "$GITHUB_REF_NAME" = "v$(deno task --quiet nxthooks --version)"
-      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with: { path: dist/release, merge-multiple: true }
       - name: Checksums, install scripts, package manifests and the npm package
         run: |
@@ -88,7 +88,7 @@ jobs:
           deno run -A build/release.ts --homepage "$home" --url "$home/releases/download/$GITHUB_REF_NAME"
           npm pkg set repository.type=git "repository.url=git+$home.git"
           npm pack --pack-destination dist/release
-      - uses: actions/attest@f7c74d28b9d84cb8768d0b8ca14a4bac6ef463e6
+      - uses: actions/attest@f7c74d28b9d84cb8768d0b8ca14a4bac6ef463e6 # v4.2.0
         with: { subject-path: dist/release/* }
       - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/release/*
         env:
