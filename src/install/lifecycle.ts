@@ -22,7 +22,7 @@ export async function install(
   const read = (): Promise<Installation> => readInstallation(machine, options.project);
   if (options.dryRun) return planInstall(await read(), options);
   return exclusively(machine, async (made) => {
-    const plan = await carryOut(async () => planInstall(await read(), { ...options, made }));
+    const plan = await carryOut(machine, async () => planInstall(await read(), { ...options, made }));
     const { findings, harnesses } = await verify(await read(), options);
     const unasked = harnesses.filter(({ site }) => !plan.harnesses.includes(site.harness.id));
     const found = findings.filter((finding) => !unasked.some((report) => report.findings.includes(finding)));
@@ -34,32 +34,50 @@ export async function install(
 export async function uninstall(machine: Machine, options: UninstallOptions & { dryRun?: boolean }): Promise<Outcome> {
   if (options.dryRun) return planUninstall(await readInstallation(machine), options);
   return exclusively(machine, async () => {
-    const plan = await carryOut(async () => planUninstall(await readInstallation(machine), options));
+    const plan = await carryOut(machine, async () => planUninstall(await readInstallation(machine), options));
     plan.tidy();
     return plan;
   });
 }
 
 /** A harness may write its settings at any moment. The plan is then made once more. */
-async function carryOut<Plan extends Outcome>(makePlan: () => Promise<Plan>, retry = true): Promise<Plan> {
+async function carryOut<Plan extends Outcome>(
+  machine: Machine,
+  makePlan: () => Promise<Plan>,
+  retry = true,
+): Promise<Plan> {
   const plan = await makePlan();
-  const failures = await runSteps(plan.steps);
+  const failures = await runSteps(plan.steps, machine);
   if (failures.length === 0) return plan;
-  if (retry && failures.some(({ error }) => error instanceof ChangedMeanwhile)) return carryOut(makePlan, false);
+  if (retry && failures.some(({ error }) => error instanceof ChangedMeanwhile)) {
+    return carryOut(machine, makePlan, false);
+  }
   const lines = failures.map(({ step, error }) => `Cannot ${step.action} ${step.path}: ${messageOf(error)}`);
   throw new Error([...lines, "Mend that, then run this command again."].join("\n"));
 }
 
 /** A failure ends the run, but for the steps of other harnesses. */
-async function runSteps(steps: readonly Step[]): Promise<{ step: Step; error: unknown }[]> {
+async function runSteps(steps: readonly Step[], machine: Machine): Promise<{ step: Step; error: unknown }[]> {
   const failures: { step: Step; error: unknown }[] = [];
   for (const step of steps) {
     if (failures.some(({ step: { harness } }) => !harness || !step.harness || harness === step.harness)) continue;
     try {
-      await step.run();
+      await runPatiently(step, machine.os === "windows" ? 20 : 1);
     } catch (error) {
       failures.push({ step, error });
     }
   }
   return failures;
+}
+
+/** Windows will not replace a file that cmd, a harness or a virus scanner has open for the moment. */
+async function runPatiently(step: Step, tries: number): Promise<void> {
+  try {
+    await step.run();
+  } catch (error) {
+    const inUse = error instanceof Deno.errors.PermissionDenied || /os error 32\)/.test(messageOf(error));
+    if (!inUse || tries === 1) throw error;
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    await runPatiently(step, tries - 1);
+  }
 }

@@ -74,7 +74,9 @@ export async function isOtherBuild({ version, executable, entry, files }: Runtim
 
 async function isIntact(path: string, expected: Runtime["files"][string], thorough = false): Promise<boolean> {
   const info = stat(path);
-  if (!info?.isFile || info.size !== expected.size || ((info.mode ?? 0o100) & 0o100) === 0) return false;
+  if (!info?.isFile || info.size !== expected.size) return false;
+  // Only a program with no .exe needs the execute bit, which Deno reports as off for every file on Windows.
+  if (/\/(deno|nxthooks)$/.test(path) && ((info.mode ?? 0) & 0o100) === 0) return false;
   if (!thorough && info.mtime?.getTime() === SEALED.getTime()) return true;
   return await sha256(readBytes(path)!) === expected.sha256;
 }
@@ -145,15 +147,20 @@ function place(path: string, { source, twin }: { source: string; twin?: string }
   makePrivateDirectory(dirname(path));
   stagedCopies(path).forEach(remove);
   try {
-    if (!twin || !attempt(() => (Deno.linkSync(twin, staged), true))) Deno.copyFileSync(source, staged);
-    if (Deno.build.os !== "windows") Deno.chmodSync(staged, 0o755);
-    Deno.utimeSync(staged, SEALED, SEALED);
-    using file = Deno.openSync(staged, { read: true, write: Deno.build.os === "windows" && !twin });
-    attempt(() => file.syncSync());
+    // A twin may be running, and Windows then lets nothing open it for writing, even to set its time.
+    if (!twin || !attempt(() => (Deno.linkSync(twin, staged), true))) copySealed(source, staged);
     Deno.renameSync(staged, path);
   } finally {
     remove(staged);
   }
+}
+
+function copySealed(source: string, path: string): void {
+  Deno.copyFileSync(source, path);
+  if (Deno.build.os !== "windows") Deno.chmodSync(path, 0o755);
+  Deno.utimeSync(path, SEALED, SEALED);
+  using file = Deno.openSync(path, { read: true, write: Deno.build.os === "windows" });
+  attempt(() => file.syncSync());
 }
 
 /** A copy that cannot run (a noexec mount, say) must never become the current one. */

@@ -78,3 +78,29 @@ posixTest("without Git Bash, a stanza that needs it is a gap", async () => {
   remove(`${home.bin}/Git`);
   assert.match(gapsIn(await home.install()), /^claude-code: Git Bash is not found[^\n]*$/);
 });
+
+posixTest("a runtime with no execute bit is intact on Windows, and altered elsewhere", async () => {
+  for (const [Kind, name, gaps] of [[WindowsHome, "nxthooks.exe", /^$/], [Home, "nxthooks", /altered/]]) {
+    using home = new Kind();
+    await home.install();
+    Deno.chmodSync(`${home.runtimeRoot}/versions/${(await home.verify()).runtime.name}/${name}`, 0o666);
+    assert.match(await home.gaps(), gaps);
+  }
+});
+
+posixTest("an upgrade waits for a shim that is open for a moment", async () => {
+  using home = new WindowsHome().with("codex");
+  await home.install();
+  const { renameSync } = Deno;
+  let refusals = 3;
+  Deno.renameSync = (from, to) => {
+    if (to.endsWith("codex-dispatch.cmd") && refusals-- > 0) throw new Deno.errors.PermissionDenied("Access is denied");
+    renameSync(from, to);
+  };
+  try {
+    assert.equal(gapsIn(await home.install({ program: home.program("9.0.0") })), "");
+  } finally {
+    Deno.renameSync = renameSync;
+  }
+  assert.match(home.read(`${home.runtimeRoot}/bin/codex-dispatch.cmd`), /9\.0\.0/);
+});
