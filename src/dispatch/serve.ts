@@ -2,6 +2,7 @@
 import { type EventName, isGate, parseEvent } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import { isObject, type JsonObject, messageOf, objectOf, parseJson, textOf } from "../core/json.ts";
+import { blocksOnFailure } from "../core/merge.ts";
 import { basename, dirname } from "../core/paths.ts";
 import { VERSION } from "../core/version.ts";
 import { type Harness, supportFor } from "../harnesses/harness.ts";
@@ -121,9 +122,9 @@ function parseRequest({ bytes, tooLong }: Line): JsonObject {
 }
 
 /** A rule that matches has refused the call already, whatever becomes of us. */
-function failsClosed({ policy, fail, async, action }: Hook): boolean {
-  const refuses = action.kind === "rule" && Boolean(action.block ?? action.ask);
-  return policy === "enforce" && (fail === "closed" || refuses) && !async;
+function failsClosed(hook: Hook): boolean {
+  const { action } = hook;
+  return blocksOnFailure(hook, action.kind === "rule" && Boolean(action.block ?? action.ask));
 }
 
 /** The harness may have gone, and its sessions must still be ended. */

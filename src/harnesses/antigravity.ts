@@ -93,6 +93,7 @@ export default {
     };
     return {
       ...decodeCommon(payload, { event, machine, raw, tools: withLikely(tools, name) }),
+      unanchored: workspace === "",
       ignore: ignoring(event, raw),
     };
   },

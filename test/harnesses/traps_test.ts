@@ -100,6 +100,17 @@ Deno.test("the project is never the folder that Cursor or Antigravity starts us 
   );
 });
 
+Deno.test("antigravity: with no workspace, a guard's relative path starts at the project of the call", async () => {
+  using box = new Sandbox();
+  box.write(".git/HEAD", "");
+  box.hook("env", { paths: ["config/.env"], block: "Not that file." });
+  const send = (event: EventName, payload: Json) =>
+    dispatch({ harness: "antigravity", event, payload: { ...payload, workspacePaths: [] } }, box.machine);
+  await send("prompt_submit", fixture("antigravity", "PreInvocation"));
+  const { verdict } = await send("before_tool", subject("antigravity").model.write(box.path("config/.env"), "A=1"));
+  assert.equal(verdict.decision, "block");
+});
+
 Deno.test("gemini: our own context is not part of the user's prompt", () => {
   const prompt = "<hook_context>Mind the\nrules.</hook_context>\n\nDo the task.";
   assert.equal(decode("gemini", { prompt }, "prompt_submit").prompt, "Do the task.");
