@@ -6,7 +6,7 @@ import { MOST_DRIFT, PLACEHOLDER } from "./capture.ts";
 import { type Deadline, TooMuch } from "./deadline.ts";
 import { Disk, FILE, isInfo, isSettled, LINK, modeOf, SETTLING_MS } from "./disk.ts";
 import { git, GitFailed, linesOf, terminated, throughIndex } from "./git.ts";
-import { findUserGit, readRules, trackedButIgnored } from "./ignore.ts";
+import { findUserGit, readRules, trackedButIgnored, trackedInNested } from "./ignore.ts";
 import { type CurrentBase, indexOf, MEGABYTE, readNote, rulesFileOf, type Store, writeNote } from "./store.ts";
 
 /** Kept as a blob, whose id names the base. */
@@ -49,7 +49,9 @@ async function build(store: Store, old: CurrentBase | undefined, drift: Drift, d
   writeAtomic(rulesFile, rules);
   const modes = new Map(old && await continueFrom(store, old, index));
   const forced = await trackedButIgnored(store, { index: user.index, rulesFile, deadline });
-  const { added, removed, watched, young } = sortOut(store, new Set([...drift.keys, ...forced]), modes, deadline);
+  const keys = new Set([...drift.keys, ...forced]);
+  for (const folder of drift.nested) for (const key of await trackedInNested(store, folder, deadline)) keys.add(key);
+  const { added, removed, watched, young } = sortOut(store, keys, modes, deadline);
 
   const options = throughIndex(store, index, deadline);
   const empty = await writeBlob(store, "");

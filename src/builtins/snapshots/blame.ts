@@ -8,9 +8,13 @@ import { parentsOf, pathOf, type Store } from "./store.ts";
 /** A call that reported no end may have been interrupted or refused at once. It is blamed for this long. */
 const UNENDED_CALL_MS = 15_000;
 
+function namedPaths(store: Store, { start }: Step): string[] {
+  return start.named?.map(([key]) => pathOf(store, key)) ?? [];
+}
+
 /** Tells whether a step names a path, or a folder that holds it. */
-export function namer(store: Store, { start }: Step): (path: string) => boolean {
-  const named = new Set(start.named?.map(([key]) => pathOf(store, key)));
+export function namer(store: Store, step: Step): (path: string) => boolean {
+  const named = new Set(namedPaths(store, step));
   return (path) => named.has(path) || parentsOf(path).some((parent) => named.has(parent));
 }
 
@@ -19,7 +23,7 @@ export function withinTargets(store: Store, step: Step, changes: Change[]): Chan
   const names = namer(store, step);
   const targeted = changes.filter(({ key }) => names(pathOf(store, key)));
   if (targeted.length > 0 || !step.end) return targeted;
-  const targets = new Set(step.start.named?.map(([key]) => basename(pathOf(store, key))));
+  const targets = new Set(namedPaths(store, step).map((path) => basename(path)));
   return changes.filter(({ key }) => key.split("/").some((name) => targets.has(name)));
 }
 

@@ -101,6 +101,8 @@ async function writeState(store: Store, { base, drift, disk, found, seen, deadli
   const files: Seen["files"] = [];
   for (const [key, info] of found) {
     deadline.check();
+    // We cannot look for a name that is not UTF-8, so only git can say that it is still there.
+    if (!isInfo(info) && key.includes("\ufffd") && !drift.reported.has(key)) continue;
     const stamp = isInfo(info) && isSettled(info) ? stampOf(info) : undefined;
     const entry = stamp && known.get(key)?.stamp === stamp ? known.get(key)!.entry : await disk.entry(key, info);
     if (entry || drift.reported.has(key)) files.push([key, { entry, stamp }]);

@@ -17,8 +17,8 @@ export interface LeftOut {
   readonly stamp?: string;
 }
 
-/** Null where there is no file, though there may be a folder. */
-export type Entry = Stored | LeftOut | null;
+/** Null where there is no file, though there may be a folder. A `swept` one was stored in case a command deletes it. */
+export type Entry = (Stored | LeftOut) & { readonly swept?: true } | null;
 export type Entries = [key: string, entry: Entry][];
 
 export function isStored(entry: Entry | undefined): entry is Stored {

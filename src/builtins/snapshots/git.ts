@@ -55,9 +55,14 @@ export async function runGit(store: Store, args: string[], options: GitOptions):
   throw new GitFailed(`git ${args[0]} failed on ${store.folder}: ${toText(stderr).trim() || `exit ${code}`}`);
 }
 
+/** A byte order mark is part of a name. */
+export function nameOf(bytes: Uint8Array): string {
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+}
+
 /** The fields of output that was asked for with `-z`. */
 export function fieldsOf({ stdout }: GitOutput): string[] {
-  return toText(stdout).split("\0").slice(0, -1);
+  return nameOf(stdout).split("\0").slice(0, -1);
 }
 
 export function linesOf({ stdout }: GitOutput): string[] {

@@ -3,7 +3,7 @@ import { dirname, isInside, resolvePath } from "../../core/paths.ts";
 import { attempt, readText, realPath, stat } from "../../system/files.ts";
 import type { Deadline } from "./deadline.ts";
 import { fieldsOf, git, type GitOutput, isGitFailure, linesOf, runGit, throughIndex } from "./git.ts";
-import { keyOf, type Store } from "./store.ts";
+import { keyOf, pathOf, type Store } from "./store.ts";
 
 export interface UserGit {
   /** Files of rules, weakest first. */
@@ -47,11 +47,25 @@ export function ignoreFlags(rulesFile: string): string[] {
 }
 
 /** Files that the user's repository tracks although a rule matches them. */
-export async function trackedButIgnored(
+export function trackedButIgnored(
   store: Store,
   { index, rulesFile, deadline }: { index?: string; rulesFile: string; deadline: Deadline },
 ): Promise<string[]> {
-  if (!index) return [];
-  const args = ["ls-files", "-z", "--cached", "--ignored", ...ignoreFlags(rulesFile)];
-  return fieldsOf(await git(store, args, throughIndex(store, index, deadline)).catch(orNothing));
+  return readIndex(store, index, ["--ignored", ...ignoreFlags(rulesFile)], deadline);
+}
+
+/** The files that a repository inside the project tracks. The rules of the one around it must not hide them. */
+export async function trackedInNested(store: Store, folder: string, deadline: Deadline): Promise<string[]> {
+  const { index } = await findUserGit({ ...store, project: pathOf(store, folder) }, deadline);
+  return (await readIndex(store, index, [], deadline)).map((key) => `${folder}/${key}`);
+}
+
+async function readIndex(
+  store: Store,
+  index: string | undefined,
+  flags: string[],
+  deadline: Deadline,
+): Promise<string[]> {
+  const args = ["ls-files", "-z", "--cached", ...flags];
+  return index ? fieldsOf(await git(store, args, throughIndex(store, index, deadline)).catch(orNothing)) : [];
 }

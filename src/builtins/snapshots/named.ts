@@ -1,9 +1,10 @@
 // The files that a call names. They are stored wherever they are, even if ignored.
-import type { ToolCall } from "../../core/call.ts";
+import type { Call, ToolCall, ToolUse } from "../../core/call.ts";
 import { textOf } from "../../core/json.ts";
-import { attempt, lstat, realPath } from "../../system/files.ts";
+import { basename } from "../../core/paths.ts";
+import { attempt, realPath, stat } from "../../system/files.ts";
 import type { Deadline } from "./deadline.ts";
-import { Disk, type Entries, isLeftOut, isOlderThan } from "./disk.ts";
+import { Disk, type Entries, isOlderThan } from "./disk.ts";
 import { type Line, type Picture, readLog } from "./log.ts";
 import type { Reach } from "./reach.ts";
 import { stepsOf } from "./steps.ts";
@@ -16,22 +17,27 @@ const NEVER_STORED = /^\/(dev|proc|sys)\/|\/\.git\/.*\.lock$/;
 
 /** A write lands where a link points, and a deletion takes the link itself, so both are kept. */
 export function storeNamed(store: Store, { uses }: ToolCall, reach?: Reach): Promise<Entries> {
-  const paths = uses.flatMap(({ files }) => files).filter(({ action }) => action !== "read")
-    .flatMap(({ path }) => [realPath(path), placeOf(path)]).filter((path) => !NEVER_STORED.test(path));
+  const paths = uses.flatMap(changedPaths).flatMap((path) => [realPath(path), placeOf(path)])
+    .filter((path) => !NEVER_STORED.test(path));
   const maxFileMb = Math.max(store.settings.max_file_mb, reach === "files" ? EDITED_FILE_MB : 0);
   return new Disk(store, { maxFileMb }).entries(new Set(paths.map((path) => keyOf(store, path))));
 }
 
-/** Adds to a picture what it misses of the folders that a command is about to delete, move or clean. */
-export async function withSwept(store: Store, { uses }: ToolCall, picture: Picture, deadline: Deadline) {
-  const folders = uses.flatMap(({ files }) => files).filter(({ action }) => action === "delete")
-    .map(({ path }) => placeOf(path)).filter((path) => attempt(() => lstat(path))?.isDirectory);
-  if (
-    uses.some(({ input }) => /\bgit\s[^\n;&|]{0,200}?\bclean\b[^\n;&|]{0,200}\s-\w{0,9}x/i.test(textOf(input.command)))
-  ) {
-    folders.push(`${store.project}/`);
-  }
-  return folders.length > 0 ? await (await import("./sweep.ts")).sweep(store, folders, picture, deadline) : picture;
+/** `cp` and `mv` write into a target that is a folder. */
+function changedPaths({ files }: ToolUse): string[] {
+  return files.flatMap(({ path, action }, at) => {
+    const source = files[at - 1];
+    const intoFolder = action === "write" && (source?.action === "read" || source?.action === "delete") &&
+      attempt(() => stat(path))?.isDirectory;
+    return action === "read" ? [] : intoFolder ? [path, `${path}/${basename(source.path)}`] : [path];
+  });
+}
+
+/** Adds to a picture what it misses of that which a command may be about to delete. */
+export async function withSwept(store: Store, call: Call, picture: Picture, deadline: Deadline): Promise<Picture> {
+  const script = textOf(call.tool?.uses.find(({ name }) => name === "Bash")?.input.command);
+  if (!/\b(rm|mv|clean)\b/.test(script)) return picture;
+  return await (await import("./sweep.ts")).sweep(store, { script, cwd: call.cwd, picture, deadline });
 }
 
 /** The files that a command named as it began. By its end, the same words may mean others: it may have changed folder. */
@@ -42,7 +48,7 @@ export async function storeNamedAgain(store: Store, end: Line): Promise<Entries 
   const disk = new Disk(store);
   const entries: Entries = [];
   for (const [key, entry] of start.named ?? []) {
-    const survived = isLeftOut(entry) && !entry.stamp && attempt(() => isOlderThan(pathOf(store, key), start.time));
+    const survived = entry?.swept && attempt(() => isOlderThan(pathOf(store, key), start.time));
     entries.push([key, survived ? entry : await disk.entry(key)]);
   }
   return entries;

@@ -89,7 +89,7 @@ async function planReversal(history: History, steps: Step[], paths?: string[]): 
     const from = await disk.entry(key);
     let to = from;
     for (const change of trail) {
-      if (isSame(to, change.from)) continue;
+      if (isSame(to, change.from) && !isLeftOut(to)) continue;
       const reason = paths ? undefined : objection(change, to);
       if (reason) {
         wishes.push({ key, reason: to === from ? reason : `earlier changes stay: ${reason}` });

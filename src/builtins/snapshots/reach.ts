@@ -79,11 +79,12 @@ function reachOfCommand({ words, outputs }: SimpleCommand): Reach {
   return plain ? "targets" : "anything";
 }
 
+/** We cannot tell whether a `~` was quoted, or where `..` leads after a link. */
 function isCertain({ text, literal }: Word): boolean {
-  return literal && !text.includes("{");
+  return literal && !/[{]|^~|\.\.(\/|$)/.test(text);
 }
 
 /** A glob under a folder, such as `src/*.ts`, can only become paths. */
-function mayBecomeFlag(word: Word): boolean {
-  return !isCertain(word) && !/^[\w.][^$]*$/.test(word.text);
+function mayBecomeFlag({ text, literal }: Word): boolean {
+  return (!literal || text.includes("{")) && !/^[\w.][^$]*$/.test(text);
 }

@@ -77,7 +77,7 @@ export async function record(call: Call, host: Host<Settings>, reach: Reach | un
       // Some harnesses report the end of a call that a guard refused, so only a call that is let through is quoted.
       describe(call.tool, text),
     ]);
-    const whole = await withSwept(store, call.tool, { ...picture, named }, deadline);
+    const whole = await withSwept(store, call, { ...picture, named }, deadline);
     append(store, { kind: "before", time, reach, ...description, ...facts, ...whole });
     return answer;
   }

@@ -1,9 +1,10 @@
 // Carries out a plan. Before it changes anything, all that it will overwrite is safely in the store and the log.
 import { messageOf } from "../../core/json.ts";
-import { attempt, listDirectory, lstat, toText } from "../../system/files.ts";
+import { attempt, listDirectory, lstat } from "../../system/files.ts";
 import { readBlobs, sizesOf } from "./blobs.ts";
 import { Deadline } from "./deadline.ts";
 import { Disk, type Entries, isOlderThan, isSame, LINK, OVERWRITTEN_FILE_MB, stampOf, type Stored } from "./disk.ts";
+import { nameOf } from "./git.ts";
 import type { History } from "./history.ts";
 import { append } from "./log.ts";
 import { isStep, type Plan, type Restore } from "./plan.ts";
@@ -128,7 +129,7 @@ function put(path: string, { mode, content }: Stored & { content: Uint8Array }, 
   const staged = path.replace(/[^/]*$/, `.${crypto.randomUUID()}.nxt-tmp`);
   try {
     if (mode === LINK) {
-      Deno.symlinkSync(toText(content), staged, { type: "file" });
+      Deno.symlinkSync(nameOf(content), staged, { type: "file" });
     } else {
       Deno.writeFileSync(staged, content, { createNew: true, mode: 0o600 });
       if (Deno.build.os !== "windows") Deno.chmodSync(staged, mode & 0o7777);

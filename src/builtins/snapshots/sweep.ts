@@ -1,51 +1,106 @@
-// A folder that is about to go may hold files that no snapshot covers, such as an ignored .env. A few are stored.
-import { basename, isInside } from "../../core/paths.ts";
-import { attempt, lstat, realPath } from "../../system/files.ts";
+// Stores a few files that no snapshot covers, such as an ignored .env, when a command is about to delete them.
+import picomatch from "picomatch/posix.js";
+import { basename, escapeGlob, isInside, type Place } from "../../core/paths.ts";
+import { parseShell, programOf } from "../../core/shell.ts";
+import { shellTargets } from "../../core/shell_targets.ts";
+import { attempt, listDirectory, lstat, realPath } from "../../system/files.ts";
 import type { Deadline } from "./deadline.ts";
-import { Disk, type Entries } from "./disk.ts";
+import { Disk } from "./disk.ts";
 import { fieldsOf, git, throughIndex } from "./git.ts";
 import { ignoreFlags } from "./ignore.ts";
 import type { Picture } from "./log.ts";
-import { type CurrentBase, indexOf, keyOf, MEGABYTE, pathOf, readNote, rulesFileOf, type Store } from "./store.ts";
+import {
+  type CurrentBase,
+  indexOf,
+  keyOf,
+  MEGABYTE,
+  pathOf,
+  placeOf,
+  readNote,
+  rulesFileOf,
+  type Store,
+} from "./store.ts";
 
 const MOST_IN_A_FOLDER = 200;
 const MOST_IN_ALL = 1000;
+/** More than are stored, so that undo can tell that some were not. */
+const MOST_LOOKED_AT = 2000;
+const [ANY_TEXT, ANY_ONE] = ["\ue000", "\ue001"];
 
 interface Size {
   readonly files: number;
   readonly bytes: number;
 }
 
-/** A folder that ends in "/" stays, and loses only what is ignored. */
-export async function sweep(store: Store, folders: string[], picture: Picture, deadline: Deadline): Promise<Picture> {
+interface Command {
+  readonly script: string;
+  readonly cwd: string;
+  readonly picture: Picture;
+  readonly deadline: Deadline;
+}
+
+export async function sweep(store: Store, { script, cwd, picture, deadline }: Command): Promise<Picture> {
+  const named = new Map(picture.named);
+  const doomed = doomedPaths(script, { ...store.machine, cwd }).filter((path) => !named.get(keyOf(store, path)));
+  const cleans = parseShell(script).map(programOf).some(cleansIgnored);
+  if (doomed.length === 0 && !cleans) return picture;
+
   const ignored = picture.partial ? undefined : await ignoredPaths(store, deadline).catch(() => undefined);
-  const hidden = folders.flatMap((folder) => {
-    const within = ignored?.filter((path) => isInside(path, folder)) ?? [];
-    if (folder.endsWith("/")) return within;
-    const seen = ignored && isInside(folder, store.project) && !ignored.some((path) => isInside(folder, path));
-    return seen && !folder.includes("/.git/") && basename(folder) !== ".git" ? [...within, `${folder}/.git`] : [folder];
-  });
+  const hidden = doomed.flatMap((path) => {
+    const seen = ignored && isInside(path, store.project) && !ignored.some((each) => isInside(path, each));
+    if (!seen || basename(path) === ".git") return [path];
+    return isFolder(path) ? [...ignored.filter((each) => isInside(each, path)), `${path}/.git`] : [];
+  }).concat(cleans && ignored || []);
 
   const disk = new Disk(store);
-  const named: Entries = [];
   const room = { files: MOST_IN_ALL, bytes: store.settings.max_file_mb * MEGABYTE };
-  const isFolder = (path: string): number => Number(attempt(() => lstat(path))?.isDirectory ?? false);
+  const { files = [], folders = [] } = Object.groupBy(new Set(hidden), (path) => isFolder(path) ? "folders" : "files");
   // A lone file is more likely to be someone's work than a folder, which is mostly built.
-  for (const path of [...new Set(hidden)].sort((a, b) => isFolder(a) - isFolder(b))) {
+  for (const path of [...files, ...folders].slice(0, MOST_LOOKED_AT)) {
     const mayWalk = deadline.left > 0 && !isInside(realPath(store.machine.home), path);
     const found = mayWalk && attempt(() => walk(path, { ...room, files: Math.min(room.files, MOST_IN_A_FOLDER) }));
     if (!found) {
-      named.push([keyOf(store, path), { leftOut: "ignored or outside the project, and too large" }]);
+      named.set(keyOf(store, path), { leftOut: "ignored or outside the project, and too large", swept: true });
       continue;
     }
     room.files -= found.files;
     room.bytes -= found.bytes;
     for (const each of found.paths) {
       const key = keyOf(store, each);
-      named.push([key, basename(each) === ".git" ? { leftOut: "a repository's history" } : await disk.entry(key)]);
+      const entry = basename(each) === ".git" ? { leftOut: "a repository's history" } : await disk.entry(key);
+      if (entry && !named.get(key)) named.set(key, { ...entry, swept: true });
     }
   }
-  return { ...picture, named: [...new Map([...picture.named ?? [], ...named])], folders: disk.folderModes() };
+  return { ...picture, named: [...named], folders: disk.folderModes() };
+}
+
+function isFolder(path: string): boolean {
+  return attempt(() => lstat(path))?.isDirectory ?? false;
+}
+
+function cleansIgnored({ program, args }: ReturnType<typeof programOf>): boolean {
+  return program === "git" && args.some(({ text }) => text === "clean") &&
+    args.some(({ text }) => /^-\w*x/i.test(text));
+}
+
+/** What `rm` and `mv` take. `shellTargets` passes over a word with a wildcard, so stand-ins hide those from it. */
+function doomedPaths(script: string, place: Place): string[] {
+  const found: string[] = [];
+  for (const { path, action } of shellTargets(script.replaceAll("*", ANY_TEXT).replaceAll("?", ANY_ONE), place)) {
+    if (action !== "delete" || found.length > MOST_LOOKED_AT) continue;
+    const [root = "", ...parts] = path.split("/");
+    let paths = [root];
+    for (const part of parts) paths = paths.flatMap((folder) => expand(folder, part)).slice(0, MOST_LOOKED_AT);
+    found.push(...paths.map(placeOf));
+  }
+  return found.filter((path) => !/^\/(dev|proc|sys)\/|\/\.git\//.test(path));
+}
+
+function expand(folder: string, part: string): string[] {
+  if (!part.includes(ANY_TEXT) && !part.includes(ANY_ONE)) return [`${folder}/${part}`];
+  const matches = picomatch(escapeGlob(part).replaceAll(ANY_TEXT, "*").replaceAll(ANY_ONE, "?"), { noext: true });
+  const names = attempt(() => listDirectory(`${folder}/`))?.map(({ name }) => name) ?? [];
+  return names.filter((name) => matches(name)).map((name) => `${folder}/${name}`);
 }
 
 /** Git names an ignored folder without walking it. */

@@ -27,7 +27,8 @@ posixTest("nested repositories, with or without a commit, and submodules are sto
   using box = new Workshop();
   box.sh(`git init -q; for r in fresh fresh/inner ~/library; do git init -q $r; echo $r > $r/file; done
     git init -q empty; (cd ~/library; git add .; ${COMMIT})
-    git -c protocol.file.allow=always submodule -q add ~/library module; echo edited >> module/file`);
+    git -c protocol.file.allow=always submodule -q add ~/library module; echo edited >> module/file
+    echo /module/file > .gitignore`);
   const before = box.tree();
   await box.agentRuns("find . -name file -delete; touch empty/new");
   await box.undo();

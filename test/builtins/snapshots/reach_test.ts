@@ -10,6 +10,7 @@ const SCRIPTS = {
     "cd src && git status --short; git log -3 2>&1",
     "find . -name '*.ts' | sort | uniq -c",
     "sed -n 1,20p src/*.ts",
+    "rg x ~/notes ../other",
   ],
   targets: ["rm -rf src", "echo hi > a", "mv a b && cat b | tee -a c", "> a"],
   anything: [
@@ -43,6 +44,8 @@ const SCRIPTS = {
     "rm *.o",
     "rm {a,b}",
     "mv -b a b",
+    "rm link/../a",
+    "rm '~'",
     "cd src; rm a",
     "ls ".repeat(5000),
   ],

@@ -12,10 +12,13 @@ for (const indexed of [false, true]) {
     for (const name of ["a b\n'c\".txt", ":magic", "-rf", "__proto__", "é*[x]", "back\\slash"]) {
       box.write(`src/${name}`, name);
     }
-    box.sh(`mkdir -m 700 src/keys; printf 'a\\r\\n\\377' > src/keys/id; chmod 600 src/keys/id; : > src/empty
-      echo run > src/run.sh; chmod 750 src/run.sh; ln -s keys/id src/link; ln -s nowhere src/dangling; echo 1 > top`);
+    box.write("\ufeffmarked", "1");
+    box.sh(
+      `ln -s \ufeffmarked src/marked; mkdir -m 700 src/keys; printf 'a\\r\\n\\377' > src/keys/id; chmod 600 src/keys/id; : > src/empty
+      echo run > src/run.sh; chmod 750 src/run.sh; ln -s keys/id src/link; ln -s nowhere src/dangling; echo 1 > top`,
+    );
     const before = box.tree();
-    await box.agentRuns("rm -r src; echo 2 >> top; mkdir -p new/deep; echo n > new/deep/file; chmod +x top");
+    await box.agentRuns("rm -r src *marked; echo 2 >> top; mkdir -p new/deep; echo n > new/deep/file; chmod +x top");
     const after = box.tree();
     const { id, left } = await box.undo();
     assert.deepEqual([box.tree(), left], [before, {}]);
@@ -127,7 +130,7 @@ posixTest("a move is reversed, but a file moved in from out of sight is not dele
   box.sh("echo data/ > .gitignore; mkdir data; echo only > data/copy; echo 1 > a");
   if (!Deno.lstatSync(box.path("a")).birthtime?.getTime()) return;
   await pause(40);
-  await box.agentRuns("mv a b; mv dat? seen");
+  await box.agentRuns("mv a b; mv $(echo data) seen");
   assert.deepEqual((await box.undo()).left, { "seen/copy": "it was moved here, and cannot be put back" });
   assert.equal(box.sh("ls; cat seen/copy"), "a\nseen\nonly\n");
 });
@@ -149,12 +152,38 @@ posixTest("what rm -r, mv or git clean -x takes from out of git's sight comes ba
     echo 1 | tee .env app/.env app/keys/id app/keys/old/id > ~/notes/a; git add .`);
   const look = () => [box.tree(box.path("app")), box.read(".env"), box.tree(box.path("~/notes"))];
   const before = look();
-  for (const command of ["rm -r app", "rm -r app/keys/old ~/notes", "mv app/keys ~/moved", "git clean -qfdx"]) {
+  const commands = [
+    "rm -r app",
+    "rm -r app/keys/old ~/notes",
+    "mv app/keys ~/moved",
+    "git clean -qfdx",
+    "rm -rf * .e*",
+    "cd app; rm -r k?ys/*",
+    "echo 2 > a; mv a ~/notes",
+  ];
+  for (const command of commands) {
     await box.agentRuns(command);
     assert.deepEqual((await box.undo()).left, {}, command);
     assert.deepEqual(look(), before, command);
   }
 });
+
+posixTest("an ignored file that a command might have deleted, and did not, is left as it is", async () => {
+  using box = new Workshop();
+  box.fill("node_modules");
+  box.sh("git init -q; echo log > .gitignore; echo 1 > log");
+  if (!Deno.lstatSync(box.path("log")).birthtime?.getTime()) return;
+  await pause(40);
+  await box.agentRuns("git clean -nx; echo 2 | dd of=log");
+  assert.equal(await box.undo(), undefined);
+});
+
+posixTest("the loss of a file whose name is not UTF-8 is told", async () => {
+  using box = new Workshop();
+  box.sh("echo 1 > \"$(printf 'a\\377')\"");
+  await box.agentRuns("find . -type f -delete");
+  assert.match((await box.undo()).left["a\ufffd"], /not UTF-8/);
+}, { ignore: Deno.build.os !== "linux" });
 
 posixTest("a deleted folder that was not stored is named, and undo does not slip past its call", async () => {
   using box = new Workshop();
