@@ -1,8 +1,8 @@
 // One suite, with the same hooks, for every harness whose table says that it is known live.
 import assert from "node:assert/strict";
 import { allHarnesses } from "../../src/harnesses/mod.ts";
-import type { Driver } from "./rig/driver.ts";
 import { Lab, type Scenario } from "./rig/lab.ts";
+import { SELECTION } from "./rig/selection.ts";
 import { answers } from "./scenarios/answers.ts";
 import { builtins } from "./scenarios/builtins.ts";
 import { endings } from "./scenarios/endings.ts";
@@ -23,10 +23,6 @@ const SCENARIOS: Record<string, Scenario> = {
   aftermath,
 };
 
-const selected = Deno.env.get("NXTHOOKS_LIVE_SELECTION");
-assert.ok(selected, "Run this through `deno task test:live`, which takes the network away first");
-const selection: { harnesses: string[]; scenarios: string[]; keep: boolean } = JSON.parse(selected);
-
 /** All of them when none is named. */
 function choose(known: readonly string[], named: readonly string[]): readonly string[] {
   for (const name of named) assert.ok(known.includes(name), `"${name}" is none of ${known.join(", ")}`);
@@ -34,16 +30,15 @@ function choose(known: readonly string[], named: readonly string[]): readonly st
 }
 
 const live = (await allHarnesses()).filter(({ known }) => known.how === "live");
-const ids = choose(live.map(({ id }) => id), selection.harnesses);
-const scenarios = choose(Object.keys(SCENARIOS), selection.scenarios);
+const ids = choose(live.map(({ id }) => id), SELECTION.harnesses);
+const scenarios = choose(Object.keys(SCENARIOS), SELECTION.scenarios);
 
-for (const harness of live.filter(({ id }) => ids.includes(id))) {
-  Deno.test(harness.id, async (test) => {
-    const driver: Driver = (await import(`./drivers/${harness.id.replaceAll("-", "_")}.ts`)).default;
-    await using lab = new Lab(harness, driver, selection.keep);
+for (const id of ids) {
+  Deno.test(id, async (test) => {
+    await using lab = await Lab.open(id);
     if (!await lab.play(test, "install", install)) return;
     for (const name of scenarios) await lab.play(test, name, SCENARIOS[name]!);
-    if (selection.scenarios.length > 0) return;
+    if (SELECTION.scenarios.length > 0) return;
     await test.step("every claim in the table was shown, or is declared unproven", () => {
       assert.deepEqual(lab.claims.outstanding(), []);
     });

@@ -1,6 +1,5 @@
 // What only the plugin harnesses have: a resident child that can fail, and a few tools and questions of their own.
 import assert from "node:assert/strict";
-import { loadHarness } from "../../src/harnesses/mod.ts";
 import { PLUGIN_HARNESSES } from "../../src/harnesses/plugins/mod.ts";
 import { children, isRunning, until } from "../support/plugins.ts";
 import { calling, type Step } from "./rig/driver.ts";
@@ -8,11 +7,6 @@ import { Lab, type Scenario, shell } from "./rig/lab.ts";
 import { PROMPT } from "./rig/model.ts";
 import { HOOK_TIMEOUT_MS } from "./rig/probe.ts";
 import { Screen } from "./rig/screen.ts";
-
-assert.ok(
-  Deno.env.get("NXTHOOKS_LIVE_SELECTION"),
-  "Run this through `deno task test:live`, which takes the network away",
-);
 
 async function killedChild(lab: Lab): Promise<void> {
   const { box } = lab;
@@ -66,7 +60,7 @@ const OWN: Record<string, Record<string, Scenario>> = {
 
 for (const id of Object.keys(PLUGIN_HARNESSES)) {
   Deno.test(`${id}'s plugin`, async (test) => {
-    await using lab = new Lab((await loadHarness(id))!, (await import(`./drivers/${id}.ts`)).default, false);
+    await using lab = await Lab.open(id);
     await lab.nxthooks(["install", "--approve"]);
     for (const [name, scenario] of Object.entries({ killedChild, ...OWN[id] })) await lab.play(test, name, scenario);
   });

@@ -1,22 +1,13 @@
 // Where one settings file bears on another: Copilot runs Claude Code's project hooks, and Droid's two files hide each other.
 import assert from "node:assert/strict";
-import copilot from "../../src/harnesses/copilot.ts";
-import droid from "../../src/harnesses/droid.ts";
 import { remove } from "../../src/system/files.ts";
-import copilotDriver from "./drivers/copilot.ts";
-import droidDriver from "./drivers/droid.ts";
 import { Lab, shell } from "./rig/lab.ts";
 import { answers } from "./scenarios/answers.ts";
 import { guard } from "./scenarios/guard.ts";
 
-assert.ok(
-  Deno.env.get("NXTHOOKS_LIVE_SELECTION"),
-  "Run this through `deno task test:live`, which takes the network away",
-);
-
 for (const ownStanzas of [true, false]) {
   Deno.test(`copilot with Claude Code's stanzas, ${ownStanzas ? "and" : "but not"} its own`, async (test) => {
-    await using lab = new Lab(copilot, copilotDriver, false);
+    await using lab = await Lab.open("copilot");
     const { box } = lab;
     box.write("~/.claude/settings.json", "{}");
     await lab.nxthooks(["install"]);
@@ -28,7 +19,7 @@ for (const ownStanzas of [true, false]) {
 }
 
 Deno.test("droid runs the user's hooks from both of its files, and ours beside them", async () => {
-  await using lab = new Lab(droid, droidDriver, false);
+  await using lab = await Lab.open("droid");
   const { box } = lab;
   const touching = (name: string) => [{ hooks: [{ type: "command", command: `touch '${box.path(name)}'` }] }];
   const settings = JSON.parse(box.read("~/.factory/settings.json")!);

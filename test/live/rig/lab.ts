@@ -1,8 +1,10 @@
 // One real harness in a throwaway home, with the scripted model and the probe.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { PortableEvent } from "../../../src/core/events.ts";
 import type { Harness } from "../../../src/harnesses/harness.ts";
-import { toText } from "../../../src/system/files.ts";
+import { loadHarness } from "../../../src/harnesses/mod.ts";
+import { attempt, readText, toText } from "../../../src/system/files.ts";
 import { runProcess } from "../../../src/system/process.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { type Claim, Claims } from "./claims.ts";
@@ -11,8 +13,10 @@ import { Model, PROMPT } from "./model.ts";
 import { Outcome } from "./outcome.ts";
 import { type Cue, Probe } from "./probe.ts";
 import { pathWith } from "./programs.ts";
+import { SELECTION } from "./selection.ts";
 
 const TURN_LIMIT_MS = 300_000;
+const LINGER_LIMIT_MS = 60_000;
 
 export interface Script {
   readonly cues?: readonly Cue[];
@@ -31,7 +35,12 @@ export class Lab {
   private context!: Deno.TestContext;
   private runs = 0;
 
-  constructor(readonly harness: Harness, readonly driver: Driver, private readonly keep: boolean) {
+  static async open(id: string): Promise<Lab> {
+    const driver = await import(`../drivers/${id.replaceAll("-", "_")}.ts`);
+    return new Lab((await loadHarness(id))!, driver.default);
+  }
+
+  constructor(readonly harness: Harness, readonly driver: Driver) {
     const { box } = this;
     this.claims = new Claims(harness);
     this.model = new Model(driver, box.project);
@@ -73,8 +82,11 @@ export class Lab {
   end(shown: string): Outcome {
     const outcome = this.soFar(shown);
     this.claims.settleFrom(outcome);
-    if (this.keep) {
-      this.box.write(`${this.box.root}/runs/${++this.runs}-${this.context.name}.json`, JSON.stringify(outcome));
+    if (SELECTION.keep) {
+      this.box.write(
+        `${this.box.root}/runs/${++this.runs}-${this.context?.name ?? "turn"}.json`,
+        JSON.stringify(outcome),
+      );
     }
     return outcome;
   }
@@ -85,11 +97,20 @@ export class Lab {
     this.begin(script);
     const launch = { cwd: box.project, env: box.env, clearEnv: true, timeoutMs: TURN_LIMIT_MS };
     const { stdout, stderr, timedOut } = await runProcess(this.driver.headless(PROMPT, box), launch);
+    await this.untilOursHaveEnded();
     const outcome = this.end(toText(stdout) + toText(stderr));
     assert.ok(!timedOut, `The turn did not end.\n${outcome}`);
     const left = this.model.steps.length;
     assert.ok(cutShort || left === 0, `The turn ended with ${left} steps left.\n${outcome}`);
     return outcome;
+  }
+
+  /** Some harnesses leave without waiting for the last event's hooks. */
+  async untilOursHaveEnded(): Promise<void> {
+    const ours = () => runningFrom(this.box.machine.folder("data"));
+    for (const deadline = Date.now() + LINGER_LIMIT_MS; ours().length > 0; await sleep(100)) {
+      assert.ok(Date.now() < deadline, `These outlive the harness: ${ours().join("\n")}`);
+    }
   }
 
   comesHeadless(event: PortableEvent): boolean {
@@ -129,9 +150,15 @@ export class Lab {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.model[Symbol.asyncDispose]();
-    if (this.keep) console.log(`Kept ${this.box.root}`);
+    if (SELECTION.keep) console.log(`Kept ${this.box.root}`);
     else this.box[Symbol.dispose]();
   }
+}
+
+function runningFrom(folder: string): string[] {
+  return [...Deno.readDirSync("/proc")]
+    .map(({ name }) => attempt(() => readText(`/proc/${name}/cmdline`)) ?? "")
+    .filter((commandLine) => commandLine.includes(folder));
 }
 
 export const shell = (command: string): Action => ({ kind: "shell", command });

@@ -36,7 +36,6 @@ export class Probe {
       events: [...EVENTS, ...ownEvents],
       source: `${HOOKS}/probe.py`,
       args: [this.folder],
-
       approve: true,
       timeout_ms: HOOK_TIMEOUT_MS,
     });

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Sandbox } from "../../support/sandbox.ts";
 
 const POLL_MS = 150;
-const PATIENCE_MS = Number(Deno.env.get("TMPPAT") ?? 120_000);
+const PATIENCE_MS = 120_000;
 /** A program that is working animates something. One that has drawn nothing for this long waits for the user. */
 const STILL_MS = 1_200;
 const PRESS_AGAIN_MS = 4_000;

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
-import { attempt, readText, remove } from "../../../src/system/files.ts";
+import { remove } from "../../../src/system/files.ts";
 import { type Lab, shell } from "../rig/lab.ts";
 
 export async function install(lab: Lab): Promise<void> {
@@ -17,20 +16,10 @@ export async function install(lab: Lab): Promise<void> {
   await lab.nxthooks(["verify"]);
 }
 
-function runningFrom(folder: string): string[] {
-  return [...Deno.readDirSync("/proc")]
-    .map(({ name }) => attempt(() => readText(`/proc/${name}/cmdline`)) ?? "")
-    .filter((commandLine) => commandLine.includes(folder));
-}
-
 /** Some harnesses rewrite their settings as they run, and some refuse every call when a hook's command is missing. */
 export async function aftermath(lab: Lab): Promise<void> {
   await lab.check("the wiring is intact", async () => void await lab.nxthooks(["verify"]));
-  await lab.check("no process of ours outlives the harness", async () => {
-    const runtime = lab.box.machine.folder("data");
-    for (let tries = 100; tries > 0 && runningFrom(runtime).length > 0; tries--) await sleep(300);
-    assert.deepEqual(runningFrom(runtime), []);
-  });
+  await lab.check("no process of ours outlives the harness", () => lab.untilOursHaveEnded());
   await lab.check("with the runtime gone, the harness carries on", async () => {
     for (const folder of ["bin", "versions"]) remove(`${lab.box.machine.folder("data")}/${folder}`);
     const outcome = await lab.turn({ steps: [shell("touch carried-on")] });
