@@ -9,6 +9,8 @@ import type { OffSwitch } from "./setup.ts";
 
 const tools: ToolTable = {
   PowerShell: { as: "Bash" },
+  // It watches either a command or a WebSocket.
+  Monitor: ({ command }) => ({ as: command === undefined ? "Monitor" : "Bash" }),
   Task: { as: "Agent" },
   MultiEdit: ({ file_path, edits }) =>
     listOf(edits).map((edit) => ({ name: "Edit", input: { file_path, ...objectOf(edit) } })),
@@ -56,7 +58,11 @@ export default {
   events: {
     session_start: { native: "SessionStart", can: ["context", "message"] },
     session_end: { native: "SessionEnd", can: [] },
-    prompt_submit: { native: "UserPromptSubmit", can: ["block", "context", "halt", "message"] },
+    prompt_submit: {
+      native: "UserPromptSubmit",
+      can: ["block", "context", "halt", "message"],
+      note: "also when a background task reports back",
+    },
     before_tool: { native: "PreToolUse", can: ["block", "ask", "approve", "rewrite", "context", "halt", "message"] },
     permission_request: { native: "PermissionRequest", can: ["block", "approve"] },
     after_tool: { native: "PostToolUse", can: ["replace", "context", "halt", "message"] },

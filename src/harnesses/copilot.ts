@@ -23,6 +23,9 @@ function fromDiff(file_path: unknown, diff: string): Draft {
 const edit: ToolSpec = (args, whole) => {
   if (typeof whole === "string") return splitPatch(whole);
   if (typeof args.diff === "string") return [fromDiff(args.file_path, args.diff)];
+  // str_replace_editor reads and creates too.
+  if (args.command === "view") return Read;
+  if (args.command === "create") return Write;
   return { as: "Edit", keys: { file_path: "path", old_string: "old_str", new_string: "new_str" } };
 };
 
@@ -39,9 +42,12 @@ const Agent = { as: "Agent", keys: { prompt: "prompt", description: "description
 const tools: ToolTable = {
   bash: Bash,
   powershell: Bash,
+  local_shell: Bash,
   view: Read,
   create: Write,
   edit,
+  str_replace: edit,
+  str_replace_editor: edit,
   apply_patch: (args, whole) => splitPatch(args.input ?? whole),
   grep: search("Grep"),
   rg: search("Grep"),

@@ -20,7 +20,7 @@ export default {
     };
   },
 
-  headless: (prompt) => ["claude", "-p", prompt, "--allowedTools", "Bash,Read,Write,Edit"],
+  headless: (prompt) => ["claude", "-p", prompt, "--allowedTools", "Bash,Read,Write,Edit,Monitor"],
 
   spell(action) {
     if (action.kind === "shell") return { name: "Bash", input: { command: action.command } };

@@ -1,4 +1,4 @@
-import type { Driver } from "../rig/driver.ts";
+import { calling, type Driver } from "../rig/driver.ts";
 
 const GEMINI = ["gemini", "--model", "gemini-2.5-flash"];
 
@@ -28,6 +28,8 @@ export default {
     const input = { file_path, instruction: "Replace it.", old_string: action.old, new_string: action.new };
     return { name: "replace", input };
   },
+
+  delegate: (prompt) => [calling("invoke_agent", { agent_name: "generalist", prompt })],
 
   terminal: {
     command: () => GEMINI,

@@ -1,5 +1,5 @@
 // A scripted model on loopback. It plays a list of steps, then says that it is done, and keeps all that it was sent.
-import { listOf, objectOf, textOf } from "../../../src/core/json.ts";
+import { type JsonObject, listOf, objectOf, textOf } from "../../../src/core/json.ts";
 import type { Driver, Request, Step } from "./driver.ts";
 import { PROTOCOLS, type Reply } from "./protocols.ts";
 
@@ -27,7 +27,7 @@ export class Model {
     if (!protocol || http.method !== "POST") return Response.json({}, { status: 404 });
     const text = await http.text();
     const body = objectOf(JSON.parse(text));
-    const offered = protocol.offered(listOf(body.tools).map(objectOf));
+    const offered = protocol.offered(toolsOf(body));
     const request = { text, offered, project: this.project, from: senderOf(text, offered) };
     this.requests.push(request);
     const { whole, stream } = protocol.encode({
@@ -51,6 +51,11 @@ export class Model {
   [Symbol.asyncDispose](): Promise<void> {
     return this.server.shutdown();
   }
+}
+
+/** For some models Codex lists the tools in the conversation. */
+function toolsOf({ tools, input }: JsonObject): JsonObject[] {
+  return [tools, ...listOf(input).map((item) => objectOf(item).tools)].flatMap(listOf).map(objectOf);
 }
 
 function senderOf(text: string, offered: readonly string[]): Request["from"] {
