@@ -33,7 +33,12 @@ export default {
   timeoutSeconds: 600,
   events: {
     session_start: { native: "SessionStart", can: ["context", "halt", "message"] },
-    session_end: { native: "SessionEnd", can: [], timeoutSeconds: 3 },
+    session_end: {
+      native: "SessionEnd",
+      can: [],
+      timeoutSeconds: 3,
+      note: "not on leaving the terminal, whose session stays open in Codex's background server",
+    },
     prompt_submit: { native: "UserPromptSubmit", can: ["block", "context", "halt", "message"] },
     before_tool: {
       native: "PreToolUse",

@@ -32,7 +32,7 @@ export class Lab {
   readonly model: Model;
   readonly probe: Probe;
   /** The step of the scenario that is running. */
-  private context!: Deno.TestContext;
+  private context?: Deno.TestContext;
   private runs = 0;
 
   static async open(id: string): Promise<Lab> {
@@ -109,7 +109,7 @@ export class Lab {
   async untilOursHaveEnded(): Promise<void> {
     const ours = () => runningFrom(this.box.machine.folder("data"));
     for (const deadline = Date.now() + LINGER_LIMIT_MS; ours().length > 0; await sleep(100)) {
-      assert.ok(Date.now() < deadline, `These outlive the harness: ${ours().join("\n")}`);
+      assert.ok(Date.now() < deadline, `These outlive the harness: ${JSON.stringify(ours())}`);
     }
   }
 
@@ -118,7 +118,7 @@ export class Lab {
   }
 
   check(name: string, assertions: () => void | Promise<void>): Promise<boolean> {
-    return this.context.step(name, assertions);
+    return this.context!.step(name, assertions);
   }
 
   /** Checks a claim, if the harness's table makes it. */
@@ -149,16 +149,20 @@ export class Lab {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
+    // Codex's terminal leaves a server running, from a copy of itself in the throwaway home.
+    for (const { pid, command } of runningFrom(this.box.home)) {
+      if (command.startsWith(`${this.box.home}/`)) attempt(() => Deno.kill(pid, "SIGKILL"));
+    }
     await this.model[Symbol.asyncDispose]();
     if (SELECTION.keep) console.log(`Kept ${this.box.root}`);
     else this.box[Symbol.dispose]();
   }
 }
 
-function runningFrom(folder: string): string[] {
+function runningFrom(folder: string): { pid: number; command: string }[] {
   return [...Deno.readDirSync("/proc")]
-    .map(({ name }) => attempt(() => readText(`/proc/${name}/cmdline`)) ?? "")
-    .filter((commandLine) => commandLine.includes(folder));
+    .map(({ name }) => ({ pid: Number(name), command: attempt(() => readText(`/proc/${name}/cmdline`)) ?? "" }))
+    .filter(({ command }) => command.includes(folder));
 }
 
 export const shell = (command: string): Action => ({ kind: "shell", command });
