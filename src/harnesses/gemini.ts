@@ -1,6 +1,6 @@
 import { type JsonObject, objectOf, textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
-import type { ToolTable } from "../core/tools.ts";
+import type { ToolSpec, ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
 import {
   decodeCommon,
@@ -13,6 +13,14 @@ import {
 } from "./common.ts";
 import { type Harness, jsonReply } from "./harness.ts";
 
+/** Gemini fetches each word of the prompt that is a URL. */
+const fetching: ToolSpec = ({ url, prompt }) => {
+  const urls = textOf(prompt).split(/\s+/).filter((word) => word.includes("://"));
+  return url || urls.length === 0
+    ? { as: "WebFetch" }
+    : urls.map((url) => ({ name: "WebFetch", input: { url, prompt } }));
+};
+
 const tools: ToolTable = {
   run_shell_command: { ...keeping("Bash", "command"), directory: "dir_path" },
   read_file: keeping("Read", "file_path"),
@@ -23,7 +31,7 @@ const tools: ToolTable = {
   },
   grep_search: { as: "Grep", keys: { pattern: "pattern", path: "dir_path" } },
   glob: { as: "Glob", keys: { pattern: "pattern", path: "dir_path" } },
-  web_fetch: { as: "WebFetch" },
+  web_fetch: fetching,
   invoke_agent: { as: "Agent", keys: { prompt: "prompt", subagent_type: "agent_name" } },
 };
 

@@ -27,3 +27,14 @@ Deno.test("copilot: the other shell, and the editor that is several tools in one
     assert.deepEqual(use("copilot", "str_replace_editor", { path: FILE, ...args }), expected);
   }
 });
+
+Deno.test("gemini: each URL in the prompt of a fetch reaches hooks as a url", () => {
+  const prompt = "Compare https://a.test/x and\nhttp://b.test";
+  const payload = { tool_name: "web_fetch", tool_input: { prompt } };
+  const { uses } = subject("gemini").harness.decode(payload, "before_tool", MACHINE).tool!;
+  assert.deepEqual(uses.map(({ name, input }) => [name, input]), [
+    ["WebFetch", { url: "https://a.test/x", prompt }],
+    ["WebFetch", { url: "http://b.test", prompt }],
+  ]);
+  assert.deepEqual(use("gemini", "web_fetch", { url: "http://b.test" }), ["WebFetch", { url: "http://b.test" }]);
+});
