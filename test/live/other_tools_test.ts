@@ -52,6 +52,12 @@ const WAYS: Record<string, Record<string, Way>> = {
         calling("exec", { source: `await tools.run_shell_command({ command: "echo text > ${path}" })` }),
     },
   },
+  droid: {
+    ApplyPatch: {
+      choose: replacing("~/.factory/settings.json", '"model":"mock"', '"model":"gpt-5.4"'),
+      making: (path) => calling("ApplyPatch", patch(path)),
+    },
+  },
 };
 
 for (const [id, ways] of Object.entries(WAYS)) {

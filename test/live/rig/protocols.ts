@@ -101,7 +101,7 @@ const chatCompletions: Protocol = {
   path: /\/chat\/completions$/,
   offered: (tools) => names(tools.map((tool) => tool.function)),
   encode({ id, model, call, text, tokens }) {
-    const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
+    const called = call && { name: call.name, arguments: textOf(call.input) || JSON.stringify(call.input) };
     const tool_calls = called && [{ index: 0, id: `call_${id}`, type: "function", function: called }];
     const message = { role: "assistant", content: call ? null : text, tool_calls };
     const finish_reason = call ? "tool_calls" : "stop";

@@ -103,5 +103,6 @@ export async function answers(lab: Lab): Promise<void> {
     lab.assertExists("went-on");
     outcome.assertModelSaw("reason-for-going-on");
     assert.ok(outcome.heard("stop").length <= MOST_CONTINUATIONS + 1, `The turn went on too often.\n${outcome}`);
+    assert.ok(outcome.heard("prompt_submit").length <= 1, `Going on was taken for a prompt.\n${outcome}`);
   });
 }
