@@ -81,9 +81,9 @@ Deno.test("a background child that keeps the pipes open does not hold the verdic
   assert.equal(reason, "no");
 });
 
-Deno.test("a timeout ends the whole process tree", posix, async () => {
+Deno.test("a timeout ends the whole process tree, also what has left its group", posix, async () => {
   using box = new Sandbox();
-  box.hook("h", { script: "(sleep 600 & echo $! > pid; wait) & wait", timeout_ms: 1500 });
+  box.hook("h", { script: "(set -m; sleep 600 & echo $! > pid; wait) & wait", timeout_ms: 1500 });
   await box.dispatch("before_tool", ls);
   const { stdout } = await box.exec(["ps", "-o", "stat=", "-p", box.read("pid")!.trim()]);
   assert.match(stdout.trim(), /^(Z.*)?$/);
