@@ -20,9 +20,8 @@ const DECISIONS: Readonly<Record<string, Decision>> = {
 };
 /** Also as Python and Node print an object that was never turned into JSON. */
 const ANSWER_KEY = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue)["']?\s*:/;
-/** How often an output may be read over, in search of objects that span lines. */
-const MOST_REREADINGS = 64;
-const SUSPECT_LENGTH = 2000;
+/** The search for objects ends after this many false starts, each of which may read the whole output. */
+const MOST_MISSES = 64;
 
 /** Without `contextLines`, a line that starts `CTX:` is text like any other. */
 export function readExit({ code, stdout, stderr, fault }: Exit, { contextLines = true } = {}): Answer {
@@ -53,24 +52,24 @@ function readOutput(stdout: string): { objects: JsonObject[]; broken: boolean } 
   if (isObject(whole)) return { objects: [whole], broken: false };
   const objects: JsonObject[] = [];
   let broken = false;
-  let budget = stdout.length * MOST_REREADINGS;
+  let misses = 0;
   const starts = /^([ \t]{0,80})\{.*/gm;
   for (let start; (start = starts.exec(stdout));) {
     const { 0: line, 1: indent = "", index } = start;
+    const rest = stdout.slice(index);
+    if (misses === MOST_MISSES) return { objects, broken: broken || ANSWER_KEY.test(rest) };
     const closes = line.trimEnd().endsWith("}");
+    let text = line;
     let object = closes ? parseJson(line) : undefined;
-    let suspect = line;
-    if (!object && budget > 0) {
-      const rest = stdout.slice(index);
-      budget -= rest.length;
+    if (!object) {
       const closing = new RegExp(`\\n[ \\t]{0,${indent.length}}\\}`).exec(rest);
       const closed = closing ? rest.slice(0, closing.index + closing[0].length) : rest;
-      const text = [closed, rest].find((candidate) => object = parseJson(candidate));
-      if (text) starts.lastIndex = index + text.length;
-      if (!closes) suspect = closed;
-    } else if (!closes) suspect = stdout.slice(index, index + SUSPECT_LENGTH);
+      text = [closed, rest].find((candidate) => object = parseJson(candidate)) ?? line;
+      if (!object) misses++;
+      broken ||= !object && ANSWER_KEY.test(closes ? line : closed);
+    }
     if (isObject(object)) objects.push(object);
-    else broken ||= ANSWER_KEY.test(suspect.slice(0, SUSPECT_LENGTH));
+    starts.lastIndex = index + text.length;
   }
   return { objects, broken };
 }

@@ -153,6 +153,6 @@ function namesIn(folder: string, files: LastGood): string[] {
     return files.reader.names(folder);
   } catch (error) {
     files.problems.push({ file: folder, severity: "error", message: `cannot be read: ${messageOf(error)}` });
-    return [];
+    return files.namesOnceIn(folder);
   }
 }

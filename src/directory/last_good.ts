@@ -1,4 +1,5 @@
 import { messageOf } from "../core/json.ts";
+import { basename, dirname } from "../core/paths.ts";
 import { attempt, lstat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { readStore, updateStore } from "../system/store.ts";
@@ -13,6 +14,11 @@ interface Stored {
 }
 
 const LARGEST_FILE = 8 * 1024 * 1024;
+
+/** One that cannot be looked at may still be there. */
+function isDeleted(file: string): boolean {
+  return attempt(() => !lstat(file)) ?? false;
+}
 
 /** Reads users' files so that one that breaks keeps its last good version in force. */
 export class LastGood {
@@ -51,6 +57,11 @@ export class LastGood {
     return new Map([...earlier, ...parsed.parts]);
   }
 
+  /** For a folder that cannot be listed: the files in it that have a last good version. */
+  namesOnceIn(folder: string): string[] {
+    return Object.keys(this.#before).filter((file) => dirname(file) === folder).map((file) => basename(file)).sort();
+  }
+
   #text(file: string): string | undefined {
     const info = this.reader.stat(file);
     if (!info && lstat(file)) throw new Error("it is a link to nothing");
@@ -61,7 +72,7 @@ export class LastGood {
 
   save(): void {
     updateStore<Stored, void>(this.#path, (stored) => {
-      const kept = Object.entries({ ...stored.files, ...this.#sound }).filter(([file]) => attempt(() => lstat(file)));
+      const kept = Object.entries({ ...stored.files, ...this.#sound }).filter(([file]) => !isDeleted(file));
       if (kept.length > 0 || stored.files) Object.assign(stored, { version: 1, files: Object.fromEntries(kept) });
     });
   }

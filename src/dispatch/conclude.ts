@@ -38,9 +38,12 @@ export function withStopFlag(call: Call, { agent }: Session): Call {
 export async function conclude(conclusion: Conclusion, caller: Caller, session: Session): Promise<Fitted> {
   const { call, rewritten, notice } = conclusion;
   const { event } = call;
-  const can = caller.abilities(call);
+  const args = rewritten?.args;
+  const unfit = rewritten &&
+    caller.native?.takesRewrite?.({ decision: conclusion.answer.decision, args }, call) === false;
+  const can = caller.abilities(call).filter((ability) => !unfit || ability !== "rewrite");
   const limit = contextLimit(caller.machine.env("NXTHOOKS_CONTEXT_MAX_CHARS"));
-  const fitting = { event, can, args: rewritten?.args, contextLimit: limit };
+  const fitting = { event, can, args, contextLimit: limit };
   const offers = [...conclusion.offers, ...rewritten && !can.includes("rewrite") ? await offerKeys(rewritten) : []];
   const heard = caller.showsMessages ? { message: notice } : { context: [`Tell the user: ${notice}`] };
   const mask = await maskFor(fit(conclusion.answer, { ...fitting, waiting: NOTHING_WAITING }).waiting);

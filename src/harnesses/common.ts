@@ -86,12 +86,6 @@ function decisionKeys({ decision, reason, args }: Verdict, event: EventName): An
   return decision === "block" ? { top: { decision, reason } } : {};
 }
 
-/** For a rewrite that the harness would get wrong: a block that gives the arguments to use. */
-export function withoutRewrite({ args, ...verdict }: Verdict): Verdict {
-  const advice = `A hook changed this call, and the change cannot be applied. Call again with: ${JSON.stringify(args)}`;
-  return { ...verdict, decision: "block", reason: [verdict.reason, advice].filter(Boolean).join("\n") };
-}
-
 /** A block by exit code. */
 export function veto(reason: string): Reply {
   return { code: 2, stdout: "", stderr: `${reason}\n` };

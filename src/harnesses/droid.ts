@@ -1,17 +1,8 @@
 import { isStop } from "../core/events.ts";
-import { isObject, objectOf, textOf } from "../core/json.ts";
+import { objectOf, textOf } from "../core/json.ts";
 import { splitPatch, type ToolTable } from "../core/tools.ts";
 import { attempt, stat } from "../system/files.ts";
-import {
-  decodeCommon,
-  encodeCommon,
-  GROUPS_UNDER_HOOKS,
-  keeping,
-  shellPayload,
-  veto,
-  withMcp,
-  withoutRewrite,
-} from "./common.ts";
+import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, keeping, shellPayload, veto, withMcp } from "./common.ts";
 import type { Harness } from "./harness.ts";
 
 const tools: ToolTable = {
@@ -67,11 +58,10 @@ export default {
     };
   },
 
-  encode(whole, call) {
-    // New arguments are merged over the old, so none can be taken away.
-    const dropsKey = isObject(whole.args) &&
-      Object.keys(objectOf(call.tool?.args)).some((key) => !(key in objectOf(whole.args)));
-    const verdict = dropsKey ? withoutRewrite(whole) : whole;
+  // New arguments are merged over the old, so none can be taken away.
+  takesRewrite: ({ args }, { tool }) => Object.keys(objectOf(tool?.args)).every((key) => key in objectOf(args)),
+
+  encode(verdict, call) {
     // Another hook's "allow" hides a denial in JSON, but not one by exit code.
     return verdict.decision === "block" && !isStop(call.event) ? veto(verdict.reason) : encodeCommon(verdict, call);
   },

@@ -33,6 +33,8 @@ export interface Harness {
   readonly tools?: ToolTable;
   /** `event` is the one that was wired; the call may name another. It must accept any JSON object. */
   decode(payload: JsonObject, event: EventName, machine: Machine): Call;
+  /** False for a rewrite that the harness would get wrong. It then becomes a block that gives the input to use. */
+  takesRewrite?(verdict: Pick<Verdict, "decision" | "args">, call: Call): boolean;
   encode(verdict: Verdict, call: Call): Reply;
   /** Where the harness lives on a machine, and how it is wired. */
   setup(machine: Machine): Setup;

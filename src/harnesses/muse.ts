@@ -2,15 +2,7 @@ import { listOf, objectOf } from "../core/json.ts";
 import type { ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { clip, jsonSize } from "./clip.ts";
-import {
-  decodeCommon,
-  defined,
-  encodeCommon,
-  GROUPS_UNDER_HOOKS,
-  keeping,
-  shellPayload,
-  withoutRewrite,
-} from "./common.ts";
+import { decodeCommon, defined, encodeCommon, GROUPS_UNDER_HOOKS, keeping, shellPayload } from "./common.ts";
 import { hooksIn, voidingHandlers } from "./handlers.ts";
 import type { Harness } from "./harness.ts";
 import { likelyEdit, likelyRead, likelyShell, likelyWrite, withLikely } from "./unconfirmed.ts";
@@ -26,11 +18,6 @@ const tools: ToolTable = {
 
 /** Muse kills a hook that prints over 16 KiB, and goes on without its answer. This leaves room for the keys. */
 const TEXT_BYTES = 16_000;
-
-/** A rewrite is marked with "allow", so it cannot also ask; and it cannot be cut. */
-function canRewrite({ decision, args }: Verdict): boolean {
-  return decision !== "ask" && jsonSize(args) < TEXT_BYTES - 100;
-}
 
 function withinLimit(verdict: Verdict): Verdict {
   const reason = clip(verdict.reason, TEXT_BYTES - Math.min(jsonSize(verdict.context), TEXT_BYTES / 2));
@@ -83,9 +70,12 @@ export default {
       tools: withLikely(tools, raw.tool_name),
     }),
 
+  // A rewrite is marked with "allow", so it cannot also ask; and it cannot be cut.
+  takesRewrite: ({ decision, args }) => decision !== "ask" && jsonSize(args) < TEXT_BYTES - 100,
+
   // One key that Muse does not expect discards the whole answer.
   encode(whole, call) {
-    const verdict = withinLimit(whole.args === undefined || canRewrite(whole) ? whole : withoutRewrite(whole));
+    const verdict = withinLimit(whole);
     // "allow" skips no approval here.
     return encodeCommon(verdict, call, { specific: verdict.args === undefined ? {} : { permissionDecision: "allow" } });
   },

@@ -18,9 +18,9 @@ Deno.test("deep nesting gets past no guard", posix, async () => {
   box.hook("guard", { script: "exit 2" });
   const deep = "[".repeat(200_000) + "]".repeat(200_000);
   const payload = `{"cwd":${JSON.stringify(box.project)},"tool_name":"mcp__a__b","tool_input":{"a":${deep}}}`;
-  assert.match((await effectOf(box, payload)).block, /too deeply nested/);
-  const after = await effectOf(box, payload.replace('"tool_input"', '"tool_response"'), { event: "after_tool" });
-  assert.match(after.message, /could not judge.*too deeply nested/);
+  assert.match((await effectOf(box, payload)).block, /^\[guard\] blocked/);
+  box.hook("guard", { script: `echo '{"updatedInput":{"a":[]}}'` });
+  assert.match((await effectOf(box, payload)).block, /could not judge/);
 });
 
 const SHELL_COMMANDS = {

@@ -99,7 +99,7 @@ async function play(box: Sandbox, mix: MixedHook[], { stage, pick, state, send }
     );
     if (offered) assert(effect.block.includes(Array(offered).fill(MARK).join(" ")), "the block gives the input to use");
     taken.push(`${harness.id} ${event} ${decision ?? "none"}`);
-    return { event, decision, offers };
+    return { event, decision, offers: offered };
   }
 
   let { event, decision, offers } = await step(given);

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { dispatch } from "../../src/dispatch/dispatch.ts";
 import { listDirectory, remove } from "../../src/system/files.ts";
 import { Home } from "../install/home.ts";
-import { bash, Sandbox, write } from "../support/sandbox.ts";
-import { effectOf, posix } from "./support.ts";
+import { bash, REPOSITORY, Sandbox, write } from "../support/sandbox.ts";
+import { dispatchCommand, effectOf, posix } from "./support.ts";
 
 /** A guard that fails open, so that no fault of ours can pass for its block; and hooks that leave state behind. */
 function guarded<Box extends Sandbox>(box: Box): Box {
@@ -76,7 +76,7 @@ const DAMAGE = {
 Deno.test("with the cache, journal, session, records and ledger damaged, guards hold", posix, async () => {
   using box = guarded(new Home().with("claude-code"));
   await box.install();
-  const [ledger] = filesIn(box.home).filter((file) => /ledger|wiring/.test(file));
+  const ledger = `${box.machine.family("state")}/projections.jsonl`;
   for (const [name, damage] of Object.entries(DAMAGE)) {
     await effectOf(box, {}, { event: "stop" });
     for (const file of new Set([ledger, ...foldersOf(box).flatMap(filesIn)])) box.write(file, damage(box.read(file)!));
@@ -93,7 +93,18 @@ Deno.test("a hooks folder that can no longer be listed keeps its guards in force
   Deno.symlinkSync(box.hooksDirectory, box.hooksDirectory);
   const { block, message } = await effectOf(box, bash("danger"));
   assert.equal(block, "refused");
-  assert.match(message, /stay in force/);
+  assert.match(message, /hooks\.d: cannot be read/);
+});
+
+Deno.test("when the code that reads manifests is lost, the hooks that last loaded stay in force", posix, async () => {
+  using box = guarded(new Sandbox());
+  await box.exec(["cp", "-R", `${REPOSITORY}/dist/bundle`, "bundle"]);
+  const command = dispatchCommand("before_tool").map((word) => word.replace(`${REPOSITORY}/dist`, box.project));
+  const send = async () => (await box.exec(command, { stdin: JSON.stringify(bash("danger")) })).stdout;
+  await send();
+  await box.exec(["sh", "-c", "rm bundle/read-*.js"]);
+  box.hook("another", { context: "new" });
+  assert.match(await send(), /stay in force.*"deny"/);
 });
 
 Deno.test("a fault of ours after a guard has refused does not undo the refusal", posix, async () => {

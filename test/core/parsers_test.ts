@@ -150,7 +150,7 @@ Deno.test("a denial in JSON is found among any log lines, however the hook ended
 
 Deno.test("a denial is found when it is indented, or in the middle of a long JSON log", () => {
   const denial = { decision: "block", reason: "no" };
-  const log = '{"level":"info"}\n{"torn\n'.repeat(300);
+  const log = '{"level":"info"}\n'.repeat(300) + "{not json}\n";
   const indented = JSON.stringify(denial, null, 2).replace(/^/gm, "    ");
   for (const stdout of [`${log}${JSON.stringify(denial)}\n${log}`, `checking\n${indented}\ndone`]) {
     assert.equal(readExit({ code: 0, stdout, stderr: "" }).decision, "block");
@@ -161,6 +161,7 @@ Deno.test("a denial that cannot be read is a failure, never a pass", () => {
   const garbled = [
     '{"level":"info"}\n{"decision": "block", "reason": "a "b""}',
     "{'decision': 'block'}",
+    `${"{torn}\n".repeat(100)}{"decision": "block"}`,
     "{\n  hookSpecificOutput: { permissionDecision: 'deny' }\n}",
     '{"hookSpecificOutput": {"permissionDecision": "denied"}}',
   ];
