@@ -74,8 +74,11 @@ export class JournalReader {
 
   /** A damaged line is passed over. */
   readonly #isWanted = (value: unknown): value is JournalEntry => {
-    const { v, runs, session, event } = objectOf(value);
-    const sound = v === 1 && Array.isArray(runs) && typeof session === "string" && typeof event === "string";
+    const { v, at, runs, faults = [], tool = "", harness, event, session, project, verdict } = objectOf(value);
+    const sound = v === 1 && typeof at === "number" && Array.isArray(faults) && Array.isArray(runs) &&
+      [tool, harness, event, session, project, verdict, ...runs.map((run) => objectOf(run).hook)].every((it) =>
+        typeof it === "string"
+      );
     return sound && attempt(() => this.#passes(value as JournalEntry)) === true;
   };
 

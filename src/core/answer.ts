@@ -48,8 +48,8 @@ export function jsonObjectsIn(stdout: string): JsonObject[] {
  * indented no further, or with the output. `broken` tells that something looks like an answer and is none.
  */
 function readOutput(stdout: string): { objects: JsonObject[]; broken: boolean } {
-  const whole = parseJson(stdout.trim() || undefined);
-  if (isObject(whole)) return { objects: [whole], broken: false };
+  const whole = parseObject(stdout.trim());
+  if (whole) return { objects: [whole], broken: false };
   const objects: JsonObject[] = [];
   let broken = false;
   let misses = 0;
@@ -58,20 +58,24 @@ function readOutput(stdout: string): { objects: JsonObject[]; broken: boolean } 
     const { 0: line, 1: indent = "", index } = start;
     const rest = stdout.slice(index);
     if (misses === MOST_MISSES) return { objects, broken: broken || ANSWER_KEY.test(rest) };
-    const closes = line.trimEnd().endsWith("}");
     let text = line;
-    let object = closes ? parseJson(line) : undefined;
+    let object = parseObject(line);
     if (!object) {
       const closing = new RegExp(`\\n[ \\t]{0,${indent.length}}\\}`).exec(rest);
       const closed = closing ? rest.slice(0, closing.index + closing[0].length) : rest;
-      text = [closed, rest].find((candidate) => object = parseJson(candidate)) ?? line;
+      text = [closed, rest].find((candidate) => object = parseObject(candidate)) ?? line;
       if (!object) misses++;
-      broken ||= !object && ANSWER_KEY.test(closes ? line : closed);
+      broken ||= !object && ANSWER_KEY.test(line.trimEnd().endsWith("}") ? line : closed);
     }
-    if (isObject(object)) objects.push(object);
+    if (object) objects.push(object);
     starts.lastIndex = index + text.length;
   }
   return { objects, broken };
+}
+
+function parseObject(text: string): JsonObject | undefined {
+  const value = text.trimEnd().endsWith("}") ? parseJson(text) : undefined;
+  return isObject(value) ? value : undefined;
 }
 
 /** A guard that says "denied" must not pass for one that has no objection. */

@@ -48,7 +48,9 @@ function decide({ decision, reason = "" }: Answer, fitting: Fitting): Pick<Verdi
       "This needs the user's approval, which cannot be asked for here. Tell the user, and let them do it or allow it.";
     return { decision: "block", reason: `${reason}\n\n${why}` };
   }
-  if (args !== undefined && !can.includes("rewrite")) return { decision: "block", reason: offerOf(args) };
+  if (args !== undefined && !can.includes("rewrite")) {
+    return { decision: "block", reason: distinct([reason, offerOf(args)]).join("\n\n") };
+  }
   return decision && can.includes(decision) ? { decision, reason } : { reason: "" };
 }
 

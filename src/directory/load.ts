@@ -1,9 +1,8 @@
-import { messageOf } from "../core/json.ts";
+import { messageOf, objectOf, parseJson } from "../core/json.ts";
 import { VERSION } from "../core/version.ts";
-import { attempt, writeAtomic } from "../system/files.ts";
+import { attempt, readText, writeAtomic } from "../system/files.ts";
 import { fingerprint } from "../system/hash.ts";
 import type { Machine } from "../system/machine.ts";
-import { readStore } from "../system/store.ts";
 import type { Directory } from "./directory.ts";
 import { stampOf } from "./reader.ts";
 
@@ -30,7 +29,7 @@ export async function loadDirectory(machine: Machine, project = "", { remember =
   const folders = [machine.home, machine.family("config"), machine.family("data"), machine.family("state")];
   const key = JSON.stringify([VERSION, Deno.mainModule, project, folders, machine.env("NXTHOOKS_POLICY")]);
   const file = `${machine.folder("cache")}/directories/${fingerprint(key)}.json`;
-  const cached = inMemory.get(file) ?? readStore<Cached>(file);
+  const cached = inMemory.get(file) ?? readCache(file);
   if (cached.key === key && attempt(() => isCurrent(cached as Cached))) {
     inMemory.set(file, cached as Cached);
     return cached.directory!;
@@ -48,9 +47,20 @@ export async function loadDirectory(machine: Machine, project = "", { remember =
   const fresh = { key, ...read, expires: failed ? Date.now() + RETRY_MS : undefined };
   if (remember) {
     inMemory.set(file, fresh);
-    attempt(() => writeAtomic(file, JSON.stringify(fresh)));
+    writeCache(file, fresh);
   }
   return fresh.directory;
+}
+
+/** A last line gives the length of the rest. A checksum would tell more damage, and cost every event its time. */
+function writeCache(file: string, cached: Cached): void {
+  const json = JSON.stringify(cached);
+  attempt(() => writeAtomic(file, `${json}\n${json.length}`));
+}
+
+function readCache(file: string): Partial<Cached> {
+  const [json = "", length] = attempt(() => readText(file))?.split("\n") ?? [];
+  return json.length === Number(length) ? objectOf(parseJson(json)) : {};
 }
 
 function isCurrent({ stamps, directory, expires = Infinity }: Cached): boolean {

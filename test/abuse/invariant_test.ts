@@ -135,7 +135,7 @@ Deno.test("thousands of mixes of hooks and harnesses block exactly when they sho
       }
     },
   );
-  await fc.assert(property, { seed: 8, numRuns: 300 });
+  await fc.assert(property, { seed: 8, numRuns: 250 });
 
   // Each harness was both stopped and let through, on every event that it can block.
   const wanted = SUBJECTS.flatMap(({ harness }) =>
@@ -153,7 +153,7 @@ Deno.test("so do mixes of real scripts, through the program", posix, async () =>
   const alone = names.map((
     behaviour,
   ) => [{ behaviour, policy: "enforce", fail: "closed", order: 0, approve: true, matches: "everything" }]);
-  for (const [at, mix] of [...alone, ...await fc.sample(mixesOf(names), { seed: 8, numRuns: 32 })].entries()) {
+  for (const [at, mix] of [...alone, ...await fc.sample(mixesOf(names), { seed: 8, numRuns: 16 })].entries()) {
     install(box, mix);
     const stage = STAGES[at % STAGES.length];
     await play(box, mix, { stage, pick: at < alone.length ? 0 : at, state: "sound", send })

@@ -1,5 +1,6 @@
 // Our own files are damaged or cannot be written, and guards stay in force.
 import assert from "node:assert/strict";
+import { parseJson } from "../../src/core/json.ts";
 import { dispatch } from "../../src/dispatch/dispatch.ts";
 import { listDirectory, remove } from "../../src/system/files.ts";
 import { Home } from "../install/home.ts";
@@ -61,7 +62,7 @@ function spoil(value: unknown, depth: number, junk: unknown): unknown {
 }
 
 const reshaped = (depth: number, junk: unknown) => (text: string) =>
-  /^\{.*\}$/.test(text) ? JSON.stringify(spoil(JSON.parse(text), depth, junk)) : JSON.stringify(junk);
+  text.replace(/^\{.*\}$/gm, (line) => JSON.stringify(spoil(parseJson(line) ?? {}, depth, junk)));
 
 const DAMAGE = {
   "cut short": (text: string) => text.slice(0, text.length / 2),

@@ -148,8 +148,9 @@ Deno.test("a typed hook that failed to load for a passing reason is tried again"
   box.write("ready", "");
   const folder = `${box.machine.folder("cache")}/directories`;
   for (const { name } of Deno.readDirSync(folder)) {
-    const cached = JSON.parse(box.read(`${folder}/${name}`));
-    box.write(`${folder}/${name}`, JSON.stringify({ ...cached, expires: cached.expires - 60_000 }));
+    const cached = box.read(`${folder}/${name}`);
+    const expires = Number(/"expires":(\d+)/.exec(cached)[1]);
+    box.write(`${folder}/${name}`, cached.replace(`"expires":${expires}`, `"expires":${expires - 61_000}`));
   }
   assert.equal(await reason(), "typed");
 });

@@ -169,10 +169,11 @@ Deno.test("copilot: the configured servers tell where an MCP tool's name starts"
   assert.equal(name("read_bash"), "read_bash");
 });
 
-Deno.test("droid: a rewrite that takes an argument away blocks, since Droid would merge it back", () => {
+Deno.test("droid: a rewrite that takes an argument away is not applied, since Droid would merge it back", () => {
   const args = { file_path: FILE, old_str: "a", new_str: "b" };
-  const { effect } = answer("droid", toolUse("Edit", { ...args, change_all: true }), { args });
-  assert.ok(effect.block?.endsWith(JSON.stringify(args)));
+  const call = decode("droid", toolUse("Edit", { ...args, change_all: true }));
+  const takes = (args: Json) => subject("droid").harness.takesRewrite!({ args }, call);
+  assert.deepEqual([takes(args), takes({ ...args, change_all: false })], [false, true]);
 });
 
 Deno.test("muse: a verdict of any size stays within 16 KiB", () => {
@@ -182,12 +183,7 @@ Deno.test("muse: a verdict of any size stays within 16 KiB", () => {
   for (const text of [blocked.block, blocked.context]) assert.ok(text?.startsWith(long.slice(0, 2000)));
   const args = { command: "x".repeat(15_000) };
   assert.deepEqual(answer("muse", payload, { args, context: long }).effect.args, args);
-  assert.match(answer("muse", payload, { args: { command: long } }).effect.block!, /Call again with/);
-});
-
-Deno.test("muse: a rewrite does not silence an ask", () => {
-  const verdict = { decision: "ask", reason: "Sure?", args: { command: "ls -l" } } as const;
-  assert.match(answer("muse", subject("muse").model.shell("ls"), verdict).effect.block!, /^Sure\?\n.*ls -l/);
+  assert(!subject("muse").harness.takesRewrite!({ args: { command: long } }, decode("muse", payload)));
 });
 
 Deno.test("pool, neox: text past the harness's limit is cut, and the answer still counts", () => {
