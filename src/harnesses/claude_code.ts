@@ -3,7 +3,6 @@ import { isObject, type JsonObject, listOf, objectOf, textOf } from "../core/jso
 import { outputText } from "../core/output.ts";
 import type { ToolTable } from "../core/tools.ts";
 import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, shellPayload } from "./common.ts";
-import { voidingHandlers } from "./handlers.ts";
 import type { Harness } from "./harness.ts";
 import type { OffSwitch } from "./setup.ts";
 
@@ -35,19 +34,19 @@ function newOutput(output: unknown, { raw }: Call): JsonObject {
   return { updatedToolOutput: sameShape ? output : reshape(raw.tool_response, outputText(output)) };
 }
 
-const HANDLER_TYPES: readonly unknown[] = ["command", "http", "prompt", "agent", "mcp_tool"];
 const MANAGED_FOLDERS = {
   linux: "/etc/claude-code",
   darwin: "/Library/Application Support/ClaudeCode",
   windows: "C:/Program Files/ClaudeCode",
 };
 
-function voidsFile({ type, timeout = 1 }: JsonObject): boolean {
-  return !HANDLER_TYPES.includes(type) || typeof timeout !== "number";
-}
-
-function switchIn(key: string): (file: string) => OffSwitch {
-  return (file) => ({ file, syntax: "json", key: [key], offWhen: true });
+function switchesIn(file: string): OffSwitch[] {
+  return [
+    { file, syntax: "json", key: ["disableAllHooks"], offWhen: true },
+    { file, syntax: "json", key: ["env", "CLAUDE_CODE_SIMPLE"], offWhen: "1" },
+    // Its hooks inherit these variables, and so do we.
+    { file, syntax: "json", key: ["env", "NXTHOOKS_POLICY"], offWhen: "off" },
+  ];
 }
 
 export default {
@@ -117,11 +116,10 @@ export default {
     const managed = `${MANAGED_FOLDERS[machine.os]}/managed-settings.json`;
     return {
       presence: { programs: ["claude"], files: [file, `${moved ?? machine.home}/.claude.json`] },
-      wiring: { ...GROUPS_UNDER_HOOKS, file, syntax: "json", windowsShell: "bash" },
-      warnings: voidingHandlers(file, voidsFile, "PreToolUse"),
+      wiring: { ...GROUPS_UNDER_HOOKS, file, syntax: "json", acceptsByteOrderMark: true, windowsShell: "bash" },
       offSwitches: [
-        ...[file, ".claude/settings.json", ".claude/settings.local.json", managed].map(switchIn("disableAllHooks")),
-        switchIn("allowManagedHooksOnly")(managed),
+        ...[file, ".claude/settings.json", ".claude/settings.local.json", managed].flatMap(switchesIn),
+        { file: managed, syntax: "json", key: ["allowManagedHooksOnly"], offWhen: true },
       ],
       shellPayload: shellPayload("Bash"),
     };

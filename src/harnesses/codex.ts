@@ -4,7 +4,6 @@ import { outputText } from "../core/output.ts";
 import { splitPatch, type ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, shellPayload } from "./common.ts";
-import { voidingHandlers } from "./handlers.ts";
 import type { Harness } from "./harness.ts";
 
 const agent = { as: "Agent", keys: { prompt: "message" } };
@@ -20,10 +19,6 @@ function topKeys({ decision, reason, output }: Verdict, { event }: Call): JsonOb
   if (output !== undefined) return { decision: "block", reason: outputText(output) || "(no output)" };
   if (event !== "before_compact" || decision !== "block") return {};
   return { decision: undefined, reason: undefined, continue: false, stopReason: reason };
-}
-
-function voidsFile({ type, timeout }: JsonObject): boolean {
-  return type === "http" || !Number.isInteger(timeout ?? 1);
 }
 
 export default {
@@ -91,8 +86,9 @@ export default {
         allowedKeys: ["hooks", "description"],
         windowsShell: "powershell",
       },
-      warnings: voidingHandlers(file, voidsFile),
-      offSwitches: [{ file: `${root}/config.toml`, syntax: "toml", key: ["features", "hooks"], offWhen: false }],
+      offSwitches: [`${root}/config.toml`, ".codex/config.toml"].flatMap((file) =>
+        ["hooks", "codex_hooks"].map((name) => ({ file, syntax: "toml", key: ["features", name], offWhen: false }))
+      ),
       consent: "codex-trust",
       shellPayload: shellPayload("Bash"),
     };

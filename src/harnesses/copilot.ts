@@ -184,7 +184,8 @@ export default {
         windowsShell: "powershell",
         entry: ({ command, timeoutSeconds }) => ({ type: "command", [shell]: command, timeoutSec: timeoutSeconds }),
       },
-      offSwitches: [{ file: `${root}/settings.json`, syntax: "jsonc", key: ["disableAllHooks"], offWhen: true }],
+      offSwitches: [`${root}/settings.json`, `${root}/hooks/nxthooks.json`, ".github/copilot/settings.json"]
+        .map((file) => ({ file, syntax: "jsonc", key: ["disableAllHooks"], offWhen: true })),
       blocksOnFailure: true,
       shellPayload: (command, cwd) => ({ cwd, toolName: "bash", toolArgs: { command } }),
     };

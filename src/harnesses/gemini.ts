@@ -131,10 +131,10 @@ export default {
           hooks: [{ type: "command", name: NAME, command, timeout: timeoutSeconds * 1000 }],
         }),
       },
-      offSwitches: [
-        { ...settings, key: ["hooksConfig", "enabled"], offWhen: false },
-        { ...settings, key: ["hooksConfig", "disabled"], offWhen: NAME },
-      ],
+      offSwitches: [settings.file, ".gemini/settings.json"].flatMap((file) => [
+        { ...settings, file, key: ["hooksConfig", "enabled"], offWhen: false },
+        { ...settings, file, key: ["hooksConfig", "disabled"], offWhen: NAME },
+      ]),
       blocksOnFailure: true,
       shellPayload: shellPayload("run_shell_command"),
     };

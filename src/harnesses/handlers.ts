@@ -6,9 +6,9 @@ export function hooksIn(file: string): JsonObject {
   return objectOf(objectOf(parseJson(attempt(() => readText(file)))).hooks);
 }
 
-/** A warning for each of the user's own handlers, on any event or on `only`, for which a harness drops the whole file. */
-export function voidingHandlers(file: string, voids: (handler: JsonObject) => boolean, only?: string): string[] {
-  return Object.entries(hooksIn(file)).filter(([event]) => event === (only ?? event)).flatMap(([event, groups]) =>
+/** A warning for each of the user's own handlers for which a harness drops the whole file. */
+export function voidingHandlers(file: string, voids: (handler: JsonObject) => boolean): string[] {
+  return Object.entries(hooksIn(file)).flatMap(([event, groups]) =>
     listOf(groups).flatMap((group) => listOf(objectOf(group).hooks)).map(objectOf).filter(voids).map((
       { type, timeout },
     ) => `no hook in ${file} runs, because one on ${event} has ${JSON.stringify({ type, timeout })}`)

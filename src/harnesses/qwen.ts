@@ -87,7 +87,8 @@ export default {
           hooks: [{ type: "command", command, timeout: timeoutSeconds * 1000, ...chosen }],
         }),
       },
-      offSwitches: [{ ...settings, key: ["disableAllHooks"], offWhen: true }],
+      offSwitches: [settings.file, ".qwen/settings.json"]
+        .map((file) => ({ ...settings, file, key: ["disableAllHooks"], offWhen: true })),
       shellPayload: shellPayload("run_shell_command"),
     };
   },

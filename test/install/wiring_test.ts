@@ -107,7 +107,7 @@ posixTest(
   async () => {
     const own = JSON.stringify({ é: "世界 \u00e9", hooks: { PreToolUse: [theirGroup("mine")], Stop: [] } }, null, "\t");
     const cases = [
-      ...[own.replaceAll("\n", "\r\n"), '{"a":"\\u00e9"}', "{ }", "{\n}\n", "", '{"hooks": {}}'].map((
+      ...[own.replaceAll("\n", "\r\n"), '{"a":"\\u00e9"}', "{ }", "\uFEFF{}", "{\n}\n", "", '{"hooks": {}}'].map((
         text,
       ) => [CLAUDE, text]),
       ["~/.gemini/settings.json", '// top\n{\n  "a": 1 // why\n  /* last */\n}\n'],
@@ -191,13 +191,17 @@ posixTest("wired but switched off: verify names the setting", async () => {
     ["claude-code", CLAUDE, '{"disableAllHooks": true}', /switched off by disableAllHooks in/],
     ["codex", "~/.codex/config.toml", "[features]\nhooks = false\n", /switched off by features.hooks in/],
     ["gemini", "~/.gemini/settings.json", '{"hooksConfig": {"disabled": ["nxthooks"]}}', /hooksConfig.disabled/],
+    ["claude-code", CLAUDE, '{"env": {"CLAUDE_CODE_SIMPLE": "1"}}', /env.CLAUDE_CODE_SIMPLE/],
+    ["claude-code", ".claude/settings.json", '{"env": {"NXTHOOKS_POLICY": "off"}}', /env.NXTHOOKS_POLICY in .*project/],
+    ["codex", ".codex/config.toml", "features.codex_hooks = false\n", /features.codex_hooks in .*project/],
+    ["gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}', /hooksConfig.enabled in .*project/],
+    ["copilot", "~/.copilot/hooks/nxthooks.json", '{"disableAllHooks": true}', /disableAllHooks/],
     ["hermes", "~/.hermes/config.yaml", "plugins:\n  disabled: [nxthooks]\n", /plugins.disabled .* -> run `hermes/],
   ];
   for (const [id, path, text, message] of cases) {
     using home = new Home().with(id);
     home.write(path, text);
-    await home.install();
-    assert.match(await home.gaps(), message);
+    assert.match(gapsIn(await home.install({ project: home.project })), message);
   }
 });
 

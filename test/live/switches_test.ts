@@ -23,6 +23,8 @@ const CLAUDE_CODE: Case[] = [
   ["a fractional timeout", true, "~/.claude/settings.json", adding({ timeout: 1.5 })],
   ["a timeout in quotes", false, "~/.claude/settings.json", adding({ timeout: "5" })],
   ["an unknown type", false, "~/.claude/settings.json", adding({ type: "script" })],
+  ["a byte order mark", true, "~/.claude/settings.json", (text) => `\uFEFF${text}`],
+  ["a number in quotes", false, "~/.claude/settings.json", (text) => text.replace("{", '{"cleanupPeriodDays": "30",')],
   ["the user's switch", false, "~/.claude/settings.json", switchingOff],
   ["the project's switch", false, ".claude/settings.json", switchingOff],
   ["the project's local switch", false, ".claude/settings.local.json", switchingOff],
@@ -33,6 +35,7 @@ const CODEX: Case[] = [
   ["a fractional timeout", false, "~/.codex/hooks.json", adding({ timeout: 1.5 })],
   ["a timeout in quotes", false, "~/.codex/hooks.json", adding({ timeout: "5" })],
   ["an HTTP handler", false, "~/.codex/hooks.json", adding({ type: "http" })],
+  ["a handler with no command", false, "~/.codex/hooks.json", adding({ command: undefined })],
   ["the switch", false, "~/.codex/config.toml", (text) => `features.hooks = false\n${text}`],
 ];
 
