@@ -171,7 +171,14 @@ export function programOf({ words }: SimpleCommand): { program: string; args: Wo
   return { program: "", args: [] };
 }
 
-/** Makes any text one word for a POSIX shell. */
+/** One word for sh, bash, zsh and fish alike. Stanzas hold it, so a change costs users Codex's trust. */
 export function quoteForShell(text: string): string {
-  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  if (/^[\w./:@+-]+$/.test(text)) return text;
+  // fish reads a backslash inside single quotes, and some harnesses replace $NAME before any shell sees it.
+  return `'${text.replace(/['\\$]/g, (special) => `'\\${special}'`)}'`;
+}
+
+export function quoteForPowerShell(text: string): string {
+  // PowerShell also ends a string at a curly quote.
+  return `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 }

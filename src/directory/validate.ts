@@ -1,7 +1,7 @@
 // Turns what zod and the TOML parser find into messages that name the key and the likely fix.
 import { parse, TomlError } from "smol-toml";
 import type * as z from "zod/mini";
-import { type JsonObject, lookUp, objectOf } from "../core/json.ts";
+import { type JsonObject, lookUp, objectOf, valueAt } from "../core/json.ts";
 import type { Problem } from "./directory.ts";
 
 export type Complaint = Omit<Problem, "file">;
@@ -121,10 +121,6 @@ function describe(issue: z.core.$ZodIssue, value: unknown): string {
     default:
       return issue.message;
   }
-}
-
-function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {
-  return path.reduce<unknown>((value, key) => (value as JsonObject | undefined)?.[key as string], root);
 }
 
 /** The validated value, or undefined. Unknown keys at its top are reported and do not reject it. */

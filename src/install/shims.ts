@@ -2,12 +2,13 @@
 import batchTemplate from "../../shims/launch.cmd" with { type: "text" };
 import shellTemplate from "../../shims/launch.sh" with { type: "text" };
 import { relative } from "../core/paths.ts";
+import { quoteForShell } from "../core/shell.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import type { Setup } from "../harnesses/setup.ts";
 import { describeMachine, type Machine, type Role } from "../system/machine.ts";
 import { RUN_FLAGS } from "../system/self.ts";
 import { HIDDEN } from "./hidden_variables.ts";
-import { batchText, shellWord } from "./quoting.ts";
+import { batchText } from "./quoting.ts";
 import type { Runtime } from "./runtime.ts";
 
 export interface Shim {
@@ -74,13 +75,13 @@ function folderVariables(machine: Machine): [name: string, path: string][] {
 }
 
 function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): string {
-  const executable = shellWord(`${folder}/${runtime.executable}`);
-  const entry = runtime.entry && shellWord(`${folder}/${runtime.entry}`);
+  const executable = quoteForShell(`${folder}/${runtime.executable}`);
+  const entry = runtime.entry && quoteForShell(`${folder}/${runtime.entry}`);
   const command = [executable, ...entry ? ["run", ...RUN_FLAGS, entry] : [], ...args, '"$@"'].join(" ");
   return fill(shellTemplate, {
     present: `[ -x ${executable} ]${entry ? ` && [ -r ${entry} ]` : ""}`,
-    folders: folderVariables(machine).map(([name, path]) => `${name}=${shellWord(path)}`).join(" "),
-    cache: shellWord(`${folder}/cache`),
+    folders: folderVariables(machine).map(([name, path]) => `${name}=${quoteForShell(path)}`).join(" "),
+    cache: quoteForShell(`${folder}/cache`),
     hide: HIDDEN.map((name) => `[ -z "\${${name}-}" ] || { export NXTHOOKS_USER_${name}="$${name}"; unset ${name}; }`)
       .join("\n  "),
     start: role === "guarded dispatcher"

@@ -1,12 +1,13 @@
 // The command line that a harness runs for each event. Its text is a format: changing it costs users Codex's trust.
 import { type EventName, EVENTS } from "../core/events.ts";
 import { dirname, isInside, relative } from "../core/paths.ts";
+import { quoteForPowerShell, quoteForShell } from "../core/shell.ts";
 import { NO_OBJECTION } from "../core/verdict.ts";
 import { type Harness, supportFor } from "../harnesses/harness.ts";
 import type { Stanza, StanzaFiles, Stanzas } from "../harnesses/setup.ts";
 import type { Installation } from "./installation.ts";
 import { markerFor } from "./marker.ts";
-import { backslashes, powershellWord, shellWord } from "./quoting.ts";
+import { backslashes } from "./quoting.ts";
 
 const GONE = "[nxthooks] The runtime is missing or broken, so no hook runs. Run nxthooks install.";
 /** Where the stanza notes the hour in which it last said so. It cannot know the machine's own folders. */
@@ -54,12 +55,12 @@ async function commandFor(event: EventName, caller: Caller, { machine }: Install
   const belowHome = isInside(shim, machine.home) ? shim.slice(machine.home.length + 1) : undefined;
   if (machine.os !== "windows" || wiring.windowsShell === "bash") {
     // Git Bash may have another home than Windows.
-    const path = belowHome && machine.os !== "windows" ? `~/${shellWord(belowHome)}` : shellWord(shim);
+    const path = belowHome && machine.os !== "windows" ? `~/${quoteForShell(belowHome)}` : quoteForShell(shim);
     const payload = `/bin/sh -c '${posixScript(harness, event)}' ${path} ${event}`;
     return `NXT=${await markerFor(payload)} ${payload}`;
   }
   if (wiring.windowsShell === "powershell") {
-    const payload = powershellCommand(powershellWord(belowHome ? `~/${belowHome}` : shim), event);
+    const payload = powershellCommand(quoteForPowerShell(belowHome ? `~/${belowHome}` : shim), event);
     return `<# NXT=${await markerFor(payload)} #> ${payload}`;
   }
   const path = wiring.kind === "stanzas" && wiring.unquotedOnWindows

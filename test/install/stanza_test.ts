@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { NO_OBJECTION } from "../../src/core/verdict.ts";
 import { HARNESS_IDS } from "../../src/harnesses/mod.ts";
-import { shellWord } from "../../src/install/quoting.ts";
+import { quoteForShell } from "../../src/core/shell.ts";
 import { remove } from "../../src/system/files.ts";
 import { Home, posixTest } from "./home.ts";
 
@@ -42,7 +42,7 @@ posixTest("a quoted word reaches a program unchanged", async () => {
   using home = new Home();
   const unit = fc.constantFrom(...`a é'"\\$\`!*?~#&;(){}\n\t`);
   const words = [...await fc.sample(fc.string({ unit }), { seed: 3, numRuns: 300 })];
-  const { stdout } = await home.shell(`printf '%s\\0' ${words.map(shellWord).join(" ")}`);
+  const { stdout } = await home.shell(`printf '%s\\0' ${words.map(quoteForShell).join(" ")}`);
   assert.deepEqual(stdout.split("\0").slice(0, -1), words);
 });
 

@@ -1,7 +1,7 @@
 // The scripts of a project that its hooks name, and how a hook is pointed at their trusted copies.
 import type { Hook } from "../../core/hook.ts";
 import { isInside, type Place, resolvePath } from "../../core/paths.ts";
-import { parseShell, programOf, quoteForShell, type Word } from "../../core/shell.ts";
+import { parseShell, programOf, quoteForPowerShell, quoteForShell, type Word } from "../../core/shell.ts";
 import type { Machine } from "../../system/machine.ts";
 import type { Trust } from "./trust.ts";
 
@@ -50,7 +50,7 @@ export function runFromCopy(
         if (!copy) return text;
         const before = text.slice(0, word.span![0]);
         const call = windows && /(^|[;|\n])\s*$/.test(before) ? "& " : "";
-        return before + (windows ? `${call}'${copy.replaceAll("'", "''")}'` : quoteForShell(copy)) +
+        return before + (windows ? call + quoteForPowerShell(copy) : quoteForShell(copy)) +
           text.slice(word.span![1]);
       },
       line,

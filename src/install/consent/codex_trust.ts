@@ -1,15 +1,15 @@
 // Codex runs a hook only while config.toml holds the hash of its definition under its position in hooks.json.
 // So whenever an entry moves or is updated, its trust has to follow: other people's too.
-import { canonicalJson, listOf, objectOf } from "../../core/json.ts";
+import { listOf, objectOf } from "../../core/json.ts";
 import { basename, dirname } from "../../core/paths.ts";
 import { realPath } from "../../system/files.ts";
-import { sha256 } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
 import { isOurCommand } from "../marker.ts";
 import { backslashes } from "../quoting.ts";
 import { editAsGuest, leaveAsGuest, type Visit } from "../settings/guest.ts";
 import { readExact, type Settings } from "../settings/mod.ts";
 import { withoutOurs } from "../wiring/entries.ts";
+import { hashOf, snakeCase } from "./codex_hash.ts";
 import type { Consent, Obstacle } from "./mod.ts";
 import { changeTrust, trustTables } from "./trust_tables.ts";
 
@@ -17,7 +17,6 @@ interface Hook {
   readonly event: string;
   readonly key: string;
   readonly ours: boolean;
-  /** Right for the definitions that we or the Python NxtHooks wrote. Other people's are never hashed again. */
   readonly hash: string;
 }
 
@@ -31,21 +30,16 @@ function spelling(file: string, machine: Machine): string {
 function hooksIn({ file, value }: Settings, machine: Machine): Promise<Hook[]> {
   const source = spelling(file, machine);
   return Promise.all(
-    Object.entries(objectOf(value.hooks)).flatMap(([event, groups]) => {
-      const event_name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
-      return listOf(groups).map(objectOf).flatMap(({ matcher, hooks }, group) =>
-        listOf(hooks).map(objectOf).map(async (handler, at) => {
-          const { type, command, timeout = 600, async = false, statusMessage, onFailure } = handler;
-          const definition = {
-            event_name,
-            matcher,
-            hooks: [{ type, command, timeout, async, statusMessage, onFailure }],
-          };
-          const hash = `sha256:${await sha256(canonicalJson(definition))}`;
-          return { event, key: `${source}:${event_name}:${group}:${at}`, ours: isOurCommand(command), hash };
-        })
-      );
-    }),
+    Object.entries(objectOf(value.hooks)).flatMap(([event, groups]) =>
+      listOf(groups).map(objectOf).flatMap((group, groupAt) =>
+        listOf(group.hooks).map(objectOf).map(async (handler, at) => ({
+          event,
+          key: `${source}:${snakeCase(event)}:${groupAt}:${at}`,
+          ours: isOurCommand(handler.command),
+          hash: await hashOf({ event, group, handler }),
+        }))
+      )
+    ),
   );
 }
 

@@ -1,7 +1,7 @@
 // The [hooks.state."<key>"] tables in Codex's config.toml, edited line by line so that comments and layout stay.
-import { type JsonObject, objectOf } from "../../core/json.ts";
+import { type JsonObject, objectOf, valueAt } from "../../core/json.ts";
 import { attempt } from "../../system/files.ts";
-import { readToml, valueAt } from "../settings/mod.ts";
+import { readToml } from "../settings/mod.ts";
 import { lineEnding } from "../settings/syntax.ts";
 
 export interface TrustChanges {

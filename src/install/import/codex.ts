@@ -1,31 +1,13 @@
 // Codex trusts each hook by its hash and its position, so taking one out or putting one back moves others' trust.
-import { canonicalJson, type JsonObject, textOf } from "../../core/json.ts";
+import { type JsonObject, textOf } from "../../core/json.ts";
 import { realPath } from "../../system/files.ts";
-import { sha256 } from "../../system/hash.ts";
+import { hashOf, snakeCase } from "../consent/codex_hash.ts";
 import { changeTrust, trustTables } from "../consent/trust_tables.ts";
 import { readExact, type Settings } from "../settings/mod.ts";
 import type { Handler } from "./found.ts";
 import { handlersIn, identityOf, type Placed } from "./handlers.ts";
 
 const KEY = /^(.*):\w+:\d+:\d+$/s;
-const TAKES_CONTEXT = /^(PreToolUse|PostToolUse|SessionStart|UserPromptSubmit|SubagentStart)$/;
-
-function snakeCase(event: string): string {
-  return event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
-}
-
-async function hashOf({ event, group, handler }: Handler): Promise<string> {
-  const { type, async = false, statusMessage, onFailure, additionalContextLimit: limit } = handler;
-  const given = Number(handler.timeout ?? (event === "SessionEnd" ? 1 : 600));
-  const hook = {
-    ...{ type, async, statusMessage, onFailure },
-    command: (Deno.build.os === "windows" && handler.commandWindows) || handler.command,
-    timeout: event === "SessionEnd" ? Math.min(given, 3) : given,
-    additionalContextLimit: TAKES_CONTEXT.test(event) && limit !== 2500 ? limit : undefined,
-  };
-  const matcher = event === "Stop" || event === "UserPromptSubmit" ? undefined : group.matcher;
-  return `sha256:${await sha256(canonicalJson({ event_name: snakeCase(event), matcher, hooks: [hook] }))}`;
-}
 
 /** What config.toml says about the hooks of one file. */
 export class CodexTrust {

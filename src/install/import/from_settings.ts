@@ -3,7 +3,7 @@ import { type EventName, parseEvent } from "../../core/events.ts";
 import { canonicalJson, type JsonObject, listOf, textOf } from "../../core/json.ts";
 import { claudeMatcher } from "../../harnesses/dialects/claude_code.ts";
 import { isOurCommand } from "../marker.ts";
-import { shellWord } from "../quoting.ts";
+import { quoteForShell } from "../../core/shell.ts";
 import { Settings } from "../settings/mod.ts";
 import type { CodexTrust } from "./codex.ts";
 import type { Found, Handler, Source } from "./found.ts";
@@ -82,7 +82,7 @@ function commandsOf({ command, commandWindows, args, shell }: JsonObject, harnes
     // Codex uses the account's own shell, which on Windows is PowerShell.
     if (windows) return { command_windows: commandWindows ?? command };
     return {
-      command: NEEDS_BASH.test(command) ? `bash -c ${shellWord(command)}` : command,
+      command: NEEDS_BASH.test(command) ? `bash -c ${quoteForShell(command)}` : command,
       command_windows: commandWindows,
     };
   }
@@ -92,6 +92,6 @@ function commandsOf({ command, commandWindows, args, shell }: JsonObject, harnes
 
 /** A word of Claude Code's exec form, in which that one variable is filled in. */
 function execWord(word: string): string {
-  return word.split("${CLAUDE_PROJECT_DIR}").map((part) => part && shellWord(part)).join('"$CLAUDE_PROJECT_DIR"') ||
+  return word.split("${CLAUDE_PROJECT_DIR}").map((part) => part && quoteForShell(part)).join('"$CLAUDE_PROJECT_DIR"') ||
     "''";
 }

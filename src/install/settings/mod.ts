@@ -1,6 +1,6 @@
 // Editing other programs' settings. Every change is spliced into the text, then checked by reading the text again.
 import { parse as parseToml, type TomlError } from "smol-toml";
-import { isObject, type JsonObject, messageOf } from "../../core/json.ts";
+import { isObject, type JsonObject, messageOf, valueAt } from "../../core/json.ts";
 import type { Syntax } from "../../harnesses/setup.ts";
 import { attempt, readBytes } from "../../system/files.ts";
 import { jsonSplicer } from "./json.ts";
@@ -25,14 +25,6 @@ export function inFile<T>(file: string, action: () => T): T {
   } catch (error) {
     throw new Error(`${file}: ${messageOf(error)}`);
   }
-}
-
-export function valueAt(value: unknown, path: KeyPath): unknown {
-  return path.reduce(
-    (inner, key) =>
-      typeof inner === "object" && inner && Object.hasOwn(inner, key) ? Reflect.get(inner, key) : undefined,
-    value,
-  );
 }
 
 export function isEmpty(value: unknown): boolean {
