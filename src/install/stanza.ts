@@ -79,11 +79,13 @@ function posixScript(harness: Harness, event: EventName): string {
   const echo = (text: string): string => `echo "${text.replaceAll('"', '\\"')}"`;
   const notice = speaks(event) ? `${reply(GONE).split("\n").map(echo).join(" && ")} && exit` : `${echo(GONE)} >&2`;
   const stamp = `mkdir -p ~/${GONE_STAMPS} && mkdir ~/${GONE_STAMPS}/gone-$(date +%F-%H) 2>/dev/null`;
+  // Some harnesses want `{}` for no objection, and some take it for a refusal. Cursor, which also runs Claude Code's
+  // stanza, may block a call on no output.
+  const neutral = harness.id === "claude-code" && event === "before_tool" ? "{}" : reply("");
   return [
     '[ -r "$0" ] && command . "$0"',
     ...event === announcer ? [`${stamp} && ${notice}`] : [],
-    // Some harnesses want `{}` for no objection, and some take it for a refusal.
-    ...reply("") ? [echo(reply(""))] : [],
+    ...neutral ? [echo(neutral)] : [],
     "exit 0",
   ].join("; ");
 }

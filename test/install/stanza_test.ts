@@ -62,7 +62,10 @@ for (const gone of ["bin", "versions"]) {
       if (announces) told.push(harness.id);
       assert.equal(first.code, 0);
       if (first.stdout) JSON.parse(first.stdout);
-      const { stdout } = harness.encode(NO_OBJECTION, { event, raw: {}, fields: {} });
+      // Cursor runs this one too, and may block on no output.
+      const { stdout } = harness.id === "claude-code" && event === "before_tool"
+        ? { stdout: "{}\n" }
+        : harness.encode(NO_OBJECTION, { event, raw: {}, fields: {} });
       assert.deepEqual(announces ? await home.shell(command) : first, { code: 0, stdout, stderr: "" }, command);
     }
     assert.deepEqual(told, [...new Set(stanzas.map(({ harness }) => harness.id))]);
