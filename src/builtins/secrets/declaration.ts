@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { allHarnesses } from "../../harnesses/mod.ts";
 import type { Declaration } from "../builtin.ts";
 import { selfGuard } from "./self_guard.ts";
 
@@ -25,4 +26,8 @@ const SECRET_SCAN = {
   timeout_ms: 10_000,
 };
 
-export default { hooks: (machine) => [SECRET_SCAN, selfGuard(machine)], settings } satisfies Declaration<Settings>;
+const harnesses = await allHarnesses();
+
+export default { hooks: (machine) => [SECRET_SCAN, selfGuard(machine, harnesses)], settings } satisfies Declaration<
+  Settings
+>;

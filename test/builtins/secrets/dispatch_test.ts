@@ -56,3 +56,27 @@ Deno.test("self-guard asks before a change to our files, wherever the home is", 
     assert.equal(await decision(call), undefined, JSON.stringify(call));
   }
 });
+
+Deno.test("self-guard asks before a change to a harness's wiring or its switches", {
+  ignore: Deno.build.os === "windows",
+}, async () => {
+  using box = new Sandbox({ homeName: "a [home] {b}" });
+  box.env.CODEX_HOME = `${box.root}/codex`;
+  box.write("~/.qwen/installation_id", "");
+  Deno.symlinkSync(box.write("~/dotfiles/qwen.json", "{}"), `${box.home}/.qwen/settings.json`);
+  const decision = async (call: Record<string, unknown>) =>
+    (await box.native("before_tool", call)).answer?.hookSpecificOutput?.permissionDecision;
+  const guarded = [
+    write("~/.claude/settings.json"),
+    write(".claude/settings.local.json"),
+    write(`${box.root}/codex/config.toml`),
+    write("~/dotfiles/qwen.json"),
+    write("~/.pi/agent/extensions/nxthooks/index.ts"),
+    write("~/.hermes/config.yaml"),
+    bash("jq 'del(.hooks)' ~/.claude/settings.json > new && mv new ~/.claude/settings.json"),
+    bash("rm -r ~/.config/opencode/plugins"),
+  ];
+  for (const call of guarded) assert.equal(await decision(call), "ask", JSON.stringify(call));
+  const others = [write("~/.claude/CLAUDE.md"), write(".claude/commands/a.md"), bash("cp a.txt ~/.config")];
+  for (const call of others) assert.equal(await decision(call), undefined, JSON.stringify(call));
+});

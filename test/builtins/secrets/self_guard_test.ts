@@ -5,7 +5,7 @@ import { Sandbox } from "../../support/sandbox.ts";
 
 function patterns() {
   using box = new Sandbox();
-  return selfGuard(box.machine).commands as string[];
+  return selfGuard(box.machine, []).commands as string[];
 }
 
 const sources = patterns();
@@ -29,6 +29,10 @@ Deno.test("commands that switch hooks off or change our files have to ask", () =
     "ln -sf /dev/null ~/.config/nxt/grep/patterns.conf",
     "perl -pi -e s/a/b/ .nxt/hooks.toml",
     "git rm -r .nxt",
+    "nxthooks new secret-scan",
+    "hermes plugins disable nxthooks",
+    "codex features disable hooks",
+    "truncate -s 0 ~/.claude/settings.json",
     "Remove-Item $env:APPDATA\\nxt\\hooks\\config.toml",
   ];
   assert.deepEqual(commands.filter((command) => !asks(command)), []);
@@ -44,6 +48,7 @@ Deno.test("reading them, or speaking of them, does not", () => {
     'grep -r "nxthooks disable" docs',
     'git commit -m "Explain nxthooks trust"',
     "rm -rf .next .nxtcache",
+    "git rm .vscode/settings.json",
   ];
   assert.deepEqual(commands.filter(asks), []);
 });
