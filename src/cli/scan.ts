@@ -1,7 +1,7 @@
-import { mayHoldSecrets, type Scope } from "../builtins/secrets/allowances.ts";
+import { holdsSamples, mayHoldSecrets, type Scope } from "../builtins/secrets/allowed_files.ts";
 import type { Settings } from "../builtins/secrets/declaration.ts";
 import { PRAGMA } from "../builtins/secrets/lines.ts";
-import { preview } from "../builtins/secrets/mask.ts";
+import { preview } from "../builtins/secrets/masks.ts";
 import { Original } from "../builtins/secrets/original.ts";
 import { loadPacks } from "../builtins/secrets/packs.ts";
 import { createSearch, type Search } from "../builtins/secrets/search.ts";
@@ -43,7 +43,7 @@ async function scan(what: "staged" | string[], machine: Machine): Promise<Result
   const project = currentProject(machine);
   const place = { ...machine, cwd: realPath(Deno.cwd()) };
   const settings = (await loadDirectory(machine, project)).config.builtins.secrets as Settings;
-  const packs = await loadPacks(machine);
+  const packs = await loadPacks(machine, { dry: true });
   const search = createSearch(packs, settings, () => PATTERN_LIMIT_MS);
   const sources = what === "staged"
     ? [stagedSources(project, machine)]
@@ -68,7 +68,9 @@ async function scan(what: "staged" | string[], machine: Machine): Promise<Result
 
 async function exposedIn({ path, text = "", before }: Source, search: Search, scope: Scope) {
   const original = new Original(() => before ?? "");
-  const secrets = (await search(text)).filter((secret) => !secret.excused && !original.holds(secret));
+  const secrets = (await search(text)).filter((secret) =>
+    !secret.excused && !(secret.doubtful && holdsSamples(path, scope.project)) && !original.holds(secret)
+  );
   return secrets.length > 0 && await mayHoldSecrets(path, scope) ? [] : secrets;
 }
 

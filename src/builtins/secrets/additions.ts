@@ -2,10 +2,10 @@
 import type { ToolUse } from "../../core/call.ts";
 import { textOf } from "../../core/json.ts";
 import { isInside, relative } from "../../core/paths.ts";
-import { mayHoldSecrets, type Scope } from "./allowances.ts";
+import { holdsSamples, isLooseEnvFile, mayHoldSecrets, type Scope } from "./allowed_files.ts";
 import { MASK_MARK } from "./cues.ts";
-import { textThatTravels, writtenFiles } from "./destinations.ts";
-import { lineEnd, type Located } from "./lines.ts";
+import { fatesIn, writtenFiles } from "./destinations.ts";
+import { lineEnd, type Located, PRAGMAS } from "./lines.ts";
 import type { Original } from "./original.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import type { Search } from "./search.ts";
@@ -17,6 +17,8 @@ export interface Addition extends Located {
 /** How much of the file's line, on each side of an edit, is read with it. */
 const MARGIN = 200;
 const MASK = new RegExp(`${MASK_MARK}[a-z\\d]`, "g");
+/** What a server under development issues for itself. A vendor's token is not among them. */
+const LOCAL_KINDS = /^(?:password|secret value|JSON Web Token)/;
 
 export interface Review {
   readonly scope: Scope;
@@ -28,8 +30,24 @@ export interface Review {
 export function addsMask(use: ToolUse, { originalOf }: Review): boolean {
   return passagesOf(use).some(({ text }) => {
     const lines = text.includes(MASK_MARK) ? text.split("\n").filter((line) => line.search(MASK) >= 0) : [];
-    return lines.some((line) => !writtenFiles(use).some((path) => originalOf(path).text.includes(line)));
+    const files = writtenFiles(use);
+    return lines.some((line) => files.length === 0 || files.some((path) => !originalOf(path).text.includes(line)));
   });
+}
+
+/** A command can put a pragma beside a secret without spelling the secret, as `sed -i` does. So can an edit. */
+export async function excusedSecrets(use: ToolUse, { search, originalOf, scope }: Review): Promise<Addition[]> {
+  const oldText = textOf(use.input.old_string);
+  const newText = textOf(use.name === "Bash" ? use.input.command : use.input.new_string);
+  if (!PRAGMAS.test(newText) || PRAGMAS.test(oldText)) return [];
+  for (const path of await filesThatAreGuarded(writtenFiles(use), scope)) {
+    const { text } = originalOf(path);
+    const after = use.name === "Bash" ? undefined : await search(text.replaceAll(oldText, () => newText));
+    const isExcused = ({ value }: Located): boolean => after?.some((it) => it.value === value && it.excused) ?? true;
+    const secret = (await search(text)).find((secret) => !secret.excused && isExcused(secret));
+    if (secret) return [{ ...secret, place: `${shown(path, scope.project)}:${secret.line}` }];
+  }
+  return [];
 }
 
 export async function* addedSecrets(use: ToolUse, review: Review): AsyncGenerator<Addition> {
@@ -37,14 +55,18 @@ export async function* addedSecrets(use: ToolUse, review: Review): AsyncGenerato
   const passages = passagesOf(use);
   const oldText = passages.find(({ role }) => role === "old")?.text ?? "";
   let guarded: string[] | undefined;
-  let travelling: string | undefined;
+  let fateOf: ReturnType<typeof fatesIn> | undefined;
   for (const passage of passages) {
     if (passage.role === "old") continue;
     const { text, linesBefore } = inContext(passage, use, review);
     for (const secret of await review.search(text, { ownPatternsOnly: passage.role === "path" })) {
-      if (files.length > 0 && !(travelling ??= textThatTravels(use)).includes(secret.value)) {
+      const fate = (fateOf ??= fatesIn(use))(secret.value);
+      if (fate === "sought" || (fate === "local" && LOCAL_KINDS.test(secret.kind))) continue;
+      if (fate === "written") {
         guarded ??= await filesThatAreGuarded(files, review.scope);
-        if (guarded.every((path) => review.originalOf(path).holds(secret))) continue;
+        const takes = (path: string): boolean =>
+          (secret.doubtful && holdsSamples(path, review.scope.project)) || review.originalOf(path).holds(secret);
+        if (guarded.every(takes)) continue;
         if (!secret.excused && oldText.includes(secret.value)) continue;
       }
       const line = linesBefore === undefined ? undefined : linesBefore() + secret.line;
@@ -55,7 +77,7 @@ export async function* addedSecrets(use: ToolUse, review: Review): AsyncGenerato
 
 async function filesThatAreGuarded(files: readonly string[], scope: Scope): Promise<string[]> {
   const guarded: string[] = [];
-  for (const path of files) if (!await mayHoldSecrets(path, scope)) guarded.push(path);
+  for (const path of files) if (!isLooseEnvFile(path) && !await mayHoldSecrets(path, scope)) guarded.push(path);
   return guarded;
 }
 
@@ -82,5 +104,9 @@ function placeOf(use: ToolUse, { field }: Passage, { line, project }: { line?: n
   const [path] = writtenFiles(use);
   if (use.name === "Bash" && field === "command") return `line ${line} of the command`;
   if (use.name === "Bash" || path === undefined) return `${field} of ${use.name}`;
-  return (isInside(path, project) ? relative(project, path) : path) + (line === undefined ? "" : `:${line}`);
+  return shown(path, project) + (line === undefined ? "" : `:${line}`);
+}
+
+function shown(path: string, project: string): string {
+  return isInside(path, project) ? relative(project, path) : path;
 }

@@ -1,37 +1,79 @@
 // The cheap questions that come first. Most calls get a no from all of them, and no rule is loaded.
 
+export const MASK_MARK = "nxthooks-masked:";
+
 const SHORTEST_TOKEN = 16;
-const IN_TOKEN = new Uint8Array(128);
-for (const character of "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_+/~.-") {
-  IN_TOKEN[character.charCodeAt(0)] = 1;
-}
+const [LOWER, UPPER, DIGIT, JOINER] = [1, 2, 4, 8];
+/** The class of each character that a token may have, and 0 for the rest. */
+const CLASSES = new Uint8Array(0x10000).fill(LOWER, 97, 123).fill(UPPER, 65, 91).fill(DIGIT, 48, 58);
+for (const joiner of "_+/~.-") CLASSES[joiner.charCodeAt(0)] = JOINER;
 
-/** What names and paths made of words seldom have, and random text nearly always has. */
-const IRREGULAR = /\d|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|[A-Z][a-z][A-Z]|[A-Z]{15}|[a-z]{15}/;
-
-/** For text in lower case: the first pattern that ignores case takes V8 longer than all the rest of a small call. */
-const PASSWORD_CUE =
-  /passw|passphrase|sshpass|(?:pass|pwd|secret(?:.?key)?)[\\"'\]]*\s*[:=>]|identified by|mysql| -u\W{0,2}[\w.@-]+:| --user|:\/\/[^\s/@]+@/;
-
+// These are for text in lower case: the first pattern that ignores case takes V8 longer than the rest of a small call.
+const NAME_CUE = /key|tok|secret|pass|auth|bearer|basic|cred|pat\b|api|ssws/;
+const PASSWORD_NAME = "pass(?:w(?:or)?d|phrase|(?![a-z]))|pwd|secret|_key|apikey|mnemonic|seed.?phrase";
+/** A connection string's parameter, or soon after the name a long string, a word with a digit, or a `value` below. */
+const VALUE_AHEAD = String
+  .raw`(?<=[;&]\w{3,8})=|[^\n]{0,64}?(?:["'\x60](?:[^\s"'\x60]{8}|\w+ \w+ \w+ )|[\s:=>][^\s"'\x60]{0,32}[\d!@%^]|\n\s{1,40}(?:value:|default))`;
+/** Where a password may follow: a name, a URL, a call or a command. passwords.ts has the rules for each group. */
+export const PASSWORD_CUE = String.raw`(${PASSWORD_NAME})(?=${VALUE_AHEAD})|(://(?=[^\s/@]{6,400}@)|@tcp\()|` +
+  String.raw`((?:login|connect(?:ion)?|auth|credentials?|pdo|mysqli) ?=? ?\((?=[^\n()]{0,200}["'], ?["']))|` +
+  "(curl |mysql|mongo|redis-cli|sshpass|login |identified by|convertto-secure|net use )";
+/** Far cheaper to compile, and enough to clear most commands. */
+const ROUGH_CUE =
+  /pass|pwd|secret|key|mnemonic|seed|@|login|connect|auth|cred|pdo|mysql|curl|mongo|redis|identif|secure|net use/;
 /** Past this length, the question costs more than the search. */
 const WORTH_ASKING_UP_TO = 100_000;
 
-export const MASK_MARK = "nxthooks-masked:";
+/** Names and paths keep to words and the odd number. Random text keeps changing class, or stays long in one case. */
+function isIrregular(text: string, start: number, end: number): boolean {
+  let [turns, length, seen, digits, last, lastButOne] = [0, 0, 0, 0, JOINER, JOINER];
+  for (let at = start, turnedHere = false; at < end; at++) {
+    const now = CLASSES[text.charCodeAt(at)]!;
+    if (now === JOINER) {
+      length = seen = digits = 0;
+      turnedHere = false;
+    } else {
+      const turned = last !== JOINER && (now === DIGIT) !== (last === DIGIT) ||
+        (last === UPPER && (now | lastButOne) === (LOWER | UPPER)) ||
+        (now === UPPER && last === LOWER && lastButOne === UPPER);
+      if (turned) turns++;
+      turnedHere ||= turned;
+      seen |= now;
+      digits = now === DIGIT ? digits + 1 : 0;
+      length++;
+      if (
+        turns >= 3 || digits >= 5 || (turnedHere ? length >= 12 : length >= 15 && (seen === LOWER || seen === UPPER))
+      ) {
+        return true;
+      }
+    }
+    lastButOne = last;
+    last = now;
+  }
+  return false;
+}
 
-function inToken(text: string, at: number): boolean {
-  const code = text.charCodeAt(at);
-  return code < 128 && IN_TOKEN[code] === 1;
+/** A commit or an id as a word of its own, with nothing before it that speaks of a credential. */
+function isLoneHash(text: string, start: number, end: number): boolean {
+  return (text[start - 1] === " " || text[start - 1] === "\n") && end - start <= 64 &&
+    /^[\da-f.-]+$/.test(text.slice(start, end)) && !/[:=]\s*$/.test(text.slice(Math.max(0, start - 8), start)) &&
+    !NAME_CUE.test(text.slice(Math.max(0, start - 48), start).toLowerCase());
+}
+
+export interface Run {
+  readonly start: number;
+  readonly end: number;
 }
 
 /** The next long run of a token's characters that is not plainly words. It leaps over most of an ordinary text. */
-export function nextOddRun(text: string, from: number): { start: number; end: number } | undefined {
+export function nextOddRun(text: string, from: number): Run | undefined {
   for (let start = from; start + SHORTEST_TOKEN <= text.length;) {
     let at = start + SHORTEST_TOKEN - 1;
-    while (at >= start && inToken(text, at)) at--;
+    while (at >= start && CLASSES[text.charCodeAt(at)] !== 0) at--;
     if (at < start) {
       at = start + SHORTEST_TOKEN;
-      while (at < text.length && inToken(text, at)) at++;
-      if (IRREGULAR.test(text.slice(start, at))) return { start, end: at };
+      while (at < text.length && CLASSES[text.charCodeAt(at)] !== 0) at++;
+      if (isIrregular(text, start, at) && !isLoneHash(text, start, at)) return { start, end: at };
     }
     start = at + 1;
   }
@@ -43,5 +85,7 @@ export function mayHoldToken(text: string): boolean {
 }
 
 export function mayHoldPassword(text: string): boolean {
-  return text.length > WORTH_ASKING_UP_TO || PASSWORD_CUE.test(text.toLowerCase());
+  if (text.length > WORTH_ASKING_UP_TO) return true;
+  const lower = text.toLowerCase();
+  return ROUGH_CUE.test(lower) && new RegExp(PASSWORD_CUE).test(lower);
 }

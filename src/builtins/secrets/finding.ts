@@ -3,6 +3,8 @@ export interface Finding {
   readonly kind: string;
   readonly start: number;
   readonly end: number;
+  /** A person may have made it up. Tests and examples are full of such values. */
+  readonly doubtful?: boolean;
 }
 
 /** In text order, with none overlapping. Of two that overlap, the first names the whole; on a tie, the first given. */
@@ -11,7 +13,10 @@ export function inOrder(findings: readonly Finding[]): Finding[] {
   for (const finding of findings.toSorted((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (!last || finding.start >= last.end) merged.push(finding);
-    else if (finding.end > last.end) merged[merged.length - 1] = { ...last, end: finding.end };
+    else {
+      const doubtful = last.doubtful && finding.doubtful;
+      merged[merged.length - 1] = { ...last, end: Math.max(last.end, finding.end), doubtful };
+    }
   }
   return merged;
 }

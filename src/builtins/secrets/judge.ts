@@ -1,27 +1,27 @@
 import type { ToolUse } from "../../core/call.ts";
 import type { Answer } from "../../core/verdict.ts";
 import type { Host } from "../builtin.ts";
-import { addedSecrets, type Addition, addsMask, type Review } from "./additions.ts";
+import { addedSecrets, type Addition, addsMask, excusedSecrets, type Review } from "./additions.ts";
 import type { Settings } from "./declaration.ts";
 import { currentText } from "./destinations.ts";
-import { maskSecrets, preview } from "./mask.ts";
+import { maskerFor } from "./mask.ts";
+import { preview } from "./masks.ts";
 import { Original } from "./original.ts";
+import { PATTERN_SHARE, SlowPattern } from "./own_patterns.ts";
 import { loadPacks } from "./packs.ts";
-import { createSearch, SlowPattern } from "./search.ts";
+import { createSearch } from "./search.ts";
 
 const MASK_REASON =
   "This call contains a mask that nxthooks put in place of a credential, and would use it instead of the real value. " +
   "Leave that line as it is: edit only the text around it, or refer to the value by its variable.";
 const BLOCK_ADVICE =
-  "Read it from an environment variable instead, and keep the value in a git-ignored .env file or a secret store. " +
+  "Read it from an environment variable instead, and keep the value in a .env file that git ignores or in a secret store. " +
   "If it is only an example, use a plain placeholder such as YOUR_API_KEY. " +
   "If it has to be here, the user can allow it under [secrets] in the nxthooks config.";
 const ASK_ADVICE = "Only the user may excuse a secret.";
-/** The share of the hook's time that the user's own patterns get. */
-const PATTERN_SHARE = 0.8;
 
 export async function judgeCall(uses: readonly ToolUse[], host: Host<Settings>): Promise<Answer> {
-  const packs = await loadPacks(host.machine);
+  const packs = await loadPacks(host.machine, host);
   if (packs.policy === "off") return {};
   const deadline = Date.now() + host.timeoutMs * PATTERN_SHARE;
   const search = createSearch(packs, host.settings, () => deadline - Date.now());
@@ -55,22 +55,24 @@ async function objection(uses: readonly ToolUse[], review: Review, mostReported:
       (addition.excused ? excused : plain).push(addition);
       if (plain.length > mostReported) break;
     }
+    if (excused.length === 0) excused.push(...await excusedSecrets(use, review));
   }
+  if (plain.length + excused.length === 0) return {};
+  const mask = await maskerFor(review.scope.machine);
   if (plain.length > 0) {
     return {
       decision: "block",
-      reason: `This call would expose a credential: ${list(plain, mostReported)}. ${BLOCK_ADVICE}`,
+      reason: `This call would expose a credential: ${list(plain, mostReported, mask)}. ${BLOCK_ADVICE}`,
     };
   }
-  if (excused.length === 0) return {};
-  const reason = `This call marks a credential as allowed: ${list(excused, mostReported)}. ${ASK_ADVICE}`;
+  const reason = `This call marks a credential as allowed: ${list(excused, mostReported, mask)}. ${ASK_ADVICE}`;
   return { decision: "ask", reason };
 }
 
-function list(additions: readonly Addition[], most: number): string {
+function list(additions: readonly Addition[], most: number, mask: (text: string) => string): string {
   const shown = additions.slice(0, most).map(({ kind, value, place }) => {
     // A path or a field's name may be, or hold, the value.
-    return `${kind} (${preview(value)}) in ${maskSecrets(place.replaceAll(value, preview(value)))}`;
+    return `${kind} (${preview(value)}) in ${mask(place.replaceAll(value, preview(value)))}`;
   });
   return shown.join("; ") + (additions.length > most ? "; and more" : "");
 }

@@ -2,11 +2,12 @@ import type { Finding } from "./finding.ts";
 
 export const PRAGMA = "nxthooks:allow-secret";
 /** Ours, and the two that repositories most often have already. */
-const PRAGMAS = /nxthooks:allow-secret|gitleaks:allow|pragma: ?allowlist[ -]secret/;
+export const PRAGMAS = /nxthooks:allow-secret|gitleaks:allow|pragma: ?allowlist[ -]secret/;
 
 export interface Located {
   readonly kind: string;
   readonly value: string;
+  readonly doubtful?: boolean;
   /** Both count from 1. */
   readonly line: number;
   readonly column: number;
@@ -34,7 +35,7 @@ export function locate(text: string, findings: readonly Finding[]): Located[] {
     pragma ??= PRAGMAS.test(text.slice(start, end));
     const excused = pragma || (finding.end > end && PRAGMAS.test(text.slice(twoUp, start)));
     const value = text.slice(finding.start, finding.end);
-    return { kind: finding.kind, value, line, column: finding.start - start + 1, excused };
+    return { kind: finding.kind, value, doubtful: finding.doubtful, line, column: finding.start - start + 1, excused };
   });
 }
 

@@ -1,25 +1,28 @@
-import { MASK_MARK } from "./cues.ts";
-import type { Finding } from "./finding.ts";
+import type { Machine } from "../../system/machine.ts";
+import { type Finding, inOrder } from "./finding.ts";
+import { maskFindings } from "./masks.ts";
+import { findOwnPatterns, SlowPattern } from "./own_patterns.ts";
+import { hasPacks } from "./pack_files.ts";
 import { findSecrets } from "./scanner.ts";
 
-/** Text that is safe to store: every credential in it is replaced by a mask that names its kind. */
+const PATTERN_LIMIT_MS = 1000;
+
+/** Every credential that our own rules find is replaced by a mask that names its kind. */
 export function maskSecrets(text: string): string {
   return maskFindings(text, findSecrets(text));
 }
 
-/** The findings must be in order. Lines keep their numbers. */
-export function maskFindings(text: string, findings: readonly Finding[]): string {
-  let masked = "";
-  let copied = 0;
-  for (const { kind, start, end } of findings) {
-    const mask = `[${MASK_MARK}${kind.toLowerCase().replace(/[^a-z\d]+/g, "-")}]`;
-    masked += text.slice(copied, start) + text.slice(start, end).replace(/[^\r\n]+/g, mask);
-    copied = end;
+/** Makes text safe to store: it hides what our rules find, and what the user's patterns match. */
+export async function maskerFor(machine: Machine): Promise<(text: string) => string> {
+  if (!hasPacks(machine)) return maskSecrets;
+  const { patterns } = await (await import("./packs.ts")).loadPacks(machine, { dry: true });
+  function theirs(text: string): Finding[] {
+    try {
+      return findOwnPatterns(text, patterns, PATTERN_LIMIT_MS);
+    } catch (error) {
+      if (error instanceof SlowPattern) return [{ kind: "unchecked text", start: 0, end: text.length }];
+      throw error;
+    }
   }
-  return masked + text.slice(copied);
-}
-
-/** Enough to know a value by: at most a fifth of it, and none of a short one. */
-export function preview(value: string): string {
-  return `${value.length >= 20 ? value.slice(0, 4) : ""}****`;
+  return (text) => maskFindings(text, inOrder([...findSecrets(text), ...theirs(text)]));
 }

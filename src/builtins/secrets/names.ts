@@ -1,25 +1,37 @@
-// Tells whether a name, such as `STRIPE_API_KEY` or `authToken`, is one that holds a credential.
+// Reads the name that a value is given, and tells whether it is one that holds a credential.
 
 function wordsOf(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
 }
 
-const CREDENTIAL =
-  /secret|token(?!i[sz])|passw|passphrase|credential|authorization|(?:api|access|private|auth|app|license|master)key/;
-const SHORT_CREDENTIAL = wordsOf("pass pwd pw pat auth bearer basic creds cred jwt hmac psk ssws api sk");
+const CREDENTIAL = /secret|token(?!i[sz])|passw|passphrase|credential|authorization|(?:api|access|private|auth)key/;
+const KEY =
+  /^(?:app|license|master|client|consumer|subscription|service|account|admin|shared|encryption|enc|priv)?keys?$/;
+const PASSWORD = /(?:passw(?:or)?d|passphrase|pwd|(?:db|store|key|smtp|ftp|ssh|mail|admin|root|user|require)pass)\d?$/;
+/** These are also the names of packages, folders and services. */
+const AMBIGUOUS = wordsOf("auth api jwt basic hmac tokens secrets credentials");
+const SHORT_CREDENTIAL = wordsOf("pass pwd pw pat bearer creds cred psk ssws sk ak appid sessionid");
+/** These may follow the word that matters, as in `API_KEY_PROD`. */
+const SUFFIX = /^(?:hex|base64|b64|base|prod|production|live|staging|dev|old|new|value|string|str|data|v?\d+)$/;
 
 /** A name that ends so is about a credential, and does not hold one. */
 const ABOUT = wordsOf(`
   id ids sid uuid guid name names type kind url uri endpoint host path file dir hash sha sha1 sha256 md5 digest checksum
   fingerprint thumbprint address addr contract mint version arn ref prefix suffix pattern regex alphabet chars charset
   label field header length commit integrity etag nonce salt iv signature user username account tenant error
-  json js ts md txt`);
+  factory algorithm encoder encryption encoding method policy rule rules format hint placeholder title text
+  create retrieve update delete archive list get
+  json js ts tsx jsx md txt py go rs rb java php html css yaml yml`);
 
-/** With one of these, it is public, or a key of another sort. */
+/** With one of these, it is public or made up. */
 const HARMLESS = wordsOf(`
-  public pub publishable anon site cache idempotency page next continuation sync cursor csrf xsrf hashed encrypted
-  partition row sort primary foreign object storage translation i18n message host example sample dummy fake mock
-  expected invalid request change instrumentation socket`);
+  public pub publishable anon csrf xsrf hashed encrypted ciphertext example sample dummy fake mock expected invalid`);
+
+/** Right before `key`, `token` or `secret`, these make it a thing of another sort. */
+const OTHER_SORT = wordsOf(`
+  site cache idempotency page next starting continuation sync cursor partition row sort primary foreign object blob
+  storage translation i18n message host request change instrumentation socket authenticity gpg pgp recv kms project
+  verifier pull existing`);
 
 /** Services whose keys are plain random text, which only a name gives away. */
 const SERVICES = wordsOf(`
@@ -30,21 +42,47 @@ const SERVICES = wordsOf(`
   mandrill mattermost messagebird mistral mixpanel netlify newrelic ngrok okta openai opsgenie pagerduty plaid plivo
   postmark pushover rapidapi rollbar saucelabs sendbird sentry serpapi shodan snyk sonar sparkpost splunk spotify
   sumologic travis twilio twitch vercel virustotal vonage vultr wandb zendesk`);
+/** What a service's key is handed to. */
+const ENTRANCES = wordsOf("client init login configure setup access");
 
 export function splitName(name: string): string[] {
-  return name.replace(/([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})/g, "$1$3 $2$4").toLowerCase().match(/[a-z\d]+/g) ?? [];
+  return name.replace(/([a-z\d])([A-Z][a-z])|([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})/g, "$1$3$5 $2$4$6").toLowerCase()
+    .match(/[a-z\d]+/g) ?? [];
+}
+
+function withoutSuffixes(words: readonly string[]): readonly string[] {
+  return words.slice(0, words.findLastIndex((word) => !SUFFIX.test(word)) + 1);
+}
+
+function isHarmless(words: readonly string[]): boolean {
+  const last = words.at(-1) ?? "";
+  return ABOUT.has(last) || words.some((word) => HARMLESS.has(word)) ||
+    (/^(?:keys?|token|secret)$/.test(last) && OTHER_SORT.has(words.at(-2) ?? ""));
 }
 
 export function isHarmlessName(words: readonly string[]): boolean {
-  const last = words.findLast((word) => word !== "hex" && word !== "base64") ?? "";
-  return ABOUT.has(last) || words.some((word) => HARMLESS.has(word));
+  return isHarmless(withoutSuffixes(words));
 }
 
-export function isCredentialName(words: readonly string[]): boolean {
+/** `ambiguous` is a name that a hash or an id may have too, and `key` is that word alone. */
+export function sortOfName(name: string): "credential" | "ambiguous" | "key" | undefined {
+  const words = withoutSuffixes(splitName(name));
   const last = words.at(-1) ?? "";
-  if (isHarmlessName(words)) return false;
-  return CREDENTIAL.test(words.join("")) || (SHORT_CREDENTIAL.has(last) && words[0] !== "is") || namesService(words) ||
-    (words.length > 1 && words.includes("key"));
+  if (isHarmless(words) || words[0] === "is") return undefined;
+  if (words.length === 1 && /^keys?$/.test(last)) return "key";
+  if (AMBIGUOUS.has(last)) return words.length > 1 && name === name.toUpperCase() ? "credential" : "ambiguous";
+  const opensService = SERVICES.has(last) || (ENTRANCES.has(last) && namesService(words));
+  const holds = CREDENTIAL.test(words.join("")) || KEY.test(last) || SHORT_CREDENTIAL.has(last);
+  return holds || opensService ? "credential" : undefined;
+}
+
+/** A password's name, or a secret's, which more often holds the name of a secret. */
+export function sortOfPasswordName(name: string): "password" | "secret" | undefined {
+  const words = withoutSuffixes(splitName(name));
+  const joined = words.join("");
+  if (isHarmless(words) || /(?:render|shader|first|second|multi|one)pass$/.test(joined)) return undefined;
+  if (words.at(-1) === "pass" || PASSWORD.test(joined)) return "password";
+  return /(?:secret|(?:secret|api|signing|encryption|auth)key)$/.test(joined) ? "secret" : undefined;
 }
 
 export function namesService(words: readonly string[]): boolean {

@@ -1,19 +1,33 @@
 import type { Answer } from "../../core/verdict.ts";
 import type { Host } from "../builtin.ts";
-import { withoutAllowed } from "./allowances.ts";
+import { withoutAllowed } from "./allowed_values.ts";
 import type { Settings } from "./declaration.ts";
-import { maskFindings } from "./mask.ts";
-import { loadPacks } from "./packs.ts";
-import { findTokens } from "./scanner.ts";
+import { type Finding, inOrder } from "./finding.ts";
+import { maskFindings } from "./masks.ts";
+import { findOwnPatterns, PATTERN_SHARE, SlowPattern } from "./own_patterns.ts";
+import { findTokens } from "./tokens.ts";
 
 const NOTE =
   "nxthooks masked credentials in this output. The real values are unchanged. Never write a mask into a file or a " +
   "command: edit around it, or refer to the value by its variable.";
 
-/** Hides vendors' tokens and private keys in a tool's output from the model. */
-export async function maskOutput(output: string, { settings, machine }: Host<Settings>): Promise<Answer> {
-  const findings = await withoutAllowed(output, findTokens(output), settings);
-  if (findings.length === 0) return {};
-  const { policy, builtin } = await loadPacks(machine);
-  return policy === "enforce" && builtin ? { output: maskFindings(output, findings), context: [NOTE] } : {};
+/** Hides vendors' tokens, private keys and what the user's patterns match from the model. */
+export async function maskOutput(output: string, host: Host<Settings>, hasPacks: boolean): Promise<Answer> {
+  const packs = hasPacks ? await (await import("./packs.ts")).loadPacks(host.machine, host) : undefined;
+  if (packs && packs.policy !== "enforce") return {};
+  // A token that was typed along the alphabet is a test's, and the model needs to edit tests.
+  const ours = packs?.builtin === false
+    ? []
+    : findTokens(output).filter(({ kind, doubtful }) => !doubtful || kind === "JSON Web Token");
+  const problems = [...packs?.problems ?? []];
+  let theirs: Finding[] = [];
+  try {
+    theirs = findOwnPatterns(output, packs?.patterns ?? [], host.timeoutMs * PATTERN_SHARE);
+  } catch (error) {
+    if (!(error instanceof SlowPattern)) throw error;
+    problems.push(error.message);
+  }
+  const findings = inOrder(await withoutAllowed(output, [...ours, ...theirs], host.settings));
+  if (findings.length > 0) return { output: maskFindings(output, findings), context: [NOTE] };
+  return problems.length > 0 ? { failure: { cause: problems.join("; ") } } : {};
 }

@@ -2,15 +2,11 @@
 import type { Policy } from "../../core/hook.ts";
 import { isObject, type JsonObject, lookUp, messageOf } from "../../core/json.ts";
 import { resolvePath } from "../../core/paths.ts";
-import { readText } from "../../system/files.ts";
+import { lstat, readText } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
+import { LastGood } from "./last_good.ts";
+import type { OwnPattern } from "./own_patterns.ts";
 import { fromPython } from "./python_regex.ts";
-
-export interface OwnPattern {
-  /** Its file and line. The pattern itself may spell out a secret, so it is never shown. */
-  readonly origin: string;
-  readonly regex: RegExp;
-}
 
 export interface Packs {
   readonly policy: Policy;
@@ -52,50 +48,78 @@ const CHECKS: Readonly<Record<keyof Keys, Check>> = {
   "scan.max_reported_hits": NUMBER,
 };
 
-export async function loadPacks(machine: Machine): Promise<Packs> {
+const STANDS_IN = " (its last good version stays in force)";
+
+interface Parsed<T> {
+  readonly parts: T[];
+  readonly problems: string[];
+}
+
+/** With `dry`, no last good version is stored. */
+export async function loadPacks(machine: Machine, { dry }: { dry: boolean }): Promise<Packs> {
   const folder = machine.folder("config", "grep");
+  const lastGood = new LastGood(machine, dry);
   const problems: string[] = [];
-  const keys = await readKeys(machine.pathFrom("NXTGREP_CONFIG") ?? `${folder}/config.toml`, problems);
-  const files = [keys["packs.user_patterns_file"] ?? `${folder}/patterns.conf`, ...keys["packs.extra_files"] ?? []];
+
+  /** A file's sound parts and, while it has errors, those of its last good version before them. */
+  async function read<T>(
+    file: string,
+    parse: (text: string, file: string) => Promise<Parsed<T>> | Parsed<T>,
+    copy: (text: string) => string = String,
+  ): Promise<T[]> {
+    let parsed: Parsed<T>;
+    try {
+      const text = readText(file);
+      if (text === undefined && lstat(file)) throw new Error("it is a link to nothing");
+      parsed = await parse(text ?? "", file);
+      if (parsed.problems.length === 0) lastGood.keep(file, copy(text ?? ""));
+    } catch (error) {
+      const { line } = error as { line?: number };
+      parsed = { parts: [], problems: [`${file}${line ? `:${line}` : ""}: ${messageOf(error).split("\n")[0]}`] };
+    }
+    const earlier = parsed.problems.length > 0 ? (await parse(lastGood.textOf(file), file)).parts : [];
+    problems.push(...parsed.problems.map((problem) => problem + (earlier.length > 0 ? STANDS_IN : "")));
+    return [...earlier, ...parsed.parts];
+  }
+
+  const keys: Keys = Object.fromEntries(
+    await read(machine.pathFrom("NXTGREP_CONFIG") ?? `${folder}/config.toml`, parseKeys),
+  );
+  const patterns: OwnPattern[] = [];
+  for (
+    const file of [keys["packs.user_patterns_file"] ?? `${folder}/patterns.conf`, ...keys["packs.extra_files"] ?? []]
+  ) {
+    if (file) {
+      patterns.push(...await read(resolvePath(file, { ...machine, cwd: folder }), parsePatterns, withoutLiterals));
+    }
+  }
   return {
     policy: keys.policy ?? keys["policy.mode"] ?? "enforce",
     builtin: keys["packs.builtin"] !== false && machine.env("NXTGREP_SKIP_DEFAULTS") !== "1",
-    patterns: files.filter(Boolean).flatMap((file) =>
-      readPatterns(resolvePath(file, { ...machine, cwd: folder }), problems)
-    ),
+    patterns,
     mostReported: Math.max(1, keys["scan.max_reported_hits"] ?? 5),
     problems,
   };
 }
 
-async function readKeys(file: string, problems: string[]): Promise<Keys> {
-  let tables: JsonObject = {};
-  try {
-    const text = readText(file);
-    if (text) tables = (await import("smol-toml")).parse(text);
-  } catch (error) {
-    const { line } = error as { line?: number };
-    problems.push(`${file}${line ? `:${line}` : ""}: ${messageOf(error).split("\n")[0]}`);
-  }
+async function parseKeys(text: string, file: string): Promise<Parsed<[string, unknown]>> {
+  const tables: JsonObject = text ? (await import("smol-toml")).parse(text) : {};
   const entries = Object.entries(tables).flatMap(([name, table]): [string, unknown][] =>
     isObject(table) ? Object.entries(table).map(([key, value]) => [`${name}.${key}`, value]) : [[name, table]]
   );
-  return Object.fromEntries(entries.filter(([key, value]) => {
+  const problems: string[] = [];
+  const parts = entries.filter(([key, value]) => {
     const [expected, accepts] = lookUp(CHECKS, key) ?? [];
     if (accepts?.(value)) return true;
     problems.push(`${file}: "${key}" ${expected ? `must be ${expected}` : "is not a known key"}`);
     return false;
-  }));
+  });
+  return { parts, problems };
 }
 
-function readPatterns(file: string, problems: string[]): OwnPattern[] {
-  let lines: string[] = [];
-  try {
-    lines = readText(file)?.split("\n") ?? [];
-  } catch (error) {
-    problems.push(`${file}: ${messageOf(error)}`);
-  }
-  return lines.map((line) => line.trim()).flatMap((line, at) => {
+function parsePatterns(text: string, file: string): Parsed<OwnPattern> {
+  const problems: string[] = [];
+  const parts = text.split("\n").map((line) => line.trim()).flatMap((line, at) => {
     const origin = `${file}:${at + 1}`;
     try {
       return line === "" || line.startsWith("#") ? [] : [{ origin, regex: fromPython(line) }];
@@ -104,4 +128,12 @@ function readPatterns(file: string, problems: string[]): OwnPattern[] {
       return [];
     }
   });
+  return { parts, problems };
+}
+
+/** A comment, or a pattern with no class and no repeat, may spell out a secret, which no file of ours may hold. */
+function withoutLiterals(text: string): string {
+  return text.split("\n").map((line) => /^\s*#/.test(line) || !/(?<!\\)[[{*+]|\\[dwS]/.test(line) ? "" : line).join(
+    "\n",
+  );
 }

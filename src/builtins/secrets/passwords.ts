@@ -1,85 +1,177 @@
 // Passwords are short and may be made of words, so only their place gives them away.
+import { PASSWORD_CUE } from "./cues.ts";
 import { execAt, type Finding } from "./finding.ts";
-import { isHarmlessName, splitName } from "./names.ts";
-import { isChosenPassword, isRandom } from "./values.ts";
+import { isLoopback } from "./hosts.ts";
+import { linkBefore } from "./links.ts";
+import { sortOfPasswordName } from "./names.ts";
+import { decodedText, isChosenPassword, isRandom, isWordy } from "./values.ts";
 
-interface Syntax {
-  readonly kind: string;
-  /** It ends with the group `value`, but for lookahead. Every repeat is bounded or cannot overlap the next match. */
-  readonly pattern: RegExp;
-  accepts(value: string, groups: Partial<Record<string, string>>): boolean;
-}
+/** Each rule reads a bounded stretch from one cue, so the search is linear. */
+type Rule = (text: string, cueStart: number, cueEnd: number) => Finding | undefined;
 
-const LOOPBACK = /^(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal)$/i;
+const CUE = new RegExp(PASSWORD_CUE, "gi");
 /** Read backwards from a password that is a parameter of a URL or a connection string. */
 const AFTER_LOOPBACK =
   /(?<=(?::\/\/|(?:server|host|source)=)(?:localhost|127\.0\.0\.1)[:/;,](?:[^\s"'`]| id=){0,160}=)/iy;
 const EXPRESSION = /[()[\]{}]|^[\w$]+(?:(?:\??\.|->|::)[\w$]+)+$|^[!&*@~./-]/;
+/** A path or a URL, a colour, a number, an escape, a list of validators, the name of an algorithm. */
+const SOMETHING_ELSE =
+  /^[\w.-]*(?:\/|:[:/])|^[a-z_-]+[:|]|^#[\da-f]+$|^0x[\da-f]{1,16}[uUlL]*$|\\|^(?:base64|argon2|pbkdf2|sha-?\d|aes-?\d)/;
 
-/** Where a string may as well be a label or a field's name, a password must mix letters with more. */
+/** Where a string may as well be a label or a field's name, a password must mix letters with more, or be random. */
 function isStrong(value: string): boolean {
-  const mixed = /[a-z]/i.test(value) && (/\d/.test(value) || /[!@$%^&]/.test(value) && /[A-Z]/.test(value));
-  return value.length >= 8 && mixed && /^[!-~]+$/.test(value) &&
-    !/^[\w.-]*[:/\\]|^#|^0x[\da-f]{1,16}$|\\/.test(value) &&
-    (!/^[a-z\d]+(?:[_.-][a-z\d]+){2,}$/i.test(value) || isRandom(value)) && isChosenPassword(value);
+  if (value.length < 8 || !/[a-z]/i.test(value) || !/^[!-~]+$/.test(value)) return false;
+  const mixed = /\d/.test(value) || (/[!@$%^&]/.test(value) && /[A-Z]/.test(value)) ||
+    (/^[a-z]{16}$|^(?=.*[A-Z])[A-Za-z]{12,}$/.test(value) && isRandom(value));
+  return mixed && !SOMETHING_ELSE.test(value) && (!/^[a-z\d]+(?:[_.-][a-z\d]+){2,}$/i.test(value) || isRandom(value)) &&
+    isChosenPassword(value) && (value.length < 12 || isChosenPassword(decodedText(value) ?? value));
 }
 
-const SYNTAXES: readonly Syntax[] = [
-  {
-    kind: "password in a URL",
-    pattern:
-      /:\/\/(?<user>[^\s/:@"'`]{0,128}):(?!\d+[?#,])(?<value>[^\s/\\"'`<>]{6,256})(?=@(?<host>[\w.-]{1,255}|\[[\da-f:]{2,45}\]|[${]))/gi,
-    accepts: (value, { user, host = "" }) => value !== user && !LOOPBACK.test(host) && isChosenPassword(value),
-  },
-  {
-    kind: "token in a URL",
-    pattern: /:\/\/(?<value>[\w-]{20,128})(?=:?(?:x-oauth-basic)?@(?<host>[\w.-]{1,255}))/g,
-    // The key in a Sentry address is meant to be public.
-    accepts: (value, { host = "" }) => !LOOPBACK.test(host) && !host.includes("sentry") && isRandom(value),
-  },
-  {
-    kind: "password",
-    pattern:
-      /(?:pass(?:w(?:or)?d|phrase)?|pwd|secret(?:[_-]?key)?)(?<=(?<name>[\w-]{1,48}))\\?["']?\]?(?:: ?str(?:ing)?)?[ \t]{0,40}(?::=|=>|[:=]|(?<=word) )[ \t]{0,40}[bru@]?\\?(?<quote>["'`])(?<value>[^\s"'`]{8,128}?)(?=\\?\k<quote>)/gi,
-    accepts: (value, { name = "" }) => isPasswordName(name) && isStrong(value),
-  },
-  {
-    kind: "password",
-    pattern:
-      /(?:pass(?:w(?:or)?d|phrase)?|pwd|secret(?:[_-]?key)?)(?<=(?<name>[\w-]{1,48}))(?<link>=|>(?:<value>)?| {0,40}[:=] {1,40}|(?<=(?:-|login \S{1,64} )password) )(?<value>(?:(?!&\w{1,32}=)[^\s"'`;,<]){8,128})(?![^\s"'`;<&])/gi,
-    // With no quotes it may be a variable, unless the line is plainly not code or the value could be no identifier.
-    accepts: (value, { name = "", link = "" }) =>
-      isPasswordName(name) && !EXPRESSION.test(value) && isStrong(value) &&
-      (/^[A-Z_\d]+$|^--/.test(name) || /^ $|^>/.test(link) || /\w[!@#%^*]/.test(value) || isRandom(value)),
-  },
-  {
-    kind: "password in a connection string",
-    pattern:
-      /(?:password|pwd)=(?<=(?:server|host|source|user|user id|uid|database|dbname)=[^\n"'`(),]{1,100}[;& ]\w{3,8}=)(?<value>[^\s"'`;&,()]{6,128})/gi,
-    accepts: isChosenPassword,
-  },
-  {
-    kind: "password in a command",
-    pattern:
-      /(?:(?: -u ?| --user[ =])(?=\S{8})(?<=curl [^|;&]{0,200})["']?[\w.@-]{1,64}:|sshpass -p ?["']?| -p(?=\S{6})(?<=mysql\w{0,8} [^\n|;&]{0,200})["']?|identified by ')(?<value>[^\s"'`]{6,128})/gi,
-    // Digits and colons there are ports, as in `docker run --name mysql -p3306:3306`.
-    accepts: (value) => /[^\d:.]/.test(value) && isChosenPassword(value),
-  },
-];
-
-function isPasswordName(name: string): boolean {
-  return !/(?:by|com|sur|render|shader)_?pass$/i.test(name) && !isHarmlessName(splitName(name));
+/** The finding for a pattern that ends with its group `value`, but for lookahead. */
+function ending(kind: string, match: RegExpExecArray, doubtful = isWordy(match.groups!.value!)): Finding {
+  const end = match.index + match[0].length;
+  return { kind, start: end - match.groups!.value!.length, end, doubtful };
 }
+
+const QUOTED = /[^\n"'`]{0,64}(?:\n[^\n"'`]{0,48})?/y;
+const QUOTED_VALUE = /(?<=(?<quote>["'`]))(?<value>[^\s"'`]{8,128}?|[a-z]{3,8}(?: [a-z]{3,8}){3,23})(?=\\?\k<quote>)/y;
+const BARE_VALUE =
+  /[\w-]{0,16}(?<link>["']?\s{1,40}value: |>(?:<value>)?|:-|[ \t]{0,40}\??[:=][ \t]{0,40}| )(?<value>(?:(?!&\w{1,32}=|\}(?:\s|["']|$))[^\s"'`;,<]){8,128})(?![^\s"'`;<&}])/iy;
+const IN_CONNECTION_STRING =
+  /=(?<=(?:server|host|source|user|user id|username|uid|database|dbname)=[^\n"'`(),]{1,100}[;& ]\w{3,8}=)(?<value>[^\s"'`;&,()]{6,128})/iy;
+/** Where only a space parts the name from the value: a flag, a Dockerfile, a .netrc or a server's config. */
+const TAKES_A_WORD = /(?<=(?:^|\s)-[\w-]{1,48}|\b(?:ENV|login \S{1,64}|requirepass) ?\w{0,48})/y;
+const AFTER_COLON = /(?<=:\w{1,16})/y;
+const MOST_QUOTES = 4;
+
+const underName: Rule = (text, _, from) => {
+  const parameter = text[from] === "=" && execAt(IN_CONNECTION_STRING, text, from);
+  if (!parameter) return quotedUnderName(text, from) ?? bareUnderName(text, from);
+  return isChosenPassword(parameter.groups!.value!) && !execAt(AFTER_LOOPBACK, text, from + 1)
+    ? ending("password in a connection string", parameter, false)
+    : undefined;
+};
+
+function quotedUnderName(text: string, from: number): Finding | undefined {
+  for (let at = from, quotes = 0; quotes < MOST_QUOTES; quotes++) {
+    at += execAt(QUOTED, text, at)![0].length + 1;
+    if (!`"'\``.includes(text[at - 1] ?? "\n")) return undefined;
+    const match = execAt(QUOTED_VALUE, text, at);
+    const link = match && linkBefore(text, at);
+    // With nothing between them the quote closes the name, and `pass` before a quote is a verb.
+    if (!link || link.start >= from || !(/^pass$/i.test(link.name) ? /[:=]/ : /[\s:=(,>]/).test(link.gap)) continue;
+    const value = match.groups!.value!;
+    if (value.includes(" ")) return isPhrase(link.name, value) ? ending("password", match, false) : undefined;
+    const sort = sortOfPasswordName(link.name);
+    // After a comma it may be the next of a list, unless the name is a variable's.
+    const listed = link.gap.includes(",") && !/^[A-Z_\d]+$/.test(link.name) &&
+      (isWordy(value) || text[link.start - 1] === " ");
+    if (sort && !listed && isStrong(value) && (sort === "password" || isSecret(value))) {
+      return ending("password", match);
+    }
+  }
+  return undefined;
+}
+
+/** A wallet's recovery phrase, or an app password in four groups of four letters. */
+function isPhrase(name: string, value: string): boolean {
+  const words = value.split(" ");
+  if (/mnemonic|seed.?phrase/i.test(name)) return words.length % 3 === 0 && new Set(words).size > 10;
+  return value.length === 19 && words.every(({ length }) => length === 4) &&
+    sortOfPasswordName(name) === "password" && isRandom(words.join(""));
+}
+
+/** A secret's name often holds the name of a secret. A long plain value is judged as any random value is. */
+function isSecret(value: string): boolean {
+  return !/^[a-z\d]+(?:[_-][a-z\d]+)+!*$|^[\w+/=.~-]{16,}$|^[a-z\d]+$/.test(value) &&
+    (/[^\w.-]/.test(value) || !isWordy(value));
+}
+
+function bareUnderName(text: string, from: number): Finding | undefined {
+  const match = execAt(BARE_VALUE, text, from);
+  if (!match) return undefined;
+  const { value = "", link = "" } = match.groups!;
+  // A name that only colons part from its neighbours is a part of an ARN.
+  if (link === ":" && execAt(AFTER_COLON, text, from)) return undefined;
+  if (EXPRESSION.test(value) || !isStrong(value)) return undefined;
+  const start = match.index + match[0].length - value.length;
+  const name = linkBefore(text, start)?.name ?? "";
+  const sort = sortOfPasswordName(name);
+  if (!sort || (sort === "secret" && !isSecret(value)) || execAt(AFTER_LOOPBACK, text, start)) return undefined;
+  // With no quotes it may be a variable, unless the line is plainly not code or the value could be no identifier.
+  const isValue = link === " "
+    ? execAt(TAKES_A_WORD, text, start - 1)
+    : /^[A-Z_\d]+$|^--|^[a-z]+(?:\.[a-z-]+){2}/.test(name) || link[0] === ">" || /\w[!@#%^*]/.test(value) ||
+      isRandom(value);
+  return isValue ? ending("password", match) : undefined;
+}
+
+const USER_AND_PASSWORD =
+  /(?<=(?<scheme>[a-z]{0,16})(?:\+\w{1,16})?:\/\/)(?<user>[^\s/:@"'`]{0,128}):(?!\d+[?#,])(?<value>[^\s/\\"'`<>]{6,256})(?=@(?<host>[\w.-]{1,255}|\[[\da-f:]{2,45}\]|[${]))/iy;
+/** The form that Go's MySQL driver takes. */
+const BEFORE_TCP = /(?<=(?<user>[\w.-]{1,64}):(?<value>[^\s:"'`]{6,128}))(?=@tcp\((?<host>[\w.-]{1,255}))/y;
+const TOKEN_AS_USER = /(?<value>[\w-]{20,128})(?=:?(?:x-oauth-basic)?@(?<host>[\w.-]{1,255}))/y;
+
+const inUrl: Rule = (text, start, end) => {
+  const match = text[start] === "@" ? execAt(BEFORE_TCP, text, start) : execAt(USER_AND_PASSWORD, text, end);
+  const token = match ? undefined : execAt(TOKEN_AS_USER, text, end);
+  const { scheme = "", user = "", value = "", host = "" } = (match ?? token)?.groups ?? {};
+  if (!value || isLoopback(host)) return undefined;
+  // The key in a Sentry address is meant to be public.
+  if (token) return !host.includes("sentry") && isRandom(value) ? ending("token in a URL", token, false) : undefined;
+  if (!isChosenPassword(value.replace(user, "")) || value.startsWith("pserver:")) return undefined;
+  // A host with no domain is most often a container beside this one, and its password a plain word.
+  const isNextDoor = /^[\w-]+$/.test(host) && !/^(?:https?|s?ftp)$/.test(scheme);
+  if (isNextDoor && /^[a-z_-]+$/.test(value) && isWordy(value)) return undefined;
+  return ending(
+    "password in a URL",
+    match!,
+    isWordy(value) && (isNextDoor || /example\.|\.(?:test|invalid)$/.test(host)),
+  );
+};
+
+/** The argument after a user's name, as in `smtp.login("me", "...")`. */
+const AFTER_USER = /(?<before>[^\n()]{0,160}?["'][\w.@\\-]{1,64}["'], ?)["'](?<value>[^\s"'`]{8,128})(?=["'][,)])/y;
+
+const inCall: Rule = (text, _, from) => {
+  const match = execAt(AFTER_USER, text, from);
+  const { before = "", value = "" } = match?.groups ?? {};
+  const isPassword = isStrong(value) && !/^[\w.-]+@[\w-]+\.|^[a-z\d]+(?:[_.-][a-z\d]+)+$/.test(value) &&
+    (/[^\w.-]/.test(value) || !isWordy(value) || /^[A-Z][a-z]+\d+$/.test(value));
+  return isPassword && !/localhost|127\.0\.0\.1/.test(before) ? ending("password", match!) : undefined;
+};
+
+/** By the first letters of the cue: what comes between it and the password. */
+const COMMANDS: Readonly<Record<string, string>> = {
+  curl: String.raw`(?:[^|;&]{0,200}? )?(?:-u ?|--user[ =])["']?[\w.@-]{1,64}:`,
+  mysq: String.raw`\w{0,8} (?:[^\n|;&]{0,200}? )?-p["']?`,
+  mong: String.raw`\w{0,8} (?:[^\n|;&]{0,200}? )?-p ["']?`,
+  redi: String.raw`[^\n|;&]{0,200}? -a ["']?`,
+  sshp: String.raw` -p ?["']?`,
+  logi: String.raw`(?:[^\n|;&]{0,200}? )?-p ["']?`,
+  iden: " '",
+  conv: String.raw`string (?:-string )?["']`,
+  "net ": String.raw`[^\n|;&]{0,200}?/user:\S{1,64} ["']?`,
+};
+const commandPatterns = new Map<string, RegExp>();
+
+const inCommand: Rule = (text, start, end) => {
+  const cue = text.slice(start, start + 4).toLowerCase();
+  const pattern = commandPatterns.get(cue) ?? new RegExp(`${COMMANDS[cue]}(?<value>[^\\s"'\`]{6,128})`, "yi");
+  commandPatterns.set(cue, pattern);
+  const match = execAt(pattern, text, end);
+  const value = match?.groups?.value ?? "";
+  // Digits and colons there are ports, as in `docker run --name mysql -p3306:3306`. `-P` is a port too.
+  const isPassword = /[^\d:.]/.test(value) && !/^[\d:.]+\/(?:tcp|udp)$|^[/-]/.test(value) && isChosenPassword(value);
+  return isPassword ? ending("password in a command", match!) : undefined;
+};
 
 export function findPasswords(text: string): Finding[] {
   const findings: Finding[] = [];
-  for (const { kind, pattern, accepts } of SYNTAXES) {
-    for (let match = execAt(pattern, text, 0); match; match = pattern.exec(text)) {
-      const value = match.groups!.value!;
-      const end = match.index + match[0].length;
-      const start = end - value.length;
-      if (accepts(value, match.groups!) && !execAt(AFTER_LOOPBACK, text, start)) findings.push({ kind, start, end });
-    }
+  for (let cue = execAt(CUE, text, 0); cue; cue = CUE.exec(text)) {
+    const rule = cue[1] ? underName : cue[2] ? inUrl : cue[3] ? inCall : inCommand;
+    const finding = rule(text, cue.index, CUE.lastIndex);
+    if (finding) findings.push(finding);
   }
   return findings;
 }

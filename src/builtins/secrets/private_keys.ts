@@ -16,6 +16,7 @@ const LONGEST_KEY = 16_384;
 /** The finding is the key's material. A header with none after it is code that handles keys. */
 export function findPrivateKeys(text: string): Finding[] {
   const findings: Finding[] = [];
+  if (!text.includes("PRIVATE KEY") && !text.includes("Private-Lines")) return findings;
   for (let header = execAt(HEADER, text, 0), next; header; header = next) {
     const from = header.index + header[0].length;
     next = execAt(HEADER, text, from);

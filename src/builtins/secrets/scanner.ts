@@ -1,19 +1,19 @@
 import { findAssignedValues } from "./assignments.ts";
-import { mayHoldPassword, mayHoldToken } from "./cues.ts";
+import { mayHoldPassword } from "./cues.ts";
 import { type Finding, inOrder } from "./finding.ts";
 import { findPasswords } from "./passwords.ts";
-import { findPrivateKeys } from "./private_keys.ts";
-import { findVendorTokens } from "./vendors.ts";
-
-/** Vendors' tokens and private keys: what is certain enough to hide from the model. */
-export function findTokens(text: string): Finding[] {
-  return mayHoldToken(text) ? inOrder([...findPrivateKeys(text), ...findVendorTokens(text)]) : [];
-}
+import { withoutPublished } from "./published.ts";
+import { oddRuns, tokensAt } from "./tokens.ts";
 
 /** Every credential in a text, in order, in linear time. */
 export function findSecrets(text: string): Finding[] {
-  return inOrder([
-    ...mayHoldToken(text) ? [...findPrivateKeys(text), ...findVendorTokens(text), ...findAssignedValues(text)] : [],
-    ...mayHoldPassword(text) ? findPasswords(text) : [],
-  ]);
+  const runs = oddRuns(text);
+  return withoutPublished(
+    text,
+    inOrder([
+      ...tokensAt(text, runs),
+      ...findAssignedValues(text, runs),
+      ...mayHoldPassword(text) ? findPasswords(text) : [],
+    ]),
+  );
 }

@@ -1,6 +1,7 @@
+import type { Run } from "./cues.ts";
 import { execAt, type Finding } from "./finding.ts";
 import { type Format, FORMATS } from "./formats.ts";
-import { isStandIn } from "./values.ts";
+import { isPartlyTyped, isStandIn } from "./values.ts";
 
 const ALPHABETS: Readonly<Record<string, string>> = {
   hex: "[0-9a-fA-F]",
@@ -19,6 +20,9 @@ const WORD_START = /(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2}|\[[0-9;]{1,8}m)/y;
 const TOKEN_RUN = /[\w+/=.~%:@-]*/y;
 /** Each try may read to the end of its run, so the tries in one run are counted: that keeps the scan linear. */
 const TRIES_PER_RUN = 32;
+/** How far before its random part a keyword may start. */
+const LONGEST_LEAD = 200;
+const SPACE = 32;
 const HASH_MASK = 0x7fff;
 
 interface Rule {
@@ -63,30 +67,34 @@ function match(rule: Rule, text: string, at: number): Finding | undefined {
   if (head === undefined) return undefined;
   const tail = execAt(after, text, at + rule.keyword.length)?.[0];
   if (tail === undefined || isStandIn(head + tail)) return undefined;
-  return { kind: rule.format[0], start: at - head.length, end: at + rule.keyword.length + tail.length };
+  const end = at + rule.keyword.length + tail.length;
+  return { kind: rule.format[0], start: at - head.length, end, doubtful: isPartlyTyped(head + tail) };
 }
 
-/** One pass over the text finds every keyword. A rule's patterns are compiled when its keyword is first seen. */
-export function findVendorTokens(text: string): Finding[] {
+/** Only the words that hold an odd run are searched. A rule's patterns are compiled when its keyword is first seen. */
+export function findVendorTokens(text: string, runs: readonly Run[]): Finding[] {
   const { known, rules } = index ??= buildIndex();
   const findings: Finding[] = [];
-  let runEnd = 0;
-  let tries = 0;
-  for (let next = 0, hash = 0; next < text.length;) {
-    hash = (hash << 5 ^ text.charCodeAt(next++)) & HASH_MASK;
-    if (known[hash] === 0) continue;
-    const at = next - 3;
-    for (const rule of rules.get(hash)!) {
-      if (!text.startsWith(rule.keyword, at) || !(rule.format[3] || execAt(WORD_START, text, at))) continue;
-      if (at >= runEnd) {
-        runEnd = at + execAt(TOKEN_RUN, text, at)![0].length;
-        tries = 0;
+  let [next, hash, runEnd, tries] = [0, 0, 0, 0];
+  for (const { start, end } of runs) {
+    let from = start;
+    while (from > next && from > start - LONGEST_LEAD && text.charCodeAt(from - 1) > SPACE) from--;
+    for (next = Math.max(next, from); next < end;) {
+      hash = (hash << 5 ^ text.charCodeAt(next++)) & HASH_MASK;
+      if (known[hash] === 0) continue;
+      const at = next - 3;
+      for (const rule of rules.get(hash)!) {
+        if (!text.startsWith(rule.keyword, at) || !(rule.format[3] || execAt(WORD_START, text, at))) continue;
+        if (at >= runEnd) {
+          runEnd = at + execAt(TOKEN_RUN, text, at)![0].length;
+          tries = 0;
+        }
+        const finding = match(rule, text, at);
+        if (finding) findings.push(finding);
+        else if (++tries < TRIES_PER_RUN) continue;
+        next = Math.max(next, finding?.end ?? runEnd);
+        break;
       }
-      const finding = match(rule, text, at);
-      if (finding) findings.push(finding);
-      else if (++tries < TRIES_PER_RUN) continue;
-      next = Math.max(next, finding?.end ?? runEnd);
-      break;
     }
   }
   return findings;

@@ -21,6 +21,11 @@ export const githubToken = () => `ghp_${draw(36)}`;
 export const awsKeyId = () => `AKIA${draw(16, UPPER)}`;
 export const password = () => `${draw(5)}7!${draw(5)}`;
 
+export function jwt(claims: object) {
+  const part = (value: object) => btoa(JSON.stringify(value)).replaceAll("=", "");
+  return `${part({ alg: "HS256", typ: "JWT" })}.${part({ sub: "someone", ...claims })}.${draw(43)}`;
+}
+
 export function privateKey(type = "RSA ", lines = 6) {
   const label = `${type}PRIVATE KEY-----`;
   return [`-----BEGIN ${label}`, ...Array.from({ length: lines }, () => draw(64)), `${draw(10)}==`, `-----END ${label}`]

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { maskerFor } from "../../../src/builtins/secrets/mask.ts";
 import { fromPython } from "../../../src/builtins/secrets/python_regex.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { githubToken } from "./fakes.ts";
@@ -55,6 +56,32 @@ Deno.test("a bad pattern or key is reported by file and line, and the rest stays
     /config\.toml: "policy" must be .*"packs\.builtn" is not a known key.*patterns\.conf:2: not a/,
   );
   assert.deepEqual([await verdict(box, "alpha"), await verdict(box, githubToken())], ["block", "block"]);
+});
+
+Deno.test("what the user's patterns match is masked in output and in our records", async () => {
+  using box = new Sandbox();
+  grepFile(box, "patterns.conf", "acme-\\d{4}");
+  const masked = "id [nxthooks-masked:match-for-patterns-conf-1]";
+  assert.equal((await after(box, "id ACME-1234")).output, masked);
+  assert.equal((await maskerFor(box.machine))("id ACME-1234"), masked);
+});
+
+Deno.test("a broken file keeps its last good version in force, and the copy holds no literal", async () => {
+  using box = new Sandbox();
+  box.write("~/extra.conf", "beta\\d+");
+  grepFile(box, "patterns.conf", "alpha\\d+\nopen-sesame");
+  grepFile(box, "config.toml", '[packs]\nextra_files = ["~/extra.conf"]');
+  assert.equal(await verdict(box, "fine"), undefined);
+  assert.doesNotMatch(box.read(`${box.machine.folder("state")}/last-good-patterns.json`)!, /sesame/);
+
+  grepFile(box, "patterns.conf", "(alpha\\d+");
+  grepFile(box, "config.toml", '[packs\nextra_files = ["~/extra.conf"]');
+  assert.deepEqual([await verdict(box, "alpha1"), await verdict(box, "beta1")], ["block", "block"]);
+  assert.match((await before(box, writing("a.txt", "fine"))).failure!.cause, /last good version stays in force/);
+
+  grepFile(box, "patterns.conf", "");
+  grepFile(box, "config.toml", "");
+  assert.deepEqual([await verdict(box, "alpha1"), await verdict(box, "beta1")], [undefined, undefined]);
 });
 
 Deno.test("a pattern that would run for ever is stopped, and the call is refused", async () => {

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { FORMATS } from "../../../src/builtins/secrets/formats.ts";
 import { maskSecrets } from "../../../src/builtins/secrets/mask.ts";
-import { findSecrets, findTokens } from "../../../src/builtins/secrets/scanner.ts";
-import { awsKeyId, B62, draw, githubToken, HEX, password, privateKey, sampleOf } from "./fakes.ts";
+import { findSecrets } from "../../../src/builtins/secrets/scanner.ts";
+import { findTokens } from "../../../src/builtins/secrets/tokens.ts";
+import { awsKeyId, B62, draw, githubToken, HEX, jwt, password, privateKey, sampleOf } from "./fakes.ts";
 import { hostileTexts } from "./hostile.ts";
 
 const found = (text: string) => findSecrets(text).map(({ start, end }) => text.slice(start, end));
@@ -30,7 +31,7 @@ Deno.test("a token drawn from any format is found whole, under its own kind", ()
 
 Deno.test("hardly any real token is taken for a placeholder", () => {
   for (const make of [githubToken, awsKeyId, () => `sk-proj-${draw(48, `${B62}-_`)}`]) {
-    const missed = Array.from({ length: 2000 }, make).filter((token) => findTokens(token).length === 0);
+    const missed = Array.from({ length: 2000 }, make).filter((token) => findTokens(token)[0]?.doubtful ?? true);
     assert.ok(missed.length <= 1, missed.join());
   }
 });
@@ -38,7 +39,7 @@ Deno.test("hardly any real token is taken for a placeholder", () => {
 Deno.test("a token is found after an escape, and not inside a longer word", () => {
   const token = githubToken();
   for (const lead of ["\\n", "%3D", "\x1b[32m", "_", "é"]) assert.deepEqual(found(lead + token), [token], lead);
-  assert.deepEqual(found(`x${token}`), []);
+  assert.deepEqual(findTokens(`x${token}`), []);
 });
 
 const ASSIGNMENTS = [
@@ -63,6 +64,25 @@ const ASSIGNMENTS = [
   "//registry.example.org/:_authToken=@",
   'client = cohere.Client("@")',
   "my API key is @",
+  'process.env.API_KEY || "@"',
+  'process.env.API_KEY ?? "@"',
+  "${API_KEY:-@}",
+  `const API_KEY: &'static str = "@";`,
+  'char api_key[] = "@";',
+  'api_key <- "@"',
+  'api_key: Optional[str] = "@"',
+  'jwtKey = []byte("@")',
+  'variable "api_key" {\n  default = "@"\n}',
+  "<key>API_KEY</key>\n<string>@</string>",
+  "gh secret set API_KEY --body @",
+  "API_KEY ?= @",
+  "api_key: >-\n  @",
+  'API_KEY = (\n    "@"\n)',
+  "**API key:** `@`",
+  "Authorization: token @",
+  "STORAGE_SECRET_KEY=@",
+  "NEXT_AUTH_SECRET=@",
+  "PAGE_ACCESS_TOKEN=@",
 ];
 
 Deno.test("a random value is found under a credential's name in the common syntaxes", () => {
@@ -89,6 +109,24 @@ const PASSWORDS = [
   "sshpass -p '§' ssh host",
   "CREATE USER app IDENTIFIED BY '§';",
   "ALTER ROLE app PASSWORD '§';",
+  "define('DB_PASSWORD', '§');",
+  'os.getenv("DB_PASSWORD", "§")',
+  'process.env.DB_PASSWORD || "§"',
+  "${DB_PASSWORD:-§}",
+  '- name: DB_PASSWORD\n  value: "§"',
+  '<add key="SmtpPassword" value="§"/>',
+  'source.setPassword("§");',
+  'smtp.login("me@example.org", "§")',
+  'requests.get(url, auth=("admin", "§"))',
+  'DriverManager.getConnection(url, "root", "§")',
+  "root:§@tcp(db.example.org:3306)/app",
+  'EMAIL_HOST_PASSWORD = "§"',
+  'DB_PASS_PROD="§"',
+  "ENV DB_PASSWORD §",
+  "redis-cli -h cache.example.org -a §",
+  "docker login -u me -p §",
+  "keytool -storepass §",
+  'ConvertTo-SecureString "§" -AsPlainText',
 ];
 
 Deno.test("a password is found in URLs, connection strings, config files and commands", () => {
@@ -96,6 +134,20 @@ Deno.test("a password is found in URLs, connection strings, config files and com
     const value = password();
     assert.deepEqual(found(syntax.replace("§", value)), [value], syntax);
   }
+});
+
+Deno.test("keys and phrases with a shape of their own are found", () => {
+  const letters = () => draw(4, "bcdfghjklmnpqrstvwxz");
+  const cases = [
+    ["use §", `acme_${draw(40)}`],
+    ["use §", `ghs_123456_${jwt({ iss: "github" })}`],
+    ['{"kty":"EC","d":"§"}', draw(43)],
+    ['accounts: ["§"]', `0x${draw(64, HEX)}`],
+    ['SMTP_PASSWORD = "§"', Array.from({ length: 4 }, letters).join(" ")],
+    ['const MNEMONIC = "§"', Array.from({ length: 12 }, letters).join(" ")],
+    ["SECRET_KEY = '§'", `${draw(20, "abcxyz0189")}#(${draw(20)}@!`],
+  ];
+  for (const [syntax, value] of cases) assert.deepEqual(found(syntax.replace("§", value)), [value], syntax);
 });
 
 Deno.test("a private key is found however its lines are parted, and all of it is masked", () => {
@@ -168,6 +220,32 @@ Deno.test("ordinary text passes", () => {
     `nextPageToken: "${draw(44)}"`,
     `key: "${draw(32, HEX)}"`,
     `pk_live_${draw(24)}`,
+    `stripeKey = "pk_test_${draw(40)}"`,
+    `{ apiKey: "AIza${draw(35)}", authDomain: "app.firebaseapp.com" }`,
+    `token = "${jwt({ name: "John Doe" })}"`,
+    `SUPABASE_KEY=${jwt({ iss: "supabase", role: "anon" })}`,
+    'token = "550e8400-e29b-41d4-a716-446655440000"',
+    `Authorization: Basic ${btoa("username:password")}`,
+    `  password: ${btoa("my-secret-password")}`,
+    `  FirebaseAuth: ${draw(40, HEX)}`,
+    `"js-tokens": "${draw(40, HEX)}"`,
+    `"src/auth/token.py": "${draw(64, HEX)}"`,
+    `"AWS::ApiGateway::ApiKey": "${draw(16, HEX)}"`,
+    `git checkout feature/api ${draw(40, HEX)}`,
+    `SENTRY_RELEASE=${draw(40, HEX)}`,
+    `GPG_KEY=${draw(40, HEX).toUpperCase()}`,
+    `const token = "0x${draw(40, HEX)}"`,
+    `<li key="${draw(25)}">`,
+    `price = "price_${draw(24)}"; session = "cs_test_${draw(58)}"`,
+    'DEEPSEEK_MODEL="DeepSeek-R1-0528-Qwen3-8B-GGUF"',
+    "from ed25519 import Ed25519PrivateKey, Ed25519PublicKey\n",
+    "NL80211_CMD_GET_KEY,\n\tNL80211_CMD_SET_KEY\n",
+    "arn:aws:secretsmanager:us-west-2:1:secret:AppDatabase-Xk92Lq",
+    "postgresql://airflow:airflow123@postgres/airflow",
+    "mysql://wp:wordpress@mysql/wp",
+    'imagePullSecret: "k8s-registry"',
+    'secret: "test-secret-key-32-bytes-long!!!"',
+    "'password' => 'required|string|min:8|confirmed',",
     `if (pem.startsWith("${privateKey().split("\n")[0]}")) return parseTraditionalOpenSslKey(pem);`,
     `-----BEGIN CERTIFICATE-----\n${draw(64)}\n-----END CERTIFICATE-----`,
   ];

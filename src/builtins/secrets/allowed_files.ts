@@ -1,12 +1,10 @@
-// The ways out: allow-lists in the config, and environment files that git ignores.
-import { basename, dirname, escapeGlob, expandHome, relative } from "../../core/paths.ts";
-import { attempt, realPath, stat } from "../../system/files.ts";
-import { sha256 } from "../../system/hash.ts";
+// The files that may hold secrets, and those that may hold made-up ones.
+import { basename, dirname, escapeGlob, expandHome, isInside, relative } from "../../core/paths.ts";
+import { attempt, lstat, realPath, stat } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
 import { runProcess } from "../../system/process.ts";
 import { which } from "../../system/which.ts";
 import type { Settings } from "./declaration.ts";
-import type { Finding } from "./finding.ts";
 
 export interface Scope {
   readonly machine: Machine;
@@ -15,27 +13,42 @@ export interface Scope {
 }
 
 const ENV_FILE = /^(?:\.env(?:[._-].+|rc)?|.+\.env|\.dev\.vars)$/;
+/** Where other tools keep a developer's own secrets. */
+const LOCAL_SECRETS =
+  /^(?:\.?(?:secrets?|credentials)(?:\.[\w.]+)?|.+\.(?:tfvars|pem|key|local(?:\.\w+)?)|local\.(?:properties|settings\.json)|\.(?:npmrc|pypirc|netrc))$/;
+const TEMPLATE = /[._-](?:example|sample|template|dist)(?:\.|$)/;
+const SAMPLE_FOLDER =
+  /(?:^|\/)(?:[\w.]+[._-])?_*(?:tests?|testing|testdata|specs?|e2e|cypress|fixtures?|mocks?|seed(?:er)?s?|docs?|examples?|samples?)_*\//i;
+const SAMPLE_FILE =
+  /(?:^|[._-])(?:tests?|spec|cy|stories|fixtures?|mocks?|seeds?|conftest|factories)(?:[._-]|$)|(?:Tests?|Spec|IT|Seeder|Factory)\.\w+$|^README|\.(?:http|feature)$/;
 /** What git needs to find the user's own ignore file. `GIT_*` variables could point it at another repository. */
 const GIT_VARIABLES = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME", "PATH", "SystemRoot"];
 const GIT_TIMEOUT_MS = 3000;
 
-export async function withoutAllowed(text: string, findings: Finding[], settings: Settings): Promise<Finding[]> {
-  const kinds = new Set(settings.allow_kinds.map((kind) => kind.toLowerCase()));
-  const values = new Set(settings.allow_values);
-  const byHash = settings.allow_values.some((value) => value.startsWith("sha256:"));
-  const kept: Finding[] = [];
-  for (const finding of findings) {
-    const value = text.slice(finding.start, finding.end);
-    if (kinds.has(finding.kind.toLowerCase()) || values.has(value)) continue;
-    if (!byHash || !values.has(`sha256:${await sha256(value)}`)) kept.push(finding);
-  }
-  return kept;
-}
-
 /** A link is judged by where it leads, since that is where the secret lands. */
 export async function mayHoldSecrets(path: string, scope: Scope): Promise<boolean> {
   const real = realPath(path);
-  return await isAllowedPath(real, scope) || (ENV_FILE.test(basename(real)) && await isIgnored(real, scope.machine));
+  const name = basename(real);
+  return await isAllowedPath(real, scope) ||
+    ((ENV_FILE.test(name) || LOCAL_SECRETS.test(name)) && await isIgnored(real, scope.machine));
+}
+
+/** An environment file that no repository could commit. */
+export function isLooseEnvFile(path: string): boolean {
+  let folder = realPath(path);
+  if (!ENV_FILE.test(basename(folder)) || TEMPLATE.test(basename(folder))) return false;
+  while (folder !== dirname(folder)) {
+    folder = dirname(folder);
+    if (attempt(() => lstat(`${folder}/.git`))) return false;
+  }
+  return true;
+}
+
+/** Tests, fixtures, seeds, examples and manuals. Folders above the project say nothing. */
+export function holdsSamples(path: string, project: string): boolean {
+  const name = basename(path);
+  return SAMPLE_FILE.test(name) || TEMPLATE.test(name) ||
+    (isInside(path, project) && SAMPLE_FOLDER.test(relative(project, path)));
 }
 
 async function isAllowedPath(path: string, { machine, project, settings }: Scope): Promise<boolean> {

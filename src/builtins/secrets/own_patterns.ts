@@ -1,0 +1,42 @@
+// Runs the user's own patterns, within a time limit.
+import { basename } from "../../core/paths.ts";
+import { within } from "../../system/patterns.ts";
+import type { Finding } from "./finding.ts";
+
+export interface OwnPattern {
+  /** Its file and line. The pattern itself may spell out a secret, so it is never shown. */
+  readonly origin: string;
+  readonly regex: RegExp;
+}
+
+/** One of the user's patterns ran out of time, so nobody knows whether the text is clean. */
+export class SlowPattern extends Error {}
+
+/** The share of a hook's time that the patterns get. */
+export const PATTERN_SHARE = 0.8;
+/** Up to this length, a pattern that is at worst quadratic is quick. */
+const SHORT_TEXT = 8000;
+
+/** At most one repeat, and few choices: it cannot backtrack far. */
+function isTame({ source }: RegExp): boolean {
+  const skeleton = source.replace(/\\[^]|\[(?:\\[^]|[^\]\\])*\]/g, "x").replace(/\(\?|(?<!\))\{\d+\}/g, "");
+  return !/\)[*+{]|[*+{][^]*[*+{]|(?:[?|][^?|]*){3}/.test(skeleton);
+}
+
+export function findOwnPatterns(text: string, patterns: readonly OwnPattern[], timeoutMs: number): Finding[] {
+  let running = "";
+  const search = (): Finding[] =>
+    patterns.flatMap(({ origin, regex }) => {
+      running = origin;
+      const kind = `match for ${basename(origin)}`;
+      const matches = [...text.matchAll(regex)].filter(([match]) => match !== "");
+      return matches.map(({ 0: match, index }) => ({ kind, start: index, end: index + match.length }));
+    });
+  // The watchdog costs as much as starting Deno.
+  if (patterns.every(({ regex }) => text.length <= SHORT_TEXT && isTame(regex))) return search();
+  try {
+    return within(timeoutMs, search);
+  } catch (cause) {
+    throw new SlowPattern(`The pattern at ${running} did not finish in time. The user must simplify it.`, { cause });
+  }
+}
