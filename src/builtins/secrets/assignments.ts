@@ -48,7 +48,8 @@ export function findAssignedValues(text: string, runs: readonly Run[]): Finding[
     // In a Basic header or a Kubernetes secret, base64 may spell a placeholder.
     const spelt = decodedText(value)?.replace(/^[^{:]*:(?=.)/, "");
     if (!isRandom(body) || (spelt && spelt[0] !== "{" && !(isRandom(spelt) || isSpeltPassword(spelt)))) continue;
-    const doubtful = isPartlyTyped(body) || UUID.test(value) || (spelt !== undefined && isWordy(spelt));
+    const doubtful = isPartlyTyped(body) || (UUID.test(value) && /token$/i.test(link?.name ?? "")) ||
+      (spelt !== undefined && isWordy(spelt));
     findings.push({ kind: "secret value", start, end, doubtful });
   }
   return findings;

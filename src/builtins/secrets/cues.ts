@@ -24,28 +24,38 @@ const ROUGH_CUE =
 /** Past this length, the question costs more than the search. */
 const WORTH_ASKING_UP_TO = 100_000;
 
-/** Names and paths keep to words and the odd number. Random text keeps changing class, or stays long in one case. */
+/** A change of class that words seldom make: into or out of a number, or at a capital that starts no word. */
+function isTurn(lastButOne: number, last: number, now: number): boolean {
+  if (last === JOINER) return false;
+  if ((now === DIGIT) !== (last === DIGIT)) return true;
+  return last === UPPER
+    ? (now | lastButOne) === (LOWER | UPPER)
+    : now === UPPER && lastButOne === UPPER && last === LOWER;
+}
+
+/** Names and paths keep to words and the odd number. Random text keeps turning, or stays long in one case. */
 function isIrregular(text: string, start: number, end: number): boolean {
-  let [turns, length, seen, digits, last, lastButOne] = [0, 0, 0, 0, JOINER, JOINER];
-  for (let at = start, turnedHere = false; at < end; at++) {
+  let turns = 0;
+  // Of the stretch since the last joiner.
+  let [length, turnsHere, seen, digits] = [0, 0, 0, 0];
+  let [last, lastButOne] = [JOINER, JOINER];
+  for (let at = start; at < end; at++) {
     const now = CLASSES[text.charCodeAt(at)]!;
     if (now === JOINER) {
-      length = seen = digits = 0;
-      turnedHere = false;
+      length =
+        turnsHere =
+        seen =
+        digits =
+          0;
     } else {
-      const turned = last !== JOINER && (now === DIGIT) !== (last === DIGIT) ||
-        (last === UPPER && (now | lastButOne) === (LOWER | UPPER)) ||
-        (now === UPPER && last === LOWER && lastButOne === UPPER);
-      if (turned) turns++;
-      turnedHere ||= turned;
+      const turned = Number(isTurn(lastButOne, last, now));
+      turns += turned;
+      turnsHere += turned;
       seen |= now;
       digits = now === DIGIT ? digits + 1 : 0;
       length++;
-      if (
-        turns >= 3 || digits >= 5 || (turnedHere ? length >= 12 : length >= 15 && (seen === LOWER || seen === UPPER))
-      ) {
-        return true;
-      }
+      if (turns >= 4 || turnsHere >= 3 || digits >= 6) return true;
+      if (length >= (!(seen & LOWER) ? 15 : !(seen & UPPER) ? 20 : Infinity)) return true;
     }
     lastButOne = last;
     last = now;
