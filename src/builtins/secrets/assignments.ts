@@ -68,7 +68,9 @@ function isNamed(text: string, link: Link | undefined, value: string): boolean {
   if (/,\s*$|@$/.test(gap) || name.endsWith("--")) return false;
   // A part of an ARN, or a type's name in a table.
   if (text[start - 1] === ":" && (gap === ":" || text[start - 2] === ":" && gap.includes('":'))) return false;
-  const sort = sortOfName(name.slice(name.lastIndexOf("/") + 1));
+  // What a method takes is told by its own name, as in `credentials.validate(id)`, or by its service's.
+  const isMethod = gap[0] === "(" && !namesService(splitName(name));
+  const sort = sortOfName(name.slice(name.lastIndexOf(isMethod ? "." : "/") + 1));
   if (sort === undefined) return false;
   const wordsBefore = (): string[] => splitName(text.slice(Math.max(0, start - REACH), start));
   if (sort === "key") return isSecretKey(wordsBefore(), link, value);

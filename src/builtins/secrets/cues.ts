@@ -37,24 +37,18 @@ function isTurn(lastButOne: number, last: number, now: number): boolean {
 function isIrregular(text: string, start: number, end: number): boolean {
   let turns = 0;
   // Of the stretch since the last joiner.
-  let [length, turnsHere, seen, digits] = [0, 0, 0, 0];
+  let [length, seen, digits] = [0, 0, 0];
   let [last, lastButOne] = [JOINER, JOINER];
   for (let at = start; at < end; at++) {
     const now = CLASSES[text.charCodeAt(at)]!;
     if (now === JOINER) {
-      length =
-        turnsHere =
-        seen =
-        digits =
-          0;
+      length = seen = digits = 0;
     } else {
-      const turned = Number(isTurn(lastButOne, last, now));
-      turns += turned;
-      turnsHere += turned;
+      if (isTurn(lastButOne, last, now)) turns++;
       seen |= now;
       digits = now === DIGIT ? digits + 1 : 0;
       length++;
-      if (turns >= 4 || turnsHere >= 3 || digits >= 6) return true;
+      if (turns >= (length >= 16 ? 2 : 3) || digits >= 6) return true;
       if (length >= (!(seen & LOWER) ? 15 : !(seen & UPPER) ? 20 : Infinity)) return true;
     }
     lastButOne = last;

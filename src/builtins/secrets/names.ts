@@ -20,7 +20,6 @@ const ABOUT = wordsOf(`
   fingerprint thumbprint address addr contract mint version arn ref prefix suffix pattern regex alphabet chars charset
   label field header length commit integrity etag nonce salt iv signature user username account tenant error
   factory algorithm encoder encryption encoding method policy rule rules format hint placeholder title text
-  create retrieve update delete archive list get
   json js ts tsx jsx md txt py go rs rb java php html css yaml yml`);
 
 /** With one of these, it is public or made up. */

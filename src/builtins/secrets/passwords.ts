@@ -42,6 +42,8 @@ const IN_CONNECTION_STRING =
 /** Where only a space parts the name from the value: a flag, a Dockerfile, a .netrc or a server's config. */
 const TAKES_A_WORD = /(?<=(?:^|\s)-[\w-]{1,48}|\b(?:ENV|login \S{1,64}|requirepass) ?\w{0,48})/y;
 const AFTER_COLON = /(?<=:\w{1,16})/y;
+/** Any other quote closes the name, or an empty string. */
+const OPENS_STRING = /[\s:=(,>[|?@]\\?(?:["'`]|"""|''')$/;
 const MOST_QUOTES = 4;
 
 const underName: Rule = (text, _, from) => {
@@ -58,8 +60,9 @@ function quotedUnderName(text: string, from: number): Finding | undefined {
     if (!`"'\``.includes(text[at - 1] ?? "\n")) return undefined;
     const match = execAt(QUOTED_VALUE, text, at);
     const link = match && linkBefore(text, at);
-    // With nothing between them the quote closes the name, and `pass` before a quote is a verb.
-    if (!link || link.start >= from || !(/^pass$/i.test(link.name) ? /[:=]/ : /[\s:=(,>]/).test(link.gap)) continue;
+    if (!link || link.start >= from || !OPENS_STRING.test(link.gap)) continue;
+    // Before a quote, `pass` is a verb.
+    if (/^pass$/i.test(link.name) && !/[:=]/.test(link.gap)) continue;
     const value = match.groups!.value!;
     if (value.includes(" ")) return isPhrase(link.name, value) ? ending("password", match, false) : undefined;
     const sort = sortOfPasswordName(link.name);
@@ -83,7 +86,7 @@ function isPhrase(name: string, value: string): boolean {
 
 /** A secret's name often holds the name of a secret. A long plain value is judged as any random value is. */
 function isSecret(value: string): boolean {
-  return !/^[a-z\d]+(?:[_-][a-z\d]+)+!*$|^[\w+/=.~-]{16,}$|^[a-z\d]+$/.test(value) &&
+  return !/^[a-z\d]+(?:[_-][a-z\d]+)+!*$|^[\w+/=.~-]{16,}$/.test(value) &&
     (/[^\w.-]/.test(value) || !isWordy(value));
 }
 

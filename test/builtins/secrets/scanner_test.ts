@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { mayHoldPassword, mayHoldToken } from "../../../src/builtins/secrets/cues.ts";
 import { FORMATS } from "../../../src/builtins/secrets/formats.ts";
 import { maskSecrets } from "../../../src/builtins/secrets/mask.ts";
 import { findSecrets } from "../../../src/builtins/secrets/scanner.ts";
@@ -243,6 +244,8 @@ Deno.test("ordinary text passes", () => {
     "arn:aws:secretsmanager:us-west-2:1:secret:AppDatabase-Xk92Lq",
     "postgresql://airflow:airflow123@postgres/airflow",
     "mysql://wp:wordpress@mysql/wp",
+    'url.password="",B2=url.href;headers.delete("host")',
+    `client.credentials.retrieve("vcrd_${draw(24)}")`,
     'imagePullSecret: "k8s-registry"',
     'secret: "test-secret-key-32-bytes-long!!!"',
     "'password' => 'required|string|min:8|confirmed',",
@@ -250,6 +253,16 @@ Deno.test("ordinary text passes", () => {
     `-----BEGIN CERTIFICATE-----\n${draw(64)}\n-----END CERTIFICATE-----`,
   ];
   assert.deepEqual(quiet.filter((text) => findSecrets(text).length > 0), []);
+});
+
+Deno.test("ordinary commands and code load no rule", () => {
+  const plain = [
+    "cd /home/me/app2/src && python3 -m pytest tests/test_v2_api.py",
+    `git show ${draw(40, HEX)}`,
+    "def login(user, password):\n    check(password=password)\n    pass",
+    "wrapper = io.TextIOWrapper(implementations.first)",
+  ];
+  assert.deepEqual(plain.filter((text) => mayHoldToken(text) || mayHoldPassword(text)), []);
 });
 
 Deno.test("a host that only starts like a loopback host is not one", () => {
