@@ -88,7 +88,7 @@ function preview({ snapshot, undoes, restores, left, paths }: Plan, most: number
       ),
     )
   );
-  const hint = left.length > 0 && !paths && isStep(snapshot)
+  const hint = left.some(({ reason }) => !reason.includes("not stored")) && !paths && isStep(snapshot)
     ? [`To restore a file whoever changed it: nxthooks undo ${snapshot.start.id} PATH`]
     : [];
   return [
@@ -105,7 +105,9 @@ function notesOn({ steps }: Catalog, plan: Plan | undefined, { chosen }: { chose
   const blind = (chosen ? plan?.undoes ?? [] : steps.slice(from))
     .findLast(({ start }) => start.kind === "before" && start.partial && start.reach !== "files");
   const unended = plan?.undoes.find(({ start, end }) => start.reach === "anything" && !end);
+  const stale = plan?.undoes.length === 0 && isStep(plan.snapshot) && plan.snapshot.start.partial;
   return [
+    stale ? "This snapshot is partial: a file that its call did not name comes from an earlier one." : undefined,
     blind &&
     `Only the files that it named were stored before ${describeSnapshot(blind)}: ${oneLine(blind.start.partial!)}.`,
     unended &&

@@ -30,13 +30,19 @@ export function withinTargets(store: Store, step: Step, changes: Change[]): Chan
 /** Why a change may have been made while the call was not running. */
 export function untimely(store: Store, { start, end, asked, next }: Step, { key, to }: Change): string | undefined {
   if (asked && !end) return "the call needed permission, and may never have run";
-  if (!to || (end && !(asked && end.ranAfter))) return undefined;
+  if (!to) return undefined;
   const info = attempt(() => lstat(pathOf(store, key)));
   // The change was made by this time. A program can set mtime back, and Deno gives ctime in whole seconds.
-  const latest = info ? Math.max(Number(info.mtime), Number(info.ctime)) : Infinity;
-  if (end) {
-    return latest > start.time && latest < end.ranAfter! ? "it changed while the call awaited permission" : undefined;
+  const latest = info ? Math.max(Number(info.mtime), Number(info.ctime)) : Date.now();
+  const isAfter = (time: number): boolean => Math.min(latest, next?.time ?? Infinity) > time;
+  if (!end) {
+    return isAfter(start.time + UNENDED_CALL_MS)
+      ? "it changed long after the call began, which reported no end"
+      : undefined;
   }
-  const late = Math.min(latest, next?.time ?? Date.now()) > start.time + UNENDED_CALL_MS;
-  return late ? "it changed long after the call began, and the call reported no end" : undefined;
+  if (asked && latest > start.time && latest < (end.ranAfter ?? 0)) {
+    return "it changed while the call awaited permission";
+  }
+  const seenAtEnd = !end.partial || end.named?.some(([each]) => each === key);
+  return !seenAtEnd && isAfter(end.time) ? "it changed after the call had ended" : undefined;
 }

@@ -28,7 +28,7 @@ function freshen(path: string): boolean {
   return Boolean(stat(path)?.size && attempt(() => (Deno.utimeSync(path, new Date(), new Date()), true)));
 }
 
-/** A small object goes in one uncompressed zlib block, as loading the compressor takes 5 ms. Expiry packs it later. */
+/** A small object goes in one uncompressed zlib block, as the compressor is slow to load. Expiry packs it later. */
 async function deflate(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
   if (bytes.length > LARGEST_PLAIN_BLOCK) {
     const stream = new Blob([bytes]).stream().pipeThrough(new CompressionStream("deflate"));

@@ -130,6 +130,8 @@ posixTest("a slow project holds up one call, and the background takes over", asy
   for (let tries = 0; tries < 600 && !readLog(store).some(({ kind }) => kind === "session"); tries++) await pause(100);
   assert.match((await box.run(["snapshots"])).stdout, /in the background[^]*\(partial\)[^]*takes over 100 ms/);
   box.sh("rm b");
+  const { id } = readLog(store).find(({ kind }) => kind === "before");
+  assert.match((await box.run(["undo", id, "a", "--dry-run"])).stdout, /This snapshot is partial/);
   await box.undo({ paths: ["b"] });
   await box.undo();
   assert.equal(box.sh("cat a b"), "1\n2\n");

@@ -1,5 +1,6 @@
 // Undo in a checkout that a person and other agents use too.
 import assert from "node:assert/strict";
+import { writeNote } from "../../../src/builtins/snapshots/store.ts";
 import { bash, write } from "../../support/sandbox.ts";
 import { COMMIT, pause, posixTest, Workshop } from "./support.ts";
 
@@ -117,6 +118,18 @@ posixTest("what a person writes long after a call was interrupted is not that ca
     assert.match((await box.undo()).left.edited, /long after/);
     assert.equal(box.sh("cat added edited"), "mine\nmine\n");
   }
+});
+
+posixTest("what a person writes after a call stays, though the project could not be stored as it ended", async () => {
+  using box = new Workshop();
+  const end = await box.begin(bash("./unpack"));
+  box.write("unpacked", "1");
+  writeNote(box.store(), "slow", { reason: "slow", retryAt: 2 ** 50 });
+  await end();
+  await pause(40);
+  box.write("mine", "2");
+  assert.deepEqual((await box.undo()).left, { mine: "it changed after the call had ended" });
+  assert.equal(box.sh("ls"), "mine\n");
 });
 
 posixTest("the end of the turn closes a call with no end, whichever call came last", async () => {
