@@ -75,7 +75,7 @@ export async function record(call: Call, host: Host<Settings>, reach: Reach | un
       photograph(store, deadline, tend),
       storeNamed(store, call.tool, reach),
       // Some harnesses report the end of a call that a guard refused, so only a call that is let through is quoted.
-      describe(call.tool, text),
+      describe(store, call.tool, text),
     ]);
     const whole = await withSwept(store, call, { ...picture, named }, deadline);
     append(store, { kind: "before", time, reach, ...description, ...facts, ...whole });
@@ -153,9 +153,14 @@ function textOfCall(store: Store, { uses }: ToolCall): string {
   return (name === "Bash" ? textOf(input.command).trim() : [...files].join(" ") || name).slice(0, LONGEST_TEXT);
 }
 
-async function describe({ native, uses, split }: ToolCall, text: string): Promise<Pick<Line, "tool" | "summary">> {
+async function describe(
+  { machine }: Store,
+  { native, uses, split }: ToolCall,
+  text: string,
+): Promise<Pick<Line, "tool" | "summary">> {
   const { name } = uses[0]!;
-  const safe = name === "Bash" ? (await import("../secrets/mask.ts")).maskSecrets(text) : text === name ? "" : text;
+  const mask = name === "Bash" && await (await import("../secrets/mask.ts")).maskerFor(machine);
+  const safe = mask ? mask(text) : text === name ? "" : text;
   const summary = safe.split("\n", 1)[0]!.slice(0, SUMMARY_LENGTH);
   return { tool: split ? native : name, summary: summary === safe ? summary : `${summary} ...` };
 }

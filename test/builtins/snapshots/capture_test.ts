@@ -85,10 +85,11 @@ posixTest("what could not be read is not taken for absent", async () => {
 posixTest("a credential in a command is not written to the log", async () => {
   using box = new Workshop();
   const token = ["ghp", "Zk3vQ9xLr7TbW2mYc8NdH5sJf4GaU6pEo1Ri"].join("_");
-  await box.begin(bash(`deploy --token ${token}`));
+  box.write(`${box.machine.folder("config", "grep")}/patterns.conf`, "acme-\\d+");
+  await box.begin(bash(`deploy --token ${token} acme-1234`));
   await box.fire("after_tool_failure", bash("login --password refused-by-a-guard"));
   const log = JSON.stringify(readLog(box.store()));
-  assert.ok(log.includes("deploy --token") && !log.includes(token.slice(8, -4)) && !log.includes("refused"));
+  assert.ok(log.includes("deploy --token") && !log.includes(token.slice(8, -4)) && !/refused|acme-1234/.test(log));
 });
 
 posixTest("the home folder is never walked, but an edited file in it is stored", async () => {
