@@ -6,9 +6,8 @@ import { HARNESS_IDS } from "../harnesses/mod.ts";
 import { toText, writeAll } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { dispatch } from "./dispatch.ts";
+import { PAYLOAD_LIMIT, TOO_LARGE, whyTooCrowded } from "./limits.ts";
 import type { Request } from "./outcome.ts";
-
-export const PAYLOAD_LIMIT = 64 * 1024 * 1024;
 
 type Flags = Partial<Record<"harness" | "event" | "out" | "deadline-ms" | "preflight" | "positional", string>>;
 
@@ -46,9 +45,8 @@ function readInput(): string | undefined {
 
 function readPayload(): Pick<Request, "payload" | "unreadable"> {
   const text = readInput();
-  if (text === undefined) {
-    return { payload: {}, unreadable: { why: "the payload is larger than 64 MiB", pastLimit: true } };
-  }
+  const why = text === undefined ? TOO_LARGE : whyTooCrowded(text);
+  if (why) return { payload: {}, unreadable: { why, pastLimit: true } };
   const payload = parseJson(text);
   return isObject(payload)
     ? { payload }

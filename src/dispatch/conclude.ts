@@ -6,6 +6,7 @@ import { fit, type Fitted, NOTHING_WAITING, type Waiting } from "../core/fit.ts"
 import { combine } from "../core/merge.ts";
 import type { Answer } from "../core/verdict.ts";
 import { fingerprint } from "../system/hash.ts";
+import type { Machine } from "../system/machine.ts";
 import type { Caller } from "./caller.ts";
 import { offerKeys } from "./offers.ts";
 import type { AgentState, Session } from "./session.ts";
@@ -46,7 +47,7 @@ export async function conclude(conclusion: Conclusion, caller: Caller, session: 
   const fitting = { event, can, args, contextLimit: limit };
   const offers = [...conclusion.offers, ...rewritten && !can.includes("rewrite") ? await offerKeys(rewritten) : []];
   const heard = caller.showsMessages ? { message: notice } : { context: [`Tell the user: ${notice}`] };
-  const mask = await maskFor(fit(conclusion.answer, { ...fitting, waiting: NOTHING_WAITING }).waiting);
+  const mask = await maskFor(fit(conclusion.answer, { ...fitting, waiting: NOTHING_WAITING }).waiting, caller.machine);
 
   const { result, stored } = session.update((state, agent, main) => {
     const unheard = notice !== undefined && state.noticed !== fingerprint(notice);
@@ -78,8 +79,8 @@ function isEmpty(waiting: Waiting): boolean {
 }
 
 /** A hook may quote a credential, and what waits is written to disk. */
-async function maskFor(waiting: Waiting): Promise<(text: string) => string> {
-  return isEmpty(waiting) ? String : (await import("../builtins/secrets/mask.ts")).maskSecrets;
+async function maskFor(waiting: Waiting, machine: Machine): Promise<(text: string) => string> {
+  return isEmpty(waiting) ? String : await (await import("../builtins/secrets/mask.ts")).maskerFor(machine);
 }
 
 function toStore(all: readonly Waiting[], mask: (text: string) => string): Waiting | undefined {

@@ -31,7 +31,7 @@ export async function alertsFor({ event, can, runs, errors, hooks }: Happened, m
   const aboutFiles = heard ? dueNow(broken, machine) : [];
   if (runs.length === 0 && event !== "session_start" && event !== "prompt_submit") return aboutFiles;
   const printed = runs.some(({ answer }) => answer.failure?.detail);
-  const mask = printed ? (await import("../builtins/secrets/mask.ts")).maskSecrets : String;
+  const mask = printed ? await (await import("../builtins/secrets/mask.ts")).maskerFor(machine) : String;
   return [...aboutFiles, ...recordRuns(runs, machine, { mask, announcing: heard ? hooks : [] })];
 }
 

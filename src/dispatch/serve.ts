@@ -10,8 +10,8 @@ import { PLUGIN_HARNESSES } from "../harnesses/plugins/mod.ts";
 import { loadHarness } from "../harnesses/mod.ts";
 import { attempt, readText, toText, writeAll } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { PAYLOAD_LIMIT } from "./command.ts";
 import { dispatch } from "./dispatch.ts";
+import { PAYLOAD_LIMIT, TOO_LARGE, whyTooCrowded } from "./limits.ts";
 import { type Line, readLines } from "./serve_lines.ts";
 
 const PROTOCOL = 1;
@@ -66,7 +66,11 @@ class Server {
   }
 
   #receive(line: Line): void {
-    const { id = null, payload, waitMs, preflight, event: name } = parseRequest(line);
+    const text = toText(line.bytes);
+    const why = line.tooLong ? TOO_LARGE : whyTooCrowded(text);
+    // Past a limit, only the keys ahead of the payload are read.
+    const request = objectOf(parseJson(why ? text.replace(/"payload".*/s, '"payload":{}}') : text));
+    const { id = null, payload, waitMs, preflight, event: name } = request;
     const event = parseEvent(textOf(name));
     if (id === null || !event || !isObject(payload)) {
       return send({ id, error: 'a request is a JSON object with an "id", a known "event" and a "payload" object' });
@@ -82,9 +86,7 @@ class Server {
       harness: this.harness.id,
       event,
       payload,
-      unreadable: line.tooLong
-        ? { why: `the payload is larger than ${PAYLOAD_LIMIT >> 20} MiB`, pastLimit: true }
-        : undefined,
+      unreadable: why ? { why, pastLimit: true } : undefined,
       preflight: preflight === true,
       deadlineMs: Math.max(wait - MARGIN_MS, wait / 2),
       onSelected: (hooks) =>
@@ -113,12 +115,6 @@ class Server {
       await dispatch({ harness: this.harness.id, event: "session_end", payload }, this.machine);
     }
   }
-}
-
-/** Of a line that is too long, only the keys ahead of the payload are read. */
-function parseRequest({ bytes, tooLong }: Line): JsonObject {
-  const text = toText(bytes);
-  return objectOf(parseJson(tooLong ? text.replace(/"payload".*/s, '"payload":{}}') : text));
 }
 
 /** A rule that matches has refused the call already, whatever becomes of us. */

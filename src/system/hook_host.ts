@@ -1,7 +1,7 @@
 // Talks to the process in which a typed hook lives. shims/typed_host.ts is the other side.
 import { type JsonObject, objectOf, parseJson, textOf } from "../core/json.ts";
 import { attempt, toBytes } from "./files.ts";
-import { killTree, startDetached } from "./process.ts";
+import { killTree, startDetached, supervise } from "./process.ts";
 import { entryFile, RUN_FLAGS, selfCommand, usersEnvironment } from "./self.ts";
 import { after } from "./timer.ts";
 
@@ -73,7 +73,7 @@ export class HookHost {
     this.#child.ref();
     this.#writer.write(line).catch(() => {});
     const { promise, resolve } = Promise.withResolvers<HostReply>();
-    const timers = [after(timeoutMs, () => resolve({ timedOut: true }))];
+    const timers = [supervise(this.#child, timeoutMs, () => resolve({ timedOut: true }))];
     this.#onExit = ({ code, signal }) => {
       const cause = signal ? `killed by ${signal}` : `exit ${code} before it answered`;
       timers.push(after(PIPE_GRACE_MS, () => resolve({ cause })));

@@ -23,6 +23,14 @@ Deno.test("deep nesting gets past no guard", posix, async () => {
   assert.match((await effectOf(box, payload)).block, /could not judge/);
 });
 
+Deno.test("millions of values are refused unparsed, and the same marks inside a text are not", posix, async () => {
+  using box = new Sandbox();
+  box.hook("guard", { paths: ["a.json"], block: "no", order: -1000 });
+  const crowd = '{},"\\\\",'.repeat(MIB);
+  assert.match((await effectOf(box, `{"tool_name":"Task","tool_input":{"a":[${crowd}0]}}`)).block, /a million values/);
+  assert.equal((await effectOf(box, write("a.json", crowd))).block, "no");
+});
+
 const SHELL_COMMANDS = {
   "nested subshells": `${"( ".repeat(300_000)}rm .env`,
   "nested substitutions": `rm .env ${'"$(a '.repeat(10_000)}`,

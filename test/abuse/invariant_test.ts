@@ -17,7 +17,7 @@ const often = (weight: number, usual, ...others) => fc.constantFrom(...Array(wei
 
 function mixesOf(names: string[]): fc.Arbitrary<MixedHook[]> {
   // Blocks hide all else, so the milder behaviours come up more often.
-  const mild = ["rewrites", "rewrites", "asks", "allows", "crashes", "adds context"];
+  const mild = ["rewrites", "rewrites", "asks", "allows", "crashes", "refuses what was rewritten"];
   const hook = fc.record({
     behaviour: fc.oneof(fc.constantFrom(...names), fc.constantFrom(...mild)),
     policy: often(5, "enforce", "advise", "advise", "off"),

@@ -1,7 +1,7 @@
 // Dispatchers that are killed, and many at once.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { attempt } from "../../src/system/files.ts";
+import { attempt, toText } from "../../src/system/files.ts";
 import { isRunning } from "../support/plugins.ts";
 import { bash, Sandbox, write } from "../support/sandbox.ts";
 import { eventually } from "../support/wait.ts";
@@ -40,18 +40,30 @@ Deno.test("kill -9 at any point leaves the guards in force and the records whole
   assert.equal(journalOf(box).at(-1).runs.find(({ hook }) => hook === "snapshot-save").failure, undefined);
 });
 
-Deno.test("a hook that hangs does not outlive a dispatcher that is killed", posix, async () => {
-  using box = new Sandbox();
-  box.hook("hangs", { script: "sleep 100 & echo $$ $! > part; mv part pids; wait", timeout_ms: 0 });
-  const dispatcher = await startDispatch(box, bash("ls"));
-  const pids = (await eventually(() => box.read("pids"))).trim().split(" ").map(Number);
-  const hasKeeper = () => new Deno.Command("ps", { args: ["-A", "-o", "args="] }).outputSync().stdout;
-  await eventually(() => new TextDecoder().decode(hasKeeper()).includes(`kill -9 -${pids[0]}`)).finally(() =>
-    dispatcher.kill("SIGKILL")
-  );
-  await dispatcher.status;
-  await eventually(() => !pids.some(isRunning));
-});
+const HANGING = {
+  "a script": (box: Sandbox) => box.hook("hangs", { script: "sleep 100 & echo $$ $! > pids; wait", timeout_ms: 0 }),
+  "a typed hook": (box: Sandbox) =>
+    box.write(
+      `${box.hooksDirectory}/hangs.hook.ts`,
+      `export default { event: "PreToolUse", timeout: 100, run() {
+        Deno.writeTextFileSync("pids", String(Deno.pid));
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100_000);
+      } };`,
+    ),
+};
+
+for (const [name, add] of Object.entries(HANGING)) {
+  Deno.test(`${name} that hangs does not outlive a dispatcher that is killed`, posix, async () => {
+    using box = new Sandbox();
+    add(box);
+    const dispatcher = await startDispatch(box, bash("ls"));
+    const pids = (await eventually(() => box.read("pids"), 120_000)).trim().split(" ").map(Number);
+    const processes = () => toText(new Deno.Command("ps", { args: ["-A", "-o", "args="] }).outputSync().stdout);
+    await eventually(() => processes().includes(`kill -9 -${pids[0]}`)).finally(() => dispatcher.kill("SIGKILL"));
+    await dispatcher.status;
+    await eventually(() => !pids.some(isRunning));
+  });
+}
 
 Deno.test("fifty dispatches at once in five projects lose no snapshot and no record", posix, async () => {
   using box = new Sandbox();

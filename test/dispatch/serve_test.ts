@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { PAYLOAD_LIMIT } from "../../src/dispatch/command.ts";
+import { PAYLOAD_LIMIT } from "../../src/dispatch/limits.ts";
 import { readLines } from "../../src/dispatch/serve_lines.ts";
 import { toBytes, toText } from "../../src/system/files.ts";
 import { Conversation, isRunning, listen, POSIX_ONLY, until } from "../support/plugins.ts";

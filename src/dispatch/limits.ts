@@ -1,0 +1,25 @@
+// How much payload a dispatch takes on.
+export const PAYLOAD_LIMIT = 64 * 1024 * 1024;
+export const TOO_LARGE = "the payload is larger than 64 MiB";
+
+/** Parsing takes some 300 bytes for each. Running out of memory would be a crash, which harnesses read as a pass. */
+const MOST_VALUES = 1_000_000;
+
+/** Why a JSON text that is short enough must still not be parsed. */
+export function whyTooCrowded(json: string): string | undefined {
+  if (json.length <= MOST_VALUES) return undefined;
+  const marks = /["[{,]/g;
+  for (let values = 0; marks.test(json);) {
+    if (json[marks.lastIndex - 1] === '"') marks.lastIndex = endOfString(json, marks.lastIndex);
+    else if (++values > MOST_VALUES) return "the payload holds more than a million values";
+  }
+}
+
+function endOfString(json: string, start: number): number {
+  for (let quote = start - 1; (quote = json.indexOf('"', quote + 1)) >= 0;) {
+    let slashes = 0;
+    while (json[quote - slashes - 1] === "\\") slashes++;
+    if (slashes % 2 === 0) return quote + 1;
+  }
+  return json.length;
+}
