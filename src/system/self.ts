@@ -5,6 +5,8 @@ export const V8_FLAGS = "--v8-flags=" + [
   // V8 can then tell which patterns it matches in linear time, and falls back to doing so.
   "--enable-experimental-regexp-engine",
   "--enable-experimental-regexp-engine-on-excessive-backtracks",
+  // That engine is some fifty times slower, and the default of 50,000 is reached by a plain search of a long text.
+  "--regexp-backtracks-before-fallback=20000000",
 ].join(",");
 
 /**
