@@ -3,7 +3,7 @@ import { readExit } from "../core/answer.ts";
 import { buildEnvelope } from "../core/envelope.ts";
 import type { Answer } from "../core/verdict.ts";
 import type { Dialect } from "../harnesses/dialects/dialect.ts";
-import { toText } from "../system/files.ts";
+import { toJsonLine, toText } from "../system/files.ts";
 import { type Launch, runProcess, startDetached } from "../system/process.ts";
 import { usersEnvironment } from "../system/self.ts";
 import { commandLine, failedToStart, isOurs, type Program, throughCmd } from "./launch.ts";
@@ -48,7 +48,7 @@ function prepare(
     command,
     launch: {
       cwd: startingFolder(followsAgent ? call.cwd : "", setting),
-      stdin: `${JSON.stringify(translation?.payload ?? envelope)}\n`,
+      stdin: toJsonLine(translation?.payload ?? envelope),
       clearEnv: true,
       env: {
         // Our runtime needs our variables to start, and then gives the script the user's.

@@ -1,13 +1,22 @@
 import { dirname } from "../core/paths.ts";
 
 /** No system opens a longer one by name, but for Windows with a setting. */
-const LONGEST_PATH = 4096;
+export const LONGEST_PATH = 4096;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
 export function toBytes(data: string | Uint8Array): Uint8Array {
   return typeof data === "string" ? encoder.encode(data) : data;
+}
+
+/** Joining the line break to a large text would copy it. Room that is never touched costs no memory. */
+export function toJsonLine(value: object): Uint8Array<ArrayBuffer> {
+  const json = JSON.stringify(value);
+  const room = new Uint8Array(json.length * 3 + 1);
+  const { written } = encoder.encodeInto(json, room);
+  room[written] = 0x0a;
+  return room.subarray(0, written + 1);
 }
 
 /** Drops a byte order mark and replaces what is not UTF-8. */

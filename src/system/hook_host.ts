@@ -1,6 +1,6 @@
 // Talks to the process in which a typed hook lives. shims/typed_host.ts is the other side.
 import { type JsonObject, objectOf, parseJson, textOf } from "../core/json.ts";
-import { attempt, toBytes } from "./files.ts";
+import { attempt, toJsonLine } from "./files.ts";
 import { killTree, startDetached, supervise } from "./process.ts";
 import { entryFile, RUN_FLAGS, selfCommand, usersEnvironment } from "./self.ts";
 import { after } from "./timer.ts";
@@ -37,8 +37,8 @@ function commandFor(module: string): string[] {
   return entryFile() ? [Deno.execPath(), "run", ...RUN_FLAGS, module] : selfCommand("script", "--bundled", module);
 }
 
-function lineFor(request: HostRequest, mark: string): string {
-  return `${JSON.stringify({ ...request, mark, env: { ...toUsersEnvironment(), ...request.env } })}\n`;
+function lineFor(request: HostRequest, mark: string): Uint8Array<ArrayBuffer> {
+  return toJsonLine({ ...request, mark, env: { ...toUsersEnvironment(), ...request.env } });
 }
 
 /** Runs the hook once, and waits for nothing. */
@@ -69,7 +69,7 @@ export class HookHost {
   /** One at a time. */
   async ask(request: HostRequest, timeoutMs: number): Promise<HostReply> {
     const mark = `nxthooks:${Math.random()}:`;
-    const line = toBytes(lineFor(request, mark)) as Uint8Array<ArrayBuffer>;
+    const line = lineFor(request, mark);
     this.#child.ref();
     this.#writer.write(line).catch(() => {});
     const { promise, resolve } = Promise.withResolvers<HostReply>();
