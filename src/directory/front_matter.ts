@@ -72,8 +72,10 @@ function mistakeIn(keys: JsonObject): string | undefined {
 
 /** In Markdown the command may stand in a fenced block, and the rest is then prose. One in a here-document is text. */
 function commandIn(body: string, path: string): string {
-  const fenced = /\.md$/i.test(path) ? /^(`{3,}|~{3,})[\w -]*\n([^]*?)^\1[ \t]*$/m.exec(body) : undefined;
-  return (fenced && !body.slice(0, fenced.index).includes("<<") ? fenced[2]! : body).trim();
+  const fenced = /\.md$/i.test(path) ? /^(`{3,}|~{3,})([\w -]*)\n([^]*?)^\1[ \t]*$/m.exec(body) : undefined;
+  if (!fenced || body.slice(0, fenced.index).includes("<<")) return body.trim();
+  const command = fenced[3]!.trim();
+  return command && /\bbash\b/.test(fenced[2]!) ? `#!/usr/bin/env bash\n${command}` : command;
 }
 
 function toEntry(keys: JsonObject, { name, spelling = "" }: HookFile, complaints: Complaint[]): Entry | undefined {

@@ -23,6 +23,10 @@ const INTERPRETERS: Readonly<Record<string, readonly (readonly string[])[]>> = {
 const JAVASCRIPT = /\.[cm]?[jt]s$/i;
 const JAVASCRIPT_RUNTIMES = /^(node|nodejs|deno|bun|tsx|ts-node)$/;
 
+/** What /bin/sh may lack. In a condition it is no error there, only false, and the guard would never fire. */
+const NEEDS_BASH =
+  /^#!.*bash|\[\[|<<<|&>|\|&|[<>=]\(|(^|\s)\(\(|\$'|\s==\s|\b(source|function|pipefail)\b|\$\{\w+[/^,]/;
+
 /** The shell's `$0`, with which it starts its own error messages. */
 const SHELL_NAME = "nxthooks-command";
 
@@ -36,12 +40,10 @@ export function commandLine(program: Program, machine: Machine): string[] {
     return [...shell, "-NoProfile", "-Command", `${program.windows}\n${ending}`];
   }
   if (!program.posix) throw new Error('it has "command_windows" and no "command"');
-  return [
-    ...machine.os === "windows" ? firstInstalled([["bash"]], machine) : ["/bin/sh"],
-    "-c",
-    program.posix,
-    SHELL_NAME,
-  ];
+  const shell = machine.os === "windows"
+    ? firstInstalled([["bash"]], machine)
+    : [NEEDS_BASH.test(program.posix) && which("bash", machine) || "/bin/sh"];
+  return [...shell, "-c", program.posix, SHELL_NAME];
 }
 
 /** A command line for cmd.exe. It goes in a variable, since cmd does not read arguments as others quote them. */

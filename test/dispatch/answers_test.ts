@@ -240,3 +240,15 @@ Deno.test("a usage error exits 1, never 2", async () => {
     assert.equal((await box.run(args, { stdin: "{}" })).code, 1, args.join(" "));
   }
 });
+
+Deno.test("a command that is written for bash gets bash", { ignore: Deno.build.os === "windows" }, async () => {
+  using box = new Sandbox();
+  box.hook("guard", { command: "if [[ $(cat) == *destroy* ]]; then exit 2; fi" });
+  box.write(
+    `${box.hooksDirectory}/before_tool/g.md`,
+    "---\n---\n```bash\ngrep -q apply && [ $BASH ] && exit 2\ntrue\n```\n",
+  );
+  for (const [line, expected] of [["tf destroy", "block"], ["tf apply", "block"], ["tf plan", "allow"]]) {
+    assert.equal((await box.dispatch("before_tool", bash(line))).verdict, expected, line);
+  }
+});

@@ -16,8 +16,6 @@ const UNDERSTOOD: Readonly<Record<string, readonly string[]>> = {
   "codex": [...EVERYWHERE, "async", "onFailure", "args", "if", "commandWindows", "additionalContextLimit"],
   "neox": EVERYWHERE,
 };
-/** What /bin/sh may lack. */
-const NEEDS_BASH = /\[\[|<<<|&>|\|&|[<>]\(|\$'|==|\b(source|function|pipefail)\b|\$\{\w+[/^,]/;
 
 export async function findInSettings(source: Source, trust?: CodexTrust): Promise<Found[]> {
   const settings = await Settings.read(source.path, "json");
@@ -81,10 +79,7 @@ function commandsOf({ command, commandWindows, args, shell }: JsonObject, harnes
   if (harness === "codex") {
     // Codex uses the account's own shell, which on Windows is PowerShell.
     if (windows) return { command_windows: commandWindows ?? command };
-    return {
-      command: NEEDS_BASH.test(command) ? `bash -c ${quoteForShell(command)}` : command,
-      command_windows: commandWindows,
-    };
+    return { command, command_windows: commandWindows };
   }
   if (Array.isArray(args)) return { command: [command, ...args].map((word) => execWord(String(word))).join(" ") };
   return shell === "powershell" ? { command_windows: command } : { command };
