@@ -25,7 +25,9 @@ export function findingLines(findings: readonly Finding[], machine: Machine): st
 
 export function resultLine(findings: readonly Finding[]): string {
   const gaps = findings.filter(isGap).length;
-  return gaps === 0 ? "result: all wiring resolves." : color.red(`result: GAPS FOUND (${gaps})`);
+  if (gaps > 0) return color.red(`result: GAPS FOUND (${gaps})`);
+  const warns = findings.some(({ level }) => level === "warn");
+  return `result: all wiring resolves.${warns ? color.yellow(" Read the warnings above.") : ""}`;
 }
 
 export function stepLines(steps: readonly Step[], machine: Machine): string[] {

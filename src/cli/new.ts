@@ -63,7 +63,8 @@ async function nextSteps(name: string, options: Options, machine: Machine): Prom
     ...off ? [`It blocks nothing yet: ${off}. See ${shortenHome(configFile(machine), machine.home)}.`] : [],
     ...noticesFor(options.project ? directory : { ...directory, notice: undefined }, project),
   ];
-  return [...obstacles.length > 0 ? obstacles : ["It is on now."], "Edit it, and try it: nxthooks try bash 'rm -rf /'"];
+  const trial = `${options.project ? "trust it, " : ""}and try it: nxthooks try bash 'rm -rf /'`;
+  return [...obstacles.length > 0 ? obstacles : ["It is on now."], `Edit it, ${trial}`];
 }
 
 async function hookFile(

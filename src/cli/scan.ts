@@ -1,4 +1,4 @@
-import { holdsSamples, mayHoldSecrets, type Scope } from "../builtins/secrets/allowed_files.ts";
+import { holdsSamples, mayHoldSecrets } from "../builtins/secrets/allowed_files.ts";
 import type { Settings } from "../builtins/secrets/declaration.ts";
 import { PRAGMA } from "../builtins/secrets/lines.ts";
 import { preview } from "../builtins/secrets/masks.ts";
@@ -17,6 +17,8 @@ import { color, printable, printError, report } from "./terminal.ts";
 interface Result {
   files: number;
   readonly findings: { path: string; line: number; column: number; kind: string; preview: string }[];
+  /** Files that hold credentials and may: git ignores them, or `allow_paths` has them. */
+  readonly allowed: string[];
   /** What was not scanned as the user meant. */
   readonly problems: string[];
 }
@@ -49,7 +51,7 @@ async function scan(what: "staged" | string[], machine: Machine): Promise<Result
     ? [stagedSources(project, machine)]
     : (what.length > 0 ? what : ["."]).map((path) => sourcesAt(resolvePath(path, place), machine));
 
-  const result: Result = { files: 0, findings: [], problems: [...packs.problems] };
+  const result: Result = { files: 0, findings: [], allowed: [], problems: [...packs.problems] };
   if (!packs.builtin && packs.patterns.length === 0) {
     result.problems.push("No rule is in force: the built-in ones are switched off, and you have no patterns");
   }
@@ -58,7 +60,12 @@ async function scan(what: "staged" | string[], machine: Machine): Promise<Result
       const path = relative(place.cwd, source.path);
       if (source.text === undefined) result.problems.push(`${path}: not scanned, as it is larger than 64 MiB`);
       else result.files++;
-      for (const { line, column, kind, value } of await exposedIn(source, search, { machine, project, settings })) {
+      const secrets = await secretsIn(source, search, project);
+      if (secrets.length > 0 && await mayHoldSecrets(source.path, { machine, project, settings })) {
+        result.allowed.push(path);
+        continue;
+      }
+      for (const { line, column, kind, value } of secrets) {
         result.findings.push({ path, line, column, kind, preview: preview(value) });
       }
     }
@@ -66,18 +73,21 @@ async function scan(what: "staged" | string[], machine: Machine): Promise<Result
   return result;
 }
 
-async function exposedIn({ path, text = "", before }: Source, search: Search, scope: Scope) {
+async function secretsIn({ path, text = "", before }: Source, search: Search, project: string) {
   const original = new Original(() => before ?? "");
-  const secrets = (await search(text)).filter((secret) =>
-    !secret.excused && !(secret.doubtful && holdsSamples(path, scope.project)) && !original.holds(secret)
+  return (await search(text)).filter((secret) =>
+    !secret.excused && !(secret.doubtful && holdsSamples(path, project)) && !original.holds(secret)
   );
-  return secrets.length > 0 && await mayHoldSecrets(path, scope) ? [] : secrets;
 }
 
-function render({ files, findings }: Result): string[] {
+function render({ files, findings, allowed }: Result): string[] {
   const scanned = `${files} ${files === 1 ? "file" : "files"}`;
-  if (findings.length === 0) return [`No credentials in ${scanned}.`];
+  const passed = allowed.map((path) =>
+    `${printable(path)} holds credentials, and may: git ignores it, or allow_paths has it.`
+  );
+  if (findings.length === 0) return [...passed, `No ${passed.length > 0 ? "other " : ""}credentials in ${scanned}.`];
   return [
+    ...passed,
     ...findings.map(({ path, line, column, kind, preview }) =>
       `${color.bold(`${printable(path)}:${line}:${column}`)} ${printable(`${kind} (${preview})`)}`
     ),

@@ -12,6 +12,7 @@ import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 
 const WEEK_SECONDS = 7 * 24 * 3600;
+const NONE_ON: Finding = { level: "warn", subject: "hooks", message: "none is on, so nothing is guarded" };
 
 function isOn(hook: Hook): boolean {
   return !whyOff(hook, Date.now());
@@ -52,7 +53,7 @@ export function checkHooks(
     on.some((hook) => hook.name === name) && isUnrecovered(record) && Date.now() / 1000 - record.last_at < WEEK_SECONDS
   );
   return [
-    { level: "ok", subject: "hooks", message: `${on.length} on${on.length > 0 ? `: ${names(on)}` : ""}` },
+    on.length > 0 ? { level: "ok", subject: "hooks", message: `${on.length} on: ${names(on)}` } : NONE_ON,
     ...problems.map(({ file, message, severity }): Finding => ({
       level: severity === "error" ? "gap" : "warn",
       subject: "hooks",

@@ -55,6 +55,12 @@ posixTest("install, verify, doctor and uninstall", async (t) => {
     assert.deepEqual(home.tree(home.path("~/state")), state);
   });
 
+  await t.step("with every hook off, the last line does not pass for all is well", async () => {
+    await installed("disable", "--all");
+    await expect(installed("verify"), 0, /\[warn\] hooks +none is on[^]*Read the warnings above/);
+    await installed("enable", "--all");
+  });
+
   await t.step("no variable breaks a dispatch, and hooks get the user's own", async () => {
     const env = {
       XDG_CONFIG_HOME: "",

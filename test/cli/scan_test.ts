@@ -13,6 +13,16 @@ async function places(box: Sandbox, ...args: string[]) {
   return found;
 }
 
+Deno.test("scan does not call a file clean whose credentials it lets pass", async () => {
+  using box = new Sandbox();
+  await box.exec(["git", "init"]);
+  box.write(".gitignore", ".env\n");
+  box.write(".env", `T=${token}\n`);
+  const { code, stdout } = await box.run(["scan", ".env"]);
+  assert.equal(code, 0);
+  assert.match(stdout, /^\.env holds credentials, and may.*\nNo other credentials in 1 file/);
+});
+
 Deno.test("scan names each finding without its value, and exits 1", async () => {
   using box = new Sandbox();
   box.write("src/a.py", `\nkey = "${token}"\n`);
