@@ -29,9 +29,11 @@ const CHECKS: Record<string, (box: Sandbox) => Promise<void>> = {
       "git push -f",
       "git -C app push origin --force-with-lease",
       "git push origin +main",
+      "git push \\\n  --force",
       "git push origin my-fix && rm -f a",
     ];
     assert.deepEqual(await Promise.all(commands.map((line) => decisionOn(box, bash(line)))), [
+      "ask",
       "ask",
       "ask",
       "ask",
@@ -46,6 +48,12 @@ const CHECKS: Record<string, (box: Sandbox) => Promise<void>> = {
       await box.exec(["git", "add", "."]);
       assert.equal(await decisionOn(box, bash("git commit -m data")), expected);
     }
+    for (const line of ["git add . && git commit -m x", "git commit -am x"]) {
+      assert.equal(await decisionOn(box, bash(line)), "deny", line);
+    }
+    assert.equal(await decisionOn(box, bash("git commit --amend -m 'drop -a flag'")), undefined);
+    Deno.removeSync(`${box.bin}/nxtlint`);
+    assert.equal(await decisionOn(box, bash("git commit -m data")), undefined);
   },
   async "audit-writes"(box) {
     const command = "*** Begin Patch\n*** Add File: a\n+1\n*** Add File: b\n+2\n*** End Patch";
