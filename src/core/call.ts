@@ -5,6 +5,8 @@ import type { JsonObject } from "./json.ts";
 export interface FileChange {
   readonly path: string;
   readonly action: "read" | "write" | "edit" | "delete";
+  /** A shell command matches it, and does not name it. */
+  readonly by_wildcard?: true;
 }
 
 /** One use of a tool, in the portable vocabulary. A patch or a batch holds several. */

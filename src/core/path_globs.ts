@@ -4,12 +4,21 @@ import { isInside, type Place, resolvePath } from "./paths.ts";
 
 export interface GlobPlace extends Place {
   realPath(path: string): string;
+  /** The work tree that holds a file, where that is another one of the repository at `cwd`. */
+  otherWorkTree(path: string): string | undefined;
   /** Throws when that takes too long. */
   matchesGlob(glob: Glob, flags: string, text: string): boolean;
 }
 
-/** Whether a file matches some glob and no `!` glob, as written or with links resolved. Relative globs start at `cwd`. */
+/** Relative globs start at `cwd`, and at the file's own work tree: an agent may move to one in the middle of a session. */
 export function matchesPaths(globs: readonly PathGlob[], file: FileChange, place: GlobPlace): boolean {
+  if (matchesFrom(globs, file, place)) return true;
+  const tree = place.otherWorkTree(file.path);
+  return tree !== undefined && matchesFrom(globs, file, { ...place, cwd: tree });
+}
+
+/** Whether a file matches some glob and no `!` glob, as written or with links resolved. */
+function matchesFrom(globs: readonly PathGlob[], file: FileChange, place: GlobPlace): boolean {
   const fold = (path: string): string => place.os === "linux" ? path : path.toLowerCase();
   const spellings = (path: string): string[] => [...new Set([path, place.realPath(path)].map(fold))];
 

@@ -7,6 +7,8 @@ export interface Place {
   readonly os: Os;
   readonly home: string;
   readonly cwd: string;
+  /** The names in a folder, and none where it cannot be listed. Without it, a wildcard matches nothing. */
+  readonly namesIn?: (folder: string) => string[];
 }
 
 export const { basename, dirname, extname, join, relative } = pathe;

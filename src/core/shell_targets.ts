@@ -2,18 +2,24 @@ import type { FileChange } from "./call.ts";
 import { parsePatch } from "./patch.ts";
 import { basename, type Place, resolvePath } from "./paths.ts";
 import { parseShell, programOf, type SimpleCommand, type Word } from "./shell.ts";
+import { wildcardExpander } from "./wildcards.ts";
 
 type Target = readonly [Word, FileChange["action"]];
 
 const MAX_PATH = 4096;
 const MAX_NESTING = 3;
 
-/** The literal targets of `>`, `tee`, `cp`, `mv`, `rm`, `sed -i` and `apply_patch`. A best effort. */
-export function shellTargets(script: string, start: Place, nesting = 0): FileChange[] {
-  return !script || nesting > MAX_NESTING ? [] : targetsOf(parseShell(script), start, nesting);
+interface Reading {
+  readonly nesting: number;
+  readonly expand: ReturnType<typeof wildcardExpander>;
 }
 
-function targetsOf(commands: readonly SimpleCommand[], start: Place, nesting: number): FileChange[] {
+/** The targets of `>`, `tee`, `cp`, `mv`, `rm`, `git mv`, `git rm`, `sed -i` and `apply_patch`. A best effort. */
+export function shellTargets(script: string, start: Place): FileChange[] {
+  return targetsOf(parseShell(script), start, { nesting: 0, expand: wildcardExpander(start) });
+}
+
+function targetsOf(commands: readonly SimpleCommand[], start: Place, { nesting, expand }: Reading): FileChange[] {
   // Each subshell that has changed directory, outermost first.
   const moves = [{ depth: 0, place: start, before: start }];
   return commands.flatMap((command) => {
@@ -28,14 +34,16 @@ function targetsOf(commands: readonly SimpleCommand[], start: Place, nesting: nu
     }
     const outputs = command.outputs.map((word): Target => [word, "write"]);
     const own = outputs.concat(programTargets(program, args.flatMap(expandBraces), command)).flatMap(
-      ([word, action]) => {
+      ([word, action]): FileChange[] => {
         const path = literalPath(word, place);
-        return path && !path.startsWith("/dev/") ? [{ path, action }] : [];
+        if (path) return [{ path, action }];
+        return expand(withoutVariables(word), place).map((path) => ({ path, action, by_wildcard: true }));
       },
-    );
+    ).filter(({ path }) => !path.startsWith("/dev/"));
+    const script = nesting < MAX_NESTING ? scriptRunBy(program, args, command) : "";
     return own.concat(
-      command.substitutions.flatMap((inner) => targetsOf(inner, place, nesting)),
-      shellTargets(scriptRunBy(program, args, command), place, nesting + 1),
+      command.substitutions.flatMap((inner) => targetsOf(inner, place, { nesting, expand })),
+      script ? targetsOf(parseShell(script), place, { nesting: nesting + 1, expand }) : [],
     );
   });
 }
@@ -47,12 +55,18 @@ function scriptRunBy(program: string, args: Word[], { documents }: SimpleCommand
   return (hasFlag(args, /^-\w*c/) ? first?.text : first ? "" : documents[0]) ?? "";
 }
 
-function literalPath({ text, literal }: Word, place: Place): string | undefined {
-  const expanded = literal
-    ? text
-    : text.replace(/^\$(HOME|\{HOME\})(?=\/|$)/, "~").replace(/^\$(PWD|\{PWD\}|\(pwd\))(?=\/|$)/, ".");
-  const known = literal || (expanded !== text && !/[$`*?[]/.test(expanded));
-  const path = known && text && text.length <= MAX_PATH ? resolvePath(expanded, place) : undefined;
+/** Empty where the word has a variable that we do not know, or is too long for a path. */
+function withoutVariables({ text, literal }: Word): string {
+  if (text.length > MAX_PATH) return "";
+  if (literal) return text;
+  const known = text.replace(/^\$(HOME|\{HOME\})(?=\/|$)/, "~").replace(/^\$(PWD|\{PWD\}|\(pwd\))(?=\/|$)/, ".");
+  return /[$`]/.test(known) ? "" : known;
+}
+
+function literalPath(word: Word, place: Place): string | undefined {
+  const text = withoutVariables(word);
+  const isWhole = word.literal || (text !== word.text && !/[*?[]/.test(text));
+  const path = text && isWhole ? resolvePath(text, place) : undefined;
   return path && path.length <= MAX_PATH ? path : undefined;
 }
 
@@ -64,8 +78,13 @@ function expandBraces(word: Word): Word[] {
   return choices?.split(",").map((choice) => ({ ...word, text: head + choice + tail })) ?? [word];
 }
 
-function programTargets(program: string, args: Word[], { documents }: SimpleCommand): Target[] {
+function programTargets(program: string, args: Word[], command: SimpleCommand): Target[] {
   switch (program) {
+    case "git": {
+      const verb = args[0]?.text ?? "";
+      const changes = /^(rm|mv)$/.test(verb) && !hasFlag(args, /^(--cached|--dry-run|-[a-z]*n[a-z]*)$/);
+      return changes ? programTargets(verb, args.slice(1), command) : [];
+    }
     case "tee":
       return operands(args).map((word) => [word, "write"]);
     case "rm":
@@ -79,10 +98,12 @@ function programTargets(program: string, args: Word[], { documents }: SimpleComm
       return rest.slice(hasFlag(args, /^(-[nrE]*[ef]|--expression|--file)/) ? 0 : 1).map((word) => [word, "edit"]);
     }
     case "apply_patch":
-      return parsePatch(documents[0] ?? args[0]?.text ?? "").flatMap(({ operation, path, movedTo }): Target[] => {
-        const action = movedTo || operation === "delete" ? "delete" : operation === "add" ? "write" : "edit";
-        return [[{ text: path, literal: true }, action], [{ text: movedTo ?? "", literal: true }, "write"]];
-      });
+      return parsePatch(command.documents[0] ?? args[0]?.text ?? "").flatMap(
+        ({ operation, path, movedTo }): Target[] => {
+          const action = movedTo || operation === "delete" ? "delete" : operation === "add" ? "write" : "edit";
+          return [[{ text: path, literal: true }, action], [{ text: movedTo ?? "", literal: true }, "write"]];
+        },
+      );
     default:
       return [];
   }

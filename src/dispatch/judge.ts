@@ -5,10 +5,12 @@ import { offerOf } from "../core/fit.ts";
 import type { Hook } from "../core/hook.ts";
 import { canonicalJson, messageOf, textOf } from "../core/json.ts";
 import { applyPolicy, combine } from "../core/merge.ts";
+import { dirname } from "../core/paths.ts";
 import { type Matching, select, type Selection } from "../core/select.ts";
 import type { Answer, Failure } from "../core/verdict.ts";
 import { realPath } from "../system/files.ts";
 import { execWithin, globMatchesWithin } from "../system/patterns.ts";
+import { otherWorkTree } from "../system/project.ts";
 import { offerKey } from "./offers.ts";
 import type { Job, Setting } from "./run_hook.ts";
 
@@ -23,6 +25,11 @@ export interface Run {
 const USES_AT_ONCE = 8;
 const PATTERN_LIMIT_MS = 1000;
 
+function remembering<T>(ask: (path: string) => T): (path: string) => T {
+  const known = new Map<string, T>();
+  return (path) => (known.has(path) ? known : known.set(path, ask(path))).get(path)!;
+}
+
 export class Judging {
   readonly runs: Run[] = [];
   /** What still counts should the dispatch go wrong. */
@@ -35,14 +42,15 @@ export class Judging {
   /** `offered` holds such inputs from earlier calls. They are not rewritten again. */
   constructor(readonly setting: Setting, readonly offered: readonly string[], readonly skipsMatchers = false) {
     const { os, home } = setting.machine;
-    const realPaths = new Map<string, string>();
+    const workTreeAround = remembering((folder) => otherWorkTree(folder, setting.project, setting.machine));
     const timeLeft = (): number => Math.min(PATTERN_LIMIT_MS, setting.deadline - performance.now());
     this.#matching = {
       os,
       home,
       cwd: setting.project,
       harness: setting.harness,
-      realPath: (path) => realPaths.get(path) ?? realPaths.set(path, realPath(path)).get(path)!,
+      realPath: remembering(realPath),
+      otherWorkTree: (path) => workTreeAround(dirname(path)),
       test: (pattern, text) => execWithin(pattern, "", text, timeLeft()) !== null,
       matchesGlob: (glob, flags, text) => globMatchesWithin(glob, flags, text, timeLeft()),
     };

@@ -21,7 +21,6 @@ export function decodeCommon(
   { event, machine, tools, raw = payload }: { event: EventName; machine: Machine; tools: ToolTable; raw?: JsonObject },
 ): Call {
   const { tool_name, tool_input, ...fields } = payload;
-  const { os, home } = machine;
   const cwd = directoryOf(payload.cwd, machine);
   const result = payload.tool_response ?? payload.error;
   return {
@@ -34,7 +33,7 @@ export function decodeCommon(
     prompt: textOf(payload.prompt),
     toolCallId: textOf(payload.tool_use_id),
     tool: textOf(tool_name)
-      ? toolCall(textOf(tool_name), tool_input ?? {}, { tools, place: { os, home, cwd: cwd || home } })
+      ? toolCall(textOf(tool_name), tool_input ?? {}, { tools, place: { ...machine, cwd: cwd || machine.home } })
       : undefined,
     output: result === undefined ? undefined : outputText(result),
     success: event === "after_tool" ? true : event === "after_tool_failure" ? false : undefined,

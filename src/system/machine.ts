@@ -1,4 +1,5 @@
 import { type Os, resolvePath } from "../core/paths.ts";
+import { attempt, listDirectory } from "./files.ts";
 
 export type Role = "config" | "data" | "state" | "cache";
 export type Environment = (name: string) => string | undefined;
@@ -14,6 +15,7 @@ export interface Machine {
   folder(role: Role, component?: string): string;
   /** The path in a variable, trimmed and with `~` expanded. Blank means unset. */
   pathFrom(variable: string): string | undefined;
+  namesIn(folder: string): string[];
 }
 
 const DEFAULTS: Record<Role, string> = {
@@ -52,6 +54,7 @@ export function describeMachine(os: Os, env: Environment): Machine {
     home,
     env,
     pathFrom,
+    namesIn: (folder) => attempt(() => listDirectory(folder))?.map(({ name }) => name) ?? [],
     family: (role) => familyOf(role).root,
     folder: (role, component = "hooks") =>
       `${familyOf(role).root}/${component}${familyOf(role).sharedByRoles ? `/${role}` : ""}`,

@@ -1,11 +1,11 @@
 import { dirname, resolvePath } from "../core/paths.ts";
-import { attempt, lstat, readText, realPath, stat } from "./files.ts";
+import { attempt, LONGEST_PATH, lstat, readText, realPath, stat } from "./files.ts";
 import type { Machine } from "./machine.ts";
 
 /** The git work tree around a directory, else that directory, with links resolved. */
 export function findProject(directory: string, machine: Machine): string {
   const start = realPath(resolvePath(directory, { ...machine, cwd: machine.home }));
-  for (let folder = start;; folder = dirname(folder)) {
+  for (let folder = start.slice(0, LONGEST_PATH);; folder = dirname(folder)) {
     if (attempt(() => lstat(`${folder}/.git`))) return folder;
     if (dirname(folder) === folder) return start;
   }
@@ -14,6 +14,13 @@ export function findProject(directory: string, machine: Machine): string {
 /** The project of the folder where a command was typed. */
 export function currentProject(machine: Machine): string {
   return findProject(Deno.cwd(), machine);
+}
+
+/** The work tree around a directory, where that is another one of the project's repository. */
+export function otherWorkTree(directory: string, project: string, machine: Machine): string | undefined {
+  const tree = findProject(directory, machine);
+  const isOther = tree !== project && attempt(() => repositoryOf(tree, machine) === repositoryOf(project, machine));
+  return isOther ? tree : undefined;
 }
 
 /** What all work trees of one repository have in common: its main work tree, or its git directory when that is bare. */

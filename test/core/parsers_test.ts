@@ -116,6 +116,7 @@ const TARGETS = {
   "cat > a <<'END'\nrm b > c\nEND\ntee -a d": ["write /p/a", "write /p/d"],
   'echo "rm a > b" # > c': [],
   'rm -rf -- -x "$DIR/a" *.o $HOME/b ~/c': ["delete /p/-x", "delete /home/a/b", "delete /home/a/c"],
+  "git rm -r a; git mv b c; git rm --cached d; git rm -rn e": ["delete /p/a", "delete /p/b", "write /p/c"],
   "cp a b": ["read /p/a", "write /p/b"],
   "mv x/a y/": ["delete /p/x/a", "write /p/y/a"],
   "cp -t out a": ["read /p/a", "write /p/out/a"],

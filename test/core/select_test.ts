@@ -15,6 +15,7 @@ function selects(keys: object, [native, args]: [string, object], os = "linux") {
   const matching = {
     ...place,
     realPath: (path) => LINKS[path] ?? path,
+    otherWorkTree: () => undefined,
     matchesGlob: ({ regex }, flags, text) => new RegExp(regex, flags).test(text),
     test: (pattern, text) => new RegExp(pattern).test(text),
   };

@@ -23,9 +23,9 @@ export function storeNamed(store: Store, { uses }: ToolCall, reach?: Reach): Pro
   return new Disk(store, { maxFileMb }).entries(new Set(paths.map((path) => keyOf(store, path))));
 }
 
-/** `cp` and `mv` write into a target that is a folder. */
+/** `cp` and `mv` write into a target that is a folder. A wildcard may match much, and is left to the sweep's limits. */
 function changedPaths({ files }: ToolUse): string[] {
-  return files.flatMap(({ path, action }, at) => {
+  return files.filter(({ by_wildcard }) => !by_wildcard).flatMap(({ path, action }, at, files) => {
     const source = files[at - 1];
     const intoFolder = action === "write" && (source?.action === "read" || source?.action === "delete") &&
       attempt(() => stat(path))?.isDirectory;
@@ -35,9 +35,10 @@ function changedPaths({ files }: ToolUse): string[] {
 
 /** Adds to a picture what it misses of that which a command may be about to delete. */
 export async function withSwept(store: Store, call: Call, picture: Picture, deadline: Deadline): Promise<Picture> {
-  const script = textOf(call.tool?.uses.find(({ name }) => name === "Bash")?.input.command);
-  if (!/\b(rm|mv|clean)\b/.test(script)) return picture;
-  return await (await import("./sweep.ts")).sweep(store, { script, cwd: call.cwd, picture, deadline });
+  const use = call.tool?.uses.find(({ name }) => name === "Bash");
+  const script = textOf(use?.input.command);
+  if (!use || !/\b(rm|mv|clean)\b/.test(script)) return picture;
+  return await (await import("./sweep.ts")).sweep(store, { script, targets: use.files, picture, deadline });
 }
 
 /** The files that a command named as it began. By its end, the same words may mean others: it may have changed folder. */

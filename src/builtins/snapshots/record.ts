@@ -5,6 +5,7 @@ import type { Answer } from "../../core/verdict.ts";
 import { isInside } from "../../core/paths.ts";
 import { stat } from "../../system/files.ts";
 import { fingerprint } from "../../system/hash.ts";
+import { findProject, otherWorkTree } from "../../system/project.ts";
 import { selfCommand } from "../../system/self.ts";
 import type { Host } from "../builtin.ts";
 import { capture, type Seen } from "./capture.ts";
@@ -44,8 +45,15 @@ const SUMMARY_LENGTH = 160;
 const LONGEST_TEXT = 2000;
 
 export async function record(call: Call, host: Host<Settings>, reach: Reach | undefined): Promise<Answer> {
+  const answers = await Promise.all(storesFor(call, host).map((store) => recordIn(store, { call, host, reach })));
+  return answers.find(({ failure }) => failure) ?? answers.find(({ message }) => message) ?? {};
+}
+
+async function recordIn(
+  store: Store,
+  { call, host, reach }: { call: Call; host: Host<Settings>; reach: Reach | undefined },
+): Promise<Answer> {
   const time = Date.now();
-  const store = storeFor(call, host);
   const origin = { harness: host.harness, session: call.sessionId };
   const deadline = new Deadline(Math.min(host.settings.wait_ms, host.timeoutMs * 0.9 || Infinity));
   const tend = (summary: string): Promise<void> => startJob(store, { ...origin, summary });
@@ -90,6 +98,17 @@ export async function record(call: Call, host: Host<Settings>, reach: Reach | un
   ]);
   append(store, { ...end, time: Date.now(), ...picture, named });
   return answer;
+}
+
+/** An agent that has moved to a work tree outside its project, or to another of its repository, is covered there too. */
+function storesFor(call: Call, host: Host<Settings>): Store[] {
+  const { machine, settings } = host;
+  const own = storeFor(call, host);
+  if (!call.cwd || call.cwd === own.project) return [own];
+  const there = locateStore(findProject(call.cwd, machine), machine, settings);
+  const isCovered = isWalkable(own) && isInside(there.project, own.project) &&
+    !otherWorkTree(call.cwd, own.project, machine);
+  return isCovered || !isWalkable(there) || !stat(`${there.project}/.git`) ? [own] : [own, there];
 }
 
 /** A repository of dotfiles makes the home folder the project of every folder in it. Those get stores of their own. */

@@ -1,9 +1,8 @@
 // Stores a few files that no snapshot covers, such as an ignored .env, when a command is about to delete them.
-import picomatch from "picomatch/posix.js";
-import { basename, escapeGlob, isInside, type Place } from "../../core/paths.ts";
+import type { FileChange } from "../../core/call.ts";
+import { basename, isInside } from "../../core/paths.ts";
 import { parseShell, programOf } from "../../core/shell.ts";
-import { shellTargets } from "../../core/shell_targets.ts";
-import { attempt, listDirectory, lstat, realPath } from "../../system/files.ts";
+import { attempt, lstat, realPath } from "../../system/files.ts";
 import type { Deadline } from "./deadline.ts";
 import { Disk } from "./disk.ts";
 import { fieldsOf, git, throughIndex } from "./git.ts";
@@ -25,7 +24,6 @@ const MOST_IN_A_FOLDER = 200;
 const MOST_IN_ALL = 1000;
 /** More than are stored, so that undo can tell that some were not. */
 const MOST_LOOKED_AT = 2000;
-const [ANY_TEXT, ANY_ONE] = ["\ue000", "\ue001"];
 
 interface Size {
   readonly files: number;
@@ -34,14 +32,16 @@ interface Size {
 
 interface Command {
   readonly script: string;
-  readonly cwd: string;
+  readonly targets: readonly FileChange[];
   readonly picture: Picture;
   readonly deadline: Deadline;
 }
 
-export async function sweep(store: Store, { script, cwd, picture, deadline }: Command): Promise<Picture> {
+export async function sweep(store: Store, { script, targets, picture, deadline }: Command): Promise<Picture> {
   const named = new Map(picture.named);
-  const doomed = doomedPaths(script, { ...store.machine, cwd }).filter((path) => !named.get(keyOf(store, path)));
+  const doomed = targets.filter(({ action }) => action === "delete").slice(0, MOST_LOOKED_AT)
+    .map(({ path }) => placeOf(path))
+    .filter((path) => !/^\/(dev|proc|sys)\/|\/\.git\//.test(path) && !named.get(keyOf(store, path)));
   const cleans = parseShell(script).map(programOf).some(cleansIgnored);
   if (doomed.length === 0 && !cleans) return picture;
 
@@ -81,26 +81,6 @@ function isFolder(path: string): boolean {
 function cleansIgnored({ program, args }: ReturnType<typeof programOf>): boolean {
   return program === "git" && args.some(({ text }) => text === "clean") &&
     args.some(({ text }) => /^-\w*x/i.test(text));
-}
-
-/** What `rm` and `mv` take. `shellTargets` passes over a word with a wildcard, so stand-ins hide those from it. */
-function doomedPaths(script: string, place: Place): string[] {
-  const found: string[] = [];
-  for (const { path, action } of shellTargets(script.replaceAll("*", ANY_TEXT).replaceAll("?", ANY_ONE), place)) {
-    if (action !== "delete" || found.length > MOST_LOOKED_AT) continue;
-    const [root = "", ...parts] = path.split("/");
-    let paths = [root];
-    for (const part of parts) paths = paths.flatMap((folder) => expand(folder, part)).slice(0, MOST_LOOKED_AT);
-    found.push(...paths.map(placeOf));
-  }
-  return found.filter((path) => !/^\/(dev|proc|sys)\/|\/\.git\//.test(path));
-}
-
-function expand(folder: string, part: string): string[] {
-  if (!part.includes(ANY_TEXT) && !part.includes(ANY_ONE)) return [`${folder}/${part}`];
-  const matches = picomatch(escapeGlob(part).replaceAll(ANY_TEXT, "*").replaceAll(ANY_ONE, "?"), { noext: true });
-  const names = attempt(() => listDirectory(`${folder}/`))?.map(({ name }) => name) ?? [];
-  return names.filter((name) => matches(name)).map((name) => `${folder}/${name}`);
 }
 
 /** Git names an ignored folder without walking it. */

@@ -110,10 +110,9 @@ export default {
   decode(payload, event, machine) {
     const facts = { tool_name: payload.toolName, tool_input: payload.input, ...factsOf(payload, event) };
     const call = decodePlugin(payload, facts, { event, machine, tools: {} });
-    const { os, home } = machine;
     return {
       ...call,
-      tool: call.tool && readCall(call.tool.native, call.tool.args, { os, home, cwd: call.cwd || home }),
+      tool: call.tool && readCall(call.tool.native, call.tool.args, { ...machine, cwd: call.cwd || machine.home }),
       output: call.output === undefined ? undefined : textIn(payload.content),
       cannot: payload.has_ui === false ? ["ask"] : [],
       ignore: isFalseAlarm(payload, event) || undefined,

@@ -1,0 +1,48 @@
+// What a shell word with `*`, `?` or `[...]` stands for.
+import { type Place, resolvePath } from "./paths.ts";
+
+/** Of the folders listed and the paths found, for one script. */
+const MOST_STEPS = 2000;
+/** A name is matched by backtracking, which more of these could make slow. */
+const MOST_IN_A_NAME = 3;
+const WILDCARD = /(\*+|\?|\[[^\]/]{1,64}\])/;
+
+/** Gives the existing paths that a word matches, until the steps of its script are used up. */
+export function wildcardExpander({ namesIn = () => [] }: Place): (word: string, place: Place) => string[] {
+  let stepsLeft = MOST_STEPS;
+
+  function matchesIn(folder: string, pattern: RegExp): string[] {
+    if (stepsLeft-- <= 0) return [];
+    const names = namesIn(folder).filter((name) => pattern.test(name)).slice(0, stepsLeft);
+    stepsLeft -= names.length;
+    return names.map((name) => `${folder.replace(/\/$/, "")}/${name}`);
+  }
+
+  return (word, place) => {
+    const at = stepsLeft > 0 ? word.search(WILDCARD) : -1;
+    if (at < 0) return [];
+    const start = word.lastIndexOf("/", at) + 1;
+    return word.slice(start).split("/").reduce((folders, part) => {
+      if (/^\.{0,2}$/.test(part)) return folders.map((cwd) => resolvePath(part, { ...place, cwd }));
+      const pattern = patternFor(part);
+      return pattern ? folders.flatMap((folder) => matchesIn(folder, pattern)) : [];
+    }, [resolvePath(word.slice(0, start), place)]);
+  };
+}
+
+function patternFor(part: string): RegExp | undefined {
+  const pieces = part.split(WILDCARD);
+  if (pieces.filter((piece) => /^[*[]/.test(piece)).length > MOST_IN_A_NAME) return undefined;
+  const quote = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const sources = pieces.map((piece, at) => {
+    if (at % 2 === 0) return quote(piece);
+    // Brackets may have been quoted, and stand for themselves where nothing matches: app/[id]/page.tsx.
+    return piece === "?" ? "." : piece.startsWith("*") ? ".*" : `(?:${quote(piece)}|${classFor(piece)})`;
+  });
+  return new RegExp(`^${part.startsWith(".") ? "" : "(?!\\.)"}${sources.join("")}$`, "s");
+}
+
+/** Any character, for a class that is more than letters, digits and the usual ranges. */
+function classFor(brackets: string): string {
+  return /^\[(a-z|A-Z|0-9|[\w.])+\]$/.test(brackets) ? brackets : ".";
+}
