@@ -1,5 +1,6 @@
 // Installs the peers, then measures everything in a network namespace that has no network.
 import { Command } from "commander";
+import { V8_FLAGS } from "../../src/system/self.ts";
 import { CACHE, installPrograms } from "../live/rig/programs.ts";
 import { benchCommands } from "./commands.ts";
 import { benchEvents, LARGE, USUAL } from "./events.ts";
@@ -42,6 +43,8 @@ if (!offline) {
     Deno.execPath(),
     "run",
     "-A",
+    // The secret scanner is timed in this process.
+    V8_FLAGS,
     import.meta.filename!,
     "--offline",
     ...Deno.args,
