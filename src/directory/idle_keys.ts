@@ -3,6 +3,7 @@ import { isGate } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import { lookUp } from "../core/json.ts";
 import type { Harness } from "../harnesses/harness.ts";
+import { attempt, stat } from "../system/files.ts";
 import type { Problem } from "./directory.ts";
 import { hasTool } from "./fitness.ts";
 import { closest, type Complaint, error, warning } from "./validate.ts";
@@ -121,6 +122,10 @@ function onPaths({ paths, actions }: Hook): Findings {
       }
       if (/^\^|\$$|\||^\.\*\\\./.test(text)) {
         return error(`"paths": "${text}" never matches. Write a list of globs, such as ["**/.env", "**/*.pem"]`);
+      }
+      const top = /^\/[^/]+/.exec(base)?.[0];
+      if (top && !attempt(() => stat(top))) {
+        return warning(`"paths": "${text}" starts at the root, which has no ${top}. In the project, drop the first /`);
       }
       return !excludes && base === "" && !/\/|\*\*/.test(text) &&
         warning(`"paths": "${text}" matches only at the top of the project. Write "**/${text}", or "./${text}"`);

@@ -101,6 +101,7 @@ Deno.test("keys that can never match are named, with the fix", async () => {
       [{ commands: "\\Arm" }, /^error.*has \\A/],
       [{ tools: "Bash" }, /^error.*Did you mean "matchers"/],
       [{ paths: "*.pem" }, /^warning.*"\*\*\/\*\.pem"/],
+      [{ paths: "/secrets/**" }, /^warning.*starts at the root/],
       [{ matcher: "start", events: "session_start" }, /^warning.*startup/],
       [{ matchers: ["bash", "web_fetch", "MultiEdit", "Task", "mcp__db__*"], paths: ["./*.pem", "$id.tsx"] }, /^$/],
       [{ matcher: "Bash|bash|Web(?:Fetch|Search)", commands: "C:\\\\Apps" }, /^$/],
