@@ -1,5 +1,6 @@
 // One event through the wired command, beside the floor and the peers.
 import { listDirectory, readText, remove } from "../../src/system/files.ts";
+import { RUN_FLAGS } from "../../src/system/self.ts";
 import { bash, REPOSITORY, type Sandbox, write } from "../support/sandbox.ts";
 import { fillProject, floor, ourHome, pythonHome, safetyNet, wired } from "./homes.ts";
 import { against, type Figure, interleave, printTable, type Subject } from "./timing.ts";
@@ -38,10 +39,18 @@ const oneManifest = (count: number) => (box: Sandbox) => {
   box.write(`${box.hooksDirectory}/all.toml`, files.map(readText).join(""));
   files.forEach(remove);
 };
-const emptyProgram = (box: Sandbox) => {
+/** Puts a script in the place of the dispatcher, to show what no dispatcher could save. */
+const onlyScript = (code = "") => (box: Sandbox) => {
   const versions = `${box.machine.folder("data")}/versions`;
-  box.write(`${versions}/${listDirectory(versions)[0].name}/bundle/main.js`, "Deno.exit(0);");
+  box.write(`${versions}/${listDirectory(versions)[0].name}/bundle/main.js`, `${code}Deno.exit(0);`);
 };
+const starting = (program: string, args: string) =>
+  `const pipes = { stdin: "piped", stdout: "piped" };
+  const child = new Deno.Command(${program}, { args: ${args}, ...pipes }).spawn();
+  await Promise.all([child.stdin.close(), child.stdout.getReader().read()]);`;
+const STARTS_SH = starting('"/bin/sh"', '["-c", "echo"]');
+const STARTS_DENO = `if (Deno.args.length === 0) Deno.exit(Deno.stdout.writeSync(new Uint8Array(1)));
+  ${starting("Deno.execPath()", `["run", ...${JSON.stringify(RUN_FLAGS)}, import.meta.filename]`)}`;
 const writeOf = (bytes: number) => write("out.ts", SOURCE.repeat(Math.ceil(bytes / SOURCE.length)));
 const patchOf = (files: number) => ({
   tool_name: "apply_patch",
@@ -57,7 +66,9 @@ const patchOf = (files: number) => ({
 const ALL = ["secret-scan", "self-guard", "snapshot-save", "nxtlint"];
 
 export const USUAL: Case[] = [
-  { name: "The wiring alone, with an empty script", arrange: emptyProgram },
+  { name: "The wiring alone, with an empty script", arrange: onlyScript() },
+  { name: "The wiring, and a script that only starts sh", arrange: onlyScript(STARTS_SH) },
+  { name: "The wiring, and a script that only starts Deno", arrange: onlyScript(STARTS_DENO) },
   { name: "No hook", goal: 1.25, python: true },
   {
     name: "A rule, call allowed",
