@@ -162,7 +162,7 @@ export const register: Register = (program, machine) => {
       new Option("--expect <verdict>", "exit 1 on any other verdict").choices(["block", "ask", "allow", "approve"]),
     )
     .option("--json", "print JSON")
-    .showHelpAfterError("Put a command that has flags in quotes: nxthooks try bash 'git push -f'")
+    .showHelpAfterError("If the command that you try has flags, put it in quotes: nxthooks try bash 'git push -f'")
     .addHelpText(
       "after",
       examples(
