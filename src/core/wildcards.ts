@@ -11,22 +11,22 @@ const WILDCARD = /(\*+|\?|\[[^\]/]{1,64}\])/;
 export function wildcardExpander({ namesIn = () => [] }: Place): (word: string, place: Place) => string[] {
   let stepsLeft = MOST_STEPS;
 
-  function matchesIn(folder: string, pattern: RegExp): string[] {
+  /** Depth first, so that a folder with more names than steps still gives some paths. */
+  function below(place: Place, [part, ...rest]: string[]): string[] {
     if (stepsLeft-- <= 0) return [];
-    const names = namesIn(folder).filter((name) => pattern.test(name)).slice(0, stepsLeft);
-    stepsLeft -= names.length;
-    return names.map((name) => `${folder.replace(/\/$/, "")}/${name}`);
+    if (part === undefined) return [place.cwd];
+    const pattern = patternFor(part);
+    const names = /^\.{0,2}$/.test(part) ? [part] : pattern ? namesIn(place.cwd).filter((it) => pattern.test(it)) : [];
+    return names.flatMap((name) =>
+      stepsLeft > 0 ? below({ ...place, cwd: resolvePath(`./${name}`, place) }, rest) : []
+    );
   }
 
   return (word, place) => {
-    const at = stepsLeft > 0 ? word.search(WILDCARD) : -1;
+    const at = word.search(WILDCARD);
     if (at < 0) return [];
     const start = word.lastIndexOf("/", at) + 1;
-    return word.slice(start).split("/").reduce((folders, part) => {
-      if (/^\.{0,2}$/.test(part)) return folders.map((cwd) => resolvePath(part, { ...place, cwd }));
-      const pattern = patternFor(part);
-      return pattern ? folders.flatMap((folder) => matchesIn(folder, pattern)) : [];
-    }, [resolvePath(word.slice(0, start), place)]);
+    return below({ ...place, cwd: resolvePath(word.slice(0, start), place) }, word.slice(start).split("/"));
   };
 }
 

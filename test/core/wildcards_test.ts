@@ -33,7 +33,7 @@ Deno.test("brackets in a name stay text, and so does a quoted star", posix, () =
   assert.deepEqual(pathsOf(box, "rm '*' $DIR/*"), ["*"]);
 });
 
-Deno.test("one script lists a bounded number of folders", () => {
+Deno.test("one script lists a bounded number of folders, and still finds paths", () => {
   let listed = 0;
   const namesIn = () => (listed++, ["a", "b", "c"]);
   const found = shellTargets("rm */*/*/*/*/*/*/*/*/*/*/*;".repeat(1000), {
@@ -42,5 +42,5 @@ Deno.test("one script lists a bounded number of folders", () => {
     cwd: "/",
     namesIn,
   });
-  assert(listed > 0 && listed + found.length <= 2000);
+  assert(found.length > 0 && listed + found.length <= 2000);
 });
