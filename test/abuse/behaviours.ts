@@ -1,5 +1,5 @@
 // Ways for a hook to behave. Each has what it means by the contract, a real script, and how that script ends.
-import { toBytes } from "../../src/system/files.ts";
+import { toBytes, toText } from "../../src/system/files.ts";
 
 export type Meaning = "nothing" | "block" | "ask" | "allow" | "halt" | "rewrite" | "failure" | "cut";
 
@@ -84,7 +84,7 @@ export function runsForReal({ script, keys }: Behaviour): boolean {
   return Boolean(script || keys && keys.timeout_ms === undefined);
 }
 
-export function endingOf({ ends }: Behaviour, stdin: string) {
-  const ending = { ...QUIET, ...ends!(JSON.parse(stdin)) };
+export function endingOf({ ends }: Behaviour, stdin: Uint8Array) {
+  const ending = { ...QUIET, ...ends!(JSON.parse(toText(stdin))) };
   return { ...ending, stdout: toBytes(ending.stdout), stderr: toBytes(ending.stderr) };
 }
