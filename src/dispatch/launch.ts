@@ -24,8 +24,7 @@ const JAVASCRIPT = /\.[cm]?[jt]s$/i;
 const JAVASCRIPT_RUNTIMES = /^(node|nodejs|deno|bun|tsx|ts-node)$/;
 
 /** What /bin/sh may lack. In a condition it is no error there, only false, and the guard would never fire. */
-const NEEDS_BASH =
-  /^#!.*bash|\[\[|<<<|&>|\|&|[<>=]\(|(^|\s)\(\(|\$'|\s==\s|\b(source|function|pipefail)\b|\$\{\w+[/^,]/;
+const NEEDS_BASH = /^#!.*bash|\[\[|<<<|&>|\|&|[<>=]\(|(^|\s)\(\(|\$'|==|\b(source|function|pipefail)\b|\$\{\w+[/^,]/;
 
 /** The shell's `$0`, with which it starts its own error messages. */
 const SHELL_NAME = "nxthooks-command";
