@@ -11,6 +11,9 @@ export interface Place {
   readonly namesIn?: (folder: string) => string[];
 }
 
+/** No system opens a longer one by name, but for Windows with a setting. */
+export const LONGEST_PATH = 4096;
+
 export const { basename, dirname, extname, join, relative } = pathe;
 
 export function expandHome(path: string, home: string): string {

@@ -1,12 +1,11 @@
 import type { FileChange } from "./call.ts";
 import { parsePatch } from "./patch.ts";
-import { basename, type Place, resolvePath } from "./paths.ts";
+import { basename, LONGEST_PATH, type Place, resolvePath } from "./paths.ts";
 import { parseShell, programOf, type SimpleCommand, type Word } from "./shell.ts";
 import { wildcardExpander } from "./wildcards.ts";
 
 type Target = readonly [Word, FileChange["action"]];
 
-const MAX_PATH = 4096;
 const MAX_NESTING = 3;
 
 interface Reading {
@@ -57,7 +56,7 @@ function scriptRunBy(program: string, args: Word[], { documents }: SimpleCommand
 
 /** Empty where the word has a variable that we do not know, or is too long for a path. */
 function withoutVariables({ text, literal }: Word): string {
-  if (text.length > MAX_PATH) return "";
+  if (text.length > LONGEST_PATH) return "";
   if (literal) return text;
   const known = text.replace(/^\$(HOME|\{HOME\})(?=\/|$)/, "~").replace(/^\$(PWD|\{PWD\}|\(pwd\))(?=\/|$)/, ".");
   return /[$`]/.test(known) ? "" : known;
@@ -67,13 +66,13 @@ function literalPath(word: Word, place: Place): string | undefined {
   const text = withoutVariables(word);
   const isWhole = word.literal || (text !== word.text && !/[*?[]/.test(text));
   const path = text && isWhole ? resolvePath(text, place) : undefined;
-  return path && path.length <= MAX_PATH ? path : undefined;
+  return path && path.length <= LONGEST_PATH ? path : undefined;
 }
 
 /** As in `mv .env{,.bak}`. A word that is longer in the script than in its text was quoted. */
 function expandBraces(word: Word): Word[] {
   const { text, span: [start, end] = [0, 0] } = word;
-  const plain = end - start === text.length && text.length <= MAX_PATH;
+  const plain = end - start === text.length && text.length <= LONGEST_PATH;
   const [, head, choices, tail] = plain && /^([^{}]*)\{([^{},]*,[^{}]*)\}([^{}]*)$/.exec(text) || [];
   return choices?.split(",").map((choice) => ({ ...word, text: head + choice + tail })) ?? [word];
 }

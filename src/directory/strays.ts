@@ -1,6 +1,6 @@
 // Files that are no hooks by their name or place, and whose text shows that they were meant as one.
 import { basename, dirname, isInside } from "../core/paths.ts";
-import { attempt, listDirectory, lstat, readText, stat } from "../system/files.ts";
+import { attempt, lstat, namesIn, readText, stat } from "../system/files.ts";
 import type { Problem } from "./directory.ts";
 import { eventNamed, HELPER, isCode, isSetAside, isTypedHook, stemOf } from "./hook_files.ts";
 import type { Reader } from "./reader.ts";
@@ -81,7 +81,7 @@ function textAt(path: string, quiet = false): Text {
 }
 
 function textsIn(folder: string, depth: number, quiet = false): Text[] {
-  const names = attempt(() => listDirectory(folder))?.map(({ name }) => name) ?? [];
+  const names = namesIn(folder);
   return names.filter((name) => !NOT_SEARCHED.test(name)).flatMap((name) => {
     const [path, aside] = [`${folder}/${name}`, quiet || isSetAside(name, names) || /^tests?$/.test(name)];
     if (!attempt(() => stat(path))?.isDirectory) return [textAt(path, aside)];

@@ -10,7 +10,7 @@ import { type Matching, select, type Selection } from "../core/select.ts";
 import type { Answer, Failure } from "../core/verdict.ts";
 import { realPath } from "../system/files.ts";
 import { execWithin, globMatchesWithin } from "../system/patterns.ts";
-import { otherWorkTree } from "../system/project.ts";
+import { findProject, isOtherWorkTree } from "../system/project.ts";
 import { offerKey } from "./offers.ts";
 import type { Job, Setting } from "./run_hook.ts";
 
@@ -42,7 +42,10 @@ export class Judging {
   /** `offered` holds such inputs from earlier calls. They are not rewritten again. */
   constructor(readonly setting: Setting, readonly offered: readonly string[], readonly skipsMatchers = false) {
     const { os, home } = setting.machine;
-    const workTreeAround = remembering((folder) => otherWorkTree(folder, setting.project, setting.machine));
+    const workTreeAround = remembering((folder) => {
+      const tree = findProject(folder, setting.machine);
+      return isOtherWorkTree(tree, setting.project, setting.machine) ? tree : undefined;
+    });
     const timeLeft = (): number => Math.min(PATTERN_LIMIT_MS, setting.deadline - performance.now());
     this.#matching = {
       os,

@@ -1,7 +1,4 @@
-import { dirname } from "../core/paths.ts";
-
-/** No system opens a longer one by name, but for Windows with a setting. */
-export const LONGEST_PATH = 4096;
+import { dirname, LONGEST_PATH } from "../core/paths.ts";
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -54,6 +51,11 @@ export function lstat(path: string): Deno.FileInfo | undefined {
 /** In name order. Empty where the folder does not exist. */
 export function listDirectory(path: string): Deno.DirEntry[] {
   return ifPresent(() => [...Deno.readDirSync(path)])?.sort((a, b) => a.name < b.name ? -1 : 1) ?? [];
+}
+
+/** Empty where the folder cannot be listed, for whatever reason. */
+export function namesIn(folder: string): string[] {
+  return attempt(() => listDirectory(folder))?.map(({ name }) => name) ?? [];
 }
 
 export function remove(path: string): void {

@@ -1,5 +1,5 @@
 import { type Os, resolvePath } from "../core/paths.ts";
-import { attempt, listDirectory } from "./files.ts";
+import { namesIn } from "./files.ts";
 
 export type Role = "config" | "data" | "state" | "cache";
 export type Environment = (name: string) => string | undefined;
@@ -54,7 +54,7 @@ export function describeMachine(os: Os, env: Environment): Machine {
     home,
     env,
     pathFrom,
-    namesIn: (folder) => attempt(() => listDirectory(folder))?.map(({ name }) => name) ?? [],
+    namesIn,
     family: (role) => familyOf(role).root,
     folder: (role, component = "hooks") =>
       `${familyOf(role).root}/${component}${familyOf(role).sharedByRoles ? `/${role}` : ""}`,

@@ -1,5 +1,5 @@
-import { dirname, resolvePath } from "../core/paths.ts";
-import { attempt, LONGEST_PATH, lstat, readText, realPath, stat } from "./files.ts";
+import { dirname, LONGEST_PATH, resolvePath } from "../core/paths.ts";
+import { attempt, lstat, readText, realPath, stat } from "./files.ts";
 import type { Machine } from "./machine.ts";
 
 /** The git work tree around a directory, else that directory, with links resolved. */
@@ -16,11 +16,9 @@ export function currentProject(machine: Machine): string {
   return findProject(Deno.cwd(), machine);
 }
 
-/** The work tree around a directory, where that is another one of the project's repository. */
-export function otherWorkTree(directory: string, project: string, machine: Machine): string | undefined {
-  const tree = findProject(directory, machine);
-  const isOther = tree !== project && attempt(() => repositoryOf(tree, machine) === repositoryOf(project, machine));
-  return isOther ? tree : undefined;
+/** Whether `tree` is another work tree of the project's repository. */
+export function isOtherWorkTree(tree: string, project: string, machine: Machine): boolean {
+  return tree !== project && attempt(() => repositoryOf(tree, machine) === repositoryOf(project, machine)) === true;
 }
 
 /** What all work trees of one repository have in common: its main work tree, or its git directory when that is bare. */

@@ -1,11 +1,12 @@
 // What the hook does on each event.
 import type { Call, ToolCall } from "../../core/call.ts";
 import { messageOf, textOf } from "../../core/json.ts";
+import { combine } from "../../core/merge.ts";
 import type { Answer } from "../../core/verdict.ts";
 import { isInside } from "../../core/paths.ts";
 import { stat } from "../../system/files.ts";
 import { fingerprint } from "../../system/hash.ts";
-import { findProject, otherWorkTree } from "../../system/project.ts";
+import { findProject, isOtherWorkTree } from "../../system/project.ts";
 import { selfCommand } from "../../system/self.ts";
 import type { Host } from "../builtin.ts";
 import { capture, type Seen } from "./capture.ts";
@@ -45,8 +46,7 @@ const SUMMARY_LENGTH = 160;
 const LONGEST_TEXT = 2000;
 
 export async function record(call: Call, host: Host<Settings>, reach: Reach | undefined): Promise<Answer> {
-  const answers = await Promise.all(storesFor(call, host).map((store) => recordIn(store, { call, host, reach })));
-  return answers.find(({ failure }) => failure) ?? answers.find(({ message }) => message) ?? {};
+  return combine(await Promise.all(storesFor(call, host).map((store) => recordIn(store, { call, host, reach }))));
 }
 
 async function recordIn(
@@ -107,7 +107,7 @@ function storesFor(call: Call, host: Host<Settings>): Store[] {
   if (!call.cwd || call.cwd === own.project) return [own];
   const there = locateStore(findProject(call.cwd, machine), machine, settings);
   const isCovered = isWalkable(own) && isInside(there.project, own.project) &&
-    !otherWorkTree(call.cwd, own.project, machine);
+    !isOtherWorkTree(there.project, own.project, machine);
   return isCovered || !isWalkable(there) || !stat(`${there.project}/.git`) ? [own] : [own, there];
 }
 
