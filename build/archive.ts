@@ -2,12 +2,27 @@
 import { Command, Option } from "commander";
 import { listDirectory, remove, stat, writeAtomic } from "../src/system/files.ts";
 import { thirdPartyNotices } from "./notices.ts";
-import { ALIASES, archiveName, binaryName, isWindows, main, ROOT, run, TARGETS, typedPath } from "./project.ts";
+import {
+  ALIASES,
+  archiveName,
+  binaryName,
+  isWindows,
+  main,
+  ROOT,
+  run,
+  TARGETS,
+  typedPath,
+} from "./project.ts";
 
 const COPIED = ["LICENSE", "nxtpack.json", "component.toml"];
 
-export async function archive(target: string, { binary, folder }: { binary: string; folder: string }): Promise<string> {
-  if (!stat(binary)) throw new Error(`${binary} does not exist: run "deno task compile --target ${target}" first`);
+export async function archive(
+  target: string,
+  { binary, folder }: { binary: string; folder: string },
+): Promise<string> {
+  if (!stat(binary)) {
+    throw new Error(`${binary} does not exist: run "deno task compile --target ${target}" first`);
+  }
   const stage = Deno.makeTempDirSync({ prefix: "nxthooks-archive-" });
   try {
     writeAtomic(`${stage}/${binaryName(target)}`, Deno.readFileSync(binary), { mode: 0o755 });
@@ -38,7 +53,9 @@ export async function archive(target: string, { binary, folder }: { binary: stri
 if (import.meta.main) {
   await main(
     new Command("deno run -A build/archive.ts")
-      .addOption(new Option("--target <triple>", "the platform").choices(TARGETS).default(Deno.build.target))
+      .addOption(
+        new Option("--target <triple>", "the platform").choices(TARGETS).default(Deno.build.target),
+      )
       .option("--folder <dir>", "where to write it", `${ROOT}/dist/release`)
       .action(async ({ target, folder }: { target: string; folder: string }) => {
         const binary = `${ROOT}/dist/${target}/${binaryName(target)}`;

@@ -9,7 +9,10 @@ const OUTPUT = "dist/bundle";
 function lastChange(path: string): number {
   const info = stat(path);
   const children = info?.isDirectory ? listDirectory(path) : [];
-  return Math.max(info?.mtime?.getTime() ?? 0, ...children.map(({ name }) => lastChange(`${path}/${name}`)));
+  return Math.max(
+    info?.mtime?.getTime() ?? 0,
+    ...children.map(({ name }) => lastChange(`${path}/${name}`)),
+  );
 }
 
 Deno.chdir(fileURLToPath(new URL("..", import.meta.url)));

@@ -4,14 +4,23 @@ import { messageOf } from "../src/core/json.ts";
 import { V8_FLAGS } from "../src/system/self.ts";
 import { binaryName, main, ROOT, run, TARGETS, typedPath } from "./project.ts";
 
-export const COMPILE_FLAGS: readonly string[] = ["-A", "--no-check", "--no-config", "--no-lock", "--no-npm", V8_FLAGS];
+export const COMPILE_FLAGS: readonly string[] = [
+  "-A",
+  "--no-check",
+  "--no-config",
+  "--no-lock",
+  "--no-npm",
+  V8_FLAGS,
+];
 
 async function compile({ target, output }: { target: string; output?: string }): Promise<void> {
   const binary = output ? typedPath(output) : `${ROOT}/dist/${target}/${binaryName(target)}`;
   // The code cache would sit at a guessable name in the shared temp folder, where another user could put code.
   const flags = [...COMPILE_FLAGS, "--no-code-cache", "--target", target, "--output", binary];
   try {
-    await run([Deno.execPath(), "compile", ...flags, "dist/bundle/main.js"], { env: { DENO_NO_PACKAGE_JSON: "1" } });
+    await run([Deno.execPath(), "compile", ...flags, "dist/bundle/main.js"], {
+      env: { DENO_NO_PACKAGE_JSON: "1" },
+    });
   } catch (error) {
     const said = messageOf(error);
     throw /denort/.test(said) ? new Error(`${said}\n\n${withoutBase(target)}`) : error;
@@ -28,7 +37,9 @@ function withoutBase(target: string): string {
 if (import.meta.main) {
   await main(
     new Command("deno task compile")
-      .addOption(new Option("--target <triple>", "the platform").choices(TARGETS).default(Deno.build.target))
+      .addOption(
+        new Option("--target <triple>", "the platform").choices(TARGETS).default(Deno.build.target),
+      )
       .option("--output <file>", "where to write it (default: dist/<triple>/nxthooks)")
       .action(compile),
   );

@@ -4,12 +4,15 @@ import { readText, remove } from "../src/system/files.ts";
 const STATIC_IMPORT = /(?:from|import) ?"([^"]+)"/g;
 const LAZY_IMPORT = /import\(("\.\/[^"]+")\)/g;
 /** The bundler's helpers set up `require` for every chunk. Loading node:module for it costs as much as starting Deno. */
-const REQUIRE_SETUP = /import\{createRequire as (\w+)\} ?from ?"node:module";([^]*?)\1\(import\.meta\.url\)/;
+const REQUIRE_SETUP =
+  /import\{createRequire as (\w+)\} ?from ?"node:module";([^]*?)\1\(import\.meta\.url\)/;
 /** A larger entry is far from the usual path, and keeps sharing its chunks. */
-const LARGEST = 300_000;
+const MAX_ENTRY_LENGTH = 300_000;
 
 export async function denoBundle(...args: string[]): Promise<void> {
-  const command = new Deno.Command(Deno.execPath(), { args: ["bundle", "--quiet", "--minify", ...args] });
+  const command = new Deno.Command(Deno.execPath(), {
+    args: ["bundle", "--quiet", "--minify", ...args],
+  });
   if (!(await command.spawn().status).success) Deno.exit(1);
 }
 
@@ -25,7 +28,7 @@ function closureOf(entry: string, sources: ReadonlyMap<string, string>): string 
       if (/^(\.\/|node:)/.test(imported)) names.add(imported.replace("./", ""));
     }
   }
-  return text.length <= LARGEST ? text : undefined;
+  return text.length <= MAX_ENTRY_LENGTH ? text : undefined;
 }
 
 export async function flatten(folder: string): Promise<void> {
@@ -46,11 +49,16 @@ export async function flatten(folder: string): Promise<void> {
   const stage = `${folder}.stage`;
   Deno.mkdirSync(stage, { recursive: true });
   for (const [name, text] of sources) {
-    if (text.length <= LARGEST) {
+    if (text.length <= MAX_ENTRY_LENGTH) {
       Deno.writeTextFileSync(`${stage}/${name}`, text.replace(LAZY_IMPORT, "LAZY_IMPORT($1)"));
     }
   }
-  await denoBundle("--no-config", "--outdir", `${stage}/flat`, ...entries.map((entry) => `${stage}/${entry}`));
+  await denoBundle(
+    "--no-config",
+    "--outdir",
+    `${stage}/flat`,
+    ...entries.map((entry) => `${stage}/${entry}`),
+  );
   for (const entry of entries.reverse()) {
     const flat = readText(`${stage}/flat/${entry}`)!.replaceAll("LAZY_IMPORT(", "import(");
     if (!flat.includes("NEEDS_REQUIRE")) Deno.writeTextFileSync(`${folder}/${entry}`, flat);

@@ -22,7 +22,11 @@ function headlineRow(harness: Harness): string[] {
   const cells = Object.values(HEADLINES).map(([event, ability]) => {
     const { can = [], unproven = [], note } = supportFor(harness, event) ?? {};
     if (!can.includes(ability)) return "";
-    return unproven.includes(ability) || unproven.includes("event") ? "unproven" : note ? "yes\\*" : "yes";
+    return unproven.includes(ability) || unproven.includes("event")
+      ? "unproven"
+      : note
+      ? "yes\\*"
+      : "yes";
   });
   return [title, known.how === "live" ? `live, ${known.version}` : "documentation only", ...cells];
 }
@@ -40,7 +44,9 @@ function headlines(harnesses: Harness[]): string[] {
 }
 
 const PAGES: Readonly<Record<string, (harnesses: Harness[]) => string[]>> = {
-  "docs/harnesses.md": (harnesses) => ["```text", ...matrixLines(harnesses).map(stripVTControlCharacters), "```"],
+  "docs/harnesses.md": (
+    harnesses,
+  ) => ["```text", ...matrixLines(harnesses).map(stripVTControlCharacters), "```"],
   "README.md": headlines,
 };
 

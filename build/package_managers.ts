@@ -10,7 +10,10 @@ export interface Release {
   readonly checksums: ReadonlyMap<string, string>;
 }
 
-function download(target: string, { url, checksums }: Release): { url: string; hash: string } | undefined {
+function download(
+  target: string,
+  { url, checksums }: Release,
+): { url: string; hash: string } | undefined {
   const hash = checksums.get(archiveName(target));
   return hash ? { url: `${url}/${archiveName(target)}`, hash } : undefined;
 }
@@ -25,9 +28,13 @@ export function homebrewFormula(release: Release): string {
     const found = download(target, release);
     return block(head, found ? [`url "${found.url}"`, `sha256 "${found.hash}"`] : []);
   }
-  const systems = Object.entries({ on_macos: "apple-darwin", on_linux: "unknown-linux-gnu" }).flatMap(([head, os]) =>
-    block(head, [...processor("on_arm", `aarch64-${os}`), ...processor("on_intel", `x86_64-${os}`)])
-  );
+  const systems = Object.entries({ on_macos: "apple-darwin", on_linux: "unknown-linux-gnu" })
+    .flatMap(([head, os]) =>
+      block(head, [
+        ...processor("on_arm", `aarch64-${os}`),
+        ...processor("on_intel", `x86_64-${os}`),
+      ])
+    );
   return `class Nxthooks < Formula
   desc "${manifest.description}"
   homepage "${release.homepage}"
@@ -62,8 +69,12 @@ export function scoopManifest(release: Release): string {
       "64bit": download("x86_64-pc-windows-msvc", release),
       "arm64": download("aarch64-pc-windows-msvc", release),
     },
-    bin: ["nxthooks.exe", ...Object.entries(ALIASES).map(([name, subcommand]) => ["nxthooks.exe", name, subcommand])],
-    notes: "Run 'nxthooks install' now and after each update, and 'nxthooks uninstall' before removing it.",
+    bin: [
+      "nxthooks.exe",
+      ...Object.entries(ALIASES).map(([name, subcommand]) => ["nxthooks.exe", name, subcommand]),
+    ],
+    notes:
+      "Run 'nxthooks install' now and after each update, and 'nxthooks uninstall' before removing it.",
   };
   return `${JSON.stringify(scoop, null, 2)}\n`;
 }

@@ -38,15 +38,27 @@ export function typedPath(path: string): string {
 }
 
 /** Gives stdout. Throws with its output if the program fails. */
-export async function run([program = "", ...args]: readonly string[], options?: Deno.CommandOptions): Promise<string> {
+export async function run(
+  [program = "", ...args]: readonly string[],
+  options?: Deno.CommandOptions,
+): Promise<string> {
   const env = { NO_COLOR: "1", RUST_BACKTRACE: "0", ...options?.env };
-  const { success, stdout, stderr } = await new Deno.Command(program, { cwd: ROOT, ...options, args, env }).output();
-  if (!success) throw new Error(`${program} ${args[0]} failed:\n${(toText(stdout) + toText(stderr)).trim()}`);
+  const { success, stdout, stderr } = await new Deno.Command(program, {
+    cwd: ROOT,
+    ...options,
+    args,
+    env,
+  }).output();
+  if (!success) {
+    throw new Error(`${program} ${args[0]} failed:\n${(toText(stdout) + toText(stderr)).trim()}`);
+  }
   return toText(stdout);
 }
 
 /** Runs a script's command line, ending a failure with its message rather than a stack. */
-export async function main(command: { parseAsync(args: string[], from: { from: "user" }): unknown }): Promise<void> {
+export async function main(
+  command: { parseAsync(args: string[], from: { from: "user" }): unknown },
+): Promise<void> {
   try {
     await command.parseAsync(Deno.args, { from: "user" });
   } catch (error) {

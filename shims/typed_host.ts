@@ -34,11 +34,20 @@ async function* lines(): AsyncGenerator<string> {
 
 async function handle({ cwd, env, input, context }: Request, load: Load): Promise<string> {
   if (cwd) Deno.chdir(cwd);
-  for (const [key, value] of Object.entries(env)) value === null ? Deno.env.delete(key) : Deno.env.set(key, value);
+  for (const [key, value] of Object.entries(env)) {
+    value === null ? Deno.env.delete(key) : Deno.env.set(key, value);
+  }
   const hook = (await load()).default;
-  if (typeof hook?.run !== "function") throw 'its default export must be an object with "event" and a function "run"';
-  if (input !== undefined) return stringify({ value: await hook.run(input, Object.freeze(context)) });
-  return stringify({ value: hook }, (_, value) => value instanceof RegExp ? sourceOf(value) : value);
+  if (typeof hook?.run !== "function") {
+    throw 'its default export must be an object with "event" and a function "run"';
+  }
+  if (input !== undefined) {
+    return stringify({ value: await hook.run(input, Object.freeze(context)) });
+  }
+  return stringify(
+    { value: hook },
+    (_, value) => value instanceof RegExp ? sourceOf(value) : value,
+  );
 }
 
 function sourceOf({ source, ignoreCase }: RegExp): string {
@@ -57,7 +66,9 @@ export async function host(load: Load): Promise<void> {
     }).catch((error) => stringify({ error: String(error) }));
     fail = () => exit(1);
     const bytes = new TextEncoder().encode(`${request.mark}${reply}\n`);
-    for (let written = 0; written < bytes.length;) written += stdout.writeSync(bytes.subarray(written));
+    for (let written = 0; written < bytes.length;) {
+      written += stdout.writeSync(bytes.subarray(written));
+    }
   }
   Deno.unrefTimer(setTimeout(() => exit(0), LINGER_MS));
 }

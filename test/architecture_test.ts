@@ -5,7 +5,10 @@ import { listDirectory, readText } from "../src/system/files.ts";
 import { REPOSITORY } from "./support/sandbox.ts";
 
 /** A folder may import its own layer and those below. */
-const LAYERS = [["core"], ["system"], ["directory", "builtins", "harnesses"], ["install", "dispatch"], [
+const LAYERS = [["core"], ["system"], ["directory", "builtins", "harnesses"], [
+  "install",
+  "dispatch",
+], [
   "cli",
   "library",
 ]];
@@ -18,7 +21,9 @@ function sources(folder: string): string[] {
 
 function layerOf(file: string): number {
   const [folder, ...rest] = relative(`${REPOSITORY}/src`, file).split("/");
-  const layer = rest.length === 0 ? LAYERS.length : LAYERS.findIndex((names) => names.includes(folder));
+  const layer = rest.length === 0
+    ? LAYERS.length
+    : LAYERS.findIndex((names) => names.includes(folder));
   assert(layer >= 0, `${file} is in no layer`);
   return layer;
 }
@@ -34,7 +39,11 @@ function importsOf(file: string, { dynamic }: { dynamic: boolean }): string[] {
 
 Deno.test("imports point one way", () => {
   for (const file of sources(`${REPOSITORY}/src`)) {
-    for (const target of importsOf(file, { dynamic: true }).filter((name) => name.startsWith(`${REPOSITORY}/src/`))) {
+    for (
+      const target of importsOf(file, { dynamic: true }).filter((name) =>
+        name.startsWith(`${REPOSITORY}/src/`)
+      )
+    ) {
       assert(layerOf(target) <= layerOf(file), `${file} imports ${target}`);
     }
   }
@@ -42,14 +51,20 @@ Deno.test("imports point one way", () => {
 
 Deno.test("the core touches no system and knows no harness", () => {
   for (const file of sources(`${REPOSITORY}/src/core`)) {
-    assert.doesNotMatch(readText(file)!, new RegExp(`\\bDeno\\.|"node:|"(${HARNESS_IDS.join("|")})"`), file);
+    assert.doesNotMatch(
+      readText(file)!,
+      new RegExp(`\\bDeno\\.|"node:|"(${HARNESS_IDS.join("|")})"`),
+      file,
+    );
   }
 });
 
 Deno.test("a dispatch starts with no library but the one for paths", () => {
   const loaded = new Set([`${REPOSITORY}/src/main.ts`]);
   for (const file of loaded) {
-    if (file.endsWith(".ts")) importsOf(file, { dynamic: false }).forEach((target) => loaded.add(target));
+    if (file.endsWith(".ts")) {
+      importsOf(file, { dynamic: false }).forEach((target) => loaded.add(target));
+    }
   }
   assert(loaded.has(`${REPOSITORY}/src/core/select.ts`));
   assert.deepEqual([...loaded].filter((name) => !name.startsWith(REPOSITORY)), ["pathe"]);

@@ -10,7 +10,13 @@ const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export function launch(...subcommand: string[]): void {
   const bundle = fileURLToPath(new URL("../bundle/main.js", import.meta.url));
-  const child = spawn(findDeno(), ["run", ...RUN_FLAGS, bundle, ...subcommand, ...process.argv.slice(2)], {
+  const child = spawn(findDeno(), [
+    "run",
+    ...RUN_FLAGS,
+    bundle,
+    ...subcommand,
+    ...process.argv.slice(2),
+  ], {
     stdio: "inherit",
     env: environment(),
   });
@@ -42,7 +48,9 @@ function findDeno(): string {
   const { platform, arch } = process;
   const name = `@deno/${platform}-${arch}${platform === "linux" ? "-glibc" : ""}`;
   try {
-    return createRequire(import.meta.url).resolve(`${name}/deno${platform === "win32" ? ".exe" : ""}`);
+    return createRequire(import.meta.url).resolve(
+      `${name}/deno${platform === "win32" ? ".exe" : ""}`,
+    );
   } catch {
     return fail(
       `${name} is not installed. Install nxthooks again without --omit=optional. ` +

@@ -17,6 +17,12 @@ elif call["tool_name"] == "Bash" and CRITICAL.search(call["tool_input"].get("com
 else:
     risk = "ordinary"
 
-asks = risk in {"auto": {"critical"}, "manual": {"critical", "ordinary"}, "dangerous": set()}[sys.argv[1]]
-answer = {"permissionDecision": "ask" if asks else "allow", "permissionDecisionReason": f"Risk: {risk}."}
+asks = (
+    risk
+    in {"auto": {"critical"}, "manual": {"critical", "ordinary"}, "dangerous": set()}[sys.argv[1]]
+)
+answer = {
+    "permissionDecision": "ask" if asks else "allow",
+    "permissionDecisionReason": f"Risk: {risk}.",
+}
 print(json.dumps({"hookSpecificOutput": answer}))

@@ -41,7 +41,9 @@ _started: set[str] = set()
 _UNNAMED = uuid.uuid4().hex
 # A subagent's events name neither it nor its parent, but they come from the task that started it.
 _session: contextvars.ContextVar[str] = contextvars.ContextVar("nxthooks_session", default=_UNNAMED)
-_subagents: contextvars.ContextVar[tuple[Fields, ...]] = contextvars.ContextVar("nxthooks_subagents", default=())
+_subagents: contextvars.ContextVar[tuple[Fields, ...]] = contextvars.ContextVar(
+    "nxthooks_subagents", default=()
+)
 # By the id of a running Agent call: the subagents that made it.
 _callers: dict[str | None, tuple[Fields, ...]] = {}
 
@@ -54,19 +56,28 @@ async def _ask(event: str, payload: Fields) -> Fields:
     answer: concurrent.futures.Future[Fields] = concurrent.futures.Future()
     answer.set_running_or_notify_cancel()
     # Not the loop's executor: the process would wait for that at exit.
-    threading.Thread(target=lambda: answer.set_result(_client.ask(event, payload)), daemon=True).start()
+    threading.Thread(
+        target=lambda: answer.set_result(_client.ask(event, payload)), daemon=True
+    ).start()
     return await asyncio.wrap_future(answer)
 
 
 async def _relay(hook_input: Fields, tool_use_id: str | None, _context: Any) -> SyncHookJSONOutput:
-    event, session = _EVENTS[hook_input["hook_event_name"]], hook_input.get("session_id") or _UNNAMED
+    event, session = (
+        _EVENTS[hook_input["hook_event_name"]],
+        hook_input.get("session_id") or _UNNAMED,
+    )
     # A subagent that runs out of time has no stop event, so the end of its call ends it too.
     if hook_input.get("tool_name") == "Agent" and event == "before_tool":
         _callers[tool_use_id] = _subagents.get()
     elif hook_input.get("tool_name") == "Agent":
         _subagents.set(_callers.pop(tool_use_id, _subagents.get()))
     if event == "subagent_start":
-        who = {"session_id": _session.get(), "agent_id": uuid.uuid4().hex, "agent_type": hook_input.get("child_name")}
+        who = {
+            "session_id": _session.get(),
+            "agent_id": uuid.uuid4().hex,
+            "agent_type": hook_input.get("child_name"),
+        }
         _subagents.set((*_subagents.get(), who))
     subagents = _subagents.get()
     if event == "subagent_stop":
@@ -97,11 +108,18 @@ def _after(own: list[HookMatcher]) -> Callable[..., Awaitable[SyncHookJSONOutput
     Side by side in one list, they could end the chain before our guards, and we could undo their denial or redaction.
     """
 
-    async def callback(hook_input: Fields, tool_use_id: str | None, context: Any) -> SyncHookJSONOutput:
+    async def callback(
+        hook_input: Fields, tool_use_id: str | None, context: Any
+    ) -> SyncHookJSONOutput:
         native, tool = hook_input["hook_event_name"], hook_input.get("tool_name")
-        theirs = await run_hooks({native: own}, native, hook_input, context, tool_use_id, tool) or SyncHookJSONOutput()
+        theirs = (
+            await run_hooks({native: own}, native, hook_input, context, tool_use_id, tool)
+            or SyncHookJSONOutput()
+        )
         specific = theirs.hookSpecificOutput or {}
-        if native == "PreToolUse" and (theirs.decision == "block" or specific.get("permissionDecision") == "deny"):
+        if native == "PreToolUse" and (
+            theirs.decision == "block" or specific.get("permissionDecision") == "deny"
+        ):
             return theirs
         changes = _given(tool_input=specific.get("updatedInput"), tool_result=theirs.updated_output)
         ours = await _relay({**hook_input, **changes}, tool_use_id, context)
@@ -117,11 +135,17 @@ def _after(own: list[HookMatcher]) -> Callable[..., Awaitable[SyncHookJSONOutput
     return callback
 
 
-def hook_matchers(others: dict[str, list[HookMatcher]] | None = None) -> dict[str, list[HookMatcher]]:
+def hook_matchers(
+    others: dict[str, list[HookMatcher]] | None = None,
+) -> dict[str, list[HookMatcher]]:
     """The value for `hooks=`. `others` are your own matchers: they run first, so guards see what they rewrite."""
     matchers = {native: list(own) for native, own in (others or {}).items()}
     for native in _EVENTS:
-        callback = _after(matchers.pop(native, [])) if native in ("PreToolUse", "PostToolUse") else _relay
+        callback = (
+            _after(matchers.pop(native, [])) if native in ("PreToolUse", "PostToolUse") else _relay
+        )
         # Agentix lets a call through when a callback runs out of time, so the client keeps the time instead.
-        matchers.setdefault(native, []).append(HookMatcher(matcher=None, hooks=[callback], timeout=0))
+        matchers.setdefault(native, []).append(
+            HookMatcher(matcher=None, hooks=[callback], timeout=0)
+        )
     return matchers

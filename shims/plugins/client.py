@@ -89,7 +89,9 @@ class _Child:
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
                 subprocess.run(
-                    ["taskkill", "/pid", str(self._process.pid), "/t", "/f"], capture_output=True, check=False
+                    ["taskkill", "/pid", str(self._process.pid), "/t", "/f"],
+                    capture_output=True,
+                    check=False,
                 )
             self._process.kill()
 
@@ -123,7 +125,9 @@ def _to_json(request: Fields) -> str:
         return json.dumps(request, default=str, skipkeys=True, allow_nan=False)
     except ValueError:
         # Python reads NaN from a model's arguments, and would write it as text that is not JSON.
-        return json.dumps(json.loads(json.dumps(request, default=str, skipkeys=True), parse_constant=str))
+        return json.dumps(
+            json.loads(json.dumps(request, default=str, skipkeys=True), parse_constant=str)
+        )
 
 
 def working_directory() -> str:
@@ -158,7 +162,10 @@ class Client:
         if "message" in answer:
             with contextlib.suppress(OSError, ValueError):
                 # A headless Hermes points sys.stderr at nothing.
-                print(answer["message"], file=sys.stderr if sys.stderr and sys.stderr.isatty() else sys.__stderr__)
+                print(
+                    answer["message"],
+                    file=sys.stderr if sys.stderr and sys.stderr.isatty() else sys.__stderr__,
+                )
         return answer
 
     def _answer(self, event: str, request: Fields) -> Fields:
@@ -173,7 +180,9 @@ class Client:
         if "answer" in attempt:
             return dict(attempt["answer"])
         if missing:
-            message = "[nxthooks] No hook is running: the runtime is missing. Run `nxthooks install`."
+            message = (
+                "[nxthooks] No hook is running: the runtime is missing. Run `nxthooks install`."
+            )
             return {} if said else {"message": message}
         fault = f"[nxthooks] The dispatcher gave no verdict on {event}: {attempt.get('error', 'it was replaced')}."
         if attempt.get("guarded", event in self._guarded):

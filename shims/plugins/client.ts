@@ -63,7 +63,10 @@ class Child {
     child.on(
       "close",
       (code, signal) =>
-        this.#ended({ error: `it ended with ${signal ?? `exit ${code}`}`, missing: code === NOT_FOUND }),
+        this.#ended({
+          error: `it ended with ${signal ?? `exit ${code}`}`,
+          missing: code === NOT_FOUND,
+        }),
     );
     child.stdin.on("error", () => {});
     let unfinished = "";
@@ -74,7 +77,9 @@ class Child {
       for (const line of lines) this.#receive(line);
     });
     // Only the timer of a request in flight keeps the harness alive. Bun's stdin has no unref.
-    for (const handle of [child, child.stdin, child.stdout]) (handle as { unref?(): void }).unref?.();
+    for (const handle of [child, child.stdin, child.stdout]) {
+      (handle as { unref?(): void }).unref?.();
+    }
   }
 
   send(request: { event: string; waitMs: number }, pickupMs: number): Promise<Attempt> {
@@ -127,7 +132,10 @@ class Child {
     const { pid, exitCode, signalCode } = this.#process;
     if (pid === undefined || exitCode !== null || signalCode !== null) return;
     if (process.platform !== "win32") this.#process.kill("SIGKILL");
-    else spawn("taskkill", ["/pid", `${pid}`, "/t", "/f"], { stdio: "ignore" }).on("error", () => {});
+    else {spawn("taskkill", ["/pid", `${pid}`, "/t", "/f"], { stdio: "ignore" }).on(
+        "error",
+        () => {},
+      );}
   }
 }
 
@@ -151,12 +159,17 @@ export class Client {
     if (!attempt.answer && !attempt.pickedUp) attempt = await this.#try(request, SILENCE_MS);
     if (attempt.guarded) this.#guarded.add(event);
     const said = this.#saidMissing;
-    this.#saidMissing = !attempt.answer && !attempt.pickedUp && (attempt.missing || !existsSync(this.#program));
+    this.#saidMissing = !attempt.answer && !attempt.pickedUp &&
+      (attempt.missing || !existsSync(this.#program));
     if (attempt.answer) return attempt.answer;
     if (this.#saidMissing) {
-      return said ? {} : { message: "[nxthooks] No hook is running: the runtime is missing. Run `nxthooks install`." };
+      return said ? {} : {
+        message: "[nxthooks] No hook is running: the runtime is missing. Run `nxthooks install`.",
+      };
     }
-    const fault = `[nxthooks] The dispatcher gave no verdict on ${event}: ${attempt.error ?? "it was replaced"}.`;
+    const fault = `[nxthooks] The dispatcher gave no verdict on ${event}: ${
+      attempt.error ?? "it was replaced"
+    }.`;
     return attempt.guarded ?? this.#guarded.has(event)
       ? { block: `${fault} A fail-closed hook applies, so this is blocked.` }
       : { message: `${fault} Its hooks were skipped.` };
@@ -164,7 +177,9 @@ export class Client {
 
   async #try(request: { event: string; waitMs: number }, pickupMs: number): Promise<Attempt> {
     try {
-      if (!this.#child || this.#child.retired) this.#child = new Child(this.#program, this.#harness);
+      if (!this.#child || this.#child.retired) {
+        this.#child = new Child(this.#program, this.#harness);
+      }
       return await this.#child.send(request, pickupMs);
     } catch (error) {
       return { error: String(error) };
@@ -174,12 +189,19 @@ export class Client {
 
 /** One value for the whole process: a harness may load its plugins more than once. */
 export function shared<T>(name: string, create: () => T): T {
-  return (globalThis as unknown as Record<symbol, T>)[Symbol.for(`nxthooks.1.${name}`)] ??= create();
+  return (globalThis as unknown as Record<symbol, T>)[Symbol.for(`nxthooks.1.${name}`)] ??=
+    create();
 }
 
 /** A result's blocks with new text in place of the old. Images and sound stay. */
-export function withText(blocks: Record<string, unknown>[], text: string): Record<string, unknown>[] {
-  return [{ type: "text", text }, ...blocks.filter(({ type }) => type === "image" || type === "audio")];
+export function withText(
+  blocks: Record<string, unknown>[],
+  text: string,
+): Record<string, unknown>[] {
+  return [
+    { type: "text", text },
+    ...blocks.filter(({ type }) => type === "image" || type === "audio"),
+  ];
 }
 
 /** Harnesses run a tool with the object that they showed us, so new arguments must go into that object. */

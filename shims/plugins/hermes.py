@@ -20,7 +20,9 @@ _subagents: dict[str, Fields] = {}
 _briefings: dict[str, str] = {}
 # Sessions whose stop hooks have let this turn end already.
 _released: set[str] = set()
-_running_call: contextvars.ContextVar[str | None] = contextvars.ContextVar("nxthooks_call", default=None)
+_running_call: contextvars.ContextVar[str | None] = contextvars.ContextVar(
+    "nxthooks_call", default=None
+)
 
 
 def _directory(task_id: str | None) -> str:
@@ -35,7 +37,10 @@ def _asks_the_user() -> bool:
     """With approvals off, or in a scheduled job that may approve, Hermes would say yes in the user's place."""
     try:
         approval = sys.modules["tools.approval"]
-        unattended = os.environ.get("HERMES_CRON_SESSION") and approval._get_cron_approval_mode() == "approve"
+        unattended = (
+            os.environ.get("HERMES_CRON_SESSION")
+            and approval._get_cron_approval_mode() == "approve"
+        )
         return not (unattended or approval.is_approval_bypass_active())
     except Exception:
         return False
@@ -53,7 +58,11 @@ def _skill_folder(args: Fields) -> str | None:
     try:
         skills = sys.modules["tools.skill_manager_tool"]
         found = skills._find_skill(args["name"])
-        return str(found["path"] if found else skills._resolve_skill_dir(args["name"], args.get("category")))
+        return str(
+            found["path"]
+            if found
+            else skills._resolve_skill_dir(args["name"], args.get("category"))
+        )
     except Exception:
         return None
 
@@ -133,7 +142,11 @@ def post_llm_call(**fields: Any) -> None:
 def subagent_start(**fields: Any) -> None:
     parent, child = fields.get("parent_session_id", ""), fields.get("child_session_id", "")
     root = _subagents.get(parent, {}).get("session_id", parent)
-    _subagents[child] = {"session_id": root, "agent_id": child, "agent_type": fields.get("child_role")}
+    _subagents[child] = {
+        "session_id": root,
+        "agent_id": child,
+        "agent_type": fields.get("child_role"),
+    }
     _briefings[child] = _relay("subagent_start", {**fields, "session_id": child}).get("context", "")
 
 

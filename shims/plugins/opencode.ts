@@ -67,7 +67,12 @@ function server({ client: api, directory }: { client: Api; directory: string }):
   async function relay(event: string, id: string, fields: object = {}): Promise<Answer> {
     const { root, agent } = await sessionOf(id);
     const who = root ? { session_id: root, agent_id: id, agent_type: agent } : { session_id: id };
-    const answer = await client.ask(event, { ...fields, ...who, cwd: directory, mcp_servers: mcpServers });
+    const answer = await client.ask(event, {
+      ...fields,
+      ...who,
+      cwd: directory,
+      mcp_servers: mcpServers,
+    });
     if (answer.message) show(answer.message);
     if (answer.halt !== undefined) {
       show(answer.halt);
@@ -94,9 +99,15 @@ function server({ client: api, directory }: { client: Api; directory: string }):
     return said;
   }
 
-  async function answerPermission(request: Fields & { id: string; sessionID: string; tool?: ToolInput }) {
+  async function answerPermission(
+    request: Fields & { id: string; sessionID: string; tool?: ToolInput },
+  ) {
     const call = running.get(request.tool?.callID ?? "");
-    const { block, approve } = await relay("permission_request", request.sessionID, { ...request, tool: "", ...call });
+    const { block, approve } = await relay("permission_request", request.sessionID, {
+      ...request,
+      tool: "",
+      ...call,
+    });
     if (!block && !approve) {
       return relay("notification", request.sessionID, { ...request, tool: "", type: "permission" });
     }
@@ -137,7 +148,12 @@ function server({ client: api, directory }: { client: Api; directory: string }):
       case "message.part.updated": {
         const { type, tool, callID, sessionID, state } = properties.part as ToolPart;
         if (type !== "tool" || state.status !== "error" || !running.delete(callID)) return;
-        const note = relay("after_tool_failure", sessionID, { tool, callID, args: state.input, error: state.error });
+        const note = relay("after_tool_failure", sessionID, {
+          tool,
+          callID,
+          args: state.input,
+          error: state.error,
+        });
         failureNotes.set(callID, note);
         return (await note).context ?? failureNotes.delete(callID);
       }
@@ -146,26 +162,44 @@ function server({ client: api, directory }: { client: Api; directory: string }):
 
   return Promise.resolve({
     // The config holds API keys, so only these names leave it.
-    config: ({ mcp }: { mcp?: Fields }) => Promise.resolve(void (mcpServers = Object.keys(mcp ?? {}))),
+    config: ({ mcp }: { mcp?: Fields }) =>
+      Promise.resolve(void (mcpServers = Object.keys(mcp ?? {}))),
 
     event: ({ event }: { event: { type: string; properties: Fields } }) =>
       Promise.resolve(inBackground(onBus(event.type, event.properties))),
 
-    async "chat.message"({ sessionID }: ToolInput, { message, parts }: { message: Info; parts: Part[] }) {
+    async "chat.message"(
+      { sessionID }: ToolInput,
+      { message, parts }: { message: Info; parts: Part[] },
+    ) {
       const session = await sessionOf(sessionID);
-      const { root, starting: source } = Object.assign(session, { agent: message.agent, model: message.model });
+      const { root, starting: source } = Object.assign(session, {
+        agent: message.agent,
+        model: message.model,
+      });
       Object.assign(session, { turn: "running", prompted: true, starting: undefined });
       const typed = parts.filter(({ synthetic }) => !synthetic);
       const prompt = typed.flatMap(({ text }) => text ?? []).join("\n");
-      const start = source ? await relay(root ? "subagent_start" : "session_start", sessionID, { source }) : {};
+      const start = source
+        ? await relay(root ? "subagent_start" : "session_start", sessionID, { source })
+        : {};
       const { block, context } = root || typed.length === 0
         ? {} as Answer
         : await relay("prompt_submit", sessionID, { prompt });
-      const added = { id: `${parts.at(-1)?.id ?? "prt_"}nxt`, sessionID, messageID: message.id, type: "text" };
+      const added = {
+        id: `${parts.at(-1)?.id ?? "prt_"}nxt`,
+        sessionID,
+        messageID: message.id,
+        type: "text",
+      };
       if (block) {
         // A throw here would hide the reason, so it waits for `chat.params`. The prompt itself must not be stored.
         blockedPrompts.set(message.id, block);
-        parts.splice(0, parts.length, { ...added, id: `${added.id}0`, text: "[A hook blocked this prompt.]" });
+        parts.splice(0, parts.length, {
+          ...added,
+          id: `${added.id}0`,
+          text: "[A hook blocked this prompt.]",
+        });
       }
       const text = [start.context, context].filter(Boolean).join("\n\n");
       if (text) parts.push({ ...added, id: `${added.id}1`, text, synthetic: true });
@@ -177,7 +211,10 @@ function server({ client: api, directory }: { client: Api; directory: string }):
     },
 
     async "tool.execute.before"(input: ToolInput, output: { args: Fields }) {
-      const { block, halt, args } = await relay("before_tool", input.sessionID, { ...input, args: output.args });
+      const { block, halt, args } = await relay("before_tool", input.sessionID, {
+        ...input,
+        args: output.args,
+      });
       if ((block ?? halt) !== undefined) throw new Error(block ?? halt);
       if (args) overwrite(output.args, args);
       running.set(input.callID, { ...input, args: output.args });
@@ -188,8 +225,10 @@ function server({ client: api, directory }: { client: Api; directory: string }):
       result: { output?: string; content?: Fields[]; metadata?: Fields } = {},
     ) {
       running.delete(input.callID);
-      const subagent = input.tool === "task" && !result.metadata?.background && result.metadata?.sessionId;
-      const more = subagent && await settle("subagent_stop", subagent as string).catch(() => undefined);
+      const subagent = input.tool === "task" && !result.metadata?.background &&
+        result.metadata?.sessionId;
+      const more = subagent &&
+        await settle("subagent_stop", subagent as string).catch(() => undefined);
       if (more) result.output += `\n\n${more}`;
       const { output, context } = await relay("after_tool", input.sessionID, { ...input, result });
       // An MCP tool's result is read from `content` alone.
@@ -202,7 +241,10 @@ function server({ client: api, directory }: { client: Api; directory: string }):
     },
 
     // A failed call has no hook of its own, and what is added here is not stored, so each request gets it anew.
-    async "experimental.chat.messages.transform"(_input: Fields, { messages }: { messages: { parts: ToolPart[] }[] }) {
+    async "experimental.chat.messages.transform"(
+      _input: Fields,
+      { messages }: { messages: { parts: ToolPart[] }[] },
+    ) {
       if (failureNotes.size === 0) return;
       for (const part of messages.flatMap(({ parts }) => parts)) {
         const { context } = await failureNotes.get(part.callID) ?? {};
@@ -217,7 +259,8 @@ function server({ client: api, directory }: { client: Api; directory: string }):
       if (session.turn === "failed") session.turn = "running";
     },
 
-    "experimental.session.compacting": ({ sessionID }: ToolInput) => relay("before_compact", sessionID),
+    "experimental.session.compacting": ({ sessionID }: ToolInput) =>
+      relay("before_compact", sessionID),
 
     async dispose() {
       while (background.size > 0) await Promise.all(background);

@@ -12,7 +12,11 @@ interface Context {
     confirm(title: string, text: string): Promise<boolean>;
     select(title: string, options: string[]): Promise<string | undefined>;
   };
-  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined; getEntries(): Fields[] };
+  sessionManager: {
+    getSessionId(): string;
+    getSessionFile(): string | undefined;
+    getEntries(): Fields[];
+  };
 }
 
 interface Pi {
@@ -43,7 +47,12 @@ export default function nxthooks(pi: Pi): void {
     pi.sendMessage({ customType: "nxthooks", content, display: false }, { triggerTurn: false });
   }
 
-  async function relay(name: string, event: object, ctx: Context, preflight?: true): Promise<Answer> {
+  async function relay(
+    name: string,
+    event: object,
+    ctx: Context,
+    preflight?: true,
+  ): Promise<Answer> {
     const answer = await client.ask(name, {
       ...event,
       cwd: ctx.cwd,
@@ -101,10 +110,13 @@ export default function nxthooks(pi: Pi): void {
     return { cancel: true };
   });
 
-  pi.on<Fields & { compactionEntry?: Fields }>("session_compact", async ({ type, reason, compactionEntry }, ctx) => {
-    await relay("after_compact", { type, reason, summary: compactionEntry?.summary }, ctx);
-    await relay("session_start", { type, reason: "compact" }, ctx);
-  });
+  pi.on<Fields & { compactionEntry?: Fields }>(
+    "session_compact",
+    async ({ type, reason, compactionEntry }, ctx) => {
+      await relay("after_compact", { type, reason, summary: compactionEntry?.summary }, ctx);
+      await relay("session_start", { type, reason: "compact" }, ctx);
+    },
+  );
 
   pi.on<Settling>("agent_before_settle", async ({ context, entries, ...event }, ctx) => {
     const last = context?.contextMessages?.findLast(({ role }) => role === "assistant");

@@ -9,6 +9,8 @@ import re
 import sys
 
 call = json.load(sys.stdin)
-if call["tool_name"] == "Bash" and re.search(r"rm -rf /(\s|$)", call["tool_input"].get("command", "")):
+if call["tool_name"] == "Bash" and re.search(
+    r"rm -rf /(\s|$)", call["tool_input"].get("command", "")
+):
     print("That would delete everything.", file=sys.stderr)
     sys.exit(2)

@@ -7,7 +7,13 @@ interface Builtin {
 
 /** Keyed by the built-in's table in config.toml. Each loads only when it is selected. */
 export const BUILTINS: Readonly<Record<string, Builtin>> = {
-  secrets: { declaration: () => import("./secrets/declaration.ts"), code: () => import("./secrets/mod.ts") },
-  snapshots: { declaration: () => import("./snapshots/declaration.ts"), code: () => import("./snapshots/mod.ts") },
+  secrets: {
+    declaration: () => import("./secrets/declaration.ts"),
+    code: () => import("./secrets/mod.ts"),
+  },
+  snapshots: {
+    declaration: () => import("./snapshots/declaration.ts"),
+    code: () => import("./snapshots/mod.ts"),
+  },
   lint: { declaration: () => import("./lint/declaration.ts"), code: () => import("./lint/mod.ts") },
 };

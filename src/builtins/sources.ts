@@ -4,7 +4,7 @@ import type { Machine } from "../system/machine.ts";
 import { runProcess } from "../system/process.ts";
 import { usersEnvironment } from "../system/self.ts";
 import { which } from "../system/which.ts";
-import { LARGEST_FILE } from "./secrets/destinations.ts";
+import { MAX_FILE_BYTES } from "./secrets/destinations.ts";
 
 /** A binary file is no source. One past the size limit has no text. */
 export interface Source {
@@ -17,15 +17,22 @@ export interface Source {
 const NO_BLOB = /^0+$/;
 const SUBMODULE_MODE = "160000";
 
-async function git(args: string[], { machine, cwd, stdin }: { machine: Machine; cwd: string; stdin?: string }) {
+async function git(
+  args: string[],
+  { machine, cwd, stdin }: { machine: Machine; cwd: string; stdin?: string },
+) {
   const program = which("git", machine);
   // Inside a commit hook, git's variables name the index that is being committed.
   const launch = { cwd, stdin, env: usersEnvironment(), clearEnv: true };
-  return program ? await runProcess([program, "-c", "core.fsmonitor=false", ...args], launch) : undefined;
+  return program
+    ? await runProcess([program, "-c", "core.fsmonitor=false", ...args], launch)
+    : undefined;
 }
 
 function sourceOf(path: string, bytes: Uint8Array, before?: Uint8Array): Source[] {
-  return bytes.subarray(0, 8000).includes(0) ? [] : [{ path, text: toText(bytes), before: before && toText(before) }];
+  return bytes.subarray(0, 8000).includes(0)
+    ? []
+    : [{ path, text: toText(bytes), before: before && toText(before) }];
 }
 
 /** Below a folder, what git ignores is left out, and links are not followed. */
@@ -34,7 +41,11 @@ export async function* sourcesAt(path: string, machine: Machine): AsyncGenerator
   if (!info) throw new Error(`${path} does not exist`);
   for (const file of info.isDirectory ? await filesBelow(path, machine) : [path]) {
     const { isFile, size = 0 } = stat(file) ?? {};
-    if (isFile) yield* size > LARGEST_FILE ? [{ path: file }] : sourceOf(file, readBytes(file) ?? new Uint8Array());
+    if (isFile) {
+      yield* size > MAX_FILE_BYTES
+        ? [{ path: file }]
+        : sourceOf(file, readBytes(file) ?? new Uint8Array());
+    }
   }
 }
 
@@ -61,7 +72,9 @@ export async function* stagedSources(project: string, machine: Machine): AsyncGe
   async function output(args: string[], stdin?: string): Promise<Uint8Array> {
     const ending = await git(args, { machine, cwd: project, stdin });
     if (ending?.code === 0) return ending.stdout;
-    throw new Error(`Cannot read what is staged: ${ending ? toText(ending.stderr).trim() : "git is not on PATH"}`);
+    throw new Error(
+      `Cannot read what is staged: ${ending ? toText(ending.stderr).trim() : "git is not on PATH"}`,
+    );
   }
 
   await output(["rev-parse", "--git-dir"]);
@@ -74,7 +87,9 @@ export async function* stagedSources(project: string, machine: Machine): AsyncGe
     "--find-renames",
     "--diff-filter=AMRT",
   ]);
-  const changes = [...toText(listing).matchAll(/:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0[^\0]*|\w+)\0([^\0]*)\0/g)]
+  const changes = [
+    ...toText(listing).matchAll(/:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0[^\0]*|\w+)\0([^\0]*)\0/g),
+  ]
     .filter(([, , mode]) => mode !== SUBMODULE_MODE)
     .map(([, oldMode, , before = "", after = "", path]) => ({
       path: `${project}/${path}`,
@@ -94,6 +109,6 @@ export async function* stagedSources(project: string, machine: Machine): AsyncGe
   }
   for (const { path, blobs } of changes) {
     const [after, before] = blobs.map(nextBlob);
-    yield* after!.length > LARGEST_FILE ? [{ path }] : sourceOf(path, after!, before);
+    yield* after!.length > MAX_FILE_BYTES ? [{ path }] : sourceOf(path, after!, before);
   }
 }

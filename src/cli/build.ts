@@ -17,7 +17,10 @@ export const register: Register = (program, machine) => {
     .option("--out <dir>", "write <dir>/<id>/hook.mjs", "dist/hooks")
     .option("--dry-run", "build, and write nothing")
     .option("--json", "print JSON")
-    .addHelpText("after", examples("nxthooks build", "nxthooks build tools/policy/hook.ts --out .nxt/hooks.d"))
+    .addHelpText(
+      "after",
+      examples("nxthooks build", "nxthooks build tools/policy/hook.ts --out .nxt/hooks.d"),
+    )
     .action(async (paths: string[], options: Options) => {
       const { buildHook, sourcesAt } = await import("../directory/authoring/build.ts");
       const absolute = (path: string): string => resolvePath(path, { ...machine, cwd: Deno.cwd() });
@@ -28,7 +31,9 @@ export const register: Register = (program, machine) => {
         const folder = `${absolute(options.out)}/${built.name}`;
         const other = byFolder.get(folder)?.source;
         if (other) throw new Error(`${other} and ${source} would both go to ${folder}. Rename one`);
-        if (source === `${folder}/hook.mjs`) throw new Error(`${source} would be overwritten. Choose another --out`);
+        if (source === `${folder}/hook.mjs`) {
+          throw new Error(`${source} would be overwritten. Choose another --out`);
+        }
         byFolder.set(folder, built);
       }
       const hooks = [...byFolder].map(([folder, { name, source, packages, files }]) => {
@@ -36,7 +41,9 @@ export const register: Register = (program, machine) => {
           if (text === undefined) remove(`${folder}/${file}`);
           else writeShared(`${folder}/${file}`, text);
         }
-        for (const { id, texts } of packages) if (texts.length === 0) printError(`warning: ${id} has no licence file`);
+        for (const { id, texts } of packages) {
+          if (texts.length === 0) printError(`warning: ${id} has no licence file`);
+        }
         const written = Object.keys(files).filter((file) => files[file] !== undefined);
         return {
           name,
@@ -46,6 +53,10 @@ export const register: Register = (program, machine) => {
         };
       });
       const verb = options.dryRun ? "would write" : "wrote";
-      report({ hooks }, options, () => hooks.flatMap(({ files }) => files.map((file) => printable(`${verb} ${file}`))));
+      report(
+        { hooks },
+        options,
+        () => hooks.flatMap(({ files }) => files.map((file) => printable(`${verb} ${file}`))),
+      );
     });
 };

@@ -3,8 +3,8 @@ import type { Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
 import { whyOff } from "../core/select.ts";
 import type { Problem } from "../directory/directory.ts";
-import { type Fitness, fitnessOf, GRADES } from "../directory/fitness.ts";
-import { aboutHook, nativeNames } from "../directory/idle_keys.ts";
+import { type Fitness, fitnessOf, GRADES } from "../directory/compatibility.ts";
+import { aboutHook, nativeNames } from "../directory/ineffective_keys.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { didYouMean, error, warning } from "../directory/validate.ts";
 import { commandLine } from "../dispatch/launch.ts";
@@ -33,7 +33,12 @@ interface Target {
   readonly wired?: (event: EventName) => boolean;
 }
 
-const PAINT = { native: color.green, transformed: color.green, degraded: color.yellow, unsupported: color.red };
+const PAINT = {
+  native: color.green,
+  transformed: color.green,
+  degraded: color.yellow,
+  unsupported: color.red,
+};
 
 /** Those asked for, else those on this machine, else all. */
 async function targetsFor({ harnesses, all }: Options, machine: Machine): Promise<Target[]> {
@@ -49,7 +54,8 @@ async function targetsFor({ harnesses, all }: Options, machine: Machine): Promis
     if (!isOnRecord(site, installation)) return { harness: site.harness };
     const slots = (await planSite(site, "keep", installation)).flatMap((plan) => plan.slots);
     const wired = (event: EventName): boolean =>
-      isPortable(event) || slots.some(({ state, stanza }) => state !== "missing" && (stanza?.event ?? event) === event);
+      isPortable(event) ||
+      slots.some(({ state, stanza }) => state !== "missing" && (stanza?.event ?? event) === event);
     return { harness: site.harness, wired };
   }));
 }
@@ -57,7 +63,9 @@ async function targetsFor({ harnesses, all }: Options, machine: Machine): Promis
 function problemsOf(hook: Hook, harnesses: readonly Harness[], machine: Machine): Problem[] {
   const complaints = nativeNames(hook, harnesses);
   try {
-    if (hook.action.kind === "source" || hook.action.kind === "command") commandLine(hook.action, machine);
+    if (hook.action.kind === "source" || hook.action.kind === "command") {
+      commandLine(hook.action, machine);
+    }
   } catch (cause) {
     complaints.push((hook.provider ? warning : error)(messageOf(cause)));
   }
@@ -73,7 +81,10 @@ function hookLines(name: string, harnesses: Readonly<Record<string, Fitness>>): 
       `  ${PAINT[grade](grade.padEnd(11))}  ${group.map(([id]) => id).join(", ")}${why}`
     );
   });
-  return [color.bold(printable(name)), ...lines.length > 0 ? lines : ["  runs on none of these harnesses"]];
+  return [
+    color.bold(printable(name)),
+    ...lines.length > 0 ? lines : ["  runs on none of these harnesses"],
+  ];
 }
 
 async function check(options: Options, machine: Machine): Promise<void> {
@@ -82,13 +93,23 @@ async function check(options: Options, machine: Machine): Promise<void> {
   const notices = noticesFor(directory, project);
   const known = await Promise.all(HARNESS_IDS.map(async (id) => (await loadHarness(id))!));
   const targets = await targetsFor(options, machine);
-  const own = directory.hooks.filter((hook) => hook.tier !== "builtin" && !whyOff(hook, Date.now()));
-  const problems = [...directory.problems, ...own.flatMap((hook) => problemsOf(hook, known, machine))];
+  const own = directory.hooks.filter((hook) =>
+    hook.tier !== "builtin" && !whyOff(hook, Date.now())
+  );
+  const problems = [
+    ...directory.problems,
+    ...own.flatMap((hook) => problemsOf(hook, known, machine)),
+  ];
   const hooks = own.map((hook) => {
-    const graded = targets.map(({ harness, wired }) => [harness.id, fitnessOf(hook, harness, wired)] as const);
+    const graded = targets.map(({ harness, wired }) =>
+      [harness.id, fitnessOf(hook, harness, wired)] as const
+    );
     return {
       name: hook.name,
-      harnesses: Object.fromEntries(graded.filter(([, fitness]) => fitness)) as Record<string, Fitness>,
+      harnesses: Object.fromEntries(graded.filter(([, fitness]) => fitness)) as Record<
+        string,
+        Fitness
+      >,
     };
   });
   const errors = problems.filter(({ severity }) => severity === "error").length;
@@ -109,8 +130,14 @@ export const register: Register = (program, machine) => {
     .description("validate your hooks, and say how well each carries over to each harness")
     .option("--harnesses <id...>", "these harnesses, in place of those on this machine")
     .option("--all", "every harness")
-    .option("--strict", "also fail on degraded and unsupported, and on project hooks that wait for trust")
+    .option(
+      "--strict",
+      "also fail on degraded and unsupported, and on project hooks that wait for trust",
+    )
     .option("--json", "print JSON")
-    .addHelpText("after", examples("nxthooks check", "nxthooks check --strict --harnesses claude-code codex"))
+    .addHelpText(
+      "after",
+      examples("nxthooks check", "nxthooks check --strict --harnesses claude-code codex"),
+    )
     .action((options: Options) => check(options, machine));
 };

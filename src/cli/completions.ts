@@ -38,7 +38,10 @@ async function candidates(
   before: readonly string[],
   hookNames: () => Promise<string[]>,
 ): Promise<string[]> {
-  const command = before.reduce((at, word) => at.commands.find((child) => child.name() === word) ?? at, program);
+  const command = before.reduce(
+    (at, word) => at.commands.find((child) => child.name() === word) ?? at,
+    program,
+  );
   const awaited = command.options.find(({ long, required }) => required && long === before.at(-1));
   if (awaited?.long === "--hook") return await hookNames();
   if (awaited) return awaited.argChoices ?? [...lookUp(VALUES, awaited.name()) ?? []];
@@ -53,7 +56,10 @@ async function candidates(
 
 export const register: Register = (program, machine) => {
   async function hookNames(): Promise<string[]> {
-    const { hooks } = await (await import("../directory/load.ts")).loadDirectory(machine, currentProject(machine));
+    const { hooks } = await (await import("../directory/load.ts")).loadDirectory(
+      machine,
+      currentProject(machine),
+    );
     // A shell would run what it finds in some names.
     return hooks.map(({ name }) => name).filter((name) => /^[\w./-]+$/.test(name));
   }
@@ -62,11 +68,16 @@ export const register: Register = (program, machine) => {
     .description("print a completion script for a shell")
     .addArgument(new Argument("[shell...]", Object.keys(SCRIPTS).join(", ")))
     .option("--after", "print what may follow the given words")
-    .addHelpText("after", examples('eval "$(nxthooks completions bash)"', "nxthooks completions fish | source"))
+    .addHelpText(
+      "after",
+      examples('eval "$(nxthooks completions bash)"', "nxthooks completions fish | source"),
+    )
     .action(async (words: string[], { after }: { after?: boolean }) => {
       if (after) return print(...await candidates(program, words, hookNames));
       const [shell = ""] = words;
-      if (!Object.hasOwn(SCRIPTS, shell)) throw new Error(`name a shell: ${Object.keys(SCRIPTS).join(", ")}`);
+      if (!Object.hasOwn(SCRIPTS, shell)) {
+        throw new Error(`name a shell: ${Object.keys(SCRIPTS).join(", ")}`);
+      }
       print(SCRIPTS[shell]!);
     });
 };

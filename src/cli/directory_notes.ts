@@ -8,6 +8,7 @@ export function describeProblem({ file, message, severity }: Problem, home: stri
 
 /** Why hooks that look fine do not run in this project. */
 export function noticesFor({ notice, config }: Directory, project: string): string[] {
-  const outside = "[nxthooks] This project is outside your [scope], so only library hooks run here.";
+  const outside =
+    "[nxthooks] This project is outside your [scope], so only library hooks run here.";
   return [...notice ? [printable(notice)] : [], ...isInScope(project, config) ? [] : [outside]];
 }

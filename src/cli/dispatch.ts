@@ -9,10 +9,15 @@ export const register: Register = (program) => {
     .option("--event <event>", "the same as the argument")
     .option("--out <format>", "json, or native for the harness's own answer", "json")
     .option("--preflight", "run only pi_preflight hooks")
-    .option("--deadline-ms <n>", "answer within this time; an enforce hook that is cut short blocks")
+    .option(
+      "--deadline-ms <n>",
+      "answer within this time; an enforce hook that is cut short blocks",
+    )
     .addHelpText(
       "after",
-      examples(`echo '{"tool": "Bash", "args": {"command": "ls"}}' | nxthooks dispatch --harness ci before_tool`),
+      examples(
+        `echo '{"tool": "Bash", "args": {"command": "ls"}}' | nxthooks dispatch --harness ci before_tool`,
+      ),
     );
   program.command("serve")
     .description("answer events as JSON lines on stdio, for a harness's plugin")

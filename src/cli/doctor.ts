@@ -20,7 +20,9 @@ export const register: Register = (program, machine) => {
       const findings = [...verified.findings];
       // A runtime that is not as we installed it is not started.
       if (!findings.some((finding) => isGap(finding) && finding.subject === "runtime")) {
-        for (const harness of verified.harnesses) findings.push(...await proveBlock(harness, installation));
+        for (const harness of verified.harnesses) {
+          findings.push(...await proveBlock(harness, installation));
+        }
         findings.push(...await tryHooks(installation));
       }
       const ok = !findings.some(isGap);

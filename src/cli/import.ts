@@ -23,13 +23,18 @@ interface Options {
 
 export const register: Register = (program, machine) => {
   program.command("import")
-    .description("move the hooks that you have in Claude Code, Codex, Neox and Nova into the directory")
+    .description(
+      "move the hooks that you have in Claude Code, Codex, Neox and Nova into the directory",
+    )
     .option("--project", "also move this project's hooks, editing its files")
     .option("--undo", "put back everything that was imported")
     .option("-y, --yes", "do not ask")
     .option("--dry-run", "only show what would change")
     .option("--json", "print JSON")
-    .addHelpText("after", examples("nxthooks import", "nxthooks import --project --dry-run", "nxthooks import --undo"))
+    .addHelpText(
+      "after",
+      examples("nxthooks import", "nxthooks import --project --dry-run", "nxthooks import --undo"),
+    )
     .action((options: Options) => (options.undo ? undo : importHooks)(options, machine));
 };
 
@@ -43,7 +48,9 @@ async function importHooks(options: Options, machine: Machine): Promise<void> {
   const notes = plan.moving.size === 0 ? [] : [
     "Once moved, they run on every harness that nxthooks is wired into.",
     ...[...plan.moving.keys()].some(({ source }) => source.project)
-      ? ["The project's hooks are trusted for you. Others who work on it need nxthooks, and `nxthooks trust`."]
+      ? [
+        "The project's hooks are trusted for you. Others who work on it need nxthooks, and `nxthooks trust`.",
+      ]
       : [],
   ];
   if (!json) print(...preview(plan, machine), ...notes);
@@ -52,13 +59,28 @@ async function importHooks(options: Options, machine: Machine): Promise<void> {
   // Each edit checks that its file is still as it was shown.
   if (imported) await exclusively(machine, () => runInOrder(plan.steps));
   if (wanted && !imported) exitWith(1);
-  const hooks = [...plan.moving].map(([found, { name, path }]) => ({ ...described(found), name, manifest: path }));
-  const left = plan.staying.map((found) => ({ ...described(found), why: maskSecrets(found.stays!) }));
+  const hooks = [...plan.moving].map(([found, { name, path }]) => ({
+    ...described(found),
+    name,
+    manifest: path,
+  }));
+  const left = plan.staying.map((found) => ({
+    ...described(found),
+    why: maskSecrets(found.stays!),
+  }));
   report({ imported, dryRun, hooks, left, notes, steps: plan.steps }, options, () => {
     if (plan.moving.size === 0) return ["Nothing to import."];
     if (dryRun) return stepLines(plan.steps, machine);
-    if (imported) return ["Imported. Restart any agent that is running. `nxthooks import --undo` puts them back."];
-    return [`Nothing was imported.${Deno.stdin.isTerminal() ? "" : " With no terminal to ask at, pass --yes."}`];
+    if (imported) {
+      return [
+        "Imported. Restart any agent that is running. `nxthooks import --undo` puts them back.",
+      ];
+    }
+    return [
+      `Nothing was imported.${
+        Deno.stdin.isTerminal() ? "" : " With no terminal to ask at, pass --yes."
+      }`,
+    ];
   });
 }
 
@@ -72,7 +94,9 @@ function preview({ moving, staying }: ImportPlan, { home }: Machine): string[] {
   return [...byFile].flatMap(([path, found]) => [
     color.bold(safe(shortenHome(path, home))),
     ...found.flatMap((one) => [
-      `  ${one.stays ? color.yellow("stays") : color.green("moves")}  ${safe(`${one.event}  ${one.runs}`)}`,
+      `  ${one.stays ? color.yellow("stays") : color.green("moves")}  ${
+        safe(`${one.event}  ${one.runs}`)
+      }`,
       color.dim(`         ${safe(one.stays ?? `as ${moving.get(one)!.name}`)}`),
     ]),
     "",
@@ -84,7 +108,9 @@ async function undo(options: Options, machine: Machine): Promise<void> {
   const { steps, findings } = dryRun
     ? await undoImports(machine, { dryRun })
     : await exclusively(machine, () => undoImports(machine));
-  const result = steps.length > 0 ? "Put back. Restart any agent that is running." : "Nothing has been imported.";
+  const result = steps.length > 0
+    ? "Put back. Restart any agent that is running."
+    : "Nothing has been imported.";
   report({ dryRun, steps, findings }, options, () => [
     ...findingLines(findings, machine),
     ...dryRun ? stepLines(steps, machine) : [result],
@@ -101,7 +127,12 @@ export async function offerUndo(
   const subject = "import";
   const hooks = `${count} imported hook${count === 1 ? "" : "s"}`;
   if (!(undoImport ?? (!dryRun && !json && askUser(`Put ${hooks} back where they came from?`)))) {
-    return [{ level: "warn", subject, message: `${hooks} will not run`, fix: "run `nxthooks import --undo`" }];
+    return [{
+      level: "warn",
+      subject,
+      message: `${hooks} will not run`,
+      fix: "run `nxthooks import --undo`",
+    }];
   }
   if (dryRun) return [{ level: "note", subject, message: `${hooks} would be put back` }];
   const { findings } = await exclusively(machine, () => undoImports(machine));

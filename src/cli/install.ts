@@ -24,17 +24,29 @@ export const register: Register = (program, machine) => {
   program.command("install")
     .description("copy this program into place, and wire every harness on this machine to it")
     .option("--harnesses [ids...]", "wire these, found or not; others are left as they are")
-    .option("--approve", "also take the step that a harness waits for: trust in Codex, enabling in Hermes")
+    .option(
+      "--approve",
+      "also take the step that a harness waits for: trust in Codex, enabling in Hermes",
+    )
     .option("--keep-newer", "keep the installed runtime where it is newer than this program")
     .option("--from <path>", "install another copy of nxthooks: its binary, or a built checkout")
     .option("--dry-run", "list the changes, and make none")
     .option("--json", "print the report as JSON")
-    .addHelpText("after", examples("nxthooks install --approve", "nxthooks install --harnesses claude-code codex"))
-    .action((flags: Flags) => flags.from === undefined ? run(flags, machine) : handOver(flags.from, flags, machine));
+    .addHelpText(
+      "after",
+      examples("nxthooks install --approve", "nxthooks install --harnesses claude-code codex"),
+    )
+    .action((flags: Flags) =>
+      flags.from === undefined ? run(flags, machine) : handOver(flags.from, flags, machine)
+    );
 };
 
 /** Only a program itself knows how it is wired, so the other copy does the work. */
-async function handOver(from: string, { harnesses, ...flags }: Flags, machine: Machine): Promise<void> {
+async function handOver(
+  from: string,
+  { harnesses, ...flags }: Flags,
+  machine: Machine,
+): Promise<void> {
   const path = resolvePath(from, { ...machine, cwd: Deno.cwd() });
   const bundle = `${path}/dist/bundle/main.js`;
   const deno = entryFile() ? Deno.execPath() : which("deno", machine);
@@ -43,7 +55,11 @@ async function handOver(from: string, { harnesses, ...flags }: Flags, machine: M
     : deno && stat(bundle)
     ? [deno, "run", ...RUN_FLAGS, bundle]
     : [];
-  if (!program) throw new Error(`Cannot install from ${path}: name a binary, or with Deno at hand a built checkout`);
+  if (!program) {
+    throw new Error(
+      `Cannot install from ${path}: name a binary, or with Deno at hand a built checkout`,
+    );
+  }
   const switches = {
     "--approve": flags.approve,
     "--keep-newer": flags.keepNewer,
@@ -57,8 +73,16 @@ async function handOver(from: string, { harnesses, ...flags }: Flags, machine: M
 }
 
 async function run({ json, dryRun = false, ...flags }: Flags, machine: Machine): Promise<void> {
-  const harnesses = flags.harnesses === true ? [] : flags.harnesses?.flatMap((ids) => ids.split(","));
-  const options = { ...flags, dryRun, harnesses, program: runningProgram(), project: currentProject(machine) };
+  const harnesses = flags.harnesses === true
+    ? []
+    : flags.harnesses?.flatMap((ids) => ids.split(","));
+  const options = {
+    ...flags,
+    dryRun,
+    harnesses,
+    program: runningProgram(),
+    project: currentProject(machine),
+  };
   let { steps, findings } = await install(machine, options);
   if (!dryRun && !json && agreesToApprove(findings, machine)) {
     const said = findings.filter(({ subject }) => subject === "takeover");
@@ -67,14 +91,22 @@ async function run({ json, dryRun = false, ...flags }: Flags, machine: Machine):
   const ok = !findings.some((finding) => isGap(finding) && !finding.approvable);
   report({ ok, dryRun, steps, findings }, { json }, () => {
     if (dryRun) return [...stepLines(steps, machine), ...findingLines(findings, machine)];
-    const next = "Restart any agent that is running. `nxthooks doctor` proves that a call can be blocked.";
-    return [...findingLines(findings, machine), summary(findings, ok), ...steps.length > 0 ? [next] : []];
+    const next =
+      "Restart any agent that is running. `nxthooks doctor` proves that a call can be blocked.";
+    return [
+      ...findingLines(findings, machine),
+      summary(findings, ok),
+      ...steps.length > 0 ? [next] : [],
+    ];
   });
   exitWith(ok ? 0 : 1);
 }
 
 function agreesToApprove(findings: readonly Finding[], machine: Machine): boolean {
-  const waiting = findings.filter(({ approvable }) => approvable).map((finding) => ({ ...finding, fix: undefined }));
+  const waiting = findings.filter(({ approvable }) => approvable).map((finding) => ({
+    ...finding,
+    fix: undefined,
+  }));
   if (waiting.length === 0 || !Deno.stdin.isTerminal()) return false;
   print(...findingLines(waiting, machine));
   return askUser("Approve nxthooks there now? Nobody else's hooks are approved.");

@@ -56,9 +56,12 @@ export class JournalReader {
     const earliest = since ? Date.now() - parseDuration(since) : 0;
     const project = here && currentProject(machine);
     const wanted = event && parseEvent(event);
-    if (event && !wanted) throw new Error(`unknown event "${event}". \`nxthooks --contract\` lists them`);
+    if (event && !wanted) {
+      throw new Error(`unknown event "${event}". \`nxthooks --contract\` lists them`);
+    }
     this.#passes = (entry) =>
-      entry.at >= earliest && (!harness || entry.harness === harness) && (!wanted || entry.event === wanted) &&
+      entry.at >= earliest && (!harness || entry.harness === harness) &&
+      (!wanted || entry.event === wanted) &&
       (!hook || entry.runs.some((run) => run.hook === hook)) &&
       (!tool || entry.tool?.toLowerCase() === tool.toLowerCase()) &&
       (!session || entry.session.startsWith(session)) && (!project || entry.project === project) &&
@@ -68,17 +71,20 @@ export class JournalReader {
   read(): JournalEntry[] {
     const folder = journalFolder(this.machine);
     return listDirectory(folder).filter(({ name }) => name.endsWith(".jsonl"))
-      .flatMap(({ name }) => this.#newLines(`${folder}/${name}`).map(parseJson).filter(this.#isWanted))
+      .flatMap(({ name }) =>
+        this.#newLines(`${folder}/${name}`).map(parseJson).filter(this.#isWanted)
+      )
       .sort((a, b) => a.at - b.at);
   }
 
   /** A damaged line is passed over. */
   readonly #isWanted = (value: unknown): value is JournalEntry => {
-    const { v, at, runs, faults = [], tool = "", harness, event, session, project, verdict } = objectOf(value);
-    const sound = v === 1 && typeof at === "number" && Array.isArray(faults) && Array.isArray(runs) &&
-      [tool, harness, event, session, project, verdict, ...runs.map((run) => objectOf(run).hook)].every((it) =>
-        typeof it === "string"
-      );
+    const { v, at, runs, faults = [], tool = "", harness, event, session, project, verdict } =
+      objectOf(value);
+    const sound = v === 1 && typeof at === "number" && Array.isArray(faults) &&
+      Array.isArray(runs) &&
+      [tool, harness, event, session, project, verdict, ...runs.map((run) => objectOf(run).hook)]
+        .every((it) => typeof it === "string");
     return sound && attempt(() => this.#passes(value as JournalEntry)) === true;
   };
 

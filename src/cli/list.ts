@@ -1,6 +1,6 @@
 import type { Hook } from "../core/hook.ts";
 import { whyOff } from "../core/select.ts";
-import { matcherText } from "../directory/idle_keys.ts";
+import { matcherText } from "../directory/ineffective_keys.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { currentProject } from "../system/project.ts";
 import { examples, type Register } from "./command.ts";
@@ -20,13 +20,31 @@ function describeAction({ action }: Hook): string {
 }
 
 function summary(hook: Hook, home: string, copy?: string) {
-  const { name, tier, origin, description, events, commands, policy, fail, order, timeoutMs } = hook;
+  const { name, tier, origin, description, events, commands, policy, fail, order, timeoutMs } =
+    hook;
   return {
-    ...{ name, tier, origin, description, events, policy, fail, order, commands, timeout_ms: timeoutMs },
-    matchers: [...hook.matchers.map(({ text }) => text), ...hook.matcher ? [`/${matcherText(hook)}/`] : []],
+    ...{
+      name,
+      tier,
+      origin,
+      description,
+      events,
+      policy,
+      fail,
+      order,
+      commands,
+      timeout_ms: timeoutMs,
+    },
+    matchers: [
+      ...hook.matchers.map(({ text }) => text),
+      ...hook.matcher ? [`/${matcherText(hook)}/`] : [],
+    ],
     paths: hook.paths.map(({ text }) => text),
     // The file to edit is the project's, though its copy runs.
-    source: shortenHome(copy ? describeAction(hook).replaceAll(`${copy}/`, "./") : describeAction(hook), home),
+    source: shortenHome(
+      copy ? describeAction(hook).replaceAll(`${copy}/`, "./") : describeAction(hook),
+      home,
+    ),
     off_for: hook.offFor,
     off: whyOff(hook, Date.now()) ?? null,
   };
@@ -64,6 +82,8 @@ export const register: Register = (program, machine) => {
       const heading = ["NAME", "TIER", "EVENTS", "MATCHERS", "POLICY", "SOURCE"];
       report({ hooks, problems, notices }, options, () => table([heading, ...hooks.map(rowFor)]));
       if (options.json) return;
-      for (const line of [...problems.map((it) => describeProblem(it, machine.home)), ...notices]) printError(line);
+      for (const line of [...problems.map((it) => describeProblem(it, machine.home)), ...notices]) {
+        printError(line);
+      }
     });
 };

@@ -1,7 +1,13 @@
 import { basename } from "../core/paths.ts";
 import type { JournalEntry, JournalRun } from "../dispatch/journal.ts";
 import { examples, type Register } from "./command.ts";
-import { type Filters, hasFailure, isRefusal, JournalReader, withFilters } from "./journal_reader.ts";
+import {
+  type Filters,
+  hasFailure,
+  isRefusal,
+  JournalReader,
+  withFilters,
+} from "./journal_reader.ts";
 import { color, print, printable, printError, printJson } from "./terminal.ts";
 
 interface Options extends Filters {
@@ -12,17 +18,26 @@ interface Options extends Filters {
 const POLL_MS = 250;
 
 function localTime(at: number): string {
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(5, 19).replace("T", " ");
+  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(5, 19)
+    .replace("T", " ");
 }
 
 function describeRun({ hook, said, policy, failure }: JournalRun): string {
   if (failure) return `${hook}: failed (${failure})`;
-  return said === "none" ? hook : `${hook}: ${said}${policy === "advise" && isRefusal(said) ? " (advise)" : ""}`;
+  return said === "none"
+    ? hook
+    : `${hook}: ${said}${policy === "advise" && isRefusal(said) ? " (advise)" : ""}`;
 }
 
 function describe(entry: JournalEntry): string {
   const { at, harness, project, event, tool = "", verdict, ms, runs, faults = [] } = entry;
-  const what = [localTime(at), harness.padEnd(11), basename(project).padEnd(12), event.padEnd(14), tool.padEnd(6)];
+  const what = [
+    localTime(at),
+    harness.padEnd(11),
+    basename(project).padEnd(12),
+    event.padEnd(14),
+    tool.padEnd(6),
+  ];
   const result = [
     (verdict === "none" ? "-" : verdict).padEnd(7),
     `${ms} ms`.padStart(9),
@@ -38,12 +53,17 @@ export const register: Register = (program, machine) => {
     .option("-f, --follow", "keep showing events as they happen")
     .addHelpText(
       "after",
-      examples("nxthooks log --follow", "nxthooks log --blocked --since 2h", "nxthooks log --hook secret-scan --json"),
+      examples(
+        "nxthooks log --follow",
+        "nxthooks log --blocked --since 2h",
+        "nxthooks log --hook secret-scan --json",
+      ),
     )
     .action(async (options: Options) => {
       if (!/^\d+$/.test(options.lines)) throw new Error("--lines takes a whole number");
       const reader = new JournalReader(machine, options);
-      const show = (entry: JournalEntry): void => options.json ? printJson(entry) : print(describe(entry));
+      const show = (entry: JournalEntry): void =>
+        options.json ? printJson(entry) : print(describe(entry));
       const latest = reader.read().slice(-Number(options.lines));
       latest.forEach(show);
       if (latest.length === 0 && !options.follow && !options.json) {

@@ -24,7 +24,16 @@ const COLUMNS: readonly PortableEvent[] = [
   "notification",
 ];
 
-const ABILITIES: readonly Ability[] = ["block", "ask", "approve", "rewrite", "replace", "context", "halt", "message"];
+const ABILITIES: readonly Ability[] = [
+  "block",
+  "ask",
+  "approve",
+  "rewrite",
+  "replace",
+  "context",
+  "halt",
+  "message",
+];
 
 const LEGEND = [
   "rewrite  the tool's input   block    on a stop: keep the turn going",
@@ -60,9 +69,16 @@ export function matrixLines(harnesses: readonly Harness[]): string[] {
   if (harnesses.length === 0) return [];
   const rows = matrixData(harnesses);
   const names = ["harness", ...rows.map((row) => row.harness)];
-  const evidence = rows.map(({ known }) => known.how === "live" ? `live, ${known.version}` : "documentation");
-  const columns = [["known from", ...evidence], ...COLUMNS.map((event) => eventColumn(event, rows))];
-  const notes = rows.flatMap((row) => noteLines(row, Math.max(...names.map(({ length }) => length)) + GUTTER));
+  const evidence = rows.map(({ known }) =>
+    known.how === "live" ? `live, ${known.version}` : "documentation"
+  );
+  const columns = [
+    ["known from", ...evidence],
+    ...COLUMNS.map((event) => eventColumn(event, rows)),
+  ];
+  const notes = rows.flatMap((row) =>
+    noteLines(row, Math.max(...names.map(({ length }) => length)) + GUTTER)
+  );
   return [
     ...panels(names, columns).flatMap((panel) => [
       ...table(names.map((_, row) => panel.map((column) => column[row] ?? ""))),
@@ -76,7 +92,10 @@ export function matrixLines(harnesses: readonly Harness[]): string[] {
 /** Shares the columns out among as few tables as fit the width. Each starts with the names. */
 function panels(names: Column, columns: readonly Column[]): Column[][] {
   const width = (panel: readonly Column[]): number =>
-    panel.reduce((sum, column) => sum + GUTTER + Math.max(...column.map((cell) => cell.length)), -GUTTER);
+    panel.reduce(
+      (sum, column) => sum + GUTTER + Math.max(...column.map((cell) => cell.length)),
+      -GUTTER,
+    );
   const filled: Column[][] = [];
   for (const column of columns) {
     const last = filled.at(-1);
@@ -90,11 +109,17 @@ function panels(names: Column, columns: readonly Column[]): Column[][] {
 function eventColumn(event: PortableEvent, rows: readonly MatrixRow[]): Column {
   const supports = rows.map((row) => row.events[event]);
   const slots = ABILITIES
-    .map((ability) => ({ ability, width: Math.max(...supports.map((support) => word(support, ability).length)) }))
+    .map((ability) => ({
+      ability,
+      width: Math.max(...supports.map((support) => word(support, ability).length)),
+    }))
     .filter(({ width }) => width > 0);
   const cells = supports.map((support) => {
-    const words = slots.map(({ ability, width }) => word(support, ability).padEnd(width)).join(" ").trimEnd();
-    const text = "gap" in support ? "-" : words || (support.unproven?.includes("event") ? "watch?" : "watch");
+    const words = slots.map(({ ability, width }) => word(support, ability).padEnd(width)).join(" ")
+      .trimEnd();
+    const text = "gap" in support
+      ? "-"
+      : words || (support.unproven?.includes("event") ? "watch?" : "watch");
     // A note is about the event, so its mark stands apart from the abilities.
     return `${noteOf(support) ? "*" : " "}${text}`;
   });
@@ -103,7 +128,9 @@ function eventColumn(event: PortableEvent, rows: readonly MatrixRow[]): Column {
 
 function word(support: Support | Gap, ability: Ability): string {
   if ("gap" in support || !support.can.includes(ability)) return "";
-  return support.unproven?.some((claim) => claim === ability || claim === "event") ? `${ability}?` : ability;
+  return support.unproven?.some((claim) => claim === ability || claim === "event")
+    ? `${ability}?`
+    : ability;
 }
 
 /** A gap needs a note only where there is more to say than that the event is missing. */
@@ -114,11 +141,16 @@ function noteOf(support: Support | Gap): string | undefined {
 
 /** Events with the same note share a line. */
 function noteLines({ harness, events, manualRoute }: MatrixRow, indent: number): string[] {
-  const noted = Map.groupBy(COLUMNS.filter((event) => noteOf(events[event])), (event) => noteOf(events[event]));
+  const noted = Map.groupBy(
+    COLUMNS.filter((event) => noteOf(events[event])),
+    (event) => noteOf(events[event]),
+  );
   return [
     ...(manualRoute ? [`blocking is unavailable; by hand, run ${manualRoute.join(", ")}`] : []),
     ...[...noted].map(([note, shared]) => `${shared.join(", ")}: ${note}`),
-  ].flatMap((note) => wrap(note, WIDTH - indent)).map((line, at) => (at === 0 ? harness : "").padEnd(indent) + line);
+  ].flatMap((note) => wrap(note, WIDTH - indent)).map((line, at) =>
+    (at === 0 ? harness : "").padEnd(indent) + line
+  );
 }
 
 function wrap(text: string, width: number): string[] {

@@ -52,12 +52,17 @@ export async function runCli(args: string[], machine: Machine): Promise<number> 
     .description("One directory of hooks that runs on every coding agent, with the same meaning.")
     .version(VERSION)
     .option("--contract", "print what a host may rely on, as JSON")
-    .addHelpText("after", examples("nxthooks install", "nxthooks new my-guard", "nxthooks try bash 'rm -rf /'"))
+    .addHelpText(
+      "after",
+      examples("nxthooks install", "nxthooks new my-guard", "nxthooks try bash 'rm -rf /'"),
+    )
     .enablePositionalOptions()
     .exitOverride();
   // Completions describe every command.
   const named = first === "completions" ? undefined : lookUp(COMMANDS, first);
-  const modules = await Promise.all((named ? [named] : Object.values(COMMANDS)).map((load) => load()));
+  const modules = await Promise.all(
+    (named ? [named] : Object.values(COMMANDS)).map((load) => load()),
+  );
   for (const { register } of new Set(modules)) register(program, machine);
   try {
     await program.parseAsync(args, { from: "user" });

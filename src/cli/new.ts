@@ -1,6 +1,13 @@
 import { Option } from "commander";
 import { whyOff } from "../core/select.ts";
-import { editorFiles, type Language, scaffold, SCRIPTS, type Style, STYLES } from "../directory/authoring/scaffold.ts";
+import {
+  editorFiles,
+  type Language,
+  scaffold,
+  SCRIPTS,
+  type Style,
+  STYLES,
+} from "../directory/authoring/scaffold.ts";
 import { writeShared } from "../directory/authoring/write.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { configFile, userFolder } from "../directory/places.ts";
@@ -33,20 +40,34 @@ export const register: Register = (program, machine) => {
     .option("--json", "print JSON")
     .addHelpText(
       "after",
-      examples("nxthooks new my-guard", "nxthooks new my-guard --language py", "nxthooks new my-guard --style typed"),
+      examples(
+        "nxthooks new my-guard",
+        "nxthooks new my-guard --language py",
+        "nxthooks new my-guard --style typed",
+      ),
     )
     .action(async (name: string | undefined, options: Options) => {
-      if (name === undefined && !options.types) throw new Error("give the hook a name: nxthooks new my-guard");
-      const folder = options.project ? `${currentProject(machine)}/.nxt/hooks.d` : userFolder(machine);
+      if (name === undefined && !options.types) {
+        throw new Error("give the hook a name: nxthooks new my-guard");
+      }
+      const folder = options.project
+        ? `${currentProject(machine)}/.nxt/hooks.d`
+        : userFolder(machine);
       const files = {
         ...(options.types || options.style === "typed") && editorFiles(folder),
         ...name !== undefined && await hookFile(name, { ...options, folder, machine }),
       };
-      if (!options.dryRun) { for (const [path, text] of Object.entries(files)) writeShared(path, text); }
+      if (!options.dryRun) {
+        for (const [path, text] of Object.entries(files)) writeShared(path, text);
+      }
       const verb = options.dryRun ? "would write" : "wrote";
-      const next = name === undefined || options.dryRun ? [] : await nextSteps(name, options, machine);
+      const next = name === undefined || options.dryRun
+        ? []
+        : await nextSteps(name, options, machine);
       report({ files: Object.keys(files), next }, options, () => [
-        ...Object.keys(files).map((path) => printable(`${verb} ${shortenHome(path, machine.home)}`)),
+        ...Object.keys(files).map((path) =>
+          printable(`${verb} ${shortenHome(path, machine.home)}`)
+        ),
         ...next,
       ]);
     });
@@ -57,10 +78,15 @@ async function nextSteps(name: string, options: Options, machine: Machine): Prom
   const project = currentProject(machine);
   const directory = await loadDirectory(machine, project);
   const hook = directory.hooks.find((it) => it.name === name || it.name === `before_tool/${name}`);
-  const off = hook && (whyOff(hook, Date.now()) ?? (hook.policy === "advise" && "its policy is advise"));
+  const off = hook &&
+    (whyOff(hook, Date.now()) ?? (hook.policy === "advise" && "its policy is advise"));
   const obstacles = [
-    ...readLedger(machine).live.length === 0 ? ["No harness calls nxthooks yet. Run `nxthooks install`."] : [],
-    ...off ? [`It blocks nothing yet: ${off}. See ${shortenHome(configFile(machine), machine.home)}.`] : [],
+    ...readLedger(machine).live.length === 0
+      ? ["No harness calls nxthooks yet. Run `nxthooks install`."]
+      : [],
+    ...off
+      ? [`It blocks nothing yet: ${off}. See ${shortenHome(configFile(machine), machine.home)}.`]
+      : [],
     ...noticesFor(options.project ? directory : { ...directory, notice: undefined }, project),
   ];
   const trial = `${options.project ? "trust it, " : ""}and try it: nxthooks try bash 'rm -rf /'`;
@@ -69,9 +95,14 @@ async function nextSteps(name: string, options: Options, machine: Machine): Prom
 
 async function hookFile(
   name: string,
-  { folder, machine, language, style = language ? "script" : "rule" }: Options & { folder: string; machine: Machine },
+  { folder, machine, language, style = language ? "script" : "rule" }: Options & {
+    folder: string;
+    machine: Machine;
+  },
 ): Promise<Record<string, string>> {
-  if (!/^[a-z0-9][\w-]{0,99}$/i.test(name) || /^(readme|licen[cs]e|hook|node_modules)$/i.test(name)) {
+  if (
+    !/^[a-z0-9][\w-]{0,99}$/i.test(name) || /^(readme|licen[cs]e|hook|node_modules)$/i.test(name)
+  ) {
     throw new Error(`"${name}" cannot name a hook. Use letters, digits, - and _, as in my-guard`);
   }
   if (language && style !== "script") throw new Error("--language goes with --style script");
@@ -79,7 +110,9 @@ async function hookFile(
   const path = `${folder}/${file}`;
   if (lstat(path)) throw new Error(`${path} exists already`);
   // The example would take the place of a real guard.
-  const taken = (await loadDirectory(machine, currentProject(machine))).hooks.find((hook) => hook.name === name);
+  const taken = (await loadDirectory(machine, currentProject(machine))).hooks.find((hook) =>
+    hook.name === name
+  );
   if (taken) throw new Error(`${taken.origin || "a built-in"} already has the name "${name}"`);
   return { [path]: text };
 }

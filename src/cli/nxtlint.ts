@@ -27,7 +27,11 @@ export const register: Register = (program, machine) => {
       );
       const { findings, skipped } = result;
       exitWith(findings.length > 0 ? 1 : 0);
-      report(result, options, () => findings.map((finding) => printable(describeFinding(finding.path, finding))));
+      report(
+        result,
+        options,
+        () => findings.map((finding) => printable(describeFinding(finding.path, finding))),
+      );
       if (options.json) return;
       if (paths.length === 0 && !options.staged) {
         printError("nxtlint: nothing to lint. Give files, folders or --staged");

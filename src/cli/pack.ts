@@ -27,7 +27,12 @@ export const register: Register = (program) => {
         print(JSON.stringify(await answer(readRequest())));
       } catch (error) {
         exitWith(1);
-        print(JSON.stringify({ ok: false, error: `Native Hooks configuration rejected: ${messageOf(error)}` }));
+        print(
+          JSON.stringify({
+            ok: false,
+            error: `Native Hooks configuration rejected: ${messageOf(error)}`,
+          }),
+        );
       }
     });
 };
@@ -35,17 +40,26 @@ export const register: Register = (program) => {
 function readRequest(): JsonObject {
   const buffer = new Uint8Array(REQUEST_LIMIT + 1);
   let size = 0;
-  for (let count; size < buffer.length && (count = Deno.stdin.readSync(buffer.subarray(size)));) size += count;
+  for (let count; size < buffer.length && (count = Deno.stdin.readSync(buffer.subarray(size)));) {
+    size += count;
+  }
   if (size > REQUEST_LIMIT) throw new Error("the request is larger than 4 MiB");
   return objectOf(parseJson(toText(buffer.subarray(0, size))));
 }
 
 async function answer({ action, document, ...others }: JsonObject): Promise<JsonObject> {
-  if ((action !== "describe" && action !== "validate") || !isObject(document) || Object.keys(others).length > 0) {
-    throw new Error('the request must be a JSON object with only "action" (describe or validate) and "document"');
+  if (
+    (action !== "describe" && action !== "validate") || !isObject(document) ||
+    Object.keys(others).length > 0
+  ) {
+    throw new Error(
+      'the request must be a JSON object with only "action" (describe or validate) and "document"',
+    );
   }
   refuseNull(document, []);
-  const builtinTables = Object.fromEntries((await loadDeclarations()).map(([id, { settings }]) => [id, settings]));
+  const builtinTables = Object.fromEntries(
+    (await loadDeclarations()).map(([id, { settings }]) => [id, settings]),
+  );
   const errors = parseConfig(stringify(document), builtinTables).complaints.filter(({ severity }) =>
     severity === "error"
   );

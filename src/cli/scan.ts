@@ -16,7 +16,13 @@ import { color, printable, printError, report } from "./terminal.ts";
 
 interface Result {
   files: number;
-  readonly findings: { path: string; line: number; column: number; kind: string; preview: string }[];
+  readonly findings: {
+    path: string;
+    line: number;
+    column: number;
+    kind: string;
+    preview: string;
+  }[];
   /** Files that hold credentials and may: git ignores them, or `allow_paths` has them. */
   readonly allowed: string[];
   /** What was not scanned as the user meant. */
@@ -31,7 +37,10 @@ export const register: Register = (program, machine) => {
     .argument("[paths...]", "files and folders (default: the current folder)")
     .option("--staged", "scan what the next commit would add")
     .option("--json", "print the findings as JSON")
-    .addHelpText("after", examples("nxthooks scan", "nxthooks scan src config.yaml", "nxthooks scan --staged"))
+    .addHelpText(
+      "after",
+      examples("nxthooks scan", "nxthooks scan src config.yaml", "nxthooks scan --staged"),
+    )
     .action(async (paths: string[], options: { staged?: boolean; json?: boolean }) => {
       if (options.staged && paths.length > 0) throw new Error("Give either paths or --staged");
       const result = await scan(options.staged ? "staged" : paths, machine);
@@ -53,13 +62,16 @@ async function scan(what: "staged" | string[], machine: Machine): Promise<Result
 
   const result: Result = { files: 0, findings: [], allowed: [], problems: [...packs.problems] };
   if (!packs.builtin && packs.patterns.length === 0) {
-    result.problems.push("No rule is in force: the built-in ones are switched off, and you have no patterns");
+    result.problems.push(
+      "No rule is in force: the built-in ones are switched off, and you have no patterns",
+    );
   }
   for (const group of sources) {
     for await (const source of group) {
       const path = relative(place.cwd, source.path);
-      if (source.text === undefined) result.problems.push(`${path}: not scanned, as it is larger than 64 MiB`);
-      else result.files++;
+      if (source.text === undefined) {
+        result.problems.push(`${path}: not scanned, as it is larger than 64 MiB`);
+      } else result.files++;
       const secrets = await secretsIn(source, search, project);
       if (secrets.length > 0 && await mayHoldSecrets(source.path, { machine, project, settings })) {
         result.allowed.push(path);
@@ -85,7 +97,9 @@ function render({ files, findings, allowed }: Result): string[] {
   const passed = allowed.map((path) =>
     `${printable(path)} holds credentials, and may: git ignores it, or allow_paths has it.`
   );
-  if (findings.length === 0) return [...passed, `No ${passed.length > 0 ? "other " : ""}credentials in ${scanned}.`];
+  if (findings.length === 0) {
+    return [...passed, `No ${passed.length > 0 ? "other " : ""}credentials in ${scanned}.`];
+  }
   return [
     ...passed,
     ...findings.map(({ path, line, column, kind, preview }) =>

@@ -7,8 +7,12 @@ import { print } from "./terminal.ts";
 
 async function schemaOf(file: string): Promise<z.ZodMiniType> {
   // Strict, so that an editor underlines a misspelt key.
-  if (file === "manifest") return z.strictObject({ hook: z.array(z.strictObject(MANIFEST_ENTRY.shape)) });
-  const builtins = Object.fromEntries((await loadDeclarations()).map(([id, { settings }]) => [id, settings]));
+  if (file === "manifest") {
+    return z.strictObject({ hook: z.array(z.strictObject(MANIFEST_ENTRY.shape)) });
+  }
+  const builtins = Object.fromEntries(
+    (await loadDeclarations()).map(([id, { settings }]) => [id, settings]),
+  );
   const hooks = z.record(z.string(), z.strictObject(HOOK_KEYS.shape));
   return z.partial(z.strictObject({ ...CONFIG_TABLES, ...builtins, hooks }));
 }
@@ -17,7 +21,10 @@ export const register: Register = (program) => {
   program.command("schema")
     .description("print the JSON Schema of a manifest or of config.toml, for an editor")
     .addArgument(new Argument("<file>").choices(["manifest", "config"]))
-    .addHelpText("after", examples("nxthooks schema manifest > ~/.config/nxt/hooks/manifest.schema.json"))
+    .addHelpText(
+      "after",
+      examples("nxthooks schema manifest > ~/.config/nxt/hooks/manifest.schema.json"),
+    )
     .action(async (file: string) => {
       const schema = z.toJSONSchema(await schemaOf(file), {
         io: "input",

@@ -26,7 +26,11 @@ export async function runScript([first = "", ...args]: string[], machine: Machin
   Reflect.defineProperty(Deno, "args", { value: args });
   if (module) return await import(urlOf(module));
   const { default: Module } = await import("node:module");
-  (Module as unknown as { _load(path: string, parent: null, isMain: true): void })._load(file, null, true);
+  (Module as unknown as { _load(path: string, parent: null, isMain: true): void })._load(
+    file,
+    null,
+    true,
+  );
 }
 
 /** As in Node, a script is CommonJS unless it parses only as a module. */
@@ -35,7 +39,14 @@ function isCommonJs(file: string): boolean {
   if (text === undefined) throw new Error("no such file");
   if (/\.(mjs|[cm]?ts)$/i.test(file)) return false;
   try {
-    new Function("require", "module", "exports", "__dirname", "__filename", text.replace(/^#!.*/, ""));
+    new Function(
+      "require",
+      "module",
+      "exports",
+      "__dirname",
+      "__filename",
+      text.replace(/^#!.*/, ""),
+    );
     return true;
   } catch {
     return false;

@@ -1,5 +1,10 @@
 // What `snapshots` and `undo` share: finding the project's snapshots, and the one that the user means.
-import { type Catalog, findSnapshot, findStore, openCatalog } from "../builtins/snapshots/catalog.ts";
+import {
+  type Catalog,
+  findSnapshot,
+  findStore,
+  openCatalog,
+} from "../builtins/snapshots/catalog.ts";
 import type { Settings } from "../builtins/snapshots/declaration.ts";
 import type { Snapshot } from "../builtins/snapshots/plan.ts";
 import { keyOf, pathOf, placeOf } from "../builtins/snapshots/store.ts";
@@ -27,7 +32,10 @@ function typed(path: string, machine: Machine): string {
   return resolvePath(path, { ...machine, cwd: realPath(Deno.cwd()) });
 }
 
-export async function chooseCatalog({ session, project: folder = "." }: Choice, machine: Machine): Promise<Catalog> {
+export async function chooseCatalog(
+  { session, project: folder = "." }: Choice,
+  machine: Machine,
+): Promise<Catalog> {
   const directory = realPath(typed(folder, machine));
   const project = findProject(directory, machine);
   const settings = (await loadDirectory(machine, project)).config.builtins.snapshots as Settings;
@@ -35,7 +43,10 @@ export async function chooseCatalog({ session, project: folder = "." }: Choice, 
 }
 
 /** Reads `[snapshot] [paths...]`. `paths` are keys, and undefined when there are none. */
-export function chooseTarget(catalog: Catalog, words: string[]): { snapshot?: Snapshot; paths?: string[] } {
+export function chooseTarget(
+  catalog: Catalog,
+  words: string[],
+): { snapshot?: Snapshot; paths?: string[] } {
   const { store } = catalog.history;
   if (words.includes("")) throw new Error('A path is empty. For the whole project, give "."');
   const snapshot = findSnapshot(catalog, words[0] ?? "");
@@ -43,7 +54,9 @@ export function chooseTarget(catalog: Catalog, words: string[]): { snapshot?: Sn
     .map((path) => realPath(path) === store.project ? "" : keyOf(store, placeOf(path)));
   // A mistyped id must not turn the words after it into paths for some other snapshot.
   if (!snapshot && /^[0-9a-f]{4,}$/.test(words[0] ?? "") && !lstat(pathOf(store, paths[0]!))) {
-    throw new Error(`There is no snapshot ${words[0]}. For a file of that name, write ./${words[0]}`);
+    throw new Error(
+      `There is no snapshot ${words[0]}. For a file of that name, write ./${words[0]}`,
+    );
   }
   return { snapshot, paths: paths.length > 0 ? paths : undefined };
 }

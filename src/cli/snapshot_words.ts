@@ -20,7 +20,8 @@ export function ago(time: number): string {
 
 export function describeSnapshot(snapshot: Snapshot): string {
   const { id, time, harness, session, call } = factsOf(snapshot);
-  const details = [id.slice(0, SHORT_ID), ago(time), harness, session && `session ${session}`].filter(Boolean);
+  const details = [id.slice(0, SHORT_ID), ago(time), harness, session && `session ${session}`]
+    .filter(Boolean);
   return oneLine(`${call} (${details.join(", ")})`);
 }
 

@@ -25,7 +25,11 @@ const NO_SWITCH: Keys = { enabled: undefined, off_until: undefined };
 async function hookNamed(name: string, machine: Machine): Promise<Hook> {
   const { hooks } = await loadDirectory(machine, currentProject(machine));
   const hook = hooks.find((candidate) => candidate.name === name);
-  if (!hook) throw new Error(`no hook is named "${name}". ${didYouMean(name, hooks.map((each) => each.name))}`);
+  if (!hook) {
+    throw new Error(
+      `no hook is named "${name}". ${didYouMean(name, hooks.map((each) => each.name))}`,
+    );
+  }
   if (hook.tier === "library") {
     throw new Error(`"${name}" is a library hook, which only its file can change: ${hook.origin}`);
   }
@@ -51,15 +55,26 @@ async function unmoved(on: boolean, name: string | undefined, machine: Machine):
     .filter((hook) => on === Boolean(whyOff(hook, Date.now())));
 }
 
-async function flip(on: boolean, name: string | undefined, machine: Machine, options: Options): Promise<void> {
-  if ((name === undefined) !== (options.all === true)) throw new Error("name one hook, or pass --all");
+async function flip(
+  on: boolean,
+  name: string | undefined,
+  machine: Machine,
+  options: Options,
+): Promise<void> {
+  if ((name === undefined) !== (options.all === true)) {
+    throw new Error("name one hook, or pass --all");
+  }
   if (name !== undefined) await hookNamed(name, machine);
-  const until = options.for && new Date(Date.now() + parseDuration(options.for)).toISOString().replace(/\.\d+Z/, "Z");
+  const until = options.for &&
+    new Date(Date.now() + parseDuration(options.for)).toISOString().replace(/\.\d+Z/, "Z");
   const keys = on ? NO_SWITCH : { enabled: until ? undefined : false, off_until: until };
   if (options.dryRun) edited(name, keys, machine);
   else await store(name, keys, machine);
   // Its own manifest may say that it is off.
-  if (on && name !== undefined && !options.dryRun && (await unmoved(on, name, machine)).some((it) => !it.enabled)) {
+  if (
+    on && name !== undefined && !options.dryRun &&
+    (await unmoved(on, name, machine)).some((it) => !it.enabled)
+  ) {
     await store(name, { enabled: true }, machine);
   }
   const left = options.dryRun ? [] : await unmoved(on, name, machine);
@@ -75,9 +90,15 @@ async function flip(on: boolean, name: string | undefined, machine: Machine, opt
   const advice = "See its own keys, `nxthooks enable --all` and the project's .nxt/hooks.toml.";
   exitWith(failed ? 1 : 0);
   report(
-    { hook: name ?? null, enabled: on !== failed, until: until ?? null, unmoved: left.map((hook) => hook.name) },
+    {
+      hook: name ?? null,
+      enabled: on !== failed,
+      until: until ?? null,
+      unmoved: left.map((hook) => hook.name),
+    },
     options,
-    () => [...failed ? [] : [done], ...left.map(why), ...failed && on ? [advice] : []].map(printable),
+    () =>
+      [...failed ? [] : [done], ...left.map(why), ...failed && on ? [advice] : []].map(printable),
   );
 }
 

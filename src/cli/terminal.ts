@@ -33,8 +33,12 @@ export function report(data: unknown, { json }: { json?: boolean }, render: () =
 /** Aligns rows of plain text under a bold first row. */
 export function table(rows: readonly (readonly string[])[]): string[] {
   const cells = rows.map((row) => row.map((cell) => printable(cell).replace(/\s*\n\s*/g, " ")));
-  const widths = cells[0]?.map((_, at) => cells.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), 0));
-  const lines = cells.map((row) => row.map((cell, at) => cell.padEnd(widths?.[at] ?? 0)).join("  ").trimEnd());
+  const widths = cells[0]?.map((_, at) =>
+    cells.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), 0)
+  );
+  const lines = cells.map((row) =>
+    row.map((cell, at) => cell.padEnd(widths?.[at] ?? 0)).join("  ").trimEnd()
+  );
   return lines.map((line, at) => at === 0 ? color.bold(line) : line);
 }
 

@@ -2,7 +2,11 @@ import { createTwoFilesPatch } from "diff";
 import { isInside } from "../core/paths.ts";
 import { isCode } from "../directory/hook_files.ts";
 import { loadDirectory } from "../directory/load.ts";
-import { gatherProjectFiles, PROJECT_HOOKS, type ProjectFile } from "../directory/project/gather.ts";
+import {
+  gatherProjectFiles,
+  PROJECT_HOOKS,
+  type ProjectFile,
+} from "../directory/project/gather.ts";
 import {
   type Change,
   changesSince,
@@ -26,9 +30,15 @@ interface Options {
   json?: boolean;
 }
 
-function diffOf({ path, kind }: Change, trust: Trust | undefined, files: ReadonlyMap<string, ProjectFile>): string {
+function diffOf(
+  { path, kind }: Change,
+  trust: Trust | undefined,
+  files: ReadonlyMap<string, ProjectFile>,
+): string {
   const before = kind === "added" ? undefined : readBytes(`${trust?.copy}/${path}`);
-  const [old = "", now = ""] = [before, files.get(path)?.bytes].map((bytes) => bytes && toText(bytes));
+  const [old = "", now = ""] = [before, files.get(path)?.bytes].map((bytes) =>
+    bytes && toText(bytes)
+  );
   // A shell skips a NUL byte, so one must not keep a script from being shown.
   if (isBinary(path, now)) return `(binary, ${files.get(path)?.bytes.length} bytes)`;
   const patch = createTwoFilesPatch(path, path, old, now, "", "", { timeout: 2000 }) ??
@@ -37,7 +47,8 @@ function diffOf({ path, kind }: Change, trust: Trust | undefined, files: Readonl
 }
 
 function isBinary(path: string, text: string): boolean {
-  return !text.startsWith("#!") && !isCode(path) && text.slice(0, 1000).replace(/[^\0\ufffd]/g, "").length > 100;
+  return !text.startsWith("#!") && !isCode(path) &&
+    text.slice(0, 1000).replace(/[^\0\ufffd]/g, "").length > 100;
 }
 
 function colored(diff: string): string[] {
@@ -67,9 +78,12 @@ async function review(project: string, machine: Machine, options: Options): Prom
     diff: diffOf(change, trust, files),
   }));
   if (!options.json) {
-    for (const { path, kind, diff } of changes) print(color.bold(printable(`${kind}: ${path}`)), ...colored(diff), "");
+    for (const { path, kind, diff } of changes) {
+      print(color.bold(printable(`${kind}: ${path}`)), ...colored(diff), "");
+    }
   }
-  const question = "These will run on your machine, with your rights, on your agents' events. Trust them?";
+  const question =
+    "These will run on your machine, with your rights, on your agents' events. Trust them?";
   const agreed = changes.length === 0 ||
     (!options.dryRun && (options.yes === true || (!options.json && askUser(question))));
   if (agreed && !options.dryRun) await grantTrust(project, machine, files);
@@ -100,5 +114,7 @@ export const register: Register = (program, machine) => {
     .option("--dry-run", "only show what would be trusted")
     .option("--json", "print JSON")
     .addHelpText("after", examples("nxthooks trust", "nxthooks trust --revoke"))
-    .action((options: Options) => (options.revoke ? revoke : review)(currentProject(machine), machine, options));
+    .action((options: Options) =>
+      (options.revoke ? revoke : review)(currentProject(machine), machine, options)
+    );
 };

@@ -3,7 +3,7 @@ import { type EventName, EVENTS, isPortable, parseEvent } from "../core/events.t
 import { isObject, type JsonObject, lookUp, parseJson, textOf } from "../core/json.ts";
 import { describeFailure } from "../core/merge.ts";
 import type { Verdict } from "../core/verdict.ts";
-import { hasTool } from "../directory/fitness.ts";
+import { hasTool } from "../directory/compatibility.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { didYouMean } from "../directory/validate.ts";
 import { dispatch } from "../dispatch/dispatch.ts";
@@ -25,13 +25,18 @@ interface Options {
   json?: boolean;
 }
 
-const tool = (name: string, input: JsonObject): JsonObject => ({ event: "before_tool", tool: name, args: input });
+const tool = (name: string, input: JsonObject): JsonObject => ({
+  event: "before_tool",
+  tool: name,
+  args: input,
+});
 
 const MADE_UP: Readonly<Record<string, (first: string, rest: string[]) => JsonObject>> = {
   bash: (first, rest) => tool("Bash", { command: [first, ...rest].join(" ") }),
   read: (file_path) => tool("Read", { file_path }),
   write: (file_path, [content = ""]) => tool("Write", { file_path, content }),
-  edit: (file_path, [old_string = "", new_string = ""]) => tool("Edit", { file_path, old_string, new_string }),
+  edit: (file_path, [old_string = "", new_string = ""]) =>
+    tool("Edit", { file_path, old_string, new_string }),
   tool: (name, [input = "{}"]) => tool(name, jsonObject(input, "the tool's input")),
   prompt: (first, rest) => ({ event: "prompt_submit", prompt: [first, ...rest].join(" ") }),
 };
@@ -42,7 +47,10 @@ function jsonObject(text: string, what: string): JsonObject {
   return value;
 }
 
-async function payloadFor(kind: string | undefined, [first, ...rest]: string[]): Promise<JsonObject> {
+async function payloadFor(
+  kind: string | undefined,
+  [first, ...rest]: string[],
+): Promise<JsonObject> {
   if (kind === undefined || kind === "-") {
     if (Deno.stdin.isTerminal()) {
       throw new Error("name a call, as in `nxthooks try bash 'rm -rf /'`, or pipe in a payload");
@@ -51,17 +59,29 @@ async function payloadFor(kind: string | undefined, [first, ...rest]: string[]):
   }
   if (parseEvent(kind)) return { event: kind, ...first && jsonObject(first, "the event's fields") };
   const make = lookUp(MADE_UP, kind.toLowerCase());
-  if (!make) throw new Error(`unknown call "${kind}". ${didYouMean(kind, [...Object.keys(MADE_UP), ...EVENTS])}`);
-  if (first === undefined) throw new Error(`"${kind}" needs an argument. See \`nxthooks try --help\``);
+  if (!make) {
+    throw new Error(
+      `unknown call "${kind}". ${didYouMean(kind, [...Object.keys(MADE_UP), ...EVENTS])}`,
+    );
+  }
+  if (first === undefined) {
+    throw new Error(`"${kind}" needs an argument. See \`nxthooks try --help\``);
+  }
   return make(first, rest);
 }
 
-async function eventFor(payload: JsonObject, { harness: id, event: asked }: Options): Promise<EventName> {
+async function eventFor(
+  payload: JsonObject,
+  { harness: id, event: asked }: Options,
+): Promise<EventName> {
   const harness = (await loadHarness(id))!;
   const named = textOf(asked, payload.event, payload.hook_event_name, "before_tool");
-  const event = parseEvent(named) ?? EVENTS.find((portable) => supportFor(harness, portable)?.native === named) ??
+  const event = parseEvent(named) ??
+    EVENTS.find((portable) => supportFor(harness, portable)?.native === named) ??
     `${id}:${named}` as const;
-  if (!supportFor(harness, event)) throw new Error(`${harness.title} has no event "${named}", so no hook would run`);
+  if (!supportFor(harness, event)) {
+    throw new Error(`${harness.title} has no event "${named}", so no hook would run`);
+  }
   return event;
 }
 
@@ -84,12 +104,26 @@ function rowFor(outcome: Outcome, hook: Parameters<Outcome["whyNot"]>[0]) {
     ? describeFailure(answer.failure)
     : answer.decision === "approve" && !hook.approve
     ? "its allow does not count without approve = true"
-    : textOf(answer.reason, answer.context?.join(" "), answer.input && JSON.stringify(answer.input));
-  const verdict = whatItSaid(answer) + (hook.policy === "advise" && answer.decision ? " (advise)" : "");
-  return { hook: hook.name, selected: true, verdict, ms: rounded(runs.reduce((sum, { ms }) => sum + ms, 0)), detail };
+    : textOf(
+      answer.reason,
+      answer.context?.join(" "),
+      answer.input && JSON.stringify(answer.input),
+    );
+  const verdict = whatItSaid(answer) +
+    (hook.policy === "advise" && answer.decision ? " (advise)" : "");
+  return {
+    hook: hook.name,
+    selected: true,
+    verdict,
+    ms: rounded(runs.reduce((sum, { ms }) => sum + ms, 0)),
+    detail,
+  };
 }
 
-function verdictLines({ decision, reason, args, output, context, message, halt }: Verdict, harness: string): string[] {
+function verdictLines(
+  { decision, reason, args, output, context, message, halt }: Verdict,
+  harness: string,
+): string[] {
   const paint = decision === "block" ? color.red : decision === "ask" ? color.yellow : color.green;
   const parts = {
     reason,
@@ -116,9 +150,14 @@ async function tryCall(payload: JsonObject, options: Options, machine: Machine):
     machine,
   );
   if (hasTool(event) && isPortable(event) && !outcome.call.ignore && !outcome.call.tool?.native) {
-    throw new Error(`${event} needs a tool, and none is named. Try \`nxthooks try bash ls --event ${event}\``);
+    throw new Error(
+      `${event} needs a tool, and none is named. Try \`nxthooks try bash ls --event ${event}\``,
+    );
   }
-  const project = findProject(outcome.call.startDirectory || outcome.call.cwd || Deno.cwd(), machine);
+  const project = findProject(
+    outcome.call.startDirectory || outcome.call.cwd || Deno.cwd(),
+    machine,
+  );
   const { hooks, problems } = await loadDirectory(machine, project);
   const rows = hooks.map((hook) => rowFor(outcome, hook));
   const got = outcome.verdict.decision ?? "allow";
@@ -126,7 +165,15 @@ async function tryCall(payload: JsonObject, options: Options, machine: Machine):
   const shorten = (text: string, verdict: string | null): string =>
     verdict?.startsWith("failed") ? text : shortened(text, 80);
   report(
-    { harness, event, verdict: got, answer: outcome.verdict, reply: outcome.reply, hooks: rows, problems },
+    {
+      harness,
+      event,
+      verdict: got,
+      answer: outcome.verdict,
+      reply: outcome.reply,
+      hooks: rows,
+      problems,
+    },
     options,
     () => [
       ...table([
@@ -144,25 +191,46 @@ async function tryCall(payload: JsonObject, options: Options, machine: Machine):
   // A guard that crashes and fails closed blocks everything, and one that fails open allows everything.
   const failed = rows.find(({ verdict }) => verdict?.startsWith("failed"));
   if (expect !== got) printError(`Expected ${expect}, and got ${got}.`);
-  else if (failed) printError(`Got ${got}, but the hook "${failed.hook}" failed, so that proves nothing.`);
+  else if (failed) {
+    printError(`Got ${got}, but the hook "${failed.hook}" failed, so that proves nothing.`);
+  }
   exitWith(expect === got && !failed ? 0 : 1);
 }
 
 export const register: Register = (program, machine) => {
-  const call = new Argument("[call]", "a kind of call, or an event; without it, a payload is read from stdin");
+  const call = new Argument(
+    "[call]",
+    "a kind of call, or an event; without it, a payload is read from stdin",
+  );
   // For help and completions only, since an event has other spellings too.
   call.argChoices = [...Object.keys(MADE_UP), ...EVENTS];
   program.command("try")
-    .description("send your hooks a made-up call, and show what each says. The call itself is never run")
+    .description(
+      "send your hooks a made-up call, and show what each says. The call itself is never run",
+    )
     .addArgument(call)
-    .argument("[arguments...]", "the command, the path and its text, the tool and its JSON input, or the prompt")
-    .addOption(new Option("--harness <id>", "answer as for this harness").choices(HARNESS_IDS).default("claude-code"))
+    .argument(
+      "[arguments...]",
+      "the command, the path and its text, the tool and its JSON input, or the prompt",
+    )
+    .addOption(
+      new Option("--harness <id>", "answer as for this harness").choices(HARNESS_IDS).default(
+        "claude-code",
+      ),
+    )
     .option("--event <event>", "in place of before_tool")
     .addOption(
-      new Option("--expect <verdict>", "exit 1 on any other verdict").choices(["block", "ask", "allow", "approve"]),
+      new Option("--expect <verdict>", "exit 1 on any other verdict").choices([
+        "block",
+        "ask",
+        "allow",
+        "approve",
+      ]),
     )
     .option("--json", "print JSON")
-    .showHelpAfterError("If the command that you try has flags, put it in quotes: nxthooks try bash 'git push -f'")
+    .showHelpAfterError(
+      "If the command that you try has flags, put it in quotes: nxthooks try bash 'git push -f'",
+    )
     .addHelpText(
       "after",
       examples(

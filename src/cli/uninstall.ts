@@ -20,7 +20,10 @@ export const register: Register = (program, machine) => {
     .option("--undo-import", "put imported hooks back where they came from, without asking")
     .option("--dry-run", "list the changes, and make none")
     .option("--json", "print the report as JSON")
-    .addHelpText("after", examples("nxthooks uninstall --dry-run", "nxthooks uninstall --purge-config"))
+    .addHelpText(
+      "after",
+      examples("nxthooks uninstall --dry-run", "nxthooks uninstall --purge-config"),
+    )
     .action(async ({ dryRun = false, json, undoImport, ...options }: Flags) => {
       // First, so that each settings file is changed back in the reverse order.
       const imports = await offerUndo(machine, { undoImport, dryRun, json });
@@ -28,7 +31,9 @@ export const register: Register = (program, machine) => {
       const findings = [...imports, ...own];
       const ok = !findings.some(isGap);
       const shown = dryRun ? findings.filter(({ level }) => level !== "ok") : findings;
-      const result = ok ? "Uninstalled." : "Not finished: the runtime stays while a harness still calls it.";
+      const result = ok
+        ? "Uninstalled."
+        : "Not finished: the runtime stays while a harness still calls it.";
       report({ ok, dryRun, steps, findings: shown }, { json }, () => [
         ...dryRun ? stepLines(steps, machine) : [],
         ...findingLines(shown, machine),

@@ -20,7 +20,9 @@ export const register: Register = (program, machine) => {
     .addHelpText("after", examples("nxthooks verify", "nxthooks verify --all"))
     .action(async (flags: { all?: boolean; json?: boolean }) => {
       const installation = await readInstallation(machine, currentProject(machine));
-      const { runtime, harnesses, findings } = await verify(installation, { program: runningProgram() });
+      const { runtime, harnesses, findings } = await verify(installation, {
+        program: runningProgram(),
+      });
       const shown = flags.all ? await allHarnesses() : harnesses.map(({ site }) => site.harness);
       const ok = !findings.some(isGap);
       const data = {
@@ -54,6 +56,11 @@ function harnessData({ site, present, wired, lastCalled, slots }: HarnessReport)
     present,
     wired,
     lastCalled: lastCalled ?? null,
-    slots: slots.map(({ record: { file, slot }, stanza, state }) => ({ file, slot, event: stanza?.event, state })),
+    slots: slots.map(({ record: { file, slot }, stanza, state }) => ({
+      file,
+      slot,
+      event: stanza?.event,
+      state,
+    })),
   };
 }

@@ -7,7 +7,15 @@
  * - halt: end the turn
  * - message: show the user text
  */
-export type Ability = "block" | "ask" | "approve" | "rewrite" | "replace" | "context" | "halt" | "message";
+export type Ability =
+  | "block"
+  | "ask"
+  | "approve"
+  | "rewrite"
+  | "replace"
+  | "context"
+  | "halt"
+  | "message";
 
 export interface Support {
   /** The harness's own name for the event. Two portable events may share one. */

@@ -21,18 +21,31 @@ const DECISIONS: Readonly<Record<string, Decision>> = {
 /** Also as Python and Node print an object that was never turned into JSON. */
 const ANSWER_KEY = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue)["']?\s*:/;
 /** The search for objects ends after this many false starts, each of which may read the whole output. */
-const MOST_MISSES = 64;
+const MAX_MISSES = 64;
 
 /** Without `contextLines`, a line that starts `CTX:` is text like any other. */
-export function readExit({ code, stdout, stderr, fault }: Exit, { contextLines = true } = {}): Answer {
+export function readExit(
+  { code, stdout, stderr, fault }: Exit,
+  { contextLines = true } = {},
+): Answer {
   const { objects, broken } = readOutput(stdout);
   const said = combine(objects.map(readJsonAnswer));
-  if (code === 2) return { decision: "block", reason: stderr.trim() || (said.decision === "block" ? said.reason : "") };
-  const unclear = broken ? "printed JSON that does not parse" : objects.map(unknownDecision).find(Boolean);
+  if (code === 2) {
+    return {
+      decision: "block",
+      reason: stderr.trim() || (said.decision === "block" ? said.reason : ""),
+    };
+  }
+  const unclear = broken
+    ? "printed JSON that does not parse"
+    : objects.map(unknownDecision).find(Boolean);
   const cause = fault ?? (code === 0 ? unclear : `exit ${code}`);
   if (cause === undefined) {
     const lines = contextLines ? stdout.split("\n").filter((line) => line.startsWith("CTX:")) : [];
-    return { ...said, context: [...lines.map((line) => line.slice(4).trim()), ...said.context ?? []] };
+    return {
+      ...said,
+      context: [...lines.map((line) => line.slice(4).trim()), ...said.context ?? []],
+    };
   }
   // A denial counts however the hook ended.
   const denial = said.decision === "block" ? { decision: said.decision, reason: said.reason } : {};
@@ -57,7 +70,7 @@ function readOutput(stdout: string): { objects: JsonObject[]; broken: boolean } 
   for (let start; (start = starts.exec(stdout));) {
     const { 0: line, 1: indent = "", index } = start;
     const rest = stdout.slice(index);
-    if (misses === MOST_MISSES) return { objects, broken: broken || ANSWER_KEY.test(rest) };
+    if (misses === MAX_MISSES) return { objects, broken: broken || ANSWER_KEY.test(rest) };
     let text = line;
     let object = parseObject(line);
     if (!object) {
@@ -81,8 +94,13 @@ function parseObject(text: string): JsonObject | undefined {
 /** A guard that says "denied" must not pass for one that has no objection. */
 function unknownDecision(json: JsonObject): string | undefined {
   const specific = { ...json, ...objectOf(json.hookSpecificOutput) };
-  const words = [specific.permissionDecision, objectOf(specific.decision).behavior, specific.decision];
-  const isKnown = (word: string): boolean => word === "" || word === "defer" || Object.hasOwn(DECISIONS, word);
+  const words = [
+    specific.permissionDecision,
+    objectOf(specific.decision).behavior,
+    specific.decision,
+  ];
+  const isKnown = (word: string): boolean =>
+    word === "" || word === "defer" || Object.hasOwn(DECISIONS, word);
   if (words.every((word) => isKnown(textOf(word).toLowerCase()))) return undefined;
   return 'gave a decision that is none of "deny", "block", "ask" and "allow"';
 }
@@ -92,7 +110,10 @@ export function readJsonAnswer(json: JsonObject): Answer {
   const specific = { ...json, ...objectOf(json.hookSpecificOutput) };
   const permission = objectOf(specific.decision);
   const decided = (word: unknown, ...reasons: unknown[]): Answer => (
-    { decision: lookUp(DECISIONS, textOf(word).toLowerCase()), reason: textOf(...reasons, specific.reason) }
+    {
+      decision: lookUp(DECISIONS, textOf(word).toLowerCase()),
+      reason: textOf(...reasons, specific.reason),
+    }
   );
   const input = permission.updatedInput ?? specific.updatedInput;
   return {
@@ -105,6 +126,8 @@ export function readJsonAnswer(json: JsonObject): Answer {
     output: specific.updatedToolOutput ?? specific.updatedMCPToolOutput ?? undefined,
     context: [textOf(specific.additionalContext)].filter(Boolean),
     message: textOf(json.systemMessage),
-    halt: json.continue === false ? textOf(json.stopReason, json.reason, "A hook ended the turn.") : undefined,
+    halt: json.continue === false
+      ? textOf(json.stopReason, json.reason, "A hook ended the turn.")
+      : undefined,
   };
 }

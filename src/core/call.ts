@@ -39,7 +39,7 @@ export interface Call {
   /** The session's first directory, where the harness names it. */
   readonly startDirectory?: string;
   /** The harness names no first directory, so each event's own decides the project. */
-  readonly unanchored?: boolean;
+  readonly projectFromCwd?: boolean;
   /** The session's other events name no session, so what they left waiting is kept by directory. */
   readonly keptByDirectory?: boolean;
   readonly prompt?: string;
@@ -52,6 +52,6 @@ export interface Call {
   readonly fields: JsonObject;
   /** Abilities of the event that this one call lacks. */
   readonly cannot?: readonly Ability[];
-  /** A repeat or a false alarm: no hook runs. With "carrier", waiting context is still delivered. */
-  readonly ignore?: true | "carrier";
+  /** A repeat or a false alarm: no hook runs. With "deliver-only", waiting context is still delivered. */
+  readonly ignore?: true | "deliver-only";
 }

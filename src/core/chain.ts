@@ -34,7 +34,11 @@ function changed(call: Call, { input, output }: Answer): Call {
   return { ...call, output: outputText(output), fields: { ...call.fields, tool_response: output } };
 }
 
-export async function runChain(hooks: readonly Hook[], original: Call, judge: Judge): Promise<Chain> {
+export async function runChain(
+  hooks: readonly Hook[],
+  original: Call,
+  judge: Judge,
+): Promise<Chain> {
   const inOrder = ranked(hooks);
   const enforcing = inOrder.filter(({ policy }) => policy === "enforce");
   const answers = new Map<Hook, Answer>();
@@ -50,7 +54,8 @@ export async function runChain(hooks: readonly Hook[], original: Call, judge: Ju
       judged.set(hook, call);
       const earlier = answers.get(hook);
       // A hook that no longer matches keeps its objection, but its approval was for another input.
-      const kept = earlier && { ...earlier, decision: earlier.decision === "approve" ? undefined : earlier.decision };
+      const kept = earlier &&
+        { ...earlier, decision: earlier.decision === "approve" ? undefined : earlier.decision };
       const answer = given[at] ?? (kept && { ...kept, input: undefined, output: undefined });
       if (answer) answers.set(hook, answer);
     });
@@ -68,10 +73,14 @@ export async function runChain(hooks: readonly Hook[], original: Call, judge: Ju
     }
   }
   await runTogether(enforcing.filter((hook) => judged.get(hook)?.tool !== call.tool), false);
-  for (const stage of stagesOf(inOrder.filter(({ policy }) => policy === "advise"))) await runTogether(stage, true);
+  for (const stage of stagesOf(inOrder.filter(({ policy }) => policy === "advise"))) {
+    await runTogether(stage, true);
+  }
 
   return {
     call,
-    answers: new Map(inOrder.filter((hook) => answers.has(hook)).map((hook) => [hook, answers.get(hook)!])),
+    answers: new Map(
+      inOrder.filter((hook) => answers.has(hook)).map((hook) => [hook, answers.get(hook)!]),
+    ),
   };
 }

@@ -3,7 +3,9 @@ const DEFAULT_LIMIT = 4000;
 const SMALLEST_LIMIT = 256;
 
 export function contextLimit(setting: string | undefined): number {
-  return /^\s*[-+]?\d+\s*$/.test(setting ?? "") ? Math.max(SMALLEST_LIMIT, Number(setting)) : DEFAULT_LIMIT;
+  return /^\s*[-+]?\d+\s*$/.test(setting ?? "")
+    ? Math.max(SMALLEST_LIMIT, Number(setting))
+    : DEFAULT_LIMIT;
 }
 
 /** Trimmed, without blanks and repeats, in their first order. */
@@ -16,14 +18,20 @@ export function codePoints(text: string): number {
 }
 
 /** Joins items while they fit in `limit` code points, and says so when some did not. */
-export function capContext(items: readonly string[], limit: number): { text: string; truncated: boolean } {
+export function capContext(
+  items: readonly string[],
+  limit: number,
+): { text: string; truncated: boolean } {
   const kept: string[] = [];
   let size = -2;
   for (const item of distinct(items)) {
     size += 2 + codePoints(item);
     if (size > limit) {
       const start = [...(kept.length > 0 ? kept.join("\n\n") : item).slice(0, limit * 2)];
-      return { text: start.slice(0, limit - OMISSION.length).join("").trimEnd() + OMISSION, truncated: true };
+      return {
+        text: start.slice(0, limit - OMISSION.length).join("").trimEnd() + OMISSION,
+        truncated: true,
+      };
     }
     kept.push(item);
   }

@@ -34,7 +34,11 @@ export interface Origin {
   readonly project: string;
 }
 
-export function buildEnvelope(call: Call, origin: Origin, use: ToolUse | undefined = call.tool?.uses[0]): Envelope {
+export function buildEnvelope(
+  call: Call,
+  origin: Origin,
+  use: ToolUse | undefined = call.tool?.uses[0],
+): Envelope {
   return {
     ...(call.toolCallId && { tool_use_id: call.toolCallId }),
     ...call.fields,

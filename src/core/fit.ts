@@ -5,30 +5,30 @@ import { type EventName, isGate, isStop } from "./events.ts";
 import type { Answer, Verdict } from "./verdict.ts";
 
 /** Text that waits for an event that can carry it. `reasons` are never cut. */
-export interface Waiting {
+export interface PendingText {
   readonly reasons: readonly string[];
   readonly context: readonly string[];
   readonly messages: readonly string[];
 }
 
-export const NOTHING_WAITING: Waiting = { reasons: [], context: [], messages: [] };
+export const NOTHING_PENDING: PendingText = { reasons: [], context: [], messages: [] };
 
-export interface Fitting {
+export interface FitOptions {
   readonly event: EventName;
   readonly can: readonly Ability[];
   /** The rewritten arguments, in the harness's vocabulary. */
   readonly args?: unknown;
-  readonly waiting: Waiting;
+  readonly waiting: PendingText;
   readonly contextLimit: number;
 }
 
 export interface Fitted {
   readonly verdict: Verdict;
-  readonly waiting: Waiting;
+  readonly waiting: PendingText;
   readonly truncated: boolean;
 }
 
-const MOST_WAITING = 10;
+const MAX_WAITING = 10;
 
 export function offerOf(input: unknown, file?: string): string {
   const what = file ? `the change to ${file}` : "this call";
@@ -37,7 +37,10 @@ export function offerOf(input: unknown, file?: string): string {
   }`;
 }
 
-function decide({ decision, reason = "" }: Answer, fitting: Fitting): Pick<Verdict, "decision" | "reason"> {
+function decide(
+  { decision, reason = "" }: Answer,
+  fitting: FitOptions,
+): Pick<Verdict, "decision" | "reason"> {
   const { event, can, args } = fitting;
   if (decision === "block") return { decision, reason };
   if (decision === "ask" && !can.includes("ask")) {
@@ -54,10 +57,12 @@ function decide({ decision, reason = "" }: Answer, fitting: Fitting): Pick<Verdi
   return decision && can.includes(decision) ? { decision, reason } : { reason: "" };
 }
 
-export function fit(answer: Answer, fitting: Fitting): Fitted {
+export function fit(answer: Answer, fitting: FitOptions): Fitted {
   const { event, can, waiting } = fitting;
   // Ending the turn beats going on with it.
-  const wanted = isStop(event) && answer.halt !== undefined ? { reason: "" } : decide(answer, fitting);
+  const wanted = isStop(event) && answer.halt !== undefined
+    ? { reason: "" }
+    : decide(answer, fitting);
   const obeyed = wanted.decision === undefined || can.includes(wanted.decision);
   const { decision, reason } = obeyed ? wanted : { decision: undefined, reason: "" };
   const halt = can.includes("halt") ? answer.halt : undefined;
@@ -91,13 +96,13 @@ export function fit(answer: Answer, fitting: Fitting): Fitted {
       halt,
     },
     waiting: {
-      reasons: carries ? [] : reasons.slice(-MOST_WAITING),
+      reasons: carries ? [] : reasons.slice(-MAX_WAITING),
       context: carries
         ? []
         : context.truncated
         ? [context.text]
         : distinct([...waiting.context, ...answer.context ?? []]),
-      messages: shows ? [] : messages.slice(-MOST_WAITING),
+      messages: shows ? [] : messages.slice(-MAX_WAITING),
     },
     truncated: carries && context.truncated,
   };

@@ -10,7 +10,12 @@ export type Action =
   | { readonly kind: "command"; readonly posix?: string; readonly windows?: string }
   /** `module` is the bundle of the source at `path`, with the loop that serves it. */
   | { readonly kind: "typed"; readonly path: string; readonly module: string }
-  | { readonly kind: "rule"; readonly block?: string; readonly ask?: string; readonly context?: string }
+  | {
+    readonly kind: "rule";
+    readonly block?: string;
+    readonly ask?: string;
+    readonly context?: string;
+  }
   | { readonly kind: "builtin"; readonly id: string };
 
 /** A glob as written, and the regular expression that it was compiled to when the directory was read. */

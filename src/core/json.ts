@@ -14,7 +14,8 @@ export function listOf(value: unknown): unknown[] {
 
 /** The first candidate that is a non-empty string, else "". */
 export function textOf(...candidates: unknown[]): string {
-  return candidates.find((value): value is string => typeof value === "string" && value !== "") ?? "";
+  return candidates.find((value): value is string => typeof value === "string" && value !== "") ??
+    "";
 }
 
 /** Undefined for text that is not JSON. */
@@ -34,7 +35,9 @@ export function lookUp<T>(table: Readonly<Record<string, T>>, key: string): T | 
 export function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {
   return path.reduce<unknown>(
     (value, key) =>
-      typeof value === "object" && value && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined,
+      typeof value === "object" && value && Object.hasOwn(value, key)
+        ? Reflect.get(value, key)
+        : undefined,
     root,
   );
 }
@@ -47,6 +50,9 @@ export function messageOf(error: unknown): string {
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(
     value,
-    (_, item) => isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => a < b ? -1 : 1)) : item,
+    (_, item) =>
+      isObject(item)
+        ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => a < b ? -1 : 1))
+        : item,
   );
 }

@@ -8,7 +8,9 @@ const DETAIL_LENGTH = 400;
 
 /** Several answers as one. The strongest decision wins, with the reasons of all who gave it. */
 export function combine(answers: readonly Answer[]): Answer {
-  const decision = PRECEDENCE.find((wanted) => answers.some((answer) => answer.decision === wanted));
+  const decision = PRECEDENCE.find((wanted) =>
+    answers.some((answer) => answer.decision === wanted)
+  );
   const deciding = decision ? answers.filter((answer) => answer.decision === decision) : [];
   const failures = answers.flatMap(({ failure }) => failure ?? []);
   return {
@@ -40,7 +42,9 @@ export function applyPolicy(hook: Hook, answer: Answer, event: EventName): Answe
   if (decision !== "block" && isGate(event)) {
     if (failure && blocksOnFailure(hook, failure.cut)) {
       decision = "block";
-      reason = `[${hook.name}] blocked, because this guard gave no verdict: ${describeFailure(failure)}`;
+      reason = `[${hook.name}] blocked, because this guard gave no verdict: ${
+        describeFailure(failure)
+      }`;
     } else if (halt !== undefined) {
       // Some harnesses run the tool before they end the turn.
       decision = "block";
@@ -49,10 +53,13 @@ export function applyPolicy(hook: Hook, answer: Answer, event: EventName): Answe
   }
   if (decision === "approve" && !(hook.approve && enforced && !failure)) decision = undefined;
   const objects = decision === "block" || decision === "ask";
-  reason = objects ? reason?.trim() || `[${hook.name}] ${decision === "block" ? "blocked" : "wants approval"}` : "";
+  reason = objects
+    ? reason?.trim() || `[${hook.name}] ${decision === "block" ? "blocked" : "wants approval"}`
+    : "";
   if (enforced) return { ...answer, decision, reason };
 
-  const suggestion = answer.input && `${hook.name} suggests this input: ${JSON.stringify(answer.input)}`;
+  const suggestion = answer.input &&
+    `${hook.name} suggests this input: ${JSON.stringify(answer.input)}`;
   const notes = distinct([reason, halt, suggestion]).map((note) => `[advise] ${note}`);
   return { context: [...notes, ...answer.context ?? []], message: answer.message, failure };
 }

@@ -7,9 +7,13 @@ export function outputText(result: unknown, depth = 0): string {
   if (typeof result === "string") return result;
   if (result === undefined || result === null) return "";
   if (depth < MAX_DEPTH) {
-    if (Array.isArray(result)) return listOf(result).map((block) => outputText(block, depth + 1)).join("\n");
+    if (Array.isArray(result)) {
+      return listOf(result).map((block) => outputText(block, depth + 1)).join("\n");
+    }
     if (isObject(result)) {
-      if ("stdout" in result) return [textOf(result.stdout), textOf(result.stderr)].filter(Boolean).join("\n");
+      if ("stdout" in result) {
+        return [textOf(result.stdout), textOf(result.stderr)].filter(Boolean).join("\n");
+      }
       const inner = result.text ?? result.file ?? result.content ?? result.result;
       if (inner !== undefined) return outputText(inner, depth + 1);
     }

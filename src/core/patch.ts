@@ -25,7 +25,14 @@ export function parsePatch(text: string): PatchedFile[] {
       const [from = "", to] = path.split("->").map((side) => side.trim());
       files.push(file = { operation: "update", path: from, movedTo: to, before: [], after: [] });
     } else if (verb) {
-      files.push(file = { operation: verb.toLowerCase() as PatchedFile["operation"], path, before: [], after: [] });
+      files.push(
+        file = {
+          operation: verb.toLowerCase() as PatchedFile["operation"],
+          path,
+          before: [],
+          after: [],
+        },
+      );
     } else if (BOUNDARY.test(line)) {
       ended ||= line.includes("End Patch");
     } else if (file && !line.startsWith("@@") && (!ended || /^[-+]/.test(line))) {

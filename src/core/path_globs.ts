@@ -11,7 +11,11 @@ export interface GlobPlace extends Place {
 }
 
 /** Relative globs start at `cwd`, and at the file's own work tree: an agent may move to one in the middle of a session. */
-export function matchesPaths(globs: readonly PathGlob[], file: FileChange, place: GlobPlace): boolean {
+export function matchesPaths(
+  globs: readonly PathGlob[],
+  file: FileChange,
+  place: GlobPlace,
+): boolean {
   if (matchesFrom(globs, file, place)) return true;
   const tree = place.otherWorkTree(file.path);
   return tree !== undefined && matchesFrom(globs, file, { ...place, cwd: tree });
@@ -20,13 +24,17 @@ export function matchesPaths(globs: readonly PathGlob[], file: FileChange, place
 /** Whether a file matches some glob and no `!` glob, as written or with links resolved. */
 function matchesFrom(globs: readonly PathGlob[], file: FileChange, place: GlobPlace): boolean {
   const fold = (path: string): string => place.os === "linux" ? path : path.toLowerCase();
-  const spellings = (path: string): string[] => [...new Set([path, place.realPath(path)].map(fold))];
+  const spellings = (
+    path: string,
+  ): string[] => [...new Set([path, place.realPath(path)].map(fold))];
 
   function matches(glob: PathGlob, path: string): boolean {
     const { base, regex, excludes } = glob;
     return spellings(resolvePath(base, place)).some((root) => {
       // Deleting a folder deletes what is guarded inside it.
-      if (!isInside(path, root)) return file.action === "delete" && base !== "" && !excludes && isInside(root, path);
+      if (!isInside(path, root)) {
+        return file.action === "delete" && base !== "" && !excludes && isInside(root, path);
+      }
       const below = path.slice(root.length).replace(/^\//, "");
       return regex === "" || place.matchesGlob(glob, place.os === "linux" ? "s" : "is", below);
     });

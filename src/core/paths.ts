@@ -12,7 +12,7 @@ export interface Place {
 }
 
 /** No system opens a longer one by name, but for Windows with a setting. */
-export const LONGEST_PATH = 4096;
+export const MAX_PATH_LENGTH = 4096;
 
 export const { basename, dirname, extname, join, relative } = pathe;
 

@@ -12,14 +12,16 @@ export interface Situation {
   readonly now: number;
 }
 
-export interface Matching extends GlobPlace {
+export interface MatchContext extends GlobPlace {
   readonly harness?: string;
   /** Runs a user's regular expression, and throws when that takes too long. */
   test(pattern: string, text: string): boolean;
 }
 
 /** The uses that a hook runs for, once each, or why there is none. An event with no tool has the one use `undefined`. */
-export type Selection = { readonly uses: readonly (ToolUse | undefined)[] } | { readonly why: string };
+export type Selection = { readonly uses: readonly (ToolUse | undefined)[] } | {
+  readonly why: string;
+};
 
 /** What `matcher` is tried against on an event that has no tool. */
 const MATCHED_FIELD: Readonly<Record<string, string>> = {
@@ -35,11 +37,16 @@ const FIELDS_OF_OWN_EVENTS = ["trigger", "source", "load_reason", "error", "file
 
 export function whyOff(hook: Hook, now: number): string | undefined {
   if (!hook.enabled) return "it is disabled";
-  if ((hook.offUntil ?? 0) > now) return `it is disabled until ${new Date(hook.offUntil!).toISOString()}`;
+  if ((hook.offUntil ?? 0) > now) {
+    return `it is disabled until ${new Date(hook.offUntil!).toISOString()}`;
+  }
   return hook.policy === "off" ? "its policy is off" : undefined;
 }
 
-export function whyNotInPlay(hook: Hook, { event, harness, inScope, now }: Situation): string | undefined {
+export function whyNotInPlay(
+  hook: Hook,
+  { event, harness, inScope, now }: Situation,
+): string | undefined {
   if (!hook.events.includes(event)) return `it does not listen to ${event}`;
   if (hook.offFor.includes(harness)) return `it is off for ${harness}`;
   if (!inScope && hook.tier !== "library") return "the project is out of scope";
@@ -56,36 +63,43 @@ export function onHarness(hook: Hook, harness = ""): Hook {
   return hook.perHarness ? { ...hook, ...lookUp(hook.perHarness, harness) } : hook;
 }
 
-export function select(declared: Hook, call: Call, matching: Matching): Selection {
+export function select(declared: Hook, call: Call, matching: MatchContext): Selection {
   const hook = onHarness(declared, matching.harness);
   const { tool } = call;
   if (!tool) return selectWithoutTool(hook, call, matching);
   const named = (name: string): boolean =>
-    (hook.matchers.length === 0 || hook.matchers.some((glob) => matchesTool(glob, name, matching))) &&
+    (hook.matchers.length === 0 ||
+      hook.matchers.some((glob) => matchesTool(glob, name, matching))) &&
     (!hook.matcher || matching.test(hook.matcher, name));
-  const namedInDialect = (name: string): boolean => lookUp(hook.toolNames ?? {}, name)?.some(named) ?? false;
+  const namedInDialect = (name: string): boolean =>
+    lookUp(hook.toolNames ?? {}, name)?.some(named) ?? false;
   const byNativeName = named(tool.native);
   // Neither a wildcard nor another spelling of Write or Edit asks for the whole patch.
-  const asksForWhole = byNativeName && !/^(write|(multi)?edit)$/i.test(tool.native) && !named("nxthooks");
-  const isAtHome = hook.dialect !== undefined && hook.dialect === matching.harness;
+  const asksForWhole = byNativeName && !/^(write|(multi)?edit)$/i.test(tool.native) &&
+    !named("nxthooks");
+  const isNativeDialect = hook.dialect !== undefined && hook.dialect === matching.harness;
   const parts = tool.uses.filter(({ name }) => byNativeName || named(name) || namedInDialect(name));
-  const uses = tool.split && parts.length > 0 && (asksForWhole || isAtHome) ? [wholeUse(tool)] : parts;
+  const uses = tool.split && parts.length > 0 && (asksForWhole || isNativeDialect)
+    ? [wholeUse(tool)]
+    : parts;
   if (uses.length === 0) return { why: `its matchers do not match ${tool.uses[0]?.name}` };
   const narrowed = uses.filter((use) => passesFilters(hook, use, matching));
   if (narrowed.length > 0) return { uses: narrowed };
   return {
-    why: `its ${[hook.paths[0] && "paths", hook.commands[0] && "commands"].filter(Boolean).join(" and ")} do not match`,
+    why: `its ${
+      [hook.paths[0] && "paths", hook.commands[0] && "commands"].filter(Boolean).join(" and ")
+    } do not match`,
   };
 }
 
-function matchesTool(glob: ToolGlob, name: string, matching: Matching): boolean {
+function matchesTool(glob: ToolGlob, name: string, matching: MatchContext): boolean {
   return name.toLowerCase().startsWith(glob.start) && matching.matchesGlob(glob, "is", name);
 }
 
 function passesFilters(
   { paths, actions, commands }: Hook,
   { name, input, files }: ToolUse,
-  matching: Matching,
+  matching: MatchContext,
 ): boolean {
   if (paths.length === 0 && commands.length === 0) return true;
   const counted = paths.length === 0
@@ -95,12 +109,14 @@ function passesFilters(
     (name === "Bash" && commands.some((pattern) => matching.test(pattern, textOf(input.command))));
 }
 
-function selectWithoutTool(hook: Hook, { event, fields }: Call, matching: Matching): Selection {
+function selectWithoutTool(hook: Hook, { event, fields }: Call, matching: MatchContext): Selection {
   // A built-in's matchers are about its tool events only.
   const needsTool = hook.action.kind !== "builtin" &&
     hook.matchers.length + hook.paths.length + hook.commands.length > 0;
   if (needsTool) return { why: "it matches tools, and this event has none" };
-  const keys = event.includes(":") ? FIELDS_OF_OWN_EVENTS : [lookUp(MATCHED_FIELD, event) ?? []].flat();
+  const keys = event.includes(":")
+    ? FIELDS_OF_OWN_EVENTS
+    : [lookUp(MATCHED_FIELD, event) ?? []].flat();
   if (!hook.matcher || keys.length === 0) return { uses: [undefined] };
   const subject = textOf(...keys.map((key) => fields[key]));
   return matching.test(hook.matcher, subject)

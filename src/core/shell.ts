@@ -27,8 +27,8 @@ const REDIRECTION = /(?:\d{1,3}|&)?(>>|>\||>&|>|<<<|<<-|<<|<&|<>|<)[ \t]*/y;
 const PLAIN = /[^ \t\r\n;&|()<>`'"\\$]+|\$(?!\()/y;
 const QUOTED_RUN = /[^"\\$]+|\\[^]?|\$\(?/y;
 
-const MOST_WORDS = 100_000;
-const MOST_NESTING = 8;
+const MAX_WORDS = 100_000;
+const MAX_NESTING = 8;
 
 /**
  * Splits a POSIX shell script into its simple commands, in linear time. A best effort: nothing is expanded.
@@ -51,7 +51,9 @@ function parseFrom(
 
   function current(): SimpleCommand {
     if (!command) {
-      commands.push(command = { words: [], outputs: [], documents: [], substitutions: [], depth, sharedDepth });
+      commands.push(
+        command = { words: [], outputs: [], documents: [], substitutions: [], depth, sharedDepth },
+      );
     }
     sharedDepth = depth;
     return command;
@@ -73,14 +75,16 @@ function parseFrom(
 
   /** Quotes start afresh inside it, as in the usual `-m "$(cat <<END ...)"`. */
   function takeSubstitution(): string {
-    if (nesting >= MOST_NESTING) return "";
+    if (nesting >= MAX_NESTING) return "";
     const { commands, end } = parseFrom(script, { at, nesting: nesting + 1, count });
     if (commands.length > 0) current().substitutions.push(commands);
     return script.slice(at, at = end);
   }
 
   function takeWord(): Word {
-    if (++count.words > MOST_WORDS) throw new RangeError(`the shell command has more than ${MOST_WORDS} words`);
+    if (++count.words > MAX_WORDS) {
+      throw new RangeError(`the shell command has more than ${MAX_WORDS} words`);
+    }
     let text = "";
     let literal = true;
     const start = at;
@@ -95,7 +99,9 @@ function parseFrom(
       } else if (script[at] === '"') {
         at++;
         for (let run; (run = take(QUOTED_RUN)?.[0]);) {
-          text += run === "$(" ? run + takeSubstitution() : run.replace(/^\\(?:\n|(["$`\\]))/, "$1");
+          text += run === "$("
+            ? run + takeSubstitution()
+            : run.replace(/^\\(?:\n|(["$`\\]))/, "$1");
           literal &&= run.startsWith("\\") || !/[$`]/.test(run);
         }
         at++;
@@ -126,8 +132,9 @@ function parseFrom(
     if (operator) {
       const target = takeWord();
       const duplicatesStream = operator === ">&" && /^(\d+|-)$/.test(target.text);
-      if (operator === "<<" || operator === "<<-") awaitedDocuments.push({ delimiter: target.text, owner: current() });
-      else if (operator.includes(">") && !duplicatesStream) current().outputs.push(target);
+      if (operator === "<<" || operator === "<<-") {
+        awaitedDocuments.push({ delimiter: target.text, owner: current() });
+      } else if (operator.includes(">") && !duplicatesStream) current().outputs.push(target);
     } else if (take(SEPARATOR)) {
       const separator = script[at - 1];
       command = undefined;
@@ -145,7 +152,9 @@ function parseFrom(
 /** Words that stand before the program, each with those of its flags that take a value. */
 const LEAD_INS: Readonly<Record<string, RegExp | null>> = {
   ...Object.fromEntries(
-    "command builtin nohup setsid stdbuf if then else elif do while until ! {".split(" ").map((word) => [word, null]),
+    "command builtin nohup setsid stdbuf if then else elif do while until ! {".split(" ").map((
+      word,
+    ) => [word, null]),
   ),
   sudo: /^(-[A-Za-z]*[ugphCDRTU]|--(user|group|chdir))$/,
   doas: /^-u$/,

@@ -34,17 +34,29 @@ const PATH_KEYS: Readonly<Record<string, readonly [key: string, action?: FileCha
 };
 
 /** Reads a native call through a harness's table. A tool that the table lacks passes through. */
-export function toolCall(native: string, args: unknown, context: { tools: ToolTable; place: Place }): ToolCall {
+export function toolCall(
+  native: string,
+  args: unknown,
+  context: { tools: ToolTable; place: Place },
+): ToolCall {
   const given = objectOf(args);
   const spec = lookUp(context.tools, native) ?? { as: native };
   const reading = typeof spec === "function" ? spec(given, args) : spec;
   if (Array.isArray(reading)) {
     const drafts = reading.length > 0 ? reading : [{ name: native, input: given }];
     const uses = drafts.map((draft) => resolveUse(draft, context.place));
-    return { native, args, uses, split: true, withInput: (input) => toolCall(native, input, context) };
+    return {
+      native,
+      args,
+      uses,
+      split: true,
+      withInput: (input) => toolCall(native, input, context),
+    };
   }
   const directory = reading.directory ? textOf(given[reading.directory]) : "";
-  const place = directory ? { ...context.place, cwd: resolvePath(directory, context.place) } : context.place;
+  const place = directory
+    ? { ...context.place, cwd: resolvePath(directory, context.place) }
+    : context.place;
   return {
     native,
     args,
@@ -54,10 +66,16 @@ export function toolCall(native: string, args: unknown, context: { tools: ToolTa
   };
 }
 
-function keyPairs(args: JsonObject, keys: NonNullable<Renaming["keys"]>): [portable: string, native: string][] {
+function keyPairs(
+  args: JsonObject,
+  keys: NonNullable<Renaming["keys"]>,
+): [portable: string, native: string][] {
   return Object.entries(keys).map(([portable, native]) => {
     const candidates = [native].flat();
-    return [portable, candidates.find((key) => args[key] !== undefined) ?? candidates[0] ?? portable];
+    return [
+      portable,
+      candidates.find((key) => args[key] !== undefined) ?? candidates[0] ?? portable,
+    ];
   });
 }
 
@@ -88,17 +106,32 @@ function resolveUse({ name, input, action }: Draft, place: Place): ToolUse {
 
 /** A deletion is an edit to nothing. */
 export function deletion(path: unknown): Draft {
-  return { name: "Edit", input: { file_path: path, old_string: "", new_string: "" }, action: "delete" };
+  return {
+    name: "Edit",
+    input: { file_path: path, old_string: "", new_string: "" },
+    action: "delete",
+  };
 }
 
 /** One Write or Edit for each file of a patch. A move names both paths. */
 export function splitPatch(text: unknown): Draft[] {
-  return parsePatch(textOf(text)).flatMap(({ operation, path, movedTo, before, after }): Draft[] => {
-    if (operation === "delete") return [deletion(path)];
-    if (operation === "add") {
-      return [{ name: "Write", input: { file_path: path, content: after.map((line) => `${line}\n`).join("") } }];
-    }
-    const input = { file_path: movedTo || path, old_string: before.join("\n"), new_string: after.join("\n") };
-    return movedTo ? [deletion(path), { name: "Edit", input, action: "write" }] : [{ name: "Edit", input }];
-  });
+  return parsePatch(textOf(text)).flatMap(
+    ({ operation, path, movedTo, before, after }): Draft[] => {
+      if (operation === "delete") return [deletion(path)];
+      if (operation === "add") {
+        return [{
+          name: "Write",
+          input: { file_path: path, content: after.map((line) => `${line}\n`).join("") },
+        }];
+      }
+      const input = {
+        file_path: movedTo || path,
+        old_string: before.join("\n"),
+        new_string: after.join("\n"),
+      };
+      return movedTo
+        ? [deletion(path), { name: "Edit", input, action: "write" }]
+        : [{ name: "Edit", input }];
+    },
+  );
 }

@@ -2,21 +2,27 @@
 import { type Place, resolvePath } from "./paths.ts";
 
 /** Of the folders listed and the paths found, for one script. */
-const MOST_STEPS = 2000;
+const MAX_STEPS = 2000;
 /** A name is matched by backtracking, which more of these could make slow. */
-const MOST_IN_A_NAME = 3;
+const MAX_IN_A_NAME = 3;
 const WILDCARD = /(\*+|\?|\[[^\]/]{1,64}\])/;
 
 /** Gives the existing paths that a word matches, until the steps of its script are used up. */
-export function wildcardExpander({ namesIn = () => [] }: Place): (word: string, place: Place) => string[] {
-  let stepsLeft = MOST_STEPS;
+export function wildcardExpander(
+  { namesIn = () => [] }: Place,
+): (word: string, place: Place) => string[] {
+  let stepsLeft = MAX_STEPS;
 
   /** Depth first, so that a folder with more names than steps still gives some paths. */
   function below(place: Place, [part, ...rest]: string[]): string[] {
     if (stepsLeft-- <= 0) return [];
     if (part === undefined) return [place.cwd];
     const pattern = patternFor(part);
-    const names = /^\.{0,2}$/.test(part) ? [part] : pattern ? namesIn(place.cwd).filter((it) => pattern.test(it)) : [];
+    const names = /^\.{0,2}$/.test(part)
+      ? [part]
+      : pattern
+      ? namesIn(place.cwd).filter((it) => pattern.test(it))
+      : [];
     return names.flatMap((name) =>
       stepsLeft > 0 ? below({ ...place, cwd: resolvePath(`./${name}`, place) }, rest) : []
     );
@@ -26,18 +32,25 @@ export function wildcardExpander({ namesIn = () => [] }: Place): (word: string, 
     const at = word.search(WILDCARD);
     if (at < 0) return [];
     const start = word.lastIndexOf("/", at) + 1;
-    return below({ ...place, cwd: resolvePath(word.slice(0, start), place) }, word.slice(start).split("/"));
+    return below(
+      { ...place, cwd: resolvePath(word.slice(0, start), place) },
+      word.slice(start).split("/"),
+    );
   };
 }
 
 function patternFor(part: string): RegExp | undefined {
   const pieces = part.split(WILDCARD);
-  if (pieces.filter((piece) => /^[*[]/.test(piece)).length > MOST_IN_A_NAME) return undefined;
+  if (pieces.filter((piece) => /^[*[]/.test(piece)).length > MAX_IN_A_NAME) return undefined;
   const quote = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const sources = pieces.map((piece, at) => {
     if (at % 2 === 0) return quote(piece);
     // Brackets may have been quoted, and stand for themselves where nothing matches: app/[id]/page.tsx.
-    return piece === "?" ? "." : piece.startsWith("*") ? ".*" : `(?:${quote(piece)}|${classFor(piece)})`;
+    return piece === "?"
+      ? "."
+      : piece.startsWith("*")
+      ? ".*"
+      : `(?:${quote(piece)}|${classFor(piece)})`;
   });
   return new RegExp(`^${part.startsWith(".") ? "" : "(?!\\.)"}${sources.join("")}$`, "s");
 }

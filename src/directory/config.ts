@@ -13,7 +13,9 @@ export function parseConfig(text: string, builtinTables: Tables): Parsed<unknown
 
   function take(name: string, schema: z.ZodMiniType, table: unknown): void {
     // Kept as written, so that a default in one layer does not hide a value in the layer below.
-    if (validate(schema, table, { where: `[${name}]: `, complaints }) !== undefined) parts.set(name, table);
+    if (validate(schema, table, { where: `[${name}]: `, complaints }) !== undefined) {
+      parts.set(name, table);
+    }
   }
 
   for (const [name, table] of Object.entries(parseToml(text, complaints))) {
@@ -21,9 +23,11 @@ export function parseConfig(text: string, builtinTables: Tables): Parsed<unknown
     if (schema) take(name, schema, table);
     else if (name === "hook") {
       complaints.push(error("hooks are declared in hooks.d, not here. Move each [[hook]] there"));
-    } else if (name !== "hooks") complaints.push(unknownKey(name, [...Object.keys(schemas), "hooks"], ""));
-    else if (!isObject(table)) complaints.push(error('"hooks" must be tables, written [hooks.NAME]'));
-    else for (const [hook, keys] of Object.entries(table)) take(`hooks.${hook}`, HOOK_KEYS, keys);
+    } else if (name !== "hooks") {
+      complaints.push(unknownKey(name, [...Object.keys(schemas), "hooks"], ""));
+    } else if (!isObject(table)) {
+      complaints.push(error('"hooks" must be tables, written [hooks.NAME]'));
+    } else for (const [hook, keys] of Object.entries(table)) take(`hooks.${hook}`, HOOK_KEYS, keys);
   }
   return { parts, complaints };
 }
@@ -35,7 +39,11 @@ export interface Layer {
 }
 
 /** One table across the layers, lowest first, with its defaults. */
-export function mergedTable<T>(layers: readonly Layer[], name: string, schema: z.ZodMiniType<T>): T {
+export function mergedTable<T>(
+  layers: readonly Layer[],
+  name: string,
+  schema: z.ZodMiniType<T>,
+): T {
   const merged = Object.assign({}, ...layers.map(({ tables }) => tables.get(name)));
   return validate(schema, merged, { where: "", complaints: [] }) ?? schema.parse({});
 }

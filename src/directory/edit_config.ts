@@ -6,7 +6,11 @@ import { attempt } from "../system/files.ts";
 /** Undefined removes a key. */
 export type Keys = Readonly<Record<string, string | boolean | undefined>>;
 
-function withKeys(document: JsonObject, [name, ...below]: readonly string[], keys: Keys): JsonObject {
+function withKeys(
+  document: JsonObject,
+  [name, ...below]: readonly string[],
+  keys: Keys,
+): JsonObject {
   return name === undefined
     ? { ...document, ...keys }
     : { ...document, [name]: withKeys(objectOf(document[name]), below, keys) };
@@ -15,9 +19,8 @@ function withKeys(document: JsonObject, [name, ...below]: readonly string[], key
 /** An empty table means what no table means. */
 function meaning(value: unknown): unknown {
   if (typeof value !== "object" || Array.isArray(value) || value instanceof Date) return value;
-  const entries = Object.entries(objectOf(value)).map(([key, inner]) => [key, meaning(inner)]).filter(([, inner]) =>
-    inner !== undefined
-  );
+  const entries = Object.entries(objectOf(value)).map(([key, inner]) => [key, meaning(inner)])
+    .filter(([, inner]) => inner !== undefined);
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
@@ -31,9 +34,12 @@ export function setKeys(text: string, table: readonly string[], keys: Keys): str
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const header = stringify(withKeys({}, table, { key: true })).match(/^\[.*\]$/gm)!.pop()!;
   const lines = text.split(/(?<=\n)/).filter(Boolean);
-  const isHeader = (line: string): boolean => /^\s*\[/.test(line) && attempt(() => read(line)) !== undefined;
+  const isHeader = (line: string): boolean =>
+    /^\s*\[/.test(line) && attempt(() => read(line)) !== undefined;
 
-  let start = lines.findIndex((line) => isHeader(line) && canonicalJson(read(line)) === canonicalJson(read(header)));
+  let start = lines.findIndex((line) =>
+    isHeader(line) && canonicalJson(read(line)) === canonicalJson(read(header))
+  );
   if (start < 0) {
     if (lines.length > 0) lines.push(text.endsWith("\n") ? newline : newline + newline);
     start = lines.push(header + newline) - 1;
@@ -43,7 +49,9 @@ export function setKeys(text: string, table: readonly string[], keys: Keys): str
   for (const [key, value] of Object.entries(keys)) {
     const at = body.findIndex((line) => new RegExp(`^\\s*["']?${key}["']?\\s*=`).test(line));
     const comment = /[ \t]*#.*/.exec(body[at] ?? "")?.[0] ?? "";
-    const line = value === undefined ? comment.trim() : `${key} = ${JSON.stringify(value)}${comment}`;
+    const line = value === undefined
+      ? comment.trim()
+      : `${key} = ${JSON.stringify(value)}${comment}`;
     body.splice(Math.max(at, 0), at < 0 ? 0 : 1, ...line ? [line + newline] : []);
   }
   const head = lines.slice(0, start).join("");

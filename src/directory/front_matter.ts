@@ -9,7 +9,11 @@ import { type Entry, MANIFEST_ENTRY } from "./schema.ts";
 import { closest, type Complaint, error, type Parsed } from "./validate.ts";
 
 /** Keys that a manifest spells otherwise. */
-const ALIASES: Readonly<Record<string, string>> = { tools: "matchers", timeout: "timeout_ms", event: "events" };
+const ALIASES: Readonly<Record<string, string>> = {
+  tools: "matchers",
+  timeout: "timeout_ms",
+  event: "events",
+};
 const KEYS = [...Object.keys(ALIASES), ...Object.keys(MANIFEST_ENTRY.shape)];
 const LAYOUT = /^(\s*---[ \t]*\n)((?:.*\n)*?)[ \t]*---[ \t]*(?:\n([^]*))?$/;
 const TOOL_EVENT = /tool|permission_request/;
@@ -36,7 +40,9 @@ function entryIn(text: string, file: HookFile, complaints: Complaint[]): Entry |
   const fault = document.errors[0];
   if (fault) {
     const what = fault.message.split(/ at line \d/)[0];
-    const fix = yaml.includes("\u00a0") ? "Replace its non-breaking spaces" : "Put text that has : or * in 'quotes'";
+    const fix = yaml.includes("\u00a0")
+      ? "Replace its non-breaking spaces"
+      : "Put text that has : or * in 'quotes'";
     return refuse(`line ${fault.linePos?.[0].line} is not valid YAML: ${what}. ${fix}`);
   }
   let keys: unknown;
@@ -49,7 +55,9 @@ function entryIn(text: string, file: HookFile, complaints: Complaint[]): Entry |
   const mistake = mistakeIn(keys);
   if (mistake) return refuse(mistake);
   const command = commandIn(body, file.path);
-  if (command && (keys.command ?? keys.source ?? keys.block ?? keys.ask ?? keys.context) !== undefined) {
+  if (
+    command && (keys.command ?? keys.source ?? keys.block ?? keys.ask ?? keys.context) !== undefined
+  ) {
     return refuse("it has a command below its front matter, and another action in it. Keep one");
   }
   return toEntry({ ...keys, ...command && { command } }, file, complaints);
@@ -60,11 +68,19 @@ function mistakeIn(keys: JsonObject): string | undefined {
   for (const [key, value] of Object.entries(keys)) {
     const guess = KEYS.includes(key) ? undefined : closest(key.trim(), KEYS);
     if (guess) return `unknown key "${key}". Did you mean "${guess}"?`;
-    if (Object.hasOwn(ALIASES, key) && ALIASES[key]! in keys) return `keep one of "${key}" and "${ALIASES[key]}"`;
-    if (/^(tools|matchers?|paths|commands)$/.test(key) && /^[“‘]|\u00a0/m.test([value].flat().join("\n"))) {
+    if (Object.hasOwn(ALIASES, key) && ALIASES[key]! in keys) {
+      return `keep one of "${key}" and "${ALIASES[key]}"`;
+    }
+    if (
+      /^(tools|matchers?|paths|commands)$/.test(key) &&
+      /^[“‘]|\u00a0/m.test([value].flat().join("\n"))
+    ) {
       return `"${key}" has curly quotes or a non-breaking space. Type plain ones`;
     }
-    if (/^(tools|matchers)$/.test(key) && [value].flat().some((name) => /^-|[\w*] +[\w*-]/.test(`${name}`))) {
+    if (
+      /^(tools|matchers)$/.test(key) &&
+      [value].flat().some((name) => /^-|[\w*] +[\w*-]/.test(`${name}`))
+    ) {
       return `"${key}" must be a list. Write [a, b], or a line "- a" for each`;
     }
   }
@@ -72,13 +88,19 @@ function mistakeIn(keys: JsonObject): string | undefined {
 
 /** In Markdown the command may stand in a fenced block, and the rest is then prose. One in a here-document is text. */
 function commandIn(body: string, path: string): string {
-  const fenced = /\.md$/i.test(path) ? /^(`{3,}|~{3,})([\w -]*)\n([^]*?)^\1[ \t]*$/m.exec(body) : undefined;
+  const fenced = /\.md$/i.test(path)
+    ? /^(`{3,}|~{3,})([\w -]*)\n([^]*?)^\1[ \t]*$/m.exec(body)
+    : undefined;
   if (!fenced || body.slice(0, fenced.index).includes("<<")) return body.trim();
   const command = fenced[3]!.trim();
   return command && /\bbash\b/.test(fenced[2]!) ? `#!/usr/bin/env bash\n${command}` : command;
 }
 
-function toEntry(keys: JsonObject, { name, spelling = "" }: HookFile, complaints: Complaint[]): Entry | undefined {
+function toEntry(
+  keys: JsonObject,
+  { name, spelling = "" }: HookFile,
+  complaints: Complaint[],
+): Entry | undefined {
   const event = eventNamed(spelling);
   const isNovas = parseEvent(spelling) && !isPortable(spelling) && !spelling.includes(":");
   const dialect = isNovas ? "nova" : Object.hasOwn(NEOX_SCRIPTS, spelling) ? "neox" : undefined;
@@ -87,16 +109,23 @@ function toEntry(keys: JsonObject, { name, spelling = "" }: HookFile, complaints
     (key === "tools" && dialect === "nova" && !TOOL_EVENT.test(event!)) ||
     (key === "description" && keys[key] === null);
   const given = Object.entries(keys).filter(([key]) => !ignored(key));
-  const renamed = given.map(([key, value]) => [Object.hasOwn(ALIASES, key) ? ALIASES[key] : key, value]);
+  const renamed = given.map((
+    [key, value],
+  ) => [Object.hasOwn(ALIASES, key) ? ALIASES[key] : key, value]);
   const found: Complaint[] = [];
   const entry = parseEntry({ name, events: event, dialect, ...Object.fromEntries(renamed) }, found);
-  complaints.push(...found.map((complaint) => ({ ...complaint, message: inOwnWords(complaint.message, keys) })));
+  complaints.push(
+    ...found.map((complaint) => ({ ...complaint, message: inOwnWords(complaint.message, keys) })),
+  );
   return entry;
 }
 
 function inOwnWords(message: string, keys: JsonObject): string {
   return Object.entries(ALIASES)
-    .reduce((text, [alias, key]) => alias in keys ? text.replace(`"${key}"`, `"${alias}"`) : text, message)
+    .reduce(
+      (text, [alias, key]) => alias in keys ? text.replace(`"${key}"`, `"${alias}"`) : text,
+      message,
+    )
     .replace('events = ["before_tool"]', "events: [before_tool]")
     .replace(/Add "source", "command".*/, 'Write a command below the second "---"');
 }

@@ -36,7 +36,8 @@ export function isSetAside(name: string, siblings: readonly string[]): boolean {
   const tested = /^test_(.+)\.\w+$|^(.+)[._](?:test|spec)\.\w+$/.exec(name)?.slice(1).join("");
   return NEVER_A_HOOK.test(name) ||
     siblings.some((other) =>
-      (tested && isCode(other) && stemOf(other) === tested) || (name.startsWith(`${other}.`) && other.includes("."))
+      (tested && isCode(other) && stemOf(other) === tested) ||
+      (name.startsWith(`${other}.`) && other.includes("."))
     );
 }
 
@@ -65,15 +66,25 @@ export function hookFilesIn(folder: string, files: LastGood): HookFile[] {
   return namesIn(folder, files).flatMap((name, _, names): HookFile[] => {
     const path = `${folder}/${name}`;
     // Editors and macOS leave hidden files beside the real ones.
-    if (/\.toml$/i.test(name)) return /^\.[#_]/.test(name) ? [] : [{ path, name, style: "manifest" }];
+    if (/\.toml$/i.test(name)) {
+      return /^\.[#_]/.test(name) ? [] : [{ path, name, style: "manifest" }];
+    }
     if (isSetAside(name, names)) return [];
     if (isFolder(path)) return inSubfolder(path, name, files);
-    if (TYPED.test(name)) return [{ path, name: name.replace(/(\.hook)?\.\w+$/, ""), style: "typed" }];
+    if (TYPED.test(name)) {
+      return [{ path, name: name.replace(/(\.hook)?\.\w+$/, ""), style: "typed" }];
+    }
     const stem = stemOf(name);
     if (eventNamed(stem)) return underEvent({ path, name: stem, spelling: stem }, files);
-    if (FRONT_MATTER.test(name) && namesItsEvents(path, files)) return [{ path, name: stem, style: "front matter" }];
-    if (/\.hooks\.m?[jt]s$/.test(name)) return stray(path, 'a typed hook\'s name ends in ".hook.ts"');
-    return [SCRIPT, FRONT_MATTER, OTHER_CODE].some((kind) => kind.test(name)) ? nearMiss(path, stem) : [];
+    if (FRONT_MATTER.test(name) && namesItsEvents(path, files)) {
+      return [{ path, name: stem, style: "front matter" }];
+    }
+    if (/\.hooks\.m?[jt]s$/.test(name)) {
+      return stray(path, 'a typed hook\'s name ends in ".hook.ts"');
+    }
+    return [SCRIPT, FRONT_MATTER, OTHER_CODE].some((kind) => kind.test(name))
+      ? nearMiss(path, stem)
+      : [];
   });
 }
 
@@ -81,13 +92,17 @@ function inSubfolder(folder: string, id: string, files: LastGood): HookFile[] {
   const names = namesIn(folder, files).filter((name, _, all) => !isSetAside(name, all));
   const own = typedHookIn(names);
   // A typed hook's id may happen to be an event's name. What lies beside it is still its own.
-  if (!eventNamed(id)) return own ? [{ path: `${folder}/${own}`, name: id, style: "typed" }] : nearMiss(folder, id);
+  if (!eventNamed(id)) {
+    return own ? [{ path: `${folder}/${own}`, name: id, style: "typed" }] : nearMiss(folder, id);
+  }
   return names.flatMap((name): HookFile[] => {
     const path = `${folder}/${name}`;
     const file = { path, name: `${id}/${stemOf(name).replace(/\.hook$/, "")}`, spelling: id };
     if (name === own) return [{ ...file, name: id, style: "typed" }];
     if (own && /\.[cm]?[jt]s$/.test(name) && !/\.hook\.\w+$/.test(name)) return [];
-    if (isFolder(path)) return inSubfolder(path, `${id}/${name}`, files).filter(({ style }) => style === "typed");
+    if (isFolder(path)) {
+      return inSubfolder(path, `${id}/${name}`, files).filter(({ style }) => style === "typed");
+    }
     return TYPED.test(name) ? [{ ...file, style: "typed" }] : underEvent(file, files);
   });
 }
@@ -101,7 +116,9 @@ function underEvent(file: Omit<HookFile, "style">, files: LastGood): HookFile[] 
   }
   const known = SCRIPT.test(name) || (files.machine.os === "windows" && WINDOWS_PROGRAM.test(name));
   if (known || startsItself(path, files)) return [{ ...file, style: "script" }];
-  return OTHER_CODE.test(name) ? stray(path, `nothing says what runs it. Give it a #! line. ${HELPER}`) : [];
+  return OTHER_CODE.test(name)
+    ? stray(path, `nothing says what runs it. Give it a #! line. ${HELPER}`)
+    : [];
 }
 
 function startsItself(path: string, { reader }: LastGood): boolean {
@@ -133,7 +150,9 @@ function nearMiss(path: string, stem: string): HookFile[] {
   const meant = alike.find((name) => bare(name) === guess);
   if (meant) return stray(path, `"${stem}" is not an event. Did you mean "${meant}"? ${HELPER}`);
   const begun = SPELLINGS.find((name) => name.length > 8 && new RegExp(`^${name}[._-]`).test(stem));
-  return begun ? stray(path, `several hooks for one event go into a folder named "${begun}". ${HELPER}`) : [];
+  return begun
+    ? stray(path, `several hooks for one event go into a folder named "${begun}". ${HELPER}`)
+    : [];
 }
 
 function stray(path: string, why: string): HookFile[] {
@@ -152,7 +171,11 @@ function namesIn(folder: string, files: LastGood): string[] {
   try {
     return files.reader.names(folder);
   } catch (error) {
-    files.problems.push({ file: folder, severity: "error", message: `cannot be read: ${messageOf(error)}` });
+    files.problems.push({
+      file: folder,
+      severity: "error",
+      message: `cannot be read: ${messageOf(error)}`,
+    });
     return files.namesOnceIn(folder);
   }
 }

@@ -5,7 +5,7 @@ import { eventNamed, type HookFile, hookFilesIn } from "./hook_files.ts";
 import type { LastGood } from "./last_good.ts";
 import { parseManifest } from "./manifest.ts";
 import type { Entry } from "./schema.ts";
-import { straysIn } from "./strays.ts";
+import { straysIn } from "./misplaced_hooks.ts";
 
 /** A hook as some file declares it, before config.toml has had its say. */
 export interface Declared {
@@ -18,7 +18,11 @@ export interface Declared {
 }
 
 /** The hooks of one `hooks.d`. A typed hook is run to learn its events, so the folder must be a trusted one. */
-export async function readHooksFolder(folder: string, tier: Tier, files: LastGood): Promise<Declared[]> {
+export async function readHooksFolder(
+  folder: string,
+  tier: Tier,
+  files: LastGood,
+): Promise<Declared[]> {
   const found = hookFilesIn(folder, files);
   const declared: Declared[] = [];
   const taken = new Set<string>();
@@ -52,11 +56,16 @@ async function declaredIn(
       return [...(await files.read(path, parseManifest)).values()].map((entry) => ({ entry }));
     case "front matter": {
       const { parseFrontMatter } = await import("./front_matter.ts");
-      return [...(await files.read(path, (text) => parseFrontMatter(text, file))).values()].map((entry) => ({ entry }));
+      return [...(await files.read(path, (text) => parseFrontMatter(text, file))).values()].map((
+        entry,
+      ) => ({ entry }));
     }
     case "script": {
       const dialect = Object.hasOwn(NEOX_SCRIPTS, spelling) ? "neox" : undefined;
-      return [{ entry: { name, events: eventNamed(spelling), dialect }, action: { kind: "source", path, args: [] } }];
+      return [{
+        entry: { name, events: eventNamed(spelling), dialect },
+        action: { kind: "source", path, args: [] },
+      }];
     }
     case "typed":
       return await (await import("./typed/read.ts")).readTypedHook(file, files);
@@ -66,7 +75,10 @@ async function declaredIn(
   }
 }
 
-function helpersOf(declared: readonly Declared[], { machine }: LastGood): (file: HookFile) => boolean {
+function helpersOf(
+  declared: readonly Declared[],
+  { machine }: LastGood,
+): (file: HookFile) => boolean {
   const sources = declared.flatMap(({ entry: { source }, origin }) =>
     source ? [resolvePath(source, { ...machine, cwd: dirname(origin) })] : []
   );

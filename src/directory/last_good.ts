@@ -13,7 +13,7 @@ interface Stored {
   files: Record<string, string>;
 }
 
-const LARGEST_FILE = 8 * 1024 * 1024;
+const MAX_FILE_BYTES = 8 * 1024 * 1024;
 
 /** One that cannot be looked at may still be there. */
 function isDeleted(file: string): boolean {
@@ -33,7 +33,10 @@ export class LastGood {
   }
 
   /** The file's sound parts and, while it has errors, the parts of its last good version that it now lacks. */
-  async read<T>(file: string, parse: (text: string) => Parsed<T> | Promise<Parsed<T>>): Promise<Map<string, T>> {
+  async read<T>(
+    file: string,
+    parse: (text: string) => Parsed<T> | Promise<Parsed<T>>,
+  ): Promise<Map<string, T>> {
     let text: string | undefined;
     let parsed: Parsed<T>;
     try {
@@ -49,31 +52,41 @@ export class LastGood {
       : new Map<string, T>();
     const standsIn = [...earlier.keys()].some((name) => !parsed.parts.has(name));
     for (const { message, severity } of parsed.complaints) {
-      const sequel = standsIn && severity === "error" ? " (its last good version stays in force)" : "";
+      const sequel = standsIn && severity === "error"
+        ? " (its last good version stays in force)"
+        : "";
       this.problems.push({ file, severity, message: message + sequel });
     }
     // A file that has never been sound still has guards worth keeping.
-    if (text !== undefined && !standsIn && (!broken || parsed.parts.size > 0)) this.#sound[file] = text;
+    if (text !== undefined && !standsIn && (!broken || parsed.parts.size > 0)) {
+      this.#sound[file] = text;
+    }
     return new Map([...earlier, ...parsed.parts]);
   }
 
   /** For a folder that cannot be listed: the files in it that have a last good version. */
   namesOnceIn(folder: string): string[] {
-    return Object.keys(this.#before).filter((file) => dirname(file) === folder).map((file) => basename(file)).sort();
+    return Object.keys(this.#before).filter((file) => dirname(file) === folder).map((file) =>
+      basename(file)
+    ).sort();
   }
 
   #text(file: string): string | undefined {
     const info = this.reader.stat(file);
     if (!info && lstat(file)) throw new Error("it is a link to nothing");
     if (info && !info.isFile) throw new Error("it is not a file");
-    if (info && info.size > LARGEST_FILE) throw new Error("it is larger than 8 MiB");
+    if (info && info.size > MAX_FILE_BYTES) throw new Error("it is larger than 8 MiB");
     return this.reader.text(file);
   }
 
   save(): void {
     updateStore<Stored, void>(this.#path, (stored) => {
-      const kept = Object.entries({ ...stored.files, ...this.#sound }).filter(([file]) => !isDeleted(file));
-      if (kept.length > 0 || stored.files) Object.assign(stored, { version: 1, files: Object.fromEntries(kept) });
+      const kept = Object.entries({ ...stored.files, ...this.#sound }).filter(([file]) =>
+        !isDeleted(file)
+      );
+      if (kept.length > 0 || stored.files) {
+        Object.assign(stored, { version: 1, files: Object.fromEntries(kept) });
+      }
     });
   }
 }

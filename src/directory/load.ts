@@ -25,9 +25,24 @@ const inMemory = new Map<string, Cached>();
  * Parsing and validation are loaded only when a file has changed. With `remember`, the result becomes the cache
  * and each sound file its own last good version; without it nothing is written.
  */
-export async function loadDirectory(machine: Machine, project = "", { remember = false } = {}): Promise<Directory> {
-  const folders = [machine.home, machine.family("config"), machine.family("data"), machine.family("state")];
-  const key = JSON.stringify([VERSION, Deno.mainModule, project, folders, machine.env("NXTHOOKS_POLICY")]);
+export async function loadDirectory(
+  machine: Machine,
+  project = "",
+  { remember = false } = {},
+): Promise<Directory> {
+  const folders = [
+    machine.home,
+    machine.family("config"),
+    machine.family("data"),
+    machine.family("state"),
+  ];
+  const key = JSON.stringify([
+    VERSION,
+    Deno.mainModule,
+    project,
+    folders,
+    machine.env("NXTHOOKS_POLICY"),
+  ]);
   const file = `${machine.folder("cache")}/directories/${fingerprint(key)}.json`;
   const cached = inMemory.get(file) ?? readCache(file);
   if (cached.key === key && attempt(() => isCurrent(cached as Cached))) {
@@ -40,8 +55,13 @@ export async function loadDirectory(machine: Machine, project = "", { remember =
   } catch (error) {
     // Guards that are out of date are better than none.
     if (cached.key !== key || !cached.directory) throw error;
-    const message = `the hooks cannot be read, so those that last loaded stay in force: ${messageOf(error)}`;
-    return { ...cached.directory, problems: [{ file: machine.folder("config"), severity: "error", message }] };
+    const message = `the hooks cannot be read, so those that last loaded stay in force: ${
+      messageOf(error)
+    }`;
+    return {
+      ...cached.directory,
+      problems: [{ file: machine.folder("config"), severity: "error", message }],
+    };
   }
   const failed = read.directory.problems.some(({ severity }) => severity === "error");
   const fresh = { key, ...read, expires: failed ? Date.now() + RETRY_MS : undefined };

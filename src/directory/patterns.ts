@@ -12,11 +12,16 @@ function escapeGroups(glob: string): string {
 
 /** A glob in which `*` also crosses `/`. */
 export function flatGlob(text: string, pattern = text): Glob {
-  return { text, regex: picomatch.makeRe(escapeGroups(pattern), { ...LITERAL, bash: true }).source };
+  return {
+    text,
+    regex: picomatch.makeRe(escapeGroups(pattern), { ...LITERAL, bash: true }).source,
+  };
 }
 
 export function toolGlobs(matchers: readonly string[]): (Glob & { start: string })[] {
-  const names = matchers.flatMap((matcher) => matcher.split(/\||,(?![^{]*\})/)).map((name) => name.trim());
+  const names = matchers.flatMap((matcher) => matcher.split(/\||,(?![^{]*\})/)).map((name) =>
+    name.trim()
+  );
   // `.*` is a habit from Claude Code's matchers, and no tool's name has a dot there.
   return names.filter(Boolean).map((name) => {
     const pattern = name.replace(/^multiedit$/i, "Edit").replaceAll(".*", "*");

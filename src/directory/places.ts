@@ -10,6 +10,8 @@ export function userFolder(machine: Machine): string {
 
 /** The system's folder comes last, so that it wins. */
 export function libraryFolders(machine: Machine): string[] {
-  const system = machine.os === "windows" ? machine.pathFrom("ProgramData") ?? "C:/ProgramData" : "/etc";
+  const system = machine.os === "windows"
+    ? machine.pathFrom("ProgramData") ?? "C:/ProgramData"
+    : "/etc";
   return [`${machine.folder("data")}/library/hooks.d`, `${system}/nxt/hooks/hooks.d`];
 }

@@ -7,7 +7,7 @@ import type { Machine } from "../system/machine.ts";
 import { type Layer, mergedTable, overrideOf, parseConfig } from "./config.ts";
 import type { Config, Directory, Problem } from "./directory.ts";
 import { type Declared, readHooksFolder } from "./hooks_folder.ts";
-import { aboutHook, idleKeys } from "./idle_keys.ts";
+import { aboutHook, idleKeys } from "./ineffective_keys.ts";
 import { LastGood } from "./last_good.ts";
 import { configFile, libraryFolders, userFolder } from "./places.ts";
 import { PROJECT_CONFIG, PROJECT_HOOKS } from "./project/gather.ts";
@@ -16,14 +16,16 @@ import { projectState } from "./project/trust.ts";
 import { Reader } from "./reader.ts";
 import { CONFIG_TABLES, MANIFEST_ENTRY } from "./schema.ts";
 import { isRooted, scopeGlob } from "./scope.ts";
-import { straysBeside } from "./strays.ts";
+import { straysBeside } from "./misplaced_hooks.ts";
 import { settleCollisions } from "./tiers.ts";
 import { toHook } from "./to_hook.ts";
 import { closest, validate } from "./validate.ts";
 
 export async function loadDeclarations(): Promise<[id: string, Declaration][]> {
   return await Promise.all(
-    Object.entries(BUILTINS).map(async ([id, { declaration }]) => [id, (await declaration()).default]),
+    Object.entries(BUILTINS).map(async (
+      [id, { declaration }],
+    ) => [id, (await declaration()).default]),
   );
 }
 
@@ -40,21 +42,35 @@ export async function readDirectory(
 
   const layers: Layer[] = [];
   for (const file of [configFile(machine), ...trust ? [`${trust.copy}/${PROJECT_CONFIG}`] : []]) {
-    layers.push({ file, tables: await files.read(file, (text) => parseConfig(text, builtinTables)) });
+    layers.push({
+      file,
+      tables: await files.read(file, (text) => parseConfig(text, builtinTables)),
+    });
   }
   const declared = builtins.flatMap(([id, { hooks }]) =>
     hooks(machine).map((keys): Declared => (
-      { entry: MANIFEST_ENTRY.parse(keys), tier: "builtin", origin: "", action: { kind: "builtin", id } }
+      {
+        entry: MANIFEST_ENTRY.parse(keys),
+        tier: "builtin",
+        origin: "",
+        action: { kind: "builtin", id },
+      }
     ))
   );
-  for (const folder of libraryFolders(machine)) declared.push(...await readHooksFolder(folder, "library", files));
+  for (const folder of libraryFolders(machine)) {
+    declared.push(...await readHooksFolder(folder, "library", files));
+  }
   declared.push(...await readHooksFolder(userFolder(machine), "user", files));
-  if (trust) declared.push(...await readHooksFolder(`${trust.copy}/${PROJECT_HOOKS}`, "project", files));
+  if (trust) {
+    declared.push(...await readHooksFolder(`${trust.copy}/${PROJECT_HOOKS}`, "project", files));
+  }
   if (remember) files.save();
 
   const { problems } = files;
   const hooks = configureHooks(settleCollisions(declared, problems), { layers, machine, problems })
-    .map((hook) => trust && isProjects(hook, layers[1]!) ? runFromCopy(hook, { trust, project, machine }) : hook);
+    .map((hook) =>
+      trust && isProjects(hook, layers[1]!) ? runFromCopy(hook, { trust, project, machine }) : hook
+    );
   problems.push(
     ...hooks.flatMap(idleProblems),
     ...[userFolder(machine), ...project ? [`${project}/${PROJECT_HOOKS}`] : []]
@@ -63,7 +79,9 @@ export async function readDirectory(
   );
   const config = {
     ...placesFrom({ layers, machine, problems }),
-    builtins: Object.fromEntries(builtins.map(([id, { settings }]) => [id, mergedTable(layers, id, settings)])),
+    builtins: Object.fromEntries(
+      builtins.map(([id, { settings }]) => [id, mergedTable(layers, id, settings)]),
+    ),
   };
   // The copy is not the place to mend anything.
   const inWorkTree = (problem: Problem): Problem =>
@@ -85,14 +103,15 @@ function idleProblems(hook: Hook): Problem[] {
   return idleKeys(hook).map((complaint) => aboutHook(hook, complaint));
 }
 
-function placesFrom({ layers, machine, problems }: Configuring): Omit<Config, "builtins"> {
+function placesFrom({ layers, machine, problems }: ConfigContext): Omit<Config, "builtins"> {
   const { include = [], exclude = [] } = mergedTable(layers, "scope", CONFIG_TABLES.scope);
   // Only the user's own file can move the runtime.
   const { root } = mergedTable(layers.slice(0, 1), "install", CONFIG_TABLES.install);
   for (const layer of layers) {
     const written = mergedTable([layer], "scope", CONFIG_TABLES.scope);
     for (const text of Object.values(written).flat().filter((glob) => !isRooted(glob))) {
-      const message = `[scope]: "${text}" never matches a project's whole path. Start it with ~/, / or */`;
+      const message =
+        `[scope]: "${text}" never matches a project's whole path. Start it with ~/, / or */`;
       problems.push({ file: layer.file, severity: "error", message });
     }
   }
@@ -103,13 +122,13 @@ function placesFrom({ layers, machine, problems }: Configuring): Omit<Config, "b
   };
 }
 
-interface Configuring {
+interface ConfigContext {
   readonly layers: readonly Layer[];
   readonly machine: Machine;
   readonly problems: Problem[];
 }
 
-function configureHooks(declared: readonly Declared[], configuring: Configuring): Hook[] {
+function configureHooks(declared: readonly Declared[], configuring: ConfigContext): Hook[] {
   const { layers, machine } = configuring;
   const { default: configured = "enforce", enabled = true, off_until = 0 } = mergedTable(
     layers,
@@ -119,15 +138,20 @@ function configureHooks(declared: readonly Declared[], configuring: Configuring)
   const defaultPolicy = policyVariable(configuring) ?? configured;
   reportStrayOverrides(declared, configuring);
   return declared.map((one) => {
-    if (one.tier === "library") return toHook(one, { overrides: [], defaultPolicy: "enforce", machine });
-    const overrides = layers.map((layer) => ({ file: layer.file, keys: overrideOf(layer, one.entry.name) ?? {} }));
+    if (one.tier === "library") {
+      return toHook(one, { overrides: [], defaultPolicy: "enforce", machine });
+    }
+    const overrides = layers.map((layer) => ({
+      file: layer.file,
+      keys: overrideOf(layer, one.entry.name) ?? {},
+    }));
     const hook = toHook(one, { overrides, defaultPolicy, machine });
     const offUntil = Math.max(hook.offUntil ?? 0, new Date(off_until).getTime()) || undefined;
     return { ...hook, enabled: hook.enabled && enabled, offUntil };
   });
 }
 
-function policyVariable({ machine, problems }: Configuring): Policy | undefined {
+function policyVariable({ machine, problems }: ConfigContext): Policy | undefined {
   const complaints: Problem[] = [];
   const value = { default: machine.env("NXTHOOKS_POLICY")?.trim() || undefined };
   const policy = validate(CONFIG_TABLES.policy, value, { where: "", complaints })?.default;
@@ -135,16 +159,25 @@ function policyVariable({ machine, problems }: Configuring): Policy | undefined 
   return policy;
 }
 
-function reportStrayOverrides(declared: readonly Declared[], { layers, problems }: Configuring): void {
+function reportStrayOverrides(
+  declared: readonly Declared[],
+  { layers, problems }: ConfigContext,
+): void {
   const tiers = new Map(declared.map(({ entry, tier }) => [entry.name, tier]));
   for (const { file, tables } of layers) {
-    for (const name of [...tables.keys()].flatMap((table) => /^hooks\.(.*)/s.exec(table)?.[1] ?? [])) {
+    for (
+      const name of [...tables.keys()].flatMap((table) => /^hooks\.(.*)/s.exec(table)?.[1] ?? [])
+    ) {
       if (tiers.has(name) && tiers.get(name) !== "library") continue;
       const guess = closest(name, [...tiers.keys()]);
       const why = tiers.has(name)
         ? "a library hook cannot be changed"
         : `no hook has that name${guess ? `. Did you mean "${guess}"?` : ""}`;
-      problems.push({ file, severity: "warning", message: `[hooks.${name}] has no effect: ${why}` });
+      problems.push({
+        file,
+        severity: "warning",
+        message: `[hooks.${name}] has no effect: ${why}`,
+      });
     }
   }
 }

@@ -9,7 +9,9 @@ export function stampOf(path: string): string {
     const { size, mtime, ctime, ino } = Deno.statSync(path);
     const changed = (ctime ?? mtime)?.getTime() ?? 0;
     const unsettled = Math.abs(Date.now() - changed) < SETTLING_MS;
-    return unsettled ? `unsettled ${Math.random()}` : `${size} ${mtime?.getTime()} ${changed} ${ino}`;
+    return unsettled
+      ? `unsettled ${Math.random()}`
+      : `${size} ${mtime?.getTime()} ${changed} ${ino}`;
   } catch (error) {
     return (error as Error).name;
   }

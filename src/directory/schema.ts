@@ -29,18 +29,26 @@ function checked(complaint: (value: string) => string | undefined): z.ZodMiniStr
 const event = checked((name) => {
   const [harness = "", native] = name.split(":");
   if (parseEvent(name) && (native === undefined || HARNESS_IDS.includes(harness))) return undefined;
-  if (native !== undefined) return `names the unknown harness "${harness}". ${didYouMean(harness, HARNESS_IDS)}`;
+  if (native !== undefined) {
+    return `names the unknown harness "${harness}". ${didYouMean(harness, HARNESS_IDS)}`;
+  }
   const spelling = closest(name, Object.values(HOOK_EVENT_NAMES));
-  return `has the unknown event "${name}". ${didYouMean(spelling ?? name, spelling ? [spelling] : EVENTS)}`;
+  return `has the unknown event "${name}". ${
+    didYouMean(spelling ?? name, spelling ? [spelling] : EVENTS)
+  }`;
 });
 
 export const regex = checked((pattern) => {
   try {
     new RegExp(toRegexSource(pattern));
     // In "double quotes", TOML reads \b as a backspace, and the guard would never match.
-    if (pattern.includes("\b")) return "has a backspace where \\b was meant. Put the pattern in 'single quotes'";
+    if (pattern.includes("\b")) {
+      return "has a backspace where \\b was meant. Put the pattern in 'single quotes'";
+    }
     const foreign = /\[:[a-z]+:\]|\\[AZzQhpP]/.exec(pattern.replaceAll("\\\\", ""))?.[0];
-    if (foreign) return `has ${foreign}, which JavaScript reads as plain text. Use ^, $, \\b, \\s, \\d or \\w`;
+    if (foreign) {
+      return `has ${foreign}, which JavaScript reads as plain text. Use ^, $, \\b, \\s, \\d or \\w`;
+    }
   } catch (error) {
     return `is not a regular expression: ${messageOf(error).split(": ").pop()} in ${pattern}`;
   }
@@ -51,7 +59,10 @@ function oneOrMore<T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[] | T> {
   return z.union([z.array(item), item]);
 }
 
-function key<T>(schema: z.ZodMiniType<T>, description: string): z.ZodMiniOptional<z.ZodMiniType<T>> {
+function key<T>(
+  schema: z.ZodMiniType<T>,
+  description: string,
+): z.ZodMiniOptional<z.ZodMiniType<T>> {
   return z.optional(schema).register(z.globalRegistry, { description });
 }
 
@@ -67,17 +78,32 @@ export const HOOK_KEYS = z.object({
   ask: key(text, "Ask the user, with this reason"),
   context: key(text, "Give the model this text"),
   matchers: key(oneOrMore(text), "Globs over the tool's name, in any case"),
-  matcher: key(z.union([z.literal(["", "*"]), regex]), "A regular expression over the whole tool name"),
+  matcher: key(
+    z.union([z.literal(["", "*"]), regex]),
+    "A regular expression over the whole tool name",
+  ),
   paths: key(oneOrMore(text), "Only for files that match one of these globs"),
-  actions: key(oneOrMore(z.enum(["read", "write", "edit", "delete"])), "Only when this happens to those files"),
-  commands: key(oneOrMore(regex), "Only for shell commands that match one of these regular expressions"),
+  actions: key(
+    oneOrMore(z.enum(["read", "write", "edit", "delete"])),
+    "Only when this happens to those files",
+  ),
+  commands: key(
+    oneOrMore(regex),
+    "Only for shell commands that match one of these regular expressions",
+  ),
   policy: key(policy, "With advise, a block becomes a note"),
   fail: key(z.enum(["open", "closed"]), "With closed, a failure of the hook blocks"),
-  timeout_ms: key(z.int().check(z.minimum(0)), "5000 by default; 0 leaves only the harness's limit"),
+  timeout_ms: key(
+    z.int().check(z.minimum(0)),
+    "5000 by default; 0 leaves only the harness's limit",
+  ),
   order: key(z.number(), "Lower runs first; equal runs side by side"),
   approve: key(z.boolean(), "Let the hook's allow skip the harness's own prompt"),
   async: key(z.boolean(), "Run detached, with no verdict"),
-  dialect: key(z.enum(DIALECT_IDS), "The harness whose tool names, payload and exit codes the hook was written for"),
+  dialect: key(
+    z.enum(DIALECT_IDS),
+    "The harness whose tool names, payload and exit codes the hook was written for",
+  ),
   enabled: key(z.boolean(), "With false, the hook never runs"),
   off_until: key(moment, "The hook does not run before this time"),
   harnesses: key(

@@ -11,7 +11,10 @@ export function scopeGlob(text: string, { home }: Machine): Glob {
   const firstWild = steps.findIndex((step) => /[*?[{\\]/.test(step));
   const literal = firstWild < 0 ? steps : steps.slice(0, firstWild);
   const start = literal.join("/") && escapeGlob(realPath(expandHome(literal.join("/"), home)));
-  return flatGlob(text, [...literal.length > 0 ? [start] : [], ...steps.slice(literal.length)].join("/"));
+  return flatGlob(
+    text,
+    [...literal.length > 0 ? [start] : [], ...steps.slice(literal.length)].join("/"),
+  );
 }
 
 /** Whether it can match an absolute path at all. */

@@ -7,7 +7,8 @@ export function settleCollisions(declared: readonly Declared[], problems: Proble
   for (const later of declared) {
     const { name } = later.entry;
     const earlier = byName.get(name);
-    const refused = earlier && earlier.tier !== later.tier && (earlier.tier === "library" || later.tier === "project");
+    const refused = earlier && earlier.tier !== later.tier &&
+      (earlier.tier === "library" || later.tier === "project");
     if (!refused) byName.set(name, later);
     if (!earlier) continue;
     const other = earlier.origin ? `the ${earlier.tier} hook in ${earlier.origin}` : "the built-in";

@@ -29,7 +29,9 @@ function listed<T>(value: T | T[] | undefined): T[] {
 
 function actionOf({ file, keys }: Override, machine: Machine): Action | undefined {
   const { source, command, command_windows, block, ask, context } = keys;
-  if (command || command_windows) return { kind: "command", posix: command, windows: command_windows };
+  if (command || command_windows) {
+    return { kind: "command", posix: command, windows: command_windows };
+  }
   if (block || ask || context) return { kind: "rule", block, ask, context };
   if (!source) return undefined;
   const path = resolvePath(source, { ...machine, cwd: dirname(file) });
@@ -39,7 +41,11 @@ function actionOf({ file, keys }: Override, machine: Machine): Action | undefine
 
 export function toHook(
   { entry, tier, origin, action: given, perHarness }: Declared,
-  { overrides, defaultPolicy, machine }: { overrides: readonly Override[]; defaultPolicy: Policy; machine: Machine },
+  { overrides, defaultPolicy, machine }: {
+    overrides: readonly Override[];
+    defaultPolicy: Policy;
+    machine: Machine;
+  },
 ): Hook {
   const layers = [{ file: origin, keys: entry }, ...overrides];
   const keys: HookKeys = Object.assign({}, ...layers.map((layer) => layer.keys));
@@ -47,7 +53,9 @@ export function toHook(
   const events = listed(keys.events).map((event) => parseEvent(event) as EventName);
   const dialect = keys.dialect && DIALECTS[keys.dialect];
   const defaults = dialect?.defaults(events);
-  const overridden = overrides.some(({ keys }) => keys.matcher !== undefined || keys.timeout_ms !== undefined);
+  const overridden = overrides.some(({ keys }) =>
+    keys.matcher !== undefined || keys.timeout_ms !== undefined
+  );
   const optedOut = Object.entries(keys.harnesses ?? {}).filter(([, on]) =>
     (typeof on === "boolean" ? on : on.enabled) === false
   );

@@ -39,7 +39,11 @@ export function parseToml(text: string, complaints: Complaint[]): JsonObject {
     const line = text.split(/\r\n?|\n/)[cause.line - 1] ?? "";
     const what = cause.message.split("\n")[0]!.replace("Invalid TOML document: ", "");
     const key = /^\s*([\w.-]+)\s*=/.exec(line)?.[1];
-    complaints.push(error(`line ${cause.line}${key ? ` (${key})` : ""} is not valid TOML: ${what}${likelyTypo(line)}`));
+    complaints.push(
+      error(
+        `line ${cause.line}${key ? ` (${key})` : ""} is not valid TOML: ${what}${likelyTypo(line)}`,
+      ),
+    );
     return {};
   }
 }
@@ -50,7 +54,9 @@ function likelyTypo(line: string): string {
   if (/[“”‘’]/.test(line)) return '. Use straight quotes (")';
   if (line.includes("\u00a0")) return ". It has a non-breaking space; type a plain one";
   if (/"[^"]*\\/.test(line)) return ". Put text that has a backslash in 'single quotes'";
-  return /=\s*[A-Za-z~/][^"']*$/.test(line) ? '. Put text in "quotes", and write true and false in lower case' : "";
+  return /=\s*[A-Za-z~/][^"']*$/.test(line)
+    ? '. Put text in "quotes", and write true and false in lower case'
+    : "";
 }
 
 function distance(a: string, b: string): number {
@@ -74,7 +80,9 @@ export function closest(word: string, candidates: readonly string[]): string | u
     const shuffled = [...typed].sort().join() === [...known].sort().join();
     return { candidate, score: Math.min(begun || shuffled ? 1 : Infinity, distance(typed, known)) };
   });
-  return scored.filter(({ score }) => score <= (typed.length > 5 ? 2 : 1)).sort((a, b) => a.score - b.score)[0]
+  return scored.filter(({ score }) => score <= (typed.length > 5 ? 2 : 1)).sort((a, b) =>
+    a.score - b.score
+  )[0]
     ?.candidate;
 }
 
@@ -105,17 +113,22 @@ export function unknownKey(key: string, known: readonly string[], where: string)
 function describe(issue: z.core.$ZodIssue, value: unknown): string {
   switch (issue.code) {
     case "invalid_type":
-      return value === undefined ? "is missing" : `must be ${lookUp(TYPE_NAMES, issue.expected) ?? issue.expected}`;
+      return value === undefined
+        ? "is missing"
+        : `must be ${lookUp(TYPE_NAMES, issue.expected) ?? issue.expected}`;
     case "invalid_value":
-      return `cannot be ${JSON.stringify(value)}. ${didYouMean(String(value), issue.values.map(String))}`;
+      return `cannot be ${JSON.stringify(value)}. ${
+        didYouMean(String(value), issue.values.map(String))
+      }`;
     case "too_small":
       return issue.origin === "number" ? `must be at least ${issue.minimum}` : "must not be empty";
     case "too_big":
       return `must be at most ${issue.maximum}`;
     case "invalid_union": {
       // The alternative that got furthest has the most to say.
-      const inner = issue.errors.flat().find(({ code, path }) => code !== "invalid_type" || path.length > 0) ??
-        issue.errors[0]?.[0];
+      const inner =
+        issue.errors.flat().find(({ code, path }) => code !== "invalid_type" || path.length > 0) ??
+          issue.errors[0]?.[0];
       return inner ? describe(inner, valueAt(value, inner.path)) : issue.message;
     }
     default:
@@ -130,7 +143,9 @@ export function validate<T>(
   { where, complaints }: { where: string; complaints: Complaint[] },
 ): T | undefined {
   const known = Object.keys(objectOf((schema.def as { shape?: unknown }).shape));
-  const strangers = known.length === 0 ? [] : Object.keys(objectOf(value)).filter((key) => !known.includes(key));
+  const strangers = known.length === 0
+    ? []
+    : Object.keys(objectOf(value)).filter((key) => !known.includes(key));
   complaints.push(...strangers.map((key) => unknownKey(key, known, where)));
   const own = strangers.length === 0
     ? value

@@ -16,7 +16,11 @@ export class Caller {
   readonly native?: Harness;
   readonly started = performance.now();
 
-  constructor(readonly request: Request, readonly harness: Harness | undefined, readonly machine: Machine) {
+  constructor(
+    readonly request: Request,
+    readonly harness: Harness | undefined,
+    readonly machine: Machine,
+  ) {
     this.id = harness?.id ?? request.harness;
     this.native = request.reports ? undefined : harness;
   }
@@ -25,17 +29,23 @@ export class Caller {
     const { request: { payload, event, plain, unreadable }, harness, machine } = this;
     if (unreadable) throw new (unreadable.pastLimit ? RangeError : Error)(unreadable.why);
     if (harness && !plain) return harness.decode(payload, event, machine);
-    return (await import("../harnesses/plain.ts")).decodePlain(payload, { event, machine, tools: harness?.tools });
+    return (await import("../harnesses/plain.ts")).decodePlain(payload, {
+      event,
+      machine,
+      tools: harness?.tools,
+    });
   }
 
   abilities({ event, cannot }: Call): readonly Ability[] {
     if (!this.native) return REPORT_READER;
-    return supportFor(this.native, event)?.can.filter((ability) => !cannot?.includes(ability)) ?? [];
+    return supportFor(this.native, event)?.can.filter((ability) => !cannot?.includes(ability)) ??
+      [];
   }
 
   /** Whether any of its events can show the user text. */
   get showsMessages(): boolean {
-    return !this.native || Object.values(this.native.events).some((it) => "can" in it && it.can.includes("message"));
+    return !this.native ||
+      Object.values(this.native.events).some((it) => "can" in it && it.can.includes("message"));
   }
 
   /** On the clock of `performance.now()`. */

@@ -6,10 +6,12 @@ import { HARNESS_IDS } from "../harnesses/mod.ts";
 import { toText, writeAll } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { dispatch } from "./dispatch.ts";
-import { PAYLOAD_LIMIT, TOO_LARGE, whyTooCrowded } from "./limits.ts";
+import { checkValueCount, PAYLOAD_LIMIT, TOO_LARGE } from "./limits.ts";
 import type { Request } from "./outcome.ts";
 
-type Flags = Partial<Record<"harness" | "event" | "out" | "deadline-ms" | "preflight" | "positional", string>>;
+type Flags = Partial<
+  Record<"harness" | "event" | "out" | "deadline-ms" | "preflight" | "positional", string>
+>;
 
 function parseFlags(args: readonly string[]): Flags {
   const flags: Flags = {};
@@ -18,12 +20,15 @@ function parseFlags(args: readonly string[]): Flags {
     const [, name, value] = /^--(harness|event|out|deadline-ms)(?:=(.*))?$/s.exec(argument) ?? [];
     if (name) flags[name as keyof Flags] = value ?? args[++at] ?? "";
     else if (argument === "--preflight") flags.preflight = argument;
-    else if (argument.startsWith("-") || flags.positional) throw new Error(`unexpected argument "${argument}"`);
-    else flags.positional = argument;
+    else if (argument.startsWith("-") || flags.positional) {
+      throw new Error(`unexpected argument "${argument}"`);
+    } else flags.positional = argument;
   }
   if (!flags.harness) throw new Error("--harness NAME is required");
   if (!/^(json|native)$/.test(flags.out ?? "json")) throw new Error("--out takes json or native");
-  if (!/^\d+$/.test(flags["deadline-ms"] ?? "0")) throw new Error("--deadline-ms takes a whole number");
+  if (!/^\d+$/.test(flags["deadline-ms"] ?? "0")) {
+    throw new Error("--deadline-ms takes a whole number");
+  }
   return flags;
 }
 
@@ -40,12 +45,14 @@ function readInput(): string | undefined {
     buffer = larger;
   }
   if (size <= PAYLOAD_LIMIT) return toText(buffer.subarray(0, size));
-  for (let count; size < PAYLOAD_LIMIT * 16 && (count = Deno.stdin.readSync(buffer));) size += count;
+  for (let count; size < PAYLOAD_LIMIT * 16 && (count = Deno.stdin.readSync(buffer));) {
+    size += count;
+  }
 }
 
 function readPayload(): Pick<Request, "payload" | "unreadable"> {
   const text = readInput();
-  const why = text === undefined ? TOO_LARGE : whyTooCrowded(text);
+  const why = text === undefined ? TOO_LARGE : checkValueCount(text);
   if (why) return { payload: {}, unreadable: { why, pastLimit: true } };
   const payload = parseJson(text);
   return isObject(payload)
@@ -58,7 +65,10 @@ function printJson(value: unknown): void {
 }
 
 function announce(hooks: readonly Hook[]): void {
-  printJson({ selected: hooks.map(({ name }) => name), enforce: hooks.some(({ policy }) => policy === "enforce") });
+  printJson({
+    selected: hooks.map(({ name }) => name),
+    enforce: hooks.some(({ policy }) => policy === "enforce"),
+  });
 }
 
 export async function dispatchCommand(args: readonly string[], machine: Machine): Promise<number> {

@@ -29,7 +29,11 @@ const NO_FINDINGS: Findings = {
 
 /** A fault of ours becomes a verdict too. */
 export async function dispatch(request: Request, machine: Machine): Promise<Outcome> {
-  const caller = new Caller(request, await callerOf(request.harness, request.payload, machine), machine);
+  const caller = new Caller(
+    request,
+    await callerOf(request.harness, request.payload, machine),
+    machine,
+  );
   const dry = request.dry || isObject(request.payload.nxthooks_doctor);
   const call = { event: request.event, raw: {}, cwd: "", sessionId: "", fields: {} };
   const progress: Progress = { call, project: "", inPlay: [], objections: [], errors: [] };
@@ -38,7 +42,12 @@ export async function dispatch(request: Request, machine: Machine): Promise<Outc
   );
   const outcome = await judgeEvent(caller, progress, dry).then(encode).catch((error) => {
     const verdict = verdictAfter(error, progress, caller.abilities(progress.call));
-    return encode({ ...NO_FINDINGS, verdict, fault: messageOf(error), whyNot: () => messageOf(error) });
+    return encode({
+      ...NO_FINDINGS,
+      verdict,
+      fault: messageOf(error),
+      whyNot: () => messageOf(error),
+    });
   });
   if (!dry && !progress.call.ignore) writeJournal(outcome, caller, progress);
   return outcome;
@@ -49,7 +58,9 @@ async function judgeEvent(caller: Caller, progress: Progress, dry: boolean): Pro
 
   // Decode. What cannot be decoded goes on as a bare event, far enough to learn which guards are in play.
   let fault: unknown;
-  const decoded = progress.call = await caller.decode().catch((error) => (fault = error, progress.call));
+  const decoded = progress.call = await caller.decode().catch((
+    error,
+  ) => (fault = error, progress.call));
   if (decoded.ignore === true) return NO_FINDINGS;
   const session = new Session(harness, decoded, machine, dry);
   if (isRepeat(decoded, session)) return NO_FINDINGS;
@@ -59,12 +70,22 @@ async function judgeEvent(caller: Caller, progress: Progress, dry: boolean): Pro
   // Select.
   const project = progress.project = session.state.project;
   const directory = await loadDirectory(machine, project, { remember: !dry });
-  const errors = progress.errors = directory.problems.filter(({ severity }) => severity === "error");
+  const errors = progress.errors = directory.problems.filter(({ severity }) =>
+    severity === "error"
+  );
   const inPlay = await findInPlay(directory, { caller, call, project });
   progress.inPlay = inPlay.hooks;
   if (fault) throw fault;
   const builtinSettings = directory.config.builtins;
-  const setting = { machine, harness, project, can, dry, builtinSettings, deadline: caller.deadline(call) };
+  const setting = {
+    machine,
+    harness,
+    project,
+    can,
+    dry,
+    builtinSettings,
+    deadline: caller.deadline(call),
+  };
   const judging = new Judging(
     { ...setting, runProcess: request.runProcess },
     session.state.offered ?? [],
@@ -76,18 +97,36 @@ async function judgeEvent(caller: Caller, progress: Progress, dry: boolean): Pro
 
   // Run. After a rewrite, a hook that was not selected may match.
   const chain = await runChain(selected.length > 0 ? inPlay.hooks : [], call, judging.judge);
-  const runs = [...chain.answers.keys()].flatMap((hook) => judging.runs.filter((run) => run.hook === hook));
+  const runs = [...chain.answers.keys()].flatMap((hook) =>
+    judging.runs.filter((run) => run.hook === hook)
+  );
 
   // Merge.
-  const alerts = dry ? [] : await alertsFor({ event: call.event, can, runs, errors, hooks: directory.hooks }, machine);
-  const answer = combine([{ context: alerts, message: alerts.join("\n") }, ...chain.answers.values()]);
+  const alerts = dry
+    ? []
+    : await alertsFor({ event: call.event, can, runs, errors, hooks: directory.hooks }, machine);
+  const answer = combine([
+    { context: alerts, message: alerts.join("\n") },
+    ...chain.answers.values(),
+  ]);
   const rewritten = chain.call.tool === call.tool ? undefined : chain.call.tool;
 
   // Fit to the harness.
   const { notice } = directory;
-  const fitted = await conclude({ call: decoded, answer, rewritten, offers: judging.offers, notice }, caller, session);
+  const fitted = await conclude(
+    { call: decoded, answer, rewritten, offers: judging.offers, notice },
+    caller,
+    session,
+  );
   if (call.event === "session_start" && !dry) forgetOldSessions(machine);
 
-  const whyNot = (hook: Hook): string | undefined => inPlay.whyNot(hook) ?? judging.whyNot(hook, call);
-  return { ...fitted, alerts, runs, whyNot, skipped: selected.filter((hook) => !chain.answers.has(hook)) };
+  const whyNot = (hook: Hook): string | undefined =>
+    inPlay.whyNot(hook) ?? judging.whyNot(hook, call);
+  return {
+    ...fitted,
+    alerts,
+    runs,
+    whyNot,
+    skipped: selected.filter((hook) => !chain.answers.has(hook)),
+  };
 }

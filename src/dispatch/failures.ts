@@ -54,11 +54,17 @@ interface Recording {
 }
 
 /** Notes failures and recoveries, and gives the alerts that are due, from this event or an earlier one. */
-export function recordRuns(runs: readonly Run[], machine: Machine, { mask, announcing }: Recording): string[] {
+export function recordRuns(
+  runs: readonly Run[],
+  machine: Machine,
+  { mask, announcing }: Recording,
+): string[] {
   const known = readFailures(machine);
-  const recovers = (name: string): boolean => Object.hasOwn(known, name) && isUnrecovered(known[name]!);
+  const recovers = (name: string): boolean =>
+    Object.hasOwn(known, name) && isUnrecovered(known[name]!);
   const news = runs.filter(({ hook, answer }) => answer.failure || recovers(hook.name));
-  const owed = (records: Partial<Records>): Hook[] => announcing.filter(({ name }) => isOwed(lookUp(records, name)));
+  const owed = (records: Partial<Records>): Hook[] =>
+    announcing.filter(({ name }) => isOwed(lookUp(records, name)));
   if (news.length === 0 && owed(known).length === 0) return [];
   return updateStore<Records, string[]>(recordFile(machine), (records) => {
     const now = Date.now() / 1000;
@@ -72,14 +78,19 @@ export function recordRuns(runs: readonly Run[], machine: Machine, { mask, annou
         last_at: now,
         announced_at: before?.announced_at,
         last_ok_at: before?.last_ok_at,
-        last_error: describeFailure({ ...failure, detail: mask(failure.detail ?? "") }).slice(0, ERROR_LENGTH),
+        last_error: describeFailure({ ...failure, detail: mask(failure.detail ?? "") }).slice(
+          0,
+          ERROR_LENGTH,
+        ),
         last_verdict: blocksOnFailure(hook, failure.cut) ? "block" : "allow",
         policy: hook.policy,
         fail: hook.fail,
         ran: !failure.unavailable,
       };
     }
-    return owed(records).map((hook) => alertFor(hook, Object.assign(records[hook.name]!, { announced_at: now })));
+    return owed(records).map((hook) =>
+      alertFor(hook, Object.assign(records[hook.name]!, { announced_at: now }))
+    );
   }).result;
 }
 
@@ -91,11 +102,18 @@ function isOwed(record: FailureRecord | undefined): boolean {
   return !(sinceAlert < HOUR) || Number(record.announced_at) > Date.now() / 1000 + HOUR;
 }
 
-function alertFor({ name, events, policy }: Hook, { count, last_error, last_verdict }: FailureRecord): string {
+function alertFor(
+  { name, events, policy }: Hook,
+  { count, last_error, last_verdict }: FailureRecord,
+): string {
   const guards = policy === "enforce" && events.some(isGate);
-  const effect = last_verdict === "block" ? "Calls are blocked while it fails. " : "It guards nothing while it fails. ";
+  const effect = last_verdict === "block"
+    ? "Calls are blocked while it fails. "
+    : "It guards nothing while it fails. ";
   const times = `${count} time${count === 1 ? "" : "s"}`;
-  return `[nxthooks] '${name}' has failed ${times} (${last_error}). ${guards ? effect : ""}Run \`nxthooks doctor\`.`;
+  return `[nxthooks] '${name}' has failed ${times} (${last_error}). ${
+    guards ? effect : ""
+  }Run \`nxthooks doctor\`.`;
 }
 
 /** Those of the texts that have not been said in the last hour. */

@@ -2,14 +2,19 @@
 import type { Ability } from "../core/abilities.ts";
 import { contextLimit } from "../core/context.ts";
 import { isGate } from "../core/events.ts";
-import { fit, NOTHING_WAITING } from "../core/fit.ts";
+import { fit, NOTHING_PENDING } from "../core/fit.ts";
 import { messageOf } from "../core/json.ts";
 import { blocksOnFailure, combine } from "../core/merge.ts";
 import type { Answer, Verdict } from "../core/verdict.ts";
 import type { Progress } from "./outcome.ts";
 
 export function verdictAfter(error: unknown, progress: Progress, can: readonly Ability[]): Verdict {
-  const fitting = { event: progress.call.event, can, waiting: NOTHING_WAITING, contextLimit: contextLimit("") };
+  const fitting = {
+    event: progress.call.event,
+    can,
+    waiting: NOTHING_PENDING,
+    contextLimit: contextLimit(""),
+  };
   return fit(answerAfter(error, progress), fitting).verdict;
 }
 
@@ -20,9 +25,14 @@ function answerAfter(error: unknown, { call, inPlay, objections }: Progress): An
   const pastLimit = error instanceof RangeError;
   const guard = inPlay.find((hook) => blocksOnFailure(hook, pastLimit));
   if (guard && isGate(call.event)) {
-    return { decision: "block", reason: `${alert} It is blocked, because the guard "${guard.name}" has not seen it.` };
+    return {
+      decision: "block",
+      reason: `${alert} It is blocked, because the guard "${guard.name}" has not seen it.`,
+    };
   }
-  if (objections.length > 0 && isGate(call.event)) return combine([...objections, { message: alert }]);
+  if (objections.length > 0 && isGate(call.event)) {
+    return combine([...objections, { message: alert }]);
+  }
   const unguarded = `${alert} It goes ahead unguarded.`;
   return { context: [unguarded], message: `${unguarded} Run \`nxthooks doctor\`.` };
 }

@@ -15,9 +15,20 @@ export async function findInPlay(
   { hooks, config }: Directory,
   { caller, call, project }: { caller: Caller; call: Call; project: string },
 ): Promise<InPlay> {
-  const situation = { event: call.event, harness: caller.id, inScope: isInScope(project, config), now: Date.now() };
-  const whyNot = (hook: Hook): string | undefined => whyNotInPlay(hook, situation) ?? whyNotYet(hook, caller, call);
-  return { whyNot, hooks: call.ignore ? [] : [...hooks.filter((hook) => !whyNot(hook)), ...await probe(caller, call)] };
+  const situation = {
+    event: call.event,
+    harness: caller.id,
+    inScope: isInScope(project, config),
+    now: Date.now(),
+  };
+  const whyNot = (hook: Hook): string | undefined =>
+    whyNotInPlay(hook, situation) ?? whyNotYet(hook, caller, call);
+  return {
+    whyNot,
+    hooks: call.ignore
+      ? []
+      : [...hooks.filter((hook) => !whyNot(hook)), ...await probe(caller, call)],
+  };
 }
 
 /** On a harness that has a preflight, a hook runs either then or before each tool. */
@@ -34,5 +45,11 @@ async function probe({ request, machine }: Caller, { event }: Call): Promise<Hoo
   if (!block) return [];
   const { toHook } = await import("../directory/to_hook.ts");
   const entry = { name: "nxthooks-doctor", events: [event], block };
-  return [toHook({ entry, tier: "builtin", origin: "" }, { overrides: [], defaultPolicy: "enforce", machine })];
+  return [
+    toHook({ entry, tier: "builtin", origin: "" }, {
+      overrides: [],
+      defaultPolicy: "enforce",
+      machine,
+    }),
+  ];
 }

@@ -6,13 +6,13 @@ import type { Hook } from "../core/hook.ts";
 import { canonicalJson, messageOf, textOf } from "../core/json.ts";
 import { applyPolicy, combine } from "../core/merge.ts";
 import { dirname } from "../core/paths.ts";
-import { type Matching, select, type Selection } from "../core/select.ts";
+import { type MatchContext, select, type Selection } from "../core/select.ts";
 import type { Answer, Failure } from "../core/verdict.ts";
 import { realPath } from "../system/files.ts";
 import { execWithin, globMatchesWithin } from "../system/patterns.ts";
 import { findProject, isOtherWorkTree } from "../system/project.ts";
 import { offerKey } from "./offers.ts";
-import type { Job, Setting } from "./run_hook.ts";
+import type { Job, RunContext } from "./run_hook.ts";
 
 export interface Run {
   readonly hook: Hook;
@@ -36,11 +36,18 @@ export class Judging {
   readonly objections: Answer[] = [];
   /** Inputs that a block has just told the model to use. */
   readonly offers: string[] = [];
-  readonly #matching: Matching;
-  readonly #selections = new Map<Hook, { call: Call; selection: Selection | { failure: Failure } }>();
+  readonly #matching: MatchContext;
+  readonly #selections = new Map<
+    Hook,
+    { call: Call; selection: Selection | { failure: Failure } }
+  >();
 
   /** `offered` holds such inputs from earlier calls. They are not rewritten again. */
-  constructor(readonly setting: Setting, readonly offered: readonly string[], readonly skipsMatchers = false) {
+  constructor(
+    readonly setting: RunContext,
+    readonly offered: readonly string[],
+    readonly skipsMatchers = false,
+  ) {
     const { os, home } = setting.machine;
     const workTreeAround = remembering((folder) => {
       const tree = findProject(folder, setting.machine);
@@ -92,7 +99,11 @@ export class Judging {
     return counted;
   };
 
-  async #runForUses(job: Job, selected: readonly (ToolUse | undefined)[], mayRewrite: boolean): Promise<Answer> {
+  async #runForUses(
+    job: Job,
+    selected: readonly (ToolUse | undefined)[],
+    mayRewrite: boolean,
+  ): Promise<Answer> {
     const { runHook } = await import("./run_hook.ts");
     const perUse = job.hook.action.kind !== "builtin" && job.hook.action.kind !== "rule";
     const uses = perUse ? selected : selected.slice(0, 1);
@@ -100,7 +111,10 @@ export class Judging {
     for (let at = 0; at < uses.length; at += USES_AT_ONCE) {
       const batch = uses.slice(at, at + USES_AT_ONCE).map(async (use) => {
         const answer = await runHook({ ...job, use }, this.setting);
-        return this.#settleChanges({ ...job, use }, mayRewrite ? answer : { ...answer, input: undefined });
+        return this.#settleChanges(
+          { ...job, use },
+          mayRewrite ? answer : { ...answer, input: undefined },
+        );
       });
       answers.push(...await Promise.all(batch));
     }
@@ -114,9 +128,16 @@ export class Judging {
   /** Drops a new input or output that means nothing here, and turns a rewrite of part of a patch into a block. */
   async #settleChanges({ hook, call, use }: Job, given: Answer): Promise<Answer> {
     const { input, output, ...rest } = given;
-    if (call.event === "after_tool" || call.event === "after_tool_failure") return { ...rest, output };
-    if (!input || !use || !(call.event === "before_tool" || call.event === "permission_request")) return rest;
-    if (canonicalJson(input) === canonicalJson(use.input) || this.offered.includes(await offerKey(use))) return rest;
+    if (call.event === "after_tool" || call.event === "after_tool_failure") {
+      return { ...rest, output };
+    }
+    if (!input || !use || !(call.event === "before_tool" || call.event === "permission_request")) {
+      return rest;
+    }
+    if (
+      canonicalJson(input) === canonicalJson(use.input) ||
+      this.offered.includes(await offerKey(use))
+    ) return rest;
     if (!call.tool?.split || use.whole || hook.policy !== "enforce") return { ...rest, input };
     if (rest.decision === "block") return rest;
     this.offers.push(await offerKey({ name: use.name, input }));

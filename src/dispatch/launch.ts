@@ -16,7 +16,13 @@ const INTERPRETERS: Readonly<Record<string, readonly (readonly string[])[]>> = {
   ".sh": [["bash"], ["sh"]],
   ".bash": [["bash"]],
   ".py": [["python3"], ["python"], ["py", "-3"]],
-  ".ps1": [["pwsh", "-NoProfile", "-File"], ["powershell", "-NoProfile", "-ExecutionPolicy", "Bypass", "-File"]],
+  ".ps1": [["pwsh", "-NoProfile", "-File"], [
+    "powershell",
+    "-NoProfile",
+    "-ExecutionPolicy",
+    "Bypass",
+    "-File",
+  ]],
 };
 
 /** These run on our own runtime, so that they need no Node. */
@@ -24,14 +30,17 @@ const JAVASCRIPT = /\.[cm]?[jt]s$/i;
 const JAVASCRIPT_RUNTIMES = /^(node|nodejs|deno|bun|tsx|ts-node)$/;
 
 /** What /bin/sh may lack. In a condition it is no error there, only false, and the guard would never fire. */
-const NEEDS_BASH = /^#!.*bash|\[\[|<<<|&>|\|&|[<>=]\(|(^|\s)\(\(|\$'|==|\b(source|function|pipefail)\b|\$\{\w+[/^,]/;
+const NEEDS_BASH =
+  /^#!.*bash|\[\[|<<<|&>|\|&|[<>=]\(|(^|\s)\(\(|\$'|==|\b(source|function|pipefail)\b|\$\{\w+[/^,]/;
 
 /** The shell's `$0`, with which it starts its own error messages. */
 const SHELL_NAME = "nxthooks-command";
 
 /** Throws, in words for the user, when the hook cannot start. */
 export function commandLine(program: Program, machine: Machine): string[] {
-  if (program.kind === "source") return [...interpreterOf(program.path, machine), program.path, ...program.args];
+  if (program.kind === "source") {
+    return [...interpreterOf(program.path, machine), program.path, ...program.args];
+  }
   if (machine.os === "windows" && program.windows) {
     // Without the ending, PowerShell turns exit 2 into exit 1, and a missing program into exit 0.
     const shell = firstInstalled([["pwsh"], ["powershell"]], machine);
@@ -46,10 +55,15 @@ export function commandLine(program: Program, machine: Machine): string[] {
 }
 
 /** A command line for cmd.exe. It goes in a variable, since cmd does not read arguments as others quote them. */
-export function throughCmd(program: Program): { command: string[]; variables: Record<string, string> } | undefined {
+export function throughCmd(
+  program: Program,
+): { command: string[]; variables: Record<string, string> } | undefined {
   if (program.kind !== "command" || program.windows || !program.posix) return undefined;
   const line = program.posix.split("\n").filter((part) => part.trim()).join(" & ");
-  return { command: ["cmd.exe", "/d", "/c", "%NXTHOOKS_COMMAND%"], variables: { NXTHOOKS_COMMAND: line } };
+  return {
+    command: ["cmd.exe", "/d", "/c", "%NXTHOOKS_COMMAND%"],
+    variables: { NXTHOOKS_COMMAND: line },
+  };
 }
 
 /** Whether a command line starts this program again. */
@@ -63,14 +77,24 @@ function interpreterOf(path: string, machine: Machine): string[] {
   const named = shebangOf(path);
   const [program = "", ...flags] = named;
   const lacksRuntime = JAVASCRIPT_RUNTIMES.test(basename(program)) &&
-    !(program.includes("/") && isExecutable(program, machine)) && !which(basename(program), machine);
+    !(program.includes("/") && isExecutable(program, machine)) &&
+    !which(basename(program), machine);
   if (lacksRuntime || (!program && JAVASCRIPT.test(path))) return selfCommand("script");
   // A .sh file gets bash even when it says sh, because such files often lean on bash without knowing.
-  if (basename(program) === "sh" && byEnding.length > 0) return [...firstInstalled(byEnding, machine), ...flags];
-  if (program.includes("/") && machine.os !== "windows") {
-    if (isExecutable(program, machine) || !/^(\/usr(\/local)?)?\/bin$/.test(dirname(program))) return named;
+  if (basename(program) === "sh" && byEnding.length > 0) {
+    return [...firstInstalled(byEnding, machine), ...flags];
   }
-  if (program) return firstInstalled([[basename(program), ...flags], ...program === "python" ? byEnding : []], machine);
+  if (program.includes("/") && machine.os !== "windows") {
+    if (isExecutable(program, machine) || !/^(\/usr(\/local)?)?\/bin$/.test(dirname(program))) {
+      return named;
+    }
+  }
+  if (program) {
+    return firstInstalled(
+      [[basename(program), ...flags], ...program === "python" ? byEnding : []],
+      machine,
+    );
+  }
   if (byEnding.length > 0) return firstInstalled(byEnding, machine);
   if (isExecutable(path, machine)) return [];
   throw new Error(`${path} is not executable and has no #! line`);

@@ -3,15 +3,15 @@ export const PAYLOAD_LIMIT = 64 * 1024 * 1024;
 export const TOO_LARGE = "the payload is larger than 64 MiB";
 
 /** Parsing takes some 300 bytes for each. Running out of memory would be a crash, which harnesses read as a pass. */
-const MOST_VALUES = 1_000_000;
+const MAX_VALUES = 1_000_000;
 
 /** Why a JSON text that is short enough must still not be parsed. */
-export function whyTooCrowded(json: string): string | undefined {
-  if (json.length <= MOST_VALUES) return undefined;
+export function checkValueCount(json: string): string | undefined {
+  if (json.length <= MAX_VALUES) return undefined;
   const marks = /["[{,]/g;
   for (let values = 0; marks.test(json);) {
     if (json[marks.lastIndex - 1] === '"') marks.lastIndex = endOfString(json, marks.lastIndex);
-    else if (++values > MOST_VALUES) return "the payload holds more than a million values";
+    else if (++values > MAX_VALUES) return "the payload holds more than a million values";
   }
 }
 

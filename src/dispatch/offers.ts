@@ -6,7 +6,9 @@ import { sha256 } from "../system/hash.ts";
 /** Names an input without storing it. A model may reword a call's description, so only what the call does counts. */
 export function offerKey({ name, input }: Pick<ToolUse, "name" | "input">): Promise<string> {
   const { command, file_path, content, old_string, new_string } = input;
-  const essence = /^(Bash|Write|Edit)$/.test(name) ? { command, file_path, content, old_string, new_string } : input;
+  const essence = /^(Bash|Write|Edit)$/.test(name)
+    ? { command, file_path, content, old_string, new_string }
+    : input;
   return sha256(canonicalJson([name, essence]));
 }
 

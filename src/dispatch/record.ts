@@ -12,10 +12,10 @@ import { appendToJournal, type JournalRun } from "./journal.ts";
 import type { Run } from "./judge.ts";
 import type { Outcome, Progress } from "./outcome.ts";
 
-const MOST_PROBLEMS = 5;
-const LONGEST_NAME = 200;
+const MAX_PROBLEMS = 5;
+const MAX_NAME_LENGTH = 200;
 
-interface Happened {
+interface AlertInput {
   readonly event: EventName;
   readonly can: readonly Ability[];
   readonly runs: readonly Run[];
@@ -24,33 +24,52 @@ interface Happened {
 }
 
 /** Records the runs, and gives what the user and the model should now hear about broken hooks and files. */
-export async function alertsFor({ event, can, runs, errors, hooks }: Happened, machine: Machine): Promise<string[]> {
+export async function alertsFor(
+  { event, can, runs, errors, hooks }: AlertInput,
+  machine: Machine,
+): Promise<string[]> {
   // An alert stays due until an event can carry it, since the session may never have another.
   const heard = event !== "session_end" && (can.includes("message") || can.includes("context"));
-  const broken = errors.slice(0, MOST_PROBLEMS).map(({ file, message }) => `[nxthooks] ${file}: ${message}`);
+  const broken = errors.slice(0, MAX_PROBLEMS).map(({ file, message }) =>
+    `[nxthooks] ${file}: ${message}`
+  );
   const aboutFiles = heard ? dueNow(broken, machine) : [];
-  if (runs.length === 0 && event !== "session_start" && event !== "prompt_submit") return aboutFiles;
+  if (runs.length === 0 && event !== "session_start" && event !== "prompt_submit") {
+    return aboutFiles;
+  }
   const printed = runs.some(({ answer }) => answer.failure?.detail);
-  const mask = printed ? await (await import("../builtins/secrets/mask.ts")).maskerFor(machine) : String;
+  const mask = printed
+    ? await (await import("../builtins/secrets/mask.ts")).maskerFor(machine)
+    : String;
   return [...aboutFiles, ...recordRuns(runs, machine, { mask, announcing: heard ? hooks : [] })];
 }
 
-export function whatItSaid({ decision, failure, input, output, context }: Answer): JournalRun["said"] {
+export function whatItSaid(
+  { decision, failure, input, output, context }: Answer,
+): JournalRun["said"] {
   if (decision === "block" || decision === "ask") return decision;
   if (failure) return "failed";
-  return input ? "rewrite" : output !== undefined ? "replace" : decision ?? (context?.length ? "context" : "none");
+  return input
+    ? "rewrite"
+    : output !== undefined
+    ? "replace"
+    : decision ?? (context?.length ? "context" : "none");
 }
 
-export function writeJournal({ call, verdict, runs, fault }: Outcome, caller: Caller, progress: Progress): void {
+export function writeJournal(
+  { call, verdict, runs, fault }: Outcome,
+  caller: Caller,
+  progress: Progress,
+): void {
   const faults = distinct([fault, ...progress.errors.map(({ file }) => `${file} does not load`)]);
   const entry = {
     v: 1,
     at: Date.now(),
     harness: caller.id,
     event: call.event,
-    session: call.sessionId.slice(0, LONGEST_NAME),
+    session: call.sessionId.slice(0, MAX_NAME_LENGTH),
     project: progress.project,
-    tool: call.tool?.uses[0]?.name.slice(0, LONGEST_NAME),
+    tool: call.tool?.uses[0]?.name.slice(0, MAX_NAME_LENGTH),
     verdict: verdict.decision ?? "none",
     ms: rounded(performance.now() - caller.started),
     runs: runs.map(journalRun),

@@ -5,7 +5,9 @@ import { applyPolicy, describeFailure } from "../core/merge.ts";
 import { toBytes } from "../system/files.ts";
 import type { Outcome } from "./outcome.ts";
 
-export function jsonReport({ call, verdict, runs, skipped, alerts, truncated, fault }: Outcome): JsonObject {
+export function jsonReport(
+  { call, verdict, runs, skipped, alerts, truncated, fault }: Outcome,
+): JsonObject {
   const results = runs.map(({ hook, answer, ms }) => {
     const enforced = applyPolicy({ ...hook, policy: "enforce" }, answer, call.event);
     return {

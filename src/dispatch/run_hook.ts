@@ -9,7 +9,7 @@ import type { Answer, Failure } from "../core/verdict.ts";
 import type { Request } from "./outcome.ts";
 
 /** What all hooks of one dispatch share. */
-export interface Setting extends Omit<Host<never>, "settings" | "timeoutMs"> {
+export interface RunContext extends Omit<Host<never>, "settings" | "timeoutMs"> {
   readonly builtinSettings: Readonly<Record<string, unknown>>;
   /** On the clock of `performance.now()`. */
   readonly deadline: number;
@@ -24,12 +24,12 @@ export interface Job {
 }
 
 /** The time that one run has, and what it is to run out of it. */
-export interface Allowance {
+export interface Timeout {
   readonly timeoutMs: number;
   readonly timedOut: Failure;
 }
 
-export async function runHook(job: Job, setting: Setting): Promise<Answer> {
+export async function runHook(job: Job, setting: RunContext): Promise<Answer> {
   const { action } = job.hook;
   if (action.kind === "rule") {
     const { block, ask, context } = action;
@@ -40,23 +40,37 @@ export async function runHook(job: Job, setting: Setting): Promise<Answer> {
     };
   }
   const left = Math.floor(setting.deadline - performance.now());
-  if (left <= 0) return { failure: { cause: "not run: dispatch deadline passed", cut: true, unavailable: true } };
+  if (left <= 0) {
+    return {
+      failure: { cause: "not run: dispatch deadline passed", cut: true, unavailable: true },
+    };
+  }
   const timeoutMs = Math.min(onHarness(job.hook, setting.harness).timeoutMs || Infinity, left);
   const timedOut: Failure = timeoutMs === left
     ? { cause: `cut at the dispatch deadline after ${left}ms`, cut: true }
     : { cause: `timed out after ${timeoutMs}ms` };
   try {
     const timed = { ...setting, timeoutMs, timedOut };
-    if (action.kind === "typed") return await (await import("./run_typed.ts")).runTyped(action, job, timed);
-    if (action.kind !== "builtin") return await (await import("./run_program.ts")).runProgram(action, job, timed);
+    if (action.kind === "typed") {
+      return await (await import("./run_typed.ts")).runTyped(action, job, timed);
+    }
+    if (action.kind !== "builtin") {
+      return await (await import("./run_program.ts")).runProgram(action, job, timed);
+    }
     const { run } = await BUILTINS[action.id]!.code();
-    return await run(job.call, { ...setting, timeoutMs, settings: setting.builtinSettings[action.id] as never });
+    return await run(job.call, {
+      ...setting,
+      timeoutMs,
+      settings: setting.builtinSettings[action.id] as never,
+    });
   } catch (error) {
     // A call that is too deep or too large to hand to a guard must not get past it that way.
     if (error instanceof RangeError) {
       return { failure: { cause: "the call is too large or too deeply nested", cut: true } };
     }
-    if (action.kind === "builtin") return { failure: { cause: "crashed", detail: messageOf(error) } };
+    if (action.kind === "builtin") {
+      return { failure: { cause: "crashed", detail: messageOf(error) } };
+    }
     return { failure: { cause: messageOf(error), unavailable: true } };
   }
 }

@@ -7,17 +7,27 @@ import { toJsonLine, toText } from "../system/files.ts";
 import { type Launch, runProcess, startDetached } from "../system/process.ts";
 import { usersEnvironment } from "../system/self.ts";
 import { commandLine, failedToStart, isOurs, type Program, throughCmd } from "./launch.ts";
-import type { Allowance, Job, Setting } from "./run_hook.ts";
-import { OUTPUT_LIMIT, startingFolder, variablesFor } from "./surroundings.ts";
+import type { Job, RunContext, Timeout } from "./run_hook.ts";
+import { OUTPUT_LIMIT, startingFolder, variablesFor } from "./hook_environment.ts";
 
-export async function runProgram(program: Program, job: Job, setting: Setting & Allowance): Promise<Answer> {
+export async function runProgram(
+  program: Program,
+  job: Job,
+  setting: RunContext & Timeout,
+): Promise<Answer> {
   const { hook, call } = job;
-  const dialect = hook.dialect ? (await import("../harnesses/dialects/mod.ts")).dialectOf(hook.dialect) : undefined;
+  const dialect = hook.dialect
+    ? (await import("../harnesses/dialects/mod.ts")).dialectOf(hook.dialect)
+    : undefined;
   const { command, launch } = prepare(program, job, { ...setting, dialect });
   if (hook.async) return await startDetached(command, launch).then(() => ({}));
 
   const run = setting.runProcess ?? runProcess;
-  const ending = await run(command, { ...launch, timeoutMs: setting.timeoutMs, outputLimit: OUTPUT_LIMIT });
+  const ending = await run(command, {
+    ...launch,
+    timeoutMs: setting.timeoutMs,
+    outputLimit: OUTPUT_LIMIT,
+  });
   const [stdout, stderr] = [toText(ending.stdout), toText(ending.stderr)];
   if (ending.code === 2 && failedToStart(program, stderr)) {
     return { failure: { cause: "its script is missing or does not parse", detail: stderr.trim() } };
@@ -27,7 +37,12 @@ export async function runProgram(program: Program, job: Job, setting: Setting & 
     : ending.signal
     ? `killed by ${ending.signal}`
     : undefined;
-  const exit = { code: ending.code, stdout, stderr, fault: ending.timedOut ? setting.timedOut.cause : fault };
+  const exit = {
+    code: ending.code,
+    stdout,
+    stderr,
+    fault: ending.timedOut ? setting.timedOut.cause : fault,
+  };
   const answer = dialect ? dialect.read(exit, call.event, hook) : readExit(exit);
   return ending.timedOut ? { ...answer, failure: setting.timedOut } : answer;
 }
@@ -35,7 +50,7 @@ export async function runProgram(program: Program, job: Job, setting: Setting & 
 function prepare(
   program: Program,
   job: Job,
-  setting: Setting & { dialect?: Dialect },
+  setting: RunContext & { dialect?: Dialect },
 ): { command: string[]; launch: Launch } {
   const { hook, call, use } = job;
   const { dialect, machine } = setting;

@@ -7,22 +7,28 @@ import { readResult } from "../core/typed/result.ts";
 import type { Answer } from "../core/verdict.ts";
 import { attempt, makePrivateDirectory } from "../system/files.ts";
 import { HookHost, type HostRequest, sendDetached } from "../system/hook_host.ts";
-import type { Allowance, Job, Setting } from "./run_hook.ts";
-import { startingFolder, variablesFor } from "./surroundings.ts";
+import type { Job, RunContext, Timeout } from "./run_hook.ts";
+import { startingFolder, variablesFor } from "./hook_environment.ts";
 
 type Typed = Extract<Action, { kind: "typed" }>;
 
 /** One process for each source at most, the longest unused first. */
 const idle = new Map<string, HookHost>();
-const MOST_IDLE = 16;
+const MAX_IDLE = 16;
 
-export async function runTyped(action: Typed, job: Job, setting: Setting & Allowance): Promise<Answer> {
+export async function runTyped(
+  action: Typed,
+  job: Job,
+  setting: RunContext & Timeout,
+): Promise<Answer> {
   let request: HostRequest;
   try {
     request = requestFor(action, job, setting);
   } catch (error) {
     if (!(error instanceof KeyCollision)) throw error;
-    return { failure: { cause: "two keys of the tool's input are the same in camelCase", cut: true } };
+    return {
+      failure: { cause: "two keys of the tool's input are the same in camelCase", cut: true },
+    };
   }
   if (job.hook.async) return await sendDetached(action.module, request).then(() => ({}));
 
@@ -33,7 +39,7 @@ export async function runTyped(action: Typed, job: Job, setting: Setting & Allow
   return readResult(reply.value, job.call.event, job.use?.input);
 }
 
-function requestFor({ path }: Typed, job: Job, setting: Setting): HostRequest {
+function requestFor({ path }: Typed, job: Job, setting: RunContext): HostRequest {
   const folder = encodeURIComponent(job.hook.name).replace(/^\.|\*/g, "_");
   const pluginData = `${setting.machine.folder("state")}/hook-data/${folder}`;
   attempt(() => makePrivateDirectory(pluginData));
@@ -56,7 +62,7 @@ function take({ path, module }: Typed): HookHost {
 function keep({ path }: Typed, host: HookHost): void {
   if (idle.has(path)) return host.close();
   idle.set(path, host);
-  if (idle.size <= MOST_IDLE) return;
+  if (idle.size <= MAX_IDLE) return;
   const [oldest, unused] = idle.entries().next().value!;
   idle.delete(oldest);
   unused.close();

@@ -11,7 +11,7 @@ import { loadHarness } from "../harnesses/mod.ts";
 import { attempt, readText, toText, writeAll } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { dispatch } from "./dispatch.ts";
-import { PAYLOAD_LIMIT, TOO_LARGE, whyTooCrowded } from "./limits.ts";
+import { checkValueCount, PAYLOAD_LIMIT, TOO_LARGE } from "./limits.ts";
 import { type Line, readLines } from "./serve_lines.ts";
 
 const PROTOCOL = 1;
@@ -19,13 +19,21 @@ const PULSE_MS = 1_000;
 /** Of the time that a client waits, this much is kept for answering. */
 const MARGIN_MS = 1_500;
 /** A host that never ends its sessions must not make us grow. */
-const MOST_OPEN_SESSIONS = 256;
+const MAX_OPEN_SESSIONS = 256;
 /** A child that took over in the middle of a turn hears of the session from the later ones. */
-const OPENS_SESSION: readonly EventName[] = ["session_start", "prompt_submit", "before_tool", "after_tool", "stop"];
+const OPENS_SESSION: readonly EventName[] = [
+  "session_start",
+  "prompt_submit",
+  "before_tool",
+  "after_tool",
+  "stop",
+];
 
 export async function serve(args: string[], machine: Machine): Promise<number> {
   const ids = Object.keys(PLUGIN_HARNESSES);
-  const id = ids.find((each) => [`--harness ${each}`, `--harness=${each}`].includes(args.join(" ")));
+  const id = ids.find((each) =>
+    [`--harness ${each}`, `--harness=${each}`].includes(args.join(" "))
+  );
   if (id) {
     await new Server((await loadHarness(id))!, machine).run();
     return 0;
@@ -57,7 +65,9 @@ class Server {
       for (const id of this.#working.values()) send({ id });
     }, PULSE_MS);
     send({ protocol: PROTOCOL, version: VERSION });
-    const input = readLines(Deno.stdin, PAYLOAD_LIMIT, (line) => this.#receive(line)).catch(() => {});
+    const input = readLines(Deno.stdin, PAYLOAD_LIMIT, (line) => this.#receive(line)).catch(
+      () => {},
+    );
     await Promise.race([input, this.#done.promise]);
     await Promise.all(this.#working.keys());
     // After a handover the sessions go on, and the successor ends them.
@@ -67,13 +77,16 @@ class Server {
 
   #receive(line: Line): void {
     const text = toText(line.bytes);
-    const why = line.tooLong ? TOO_LARGE : whyTooCrowded(text);
+    const why = line.tooLong ? TOO_LARGE : checkValueCount(text);
     // Past a limit, only the keys ahead of the payload are read.
     const request = objectOf(parseJson(why ? text.replace(/"payload".*/s, '"payload":{}}') : text));
     const { id = null, payload, waitMs, preflight, event: name } = request;
     const event = parseEvent(textOf(name));
     if (id === null || !event || !isObject(payload)) {
-      return send({ id, error: 'a request is a JSON object with an "id", a known "event" and a "payload" object' });
+      return send({
+        id,
+        error: 'a request is a JSON object with an "id", a known "event" and a "payload" object',
+      });
     }
     this.#retired ||= this.#isOutdated();
     if (this.#retired) {
@@ -106,7 +119,9 @@ class Server {
     const id = textOf(session_id);
     if (event === "session_end") this.#sessions.delete(id);
     else if (id && OPENS_SESSION.includes(event)) this.#sessions.set(id, cwd);
-    if (this.#sessions.size > MOST_OPEN_SESSIONS) this.#sessions.delete(this.#sessions.keys().next().value!);
+    if (this.#sessions.size > MAX_OPEN_SESSIONS) {
+      this.#sessions.delete(this.#sessions.keys().next().value!);
+    }
   }
 
   async #endSessions(): Promise<void> {
@@ -131,7 +146,8 @@ function send(line: JsonObject): void {
 /** Tells whether `<root>/current` has come to name another version than ours, `<root>/versions/<name>/`. */
 function watchInstallation(): () => boolean {
   const folder = dirname(Deno.execPath());
-  const read = (): string | undefined => attempt(() => readText(`${dirname(dirname(folder))}/current`))?.trim();
+  const read = (): string | undefined =>
+    attempt(() => readText(`${dirname(dirname(folder))}/current`))?.trim();
   const atStart = basename(dirname(folder)) === "versions" ? read() : undefined;
   // The shims change just before that file does, so at first it may name our predecessor.
   return () => atStart !== undefined && ![atStart, basename(folder)].includes(read() ?? "");

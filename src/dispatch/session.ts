@@ -1,6 +1,6 @@
 // What is remembered between the events of one session.
 import type { Call } from "../core/call.ts";
-import type { Waiting } from "../core/fit.ts";
+import type { PendingText } from "../core/fit.ts";
 import { type JsonObject, listOf, objectOf, textOf } from "../core/json.ts";
 import { attempt, listDirectory, remove, stat } from "../system/files.ts";
 import { fingerprint } from "../system/hash.ts";
@@ -10,7 +10,7 @@ import { readStore, updateStore } from "../system/store.ts";
 
 /** The main agent's share of a session, or a subagent's. */
 export interface AgentState {
-  waiting?: Waiting;
+  waiting?: PendingText;
   /** Continuations forced in a row. */
   stops?: number;
   /** Fingerprint of the last one's reason, which some harnesses send back as a prompt. */
@@ -40,14 +40,16 @@ export class Session {
   readonly #stored: string;
 
   constructor(harness: string, call: Call, readonly machine: Machine, readonly dry: boolean) {
-    const directory = call.startDirectory || call.cwd || (attempt(() => Deno.cwd()) ?? machine.home);
+    const directory = call.startDirectory || call.cwd ||
+      (attempt(() => Deno.cwd()) ?? machine.home);
     const key = `${harness} ${call.keptByDirectory ? directory : call.sessionId || directory}`;
     this.#path = `${machine.folder("state")}/sessions/${fingerprint(key)}.json`;
     this.#agentKey = MAIN_AGENT + textOf(call.fields.agent_id);
     const stored = dry ? {} : readStore(this.#path);
     this.#stored = JSON.stringify(repaired(stored));
     // A session that is resumed elsewhere starts there, or that project's guards would be missing.
-    const starts = call.unanchored || (call.event === "session_start" && call.fields.source !== "compact");
+    const starts = call.projectFromCwd ||
+      (call.event === "session_start" && call.fields.source !== "compact");
     const project = (!starts && textOf(stored.project)) || findProject(directory, machine);
     this.state = { ...stored, version: 1, project };
   }
@@ -62,10 +64,15 @@ export class Session {
    */
   update<Result>(change: Change<Result>): { result: Result; stored: boolean } {
     const apply = (stored: JsonObject): Result => {
-      const state: SessionState = Object.assign(repaired(stored), { version: 1, project: this.state.project } as const);
+      const state: SessionState = Object.assign(
+        repaired(stored),
+        { version: 1, project: this.state.project } as const,
+      );
       const agents = { ...state.agents };
       const result = change(state, agents[this.#agentKey] ??= {}, agents[MAIN_AGENT] ??= {});
-      const remembered = Object.entries(agents).filter(([, agent]) => JSON.stringify(agent) !== "{}");
+      const remembered = Object.entries(agents).filter(([, agent]) =>
+        JSON.stringify(agent) !== "{}"
+      );
       state.agents = remembered.length > 0 ? Object.fromEntries(remembered) : undefined;
       return result;
     };
@@ -78,7 +85,8 @@ export class Session {
 
 /** Drops, in place, whatever in a damaged file has the wrong shape. It would spoil every event of the session. */
 function repaired(stored: JsonObject): JsonObject {
-  const texts = (list: unknown): unknown[] => listOf(list).filter((item) => typeof item === "string");
+  const texts = (list: unknown): unknown[] =>
+    listOf(list).filter((item) => typeof item === "string");
   stored.offered = stored.offered === undefined ? undefined : texts(stored.offered);
   if (stored.agents === undefined) return stored;
   stored.agents = Object.fromEntries(
@@ -88,7 +96,9 @@ function repaired(stored: JsonObject): JsonObject {
       return [key, {
         stops: typeof stops === "number" && stops > 0 ? stops : undefined,
         continuation: textOf(continuation) || undefined,
-        waiting: waiting ? { reasons: texts(reasons), context: texts(context), messages: texts(messages) } : undefined,
+        waiting: waiting
+          ? { reasons: texts(reasons), context: texts(context), messages: texts(messages) }
+          : undefined,
       }];
     }),
   );
@@ -97,7 +107,12 @@ function repaired(stored: JsonObject): JsonObject {
 
 /** Forgets sessions, and caches of projects, that have not changed for a month. */
 export function forgetOldSessions(machine: Machine): void {
-  for (const folder of [`${machine.folder("state")}/sessions`, `${machine.folder("cache")}/directories`]) {
+  for (
+    const folder of [
+      `${machine.folder("state")}/sessions`,
+      `${machine.folder("cache")}/directories`,
+    ]
+  ) {
     attempt(() => {
       for (const { name } of listDirectory(folder)) {
         const age = Date.now() - Number(stat(`${folder}/${name}`)?.mtime);

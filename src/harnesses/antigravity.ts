@@ -23,15 +23,25 @@ const tools: ToolTable = {
   write_to_file: { as: "Write", keys: { file_path: "TargetFile", content: "CodeContent" } },
   replace_file_content: {
     as: "Edit",
-    keys: { file_path: "TargetFile", old_string: "TargetContent", new_string: "ReplacementContent" },
+    keys: {
+      file_path: "TargetFile",
+      old_string: "TargetContent",
+      new_string: "ReplacementContent",
+    },
   },
   multi_replace_file_content({ TargetFile, ReplacementChunks }) {
     const chunks = listOf(unpacked(ReplacementChunks)).map(objectOf);
     // Chunks that cannot be read still change the file.
-    return (chunks.length > 0 ? chunks : [{ TargetContent: "", ReplacementContent: textOf(ReplacementChunks) }])
+    return (chunks.length > 0
+      ? chunks
+      : [{ TargetContent: "", ReplacementContent: textOf(ReplacementChunks) }])
       .map((chunk) => ({
         name: "Edit",
-        input: { file_path: TargetFile, old_string: chunk.TargetContent, new_string: chunk.ReplacementContent },
+        input: {
+          file_path: TargetFile,
+          old_string: chunk.TargetContent,
+          new_string: chunk.ReplacementContent,
+        },
       }));
   },
   call_mcp_tool({ ServerName, ToolName, ...rest }) {
@@ -43,10 +53,14 @@ const tools: ToolTable = {
 /** Each top-level key of hooks.json is a bundle, and this one is ours. */
 const BUNDLE = "nxthooks";
 
-function ignoring(event: EventName, { invocationNum, terminationReason }: JsonObject): Call["ignore"] {
+function ignoring(
+  event: EventName,
+  { invocationNum, terminationReason }: JsonObject,
+): Call["ignore"] {
   // It comes before every model request, and is the only event that can carry context.
-  if (event === "prompt_submit") return invocationNum ? "carrier" : undefined;
-  return event === "stop" && (terminationReason === "USER_CANCELED" || terminationReason === "ERROR") || undefined;
+  if (event === "prompt_submit") return invocationNum ? "deliver-only" : undefined;
+  return event === "stop" &&
+      (terminationReason === "USER_CANCELED" || terminationReason === "ERROR") || undefined;
 }
 
 export default {
@@ -57,7 +71,11 @@ export default {
   events: {
     session_start: { native: "SessionStart", can: [], note: "not in early versions" },
     session_end: { gap: "no such event" },
-    prompt_submit: { native: "PreInvocation", can: ["context"], note: "the prompt is empty before 1.4.6" },
+    prompt_submit: {
+      native: "PreInvocation",
+      can: ["context"],
+      note: "the prompt is empty before 1.4.6",
+    },
     // A rewrite needs "allow", which may skip the user's approval.
     before_tool: {
       native: "PreToolUse",
@@ -89,18 +107,25 @@ export default {
       session_id: raw.conversationId,
       prompt: event === "prompt_submit" ? raw.lastUserInput : "",
       // Print mode may name no workspace, and our own process starts beside hooks.json.
-      cwd: textOf(workspace, Cwd, textOf(TargetFile) && dirname(directoryOf(TargetFile, machine)), machine.home),
+      cwd: textOf(
+        workspace,
+        Cwd,
+        textOf(TargetFile) && dirname(directoryOf(TargetFile, machine)),
+        machine.home,
+      ),
     };
     return {
       ...decodeCommon(payload, { event, machine, raw, tools: withLikely(tools, name) }),
-      unanchored: workspace === "",
+      projectFromCwd: workspace === "",
       ignore: ignoring(event, raw),
     };
   },
 
   // Before a tool, `{}`, an unknown key or a failing exit code is a denial. Only silence is no objection.
   encode({ decision, reason, context }, { event }) {
-    if (decision === "block") return jsonReply({ decision: event === "stop" ? "continue" : "deny", reason });
+    if (decision === "block") {
+      return jsonReply({ decision: event === "stop" ? "continue" : "deny", reason });
+    }
     // A plain "ask" only applies the user's own rules.
     if (decision === "ask") return jsonReply({ decision: "force_ask", reason });
     return context ? jsonReply({ injectSteps: [{ ephemeralMessage: context }] }) : SILENCE;
@@ -112,7 +137,9 @@ export default {
     return {
       presence: {
         programs: ["agy"],
-        files: ["antigravity-cli", "antigravity", "antigravity-ide"].map((name) => `${root}/${name}`),
+        files: ["antigravity-cli", "antigravity", "antigravity-ide"].map((name) =>
+          `${root}/${name}`
+        ),
       },
       wiring: {
         kind: "stanzas",

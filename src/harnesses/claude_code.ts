@@ -30,7 +30,8 @@ function reshape(response: unknown, text: string): unknown {
 
 function newOutput(output: unknown, { raw }: Call): JsonObject {
   if (output === undefined) return {};
-  const sameShape = isObject(output) && Object.keys(objectOf(raw.tool_response)).every((key) => key in output);
+  const sameShape = isObject(output) &&
+    Object.keys(objectOf(raw.tool_response)).every((key) => key in output);
   return { updatedToolOutput: sameShape ? output : reshape(raw.tool_response, outputText(output)) };
 }
 
@@ -62,7 +63,10 @@ export default {
       can: ["block", "context", "halt", "message"],
       note: "also when a background task reports back",
     },
-    before_tool: { native: "PreToolUse", can: ["block", "ask", "approve", "rewrite", "context", "halt", "message"] },
+    before_tool: {
+      native: "PreToolUse",
+      can: ["block", "ask", "approve", "rewrite", "context", "halt", "message"],
+    },
     permission_request: { native: "PermissionRequest", can: ["block", "approve"] },
     after_tool: { native: "PostToolUse", can: ["replace", "context", "halt", "message"] },
     after_tool_failure: { native: "PostToolUseFailure", can: ["context", "message"] },
@@ -108,7 +112,8 @@ export default {
     };
   },
 
-  encode: (verdict, call) => encodeCommon(verdict, call, { specific: newOutput(verdict.output, call) }),
+  encode: (verdict, call) =>
+    encodeCommon(verdict, call, { specific: newOutput(verdict.output, call) }),
 
   setup(machine) {
     const moved = machine.pathFrom("CLAUDE_CONFIG_DIR");
@@ -116,9 +121,17 @@ export default {
     const managed = `${MANAGED_FOLDERS[machine.os]}/managed-settings.json`;
     return {
       presence: { programs: ["claude"], files: [file, `${moved ?? machine.home}/.claude.json`] },
-      wiring: { ...GROUPS_UNDER_HOOKS, file, syntax: "json", acceptsByteOrderMark: true, windowsShell: "bash" },
+      wiring: {
+        ...GROUPS_UNDER_HOOKS,
+        file,
+        syntax: "json",
+        acceptsByteOrderMark: true,
+        windowsShell: "bash",
+      },
       offSwitches: [
-        ...[file, ".claude/settings.json", ".claude/settings.local.json", managed].flatMap(switchesIn),
+        ...[file, ".claude/settings.json", ".claude/settings.local.json", managed].flatMap(
+          switchesIn,
+        ),
         { file: managed, syntax: "json", key: ["allowManagedHooksOnly"], offWhen: true },
       ],
       shellPayload: shellPayload("Bash"),

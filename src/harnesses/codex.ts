@@ -16,7 +16,9 @@ const tools: ToolTable = {
 
 function topKeys({ decision, reason, output }: Verdict, { event }: Call): JsonObject {
   // A block after a tool gives the model its reason in place of the output.
-  if (output !== undefined) return { decision: "block", reason: outputText(output) || "(no output)" };
+  if (output !== undefined) {
+    return { decision: "block", reason: outputText(output) || "(no output)" };
+  }
   if (event !== "before_compact" || decision !== "block") return {};
   return { decision: undefined, reason: undefined, continue: false, stopReason: reason };
 }
@@ -87,7 +89,12 @@ export default {
         windowsShell: "powershell",
       },
       offSwitches: [`${root}/config.toml`, ".codex/config.toml"].flatMap((file) =>
-        ["hooks", "codex_hooks"].map((name) => ({ file, syntax: "toml", key: ["features", name], offWhen: false }))
+        ["hooks", "codex_hooks"].map((name) => ({
+          file,
+          syntax: "toml",
+          key: ["features", name],
+          offWhen: false,
+        }))
       ),
       consent: "codex-trust",
       shellPayload: shellPayload("Bash"),

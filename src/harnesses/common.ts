@@ -18,7 +18,12 @@ export function directoryOf(value: unknown, { os, home }: Machine): string {
 /** Decodes a payload with Claude Code's keys. A harness with other keys renames them first, and passes its own as `raw`. */
 export function decodeCommon(
   payload: JsonObject,
-  { event, machine, tools, raw = payload }: { event: EventName; machine: Machine; tools: ToolTable; raw?: JsonObject },
+  { event, machine, tools, raw = payload }: {
+    event: EventName;
+    machine: Machine;
+    tools: ToolTable;
+    raw?: JsonObject;
+  },
 ): Call {
   const { tool_name, tool_input, ...fields } = payload;
   const cwd = directoryOf(payload.cwd, machine);
@@ -33,7 +38,10 @@ export function decodeCommon(
     prompt: textOf(payload.prompt),
     toolCallId: textOf(payload.tool_use_id),
     tool: textOf(tool_name)
-      ? toolCall(textOf(tool_name), tool_input ?? {}, { tools, place: { ...machine, cwd: cwd || machine.home } })
+      ? toolCall(textOf(tool_name), tool_input ?? {}, {
+        tools,
+        place: { ...machine, cwd: cwd || machine.home },
+      })
       : undefined,
     output: result === undefined ? undefined : outputText(result),
     success: event === "after_tool" ? true : event === "after_tool_failure" ? false : undefined,
@@ -41,12 +49,16 @@ export function decodeCommon(
 }
 
 /** A renaming that keeps these keys, which have their portable names already, and drops the rest. */
-export function keeping(as: string, ...keys: string[]): Renaming {
+export function pickKeys(as: string, ...keys: string[]): Renaming {
   return { as, keys: Object.fromEntries(keys.map((key) => [key, key])) };
 }
 
 /** `tools`, and the tool named `native` as a tool of an MCP server, where `parts` names both. */
-export function withMcp(tools: ToolTable, native: unknown, parts: readonly unknown[] | undefined): ToolTable {
+export function withMcp(
+  tools: ToolTable,
+  native: unknown,
+  parts: readonly unknown[] | undefined,
+): ToolTable {
   const [server, tool] = parts?.map((part) => textOf(part)) ?? [];
   return server && tool ? { ...tools, [textOf(native)]: { as: `mcp__${server}__${tool}` } } : tools;
 }
@@ -60,9 +72,17 @@ export interface AnswerKeys {
 }
 
 /** Encodes a verdict as Claude Code's JSON. `differences` replaces, adds or (with undefined) removes keys. */
-export function encodeCommon(verdict: Verdict, { event }: Call, differences: AnswerKeys = {}): Reply {
+export function encodeCommon(
+  verdict: Verdict,
+  { event }: Call,
+  differences: AnswerKeys = {},
+): Reply {
   const decided = decisionKeys(verdict, event);
-  const specific = defined({ ...decided.specific, additionalContext: verdict.context, ...differences.specific });
+  const specific = defined({
+    ...decided.specific,
+    additionalContext: verdict.context,
+    ...differences.specific,
+  });
   const answer = defined({
     ...decided.top,
     ...(verdict.halt !== undefined && { continue: false, stopReason: verdict.halt }),
@@ -76,7 +96,13 @@ export function encodeCommon(verdict: Verdict, { event }: Call, differences: Ans
 function decisionKeys({ decision, reason, args }: Verdict, event: EventName): AnswerKeys {
   const permission = decision && PERMISSIONS[decision];
   if (event === "before_tool") {
-    return { specific: { permissionDecision: permission, permissionDecisionReason: reason, updatedInput: args } };
+    return {
+      specific: {
+        permissionDecision: permission,
+        permissionDecisionReason: reason,
+        updatedInput: args,
+      },
+    };
   }
   if (event === "permission_request") {
     const answer = decision === "block" ? { message: reason } : { updatedInput: args };
@@ -113,6 +139,14 @@ export const GROUPS_UNDER_HOOKS = {
   entry: commandGroup,
 } as const;
 
-export function shellPayload(tool: string, key = "command"): (command: string, cwd: string) => JsonObject {
-  return (command, cwd) => ({ hook_event_name: "PreToolUse", cwd, tool_name: tool, tool_input: { [key]: command } });
+export function shellPayload(
+  tool: string,
+  key = "command",
+): (command: string, cwd: string) => JsonObject {
+  return (command, cwd) => ({
+    hook_event_name: "PreToolUse",
+    cwd,
+    tool_name: tool,
+    tool_input: { [key]: command },
+  });
 }

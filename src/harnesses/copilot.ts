@@ -4,19 +4,34 @@ import { type Draft, splitPatch, type ToolSpec, type ToolTable } from "../core/t
 import type { Verdict } from "../core/verdict.ts";
 import { attempt, readText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { decodeCommon, defined, GROUPS_UNDER_HOOKS, keeping, PERMISSIONS, withMcp } from "./common.ts";
+import {
+  decodeCommon,
+  defined,
+  GROUPS_UNDER_HOOKS,
+  PERMISSIONS,
+  pickKeys,
+  withMcp,
+} from "./common.ts";
 import { type Harness, SILENCE } from "./harness.ts";
 
 /** A permission request describes every change of a file as a unified diff. */
 function fromDiff(file_path: unknown, diff: string): Draft {
   const start = diff.indexOf("\n@@");
   const lines = diff.slice(start + 1).split("\n");
-  const side = (marks: RegExp): string[] => lines.filter((line) => marks.test(line)).map((line) => line.slice(1));
+  const side = (marks: RegExp): string[] =>
+    lines.filter((line) => marks.test(line)).map((line) => line.slice(1));
   return diff.slice(0, start).includes("\ncreate file mode")
-    ? { name: "Write", input: { file_path, content: side(/^\+/).map((line) => `${line}\n`).join("") } }
+    ? {
+      name: "Write",
+      input: { file_path, content: side(/^\+/).map((line) => `${line}\n`).join("") },
+    }
     : {
       name: "Edit",
-      input: { file_path, old_string: side(/^[- ]/).join("\n"), new_string: side(/^[+ ]/).join("\n") },
+      input: {
+        file_path,
+        old_string: side(/^[- ]/).join("\n"),
+        new_string: side(/^[+ ]/).join("\n"),
+      },
     };
 }
 
@@ -34,10 +49,13 @@ const search = (as: string): ToolSpec => ({ pattern, paths }) =>
     ? paths.map((path) => ({ name: as, input: { pattern, path } }))
     : { as, keys: { pattern: "pattern", path: ["paths", "path"] } };
 
-const Bash = keeping("Bash", "command");
+const Bash = pickKeys("Bash", "command");
 const Read = { as: "Read", keys: { file_path: "path" } };
 const Write = { as: "Write", keys: { file_path: "path", content: "file_text" } };
-const Agent = { as: "Agent", keys: { prompt: "prompt", description: "description", subagent_type: "agent_type" } };
+const Agent = {
+  as: "Agent",
+  keys: { prompt: "prompt", description: "description", subagent_type: "agent_type" },
+};
 
 const tools: ToolTable = {
   bash: Bash,
@@ -66,12 +84,20 @@ function rootOf(machine: Machine): string {
 
 /** An MCP tool is `<server>-<tool>`, where either may hold hyphens, or `<server>/<tool>` in a permission request. */
 function mcpParts(name: string, machine: Machine): string[] | undefined {
-  if (name.includes("/")) return [name.slice(0, name.lastIndexOf("/")), name.slice(name.lastIndexOf("/") + 1)];
+  if (name.includes("/")) {
+    return [name.slice(0, name.lastIndexOf("/")), name.slice(name.lastIndexOf("/") + 1)];
+  }
   if (!name.includes("-")) return undefined;
-  const configured = [`${rootOf(machine)}/mcp-config.json`, `${machine.pathFrom("COPILOT_PROJECT_DIR")}/.mcp.json`]
-    .flatMap((file) => Object.keys(objectOf(objectOf(parseJson(attempt(() => readText(file)))).mcpServers)));
-  const server = configured.sort((a, b) => b.length - a.length).find((each) => name.startsWith(`${each}-`)) ??
-    name.slice(0, name.lastIndexOf("-"));
+  const configured = [
+    `${rootOf(machine)}/mcp-config.json`,
+    `${machine.pathFrom("COPILOT_PROJECT_DIR")}/.mcp.json`,
+  ]
+    .flatMap((file) =>
+      Object.keys(objectOf(objectOf(parseJson(attempt(() => readText(file)))).mcpServers))
+    );
+  const server =
+    configured.sort((a, b) => b.length - a.length).find((each) => name.startsWith(`${each}-`)) ??
+      name.slice(0, name.lastIndexOf("-"));
   return [server, name.slice(server.length + 1)];
 }
 
@@ -87,7 +113,9 @@ function withCommonKeys(raw: JsonObject): JsonObject {
     ...rest,
     ...defined({
       // Inside a subagent, its own id stands where the session's should.
-      session_id: agent_id && session === agent_id ? either("parentAgentId", "parent_agent_id") : session,
+      session_id: agent_id && session === agent_id
+        ? either("parentAgentId", "parent_agent_id")
+        : session,
       agent_id,
       agent_type: raw.agentType,
       transcript_path: raw.transcriptPath,
@@ -106,7 +134,9 @@ function decisionKeys({ decision, reason, args }: Verdict, event: string): JsonO
   if (event === "before_tool") {
     return { permissionDecision: permission, permissionDecisionReason: reason, modifiedArgs: args };
   }
-  return event === "permission_request" ? { behavior: permission, message: reason } : { decision, reason };
+  return event === "permission_request"
+    ? { behavior: permission, message: reason }
+    : { decision, reason };
 }
 
 export default {
@@ -143,15 +173,22 @@ export default {
   decode(raw, wired, machine) {
     const payload = withCommonKeys(raw);
     const [name, output] = [textOf(payload.tool_name), textOf(payload.tool_response)];
-    const failed = wired === "after_tool" && tools[name] === Bash && FAILED_COMMAND.test(output.slice(-100));
+    const failed = wired === "after_tool" && tools[name] === Bash &&
+      FAILED_COMMAND.test(output.slice(-100));
     const event = failed ? "after_tool_failure" : wired;
     const known = withMcp(tools, name, mcpParts(name, machine));
     return {
-      ...decodeCommon(failed ? { ...payload, error: output } : payload, { event, machine, raw, tools: known }),
+      ...decodeCommon(failed ? { ...payload, error: output } : payload, {
+        event,
+        machine,
+        raw,
+        tools: known,
+      }),
       startDirectory: machine.pathFrom("COPILOT_PROJECT_DIR"),
       cannot: wired === "after_tool_failure" ? ["replace"] : [],
       // A subagent's task is announced as a prompt, and its end as a stop.
-      ignore: (event === "prompt_submit" || event === "stop") && textOf(payload.agent_id) !== "" || undefined,
+      ignore: (event === "prompt_submit" || event === "stop") && textOf(payload.agent_id) !== "" ||
+        undefined,
     };
   },
 
@@ -167,7 +204,9 @@ export default {
     });
     return {
       ...SILENCE,
-      stdout: [progress, answer].filter(Boolean).map((line) => `${JSON.stringify(line)}\n`).join(""),
+      stdout: [progress, answer].filter(Boolean).map((line) => `${JSON.stringify(line)}\n`).join(
+        "",
+      ),
     };
   },
 
@@ -175,16 +214,27 @@ export default {
     const root = rootOf(machine);
     const shell = machine.os === "windows" ? "powershell" : "bash";
     return {
-      presence: { programs: ["copilot"], files: [`${root}/config.json`, `${root}/session-store.db`] },
+      presence: {
+        programs: ["copilot"],
+        files: [`${root}/config.json`, `${root}/session-store.db`],
+      },
       wiring: {
         ...GROUPS_UNDER_HOOKS,
         file: `${root}/hooks/nxthooks.json`,
         syntax: "json",
         required: { version: 1 },
         windowsShell: "powershell",
-        entry: ({ command, timeoutSeconds }) => ({ type: "command", [shell]: command, timeoutSec: timeoutSeconds }),
+        entry: ({ command, timeoutSeconds }) => ({
+          type: "command",
+          [shell]: command,
+          timeoutSec: timeoutSeconds,
+        }),
       },
-      offSwitches: [`${root}/settings.json`, `${root}/hooks/nxthooks.json`, ".github/copilot/settings.json"]
+      offSwitches: [
+        `${root}/settings.json`,
+        `${root}/hooks/nxthooks.json`,
+        ".github/copilot/settings.json",
+      ]
         .map((file) => ({ file, syntax: "jsonc", key: ["disableAllHooks"], offWhen: true })),
       blocksOnFailure: true,
       shellPayload: (command, cwd) => ({ cwd, toolName: "bash", toolArgs: { command } }),

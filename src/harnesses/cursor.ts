@@ -2,14 +2,24 @@ import { type EventName, isStop } from "../core/events.ts";
 import { type JsonObject, listOf, parseJson, textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
 import type { ToolTable } from "../core/tools.ts";
-import { isWired } from "./borrowed.ts";
-import { decodeCommon, defined, directoryOf, GROUPS_UNDER_HOOKS, keeping, withMcp } from "./common.ts";
+import { isWired } from "./via_claude_settings.ts";
+import {
+  decodeCommon,
+  defined,
+  directoryOf,
+  GROUPS_UNDER_HOOKS,
+  pickKeys,
+  withMcp,
+} from "./common.ts";
 import { hooksIn } from "./handlers.ts";
 import { type Harness, jsonReply } from "./harness.ts";
 import { likelyDeletion, unpacked, withLikely } from "./unconfirmed.ts";
 
 const tools: ToolTable = {
-  Shell: (args) => ({ ...keeping("Bash", "command"), directory: args.cwd ? "cwd" : "working_directory" }),
+  Shell: (args) => ({
+    ...pickKeys("Bash", "command"),
+    directory: args.cwd ? "cwd" : "working_directory",
+  }),
   Read: { as: "Read" },
   Write: { as: "Write" },
   Delete: likelyDeletion,
@@ -21,9 +31,17 @@ const events = {
   session_end: { native: "sessionEnd", can: [] },
   prompt_submit: { native: "beforeSubmitPrompt", can: ["block"], note: "not in headless runs" },
   // Only the events that repeat this one for shell and MCP calls obey an ask.
-  before_tool: { native: "preToolUse", can: ["block", "rewrite"], note: "only a shell command can be rewritten" },
+  before_tool: {
+    native: "preToolUse",
+    can: ["block", "rewrite"],
+    note: "only a shell command can be rewritten",
+  },
   permission_request: { gap: "no such event" },
-  after_tool: { native: "postToolUse", can: ["replace", "context"], note: "only an MCP tool's output can be replaced" },
+  after_tool: {
+    native: "postToolUse",
+    can: ["replace", "context"],
+    note: "only an MCP tool's output can be replaced",
+  },
   after_tool_failure: { native: "postToolUseFailure", can: ["context"] },
   before_compact: { native: "preCompact", can: [] },
   after_compact: { gap: "no such event" },
@@ -58,7 +76,9 @@ function unknownEvents(file: string): string[] {
   ];
   return Object.keys(hooksIn(file))
     .filter((name) => !known.includes(name))
-    .map((name) => `${file} names the event ${JSON.stringify(name)}; if Cursor does not know it, it runs no hook`);
+    .map((name) =>
+      `${file} names the event ${JSON.stringify(name)}; if Cursor does not know it, it runs no hook`
+    );
 }
 
 function blockKeys(reason: string, event: EventName): JsonObject {
@@ -83,7 +103,8 @@ const cursor: Harness = {
     const event = namesServer ? "before_tool" : wired;
     // Our own process starts in ~/.cursor, which must never pass for the project.
     const workspace = textOf(listOf(raw.workspace_roots)[0], machine.env("CURSOR_PROJECT_DIR"));
-    const mcpTool = (namesServer ? /^(?:MCP:)?(.+)/s : /^MCP:(.+)/s).exec(textOf(raw.tool_name))?.[1];
+    const mcpTool = (namesServer ? /^(?:MCP:)?(.+)/s : /^MCP:(.+)/s).exec(textOf(raw.tool_name))
+      ?.[1];
     const payload = {
       ...raw,
       ...defined({
@@ -94,19 +115,26 @@ const cursor: Harness = {
         agent_id: raw.subagent_id,
         agent_type: raw.subagent_type,
         last_assistant_message: raw.summary,
-        stop_hook_active: isStop(event) ? typeof raw.loop_count === "number" && raw.loop_count > 0 : undefined,
+        stop_hook_active: isStop(event)
+          ? typeof raw.loop_count === "number" && raw.loop_count > 0
+          : undefined,
       }),
       cwd: textOf(raw.cwd, workspace, machine.home),
     };
     const server = textOf(raw.mcp_server_name, "unknown");
     const known = withMcp(withLikely(tools, raw.tool_name), raw.tool_name, [server, mcpTool]);
-    const judgedByServer = wired === "before_tool" && mcpTool !== undefined && isWired(cursor, BEFORE_MCP, machine);
+    const judgedByServer = wired === "before_tool" && mcpTool !== undefined &&
+      isWired(cursor, BEFORE_MCP, machine);
     const unfinished = event === "stop" && (raw.status === "aborted" || raw.status === "error");
     return {
       ...decodeCommon(payload, { event, machine, raw, tools: known }),
       startDirectory: directoryOf(workspace, machine) || undefined,
       // A rewritten Write would keep its old content.
-      cannot: mcpTool ? ["rewrite"] : raw.tool_name === "Shell" ? ["replace"] : ["rewrite", "replace"],
+      cannot: mcpTool
+        ? ["rewrite"]
+        : raw.tool_name === "Shell"
+        ? ["replace"]
+        : ["rewrite", "replace"],
       ignore: judgedByServer || unfinished || undefined,
     };
   },
@@ -139,7 +167,11 @@ const cursor: Harness = {
         entry: ({ command, timeoutSeconds }) => ({ command, timeout: timeoutSeconds }),
       },
       warnings: unknownEvents(file),
-      shellPayload: (command, cwd) => ({ workspace_roots: [cwd], tool_name: "Shell", tool_input: { command } }),
+      shellPayload: (command, cwd) => ({
+        workspace_roots: [cwd],
+        tool_name: "Shell",
+        tool_input: { command },
+      }),
     };
   },
 };

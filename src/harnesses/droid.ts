@@ -2,15 +2,28 @@ import { isStop } from "../core/events.ts";
 import { objectOf, textOf } from "../core/json.ts";
 import { splitPatch, type ToolTable } from "../core/tools.ts";
 import { attempt, stat } from "../system/files.ts";
-import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, keeping, shellPayload, veto, withMcp } from "./common.ts";
+import {
+  decodeCommon,
+  encodeCommon,
+  GROUPS_UNDER_HOOKS,
+  pickKeys,
+  shellPayload,
+  veto,
+  withMcp,
+} from "./common.ts";
 import type { Harness } from "./harness.ts";
 
 const tools: ToolTable = {
-  Execute: keeping("Bash", "command"),
+  Execute: pickKeys("Bash", "command"),
   Create: { as: "Write" },
   Edit: {
     as: "Edit",
-    keys: { file_path: "file_path", old_string: "old_str", new_string: "new_str", replace_all: "change_all" },
+    keys: {
+      file_path: "file_path",
+      old_string: "old_str",
+      new_string: "new_str",
+      replace_all: "change_all",
+    },
   },
   ApplyPatch: ({ input }, whole) => splitPatch(input ?? whole),
   Glob: { as: "Glob", keys: { pattern: "patterns", path: "folder" } },
@@ -53,17 +66,25 @@ export default {
     const subagent = event === "subagent_stop" &&
       { agent_type: raw.task_name, last_assistant_message: raw.task_result };
     return {
-      ...decodeCommon({ ...raw, ...subagent }, { event, machine, raw, tools: withMcp(tools, raw.tool_name, mcp) }),
+      ...decodeCommon({ ...raw, ...subagent }, {
+        event,
+        machine,
+        raw,
+        tools: withMcp(tools, raw.tool_name, mcp),
+      }),
       startDirectory: machine.pathFrom("FACTORY_PROJECT_DIR"),
     };
   },
 
   // New arguments are merged over the old, so none can be taken away.
-  takesRewrite: ({ args }, { tool }) => Object.keys(objectOf(tool?.args)).every((key) => key in objectOf(args)),
+  takesRewrite: ({ args }, { tool }) =>
+    Object.keys(objectOf(tool?.args)).every((key) => key in objectOf(args)),
 
   encode(verdict, call) {
     // Another hook's "allow" hides a denial in JSON, but not one by exit code.
-    return verdict.decision === "block" && !isStop(call.event) ? veto(verdict.reason) : encodeCommon(verdict, call);
+    return verdict.decision === "block" && !isStop(call.event)
+      ? veto(verdict.reason)
+      : encodeCommon(verdict, call);
   },
 
   setup(machine) {

@@ -6,8 +6,8 @@ import {
   decodeCommon,
   defined,
   GROUPS_UNDER_HOOKS,
-  keeping,
   outputWithContext,
+  pickKeys,
   shellPayload,
   withMcp,
 } from "./common.ts";
@@ -22,12 +22,17 @@ const fetching: ToolSpec = ({ url, prompt }) => {
 };
 
 const tools: ToolTable = {
-  run_shell_command: { ...keeping("Bash", "command"), directory: "dir_path" },
-  read_file: keeping("Read", "file_path"),
-  write_file: keeping("Write", "file_path", "content"),
+  run_shell_command: { ...pickKeys("Bash", "command"), directory: "dir_path" },
+  read_file: pickKeys("Read", "file_path"),
+  write_file: pickKeys("Write", "file_path", "content"),
   replace: {
     as: "Edit",
-    keys: { file_path: "file_path", old_string: "old_string", new_string: "new_string", replace_all: "allow_multiple" },
+    keys: {
+      file_path: "file_path",
+      old_string: "old_string",
+      new_string: "new_string",
+      replace_all: "allow_multiple",
+    },
   },
   grep_search: { as: "Grep", keys: { pattern: "pattern", path: "dir_path" } },
   glob: { as: "Glob", keys: { pattern: "pattern", path: "dir_path" } },
@@ -39,7 +44,8 @@ const tools: ToolTable = {
 const NAME = "nxthooks";
 
 /** A command's exit code is only a line of the report that follows its output. */
-const FAILED_COMMAND = /\nExit Code: -?[1-9]\d*(\n(Signal|Background PIDs|Process Group PGID): .*)*(\n<\/\w+>)?$/;
+const FAILED_COMMAND =
+  /\nExit Code: -?[1-9]\d*(\n(Signal|Background PIDs|Process Group PGID): .*)*(\n<\/\w+>)?$/;
 
 /** Headless, our own context from the session's start comes back at the head of the first prompt. */
 const OWN_CONTEXT = /^<hook_context>.*?<\/hook_context>\s*/s;
@@ -47,7 +53,9 @@ const OWN_CONTEXT = /^<hook_context>.*?<\/hook_context>\s*/s;
 function errorOf({ tool_name, tool_response }: JsonObject, output: string): string | undefined {
   const { error } = objectOf(tool_response);
   if (error) return textOf(objectOf(error).message, output);
-  return tool_name === "run_shell_command" && FAILED_COMMAND.test(output.slice(-1000)) ? output : undefined;
+  return tool_name === "run_shell_command" && FAILED_COMMAND.test(output.slice(-1000))
+    ? output
+    : undefined;
 }
 
 /** Gemini shows a message in place of the reason for a block or a halt, so the message must hold that too. */
@@ -84,7 +92,9 @@ export default {
   tools,
 
   decode(raw, wired, machine) {
-    const output = raw.tool_response ? outputText(objectOf(raw.tool_response).llmContent) : undefined;
+    const output = raw.tool_response
+      ? outputText(objectOf(raw.tool_response).llmContent)
+      : undefined;
     const error = wired === "after_tool" ? errorOf(raw, output ?? "") : undefined;
     const event = error === undefined ? wired : "after_tool_failure";
     const { server_name, tool_name } = objectOf(raw.mcp_context);
@@ -95,7 +105,12 @@ export default {
       prompt: textOf(raw.prompt).replace(OWN_CONTEXT, ""),
     };
     return {
-      ...decodeCommon(payload, { event, machine, raw, tools: withMcp(tools, raw.tool_name, [server_name, tool_name]) }),
+      ...decodeCommon(payload, {
+        event,
+        machine,
+        raw,
+        tools: withMcp(tools, raw.tool_name, [server_name, tool_name]),
+      }),
       startDirectory: machine.pathFrom("GEMINI_PROJECT_DIR"),
       output: error ?? output,
       // "auto" comes before every model request, whether or not anything is compacted.
@@ -122,7 +137,10 @@ export default {
     const settings = { file: `${root}/settings.json`, syntax: "jsonc" } as const;
     return {
       // The folder itself proves nothing: Antigravity lives in it too.
-      presence: { programs: ["gemini"], files: [settings.file, `${root}/installation_id`, `${root}/projects.json`] },
+      presence: {
+        programs: ["gemini"],
+        files: [settings.file, `${root}/installation_id`, `${root}/projects.json`],
+      },
       wiring: {
         ...GROUPS_UNDER_HOOKS,
         ...settings,

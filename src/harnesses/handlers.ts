@@ -7,10 +7,16 @@ export function hooksIn(file: string): JsonObject {
 }
 
 /** A warning for each of the user's own handlers for which a harness drops the whole file. */
-export function voidingHandlers(file: string, voids: (handler: JsonObject) => boolean): string[] {
+export function invalidHandlerWarnings(
+  file: string,
+  voids: (handler: JsonObject) => boolean,
+): string[] {
   return Object.entries(hooksIn(file)).flatMap(([event, groups]) =>
-    listOf(groups).flatMap((group) => listOf(objectOf(group).hooks)).map(objectOf).filter(voids).map((
-      { type, timeout },
-    ) => `no hook in ${file} runs, because one on ${event} has ${JSON.stringify({ type, timeout })}`)
+    listOf(groups).flatMap((group) => listOf(objectOf(group).hooks)).map(objectOf).filter(voids)
+      .map((
+        { type, timeout },
+      ) =>
+        `no hook in ${file} runs, because one on ${event} has ${JSON.stringify({ type, timeout })}`
+      )
   );
 }

@@ -8,7 +8,9 @@ import type { Machine } from "../system/machine.ts";
 import type { Setup } from "./setup.ts";
 
 /** How the claims about a harness are known. */
-export type Evidence = { readonly how: "live"; readonly version: string } | { readonly how: "documentation" };
+export type Evidence = { readonly how: "live"; readonly version: string } | {
+  readonly how: "documentation";
+};
 
 /** What the harness reads from us. A plugin's shim gets `stdout`, which is then JSON. */
 export interface Reply {
@@ -41,7 +43,9 @@ export interface Harness {
 }
 
 export function supportFor(harness: Harness, event: EventName): Support | undefined {
-  if (isPortable(event)) return "gap" in harness.events[event] ? undefined : harness.events[event] as Support;
+  if (isPortable(event)) {
+    return "gap" in harness.events[event] ? undefined : harness.events[event] as Support;
+  }
   const native = [...harness.ownEvents ?? [], ...harness.alsoWired ?? []].find((name) =>
     event === `${harness.id}:${name}`
   );

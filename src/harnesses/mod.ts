@@ -31,10 +31,16 @@ export function allHarnesses(): Promise<Harness[]> {
 }
 
 /** The harness that sent a payload through the wiring of harness `id`. Cursor and Copilot run Claude Code's too. */
-export async function callerOf(id: string, payload: JsonObject, machine: Machine): Promise<Harness | undefined> {
+export async function callerOf(
+  id: string,
+  payload: JsonObject,
+  machine: Machine,
+): Promise<Harness | undefined> {
   const borrower = id === "claude-code" && borrowerOf(payload, machine);
   const harness = await loadHarness(borrower || id);
-  return borrower && harness ? (await import("./borrowed.ts")).unlessWired(harness) : harness;
+  return borrower && harness
+    ? (await import("./via_claude_settings.ts")).unlessWired(harness)
+    : harness;
 }
 
 function borrowerOf(payload: JsonObject, machine: Machine): string | undefined {

@@ -2,13 +2,20 @@ import { listOf, objectOf } from "../core/json.ts";
 import type { ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { clip, jsonSize } from "./clip.ts";
-import { decodeCommon, defined, encodeCommon, GROUPS_UNDER_HOOKS, keeping, shellPayload } from "./common.ts";
-import { hooksIn, voidingHandlers } from "./handlers.ts";
+import {
+  decodeCommon,
+  defined,
+  encodeCommon,
+  GROUPS_UNDER_HOOKS,
+  pickKeys,
+  shellPayload,
+} from "./common.ts";
+import { hooksIn, invalidHandlerWarnings } from "./handlers.ts";
 import type { Harness } from "./harness.ts";
 import { likelyEdit, likelyRead, likelyShell, likelyWrite, withLikely } from "./unconfirmed.ts";
 
 const tools: ToolTable = {
-  bash: { ...keeping("Bash", "command"), directory: "workdir" },
+  bash: { ...pickKeys("Bash", "command"), directory: "workdir" },
   // Text for a shell that is already running.
   bash_input: likelyShell,
   read_file: likelyRead,
@@ -20,8 +27,15 @@ const tools: ToolTable = {
 const TEXT_BYTES = 16_000;
 
 function withinLimit(verdict: Verdict): Verdict {
-  const reason = clip(verdict.reason, TEXT_BYTES - Math.min(jsonSize(verdict.context), TEXT_BYTES / 2));
-  return { ...verdict, reason, context: clip(verdict.context, TEXT_BYTES - jsonSize(verdict.args ?? reason)) };
+  const reason = clip(
+    verdict.reason,
+    TEXT_BYTES - Math.min(jsonSize(verdict.context), TEXT_BYTES / 2),
+  );
+  return {
+    ...verdict,
+    reason,
+    context: clip(verdict.context, TEXT_BYTES - jsonSize(verdict.args ?? reason)),
+  };
 }
 
 /** For each of these faults in the user's own hooks, Muse drops the whole file. */
@@ -30,9 +44,14 @@ function voidingEntries(file: string): string[] {
     listOf(groups).flatMap((group) => Object.keys(objectOf(group))).filter((key) =>
       key !== "matcher" && key !== "hooks"
     )
-      .map((key) => `no hook in ${file} runs, because a group on ${event} has the key ${JSON.stringify(key)}`)
+      .map((key) =>
+        `no hook in ${file} runs, because a group on ${event} has the key ${JSON.stringify(key)}`
+      )
   );
-  return [...strayKeys, ...voidingHandlers(file, ({ timeout = 0 }) => !Number.isInteger(timeout))];
+  return [
+    ...strayKeys,
+    ...invalidHandlerWarnings(file, ({ timeout = 0 }) => !Number.isInteger(timeout)),
+  ];
 }
 
 export default {
@@ -59,7 +78,15 @@ export default {
     stop: { native: "Stop", can: ["block"] },
     notification: { native: "Notification", can: [] },
   },
-  ownEvents: ["PreLLMCall", "PostLLMCall", "PostToolBatch", "StopFailure", "ToolUseStart", "SessionFork", "Interrupt"],
+  ownEvents: [
+    "PreLLMCall",
+    "PostLLMCall",
+    "PostToolBatch",
+    "StopFailure",
+    "ToolUseStart",
+    "SessionFork",
+    "Interrupt",
+  ],
   tools,
 
   decode: (raw, event, machine) =>
@@ -77,7 +104,9 @@ export default {
   encode(whole, call) {
     const verdict = withinLimit(whole);
     // "allow" skips no approval here.
-    return encodeCommon(verdict, call, { specific: verdict.args === undefined ? {} : { permissionDecision: "allow" } });
+    return encodeCommon(verdict, call, {
+      specific: verdict.args === undefined ? {} : { permissionDecision: "allow" },
+    });
   },
 
   setup(machine) {
@@ -86,7 +115,13 @@ export default {
     return {
       presence: { programs: ["muse"], files: [file, `${root}/trust.json`, `${root}/auth.json`] },
       // Muse does not start without its schema_version.
-      wiring: { ...GROUPS_UNDER_HOOKS, file, syntax: "json", required: { schema_version: 1 }, windowsShell: "cmd" },
+      wiring: {
+        ...GROUPS_UNDER_HOOKS,
+        file,
+        syntax: "json",
+        required: { schema_version: 1 },
+        windowsShell: "cmd",
+      },
       warnings: voidingEntries(file),
       shellPayload: shellPayload("bash"),
     };

@@ -24,14 +24,19 @@ function written(file: JsonObject): Draft {
 }
 
 const write: ToolSpec = (args) => {
-  const batch = listOf(unpacked(args.files)).map((file) => ({ mode: args.mode, ...objectOf(file) }));
+  const batch = listOf(unpacked(args.files)).map((file) => ({
+    mode: args.mode,
+    ...objectOf(file),
+  }));
   if (batch.length === 0 && args.mode !== "append") return likelyWrite(args);
   return [...(pathIn(args) ? [args] : []), ...batch].map(written);
 };
 
 function edits(file: JsonObject): Draft[] {
   const hunks = listOf(unpacked(file.hunks)).map(objectOf);
-  return [...(file.new_string === undefined && hunks.length > 0 ? [] : [file]), ...hunks].map((hunk) => ({
+  return [...(file.new_string === undefined && hunks.length > 0 ? [] : [file]), ...hunks].map((
+    hunk,
+  ) => ({
     name: "Edit",
     input: {
       file_path: pathIn(file) || pathIn(hunk),
@@ -68,8 +73,16 @@ export default {
     session_end: { native: "SessionEnd", can: [], unproven: ["event"] },
     prompt_submit: { native: "UserPromptSubmit", can: ["block", "context"] },
     before_tool: { native: "PreToolUse", can: ["block"], note: "tool events name no session" },
-    permission_request: { native: "PermissionRequest", can: ["block", "approve"], unproven: ["event"] },
-    after_tool: { native: "PostToolUse", can: [], note: "hooks get the first 8,000 characters of the output" },
+    permission_request: {
+      native: "PermissionRequest",
+      can: ["block", "approve"],
+      unproven: ["event"],
+    },
+    after_tool: {
+      native: "PostToolUse",
+      can: [],
+      note: "hooks get the first 8,000 characters of the output",
+    },
     after_tool_failure: { native: "PostToolUseFailure", can: [], unproven: ["event"] },
     before_compact: { native: "PreCompact", can: ["block"] },
     after_compact: { native: "PostCompact", can: [] },
@@ -118,7 +131,9 @@ export default {
   // Every key is at the top: `hookSpecificOutput` is not read.
   encode({ decision, reason, context }, { event }) {
     const answer = defined({
-      ...(event === "permission_request" ? { permissionDecision: decision && PERMISSIONS[decision] } : { decision }),
+      ...(event === "permission_request"
+        ? { permissionDecision: decision && PERMISSIONS[decision] }
+        : { decision }),
       reason: clip(reason, TEXT_BYTES),
       additionalContext: clip(context, TEXT_BYTES),
     });
@@ -128,10 +143,22 @@ export default {
   setup({ home }) {
     const root = `${home}/.neox`;
     return {
-      presence: { programs: ["neox"], files: [`${root}/logs`, `${root}/config.json`, `${home}/.neox-open`] },
+      presence: {
+        programs: ["neox"],
+        files: [`${root}/logs`, `${root}/config.json`, `${home}/.neox-open`],
+      },
       // Not a script in hooks/, which a project's script would replace. A matcher of "*" would match nothing.
-      wiring: { ...GROUPS_UNDER_HOOKS, file: `${root}/settings.json`, syntax: "json", windowsShell: "cmd" },
-      shellPayload: (command, workspace) => ({ workspace, tool_name: "execute_shell", tool_args: { command } }),
+      wiring: {
+        ...GROUPS_UNDER_HOOKS,
+        file: `${root}/settings.json`,
+        syntax: "json",
+        windowsShell: "cmd",
+      },
+      shellPayload: (command, workspace) => ({
+        workspace,
+        tool_name: "execute_shell",
+        tool_args: { command },
+      }),
     };
   },
 } satisfies Harness;

@@ -38,7 +38,8 @@ export default {
     decodeCommon(payload, { event, machine, tools: withLikely(tools, payload.tool_name) }),
 
   // Any exit code but 0 blocks, and nothing else does.
-  encode: (verdict, call) => verdict.decision === "block" ? veto(verdict.reason) : encodeCommon(verdict, call),
+  encode: (verdict, call) =>
+    verdict.decision === "block" ? veto(verdict.reason) : encodeCommon(verdict, call),
 
   setup({ home }) {
     const root = `${home}/.compass`;
@@ -51,7 +52,9 @@ export default {
         file: (native) => `${root}/hooks/${native}/nxthooks.yaml`,
         // Despite the extension: front matter, then a shell command.
         text: ({ command, timeoutSeconds }) =>
-          `---\ndescription: Run nxthooks\nenabled: true\ntimeout: ${timeoutSeconds * 1000}\n---\n${command}\n`,
+          `---\ndescription: Run nxthooks\nenabled: true\ntimeout: ${
+            timeoutSeconds * 1000
+          }\n---\n${command}\n`,
       },
       blocksOnFailure: true,
       shellPayload: shellPayload("bash"),

@@ -20,7 +20,10 @@ export function isPlain(payload: JsonObject): boolean {
   return typeof payload.tool === "string" || typeof payload.event === "string" || "args" in payload;
 }
 
-export function decodePlain(raw: JsonObject, context: { event: EventName; machine: Machine; tools?: ToolTable }): Call {
+export function decodePlain(
+  raw: JsonObject,
+  context: { event: EventName; machine: Machine; tools?: ToolTable },
+): Call {
   const payload = {
     ...raw,
     session_id: textOf(raw.session_id, raw.sessionID, raw.id),

@@ -73,7 +73,9 @@ export default {
       hook_specific_output: defined({
         ...(denial && { permission_decision: "deny", permission_decision_reason: reason }),
         additional_context: clip(context, TEXT_BYTES),
-        updated_tool_output: output === undefined ? undefined : clip(outputText(output) || "(no output)", TEXT_BYTES),
+        updated_tool_output: output === undefined
+          ? undefined
+          : clip(outputText(output) || "(no output)", TEXT_BYTES),
       }),
     });
     return answer ? jsonReply(answer) : SILENCE;
@@ -83,14 +85,23 @@ export default {
     const root = `${home}/.config/poolside`;
     const file = `${root}/settings.yaml`;
     return {
-      presence: { programs: ["pool"], ambiguousWithout: root, files: [file, `${root}/credentials.json`] },
+      presence: {
+        programs: ["pool"],
+        ambiguousWithout: root,
+        files: [file, `${root}/credentials.json`],
+      },
       wiring: {
         ...GROUPS_UNDER_HOOKS,
         file,
         syntax: "yaml",
         windowsShell: "cmd",
         // Every event needs a matcher, though only those of tools use it.
-        entry: ({ command, timeoutSeconds }) => ({ name: "nxthooks", matcher: "*", command, timeout: timeoutSeconds }),
+        entry: ({ command, timeoutSeconds }) => ({
+          name: "nxthooks",
+          matcher: "*",
+          command,
+          timeout: timeoutSeconds,
+        }),
       },
       shellPayload: shellPayload("shell", "cmd"),
     };

@@ -1,10 +1,17 @@
 import { objectOf, textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
 import type { ToolTable } from "../core/tools.ts";
-import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, keeping, outputWithContext, shellPayload } from "./common.ts";
+import {
+  decodeCommon,
+  encodeCommon,
+  GROUPS_UNDER_HOOKS,
+  outputWithContext,
+  pickKeys,
+  shellPayload,
+} from "./common.ts";
 import type { Harness } from "./harness.ts";
 
-const shell = { ...keeping("Bash", "command"), directory: "directory" };
+const shell = { ...pickKeys("Bash", "command"), directory: "directory" };
 const tools: ToolTable = {
   run_shell_command: shell,
   monitor: shell,
@@ -27,7 +34,11 @@ export default {
     session_start: { native: "SessionStart", can: ["context"] },
     session_end: { native: "SessionEnd", can: [], note: "not in headless runs" },
     prompt_submit: { native: "UserPromptSubmit", can: ["block", "context"] },
-    before_tool: { native: "PreToolUse", can: ["block", "ask"], note: "comes after the user's approval" },
+    before_tool: {
+      native: "PreToolUse",
+      can: ["block", "ask"],
+      note: "comes after the user's approval",
+    },
     permission_request: { native: "PermissionRequest", can: ["block", "approve"] },
     after_tool: { native: "PostToolUse", can: ["replace", "context"] },
     after_tool_failure: { native: "PostToolUseFailure", can: ["context"] },
@@ -58,7 +69,8 @@ export default {
       event === "notification" && payload.notification_type === "auth_success";
     return {
       ...decodeCommon(payload, { event, machine, tools }),
-      ...(event === "after_tool" && { output: outputText(objectOf(payload.tool_response).llmContent) }),
+      ...(event === "after_tool" &&
+        { output: outputText(objectOf(payload.tool_response).llmContent) }),
       startDirectory: machine.pathFrom("QWEN_PROJECT_DIR"),
       ignore: falseAlarm || undefined,
     };
@@ -67,7 +79,11 @@ export default {
   // After a tool, `continue: false` ends nothing: its reason takes the place of the output.
   encode: (verdict, call) =>
     verdict.output === undefined ? encodeCommon(verdict, call) : encodeCommon(verdict, call, {
-      top: { continue: false, stopReason: outputWithContext(verdict), hookSpecificOutput: undefined },
+      top: {
+        continue: false,
+        stopReason: outputWithContext(verdict),
+        hookSpecificOutput: undefined,
+      },
     }),
 
   setup(machine) {
@@ -76,7 +92,10 @@ export default {
     // Left alone, the shell on Windows depends on where Qwen was started.
     const chosen = machine.os === "windows" && { shell: "powershell" };
     return {
-      presence: { programs: ["qwen"], files: [settings.file, `${root}/installation_id`, `${root}/output-language.md`] },
+      presence: {
+        programs: ["qwen"],
+        files: [settings.file, `${root}/installation_id`, `${root}/output-language.md`],
+      },
       wiring: {
         ...GROUPS_UNDER_HOOKS,
         ...settings,

@@ -1,8 +1,23 @@
 // For tools whose names or argument keys no source confirms. A wrong guess must not hide a call or its text from a guard.
 import { isObject, type JsonObject, lookUp, parseJson, textOf } from "../core/json.ts";
-import { deletion, type Draft, type Renaming, splitPatch, type ToolSpec, type ToolTable } from "../core/tools.ts";
+import {
+  deletion,
+  type Draft,
+  type Renaming,
+  splitPatch,
+  type ToolSpec,
+  type ToolTable,
+} from "../core/tools.ts";
 
-const PATH_KEYS: readonly string[] = ["file_path", "path", "filePath", "file", "TargetFile", "AbsolutePath", "Path"];
+const PATH_KEYS: readonly string[] = [
+  "file_path",
+  "path",
+  "filePath",
+  "file",
+  "TargetFile",
+  "AbsolutePath",
+  "Path",
+];
 
 export function pathIn(args: JsonObject): string {
   return textOf(...PATH_KEYS.map((key) => args[key]));
@@ -20,7 +35,9 @@ export function textIn(value: unknown): string {
   while (pending.length > 0) {
     const next = pending.pop();
     if (typeof next === "string") found.push(next);
-    else if (isObject(next) || Array.isArray(next)) { for (const inner of Object.values(next)) pending.push(inner); }
+    else if (isObject(next) || Array.isArray(next)) {
+      for (const inner of Object.values(next)) pending.push(inner);
+    }
   }
   return found.reverse().join("\n");
 }
@@ -35,7 +52,9 @@ function guess(
   keys: Readonly<Record<string, readonly string[]>>,
 ): (args: JsonObject) => Renaming | Draft[] {
   return (args) => {
-    if (typeof args[keys[textKey]?.find((key) => args[key] !== undefined) ?? ""] === "string") return { as, keys };
+    if (typeof args[keys[textKey]?.find((key) => args[key] !== undefined) ?? ""] === "string") {
+      return { as, keys };
+    }
     const rest = { ...args };
     const input: JsonObject = {};
     for (const [portable, candidates] of Object.entries(keys)) {
@@ -50,14 +69,21 @@ function guess(
 
 export const likelyRead: Renaming = { as: "Read", keys: { file_path: PATH_KEYS } };
 
-const commandIn = guess("Bash", "command", { command: ["command", "cmd", "code", "script", "input"] });
+const commandIn = guess("Bash", "command", {
+  command: ["command", "cmd", "code", "script", "input"],
+});
 
 export function likelyShell(args: JsonObject): Renaming | Draft[] {
   const reading = commandIn(args);
-  return Array.isArray(reading) ? reading : { ...reading, directory: args.workdir ? "workdir" : "cwd" };
+  return Array.isArray(reading)
+    ? reading
+    : { ...reading, directory: args.workdir ? "workdir" : "cwd" };
 }
 
-export const likelyWrite = guess("Write", "content", { file_path: PATH_KEYS, content: ["content"] });
+export const likelyWrite = guess("Write", "content", {
+  file_path: PATH_KEYS,
+  content: ["content"],
+});
 
 export const likelyEdit = guess("Edit", "new_string", {
   file_path: PATH_KEYS,
@@ -76,7 +102,10 @@ const USUAL_NAMES: readonly [RegExp, ToolSpec][] = [
   ],
   [/^(read|view)_?(file)?$/i, likelyRead],
   [/^(write|create|append)_?(to_)?file$|^write$/i, likelyWrite],
-  [/^(multi_?)?edit(_?file)?$|^(str|search)_?replace$|^(sed|update)_file$|^notebook_edit$/i, likelyEdit],
+  [
+    /^(multi_?)?edit(_?file)?$|^(str|search)_?replace$|^(sed|update)_file$|^notebook_edit$/i,
+    likelyEdit,
+  ],
   [/^(delete|remove)(_?file)?$/i, likelyDeletion],
   [/^(apply_?)?patch$/i, (_args, whole) => splitPatch(textIn(whole))],
 ];

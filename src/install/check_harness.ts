@@ -8,11 +8,11 @@ import { isOurCommand } from "./marker.ts";
 import { isOnRecord, isPresent } from "./presence.ts";
 import { isAsRecorded, type OutletPlan, planSite } from "./rewire.ts";
 import { findHandlers } from "./wiring/entries.ts";
-import { isLibrary, type Site } from "./wiring/mod.ts";
+import { type HarnessInstall, isLibrary } from "./wiring/mod.ts";
 import type { Slot, SlotState } from "./wiring/outlet.ts";
 
 export interface HarnessReport {
-  readonly site: Site;
+  readonly site: HarnessInstall;
   readonly present: boolean;
   /** Something of ours is in place, in whatever state. */
   readonly wired: boolean;
@@ -29,18 +29,22 @@ const FAULTS: Readonly<Record<Exclude<SlotState, "intact">, string>> = {
 
 /** Undefined for a harness that is not on this machine. With `skewed`, the runtime is another version than we are. */
 export async function checkHarness(
-  site: Site,
+  site: HarnessInstall,
   installation: Installation,
   { skewed = false } = {},
 ): Promise<HarnessReport | undefined> {
   const subject = site.harness.id;
-  const lastCalled = stat(`${journalFolder(installation.machine)}/${subject}.jsonl`)?.mtime ?? undefined;
-  const present = await isPresent(site, installation) || isLibrary(site) && lastCalled !== undefined;
+  const lastCalled = stat(`${journalFolder(installation.machine)}/${subject}.jsonl`)?.mtime ??
+    undefined;
+  const present = await isPresent(site, installation) ||
+    isLibrary(site) && lastCalled !== undefined;
   if (!present && !isOnRecord(site, installation)) return undefined;
   const plans = await planSite(site, "keep", installation);
   const slots = plans.flatMap((plan) => plan.slots);
   const wired = slots.some(({ state }) => state !== "missing");
-  if (!present && isLibrary(site) && slots.every(({ state }) => state === "intact")) return undefined;
+  if (!present && isLibrary(site) && slots.every(({ state }) => state === "intact")) {
+    return undefined;
+  }
 
   const findings: Finding[] = [];
   if (wired || plans.some(({ refused }) => refused)) {
@@ -56,8 +60,15 @@ export async function checkHarness(
       fix: REINSTALL,
     });
   } else {
-    const message = `was wired, but ${plans[0]!.outlet.path} is missing and the harness is not found`;
-    findings.push({ level: "gap", subject, message, fix: `${REINSTALL}, which wires it again or forgets it` });
+    const message = `was wired, but ${
+      plans[0]!.outlet.path
+    } is missing and the harness is not found`;
+    findings.push({
+      level: "gap",
+      subject,
+      message,
+      fix: `${REINSTALL}, which wires it again or forgets it`,
+    });
   }
   findings.push(...await checkSwitches(site, plans, installation));
   if (!findings.some(isGap) && slots.every(({ state }) => state === "intact")) {
@@ -73,7 +84,9 @@ function slotFindings({ site, outlet, slots }: OutletPlan, outdatedWorks: boolea
   return Object.entries(FAULTS).flatMap(([fault, words]): Finding[] => {
     const faulty = slots.filter(({ state }) => state === fault);
     if (faulty.length === 0) return [];
-    const events = faulty.length > 3 ? `${faulty.length} events` : faulty.map(({ stanza }) => stanza?.event).join(", ");
+    const events = faulty.length > 3
+      ? `${faulty.length} events`
+      : faulty.map(({ stanza }) => stanza?.event).join(", ");
     const message = `${outlet.path}: ${faulty[0]!.stanza ? events : "plugin"} ${words}`;
     return [{
       level: fault === "outdated" && outdatedWorks ? "warn" : "gap",
@@ -87,11 +100,14 @@ function slotFindings({ site, outlet, slots }: OutletPlan, outdatedWorks: boolea
 /** An entry without our marker is never touched, but one that calls us too doubles every hook. */
 function byHand({ site, outlet, settings }: OutletPlan): Finding[] {
   const callsUs = (command: unknown): command is string =>
-    typeof command === "string" && !isOurCommand(command) && /nxthooks"? dispatch|nxt\/hooks\/bin\//.test(command);
+    typeof command === "string" && !isOurCommand(command) &&
+    /nxthooks"? dispatch|nxt\/hooks\/bin\//.test(command);
   return findHandlers(settings?.before.value, callsUs).map(({ path }) => ({
     level: "warn",
     subject: site.harness.id,
-    message: `${outlet.path}: ${path.join(".")} calls nxthooks without our marker, so hooks may run twice`,
+    message: `${outlet.path}: ${
+      path.join(".")
+    } calls nxthooks without our marker, so hooks may run twice`,
     fix: "remove that entry",
   }));
 }

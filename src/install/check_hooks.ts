@@ -12,7 +12,11 @@ import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 
 const WEEK_SECONDS = 7 * 24 * 3600;
-const NONE_ON: Finding = { level: "warn", subject: "hooks", message: "none is on, so nothing is guarded" };
+const NONE_ON: Finding = {
+  level: "warn",
+  subject: "hooks",
+  message: "none is on, so nothing is guarded",
+};
 
 function isOn(hook: Hook): boolean {
   return !whyOff(hook, Date.now());
@@ -26,8 +30,19 @@ function checkStart(hook: Hook, machine: Machine): Finding[] {
   } catch (error) {
     const message = `${name} cannot start: ${messageOf(error)}`;
     const pending = provider && action.kind === "source" && !lstat(action.path);
-    if (pending) return [{ level: "note", subject: "hooks", message: `${message}, until ${provider} installs it` }];
-    return [{ level: isOn(hook) ? "gap" : "warn", subject: "hooks", message, fix: `restore it, or mend ${origin}` }];
+    if (pending) {
+      return [{
+        level: "note",
+        subject: "hooks",
+        message: `${message}, until ${provider} installs it`,
+      }];
+    }
+    return [{
+      level: isOn(hook) ? "gap" : "warn",
+      subject: "hooks",
+      message,
+      fix: `restore it, or mend ${origin}`,
+    }];
   }
 }
 
@@ -44,16 +59,25 @@ export function checkHooks(
   const notes = [
     ...off.length > 0 ? [`off: ${names(off)}`] : [],
     ...advising.length > 0 ? [`advise only, and so never block: ${names(advising)}`] : [],
-    ...on.filter(({ offFor }) => offFor.length > 0).map(({ name, offFor }) => `${name} is off in ${offFor.join(", ")}`),
+    ...on.filter(({ offFor }) => offFor.length > 0).map(({ name, offFor }) =>
+      `${name} is off in ${offFor.join(", ")}`
+    ),
     ...scope.filter(([, globs]) => globs.length > 0)
-      .map(([where, globs]) => `[scope] runs them ${where} ${globs.map(({ text }) => text).join(", ")}`),
-    ...linters.length > 0 ? [`linters that are not on PATH, and so are skipped: ${linters.join(", ")}`] : [],
+      .map(([where, globs]) =>
+        `[scope] runs them ${where} ${globs.map(({ text }) => text).join(", ")}`
+      ),
+    ...linters.length > 0
+      ? [`linters that are not on PATH, and so are skipped: ${linters.join(", ")}`]
+      : [],
   ];
   const failing = Object.entries(readFailures(machine)).filter(([name, record]) =>
-    on.some((hook) => hook.name === name) && isUnrecovered(record) && Date.now() / 1000 - record.last_at < WEEK_SECONDS
+    on.some((hook) => hook.name === name) && isUnrecovered(record) &&
+    Date.now() / 1000 - record.last_at < WEEK_SECONDS
   );
   return [
-    on.length > 0 ? { level: "ok", subject: "hooks", message: `${on.length} on: ${names(on)}` } : NONE_ON,
+    on.length > 0
+      ? { level: "ok", subject: "hooks", message: `${on.length} on: ${names(on)}` }
+      : NONE_ON,
     ...problems.map(({ file, message, severity }): Finding => ({
       level: severity === "error" ? "gap" : "warn",
       subject: "hooks",
@@ -61,7 +85,13 @@ export function checkHooks(
     })),
     ...notice ? [{ level: "warn", subject: "hooks", message: notice } as const] : [],
     ...project && !isInScope(project, config)
-      ? [{ level: "warn", subject: "hooks", message: `by [scope], only library hooks run in ${project}` } as const]
+      ? [
+        {
+          level: "warn",
+          subject: "hooks",
+          message: `by [scope], only library hooks run in ${project}`,
+        } as const,
+      ]
       : [],
     ...hooks.flatMap((hook) => checkStart(hook, machine)),
     ...failing.map(([name, { count, last_error }]): Finding => ({

@@ -10,19 +10,30 @@ import type { Installation } from "./installation.ts";
 import type { OutletPlan } from "./rewire.ts";
 import { readSetting } from "./settings/mod.ts";
 import { fatalMistakes } from "./shapes/mod.ts";
-import type { Site } from "./wiring/mod.ts";
+import type { HarnessInstall } from "./wiring/mod.ts";
 
 export async function checkSwitches(
-  site: Site,
+  site: HarnessInstall,
   plans: readonly OutletPlan[],
   installation: Installation,
 ): Promise<Finding[]> {
-  const gap = (message: string, fix: string): Finding => ({ level: "gap", subject: site.harness.id, message, fix });
+  const gap = (message: string, fix: string): Finding => ({
+    level: "gap",
+    subject: site.harness.id,
+    message,
+    fix,
+  });
   const setups = [site.setup, ...otherProfiles(site, installation.machine)];
   const switches = setups.flatMap(({ offSwitches = [] }) => offSwitches);
   const thrown = await Promise.all(switches.map((one) => describeIfOff(one, installation)));
-  const mistakes = plans.flatMap(({ settings }) => settings ? fatalMistakes(site.harness.id, settings.before) : []);
-  const messages = new Set([...mistakes, ...setups.flatMap(({ warnings = [] }) => warnings), ...thrown.flat()]);
+  const mistakes = plans.flatMap(({ settings }) =>
+    settings ? fatalMistakes(site.harness.id, settings.before) : []
+  );
+  const messages = new Set([
+    ...mistakes,
+    ...setups.flatMap(({ warnings = [] }) => warnings),
+    ...thrown.flat(),
+  ]);
   return [
     ...[...messages].map((message) => gap(message, "change that setting")),
     ...lacksGitBash(site.setup, installation.machine)
@@ -32,15 +43,19 @@ export async function checkSwitches(
 }
 
 /** The harness as it was set up when its root variable, whichever that is, led to each other place on record. */
-function otherProfiles({ harness, otherOutlets }: Site, machine: Machine): Setup[] {
-  const above = (path: string): string[] => dirname(path) === path ? [] : [dirname(path), ...above(dirname(path))];
+function otherProfiles({ harness, otherOutlets }: HarnessInstall, machine: Machine): Setup[] {
+  const above = (path: string): string[] =>
+    dirname(path) === path ? [] : [dirname(path), ...above(dirname(path))];
   return otherOutlets.flatMap(({ path }) =>
     [undefined, ...above(path)].map((root) => harness.setup({ ...machine, pathFrom: () => root }))
       .find(({ wiring }) => ("path" in wiring ? wiring.path : wiring.file) === path) ?? []
   );
 }
 
-async function describeIfOff(off: OffSwitch, { machine, project }: Installation): Promise<string[]> {
+async function describeIfOff(
+  off: OffSwitch,
+  { machine, project }: Installation,
+): Promise<string[]> {
   const file = resolvePath(off.file, { ...machine, cwd: project ?? machine.home });
   // The harness cannot read a switch from a broken file either.
   const value = await readSetting(file, off.syntax, off.key).catch(() => undefined);

@@ -14,7 +14,9 @@ export function createdPathsFiles(machine: Machine): [current: string, ...others
   if (usual === local) return [usual];
   const listed = lines(usual);
   const ownFolders = [machine.home, machine.family("data"), machine.family("state")];
-  if (listed.length > 0 && !listed.some((path) => ownFolders.some((own) => isInside(path, own)))) return [local];
+  if (listed.length > 0 && !listed.some((path) => ownFolders.some((own) => isInside(path, own)))) {
+    return [local];
+  }
   const linked = isInside(usual, machine.home) &&
     realPath(usual) !== realPath(machine.home) + usual.slice(machine.home.length);
   return linked || lstat(local) ? [local, usual] : [usual, local];
@@ -26,7 +28,9 @@ export function readCreatedPaths(machine: Machine): string[] {
 
 /** The folders that making `folder` would create, outermost first. */
 export function missingFolders(folder: string): string[] {
-  return lstat(folder) || dirname(folder) === folder ? [] : [...missingFolders(dirname(folder)), folder];
+  return lstat(folder) || dirname(folder) === folder
+    ? []
+    : [...missingFolders(dirname(folder)), folder];
 }
 
 /** Deepest first, so that a folder of empty folders goes too. */

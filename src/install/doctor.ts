@@ -27,8 +27,16 @@ interface Start {
 async function send(start: () => Start, payload: JsonObject, cwd?: string): Promise<Reply> {
   try {
     const { command, variables } = start();
-    const launch = { cwd, env: { ...usersEnvironment(), ...variables }, clearEnv: true, timeoutMs: PATIENCE_MS };
-    const { code, stdout, stderr } = await runProcess(command, { ...launch, stdin: JSON.stringify(payload) });
+    const launch = {
+      cwd,
+      env: { ...usersEnvironment(), ...variables },
+      clearEnv: true,
+      timeoutMs: PATIENCE_MS,
+    };
+    const { code, stdout, stderr } = await runProcess(command, {
+      ...launch,
+      stdin: JSON.stringify(payload),
+    });
     return { code, stdout: toText(stdout), stderr: toText(stderr) };
   } catch (error) {
     return { code: 127, stdout: "", stderr: messageOf(error) };
@@ -39,17 +47,26 @@ function inShell(line: string, shell: WindowsShell, machine: Machine): Start {
   if (machine.os !== "windows" || shell === "bash") {
     return { command: commandLine({ kind: "command", posix: line }, machine) };
   }
-  if (shell === "powershell") return { command: commandLine({ kind: "command", windows: line }, machine) };
+  if (shell === "powershell") {
+    return { command: commandLine({ kind: "command", windows: line }, machine) };
+  }
   // The line travels in a variable, and cmd does not expand one inside another.
-  return throughCmd({ kind: "command", posix: line.replaceAll("%USERPROFILE%", () => backslashes(machine.home)) })!;
+  return throughCmd({
+    kind: "command",
+    posix: line.replaceAll("%USERPROFILE%", () => backslashes(machine.home)),
+  })!;
 }
 
 /** Whether `actual` has all that `expected` has. Where the reason goes, the dispatcher may add words. */
 function holds(actual: unknown, expected: unknown, reason: string): boolean {
   if (isObject(expected)) {
-    return Object.keys(expected).every((key) => holds(objectOf(actual)[key], expected[key], reason));
+    return Object.keys(expected).every((key) =>
+      holds(objectOf(actual)[key], expected[key], reason)
+    );
   }
-  if (typeof expected === "string" && expected.includes(reason)) return String(actual).includes(reason);
+  if (typeof expected === "string" && expected.includes(reason)) {
+    return String(actual).includes(reason);
+  }
   return expected === "" || JSON.stringify(actual) === JSON.stringify(expected);
 }
 
@@ -58,7 +75,10 @@ function summary({ code, stdout, stderr }: Reply): string {
 }
 
 /** Sends a shell call with a rule that must block it, and compares the answer with what the harness obeys. */
-export async function proveBlock({ site, slots }: HarnessReport, { machine }: Installation): Promise<Finding[]> {
+export async function proveBlock(
+  { site, slots }: HarnessReport,
+  { machine }: Installation,
+): Promise<Finding[]> {
   const { harness, setup: { wiring, shellPayload }, entrance } = site;
   const slot = slots.find(({ stanza }) => !stanza || stanza.event === "before_tool");
   // `verify` has already said what is wrong with any other.
@@ -67,10 +87,14 @@ export async function proveBlock({ site, slots }: HarnessReport, { machine }: In
   const payload = { ...shellPayload(HARMLESS, Deno.cwd()), nxthooks_doctor: { block: reason } };
   const line = slot.stanza?.command;
   const start = (): Start =>
-    line !== undefined && "windowsShell" in wiring
-      ? inShell(line, wiring.windowsShell, machine)
-      : { command: [entrance, "dispatch", "--harness", harness.id, "--out", "native", "before_tool"] };
-  const reply = await send(start, payload, "unquotedOnWindows" in wiring ? dirname(slot.record.file) : undefined);
+    line !== undefined && "windowsShell" in wiring ? inShell(line, wiring.windowsShell, machine) : {
+      command: [entrance, "dispatch", "--harness", harness.id, "--out", "native", "before_tool"],
+    };
+  const reply = await send(
+    start,
+    payload,
+    "unquotedOnWindows" in wiring ? dirname(slot.record.file) : undefined,
+  );
 
   const call = harness.decode(payload, "before_tool", machine);
   const refusal = harness.encode({ ...NO_OBJECTION, decision: "block", reason }, call);
@@ -100,11 +124,20 @@ export async function tryHooks({ machine, root }: Installation): Promise<Finding
       const reply = await send(() => ({ command }), payload);
       const { ran, error } = objectOf(parseJson(reply.stdout));
       if (!Array.isArray(ran) || error) {
-        return [{ level: "gap", subject: "dispatch", message: `${event}: ${error ?? summary(reply)}`, fix: REINSTALL }];
+        return [{
+          level: "gap",
+          subject: "dispatch",
+          message: `${event}: ${error ?? summary(reply)}`,
+          fix: REINSTALL,
+        }];
       }
       const failed = listOf(ran).map(objectOf).filter((run) => run.error);
       if (failed.length === 0) {
-        return [{ level: "ok", subject: "dispatch", message: `${event}: ${ran.length} ran, none failed` }];
+        return [{
+          level: "ok",
+          subject: "dispatch",
+          message: `${event}: ${ran.length} ran, none failed`,
+        }];
       }
       return failed.map((run) => ({
         level: "gap",

@@ -14,7 +14,7 @@ import { currentRuntime, isNewer, planVersion, type Program } from "./runtime.ts
 import { landingPath } from "./settings/guest.ts";
 import { ROLES } from "./shims.ts";
 import { type Edit, type Step, toStep } from "./steps.ts";
-import { findSites, isLibrary, type Site } from "./wiring/mod.ts";
+import { findSites, type HarnessInstall, isLibrary } from "./wiring/mod.ts";
 
 export interface InstallOptions {
   readonly program: Program;
@@ -45,16 +45,22 @@ version = 1
 `;
 
 /** The steps are in an order that is safe to stop at any point: nothing is pointed at before it is whole. */
-export async function planInstall(installation: Installation, options: InstallOptions): Promise<InstallPlan> {
+export async function planInstall(
+  installation: Installation,
+  options: InstallOptions,
+): Promise<InstallPlan> {
   const { machine } = installation;
   const sites = await findSites(installation);
   const { chosen, findings } = await choose(sites, installation, options.harnesses);
   const { current, steps: runtimeSteps, kept } = await planRuntime(sites, installation, options);
-  if (kept) findings.push({ level: "note", subject: "runtime", message: `kept ${kept}, which is newer` });
+  if (kept) {
+    findings.push({ level: "note", subject: "runtime", message: `kept ${kept}, which is newer` });
+  }
   if (runtimeSteps.some(({ path }) => path.endsWith("/run_nxthooks.py"))) findings.push(TAKEOVER);
 
   const intent = options.approve ? "approve" : "keep";
-  const planned = (await Promise.all(chosen.map((site) => planSite(site, intent, installation)))).flat();
+  const planned = (await Promise.all(chosen.map((site) => planSite(site, intent, installation))))
+    .flat();
   // What a newer version wired is not taken back to this one.
   const plans = planned.map((plan) =>
     kept && plan.slots.some(({ state }) => state === "outdated") && isAsRecorded(plan, installation)
@@ -62,8 +68,10 @@ export async function planInstall(installation: Installation, options: InstallOp
       : plan
   );
   // A harness that has left the machine, with our wiring, is forgotten.
-  const isGone = (id: string): boolean => sites.some((site) => site.harness.id === id && !isStillThere(site));
-  const superseded = (slot: LedgerSlot): boolean => covers(plans)(slot) || !options.harnesses && isGone(slot.harness);
+  const isGone = (id: string): boolean =>
+    sites.some((site) => site.harness.id === id && !isStillThere(site));
+  const superseded = (slot: LedgerSlot): boolean =>
+    covers(plans)(slot) || !options.harnesses && isGone(slot.harness);
   const steps = [
     ...planConfig(installation),
     ...runtimeSteps,
@@ -76,7 +84,11 @@ export async function planInstall(installation: Installation, options: InstallOp
     ...stepsOf(plans, installation),
     ...formerRoots(installation).flatMap((former) => planMoveFrom(former, current)),
   ];
-  const created = planCreatedPaths(installation, { steps, edits: plans.flatMap(({ edits }) => edits), ...options });
+  const created = planCreatedPaths(installation, {
+    steps,
+    edits: plans.flatMap(({ edits }) => edits),
+    ...options,
+  });
   return {
     steps: [...created, ...steps],
     harnesses: chosen.map(({ harness }) => harness.id),
@@ -84,33 +96,49 @@ export async function planInstall(installation: Installation, options: InstallOp
   };
 }
 
-async function choose(sites: readonly Site[], installation: Installation, ids?: readonly string[]) {
+async function choose(
+  sites: readonly HarnessInstall[],
+  installation: Installation,
+  ids?: readonly string[],
+) {
   const unknown = ids?.find((id) => !sites.some(({ harness }) => harness.id === id));
   if (unknown !== undefined) {
-    throw new Error(`Unknown harness "${unknown}": choose from ${sites.map(({ harness }) => harness.id).join(", ")}`);
+    throw new Error(
+      `Unknown harness "${unknown}": choose from ${
+        sites.map(({ harness }) => harness.id).join(", ")
+      }`,
+    );
   }
-  const chosen: Site[] = [];
+  const chosen: HarnessInstall[] = [];
   const findings: Finding[] = [];
   for (const site of sites) {
     const { id } = site.harness;
     // The old root is going away, so all that points at it has to move, named or not.
-    const moving = installation.ledger.live.some((slot) => slot.harness === id && rootOf(slot) !== installation.root);
+    const moving = installation.ledger.live.some((slot) =>
+      slot.harness === id && rootOf(slot) !== installation.root
+    );
     const present = (!ids || ids.includes(id)) && await isPresent(site, installation);
-    const wanted = ids ? ids.includes(id) : present || isOnRecord(site, installation) && isStillThere(site);
+    const wanted = ids
+      ? ids.includes(id)
+      : present || isOnRecord(site, installation) && isStillThere(site);
     if (wanted || isLibrary(site) || moving && isStillThere(site)) chosen.push(site);
     if (ids && wanted && !present && !isLibrary(site)) {
-      findings.push({ level: "warn", subject: id, message: "not found on this machine, but wired as asked" });
+      findings.push({
+        level: "warn",
+        subject: id,
+        message: "not found on this machine, but wired as asked",
+      });
     }
   }
   return { chosen, findings };
 }
 
-function isStillThere({ outlets, otherOutlets }: Site): boolean {
+function isStillThere({ outlets, otherOutlets }: HarnessInstall): boolean {
   return [...outlets, ...otherOutlets].some(({ path }) => lstat(path));
 }
 
 async function planRuntime(
-  sites: readonly Site[],
+  sites: readonly HarnessInstall[],
   installation: Installation,
   { program, keepNewer }: InstallOptions,
 ): Promise<{ current: Current; steps: Step[]; kept?: string }> {
@@ -137,7 +165,11 @@ function planConfig({ machine }: Installation): Step[] {
 
 function planCreatedPaths(
   { machine, root, created }: Installation,
-  { steps, edits, made = [] }: { steps: readonly Step[]; edits: readonly Edit[]; made?: readonly string[] },
+  { steps, edits, made = [] }: {
+    steps: readonly Step[];
+    edits: readonly Edit[];
+    made?: readonly string[];
+  },
 ): Step[] {
   const folders = [
     // Dispatch makes these when it needs them.
@@ -151,5 +183,7 @@ function planCreatedPaths(
     .filter((path) => !created.has(path) && !isInside(path, `${root}/versions`));
   const [path] = createdPathsFiles(machine);
   if (fresh.length === 0 || steps.length === 0) return [];
-  return [toStep({ path, text: (readText(path) ?? "") + fresh.map((line) => `${line}\n`).join("") })];
+  return [
+    toStep({ path, text: (readText(path) ?? "") + fresh.map((line) => `${line}\n`).join("") }),
+  ];
 }

@@ -28,7 +28,8 @@ export async function readInstallation(machine: Machine, project?: string): Prom
     file === configFile(machine) && severity === "error"
   );
   const wired = unreadable && ledger.live[0] ? rootOf(ledger.live[0]) : undefined;
-  const root = machine.pathFrom("NXTHOOKS_ROOT") ?? everywhere.config.root ?? wired ?? machine.folder("data");
+  const root = machine.pathFrom("NXTHOOKS_ROOT") ?? everywhere.config.root ?? wired ??
+    machine.folder("data");
   const directory = project ? await loadDirectory(machine, project) : everywhere;
   return { machine, directory, root, project, ledger, created: new Set(readCreatedPaths(machine)) };
 }

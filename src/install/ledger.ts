@@ -44,12 +44,16 @@ export function rootOf({ runtime }: { runtime?: unknown }): string {
 export function readLedger(machine: Machine): Ledger {
   const file = `${machine.family("state")}/projections.jsonl`;
   const live = new Map<string, JsonObject>();
-  const roots = new Set((readText(`${machine.folder("config")}/installed-roots`) ?? "").split(/\r?\n/));
+  const roots = new Set(
+    (readText(`${machine.folder("config")}/installed-roots`) ?? "").split(/\r?\n/),
+  );
   const unreadable: number[] = [];
   // A home that was copied, or that shares its state folder, must not unwire the other one.
   const isOtherHome = (home: string): boolean =>
-    home !== "" && home !== machine.home && !!attempt(() => stat(home)) && realPath(home) !== realPath(machine.home);
-  const isOurs = ({ component, home }: JsonObject): boolean => component === "hooks" && !isOtherHome(textOf(home));
+    home !== "" && home !== machine.home && !!attempt(() => stat(home)) &&
+    realPath(home) !== realPath(machine.home);
+  const isOurs = ({ component, home }: JsonObject): boolean =>
+    component === "hooks" && !isOtherHome(textOf(home));
   for (const [at, line] of (readText(file) ?? "").split("\n").entries()) {
     if (line.trim() === "") continue;
     const record = objectOf(parseJson(line));
@@ -80,12 +84,19 @@ export function planLedger(
   const recorded = new Set(live.map(fingerprint));
   const kept = new Set(slots.map(keyOf));
   const lines = [
-    ...live.filter((slot) => superseded(slot) && !kept.has(keyOf(slot))).map((slot) => line("unwire", slot, machine)),
-    ...slots.filter((slot) => !recorded.has(fingerprint(slot))).map((slot) => line("wire", slot, machine)),
+    ...live.filter((slot) => superseded(slot) && !kept.has(keyOf(slot))).map((slot) =>
+      line("unwire", slot, machine)
+    ),
+    ...slots.filter((slot) => !recorded.has(fingerprint(slot))).map((slot) =>
+      line("wire", slot, machine)
+    ),
   ];
   // Replaced whole, so that a full disk cannot leave half a line for every Nxt tool to trip over.
-  const append = () => toStep({ path: file, text: (readText(file) ?? "").replace(/[^\n]$/, "$&\n") + lines.join("") });
-  return lines.length === 0 ? [] : [{ action: "write", path: file, run: () => locked(file, () => append().run()) }];
+  const append = () =>
+    toStep({ path: file, text: (readText(file) ?? "").replace(/[^\n]$/, "$&\n") + lines.join("") });
+  return lines.length === 0
+    ? []
+    : [{ action: "write", path: file, run: () => locked(file, () => append().run()) }];
 }
 
 /** Deletes the ledger, unless a slot of any component is live by then, or a line cannot be read. */

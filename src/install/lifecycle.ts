@@ -22,19 +22,32 @@ export async function install(
   const read = (): Promise<Installation> => readInstallation(machine, options.project);
   if (options.dryRun) return planInstall(await read(), options);
   return exclusively(machine, async (made) => {
-    const plan = await carryOut(machine, async () => planInstall(await read(), { ...options, made }));
+    const plan = await carryOut(
+      machine,
+      async () => planInstall(await read(), { ...options, made }),
+    );
     const { findings, harnesses } = await verify(await read(), options);
     const unasked = harnesses.filter(({ site }) => !plan.harnesses.includes(site.harness.id));
-    const found = findings.filter((finding) => !unasked.some((report) => report.findings.includes(finding)));
-    const news = plan.findings.filter(({ message }) => !findings.some((finding) => finding.message === message));
+    const found = findings.filter((finding) =>
+      !unasked.some((report) => report.findings.includes(finding))
+    );
+    const news = plan.findings.filter(({ message }) =>
+      !findings.some((finding) => finding.message === message)
+    );
     return { steps: plan.steps, findings: [...found, ...news] };
   });
 }
 
-export async function uninstall(machine: Machine, options: UninstallOptions & { dryRun?: boolean }): Promise<Outcome> {
+export async function uninstall(
+  machine: Machine,
+  options: UninstallOptions & { dryRun?: boolean },
+): Promise<Outcome> {
   if (options.dryRun) return planUninstall(await readInstallation(machine), options);
   return exclusively(machine, async () => {
-    const plan = await carryOut(machine, async () => planUninstall(await readInstallation(machine), options));
+    const plan = await carryOut(
+      machine,
+      async () => planUninstall(await readInstallation(machine), options),
+    );
     plan.tidy();
     return plan;
   });
@@ -52,15 +65,24 @@ async function carryOut<Plan extends Outcome>(
   if (retry && failures.some(({ error }) => error instanceof ChangedMeanwhile)) {
     return carryOut(machine, makePlan, false);
   }
-  const lines = failures.map(({ step, error }) => `Cannot ${step.action} ${step.path}: ${messageOf(error)}`);
+  const lines = failures.map(({ step, error }) =>
+    `Cannot ${step.action} ${step.path}: ${messageOf(error)}`
+  );
   throw new Error([...lines, "Mend that, then run this command again."].join("\n"));
 }
 
 /** A failure ends the run, but for the steps of other harnesses. */
-async function runSteps(steps: readonly Step[], machine: Machine): Promise<{ step: Step; error: unknown }[]> {
+async function runSteps(
+  steps: readonly Step[],
+  machine: Machine,
+): Promise<{ step: Step; error: unknown }[]> {
   const failures: { step: Step; error: unknown }[] = [];
   for (const step of steps) {
-    if (failures.some(({ step: { harness } }) => !harness || !step.harness || harness === step.harness)) continue;
+    if (
+      failures.some(({ step: { harness } }) =>
+        !harness || !step.harness || harness === step.harness
+      )
+    ) continue;
     try {
       await runPatiently(step, machine.os === "windows" ? 20 : 1);
     } catch (error) {
@@ -75,7 +97,8 @@ async function runPatiently(step: Step, tries: number): Promise<void> {
   try {
     await step.run();
   } catch (error) {
-    const inUse = error instanceof Deno.errors.PermissionDenied || /os error 32\)/.test(messageOf(error));
+    const inUse = error instanceof Deno.errors.PermissionDenied ||
+      /os error 32\)/.test(messageOf(error));
     if (!inUse || tries === 1) throw error;
     await new Promise((resolve) => setTimeout(resolve, 100));
     await runPatiently(step, tries - 1);

@@ -36,9 +36,14 @@ export function planLinks(installation: Installation): Step[] {
   const ours = ourLinks(installation);
   const wanted = otherCopies(installation).length === 0;
   return Object.keys(COMMANDS).flatMap((name): Step[] => {
-    const [path, target] = [`${linkFolder(installation)}/${name}`, `${installation.root}/bin/${name}`];
+    const [path, target] = [
+      `${linkFolder(installation)}/${name}`,
+      `${installation.root}/bin/${name}`,
+    ];
     if (realPath(dirname(path)) === realPath(dirname(target))) return [];
-    if (ours.includes(path) ? Deno.readLinkSync(path) === target : !wanted || lstat(path)) return [];
+    if (ours.includes(path) ? Deno.readLinkSync(path) === target : !wanted || lstat(path)) {
+      return [];
+    }
     function run(): void {
       Deno.mkdirSync(dirname(path), { recursive: true });
       remove(path);
@@ -51,16 +56,21 @@ export function planLinks(installation: Installation): Step[] {
 export function checkPath(installation: Installation, { executable, entry }: Program): Finding[] {
   // The running program may be on PATH itself, or through its package's launcher.
   const isThisProgram = (path: string): boolean =>
-    entry ? isInside(realPath(path), realPath(dirname(dirname(dirname(entry))))) : realPath(path) === executable;
+    entry
+      ? isInside(realPath(path), realPath(dirname(dirname(dirname(entry)))))
+      : realPath(path) === executable;
   const rivals = otherCopies(installation).filter((path) => !isThisProgram(path));
   const findings = rivals.map((path): Finding => ({
     level: "warn",
     subject: "command",
-    message: `another nxthooks is on PATH at ${path}, and its \`install\` would replace this one's wiring`,
+    message:
+      `another nxthooks is on PATH at ${path}, and its \`install\` would replace this one's wiring`,
     fix: "remove it, unless it is this version",
   }));
   if (findPrograms("nxthooks", installation.machine).next().done) {
-    const folder = ourLinks(installation).length > 0 ? linkFolder(installation) : `${installation.root}/bin`;
+    const folder = ourLinks(installation).length > 0
+      ? linkFolder(installation)
+      : `${installation.root}/bin`;
     findings.push({
       level: "note",
       subject: "command",

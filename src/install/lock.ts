@@ -9,9 +9,14 @@ export function lockFile(machine: Machine): string {
 }
 
 /** Runs `action` once no other lifecycle command is running. It is told which folders were made for the lock. */
-export async function exclusively<T>(machine: Machine, action: (made: string[]) => Promise<T>): Promise<T> {
+export async function exclusively<T>(
+  machine: Machine,
+  action: (made: string[]) => Promise<T>,
+): Promise<T> {
   if (machine.env("SUDO_UID") && (stat(machine.home)?.uid ?? Deno.uid()) !== Deno.uid()) {
-    throw new Error(`Cannot work in ${machine.home} through sudo: its owner could not read our files. Leave sudo out.`);
+    throw new Error(
+      `Cannot work in ${machine.home} through sudo: its owner could not read our files. Leave sudo out.`,
+    );
   }
   const path = lockFile(machine);
   const made = new Set<string>();
@@ -19,7 +24,8 @@ export async function exclusively<T>(machine: Machine, action: (made: string[]) 
   for (;;) {
     missingFolders(dirname(path)).forEach((folder) => made.add(folder));
     // The last holder may be removing the folder at this very moment.
-    using file = attempt(() => openPrivate(path, { write: true })) ?? openPrivate(path, { write: true });
+    using file = attempt(() => openPrivate(path, { write: true })) ??
+      openPrivate(path, { write: true });
     await file.lock(true);
     // The last holder deletes the file, and a lock on a deleted file keeps nobody out.
     if (stat(path)?.ino !== file.statSync().ino) continue;

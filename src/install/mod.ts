@@ -17,9 +17,20 @@ export interface LocalHarness {
 
 /** The harnesses that are on this machine, or that were wired on it. */
 export async function localHarnesses(installation: Installation): Promise<LocalHarness[]> {
-  const reports = await Promise.all((await findSites(installation)).map((site) => checkHarness(site, installation)));
-  return reports.filter((report) => report !== undefined).map(({ site: { harness, setup }, present, wired, slots }) => {
-    const events = slots.flatMap(({ state, stanza }) => stanza && state !== "missing" ? [stanza.event] : []);
-    return { harness, present, wired, events: "windowsShell" in setup.wiring ? events : undefined };
-  });
+  const reports = await Promise.all(
+    (await findSites(installation)).map((site) => checkHarness(site, installation)),
+  );
+  return reports.filter((report) => report !== undefined).map(
+    ({ site: { harness, setup }, present, wired, slots }) => {
+      const events = slots.flatMap(({ state, stanza }) =>
+        stanza && state !== "missing" ? [stanza.event] : []
+      );
+      return {
+        harness,
+        present,
+        wired,
+        events: "windowsShell" in setup.wiring ? events : undefined,
+      };
+    },
+  );
 }

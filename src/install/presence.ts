@@ -2,14 +2,19 @@ import { listDirectory, lstat } from "../system/files.ts";
 import { which } from "../system/which.ts";
 import type { Installation } from "./installation.ts";
 import { planSite } from "./rewire.ts";
-import type { Site } from "./wiring/mod.ts";
+import type { HarnessInstall } from "./wiring/mod.ts";
 
 /** Whether the harness is on this machine. What an uninstall would remove is no sign of it. */
-export async function isPresent(site: Site, installation: Installation): Promise<boolean> {
+export async function isPresent(
+  site: HarnessInstall,
+  installation: Installation,
+): Promise<boolean> {
   const { programs, files, ambiguousWithout } = site.setup.presence;
   const onPath = programs.some((program) => which(program, installation.machine));
   if (onPath && !ambiguousWithout) return true;
-  const signs = [...files, ...onPath && ambiguousWithout ? [ambiguousWithout] : []].filter((path) => lstat(path));
+  const signs = [...files, ...onPath && ambiguousWithout ? [ambiguousWithout] : []].filter((path) =>
+    lstat(path)
+  );
   if (signs.length === 0) return false;
   const edits = (await planSite(site, "withdraw", installation)).flatMap((plan) => plan.edits);
   const ours = new Set(edits.filter(({ text }) => text === undefined).map(({ path }) => path));
@@ -24,6 +29,6 @@ export async function isPresent(site: Site, installation: Installation): Promise
   return signs.some(isTheirs);
 }
 
-export function isOnRecord({ harness }: Site, { ledger }: Installation): boolean {
+export function isOnRecord({ harness }: HarnessInstall, { ledger }: Installation): boolean {
   return ledger.live.some((slot) => slot.harness === harness.id);
 }

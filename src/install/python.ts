@@ -18,7 +18,8 @@ const UNRECORDED_SHIM = /\nfrom nxthooks\._vendor\.\w+\.hook import main\nsys\.e
 export const TAKEOVER: Finding = {
   level: "note",
   subject: "takeover",
-  message: "took over from the Python NxtHooks. Hooks now run side by side, where they ran one after another by name",
+  message:
+    "took over from the Python NxtHooks. Hooks now run side by side, where they ran one after another by name",
   fix: "where one hook must finish before another starts, give the later one a higher `order`",
 };
 
@@ -36,16 +37,31 @@ export function hasPythonRuntime(root: string): boolean {
 export function pythonRuntimeRemovals(root: string): Edit[] {
   if (!hasPythonRuntime(root)) return [];
   const library = `${root}/lib/nxthooks`;
-  const listed = listOf(readStore(`${root}/${INVENTORY}`).files).map((name) => join(root, String(name)))
+  const listed = listOf(readStore(`${root}/${INVENTORY}`).files).map((name) =>
+    join(root, String(name))
+  )
     .filter((path) => isInside(path, library) || isInside(path, `${root}/lib/_framework/nxtoskit`))
     .map((path) => `${realPath(dirname(path))}/${basename(path)}`)
     .filter((path) => isInside(path, realPath(`${root}/lib`)));
   const bytecode = [`${root}/lib`, ...listed.map(dirname)].map((folder) => `${folder}/__pycache__`);
   const copy = realPath(library);
-  const emptied = filesBelow(copy).every((name) => name.includes("__pycache__/") || listed.includes(`${copy}/${name}`));
-  const rest = ["bin/cc-dispatch.sh", "bin/codex-dispatch.sh", "PYTHON", "VERSION", RUNNER, INVENTORY];
+  const emptied = filesBelow(copy).every((name) =>
+    name.includes("__pycache__/") || listed.includes(`${copy}/${name}`)
+  );
+  const rest = [
+    "bin/cc-dispatch.sh",
+    "bin/codex-dispatch.sh",
+    "PYTHON",
+    "VERSION",
+    RUNNER,
+    INVENTORY,
+  ];
   const link = emptied && lstat(library)?.isSymlink ? [library] : [];
-  return ensureGone(...new Set([...bytecode, ...listed]), ...link, ...rest.map((name) => `${root}/${name}`));
+  return ensureGone(
+    ...new Set([...bytecode, ...listed]),
+    ...link,
+    ...rest.map((name) => `${root}/${name}`),
+  );
 }
 
 /** The scripts of its three built-ins, where they are still as it wrote them, and its pane in NxtOS. */
@@ -60,7 +76,8 @@ export async function pythonShimRemovals(machine: Machine): Promise<Edit[]> {
     const record = `${dirname(script)}/.${basename(script)}.nxtos-owned.json`;
     const [text, recorded] = [readText(script), readStore(record).sha256];
     // Release 0.1.0 kept no record.
-    const ours = text === undefined || (recorded ? recorded === await sha256(text) : UNRECORDED_SHIM.test(text));
+    const ours = text === undefined ||
+      (recorded ? recorded === await sha256(text) : UNRECORDED_SHIM.test(text));
     if (ours) paths.push(script, record);
   }
   return ensureGone(...paths);

@@ -1,18 +1,18 @@
 import { messageOf } from "../core/json.ts";
 import { readText } from "../system/files.ts";
-import { CONSENTS, type Occasion } from "./consent/mod.ts";
+import { type ConsentRequest, CONSENTS } from "./consent/mod.ts";
 import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import { rootOf } from "./ledger.ts";
 import { isNativeMarker } from "./marker.ts";
 import { type Edit, harnessSteps, type Step } from "./steps.ts";
-import type { Site } from "./wiring/mod.ts";
-import type { Outlet, Rewiring, Slot } from "./wiring/outlet.ts";
+import type { HarnessInstall } from "./wiring/mod.ts";
+import type { Rewiring, Slot, WiringTarget } from "./wiring/outlet.ts";
 
 /** What it takes to wire or unwire one outlet, the harness's consent included. */
 export interface OutletPlan extends Rewiring {
-  readonly site: Site;
-  readonly outlet: Outlet;
+  readonly site: HarnessInstall;
+  readonly outlet: WiringTarget;
   readonly edits: readonly Edit[];
   readonly slots: readonly Slot[];
   readonly findings: readonly Finding[];
@@ -21,18 +21,32 @@ export interface OutletPlan extends Rewiring {
 }
 
 /** One harness's trouble never stops the others. */
-export function planSite(site: Site, intent: Occasion["intent"], installation: Installation): Promise<OutletPlan[]> {
+export function planSite(
+  site: HarnessInstall,
+  intent: ConsentRequest["intent"],
+  installation: Installation,
+): Promise<OutletPlan[]> {
   const gap = { level: "gap", subject: site.harness.id } as const;
   return Promise.all([...site.outlets, ...site.otherOutlets].map(async (outlet) => {
     try {
       const rewiring = await (intent === "withdraw" ? outlet.unwire() : outlet.wire());
       const consent = site.setup.consent && CONSENTS[site.setup.consent];
-      const { edits = [], obstacles = [] } = await consent?.({ installation, path: outlet.path, rewiring, intent }) ??
-        {};
+      const { edits = [], obstacles = [] } =
+        await consent?.({ installation, path: outlet.path, rewiring, intent }) ??
+          {};
       const findings = obstacles.map((obstacle) => ({ ...gap, ...obstacle }));
-      return { ...rewiring, site, outlet, edits: [...rewiring.edits, ...edits], findings, refused: false };
+      return {
+        ...rewiring,
+        site,
+        outlet,
+        edits: [...rewiring.edits, ...edits],
+        findings,
+        refused: false,
+      };
     } catch (error) {
-      const fix = `mend that, then run \`nxthooks ${intent === "withdraw" ? "uninstall" : "install"}\``;
+      const fix = `mend that, then run \`nxthooks ${
+        intent === "withdraw" ? "uninstall" : "install"
+      }\``;
       const findings = [{ ...gap, message: messageOf(error), fix }];
       return { site, outlet, edits: [], slots: [], findings, refused: true };
     }
@@ -54,9 +68,12 @@ export function stepsOf(plans: readonly OutletPlan[], { machine }: Installation)
 
 /** Whether the outlet holds just what the ledger says that some version of this program wrote for this root. */
 export function isAsRecorded({ outlet }: OutletPlan, { ledger, root }: Installation): boolean {
-  const recorded = ledger.live.filter(({ file, slot }) => outlet.path === file || outlet.path === slot);
+  const recorded = ledger.live.filter(({ file, slot }) =>
+    outlet.path === file || outlet.path === slot
+  );
   return recorded.length > 0 &&
     recorded.every((slot) =>
-      rootOf(slot) === root && isNativeMarker(slot.marker) && readText(slot.file)?.includes(slot.marker.slice(4))
+      rootOf(slot) === root && isNativeMarker(slot.marker) &&
+      readText(slot.file)?.includes(slot.marker.slice(4))
     );
 }

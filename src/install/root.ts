@@ -3,21 +3,33 @@ import { attempt, listDirectory, lstat, readText } from "../system/files.ts";
 import { removeIfEmpty } from "./created.ts";
 import type { Installation } from "./installation.ts";
 import { hasPythonRuntime, planForwarder } from "./python.ts";
-import { isNewer, isVersionName, planRetirement, type Program, type Runtime, versionFolder } from "./runtime.ts";
+import {
+  isNewer,
+  isVersionName,
+  planRetirement,
+  type Program,
+  type Runtime,
+  versionFolder,
+} from "./runtime.ts";
 import { allShims, shimText } from "./shims.ts";
 import { type Edit, ensureFile, ensureGone, stagedCopies, type Step, toStep } from "./steps.ts";
-import type { Site } from "./wiring/mod.ts";
+import type { HarnessInstall } from "./wiring/mod.ts";
 
 export interface Current {
   readonly installation: Installation;
-  readonly sites: readonly Site[];
+  readonly sites: readonly HarnessInstall[];
   readonly runtime: Runtime;
 }
 
 /** The edits that make the shims under `root` start the current runtime. */
 function shimEdits({ installation, sites, runtime }: Current, root = installation.root): Edit[] {
   const { machine } = installation;
-  const target = { machine, runtime, bin: `${root}/bin`, folder: versionFolder(installation.root, runtime) };
+  const target = {
+    machine,
+    runtime,
+    bin: `${root}/bin`,
+    folder: versionFolder(installation.root, runtime),
+  };
   return allShims(sites, machine).flatMap((shim) =>
     ensureFile(`${root}/bin/${shim.name}`, shimText(shim, target), 0o755)
   );
@@ -26,7 +38,9 @@ function shimEdits({ installation, sites, runtime }: Current, root = installatio
 /** A newer version writes its shims in its own way, so all that `program` can ask of those is that they start it. */
 export function faultyShims(current: Current, program: Program): Edit[] {
   const { name, version } = current.runtime;
-  return shimEdits(current).filter(({ path }) => !isNewer(version, program.version) || !readText(path)?.includes(name));
+  return shimEdits(current).filter(({ path }) =>
+    !isNewer(version, program.version) || !readText(path)?.includes(name)
+  );
 }
 
 /** Each shim is replaced by a rename, so a dispatch starts the old version or the new, and both are whole. */
@@ -46,11 +60,17 @@ export function planMoveFrom(former: string, current: Current): Step[] {
   const { steps, lingering } = planRetirement(former);
   if (lingering || hasPythonRuntime(former)) {
     const shims = shimEdits(current, former).filter(({ path }) => lstat(path));
-    return [...[...shims, ...planForwarder(former, current.installation.root)].map(toStep), ...steps];
+    return [
+      ...[...shims, ...planForwarder(former, current.installation.root)].map(toStep),
+      ...steps,
+    ];
   }
 
   const run = (): void =>
-    removeIfEmpty([...foldersOf(former), ...current.installation.created.has(former) ? [former] : []]);
+    removeIfEmpty([
+      ...foldersOf(former),
+      ...current.installation.created.has(former) ? [former] : [],
+    ]);
   const removals = rootRemovals(former, current).map(toStep);
   return removals.length > 0 ? [...removals, { action: "remove", path: `${former}/bin`, run }] : [];
 }
@@ -66,7 +86,8 @@ function versionsIn(root: string): string[] {
 
 /** The root may be any folder of the user's, so names such as VERSION are ours only once a runtime has been there. */
 function isClaimed(root: string): boolean {
-  return versionsIn(root).length > 0 || isVersionName(attempt(() => readText(`${root}/current`))?.trim() ?? "");
+  return versionsIn(root).length > 0 ||
+    isVersionName(attempt(() => readText(`${root}/current`))?.trim() ?? "");
 }
 
 function namedFiles(root: string, { installation, sites }: Omit<Current, "runtime">): string[] {
@@ -74,11 +95,15 @@ function namedFiles(root: string, { installation, sites }: Omit<Current, "runtim
   return [...shims, "VERSION", "current"].map((name) => `${root}/${name}`);
 }
 
-export function refuseOccupied(installation: Installation, sites: readonly Site[]): void {
+export function refuseOccupied(installation: Installation, sites: readonly HarnessInstall[]): void {
   const { root, ledger } = installation;
   if (isClaimed(root) || ledger.roots.includes(root) || hasPythonRuntime(root)) return;
   const taken = namedFiles(root, { installation, sites }).find((path) => lstat(path));
-  if (taken) throw new Error(`Cannot install into ${root}: ${taken} is not ours. Move it, or change [install].root.`);
+  if (taken) {
+    throw new Error(
+      `Cannot install into ${root}: ${taken} is not ours. Move it, or change [install].root.`,
+    );
+  }
 }
 
 /** Only what is ours: the root also holds the library tier. The versions go last, as they show whose the rest is. */

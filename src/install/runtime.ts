@@ -42,7 +42,9 @@ const SEALED = new Date("2001-01-01T00:00:00Z");
 
 export function runningProgram(): Program {
   const entry = entryFile();
-  if (entry?.endsWith(".ts")) throw new Error("Cannot install from sources: use `deno task nxthooks install`");
+  if (entry?.endsWith(".ts")) {
+    throw new Error("Cannot install from sources: use `deno task nxthooks install`");
+  }
   return { version: VERSION, executable: realPath(Deno.execPath()), entry };
 }
 
@@ -66,13 +68,22 @@ export function isNewer(version: string, than: string): boolean {
 }
 
 /** A quick look: the bundle's entry names its chunks by their hashes, and an executable goes by its size. */
-export async function isOtherBuild({ version, executable, entry, files }: Runtime, program: Program): Promise<boolean> {
+export async function isOtherBuild(
+  { version, executable, entry, files }: Runtime,
+  program: Program,
+): Promise<boolean> {
   if (version !== program.version) return true;
-  if (entry && program.entry) return files[entry]?.sha256 !== await sha256(readBytes(program.entry) ?? "");
+  if (entry && program.entry) {
+    return files[entry]?.sha256 !== await sha256(readBytes(program.entry) ?? "");
+  }
   return !entry && !program.entry && files[executable]?.size !== stat(program.executable)?.size;
 }
 
-async function isIntact(path: string, expected: Runtime["files"][string], thorough = false): Promise<boolean> {
+async function isIntact(
+  path: string,
+  expected: Runtime["files"][string],
+  thorough = false,
+): Promise<boolean> {
   const info = stat(path);
   if (!info?.isFile || info.size !== expected.size) return false;
   // Only a program with no .exe needs the execute bit, which Deno reports as off for every file on Windows.
@@ -82,9 +93,15 @@ async function isIntact(path: string, expected: Runtime["files"][string], thorou
 }
 
 /** The files of a version that are missing or altered. `thorough` reads them all. */
-export async function damagedFiles(folder: string, { files }: Runtime, thorough = false): Promise<string[]> {
+export async function damagedFiles(
+  folder: string,
+  { files }: Runtime,
+  thorough = false,
+): Promise<string[]> {
   const names = Object.keys(files);
-  const intact = await Promise.all(names.map((name) => isIntact(`${folder}/${name}`, files[name]!, thorough)));
+  const intact = await Promise.all(
+    names.map((name) => isIntact(`${folder}/${name}`, files[name]!, thorough)),
+  );
   return names.filter((_, at) => !intact[at]);
 }
 
@@ -94,11 +111,16 @@ export function filesBelow(folder: string): string[] {
   );
 }
 
-async function describe(program: Program, os: Os): Promise<{ runtime: Runtime; sources: Map<string, string> }> {
+async function describe(
+  program: Program,
+  os: Os,
+): Promise<{ runtime: Runtime; sources: Map<string, string> }> {
   const executable = (program.entry ? "deno" : "nxthooks") + (os === "windows" ? ".exe" : "");
   const sources = new Map([[executable, program.executable]]);
   const bundle = program.entry && dirname(program.entry);
-  for (const name of bundle ? filesBelow(bundle) : []) sources.set(`bundle/${name}`, `${bundle}/${name}`);
+  for (const name of bundle ? filesBelow(bundle) : []) {
+    sources.set(`bundle/${name}`, `${bundle}/${name}`);
+  }
   const files = Object.fromEntries(
     await Promise.all([...sources].map(async ([name, source]) => {
       const bytes = Deno.readFileSync(source);
@@ -107,7 +129,10 @@ async function describe(program: Program, os: Os): Promise<{ runtime: Runtime; s
   );
   const name = `${program.version}-${(await sha256(JSON.stringify(files))).slice(0, 12)}`;
   const entry = program.entry && `bundle/${basename(program.entry)}`;
-  return { runtime: { format: 1, name, version: program.version, executable, entry, files }, sources };
+  return {
+    runtime: { format: 1, name, version: program.version, executable, entry, files },
+    sources,
+  };
 }
 
 /** Steps that put a whole, working copy of the program beside the other versions. Nothing points at it yet. */
@@ -117,28 +142,46 @@ export async function planVersion(
 ): Promise<{ runtime: Runtime; steps: Step[] }> {
   const { runtime, sources } = await describe(program, os);
   const folder = versionFolder(root, runtime);
-  const source = isInside(program.executable, realPath(`${root}/versions`)) && readRuntime(dirname(program.executable));
+  const source = isInside(program.executable, realPath(`${root}/versions`)) &&
+    readRuntime(dirname(program.executable));
   if (source && source.name !== runtime.name) {
-    throw new Error(`Cannot install from ${dirname(program.executable)}: it has been altered. Use a fresh copy.`);
+    throw new Error(
+      `Cannot install from ${dirname(program.executable)}: it has been altered. Use a fresh copy.`,
+    );
   }
   const damaged = await damagedFiles(folder, runtime, true);
-  const twin = damaged.includes(runtime.executable) ? await sameExecutable(root, runtime) : undefined;
+  const twin = damaged.includes(runtime.executable)
+    ? await sameExecutable(root, runtime)
+    : undefined;
   async function run(): Promise<void> {
     for (const name of damaged) {
-      place(`${folder}/${name}`, { source: sources.get(name)!, twin: name === runtime.executable ? twin : undefined });
+      place(`${folder}/${name}`, {
+        source: sources.get(name)!,
+        twin: name === runtime.executable ? twin : undefined,
+      });
     }
     await proveStarts(folder, runtime);
   }
   const manifest = ensureFile(`${folder}/runtime.json`, `${JSON.stringify(runtime, null, 2)}\n`);
-  const copy: Step[] = damaged.length + manifest.length > 0 ? [{ action: "copy", path: folder, run }] : [];
-  return { runtime, steps: [...copy, ...[...manifest, ...ensureGone(`${folder}/retired`)].map(toStep)] };
+  const copy: Step[] = damaged.length + manifest.length > 0
+    ? [{ action: "copy", path: folder, run }]
+    : [];
+  return {
+    runtime,
+    steps: [...copy, ...[...manifest, ...ensureGone(`${folder}/retired`)].map(toStep)],
+  };
 }
 
-async function sameExecutable(root: string, { executable, files }: Runtime): Promise<string | undefined> {
+async function sameExecutable(
+  root: string,
+  { executable, files }: Runtime,
+): Promise<string | undefined> {
   for (const version of listDirectory(`${root}/versions`)) {
     const path = `${versionFolder(root, version)}/${executable}`;
     const recorded = readRuntime(dirname(path))?.files[executable];
-    if (recorded?.sha256 === files[executable]!.sha256 && await isIntact(path, recorded, true)) return path;
+    if (recorded?.sha256 === files[executable]!.sha256 && await isIntact(path, recorded, true)) {
+      return path;
+    }
   }
 }
 
@@ -170,15 +213,21 @@ async function proveStarts(folder: string, { executable, entry }: Runtime): Prom
     env: { DENO_DIR: `${folder}/cache`, DENO_NO_UPDATE_CHECK: "1", DENO_DISABLE_NODE_SHIM: "1" },
     timeoutMs: 60_000,
   });
-  if (code !== 0) throw new Error(`the copy does not start (exit ${code}) ${toText(stderr).trim()}`.trim());
+  if (code !== 0) {
+    throw new Error(`the copy does not start (exit ${code}) ${toText(stderr).trim()}`.trim());
+  }
 }
 
 /** Marks every version but `keep` as replaced, and removes those that were replaced a day ago. */
-export function planRetirement(root: string, keep?: Runtime): { steps: Step[]; lingering: boolean } {
+export function planRetirement(
+  root: string,
+  keep?: Runtime,
+): { steps: Step[]; lingering: boolean } {
   const folders = listDirectory(`${root}/versions`)
     .filter(({ name }) => name !== keep?.name && isVersionName(name))
     .map((version) => versionFolder(root, version));
-  const age = (folder: string): number => Date.now() - (stat(`${folder}/retired`)?.mtime?.getTime() ?? Infinity);
+  const age = (folder: string): number =>
+    Date.now() - (stat(`${folder}/retired`)?.mtime?.getTime() ?? Infinity);
   const steps = folders.flatMap((folder): Step[] => {
     if (age(folder) < GRACE_MS) return ensureFile(`${folder}/retired`, "").map(toStep);
     // Windows keeps a program that is still running. The next install tries again.

@@ -20,7 +20,11 @@ export interface Shim {
 }
 
 /** Each command, and the subcommand that it stands for. */
-export const COMMANDS = { "nxthooks": [], "nxtlint": ["nxtlint"], "nxthooks-pack": ["pack"] } as const;
+export const COMMANDS = {
+  "nxthooks": [],
+  "nxtlint": ["nxtlint"],
+  "nxthooks-pack": ["pack"],
+} as const;
 export const ROLES: readonly Role[] = ["config", "data", "state", "cache"];
 
 /** The names that the Python NxtHooks gave, where they differ from the harness's id. */
@@ -31,16 +35,25 @@ export function commandName(command: string, { os }: Machine): string {
 }
 
 /** Undefined for a harness that loads a plugin. */
-export function dispatchShim({ id }: Harness, { wiring, blocksOnFailure }: Setup, { os }: Machine): Shim | undefined {
+export function dispatchShim(
+  { id }: Harness,
+  { wiring, blocksOnFailure }: Setup,
+  { os }: Machine,
+): Shim | undefined {
   if (!("windowsShell" in wiring)) return undefined;
   return {
-    name: `${OLD_PREFIXES[id] ?? id}-dispatch.${os === "windows" && wiring.windowsShell !== "bash" ? "cmd" : "sh"}`,
+    name: `${OLD_PREFIXES[id] ?? id}-dispatch.${
+      os === "windows" && wiring.windowsShell !== "bash" ? "cmd" : "sh"
+    }`,
     args: ["dispatch", "--harness", id, "--out", "native"],
     role: blocksOnFailure ? "guarded dispatcher" : "dispatcher",
   };
 }
 
-export function allShims(harnesses: readonly { harness: Harness; setup: Setup }[], machine: Machine): Shim[] {
+export function allShims(
+  harnesses: readonly { harness: Harness; setup: Setup }[],
+  machine: Machine,
+): Shim[] {
   return [
     ...Object.entries(COMMANDS).map(([name, args]): Shim => ({
       name: commandName(name, machine),
@@ -69,20 +82,31 @@ function fill(template: string, values: Readonly<Record<string, string>>): strin
 
 /** Some harnesses clear the environment. Windows's own layout needs no variable, and none can express all of it. */
 function folderVariables(machine: Machine): [name: string, path: string][] {
-  const plain = describeMachine(machine.os, (name) => /^NXT|^XDG/.test(name) ? undefined : machine.env(name));
-  return ROLES.filter((role) => machine.os !== "windows" || machine.folder(role) !== plain.folder(role))
+  const plain = describeMachine(
+    machine.os,
+    (name) => /^NXT|^XDG/.test(name) ? undefined : machine.env(name),
+  );
+  return ROLES.filter((role) =>
+    machine.os !== "windows" || machine.folder(role) !== plain.folder(role)
+  )
     .map((role) => [`NXT_${role.toUpperCase()}_HOME`, machine.family(role)]);
 }
 
 function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): string {
   const executable = quoteForShell(`${folder}/${runtime.executable}`);
   const entry = runtime.entry && quoteForShell(`${folder}/${runtime.entry}`);
-  const command = [executable, ...entry ? ["run", ...RUN_FLAGS, entry] : [], ...args, '"$@"'].join(" ");
+  const command = [executable, ...entry ? ["run", ...RUN_FLAGS, entry] : [], ...args, '"$@"'].join(
+    " ",
+  );
   return fill(shellTemplate, {
     present: `[ -x ${executable} ]${entry ? ` && [ -r ${entry} ]` : ""}`,
-    folders: folderVariables(machine).map(([name, path]) => `${name}=${quoteForShell(path)}`).join(" "),
+    folders: folderVariables(machine).map(([name, path]) => `${name}=${quoteForShell(path)}`).join(
+      " ",
+    ),
     cache: quoteForShell(`${folder}/cache`),
-    hide: HIDDEN.map((name) => `[ -z "\${${name}-}" ] || { export NXTHOOKS_USER_${name}="$${name}"; unset ${name}; }`)
+    hide: HIDDEN.map((name) =>
+      `[ -z "\${${name}-}" ] || { export NXTHOOKS_USER_${name}="$${name}"; unset ${name}; }`
+    )
       .join("\n  "),
     start: role === "guarded dispatcher"
       ? `${command}\n  case $? in 0) exit 0 ;; 2) exit 2 ;; esac`
@@ -96,19 +120,29 @@ function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): 
 function batchShim({ args, role }: Shim, { machine, bin, folder, runtime }: Target): string {
   // cmd reads a batch file in the console's code page, so a path that starts at the file itself is the safer one.
   const near = relative(bin, folder);
-  const place = (name: string): string => `${near.startsWith("..") ? "%~dp0" : ""}${batchText(`${near}/${name}`)}`;
-  const files = [runtime.executable, ...runtime.entry ? [runtime.entry] : []].map((name) => `"${place(name)}"`);
-  const command = [files[0], ...files[1] ? ["run", ...RUN_FLAGS, files[1]] : [], ...args, "%*"].join(" ");
+  const place = (name: string): string =>
+    `${near.startsWith("..") ? "%~dp0" : ""}${batchText(`${near}/${name}`)}`;
+  const files = [runtime.executable, ...runtime.entry ? [runtime.entry] : []].map((name) =>
+    `"${place(name)}"`
+  );
+  const command = [files[0], ...files[1] ? ["run", ...RUN_FLAGS, files[1]] : [], ...args, "%*"]
+    .join(" ");
   const text = fill(batchTemplate, {
     present: files.map((file) => `if not exist ${file} goto gone`).join("\n"),
-    folders: folderVariables(machine).map(([name, path]) => `set "${name}=${batchText(path)}"`).join("\n"),
+    folders: folderVariables(machine).map(([name, path]) => `set "${name}=${batchText(path)}"`)
+      .join("\n"),
     cache: place("cache"),
-    hide: HIDDEN.map((name) => `if defined ${name} set "NXTHOOKS_USER_${name}=%${name}%"\nset "${name}="`).join("\n"),
+    hide: HIDDEN.map((name) =>
+      `if defined ${name} set "NXTHOOKS_USER_${name}=%${name}%"\nset "${name}="`
+    ).join("\n"),
     // One line: cmd would read the next from whatever file an upgrade or an uninstall has left here by then.
     start: role === "guarded dispatcher"
       ? `${command} & if errorlevel 3 (exit /b 0) else if errorlevel 2 (exit /b 2) else exit /b 0`
       : `${command} & call exit /b %%errorlevel%%`,
     otherwise: role === "command" ? "127" : "0",
   });
-  return (/[^\s -~]/.test(text) ? text.replace("\n", "\nchcp 65001 >nul\n") : text).replace(/\r?\n/g, "\r\n");
+  return (/[^\s -~]/.test(text) ? text.replace("\n", "\nchcp 65001 >nul\n") : text).replace(
+    /\r?\n/g,
+    "\r\n",
+  );
 }

@@ -22,7 +22,9 @@ export function wantedEvents(harness: Harness, { directory, ledger }: Installati
     .filter(({ enabled, offFor }) => enabled && !offFor.includes(harness.id))
     .flatMap(({ events }) => events);
   const wired = (harness.ownEvents ?? []).filter((native) =>
-    ledger.live.some(({ harness: id, file, slot }) => id === harness.id && `${file}${slot}`.includes(`/${native}/`))
+    ledger.live.some(({ harness: id, file, slot }) =>
+      id === harness.id && `${file}${slot}`.includes(`/${native}/`)
+    )
   ).map((native): EventName => `${harness.id}:${native}`);
   const always = (harness.alsoWired ?? []).map((native): EventName => `${harness.id}:${native}`);
   const byNative = new Map<string, EventName>();
@@ -45,22 +47,36 @@ export function stanzasFor(caller: Caller, installation: Installation): Promise<
   return Promise.all(
     wantedEvents(harness, installation).map(async (event) => {
       const { native, timeoutSeconds = harness.timeoutSeconds } = supportFor(harness, event)!;
-      return { event, native, timeoutSeconds, command: await commandFor(event, caller, installation) };
+      return {
+        event,
+        native,
+        timeoutSeconds,
+        command: await commandFor(event, caller, installation),
+      };
     }),
   );
 }
 
-async function commandFor(event: EventName, caller: Caller, { machine }: Installation): Promise<string> {
+async function commandFor(
+  event: EventName,
+  caller: Caller,
+  { machine }: Installation,
+): Promise<string> {
   const { harness, wiring, shim } = caller;
   const belowHome = isInside(shim, machine.home) ? shim.slice(machine.home.length + 1) : undefined;
   if (machine.os !== "windows" || wiring.windowsShell === "bash") {
     // Git Bash may have another home than Windows.
-    const path = belowHome && machine.os !== "windows" ? `~/${quoteForShell(belowHome)}` : quoteForShell(shim);
+    const path = belowHome && machine.os !== "windows"
+      ? `~/${quoteForShell(belowHome)}`
+      : quoteForShell(shim);
     const payload = `/bin/sh -c '${posixScript(harness, event)}' ${path} ${event}`;
     return `NXT=${await markerFor(payload)} ${payload}`;
   }
   if (wiring.windowsShell === "powershell") {
-    const payload = powershellCommand(quoteForPowerShell(belowHome ? `~/${belowHome}` : shim), event);
+    const payload = powershellCommand(
+      quoteForPowerShell(belowHome ? `~/${belowHome}` : shim),
+      event,
+    );
     return `<# NXT=${await markerFor(payload)} #> ${payload}`;
   }
   const path = wiring.kind === "stanzas" && wiring.unquotedOnWindows
@@ -72,13 +88,24 @@ async function commandFor(event: EventName, caller: Caller, { machine }: Install
 
 /** Sourcing the shim saves a process. It returns only with no runtime to start; `command` survives a syntax error in it. */
 function posixScript(harness: Harness, event: EventName): string {
-  const speaks = (name: EventName): boolean => supportFor(harness, name)?.can.includes("message") === true;
-  const announcer = (["before_tool", "prompt_submit", "session_start"] as const).find(speaks) ?? "before_tool";
+  const speaks = (name: EventName): boolean =>
+    supportFor(harness, name)?.can.includes("message") === true;
+  const announcer = (["before_tool", "prompt_submit", "session_start"] as const).find(speaks) ??
+    "before_tool";
   const reply = (message: string): string =>
-    harness.encode({ ...NO_OBJECTION, message }, { event, raw: {}, cwd: "", sessionId: "", fields: {} }).stdout.trim();
+    harness.encode({ ...NO_OBJECTION, message }, {
+      event,
+      raw: {},
+      cwd: "",
+      sessionId: "",
+      fields: {},
+    }).stdout.trim();
   const echo = (text: string): string => `echo "${text.replaceAll('"', '\\"')}"`;
-  const notice = speaks(event) ? `${reply(GONE).split("\n").map(echo).join(" && ")} && exit` : `${echo(GONE)} >&2`;
-  const stamp = `mkdir -p ~/${GONE_STAMPS} && mkdir ~/${GONE_STAMPS}/gone-$(date +%F-%H) 2>/dev/null`;
+  const notice = speaks(event)
+    ? `${reply(GONE).split("\n").map(echo).join(" && ")} && exit`
+    : `${echo(GONE)} >&2`;
+  const stamp =
+    `mkdir -p ~/${GONE_STAMPS} && mkdir ~/${GONE_STAMPS}/gone-$(date +%F-%H) 2>/dev/null`;
   // Some harnesses want `{}` for no objection, and some take it for a refusal. Cursor, which also runs Claude Code's
   // stanza, may block a call on no output.
   const neutral = harness.id === "claude-code" && event === "before_tool" ? "{}" : reply("");
@@ -92,13 +119,16 @@ function posixScript(harness: Harness, event: EventName): string {
 
 /** One command, which gets the payload on its standard input or through a pipeline. */
 function powershellCommand(path: string, event: EventName): string {
-  const start = `if ($MyInvocation.ExpectingInput) { $input | & $nxt ${event} } else { & $nxt ${event} }`;
+  const start =
+    `if ($MyInvocation.ExpectingInput) { $input | & $nxt ${event} } else { & $nxt ${event} }`;
   return `& { $nxt = Convert-Path -LiteralPath ${path} -ErrorAction Ignore; ` +
     `if (-not $nxt) { [Console]::Error.WriteLine('${GONE}'); exit 0 }; ${start}; exit $LASTEXITCODE }`;
 }
 
 function unquoted(shim: string, settings: string): string {
-  const path = [relative(dirname(settings), shim), shim].find((form) => /^[\p{L}\p{N}_.:/-]+$/u.test(form));
+  const path = [relative(dirname(settings), shim), shim].find((form) =>
+    /^[\p{L}\p{N}_.:/-]+$/u.test(form)
+  );
   if (path) return backslashes(path);
   throw new Error(
     `${settings} cannot name ${shim} without quotes, which fail there; set [install].root to a plain path`,

@@ -39,7 +39,8 @@ export interface Edit {
 
 /** The edit that gives a file of ours this text, or none where it has it. */
 export function ensureFile(path: string, text: string, mode?: number): Edit[] {
-  const modeDiffers = mode !== undefined && Deno.build.os !== "windows" && ((stat(path)?.mode ?? 0) & mode) !== mode;
+  const modeDiffers = mode !== undefined && Deno.build.os !== "windows" &&
+    ((stat(path)?.mode ?? 0) & mode) !== mode;
   return readText(path) === text && !modeDiffers ? [] : [{ path, text, mode }];
 }
 
@@ -80,7 +81,10 @@ function apply(edit: Edit): void {
   if (edit.text === undefined) return remove(edit.path);
   const target = realPath(edit.path);
   const old = stat(target);
-  writeAtomic(target, edit.text, { mode: edit.mode ?? (old?.mode ?? 0o600) & 0o7777, durable: true });
+  writeAtomic(target, edit.text, {
+    mode: edit.mode ?? (old?.mode ?? 0o600) & 0o7777,
+    durable: true,
+  });
   if (old && old.uid !== Deno.uid()) attempt(() => Deno.chownSync(target, old.uid, old.gid));
 }
 
@@ -98,7 +102,9 @@ export function harnessSteps(harness: string, edits: readonly Edit[], machine: M
   return steps.map((step, at) => ({
     ...step,
     async run(): Promise<void> {
-      if (at === 0) apply({ path: pendingFile(machine), text: JSON.stringify({ version: 1, edits }) });
+      if (at === 0) {
+        apply({ path: pendingFile(machine), text: JSON.stringify({ version: 1, edits }) });
+      }
       await step.run();
       if (at === steps.length - 1) remove(pendingFile(machine));
     },

@@ -29,11 +29,15 @@ export interface UninstallPlan {
   readonly findings: readonly Finding[];
 }
 
-export async function planUninstall(installation: Installation, options: UninstallOptions): Promise<UninstallPlan> {
+export async function planUninstall(
+  installation: Installation,
+  options: UninstallOptions,
+): Promise<UninstallPlan> {
   const { machine, root, ledger } = installation;
   const sites = await findSites(installation);
   const leaving = sites.filter((site) => !(options.keepRuntime && isLibrary(site)));
-  const plans = (await Promise.all(leaving.map((site) => planSite(site, "withdraw", installation)))).flat();
+  const plans = (await Promise.all(leaving.map((site) => planSite(site, "withdraw", installation))))
+    .flat();
   const touched = plans.filter(({ edits }) => edits.length > 0);
   // While a harness still calls us, what it calls stays, and so do the records that a second try needs.
   const clear = !plans.some(({ refused }) => refused);
@@ -45,16 +49,26 @@ export async function planUninstall(installation: Installation, options: Uninsta
     ...purge ? configRemovals(installation) : [],
   ];
   // Windows cannot delete the program that is running.
-  const inUse = removals.filter(({ path }) => machine.os === "windows" && isInside(realPath(Deno.execPath()), path));
+  const inUse = removals.filter(({ path }) =>
+    machine.os === "windows" && isInside(realPath(Deno.execPath()), path)
+  );
   const steps = [
     ...stepsOf(plans, installation),
     ...planLedger(machine, { slots: [], superseded: covers(plans) }),
     ...removals.filter((edit) => !inUse.includes(edit)).map(toStep),
-    ...clear && [ledger.file, `${ledger.file}.nxt.lock`].some((path) => lstat(path)) ? [removeLedger(machine)] : [],
+    ...clear && [ledger.file, `${ledger.file}.nxt.lock`].some((path) => lstat(path))
+      ? [removeLedger(machine)]
+      : [],
   ];
-  const unwired = sites.filter((site) => !isLibrary(site) && touched.some((plan) => plan.site === site));
+  const unwired = sites.filter((site) =>
+    !isLibrary(site) && touched.some((plan) => plan.site === site)
+  );
   const findings = [
-    ...unwired.map(({ harness }): Finding => ({ level: "ok", subject: harness.id, message: "unwired" })),
+    ...unwired.map(({ harness }): Finding => ({
+      level: "ok",
+      subject: harness.id,
+      message: "unwired",
+    })),
     ...plans.flatMap((plan) => plan.findings),
     ...inUse.map(({ path }): Finding => ({
       level: "warn",
@@ -67,10 +81,17 @@ export async function planUninstall(installation: Installation, options: Uninsta
   return { steps, findings, tidy: () => tidy(installation, { steps, roots, purge }) };
 }
 
-async function runtimeRemovals(roots: readonly string[], current: Omit<Current, "runtime">): Promise<Edit[]> {
+async function runtimeRemovals(
+  roots: readonly string[],
+  current: Omit<Current, "runtime">,
+): Promise<Edit[]> {
   const { machine } = current.installation;
-  const stamps = childrenOf(`${machine.home}/${GONE_STAMPS}`).filter((path) => /\/gone-[\d-]+$/.test(path));
-  const caches = recordsIn("cache", current.installation).filter((path) => path !== lockFile(machine));
+  const stamps = childrenOf(`${machine.home}/${GONE_STAMPS}`).filter((path) =>
+    /\/gone-[\d-]+$/.test(path)
+  );
+  const caches = recordsIn("cache", current.installation).filter((path) =>
+    path !== lockFile(machine)
+  );
   return [
     ...await pythonShimRemovals(machine),
     ...ensureGone(...new Set([...stamps, ...caches]), ...ourLinks(current.installation)),
@@ -89,7 +110,10 @@ function configRemovals(installation: Installation): Edit[] {
 
 /** All in these folders is ours, unless variables have sent another role or the root to the same place. */
 function recordsIn(role: "cache" | "state", { machine, root }: Installation): string[] {
-  const others = [root, ...ROLES.filter((other) => other !== role).map((other) => machine.folder(other))];
+  const others = [
+    root,
+    ...ROLES.filter((other) => other !== role).map((other) => machine.folder(other)),
+  ];
   const shared = others.some((other) => isInside(realPath(other), realPath(machine.folder(role))));
   return shared ? [] : childrenOf(machine.folder(role));
 }
@@ -100,7 +124,8 @@ function childrenOf(folder: string): string[] {
 
 /** What is never removed. */
 function usersOwn(machine: Machine): [what: string, path: string][] {
-  const older = machine.pathFrom("NXTOS_SNAPSHOTS_HOME") ?? `${machine.folder("state", "git")}/snapshots`;
+  const older = machine.pathFrom("NXTOS_SNAPSHOTS_HOME") ??
+    `${machine.folder("state", "git")}/snapshots`;
   return [
     ["your hooks", userFolder(machine)],
     ["what your hooks stored", `${machine.folder("state")}/hook-data`],
@@ -116,11 +141,22 @@ function keptFindings(machine: Machine, purge: boolean): Finding[] {
   // The Python version kept its script in bin, among its snapshots.
   const counts = (path: string): boolean =>
     !path.endsWith("/snapshots/bin") && (!lstat(path)?.isDirectory || childrenOf(path).length > 0);
-  const findings = usersOwn(machine).filter(([, path]) => lstat(path)?.isFile || childrenOf(path).some(counts))
-    .map(([what, path]): Finding => ({ level: "note", subject: "kept", message: `${what} in ${path}` }));
+  const findings = usersOwn(machine).filter(([, path]) =>
+    lstat(path)?.isFile || childrenOf(path).some(counts)
+  )
+    .map(([what, path]): Finding => ({
+      level: "note",
+      subject: "kept",
+      message: `${what} in ${path}`,
+    }));
   if (purge || !lstat(configFile(machine))) return findings;
   const message = `${configFile(machine)} and the records in ${machine.folder("state")}`;
-  return [...findings, { level: "note", subject: "kept", message, fix: "--purge-config removes them" }];
+  return [...findings, {
+    level: "note",
+    subject: "kept",
+    message,
+    fix: "--purge-config removes them",
+  }];
 }
 
 function tidy(
@@ -128,7 +164,10 @@ function tidy(
   { steps, roots, purge }: { steps: readonly Step[]; roots: readonly string[]; purge: boolean },
 ): void {
   // Above these, only a folder that install made is removed.
-  const ours = [...ROLES.map((role) => machine.family(role)), dirname(`${machine.home}/${GONE_STAMPS}`)];
+  const ours = [
+    ...ROLES.map((role) => machine.family(role)),
+    dirname(`${machine.home}/${GONE_STAMPS}`),
+  ];
   const isOurs = (path: string): boolean =>
     ours.some((top) => isInside(path, top)) ||
     roots.flatMap((root) => [root, realPath(root)]).some((root) => isInside(dirname(path), root));
@@ -139,14 +178,18 @@ function tidy(
     // A run that was stopped may have emptied these.
     ...roots.flatMap(foldersOf),
     ...ROLES.map((role) => machine.folder(role)),
-    ...usersOwn(machine).map(([, path]) => path).filter((path) => isInside(path, machine.family("state")))
+    ...usersOwn(machine).map(([, path]) => path).filter((path) =>
+      isInside(path, machine.family("state"))
+    )
       .filter((path) => !lstat(path)?.isFile).flatMap((path) => [path, ...childrenOf(path)]),
   ];
   const folders = [...created, ...emptied.flatMap(chain)].filter((path) => path !== machine.home);
   removeIfEmpty(folders);
   for (const list of lists) {
     // A path that is gone may come back as the user's own.
-    const left = readText(list)!.split("\n").filter((path) => path && lstat(path)).map((path) => `${path}\n`);
+    const left = readText(list)!.split("\n").filter((path) => path && lstat(path)).map((path) =>
+      `${path}\n`
+    );
     if (purge) remove(list);
     else ensureFile(list, left.join("")).forEach((edit) => toStep(edit).run());
   }

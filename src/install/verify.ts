@@ -16,7 +16,7 @@ import {
   type Runtime,
   versionFolder,
 } from "./runtime.ts";
-import { findSites, type Site } from "./wiring/mod.ts";
+import { findSites, type HarnessInstall } from "./wiring/mod.ts";
 
 export interface Verification {
   readonly runtime?: Runtime;
@@ -33,12 +33,17 @@ export interface VerifyOptions {
 }
 
 /** Reads, starts no program and writes nothing. */
-export async function verify(installation: Installation, options: VerifyOptions): Promise<Verification> {
+export async function verify(
+  installation: Installation,
+  options: VerifyOptions,
+): Promise<Verification> {
   const { root, ledger } = installation;
   const sites = await findSites(installation);
   const runtime = currentRuntime(root);
   const skewed = runtime !== undefined && runtime.version !== options.program.version;
-  const reports = await Promise.all(sites.map((site) => checkHarness(site, installation, { skewed })));
+  const reports = await Promise.all(
+    sites.map((site) => checkHarness(site, installation, { skewed })),
+  );
   const harnesses = reports.filter((report) => report !== undefined);
   const findings: Finding[] = [
     ...await checkRuntime(installation, { ...options, runtime, sites }),
@@ -48,21 +53,39 @@ export async function verify(installation: Installation, options: VerifyOptions)
   ];
   if (harnesses.length === 0) {
     const fix = "install one and run `nxthooks install`, or name it with --harnesses";
-    findings.push({ level: "warn", subject: "harnesses", message: "none was found, so nothing is guarded", fix });
+    findings.push({
+      level: "warn",
+      subject: "harnesses",
+      message: "none was found, so nothing is guarded",
+      fix,
+    });
   }
   if (ledger.unreadable.length > 0) {
     const message = `${ledger.file}: line ${ledger.unreadable.join(", ")} cannot be read`;
-    findings.push({ level: "gap", subject: "ledger", message, fix: `delete that line, then ${REINSTALL}` });
+    findings.push({
+      level: "gap",
+      subject: "ledger",
+      message,
+      fix: `delete that line, then ${REINSTALL}`,
+    });
   }
   return { runtime, harnesses, findings };
 }
 
 async function checkRuntime(
   installation: Installation,
-  { runtime, sites, program, thorough }: VerifyOptions & { runtime?: Runtime; sites: readonly Site[] },
+  { runtime, sites, program, thorough }: VerifyOptions & {
+    runtime?: Runtime;
+    sites: readonly HarnessInstall[];
+  },
 ): Promise<Finding[]> {
   const { root } = installation;
-  const gap = (message: string): Finding => ({ level: "gap", subject: "runtime", message, fix: REINSTALL });
+  const gap = (message: string): Finding => ({
+    level: "gap",
+    subject: "runtime",
+    message,
+    fix: REINSTALL,
+  });
   if (!runtime) {
     const former = installation.ledger.live.map(rootOf).find((other) => other !== root);
     const hint = hasPythonRuntime(root)
@@ -74,24 +97,34 @@ async function checkRuntime(
   }
   const folder = versionFolder(root, runtime);
   const shims = faultyShims({ installation, sites, runtime }, program).map(({ path }) => path);
-  const damaged = [...(await damagedFiles(folder, runtime, thorough)).map((name) => `${folder}/${name}`), ...shims];
+  const damaged = [
+    ...(await damagedFiles(folder, runtime, thorough)).map((name) => `${folder}/${name}`),
+    ...shims,
+  ];
   const findings = (["missing", "altered"] as const).flatMap((state) => {
     const [first, ...others] = damaged.filter((path) => (state === "missing") === !lstat(path));
     const cause = state === "altered" && shims.includes(first!)
       ? ", or written by another version or for other NXT_* or XDG_* folders"
       : "";
-    return first ? [gap(`${first}${others.length > 0 ? ` and ${others.length} more` : ""}: ${state}${cause}`)] : [];
+    return first
+      ? [gap(`${first}${others.length > 0 ? ` and ${others.length} more` : ""}: ${state}${cause}`)]
+      : [];
   });
-  if (findings.length === 0) findings.push({ level: "ok", subject: "runtime", message: `${runtime.name} in ${root}` });
+  if (findings.length === 0) {
+    findings.push({ level: "ok", subject: "runtime", message: `${runtime.name} in ${root}` });
+  }
   return [...findings, ...await checkVersion(runtime, program)];
 }
 
 async function checkVersion(runtime: Runtime, program: Program): Promise<Finding[]> {
   const warning = (relation: string, fix: string): Finding[] => {
-    const message = `the wired runtime (${runtime.version}) is ${relation} this command (${program.version})`;
+    const message =
+      `the wired runtime (${runtime.version}) is ${relation} this command (${program.version})`;
     return [{ level: "warn", subject: "runtime", message, fix }];
   };
   if (isNewer(program.version, runtime.version)) return warning("older than", REINSTALL);
-  if (isNewer(runtime.version, program.version)) return warning("newer than", "upgrade the command, to check it fully");
+  if (isNewer(runtime.version, program.version)) {
+    return warning("newer than", "upgrade the command, to check it fully");
+  }
   return await isOtherBuild(runtime, program) ? warning("another build than", REINSTALL) : [];
 }

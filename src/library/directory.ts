@@ -22,18 +22,29 @@ const DEADLINE_SECONDS = 595;
 const REPORT_LIMIT = 256 * 1024 * 1024;
 
 /** Runs the hooks of the user's directory, built-ins included, on every event. */
-export function directoryHooks({ name = "library", command, env, fail }: DirectoryOptions = {}): HookMatchers {
+export function directoryHooks(
+  { name = "library", command, env, fail }: DirectoryOptions = {},
+): HookMatchers {
   const [program = "", ...args] = command ?? ownCommand();
   const flags = ["--harness", name, "--out", "json", "--deadline-ms", `${DEADLINE_SECONDS * 1000}`];
   const dispatch: HookCallback = (input, { event, signal }) =>
     new Promise((resolve, reject) => {
-      const payload = JSON.stringify({ cwd: process.cwd(), tool_response: input.tool_result, ...input });
-      const options = { env, signal, maxBuffer: REPORT_LIMIT, windowsHide: true };
-      const child = execFile(program, [...args, "dispatch", ...flags, event], options, (error, stdout) => {
-        const result = resultOf(stdout.trimEnd().split("\n").pop());
-        if (result) resolve(result);
-        else reject(error ?? new Error("nxthooks printed no report"));
+      const payload = JSON.stringify({
+        cwd: process.cwd(),
+        tool_response: input.tool_result,
+        ...input,
       });
+      const options = { env, signal, maxBuffer: REPORT_LIMIT, windowsHide: true };
+      const child = execFile(
+        program,
+        [...args, "dispatch", ...flags, event],
+        options,
+        (error, stdout) => {
+          const result = resultOf(stdout.trimEnd().split("\n").pop());
+          if (result) resolve(result);
+          else reject(error ?? new Error("nxthooks printed no report"));
+        },
+      );
       child.stdin?.on("error", () => {}).end(payload);
     });
   return onEveryEvent({ hooks: [dispatch], timeout: DEADLINE_SECONDS + 5, fail });
@@ -50,6 +61,8 @@ function resultOf(line: string | undefined): CallbackResult | undefined {
 }
 
 function ownCommand(): string[] {
-  const launcher = import.meta.url.startsWith("file:") ? fileURLToPath(new URL("nxthooks.js", import.meta.url)) : "";
+  const launcher = import.meta.url.startsWith("file:")
+    ? fileURLToPath(new URL("nxthooks.js", import.meta.url))
+    : "";
   return launcher && existsSync(launcher) ? [process.execPath, launcher] : ["nxthooks"];
 }

@@ -1,8 +1,15 @@
 import { HOOK_EVENT_NAMES, isGate, parseEvent } from "../core/events.ts";
 import { isObject, messageOf, textOf } from "../core/json.ts";
 import type { HookEvent } from "../core/typed/types.ts";
-import { LONGEST_TIMER_MS } from "../system/timer.ts";
-import type { CallbackInput, CallbackResult, HookCallback, HookMatcher, HookMatchers, HookOutcome } from "./types.ts";
+import { MAX_TIMER_MS } from "../system/timer.ts";
+import type {
+  CallbackInput,
+  CallbackResult,
+  HookCallback,
+  HookMatcher,
+  HookMatchers,
+  HookOutcome,
+} from "./types.ts";
 
 export interface HooksOptions {
   /** Hears of each callback that throws or runs out of time. The default is `console.warn`. */
@@ -12,7 +19,15 @@ export interface HooksOptions {
 export const HOOK_EVENTS: readonly HookEvent[] = Object.values(HOOK_EVENT_NAMES);
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
-const SUBJECT_KEYS = ["tool_name", "agent_type", "child_name", "source", "trigger", "notification_type", "reason"];
+const SUBJECT_KEYS = [
+  "tool_name",
+  "agent_type",
+  "child_name",
+  "source",
+  "trigger",
+  "notification_type",
+  "reason",
+];
 
 /** The hooks of an agent of your own. Register callbacks, and call `run` at each event. */
 export class Hooks {
@@ -27,7 +42,9 @@ export class Hooks {
   on(event: HookEvent, hook: HookCallback | HookMatcher): this {
     const given = typeof hook === "function" ? { hooks: [hook] } : hook;
     const { matcher, timeout = 0 } = given;
-    if (!(timeout >= 0)) throw new RangeError(`A timeout is a number of seconds, or 0 for none, not ${timeout}`);
+    if (!(timeout >= 0)) {
+      throw new RangeError(`A timeout is a number of seconds, or 0 for none, not ${timeout}`);
+    }
     const pattern = matcher && matcher !== "*" ? new RegExp(matcher) : undefined;
     this.#matchers.set(event, [...this.#matchersOf(event), { ...given, pattern }]);
     return this;
@@ -35,18 +52,27 @@ export class Hooks {
 
   /** Adds matchers for several events, such as the ready-made ones. */
   add(matchers: HookMatchers): this {
-    for (const [event, list] of Object.entries(matchers)) for (const one of list) this.on(event as HookEvent, one);
+    for (const [event, list] of Object.entries(matchers)) {
+      for (const one of list) this.on(event as HookEvent, one);
+    }
     return this;
   }
 
   /** Runs the event's callbacks in order. What they throw goes to `warn`. */
   async run(event: HookEvent, given: CallbackInput = {}): Promise<HookOutcome> {
-    const outcome: HookOutcome = { additionalContext: [], systemMessages: [], suppressOutput: false, stopped: false };
+    const outcome: HookOutcome = {
+      additionalContext: [],
+      systemMessages: [],
+      suppressOutput: false,
+      stopped: false,
+    };
     const subject = textOf(...SUBJECT_KEYS.map((key) => given[key]));
     for (const matcher of this.#matchersOf(event)) {
       if (matcher.pattern && subject.search(matcher.pattern) < 0) continue;
       for (const callback of matcher.hooks) {
-        const input = outcome.updatedOutput === undefined ? given : { ...given, tool_result: outcome.updatedOutput };
+        const input = outcome.updatedOutput === undefined
+          ? given
+          : { ...given, tool_result: outcome.updatedOutput };
         const result = await callWithin(callback, input, { event, timeout: matcher.timeout })
           .catch((error) => this.#afterFailure(error, event, matcher));
         absorb(outcome, result);
@@ -58,7 +84,9 @@ export class Hooks {
 
   #matchersOf(event: HookEvent): (HookMatcher & { pattern?: RegExp })[] {
     // A misspelt event would be a guard that never runs.
-    if (!HOOK_EVENTS.includes(event)) throw new TypeError(`Unknown event "${event}". Use: ${HOOK_EVENTS.join(", ")}`);
+    if (!HOOK_EVENTS.includes(event)) {
+      throw new TypeError(`Unknown event "${event}". Use: ${HOOK_EVENTS.join(", ")}`);
+    }
     return this.#matchers.get(event) ?? [];
   }
 
@@ -76,9 +104,13 @@ async function callWithin(
 ): Promise<CallbackResult> {
   const control = new AbortController();
   const { signal } = control;
-  const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+  const aborted = new Promise<never>((_, reject) =>
+    signal.addEventListener("abort", () => reject(signal.reason))
+  );
   const expire = (): void => control.abort(new Error(`timed out after ${timeout} s`));
-  const timer = timeout === 0 ? undefined : setTimeout(expire, Math.min(timeout * 1000, LONGEST_TIMER_MS));
+  const timer = timeout === 0
+    ? undefined
+    : setTimeout(expire, Math.min(timeout * 1000, MAX_TIMER_MS));
   try {
     return checked(await Promise.race([callback(input, { event, signal }), aborted]));
   } finally {
@@ -91,7 +123,9 @@ function checked(result: unknown): CallbackResult {
   if (!isObject(result)) throw new TypeError("it must return an object, or nothing");
   // The word that typed hooks use must not let a call through here.
   const decision = result.decision === "deny" ? "block" : result.decision ?? undefined;
-  if (decision === undefined || decision === "allow" || decision === "block") return { ...result, decision };
+  if (decision === undefined || decision === "allow" || decision === "block") {
+    return { ...result, decision };
+  }
   throw new TypeError(`its decision must be "allow" or "block", not ${JSON.stringify(decision)}`);
 }
 

@@ -8,7 +8,9 @@ export function onEveryEvent(matcher: HookMatcher): HookMatchers {
 /** Logs each event as a line of JSON, to stderr by default. It holds no prompt, input or output. */
 export function loggingHooks(write: (line: string) => void = console.error): HookMatchers {
   const log: HookCallback = ({ session_id, tool_name, tool_use_id }, { event }) => {
-    write(JSON.stringify({ time: new Date().toISOString(), event, session_id, tool_name, tool_use_id }));
+    write(
+      JSON.stringify({ time: new Date().toISOString(), event, session_id, tool_name, tool_use_id }),
+    );
   };
   return onEveryEvent({ hooks: [log] });
 }

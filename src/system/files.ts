@@ -1,4 +1,4 @@
-import { dirname, LONGEST_PATH } from "../core/paths.ts";
+import { dirname, MAX_PATH_LENGTH } from "../core/paths.ts";
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -26,7 +26,9 @@ function ifPresent<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {
-    if (error instanceof Deno.errors.NotFound || (error as { code?: string }).code === "ENOTDIR") return undefined;
+    if (error instanceof Deno.errors.NotFound || (error as { code?: string }).code === "ENOTDIR") {
+      return undefined;
+    }
     throw error;
   }
 }
@@ -50,7 +52,8 @@ export function lstat(path: string): Deno.FileInfo | undefined {
 
 /** In name order. Empty where the folder does not exist. */
 export function listDirectory(path: string): Deno.DirEntry[] {
-  return ifPresent(() => [...Deno.readDirSync(path)])?.sort((a, b) => a.name < b.name ? -1 : 1) ?? [];
+  return ifPresent(() => [...Deno.readDirSync(path)])?.sort((a, b) => a.name < b.name ? -1 : 1) ??
+    [];
 }
 
 /** Empty where the folder cannot be listed, for whatever reason. */
@@ -69,7 +72,7 @@ export function realPath(path: string, linksLeft = 40): string {
     return Deno.build.os === "windows" ? real.replaceAll("\\", "/") : real;
   } catch {
     const cut = path.lastIndexOf("/");
-    if (cut <= 0 || path.length > LONGEST_PATH) return path;
+    if (cut <= 0 || path.length > MAX_PATH_LENGTH) return path;
     const folder = realPath(path.slice(0, cut), linksLeft).replace(/\/$/, "");
     // A write through a dangling link lands at its target.
     const target = linksLeft > 0 ? attempt(() => Deno.readLinkSync(path)) : undefined;
@@ -97,9 +100,14 @@ export function openPrivate(path: string, options: Deno.OpenOptions): Deno.FsFil
   return ifPresent(open) ?? (makePrivateDirectory(dirname(path)), open());
 }
 
-export function writeAll(target: { writeSync(bytes: Uint8Array): number }, data: string | Uint8Array): void {
+export function writeAll(
+  target: { writeSync(bytes: Uint8Array): number },
+  data: string | Uint8Array,
+): void {
   const bytes = toBytes(data);
-  for (let written = 0; written < bytes.length;) written += target.writeSync(bytes.subarray(written));
+  for (let written = 0; written < bytes.length;) {
+    written += target.writeSync(bytes.subarray(written));
+  }
 }
 
 /** Replaces a file by rename, so a reader sees the old bytes or the new. `durable` also survives a power cut. */

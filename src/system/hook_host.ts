@@ -34,7 +34,9 @@ export function toUsersEnvironment(): Record<string, string | null> {
 }
 
 function commandFor(module: string): string[] {
-  return entryFile() ? [Deno.execPath(), "run", ...RUN_FLAGS, module] : selfCommand("script", "--bundled", module);
+  return entryFile()
+    ? [Deno.execPath(), "run", ...RUN_FLAGS, module]
+    : selfCommand("script", "--bundled", module);
 }
 
 function lineFor(request: HostRequest, mark: string): Uint8Array<ArrayBuffer> {
@@ -56,7 +58,13 @@ export class HookHost {
   constructor(readonly module: string) {
     const [program, ...args] = commandFor(module);
     const detached = Deno.build.os !== "windows";
-    this.#child = new Deno.Command(program!, { args, stdin: "piped", stdout: "piped", stderr: "null", detached })
+    this.#child = new Deno.Command(program!, {
+      args,
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "null",
+      detached,
+    })
       .spawn();
     this.#writer = this.#child.stdin.getWriter();
     this.#reader = this.#child.stdout.getReader();

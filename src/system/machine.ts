@@ -27,7 +27,11 @@ const DEFAULTS: Record<Role, string> = {
 
 export function describeMachine(os: Os, env: Environment): Machine {
   const named = (os === "windows" ? env("USERPROFILE") : undefined) || env("HOME");
-  if (!named) throw new Error(`Cannot find the home folder: set ${os === "windows" ? "USERPROFILE" : "HOME"}`);
+  if (!named) {
+    throw new Error(
+      `Cannot find the home folder: set ${os === "windows" ? "USERPROFILE" : "HOME"}`,
+    );
+  }
   const home = resolvePath(named, { os, home: "", cwd: "/" });
 
   function pathFrom(variable: string): string | undefined {
@@ -37,7 +41,8 @@ export function describeMachine(os: Os, env: Environment): Machine {
 
   function resolveFamily(role: Role): { root: string; sharedByRoles: boolean } {
     const upper = role.toUpperCase();
-    const own = pathFrom(`NXT_${upper}_HOME`) ?? (role === "state" ? pathFrom("NXTOS_STATE_HOME") : undefined);
+    const own = pathFrom(`NXT_${upper}_HOME`) ??
+      (role === "state" ? pathFrom("NXTOS_STATE_HOME") : undefined);
     const base = pathFrom(`XDG_${upper}_HOME`);
     if (own || base || os !== "windows") {
       return { root: own ?? `${base ?? `${home}/${DEFAULTS[role]}`}/nxt`, sharedByRoles: false };

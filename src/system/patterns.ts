@@ -4,7 +4,7 @@ import type { Glob } from "../core/hook.ts";
 /** V8's linear engine is slow per character, so a long text goes to the usual engine under a watchdog. */
 const LINEAR_UP_TO = 100_000;
 /** Some tens of milliseconds of backtracking. */
-const MOST_UNWATCHED_STEPS = 1e7;
+const MAX_UNWATCHED_STEPS = 1e7;
 
 const linearForms = new Map<string, RegExp | undefined>();
 
@@ -35,7 +35,12 @@ export function within<T>(timeoutMs: number, work: () => T): T {
 }
 
 /** The first match. Throws when the time runs out. */
-export function execWithin(source: string, flags: string, text: string, timeoutMs: number): RegExpExecArray | null {
+export function execWithin(
+  source: string,
+  flags: string,
+  text: string,
+  timeoutMs: number,
+): RegExpExecArray | null {
   const linear = text.length <= LINEAR_UP_TO ? linearForm(source, flags) : undefined;
   if (!linear) return within(timeoutMs, () => new RegExp(source, flags).exec(text));
   linear.lastIndex = 0;
@@ -53,5 +58,5 @@ export function globMatchesWithin(
   let steps = (count(",") + 1) ** count("{");
   for (let star = count(/\*+/); star > 0; star--) steps *= (text.length + star) / star;
   const test = (): boolean => new RegExp(regex, flags).test(text);
-  return steps <= MOST_UNWATCHED_STEPS ? test() : within(timeoutMs, test);
+  return steps <= MAX_UNWATCHED_STEPS ? test() : within(timeoutMs, test);
 }

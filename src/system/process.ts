@@ -46,14 +46,25 @@ export async function runProcess(command: readonly string[], launch: Launch = {}
   const { code, signal } = await child.status;
   release();
   const [out, err] = await Promise.all([stdout.finish(), stderr.finish()]);
-  return { code, signal, timedOut, overflowed: out.overflowed || err.overflowed, stdout: out.bytes, stderr: err.bytes };
+  return {
+    code,
+    signal,
+    timedOut,
+    overflowed: out.overflowed || err.overflowed,
+    stdout: out.bytes,
+    stderr: err.bytes,
+  };
 }
 
 /**
  * Calls `onTimeout` when the time is up, unless the result is called first. A child has a process group of its own, so
  * whoever kills us misses it. One that is slow therefore gets a keeper, which ends the group once our pipe to it closes.
  */
-export function supervise(child: Deno.ChildProcess, timeoutMs: number, onTimeout: () => void): () => void {
+export function supervise(
+  child: Deno.ChildProcess,
+  timeoutMs: number,
+  onTimeout: () => void,
+): () => void {
   if (timeoutMs <= UNKEPT_MS || Deno.build.os === "windows") return after(timeoutMs, onTimeout);
   const end = performance.now() + timeoutMs;
   let keeper: Deno.ChildProcess | undefined;
@@ -70,7 +81,10 @@ export function supervise(child: Deno.ChildProcess, timeoutMs: number, onTimeout
 }
 
 /** Starts a program that outlives us. Resolves once its input is handed over. */
-export async function startDetached(command: readonly string[], launch: Launch = {}): Promise<void> {
+export async function startDetached(
+  command: readonly string[],
+  launch: Launch = {},
+): Promise<void> {
   const child = spawn(command, launch, "null");
   // One that never reads a large input must not hold us up.
   await new Promise<void>((resume) => {
@@ -80,9 +94,14 @@ export async function startDetached(command: readonly string[], launch: Launch =
   child.unref();
 }
 
-function spawn(command: readonly string[], launch: Launch, output: "piped" | "null"): Deno.ChildProcess {
+function spawn(
+  command: readonly string[],
+  launch: Launch,
+  output: "piped" | "null",
+): Deno.ChildProcess {
   // To detach a child Deno forks, at a cost that grows with our memory. setsid does the same at a fixed cost.
-  const isRunnable = (path = ""): boolean => path.startsWith("/") && ((stat(path)?.mode ?? 0) & 0o111) !== 0;
+  const isRunnable = (path = ""): boolean =>
+    path.startsWith("/") && ((stat(path)?.mode ?? 0) & 0o111) !== 0;
   const viaSetsid = Deno.build.os === "linux" && isRunnable(command[0]) && isRunnable(SETSID);
   const [program = "", ...args] = viaSetsid ? [SETSID, ...command] : command;
   return new Deno.Command(program, {
@@ -98,16 +117,24 @@ function spawn(command: readonly string[], launch: Launch, output: "piped" | "nu
   }).spawn();
 }
 
-async function feed(child: Deno.ChildProcess, input: string | Uint8Array | undefined): Promise<void> {
+async function feed(
+  child: Deno.ChildProcess,
+  input: string | Uint8Array | undefined,
+): Promise<void> {
   if (input === undefined) return;
   const writer = child.stdin.getWriter();
   // A program is free not to read its input.
-  await Promise.allSettled([writer.write(toBytes(input) as Uint8Array<ArrayBuffer>), writer.close()]);
+  await Promise.allSettled([
+    writer.write(toBytes(input) as Uint8Array<ArrayBuffer>),
+    writer.close(),
+  ]);
 }
 
 export function killTree(child: Deno.ChildProcess): void {
   if (Deno.build.os === "windows") {
-    attempt(() => new Deno.Command("taskkill", { args: ["/pid", `${child.pid}`, "/t", "/f"] }).outputSync());
+    attempt(() =>
+      new Deno.Command("taskkill", { args: ["/pid", `${child.pid}`, "/t", "/f"] }).outputSync()
+    );
   } else {
     for (const pid of [-child.pid, ...attempt(() => descendantsOf(child.pid)) ?? []]) {
       attempt(() => Deno.kill(pid, "SIGKILL"));
@@ -118,11 +145,16 @@ export function killTree(child: Deno.ChildProcess): void {
 
 /** Some have left the group, as whatever `timeout` runs does. */
 function descendantsOf(root: number): number[] {
-  const { stdout } = new Deno.Command("/bin/ps", { args: ["-A", "-o", "pid=", "-o", "ppid="], clearEnv: true })
+  const { stdout } = new Deno.Command("/bin/ps", {
+    args: ["-A", "-o", "pid=", "-o", "ppid="],
+    clearEnv: true,
+  })
     .outputSync();
   const rows = toText(stdout).trim().split("\n").map((row) => row.trim().split(/\s+/).map(Number));
   const family = new Set([root]);
-  for (const parent of family) for (const [pid, ppid] of rows) if (ppid === parent) family.add(pid!);
+  for (const parent of family) {
+    for (const [pid, ppid] of rows) if (ppid === parent) family.add(pid!);
+  }
   return [...family].slice(1);
 }
 

@@ -1,11 +1,11 @@
-import { dirname, LONGEST_PATH, resolvePath } from "../core/paths.ts";
+import { dirname, MAX_PATH_LENGTH, resolvePath } from "../core/paths.ts";
 import { attempt, lstat, readText, realPath, stat } from "./files.ts";
 import type { Machine } from "./machine.ts";
 
 /** The git work tree around a directory, else that directory, with links resolved. */
 export function findProject(directory: string, machine: Machine): string {
   const start = realPath(resolvePath(directory, { ...machine, cwd: machine.home }));
-  for (let folder = start.slice(0, LONGEST_PATH);; folder = dirname(folder)) {
+  for (let folder = start.slice(0, MAX_PATH_LENGTH);; folder = dirname(folder)) {
     if (attempt(() => lstat(`${folder}/.git`))) return folder;
     if (dirname(folder) === folder) return start;
   }
@@ -18,12 +18,14 @@ export function currentProject(machine: Machine): string {
 
 /** Whether `tree` is another work tree of the project's repository. */
 export function isOtherWorkTree(tree: string, project: string, machine: Machine): boolean {
-  return tree !== project && attempt(() => repositoryOf(tree, machine) === repositoryOf(project, machine)) === true;
+  return tree !== project &&
+    attempt(() => repositoryOf(tree, machine) === repositoryOf(project, machine)) === true;
 }
 
 /** What all work trees of one repository have in common: its main work tree, or its git directory when that is bare. */
 export function repositoryOf(project: string, machine: Machine): string {
-  const from = (cwd: string, path: string): string => realPath(resolvePath(path.trim(), { ...machine, cwd }));
+  const from = (cwd: string, path: string): string =>
+    realPath(resolvePath(path.trim(), { ...machine, cwd }));
   const pointer = stat(`${project}/.git`)?.isFile
     ? /^gitdir: (.+)/.exec(readText(`${project}/.git`) ?? "")?.[1]
     : undefined;
@@ -33,5 +35,7 @@ export function repositoryOf(project: string, machine: Machine): string {
   // Any folder can claim to be a work tree. The repository must name it in return.
   const confirmed = from(own, readText(`${own}/gitdir`) ?? "") === `${project}/.git`;
   const shared = common && confirmed ? from(own, common) : undefined;
-  return shared && dirname(own) === `${shared}/worktrees` ? shared.replace(/\/\.git$/, "") : project;
+  return shared && dirname(own) === `${shared}/worktrees`
+    ? shared.replace(/\/\.git$/, "")
+    : project;
 }

@@ -32,7 +32,9 @@ export function entryFile(): string | undefined {
 /** The command line that starts this program again. */
 export function selfCommand(...args: string[]): string[] {
   const entry = entryFile();
-  return entry ? [Deno.execPath(), "run", ...RUN_FLAGS, entry, ...args] : [Deno.execPath(), ...args];
+  return entry
+    ? [Deno.execPath(), "run", ...RUN_FLAGS, entry, ...args]
+    : [Deno.execPath(), ...args];
 }
 
 const SET_ASIDE = "NXTHOOKS_USER_";

@@ -1,5 +1,5 @@
 /** A timer set for longer than this fires at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 let lightTimersLeft = 32;
 
@@ -8,7 +8,7 @@ let lightTimersLeft = 32;
  * quarter of a start. An abort signal costs nothing but cannot be freed early, so a long-lived process switches over.
  */
 export function after(ms: number, action: () => void): () => void {
-  const delay = Math.min(Math.max(0, Math.ceil(ms)), LONGEST_TIMER_MS);
+  const delay = Math.min(Math.max(0, Math.ceil(ms)), MAX_TIMER_MS);
   if (lightTimersLeft-- > 0) {
     const signal = AbortSignal.timeout(delay);
     signal.addEventListener("abort", action);

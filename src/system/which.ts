@@ -9,7 +9,9 @@ export function isExecutable(path: string, machine: Machine): boolean {
 /** Every copy of a program on PATH, first to last. Relative entries are skipped: they would point into a project. */
 export function* findPrograms(name: string, machine: Machine): Generator<string> {
   const windows = machine.os === "windows";
-  const endings = windows ? (machine.env("PATHEXT") ?? ".COM;.EXE;.BAT;.CMD").toLowerCase().split(";") : [""];
+  const endings = windows
+    ? (machine.env("PATHEXT") ?? ".COM;.EXE;.BAT;.CMD").toLowerCase().split(";")
+    : [""];
   for (const entry of (machine.env("PATH") ?? "").split(windows ? ";" : ":")) {
     const folder = windows ? entry.replaceAll("\\", "/").replaceAll('"', "") : entry;
     if (!/^([A-Za-z]:)?\//.test(folder)) continue;

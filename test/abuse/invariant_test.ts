@@ -13,7 +13,8 @@ import { type Circumstances, expected, type MixedHook } from "./oracle.ts";
 import { posix, withoutBuiltins } from "./support.ts";
 
 const NAMES = Object.keys(BEHAVIOURS);
-const often = (weight: number, usual, ...others) => fc.constantFrom(...Array(weight).fill(usual), ...others);
+const often = (weight: number, usual, ...others) =>
+  fc.constantFrom(...Array(weight).fill(usual), ...others);
 
 function mixesOf(names: string[]): fc.Arbitrary<MixedHook[]> {
   // Blocks hide all else, so the milder behaviours come up more often.
@@ -26,7 +27,9 @@ function mixesOf(names: string[]): fc.Arbitrary<MixedHook[]> {
     approve: fc.boolean(),
     matches: often(8, "everything", "nothing", "what was rewritten"),
   });
-  const settled = hook.filter((it) => it.behaviour !== "rewrites" || it.matches !== "what was rewritten");
+  const settled = hook.filter((it) =>
+    it.behaviour !== "rewrites" || it.matches !== "what was rewritten"
+  );
   return fc.array(settled, { minLength: 1, maxLength: 5 });
 }
 
@@ -66,14 +69,20 @@ function install(box: Sandbox, mix: MixedHook[]): void {
       ...source,
       ...own,
     };
-    return `[[hook]]\n${Object.entries(entry).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`).join("")}`;
+    return `[[hook]]\n${
+      Object.entries(entry).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`).join("")
+    }`;
   });
   box.write(`${box.hooksDirectory}/mix.toml`, entries.join(""));
   remove(`${box.machine.folder("state")}/sessions`);
 }
 
 /** Plays one event and what follows from it, and gives the decisions that the harness took. */
-async function play(box: Sandbox, mix: MixedHook[], { stage, pick, state, send }): Promise<string[]> {
+async function play(
+  box: Sandbox,
+  mix: MixedHook[],
+  { stage, pick, state, send },
+): Promise<string[]> {
   const { harness, model, events } = stage;
   const { wired, payload: given } = events[pick % events.length];
   const taken: string[] = [];
@@ -82,22 +91,37 @@ async function play(box: Sandbox, mix: MixedHook[], { stage, pick, state, send }
     const payload = JSON.parse(JSON.stringify(original).replaceAll(PROJECT, box.project));
     const call = harness.decode(payload, wired, box.machine);
     const event = state === "sound" ? call.event : wired;
-    const can = supportFor(harness, event)!.can.filter((it) => state !== "sound" || !call.cannot?.includes(it));
+    const can = supportFor(harness, event)!.can.filter((it) =>
+      state !== "sound" || !call.cannot?.includes(it)
+    );
     const hasCommand = call.tool?.uses[0].name === "Bash";
-    const { offers, ...wanted } = expected(mix, { event, can, hasCommand, payload: state, ...history });
+    const { offers, ...wanted } = expected(mix, {
+      event,
+      can,
+      hasCommand,
+      payload: state,
+      ...history,
+    });
     const effect = model.read(await send(harness.id, wired, payload), event, payload);
     const decision = ["block", "ask", "approve"].find((it) => effect[it]);
     const marksIn = (value: unknown) => JSON.stringify(value ?? "").split(MARK).length - 1;
     const rewrites = decision === "block" ? 0 : marksIn(effect.args);
     const got = { ...decision && { decision }, ...rewrites > 0 && { rewrites } };
     // A harness that cannot ask about a rewritten call falls to the safe side.
-    const offered = wanted.decision === "ask" && wanted.rewrites && decision === "block" ? wanted.rewrites : offers;
+    const offered = wanted.decision === "ask" && wanted.rewrites && decision === "block"
+      ? wanted.rewrites
+      : offers;
     assert.deepEqual(
       got,
       offered ? { decision: "block" } : wanted,
       `${harness.id} ${event} ${JSON.stringify([history, got, wanted])}`,
     );
-    if (offered) assert(effect.block.includes(Array(offered).fill(MARK).join(" ")), "the block gives the input to use");
+    if (offered) {
+      assert(
+        effect.block.includes(Array(offered).fill(MARK).join(" ")),
+        "the block gives the input to use",
+      );
+    }
     taken.push(`${harness.id} ${event} ${decision ?? "none"}`);
     return { event, decision, offers: offered };
   }
@@ -112,48 +136,70 @@ async function play(box: Sandbox, mix: MixedHook[], { stage, pick, state, send }
   return taken;
 }
 
-Deno.test("thousands of mixes of hooks and harnesses block exactly when they should", posix, async () => {
-  using box = await prepared(new Sandbox());
-  const runProcess = ([, script]: string[], { stdin }) =>
-    Promise.resolve(
-      endingOf(BEHAVIOURS[script === "-c" ? "has lost its script" : NAMES[script.split("/").pop()]], stdin),
+Deno.test(
+  "thousands of mixes of hooks and harnesses block exactly when they should",
+  posix,
+  async () => {
+    using box = await prepared(new Sandbox());
+    const runProcess = ([, script]: string[], { stdin }) =>
+      Promise.resolve(
+        endingOf(
+          BEHAVIOURS[script === "-c" ? "has lost its script" : NAMES[script.split("/").pop()]],
+          stdin,
+        ),
+      );
+    const seen = new Set<string>();
+    const property = fc.asyncProperty(
+      mixesOf(NAMES),
+      fc.nat(999),
+      often(14, "sound", "garbled", "too large"),
+      async (mix, pick, state) => {
+        install(box, mix);
+        const broken = state === "sound"
+          ? {}
+          : { payload: {}, unreadable: { why: state, pastLimit: state === "too large" } };
+        const send = async (harness, event, payload) =>
+          (await dispatch({ harness, event, payload, runProcess, ...broken }, box.machine)).reply;
+        for (const [at, stage] of STAGES.entries()) {
+          for (const taken of await play(box, mix, { stage, pick: pick + at, state, send })) {
+            seen
+              .add(taken);
+          }
+        }
+      },
     );
-  const seen = new Set<string>();
-  const property = fc.asyncProperty(
-    mixesOf(NAMES),
-    fc.nat(999),
-    often(14, "sound", "garbled", "too large"),
-    async (mix, pick, state) => {
-      install(box, mix);
-      const broken = state === "sound"
-        ? {}
-        : { payload: {}, unreadable: { why: state, pastLimit: state === "too large" } };
-      const send = async (harness, event, payload) =>
-        (await dispatch({ harness, event, payload, runProcess, ...broken }, box.machine)).reply;
-      for (const [at, stage] of STAGES.entries()) {
-        for (const taken of await play(box, mix, { stage, pick: pick + at, state, send })) seen.add(taken);
-      }
-    },
-  );
-  await fc.assert(property, { seed: 8, numRuns: 250 });
+    await fc.assert(property, { seed: 8, numRuns: 250 });
 
-  // Each harness was both stopped and let through, on every event that it can block.
-  const wanted = SUBJECTS.flatMap(({ harness }) =>
-    EVENTS.filter((event) => supportFor(harness, event)?.can.includes("block"))
-      .flatMap((event) => [`${harness.id} ${event} block`, `${harness.id} ${event} none`])
-  );
-  assert.deepEqual(wanted.filter((it) => !seen.has(it)), []);
-});
+    // Each harness was both stopped and let through, on every event that it can block.
+    const wanted = SUBJECTS.flatMap(({ harness }) =>
+      EVENTS.filter((event) => supportFor(harness, event)?.can.includes("block"))
+        .flatMap((event) => [`${harness.id} ${event} block`, `${harness.id} ${event} none`])
+    );
+    assert.deepEqual(wanted.filter((it) => !seen.has(it)), []);
+  },
+);
 
 Deno.test("so do mixes of real scripts, through the program", posix, async () => {
   using box = await prepared(new Sandbox());
   const send = (harness, event, payload) =>
-    box.run(["dispatch", "--harness", harness, "--out", "native", event], { stdin: JSON.stringify(payload) });
+    box.run(["dispatch", "--harness", harness, "--out", "native", event], {
+      stdin: JSON.stringify(payload),
+    });
   const names = NAMES.filter((name) => runsForReal(BEHAVIOURS[name]));
   const alone = names.map((
     behaviour,
-  ) => [{ behaviour, policy: "enforce", fail: "closed", order: 0, approve: true, matches: "everything" }]);
-  for (const [at, mix] of [...alone, ...await fc.sample(mixesOf(names), { seed: 8, numRuns: 16 })].entries()) {
+  ) => [{
+    behaviour,
+    policy: "enforce",
+    fail: "closed",
+    order: 0,
+    approve: true,
+    matches: "everything",
+  }]);
+  for (
+    const [at, mix] of [...alone, ...await fc.sample(mixesOf(names), { seed: 8, numRuns: 16 })]
+      .entries()
+  ) {
     install(box, mix);
     const stage = STAGES[at % STAGES.length];
     await play(box, mix, { stage, pick: at < alone.length ? 0 : at, state: "sound", send })

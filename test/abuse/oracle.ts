@@ -40,16 +40,22 @@ export function expected(mix: readonly MixedHook[], circumstances: Circumstances
   // Whatever an advise hook says is a note.
   const guards = mix.filter(({ policy }) => policy === "enforce");
   if (payload !== "sound") {
-    return isGate && guards.some(({ fail }) => fail === "closed" || payload === "too large") ? block : {};
+    return isGate && guards.some(({ fail }) => fail === "closed" || payload === "too large")
+      ? block
+      : {};
   }
 
-  const rewriters = guards.filter((it) => BEHAVIOURS[it.behaviour].means === "rewrite" && it.matches === "everything");
+  const rewriters = guards.filter((it) =>
+    BEHAVIOURS[it.behaviour].means === "rewrite" && it.matches === "everything"
+  );
   const rewrites = isGate && hasCommand && !wasOffered ? rewriters.length : 0;
   // Every guard judges the input that finally runs.
   const sees = ({ matches, behaviour }: MixedHook) =>
     matches !== "nothing" &&
-    (rewrites > 0 || wasOffered || (matches === "everything" && !BEHAVIOURS[behaviour].onceRewritten));
-  const saying = (meaning: Meaning) => guards.filter((it) => sees(it) && BEHAVIOURS[it.behaviour].means === meaning);
+    (rewrites > 0 || wasOffered ||
+      (matches === "everything" && !BEHAVIOURS[behaviour].onceRewritten));
+  const saying = (meaning: Meaning) =>
+    guards.filter((it) => sees(it) && BEHAVIOURS[it.behaviour].means === meaning);
   const says = (meaning: Meaning) => saying(meaning).length > 0;
 
   if (event === "stop" || event === "subagent_stop") {
@@ -57,10 +63,14 @@ export function expected(mix: readonly MixedHook[], circumstances: Circumstances
   }
   if (says("block")) return block;
   if (!isGate) return {};
-  if (says("halt") || says("cut") || saying("failure").some(({ fail }) => fail === "closed")) return block;
+  if (says("halt") || says("cut") || saying("failure").some(({ fail }) => fail === "closed")) {
+    return block;
+  }
   // A permission request is on its way to the user already.
   if (says("ask") && !can.includes("ask") && event !== "permission_request") return block;
-  if (rewrites > 0 && !can.includes("rewrite")) return can.includes("block") ? { ...block, offers: rewrites } : {};
+  if (rewrites > 0 && !can.includes("rewrite")) {
+    return can.includes("block") ? { ...block, offers: rewrites } : {};
+  }
   const approves = saying("allow").some(({ approve }) => approve);
   const decision = says("ask") ? "ask" : approves ? "approve" : undefined;
   return { ...decision && can.includes(decision) && { decision }, ...rewrites > 0 && { rewrites } };

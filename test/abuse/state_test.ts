@@ -43,15 +43,23 @@ Deno.test("with a full disk, guards hold and no file is spoilt", posix, async ()
   assert.equal(box.read(failures), before);
 });
 
-Deno.test("with nowhere to write, guards hold and a stop hook cannot go on for ever", posix, async () => {
-  using box = guarded(new Sandbox());
-  for (const folder of foldersOf(box)) box.write(folder, "a file is in the way");
-  await assertGuarded(box, "no state");
-  const stop = async (payload: object) => (await effectOf(box, payload, { event: "stop" })).block;
-  assert.equal(await stop({ stop_hook_active: false }), "keep going");
-  assert.equal(await stop({ stop_hook_active: true }), undefined);
-  assert.equal(await stop({}), undefined, "the harness does not say whether this is a continuation");
-});
+Deno.test(
+  "with nowhere to write, guards hold and a stop hook cannot go on for ever",
+  posix,
+  async () => {
+    using box = guarded(new Sandbox());
+    for (const folder of foldersOf(box)) box.write(folder, "a file is in the way");
+    await assertGuarded(box, "no state");
+    const stop = async (payload: object) => (await effectOf(box, payload, { event: "stop" })).block;
+    assert.equal(await stop({ stop_hook_active: false }), "keep going");
+    assert.equal(await stop({ stop_hook_active: true }), undefined);
+    assert.equal(
+      await stop({}),
+      undefined,
+      "the harness does not say whether this is a continuation",
+    );
+  },
+);
 
 /** Every value below `depth` becomes `junk`. */
 function spoil(value: unknown, depth: number, junk: unknown): unknown {
@@ -74,44 +82,73 @@ const DAMAGE = {
   "numbers at the bottom": reshaped(4, 7),
 };
 
-Deno.test("with the cache, journal, session, records and ledger damaged, guards hold", posix, async () => {
-  using box = guarded(new Home().with("claude-code"));
-  await box.install();
-  const ledger = `${box.machine.family("state")}/projections.jsonl`;
-  for (const [name, damage] of Object.entries(DAMAGE)) {
-    await effectOf(box, {}, { event: "stop" });
-    for (const file of new Set([ledger, ...foldersOf(box).flatMap(filesIn)])) box.write(file, damage(box.read(file)!));
-    await assertGuarded(box, name);
-  }
-  assert.match((await box.run(["log", "--blocked"])).stdout, /guard/);
-  assert.match(await box.gaps(), /cannot be read/);
-});
+Deno.test(
+  "with the cache, journal, session, records and ledger damaged, guards hold",
+  posix,
+  async () => {
+    using box = guarded(new Home().with("claude-code"));
+    await box.install();
+    const ledger = `${box.machine.family("state")}/projections.jsonl`;
+    for (const [name, damage] of Object.entries(DAMAGE)) {
+      await effectOf(box, {}, { event: "stop" });
+      for (const file of new Set([ledger, ...foldersOf(box).flatMap(filesIn)])) {
+        box.write(
+          file,
+          damage(box.read(file)!),
+        );
+      }
+      await assertGuarded(box, name);
+    }
+    assert.match((await box.run(["log", "--blocked"])).stdout, /guard/);
+    assert.match(await box.gaps(), /cannot be read/);
+  },
+);
 
-Deno.test("a hooks folder that can no longer be listed keeps its guards in force", posix, async () => {
-  using box = guarded(new Sandbox());
-  await assertGuarded(box, "before");
-  remove(box.hooksDirectory);
-  Deno.symlinkSync(box.hooksDirectory, box.hooksDirectory);
-  const { block, message } = await effectOf(box, bash("danger"));
-  assert.equal(block, "refused");
-  assert.match(message, /hooks\.d: cannot be read/);
-});
+Deno.test(
+  "a hooks folder that can no longer be listed keeps its guards in force",
+  posix,
+  async () => {
+    using box = guarded(new Sandbox());
+    await assertGuarded(box, "before");
+    remove(box.hooksDirectory);
+    Deno.symlinkSync(box.hooksDirectory, box.hooksDirectory);
+    const { block, message } = await effectOf(box, bash("danger"));
+    assert.equal(block, "refused");
+    assert.match(message, /hooks\.d: cannot be read/);
+  },
+);
 
-Deno.test("when the code that reads manifests is lost, the hooks that last loaded stay in force", posix, async () => {
-  using box = guarded(new Sandbox());
-  await box.exec(["cp", "-R", `${REPOSITORY}/dist/bundle`, "bundle"]);
-  const command = dispatchCommand("before_tool").map((word) => word.replace(`${REPOSITORY}/dist`, box.project));
-  const send = async () => (await box.exec(command, { stdin: JSON.stringify(bash("danger")) })).stdout;
-  await send();
-  await box.exec(["sh", "-c", "rm bundle/read-*.js"]);
-  box.hook("another", { context: "new" });
-  assert.match(await send(), /stay in force.*"deny"/);
-});
+Deno.test(
+  "when the code that reads manifests is lost, the hooks that last loaded stay in force",
+  posix,
+  async () => {
+    using box = guarded(new Sandbox());
+    await box.exec(["cp", "-R", `${REPOSITORY}/dist/bundle`, "bundle"]);
+    const command = dispatchCommand("before_tool").map((word) =>
+      word.replace(`${REPOSITORY}/dist`, box.project)
+    );
+    const send = async () =>
+      (await box.exec(command, { stdin: JSON.stringify(bash("danger")) })).stdout;
+    await send();
+    await box.exec(["sh", "-c", "rm bundle/read-*.js"]);
+    box.hook("another", { context: "new" });
+    assert.match(await send(), /stay in force.*"deny"/);
+  },
+);
 
-Deno.test("a fault of ours after a guard has refused does not undo the refusal", posix, async () => {
-  using box = guarded(new Sandbox());
-  const env = (name: string) => name === "NXTHOOKS_CONTEXT_MAX_CHARS" ? assert.fail("a fault") : box.env[name];
-  const request = { harness: "claude-code", event: "before_tool", payload: { cwd: box.project, ...bash("danger") } };
-  const { verdict, fault } = await dispatch(request, { ...box.machine, env });
-  assert.deepEqual([fault, verdict.decision, verdict.reason], ["a fault", "block", "refused"]);
-});
+Deno.test(
+  "a fault of ours after a guard has refused does not undo the refusal",
+  posix,
+  async () => {
+    using box = guarded(new Sandbox());
+    const env = (name: string) =>
+      name === "NXTHOOKS_CONTEXT_MAX_CHARS" ? assert.fail("a fault") : box.env[name];
+    const request = {
+      harness: "claude-code",
+      event: "before_tool",
+      payload: { cwd: box.project, ...bash("danger") },
+    };
+    const { verdict, fault } = await dispatch(request, { ...box.machine, env });
+    assert.deepEqual([fault, verdict.decision, verdict.reason], ["a fault", "block", "refused"]);
+  },
+);

@@ -10,7 +10,9 @@ export const posix = { ignore: Deno.build.os === "windows" };
 export async function withoutBuiltins(box: Sandbox): Promise<void> {
   const { hooks } = await loadDirectory(box.machine);
   const builtins = hooks.filter(({ tier }) => tier === "builtin");
-  box.config(builtins.map(({ name }) => `[hooks.${JSON.stringify(name)}]\nenabled = false\n`).join(""));
+  box.config(
+    builtins.map(({ name }) => `[hooks.${JSON.stringify(name)}]\nenabled = false\n`).join(""),
+  );
 }
 
 const MEASURE = `import os, resource, subprocess, sys
@@ -20,7 +22,7 @@ print(used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == 
 sys.exit(code)`;
 
 /** Far above what is usual, and far below what quadratic work takes. Processor time does not grow with the load. */
-const MOST_SECONDS = 15;
+const MAX_SECONDS = 15;
 
 /** What Claude Code does about one event, which must be answered within the caps. `before` is a shell command. */
 export async function effectOf(
@@ -35,7 +37,7 @@ export async function effectOf(
   const reply = await box.exec(["python3", "-c", MEASURE, ...command], { stdin });
   assert.equal(reply.code, 0, reply.stderr);
   const [seconds, megabytes] = reply.stderr.trim().split("\n").pop()!.split(" ").map(Number);
-  assert(seconds < MOST_SECONDS && megabytes < mostMb, `it took ${seconds} s and ${megabytes} MB`);
+  assert(seconds < MAX_SECONDS && megabytes < mostMb, `it took ${seconds} s and ${megabytes} MB`);
   return claudeCode.read(reply, event, payload);
 }
 
@@ -47,8 +49,16 @@ export function dispatchCommand(event: string): string[] {
 export async function startDispatch(box: Sandbox, payload: object): Promise<Deno.ChildProcess> {
   const [program, ...args] = dispatchCommand("before_tool");
   const pipes = { stdin: "piped", stdout: "null", stderr: "null" } as const;
-  const child = new Deno.Command(program, { args, cwd: box.project, env: box.env, clearEnv: true, ...pipes }).spawn();
-  await ReadableStream.from([toBytes(JSON.stringify({ session_id: "s1", cwd: box.project, ...payload }))]).pipeTo(
+  const child = new Deno.Command(program, {
+    args,
+    cwd: box.project,
+    env: box.env,
+    clearEnv: true,
+    ...pipes,
+  }).spawn();
+  await ReadableStream.from([
+    toBytes(JSON.stringify({ session_id: "s1", cwd: box.project, ...payload })),
+  ]).pipeTo(
     child.stdin,
   );
   return child;

@@ -4,7 +4,18 @@ import { bash, write } from "../support/sandbox.ts";
 import { fillProject, floor, newBox } from "./homes.ts";
 import { against, interleave, printTable } from "./timing.ts";
 
-const HARNESSES = ["claude", "codex", "gemini", "copilot", "qwen", "droid", "opencode", "hermes", "cursor", "muse"];
+const HARNESSES = [
+  "claude",
+  "codex",
+  "gemini",
+  "copilot",
+  "qwen",
+  "droid",
+  "opencode",
+  "hermes",
+  "cursor",
+  "muse",
+];
 
 const COMMANDS: [line: string, prints: RegExp, goalMs?: number][] = [
   ["--version", /^\d/],
@@ -37,7 +48,10 @@ async function busyHome() {
   for (const name of HARNESSES) box.write(`${box.bin}/${name}`, "#!/bin/sh\n", 0o755);
   await fillProject(box, 1000);
   box.write("package.json", "{}\n");
-  box.write(".nxt/hooks.d/team.toml", '[[hook]]\nname = "team"\nevents = ["stop"]\ncontext = "hello"\n');
+  box.write(
+    ".nxt/hooks.d/team.toml",
+    '[[hook]]\nname = "team"\nevents = ["stop"]\ncontext = "hello"\n',
+  );
   box.hook("guard", { script: "true" });
   const started = performance.now();
   assert.equal((await box.run(["install", "--approve"])).code, 0);

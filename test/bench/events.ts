@@ -31,25 +31,33 @@ const TYPED =
   `export default { event: "PreToolUse", run: ({ toolInput }) => ({ additionalContext: "typed saw " + toolInput.command }) };`;
 const shHook = (box: Sandbox) => box.hook("guard", { script: "read -r payload; echo CTX: seen" });
 const manyHooks = (count: number) => (box: Sandbox) => {
-  for (let at = 0; at < count; at++) box.hook(`h${at}`, { script: "exit 2", matchers: [`mcp__tool${at}__*`] });
+  for (let at = 0; at < count; at++) {
+    box.hook(`h${at}`, { script: "exit 2", matchers: [`mcp__tool${at}__*`] });
+  }
 };
 const oneManifest = (count: number) => (box: Sandbox) => {
   manyHooks(count)(box);
-  const files = listDirectory(box.hooksDirectory).map(({ name }) => `${box.hooksDirectory}/${name}`);
+  const files = listDirectory(box.hooksDirectory).map(({ name }) =>
+    `${box.hooksDirectory}/${name}`
+  );
   box.write(`${box.hooksDirectory}/all.toml`, files.map(readText).join(""));
   files.forEach(remove);
 };
 /** Puts a script in the place of the dispatcher, to show what no dispatcher could save. */
 const onlyScript = (code = "") => (box: Sandbox) => {
   const versions = `${box.machine.folder("data")}/versions`;
-  box.write(`${versions}/${listDirectory(versions)[0].name}/bundle/main.js`, `${code}Deno.exit(0);`);
+  box.write(
+    `${versions}/${listDirectory(versions)[0].name}/bundle/main.js`,
+    `${code}Deno.exit(0);`,
+  );
 };
 const starting = (program: string, args: string) =>
   `const pipes = { stdin: "piped", stdout: "piped" };
   const child = new Deno.Command(${program}, { args: ${args}, ...pipes }).spawn();
   await Promise.all([child.stdin.close(), child.stdout.getReader().read()]);`;
 const STARTS_SH = starting('"/bin/sh"', '["-c", "echo"]');
-const STARTS_DENO = `if (Deno.args.length === 0) Deno.exit(Deno.stdout.writeSync(new Uint8Array(1)));
+const STARTS_DENO =
+  `if (Deno.args.length === 0) Deno.exit(Deno.stdout.writeSync(new Uint8Array(1)));
   ${starting("Deno.execPath()", `["run", ...${JSON.stringify(RUN_FLAGS)}, import.meta.filename]`)}`;
 const writeOf = (bytes: number) => write("out.ts", SOURCE.repeat(Math.ceil(bytes / SOURCE.length)));
 const patchOf = (files: number) => ({
@@ -118,7 +126,9 @@ export const USUAL: Case[] = [
     goal: 4,
     plusMs: 100,
     arrange: (box) =>
-      [..."0123456789"].forEach((digit) => box.hook(`h${digit}`, { script: `sleep 0.1; echo CTX: ${digit}` })),
+      [..."0123456789"].forEach((digit) =>
+        box.hook(`h${digit}`, { script: `sleep 0.1; echo CTX: ${digit}` })
+      ),
     prints: /8\\n\\n9/,
     python: /9/,
   },
@@ -127,9 +137,27 @@ export const USUAL: Case[] = [
 export const LARGE: Case[] = [
   { name: "No hook" },
   { name: "50 idle hooks, a file each", arrange: manyHooks(50), python: true },
-  { name: "500 idle hooks, a file each", goal: 0.5, added: true, arrange: manyHooks(500), python: true },
-  { name: "500 idle hooks in one file", goal: 0.5, added: true, arrange: oneManifest(500), python: true },
-  { name: "A 1 MB write, scanned", memory: 23, builtins: ["secret-scan"], call: writeOf(1e6), python: true },
+  {
+    name: "500 idle hooks, a file each",
+    goal: 0.5,
+    added: true,
+    arrange: manyHooks(500),
+    python: true,
+  },
+  {
+    name: "500 idle hooks in one file",
+    goal: 0.5,
+    added: true,
+    arrange: oneManifest(500),
+    python: true,
+  },
+  {
+    name: "A 1 MB write, scanned",
+    memory: 23,
+    builtins: ["secret-scan"],
+    call: writeOf(1e6),
+    python: true,
+  },
   { name: "A 10 MB write, scanned", memory: 95, builtins: ["secret-scan"], call: writeOf(1e7) },
   {
     name: "A 10 MB write, one sh hook",
@@ -150,7 +178,16 @@ export const LARGE: Case[] = [
 ];
 
 async function subjectsOf(each: Case): Promise<Record<string, Subject>> {
-  const { name, arrange, builtins, harness, call = bash("git status"), prints = SILENT, python, event } = each;
+  const {
+    name,
+    arrange,
+    builtins,
+    harness,
+    call = bash("git status"),
+    prints = SILENT,
+    python,
+    event,
+  } = each;
   async function through(box: Sandbox, expected: RegExp) {
     await arrange?.(box);
     const changes = box.exists("src") ? box.path("src/m1/f50.txt") : undefined;
@@ -159,7 +196,12 @@ async function subjectsOf(each: Case): Promise<Record<string, Subject>> {
   return {
     [name]: await through(await ourHome(builtins, harness), prints),
     ...python &&
-      { [`${name} python`]: await through(await pythonHome(builtins, harness), python === true ? SILENT : python) },
+      {
+        [`${name} python`]: await through(
+          await pythonHome(builtins, harness),
+          python === true ? SILENT : python,
+        ),
+      },
     ...each.safetyNet && { [`${name} net`]: safetyNet(call, each.safetyNet) },
   };
 }
@@ -171,7 +213,8 @@ export async function benchEvents(title: string, cases: readonly Case[], rounds:
   const rows = cases.map(({ name, goal, plusMs = 0, added, memory = 15 }) => {
     const { ms, mb } = figures[name];
     const floors = (ms - (added ? figures["No hook"].ms : plusMs)) / figures.floor.ms;
-    const peer = (other?: Figure) => other ? `${other.ms.toFixed(0)} ms, ${(other.ms / ms).toFixed(1)}x` : "";
+    const peer = (other?: Figure) =>
+      other ? `${other.ms.toFixed(0)} ms, ${(other.ms / ms).toFixed(1)}x` : "";
     const extra = mb - figures.floor.mb;
     return [
       name,

@@ -11,7 +11,14 @@ const boxes: Sandbox[] = [];
 
 export async function installSafetyNet() {
   if (stat(`${SAFETY_NET}/node_modules`)) return;
-  const args = ["install", "--prefix", SAFETY_NET, "--no-audit", "--no-fund", "cc-safety-net@2.4.5"];
+  const args = [
+    "install",
+    "--prefix",
+    SAFETY_NET,
+    "--no-audit",
+    "--no-fund",
+    "cc-safety-net@2.4.5",
+  ];
   assert((await new Deno.Command("npm", { args }).spawn().status).success);
 }
 
@@ -29,7 +36,9 @@ export async function ourHome(builtins: readonly string[] = [], harness = "claud
   box.env.PATH += `:${CACHE}/venv/bin`;
   assert.equal((await box.run(["install", "--approve", "--harnesses", harness])).code, 0);
   box.config(
-    BUILTINS.filter((name) => !builtins.includes(name)).map((name) => `[hooks.${name}]\nenabled = false\n`).join(""),
+    BUILTINS.filter((name) => !builtins.includes(name)).map((name) =>
+      `[hooks.${name}]\nenabled = false\n`
+    ).join(""),
   );
   return box;
 }
@@ -58,7 +67,9 @@ export function payloadOf(box: Sandbox, call: object, event = "PreToolUse") {
 }
 
 export function wired(box: Sandbox, call: object, prints: RegExp, event = "PreToolUse"): Subject {
-  const { hooks } = JSON.parse(box.read("~/.claude/settings.json") ?? box.read("~/.codex/hooks.json")!);
+  const { hooks } = JSON.parse(
+    box.read("~/.claude/settings.json") ?? box.read("~/.codex/hooks.json")!,
+  );
   const { DENO_DIR: _, ...env } = box.env;
   return {
     command: ["/bin/sh", "-c", hooks[event][0].hooks[0].command],
@@ -89,8 +100,21 @@ export function floor(): Subject {
 
 /** A committed repository of small source files, fifty to a folder. */
 export async function fillProject(box: Sandbox, files: number) {
-  for (let at = 0; at < files; at++) box.write(`src/m${Math.floor(at / 50)}/f${at}.txt`, `line ${at}\n`.repeat(100));
+  for (let at = 0; at < files; at++) {
+    box.write(`src/m${Math.floor(at / 50)}/f${at}.txt`, `line ${at}\n`.repeat(100));
+  }
   const git = (...args: string[]) =>
-    box.exec(["git", "-c", "user.name=b", "-c", "user.email=b@example.com", "-c", "gc.auto=0", ...args]);
-  for (const args of [["init"], ["add", "."], ["commit", "-qm", "start"]]) assert.equal((await git(...args)).code, 0);
+    box.exec([
+      "git",
+      "-c",
+      "user.name=b",
+      "-c",
+      "user.email=b@example.com",
+      "-c",
+      "gc.auto=0",
+      ...args,
+    ]);
+  for (const args of [["init"], ["add", "."], ["commit", "-qm", "start"]]) {
+    assert.equal((await git(...args)).code, 0);
+  }
 }

@@ -16,7 +16,12 @@ export async function benchLint(rounds: number) {
   const { args } = LINTERS.find(({ name }) => name === "ruff");
   const figures = await interleave({
     floor: floor(),
-    ruff: { command: [`${VENV}/bin/ruff`, ...args, "app.py"], cwd: box.project, env: box.env, prints: /F821/ },
+    ruff: {
+      command: [`${VENV}/bin/ruff`, ...args, "app.py"],
+      cwd: box.project,
+      env: box.env,
+      prints: /F821/,
+    },
     off: wired(await ourHome(), bash("make test"), /^$/, "PostToolUse"),
     nothing: wired(box, bash("make test"), /^$/, "PostToolUse"),
     before: wired(box, { ...change, session_id: "other-ROUND" }, /^$/),
@@ -28,13 +33,16 @@ export async function benchLint(rounds: number) {
     const total = `${floors.toFixed(2)}${linterMs ? " + ruff" : ""}`;
     return [name, `${ms.toFixed(1)} ms`, total, linterMs ? against(floors <= GOAL, `${GOAL}`) : ""];
   }
-  printTable(`Lint. Floor: ${figures.floor.ms.toFixed(1)} ms; ruff: ${figures.ruff.ms.toFixed(1)} ms.`, [
-    ["Case", "Median", "Floors", "Goal"],
-    row("nxtlint off", figures.off),
-    row("A call with no file to lint", figures.nothing),
-    row("Before a turn's first change to a Python file", figures.before, figures.ruff.ms),
-    row("After a change to a Python file", figures.after, figures.ruff.ms),
-  ]);
+  printTable(
+    `Lint. Floor: ${figures.floor.ms.toFixed(1)} ms; ruff: ${figures.ruff.ms.toFixed(1)} ms.`,
+    [
+      ["Case", "Median", "Floors", "Goal"],
+      row("nxtlint off", figures.off),
+      row("A call with no file to lint", figures.nothing),
+      row("Before a turn's first change to a Python file", figures.before, figures.ruff.ms),
+      row("After a change to a Python file", figures.after, figures.ruff.ms),
+    ],
+  );
 }
 
 if (import.meta.main) await benchLint(45).finally(removeBoxes);

@@ -12,7 +12,8 @@ import { benchSnapshots } from "./snapshots.ts";
 
 const PARTS: Record<string, (rounds: number) => Promise<unknown>> = {
   events: (rounds) => benchEvents("One event", USUAL.filter(wanted), rounds),
-  large: (rounds) => benchEvents("Ten times the usual size", LARGE.filter(wanted), Math.ceil(rounds / 3)),
+  large: (rounds) =>
+    benchEvents("Ten times the usual size", LARGE.filter(wanted), Math.ceil(rounds / 3)),
   plugins: benchPlugins,
   snapshots: (rounds) => benchSnapshots(Math.ceil(rounds / 3)),
   lint: benchLint,

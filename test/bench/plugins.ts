@@ -7,7 +7,15 @@ import { against, interleave, printTable } from "./timing.ts";
 export async function benchPlugins(rounds: number) {
   const box = await pythonHome();
   const runner = `${box.machine.folder("data")}/lib/run_nxthooks.py`;
-  const command = [`${PYTHON_NXTHOOKS}/bin/python`, runner, "dispatch", "--harness", "pi", "--out", "json"];
+  const command = [
+    `${PYTHON_NXTHOOKS}/bin/python`,
+    runner,
+    "dispatch",
+    "--harness",
+    "pi",
+    "--out",
+    "json",
+  ];
   const stdin = JSON.stringify({
     event: "before_tool",
     cwd: box.project,
@@ -31,7 +39,8 @@ export async function benchPlugins(rounds: number) {
     goal ? against(medianMs <= goal, `${goal.toFixed(1)} ms`) : "",
     beside,
   ];
-  const ratio = ({ medianMs }) => `${python.ms.toFixed(0)} ms, ${(python.ms / medianMs).toFixed(0)}x`;
+  const ratio = ({ medianMs }) =>
+    `${python.ms.toFixed(0)} ms, ${(python.ms / medianMs).toFixed(0)}x`;
   printTable("Resident, timed inside the plugin's client.", [
     ["Case", "Median", "p95", "Goal", "Python NxtHooks"],
     row("No hook", times.noHook, 1, ratio(times.noHook)),

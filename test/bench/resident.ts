@@ -33,7 +33,15 @@ async function installed({ builtins }: { builtins: boolean }): Promise<Sandbox> 
 
 async function probe(box: Sandbox, job: object) {
   const script = `${import.meta.dirname}/resident_probe.ts`;
-  const command = [Deno.execPath(), "run", "-A", "--no-config", "--no-lock", script, JSON.stringify(job)];
+  const command = [
+    Deno.execPath(),
+    "run",
+    "-A",
+    "--no-config",
+    "--no-lock",
+    script,
+    JSON.stringify(job),
+  ];
   const { code, stdout, stderr } = await box.exec(command, { timeoutMs: 900_000 });
   if (code !== 0) throw new Error(`The probe failed:\n${stderr}`);
   return JSON.parse(stdout);
@@ -44,14 +52,20 @@ type Case = "noHook" | "rule" | "shHook" | "bareSpawn" | "typedHook" | "builtins
 /** `builtins` is a shell call with the default hooks on. In every other case they are off. */
 export async function residentRoundTrips(rounds = 1000): Promise<Record<Case, Timing>> {
   using box = await installed({ builtins: false });
-  const quick = await probe(box, { rounds, cases: { noHook: ["echo hello"], rule: ["rule", "by-rule"] } });
+  const quick = await probe(box, {
+    rounds,
+    cases: { noHook: ["echo hello"], rule: ["rule", "by-rule"] },
+  });
 
   box.hook("sh", { commands: ["^sh"], script: "echo by-script >&2; exit 2" });
   const spawning = { shHook: ["sh", "by-script"], bareSpawn: box.path("~/scripts/sh.sh") };
   const scripts = await probe(box, { rounds: rounds / 4, cases: spawning });
 
   box.write(`${box.hooksDirectory}/typed.hook.ts`, TYPED);
-  const typed = await probe(box, { rounds: rounds / 10, cases: { typedHook: ["typed", "by-typed"] } });
+  const typed = await probe(box, {
+    rounds: rounds / 10,
+    cases: { typedHook: ["typed", "by-typed"] },
+  });
 
   using usual = await installed({ builtins: true });
   const builtins = await probe(usual, { rounds: rounds / 4, cases: { builtins: ["echo hello"] } });

@@ -3,7 +3,12 @@ import type { Client as PluginClient } from "../../shims/plugins/client.ts";
 
 const { Client } = await import(`${Deno.env.get("HOME")}/.pi/agent/extensions/nxthooks/client.ts`);
 const client: PluginClient = new Client("pi");
-const payload = (command: string) => ({ session_id: "s1", cwd: Deno.cwd(), toolName: "bash", input: { command } });
+const payload = (command: string) => ({
+  session_id: "s1",
+  cwd: Deno.cwd(),
+  toolName: "bash",
+  input: { command },
+});
 
 /** A hook's answer is checked every time, so that a fast failure cannot pass for speed. */
 async function ask(command: string, expected = "") {
@@ -13,8 +18,15 @@ async function ask(command: string, expected = "") {
 }
 
 async function spawnBare(script: string) {
-  const child = new Deno.Command("bash", { args: [script], stdin: "piped", stdout: "piped", stderr: "piped" }).spawn();
-  const input = new Blob([JSON.stringify(payload("sh"))]).stream().pipeTo(child.stdin).catch(() => {});
+  const child = new Deno.Command("bash", {
+    args: [script],
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  const input = new Blob([JSON.stringify(payload("sh"))]).stream().pipeTo(child.stdin).catch(
+    () => {},
+  );
   await Promise.all([child.output(), input]);
 }
 
@@ -45,7 +57,11 @@ async function weigh(events: number) {
   for (let sent = 1; sent <= events; sent++) {
     await (sent % 2 ? ask(`echo ${sent}`) : ask(`rule ${sent}`, "by-rule"));
     if (sent % (events / 10) !== 0) continue;
-    samples.push({ events: sent, serverMiB: residentMiB(server), clientMiB: residentMiB(Deno.pid) });
+    samples.push({
+      events: sent,
+      serverMiB: residentMiB(server),
+      clientMiB: residentMiB(Deno.pid),
+    });
   }
   return samples;
 }

@@ -25,15 +25,30 @@ async function output(command: string[], launch = {}) {
 export async function independentKinds() {
   const program = `${DOWNLOADS}/kingfisher/bin/kingfisher`;
   if (!stat(program)) {
-    await output(["python3", "-m", "pip", "install", "-q", "--no-deps", "-t", DOWNLOADS, EXAMPLES_FROM]);
+    await output([
+      "python3",
+      "-m",
+      "pip",
+      "install",
+      "-q",
+      "--no-deps",
+      "-t",
+      DOWNLOADS,
+      EXAMPLES_FROM,
+    ]);
   }
-  const listing = await output([program, "rules", "list", "--format", "json", "--no-update-check"], {
-    clearEnv: true,
-    env: { HOME: DOWNLOADS },
-  });
+  const listing = await output(
+    [program, "rules", "list", "--format", "json", "--no-update-check"],
+    {
+      clearEnv: true,
+      env: { HOME: DOWNLOADS },
+    },
+  );
   const rules: { id: string; examples: string[]; visible: boolean }[] = JSON.parse(listing);
   return await Promise.all(
-    rules.filter(({ visible, examples }) => visible && examples.length > 0).map(async ({ id, examples }) => ({
+    rules.filter(({ visible, examples }) => visible && examples.length > 0).map(async (
+      { id, examples },
+    ) => ({
       id,
       examples,
       // Split by vendor, so that what was learnt from one half says nothing about a vendor in the other.
@@ -45,7 +60,9 @@ export async function independentKinds() {
 export async function measureRecall() {
   const kinds = await independentKinds();
   const score = (some: typeof kinds) => {
-    const found = some.map(({ examples }) => examples.map((example) => findSecrets(example).length > 0));
+    const found = some.map(({ examples }) =>
+      examples.map((example) => findSecrets(example).length > 0)
+    );
     const share = (flags: boolean[]) => flags.filter(Boolean).length / flags.length;
     return {
       kinds: some.length,
@@ -56,9 +73,15 @@ export async function measureRecall() {
     };
   };
   const untyped = (some: typeof kinds) =>
-    some.map((kind) => ({ ...kind, examples: kind.examples.filter((example) => !TYPED.test(example)) }))
+    some.map((kind) => ({
+      ...kind,
+      examples: kind.examples.filter((example) => !TYPED.test(example)),
+    }))
       .filter(({ examples }) => examples.length > 0);
-  const [heldOut, development] = [kinds.filter((kind) => kind.heldOut), kinds.filter((kind) => !kind.heldOut)];
+  const [heldOut, development] = [
+    kinds.filter((kind) => kind.heldOut),
+    kinds.filter((kind) => !kind.heldOut),
+  ];
   return {
     source: EXAMPLES_FROM,
     heldOut: score(heldOut),
@@ -87,7 +110,9 @@ export function measureAlarms(folder: string, skipped: string[] = []) {
     elapsed += performance.now() - started;
     files++;
     size += text.length;
-    for (const { kind, line, column } of locate(text, found)) findings.push({ path, line, column, kind });
+    for (const { kind, line, column } of locate(text, found)) {
+      findings.push({ path, line, column, kind });
+    }
   }
   const filesFlagged = new Set(findings.map(({ path }) => path)).size;
   return {
@@ -109,13 +134,18 @@ export function measureHostile() {
     return performance.now() - started;
   };
   return Object.entries(hostileTexts).map(([name, make]) => {
-    const [small, large] = [Math.min(time(make(MEGABYTE)), time(make(MEGABYTE))), time(make(10 * MEGABYTE))];
+    const [small, large] = [
+      Math.min(time(make(MEGABYTE)), time(make(MEGABYTE))),
+      time(make(10 * MEGABYTE)),
+    ];
     return { name, megabytesPerSecond: 10_000 / large, growth: large / small / 10 };
   });
 }
 
 export async function benchSecrets({ nodeModules }: { nodeModules?: string } = {}) {
-  const library = (await output(["python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"])).trim();
+  const library =
+    (await output(["python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"]))
+      .trim();
   const figures = {
     recall: await measureRecall(),
     python: measureAlarms(library, ["site-packages", "dist-packages", "__pycache__"]),
@@ -125,7 +155,11 @@ export async function benchSecrets({ nodeModules }: { nodeModules?: string } = {
   const { source, ...halves } = figures.recall;
   console.log(`Recall on the examples of ${source}`);
   console.table(halves);
-  for (const { findings, ...summary } of [figures.python, figures.nodeModules].filter((each) => each !== undefined)) {
+  for (
+    const { findings, ...summary } of [figures.python, figures.nodeModules].filter((each) =>
+      each !== undefined
+    )
+  ) {
     console.log(summary);
     const first = new Map(findings.toReversed().map((finding) => [finding.path, finding]));
     for (const { path, line, kind } of first.values()) {

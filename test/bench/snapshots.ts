@@ -17,7 +17,8 @@ const GOAL_STATUSES = 1.5;
 const CONTENT = "export const answer = 42;\n".repeat(200);
 
 const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
-const linesOf = (box: Sandbox) => readLog(locateStore(box.project, box.machine, declaration.settings.parse({})));
+const linesOf = (box: Sandbox) =>
+  readLog(locateStore(box.project, box.machine, declaration.settings.parse({})));
 
 /** A committed project whose session has begun, so that its first snapshot is done. */
 export async function snapshottedProject(files: number) {
@@ -42,36 +43,58 @@ function atOnce(box: Sandbox, subjects: Subject[]): Subject {
     Deno.writeTextFileSync(input, stdin);
     return `${command.map(quoteForShell).join(" ")} < ${quoteForShell(input)} &`;
   });
-  return { ...subjects[0], command: ["/bin/sh", "-c", `${jobs.join("\n")}\nwait`], stdin: undefined };
+  return {
+    ...subjects[0],
+    command: ["/bin/sh", "-c", `${jobs.join("\n")}\nwait`],
+    stdin: undefined,
+  };
 }
 
 /** With four agents, the floor and `git status` run four at once too. A file changes before every run. */
-export async function benchSnapshots(rounds: number, dispatch: Dispatch = (box, call) => wired(box, call, /^$/)) {
+export async function benchSnapshots(
+  rounds: number,
+  dispatch: Dispatch = (box, call) => wired(box, call, /^$/),
+) {
   const rows = [];
   for (const files of SIZES) {
     const box = await snapshottedProject(files);
-    const status = { command: ["git", "status", "--short"], cwd: box.project, env: box.env, prints: /^( M .*\n)*$/ };
+    const status = {
+      command: ["git", "status", "--short"],
+      cwd: box.project,
+      env: box.env,
+      prints: /^( M .*\n)*$/,
+    };
     const changes = box.path("src/m1/f50.txt");
     for (const agents of [1, 4]) {
-      const many = (make: (at: number) => Subject) => atOnce(box, Array.from({ length: agents }, (_, at) => make(at)));
+      const many = (make: (at: number) => Subject) =>
+        atOnce(box, Array.from({ length: agents }, (_, at) => make(at)));
       const earlier = linesOf(box).length;
       const figures = await interleave({
         floor: many(floor),
         status: { ...many(() => status), changes },
         write: {
-          ...many((at) => dispatch(box, { ...write(`src/m0/f${at}.txt`, CONTENT), session_id: `a${at}` })),
+          ...many((at) =>
+            dispatch(box, { ...write(`src/m0/f${at}.txt`, CONTENT), session_id: `a${at}` })
+          ),
           changes,
         },
       }, rounds);
       const taken: Line[] = linesOf(box).slice(earlier);
-      assert.ok(taken.length >= rounds * agents && taken.every(({ state, partial }) => state && !partial));
+      assert.ok(
+        taken.length >= rounds * agents && taken.every(({ state, partial }) => state && !partial),
+      );
       const large = files > SIZES[0];
-      const allowed = GOAL_FLOORS * figures.floor.ms + (large ? GOAL_STATUSES * figures.status.ms : 0);
+      const allowed = GOAL_FLOORS * figures.floor.ms +
+        (large ? GOAL_STATUSES * figures.status.ms : 0);
       rows.push([
-        `${files.toLocaleString("en")} files, ${agents === 1 ? "one agent" : "four agents at once"}`,
+        `${files.toLocaleString("en")} files, ${
+          agents === 1 ? "one agent" : "four agents at once"
+        }`,
         ...[figures.write, figures.floor, figures.status].map(({ ms }) => `${ms.toFixed(1)} ms`),
         (figures.write.ms / figures.floor.ms).toFixed(2),
-        large || agents === 1 ? against(figures.write.ms <= allowed, `${allowed.toFixed(1)} ms`) : "",
+        large || agents === 1
+          ? against(figures.write.ms <= allowed, `${allowed.toFixed(1)} ms`)
+          : "",
       ]);
     }
   }

@@ -20,7 +20,12 @@ def run(subject, round_number):
     pipe = subprocess.PIPE
     started = time.perf_counter()
     child = subprocess.Popen(
-        subject["command"], cwd=subject["cwd"], env=subject["env"], stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT
+        subject["command"],
+        cwd=subject["cwd"],
+        env=subject["env"],
+        stdin=pipe,
+        stdout=pipe,
+        stderr=subprocess.STDOUT,
     )
     try:
         with open(subject["stdin"], "rb") as payload:
@@ -34,7 +39,11 @@ def run(subject, round_number):
     elapsed = time.perf_counter() - started
     child.returncode = status
     kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return {"ms": elapsed * 1000, "mb": kilobytes / 1024, "output": output[:2000].decode(errors="replace")}
+    return {
+        "ms": elapsed * 1000,
+        "mb": kilobytes / 1024,
+        "output": output[:2000].decode(errors="replace"),
+    }
 
 
 plan = json.load(sys.stdin)

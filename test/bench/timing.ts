@@ -25,26 +25,46 @@ export function median(values: readonly number[]) {
 }
 
 /** Median time and peak memory of each subject. All take turns, in a new order each round. */
-export async function interleave(subjects: Record<string, Subject>, rounds: number): Promise<Record<string, Figure>> {
+export async function interleave(
+  subjects: Record<string, Subject>,
+  rounds: number,
+): Promise<Record<string, Figure>> {
   using box = new Sandbox();
-  const planned = Object.values(subjects).map((each, at) => ({ ...each, stdin: box.write(`${at}`, each.stdin ?? "") }));
+  const planned = Object.values(subjects).map((each, at) => ({
+    ...each,
+    stdin: box.write(`${at}`, each.stdin ?? ""),
+  }));
   const stdin = JSON.stringify({ rounds, warmUp: 3, subjects: planned });
-  const { code, stdout, stderr } = await runProcess(["python3", `${REPOSITORY}/test/bench/timer.py`], { stdin });
+  const { code, stdout, stderr } = await runProcess([
+    "python3",
+    `${REPOSITORY}/test/bench/timer.py`,
+  ], { stdin });
   assert.equal(code, 0, toText(stderr));
   const results = JSON.parse(toText(stdout));
   return Object.fromEntries(
     Object.entries(subjects).map(([name, { prints }], at) => {
-      for (const { output } of results[at]) assert.match(output, prints, `${name} printed: ${output}`);
-      return [name, { ms: median(results[at].map(({ ms }) => ms)), mb: median(results[at].map(({ mb }) => mb)) }];
+      for (const { output } of results[at]) {
+        assert.match(output, prints, `${name} printed: ${output}`);
+      }
+      return [name, {
+        ms: median(results[at].map(({ ms }) => ms)),
+        mb: median(results[at].map(({ mb }) => mb)),
+      }];
     }),
   );
 }
 
 export function printTable(title: string, rows: readonly (readonly string[])[]) {
   const widths = rows[0].map((_, at) => Math.max(...rows.map((row) => row[at].length)));
-  const line = (cells: readonly string[]) => `| ${cells.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |`;
+  const line = (cells: readonly string[]) =>
+    `| ${cells.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |`;
   console.log(
-    [`\n${title}\n`, line(rows[0]), line(widths.map((width) => "-".repeat(width))), ...rows.slice(1).map(line)].join(
+    [
+      `\n${title}\n`,
+      line(rows[0]),
+      line(widths.map((width) => "-".repeat(width))),
+      ...rows.slice(1).map(line),
+    ].join(
       "\n",
     ),
   );

@@ -14,9 +14,13 @@ Deno.test("the formula and the manifest pair each platform with its own archive 
   for (const target of TARGETS) box.write(archiveName(target), target);
   await completeRelease(box.project, { url: `${URL}/` });
 
-  assert.equal(box.read("SHA256SUMS"), TARGETS.map((target) => `${hash(target)}  ${archiveName(target)}\n`).join(""));
+  assert.equal(
+    box.read("SHA256SUMS"),
+    TARGETS.map((target) => `${hash(target)}  ${archiveName(target)}\n`).join(""),
+  );
   const source = (target) => `url "${URL}/nxthooks-${target}.tar.gz" sha256 "${hash(target)}"`;
-  const system = (os) => `on_arm do ${source(`aarch64-${os}`)} end on_intel do ${source(`x86_64-${os}`)} end`;
+  const system = (os) =>
+    `on_arm do ${source(`aarch64-${os}`)} end on_intel do ${source(`x86_64-${os}`)} end`;
   assert.equal(
     /on_macos.*(?= def install)/.exec(box.read("nxthooks.rb").replace(/\s+/g, " "))[0],
     `on_macos do ${system("apple-darwin")} end on_linux do ${system("unknown-linux-gnu")} end`,
@@ -33,7 +37,14 @@ Deno.test("the formula and the manifest pair each platform with its own archive 
 Deno.test("a release needs an archive, and an address that stays text in a script", async () => {
   using box = new Sandbox();
   await assert.rejects(completeRelease(box.project, { url: URL }), /holds no archive/);
-  for (const url of ["http://example.com", "http://127.0.0.1:1@example.com", `${URL}/it's`, `${URL}/#{x}`]) {
+  for (
+    const url of [
+      "http://example.com",
+      "http://127.0.0.1:1@example.com",
+      `${URL}/it's`,
+      `${URL}/#{x}`,
+    ]
+  ) {
     await assert.rejects(completeRelease(box.project, { url }), /not a plain https/);
   }
 });
@@ -41,6 +52,9 @@ Deno.test("a release needs an archive, and an address that stays text in a scrip
 Deno.test("the npm package has our version, and one Deno is pinned everywhere", () => {
   assert.equal(manifest.version, VERSION);
   const commands = manifest.scripts.prepare + Deno.readTextFileSync(`${REPOSITORY}/.ci/run`);
-  const pins = [...Object.values(manifest.optionalDependencies), ...commands.match(/(?<=deno@)[\d.]+/g)];
+  const pins = [
+    ...Object.values(manifest.optionalDependencies),
+    ...commands.match(/(?<=deno@)[\d.]+/g),
+  ];
   assert.equal(new Set(pins).size, 1, `${pins}`);
 });

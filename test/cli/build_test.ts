@@ -27,7 +27,10 @@ Deno.test("build makes one module that runs alone, and the same bytes from any f
   );
   await box.run(["build"], { cwd: other });
   for (const name of ["hook.mjs", "THIRD_PARTY_LICENSES.txt"]) {
-    assert.equal(box.read(`${other}/dist/hooks/policy/${name}`), box.read(`${box.hooksDirectory}/policy/${name}`));
+    assert.equal(
+      box.read(`${other}/dist/hooks/policy/${name}`),
+      box.read(`${box.hooksDirectory}/policy/${name}`),
+    );
   }
   assert.equal(
     box.read(`${box.hooksDirectory}/policy/THIRD_PARTY_LICENSES.txt`),

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { bash, PROGRAM, Sandbox, write } from "../support/sandbox.ts";
 
-const json = async (box: Sandbox, ...args: string[]) => JSON.parse((await box.run([...args, "--json"])).stdout);
+const json = async (box: Sandbox, ...args: string[]) =>
+  JSON.parse((await box.run([...args, "--json"])).stdout);
 const verdictOf = async (box: Sandbox) => (await box.dispatch("before_tool", bash("ls"))).verdict;
 
 Deno.test("list shows every tier, and a hook's text stays text", async () => {
@@ -62,12 +63,15 @@ Deno.test("check grades each hook on each harness, and --strict fails on the wor
   const args = ["check", "--harnesses", "claude-code", "codex"];
   const { ok, hooks } = await json(box, ...args);
   assert(ok);
-  assert.deepEqual(hooks.map(({ harnesses }) => `${harnesses["claude-code"].grade} ${harnesses.codex.grade}`), [
-    "native degraded",
-    "native unsupported",
-    "native transformed",
-    "native degraded",
-  ]);
+  assert.deepEqual(
+    hooks.map(({ harnesses }) => `${harnesses["claude-code"].grade} ${harnesses.codex.grade}`),
+    [
+      "native degraded",
+      "native unsupported",
+      "native transformed",
+      "native degraded",
+    ],
+  );
   const strict = await box.run([...args, "--strict"]);
   assert.equal(strict.code, 1);
   assert.match(strict.stdout, /codex: it waits 3 s on session_end/);
@@ -80,7 +84,10 @@ Deno.test("check names missing sources, idle keys and events that are not wired 
   box.hook("setup", { script: "true", events: ["claude-code:Setup"] });
   const { code, stdout } = await box.run(["check", "--harnesses", "claude-code"]);
   assert.equal(code, 1);
-  assert.match(stdout, /claude-code:Setup is not wired yet[^]*"matcher" is ignored on stop[^]*source missing/);
+  assert.match(
+    stdout,
+    /claude-code:Setup is not wired yet[^]*"matcher" is ignored on stop[^]*source missing/,
+  );
   await box.run(["install", "--harnesses", "claude-code"]);
   assert.doesNotMatch((await box.run(["check", "--harnesses", "claude-code"])).stdout, /not wired/);
 });
@@ -103,7 +110,10 @@ Deno.test("try shows each hook and the answer, and leaves nothing behind", async
     tool_input: { file_path: ".env", content: "" },
   });
   assert.match((await box.run(["try", "--harness", "gemini"], { stdin })).stdout, /env +ask/);
-  assert.deepEqual([...Deno.readDirSync(box.home)].map(({ name }) => name).sort(), [".config", "scripts"]);
+  assert.deepEqual([...Deno.readDirSync(box.home)].map(({ name }) => name).sort(), [
+    ".config",
+    "scripts",
+  ]);
   assert(!box.exists(".env"));
 });
 
@@ -120,7 +130,10 @@ Deno.test("log and stats read a private journal that holds no content, command, 
   box.write(journal, `${box.read(journal)}\n{"v":1,"at":\nnull`);
 
   assert.equal((await box.run(["log"])).stdout.trim().split("\n").length, 3);
-  assert.match((await box.run(["log", "--blocked"])).stdout, /^[^\n]*before_tool +Bash +block .*guard: block[^\n]*\n$/);
+  assert.match(
+    (await box.run(["log", "--blocked"])).stdout,
+    /^[^\n]*before_tool +Bash +block .*guard: block[^\n]*\n$/,
+  );
   assert.equal((await json(box, "log", "--failed")).runs[0].failure, "exit 1");
   const { hooks, tools } = await json(box, "stats");
   const counts = (rows, wanted: string) =>
@@ -137,11 +150,18 @@ Deno.test("a full journal is set aside, so its size is bounded, and log --follow
   const journal = `${box.machine.folder("state")}/journal/claude-code`;
   await box.native("stop");
   const [program, ...args] = [...PROGRAM, "log", "--follow", "--json"];
-  const follower = new Deno.Command(program, { args, env: box.env, clearEnv: true, stdout: "piped" }).spawn();
+  const follower = new Deno.Command(program, {
+    args,
+    env: box.env,
+    clearEnv: true,
+    stdout: "piped",
+  }).spawn();
   let seen = "";
   for await (const text of follower.stdout.pipeThrough(new TextDecoderStream())) {
     if (seen === "") {
-      Deno.writeTextFileSync(`${journal}.jsonl`, `\n${"x".repeat(2 * 1024 * 1024)}`, { append: true });
+      Deno.writeTextFileSync(`${journal}.jsonl`, `\n${"x".repeat(2 * 1024 * 1024)}`, {
+        append: true,
+      });
       await box.native("notification");
       await box.native("session_end");
     }
@@ -156,21 +176,36 @@ Deno.test("a full journal is set aside, so its size is bounded, and log --follow
   assert(Deno.statSync(`${journal}.jsonl`).size < 1000);
 });
 
-Deno.test("bash completes commands, hooks and choices", { ignore: Deno.build.os === "windows" }, async () => {
-  using box = new Sandbox();
-  box.hook("guard", { block: "no" });
-  box.write(`${box.bin}/nxthooks`, `#!/bin/sh\nexec ${PROGRAM.map((word) => `'${word}'`).join(" ")} "$@"`, 0o755);
-  const script = `eval "$(nxthooks completions bash)"
+Deno.test(
+  "bash completes commands, hooks and choices",
+  { ignore: Deno.build.os === "windows" },
+  async () => {
+    using box = new Sandbox();
+    box.hook("guard", { block: "no" });
+    box.write(
+      `${box.bin}/nxthooks`,
+      `#!/bin/sh\nexec ${PROGRAM.map((word) => `'${word}'`).join(" ")} "$@"`,
+      0o755,
+    );
+    const script = `eval "$(nxthooks completions bash)"
     complete_line() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMPREPLY=(); _nxthooks nxthooks "\${!#}"; echo "\${COMPREPLY[*]}"; }
     complete_line nxthooks dis; complete_line nxthooks disable gu; complete_line nxthooks log --harness cod
     complete_line nxthooks try wr`;
-  assert.equal((await box.exec(["bash", "-c", script])).stdout, "disable dispatch\nguard\ncodex\nwrite\n");
-});
+    assert.equal(
+      (await box.exec(["bash", "-c", script])).stdout,
+      "disable dispatch\nguard\ncodex\nwrite\n",
+    );
+  },
+);
 
 Deno.test("the schemas describe the keys", async () => {
   using box = new Sandbox();
   const manifest = JSON.parse((await box.run(["schema", "manifest"])).stdout).properties.hook.items;
-  assert.deepEqual([manifest.required, manifest.additionalProperties, manifest.properties.fail.enum], [
+  assert.deepEqual([
+    manifest.required,
+    manifest.additionalProperties,
+    manifest.properties.fail.enum,
+  ], [
     ["name"],
     false,
     ["open", "closed"],
@@ -192,7 +227,10 @@ Deno.test("--all says which hooks it has not moved", async () => {
   assert.match((await box.run(["enable", "--all"])).stdout, /"nxtlint" is still off/);
   box.write(".nxt/hooks.toml", "[policy]\nenabled = true");
   await box.run(["trust", "--yes"]);
-  assert.partialDeepStrictEqual(await json(box, "disable", "--all"), { enabled: true, unmoved: ["secret-scan"] });
+  assert.partialDeepStrictEqual(await json(box, "disable", "--all"), {
+    enabled: true,
+    unmoved: ["secret-scan"],
+  });
 });
 
 Deno.test("check names a tool that only some harnesses have", async () => {
@@ -218,8 +256,13 @@ Deno.test("log tells an empty journal from filters that pass nothing", async () 
 Deno.test("try says why an allow did not count, and refuses a tool event that has no tool", async () => {
   using box = new Sandbox();
   box.hook("yes", { script: `echo '{"decision":"approve"}'` });
-  assert.match((await box.run(["try", "bash", "ls"])).stdout, /yes +approve .*without approve = true/);
-  const { code, stderr } = await box.run(["try", "--expect", "allow"], { stdin: '{"command": "rm -rf /"}' });
+  assert.match(
+    (await box.run(["try", "bash", "ls"])).stdout,
+    /yes +approve .*without approve = true/,
+  );
+  const { code, stderr } = await box.run(["try", "--expect", "allow"], {
+    stdin: '{"command": "rm -rf /"}',
+  });
   assert.deepEqual([code, /needs a tool/.test(stderr)], [1, true]);
 });
 

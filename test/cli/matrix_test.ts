@@ -10,8 +10,16 @@ const harnesses = await allHarnesses();
 const plain = (shown: Harness[]) => matrixLines(shown).map(stripVTControlCharacters);
 
 function invented(events: Partial<Harness["events"]>, keys: Partial<Harness> = {}): Harness {
-  const none = Object.fromEntries(EVENTS.map((event) => [event, { gap: "no such event" }])) as Harness["events"];
-  return { ...harnesses[0]!, id: "demo", known: { how: "documentation" }, events: { ...none, ...events }, ...keys };
+  const none = Object.fromEntries(
+    EVENTS.map((event) => [event, { gap: "no such event" }]),
+  ) as Harness["events"];
+  return {
+    ...harnesses[0]!,
+    id: "demo",
+    known: { how: "documentation" },
+    events: { ...none, ...events },
+    ...keys,
+  };
 }
 
 Deno.test("the matrix in the manual and the README is current", async () => {
@@ -29,8 +37,13 @@ Deno.test("the matrix names each event once and fits 80 columns, for all harness
   for (const shown of [harnesses, ...harnesses.map((harness) => [harness])]) {
     const lines = plain(shown);
     assert.deepEqual(lines.filter((line) => line.length > 80), []);
-    const headings = lines.filter((line) => line.startsWith("harness ")).flatMap((line) => line.split(/ {2,}/));
-    assert.deepEqual(headings.filter((word) => word !== "harness").sort(), [...EVENTS, "known from"].sort());
+    const headings = lines.filter((line) => line.startsWith("harness ")).flatMap((line) =>
+      line.split(/ {2,}/)
+    );
+    assert.deepEqual(
+      headings.filter((word) => word !== "harness").sort(),
+      [...EVENTS, "known from"].sort(),
+    );
   }
 });
 
@@ -39,7 +52,10 @@ Deno.test("the matrix says how claims are known, and marks those that are not sh
     before_tool: { native: "a", can: ["block", "ask"], unproven: ["ask"], note: "mind this" },
     stop: { native: "b", can: [], unproven: ["event"] },
   }, { id: "real", known: { how: "live", version: "1.2" } });
-  const lines = plain([live, invented({ before_tool: { native: "a", can: ["block", "context"] } })]);
+  const lines = plain([
+    live,
+    invented({ before_tool: { native: "a", can: ["block", "context"] } }),
+  ]);
   assert.match(lines[1]!, /^real +live, 1\.2 +\*block ask\? +-/);
   assert.match(lines[2]!, /^demo +documentation +block {6}context +-/);
   assert.ok(lines.some((line) => /^real .* watch\? /.test(line)));
@@ -49,5 +65,8 @@ Deno.test("the matrix says how claims are known, and marks those that are not sh
 Deno.test("a harness with no blocking point is unavailable, with the manual route", () => {
   const watcher = invented({ before_tool: { native: "a", can: [] } });
   assert.match(plain([watcher]).join(" "), /demo +blocking is unavailable.*nxthooks scan --staged/);
-  assert.deepEqual(matrixData([watcher, harnesses[0]!]).map((row) => row.manualRoute?.length), [3, undefined]);
+  assert.deepEqual(matrixData([watcher, harnesses[0]!]).map((row) => row.manualRoute?.length), [
+    3,
+    undefined,
+  ]);
 });

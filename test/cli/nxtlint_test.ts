@@ -37,7 +37,9 @@ Deno.test("--staged reads the index, and a folder leaves out what git ignores", 
   box.write("sub/staged é.json", "[]");
   for (const name of ["later.json", "ignored.json"]) box.write(name, "[1 2]");
   const paths = async (...args) =>
-    JSON.parse((await box.run(["nxtlint", "--json", ...args])).stdout).findings.map(({ path }) => path);
+    JSON.parse((await box.run(["nxtlint", "--json", ...args])).stdout).findings.map(({ path }) =>
+      path
+    );
   assert.deepEqual(await paths("--staged", "--cwd", "sub"), [box.path("sub/staged é.json")]);
   assert.deepEqual(await paths("."), [box.path("later.json")]);
 });

@@ -30,10 +30,20 @@ Deno.test("describe gives each field the document's value or its default, and wr
     suggested: "advise",
     enum: ["enforce", "advise", "off"],
   };
-  assert.deepEqual(described, { code: 0, ok: true, valid: true, fields: [policy, list("include"), list("exclude")] });
+  assert.deepEqual(described, {
+    code: 0,
+    ok: true,
+    valid: true,
+    fields: [policy, list("include"), list("exclude")],
+  });
   assert.deepEqual(described.fields.map(({ path }) => path), pack.configuration.fields.machine);
   assert.match(revision, /^[0-9a-f]{64}$/);
-  assert.deepEqual(await ask(box, { action: "validate", document }), { code: 0, ok: true, revision, valid: true });
+  assert.deepEqual(await ask(box, { action: "validate", document }), {
+    code: 0,
+    ok: true,
+    revision,
+    valid: true,
+  });
   assert.deepEqual([listDirectory(box.home), listDirectory(box.project)], [[], []]);
 });
 
@@ -41,7 +51,10 @@ Deno.test("a bad request or document is rejected in JSON, with the cause", async
   using box = new Sandbox();
   const validate = (document) => ({ action: "validate", document });
   const cases = [
-    [validate({ policy: { default: "advice" } }), /"default" cannot be "advice". Did you mean "advise"/],
+    [
+      validate({ policy: { default: "advice" } }),
+      /"default" cannot be "advice". Did you mean "advise"/,
+    ],
     [validate({ scope: { include: "~/src" } }), /"include" must be a list/],
     [validate({ scope: { include: null } }), /"scope.include" is null/],
     [validate({ lint: { off: ["ruf"] } }), /Did you mean "ruff"/],
@@ -58,7 +71,9 @@ Deno.test("a bad request or document is rejected in JSON, with the cause", async
 });
 
 Deno.test("the host files name our contract and our harnesses", () => {
-  const { contractVersion, projections } = parse(Deno.readTextFileSync(`${REPOSITORY}/component.toml`));
+  const { contractVersion, projections } = parse(
+    Deno.readTextFileSync(`${REPOSITORY}/component.toml`),
+  );
   assert.deepEqual([contractVersion, projections], [CONTRACT, HARNESS_IDS]);
   assert.deepEqual(pack.operations.hooks.install.field_specs.harness.choices, HARNESS_IDS);
 });

@@ -8,7 +8,9 @@ const git = (box: Sandbox, ...args: string[]) =>
 
 async function places(box: Sandbox, ...args: string[]) {
   const { code, stdout } = await box.run(["scan", "--json", ...args]);
-  const found = JSON.parse(stdout).findings.map(({ path, line }: Record<string, unknown>) => `${path}:${line}`);
+  const found = JSON.parse(stdout).findings.map(({ path, line }: Record<string, unknown>) =>
+    `${path}:${line}`
+  );
   assert.equal(code, found.length > 0 ? 1 : 0);
   return found;
 }
@@ -29,14 +31,20 @@ Deno.test("scan names each finding without its value, and exits 1", async () => 
   box.write("clean.txt", "nothing\n");
   const { code, stdout } = await box.run(["scan"]);
   assert.equal(code, 1);
-  assert.match(stdout, /^src\/a\.py:2:8 GitHub personal access token \(ghp_\*{4}\)\n\n1 found in 2 files/);
+  assert.match(
+    stdout,
+    /^src\/a\.py:2:8 GitHub personal access token \(ghp_\*{4}\)\n\n1 found in 2 files/,
+  );
   assert.deepEqual(await box.run(["scan", "clean.txt"]), {
     code: 0,
     stdout: "No credentials in 1 file.\n",
     stderr: "",
   });
   assert.match((await box.run(["scan", "gone"])).stderr, /gone does not exist/);
-  assert.match((await box.run(["scan", "--staged"])).stderr, /Cannot read what is staged: .*not a git repository/);
+  assert.match(
+    (await box.run(["scan", "--staged"])).stderr,
+    /Cannot read what is staged: .*not a git repository/,
+  );
 });
 
 Deno.test("scan leaves out what is ignored, allowed, excused or binary, unless an ignored folder is named", async () => {

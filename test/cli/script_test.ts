@@ -5,7 +5,10 @@ function withoutNode() {
   const box = new Sandbox();
   box.env.PATH = box.bin;
   box.config('[hooks."before_tool/a"]\ntimeout_ms = 60000\nargs = ["one"]');
-  box.write(`${box.hooksDirectory}/node_modules/word/index.js`, 'module.exports = require("path").basename("a/no");');
+  box.write(
+    `${box.hooksDirectory}/node_modules/word/index.js`,
+    'module.exports = require("path").basename("a/no");',
+  );
   return box;
 }
 
@@ -22,7 +25,10 @@ if (require.main === module) process.stdin.on("data", (chunk) => text += chunk).
   console.error(require("word"), JSON.parse(text).tool_name, process.argv[2], process.env.DENO_DIR);
   process.exitCode = 2;
 });`;
-  assert.equal(await reasonOf(box, "a.js", script, { NXTHOOKS_USER_DENO_DIR: "theirs" }), "no Bash one theirs");
+  assert.equal(
+    await reasonOf(box, "a.js", script, { NXTHOOKS_USER_DENO_DIR: "theirs" }),
+    "no Bash one theirs",
+  );
 });
 
 Deno.test("a TypeScript script finds packages and its own place, and follows its helper's changes", async () => {

@@ -4,7 +4,10 @@ import { COMMIT, pause, posixTest, Workshop } from "../builtins/snapshots/suppor
 import { bash } from "../support/sandbox.ts";
 
 const masked = (text) =>
-  text.replace(/\b[0-9a-f]{10}\b/g, "ID").replace(/\d+ (s|min) ago/g, "AGO").replace(/ {2,}/g, "  ");
+  text.replace(/\b[0-9a-f]{10}\b/g, "ID").replace(/\d+ (s|min) ago/g, "AGO").replace(
+    / {2,}/g,
+    "  ",
+  );
 
 posixTest("a shell rm -r is listed, shown, previewed and undone", async () => {
   using box = new Workshop();
@@ -28,44 +31,71 @@ posixTest("a shell rm -r is listed, shown, previewed and undone", async () => {
   const preview = `Undo ${title}\n  delete  new\n  bring back  src/a.txt\n`;
   assert.equal(await output("undo", "--dry-run", "--yes"), preview);
   const unasked = await box.run(["undo"]);
-  assert.deepEqual([unasked.code, unasked.stderr], [1, "Nothing was changed. Add --yes to go ahead.\n"]);
-  for (const wrong of [["0123456789", "new"], ["0123", "new"], ["typo"], ["--session", "s9"], [""]]) {
+  assert.deepEqual([unasked.code, unasked.stderr], [
+    1,
+    "Nothing was changed. Add --yes to go ahead.\n",
+  ]);
+  for (
+    const wrong of [["0123456789", "new"], ["0123", "new"], ["typo"], ["--session", "s9"], [""]]
+  ) {
     assert.equal((await box.run(["undo", "--yes", ...wrong])).code, 1);
   }
   assert.ok(box.exists("new") && !box.exists("src"));
 
-  assert.equal(await output("undo", "--yes"), `${preview}Changed 2 files. To take this back: nxthooks undo ID\n`);
+  assert.equal(
+    await output("undo", "--yes"),
+    `${preview}Changed 2 files. To take this back: nxthooks undo ID\n`,
+  );
   assert.equal(box.read("src/a.txt"), "one\n");
-  assert.equal((await box.run(["undo", "--yes"], { cwd: box.path("src") })).stdout, "Nothing to undo.\n");
+  assert.equal(
+    (await box.run(["undo", "--yes"], { cwd: box.path("src") })).stdout,
+    "Nothing to undo.\n",
+  );
   const { snapshots } = JSON.parse(await output("snapshots", "--json"));
-  assert.deepEqual(snapshots.map(({ kind, undone }) => [kind, undone]), [["undo", false], ["call", true]]);
+  assert.deepEqual(snapshots.map(({ kind, undone }) => [kind, undone]), [["undo", false], [
+    "call",
+    true,
+  ]]);
 });
 
-posixTest("a session's first snapshot is taken in the background, and brings back a deleted project", async () => {
-  using box = new Workshop();
-  box.write("a", "1");
-  await box.dispatch("session_start");
-  for (let tries = 0; tries < 600 && (await box.listed()).length === 0; tries++) await pause(100);
-  const [{ id }] = await box.listed();
-  Deno.removeSync(box.project, { recursive: true });
-  const { stdout } = await box.run(["undo", id, box.project, "--project", box.project, "--yes", "--json"], {
-    cwd: box.root,
-  });
-  assert.deepEqual(JSON.parse(stdout).files, [{ path: "a", action: "bring back" }]);
-  assert.equal(box.read("a"), "1");
-});
+posixTest(
+  "a session's first snapshot is taken in the background, and brings back a deleted project",
+  async () => {
+    using box = new Workshop();
+    box.write("a", "1");
+    await box.dispatch("session_start");
+    for (let tries = 0; tries < 600 && (await box.listed()).length === 0; tries++) await pause(100);
+    const [{ id }] = await box.listed();
+    Deno.removeSync(box.project, { recursive: true });
+    const { stdout } = await box.run([
+      "undo",
+      id,
+      box.project,
+      "--project",
+      box.project,
+      "--yes",
+      "--json",
+    ], {
+      cwd: box.root,
+    });
+    assert.deepEqual(JSON.parse(stdout).files, [{ path: "a", action: "bring back" }]);
+    assert.equal(box.read("a"), "1");
+  },
+);
 
 for (const moved of [false, true]) {
   posixTest(`a store of the Python NxtHooks is listed and restored (moved: ${moved})`, async () => {
     using box = new Workshop();
     if (moved) box.env.NXTOS_SNAPSHOTS_HOME = `${box.root}/moved`;
     const root = moved ? box.path("app") : box.project;
-    const folder = `${box.env.NXTOS_SNAPSHOTS_HOME ?? box.path("~/.local/state/nxt/git/snapshots")}/${
-      (await sha256(root)).slice(0, 16)
-    }`;
+    const folder = `${
+      box.env.NXTOS_SNAPSHOTS_HOME ?? box.path("~/.local/state/nxt/git/snapshots")
+    }/${(await sha256(root)).slice(0, 16)}`;
     box.write(`${root}/a`, "old\n", 0o600);
-    const id = box.sh(`git init -q --bare ${folder}/shadow; cd ${root}; export GIT_DIR=${folder}/shadow GIT_WORK_TREE=.
-      git add -A; ${COMMIT}; git rev-parse HEAD`).trim();
+    const id = box.sh(
+      `git init -q --bare ${folder}/shadow; cd ${root}; export GIT_DIR=${folder}/shadow GIT_WORK_TREE=.
+      git add -A; ${COMMIT}; git rev-parse HEAD`,
+    ).trim();
     box.write(
       `${folder}/meta/${id}.json`,
       JSON.stringify({ label: "before Write", session: null, created: 1790000000, root }),
@@ -74,9 +104,15 @@ for (const moved of [false, true]) {
     const theirs = box.tree(folder);
 
     const [listed] = JSON.parse((await box.run(["snapshots", "--json"])).stdout).snapshots;
-    assert.deepEqual([listed.id, listed.call, Date.parse(listed.time)], [id, "before Write", 1790000000_000]);
+    assert.deepEqual([listed.id, listed.call, Date.parse(listed.time)], [
+      id,
+      "before Write",
+      1790000000_000,
+    ]);
     assert.match((await box.run(["snapshots", "diff", id])).stdout, /-old\n\+new/);
-    const { undo } = JSON.parse((await box.run(["undo", id.slice(0, 7), "--yes", "--json"])).stdout);
+    const { undo } = JSON.parse(
+      (await box.run(["undo", id.slice(0, 7), "--yes", "--json"])).stdout,
+    );
     assert.equal(box.sh(`cd ${root}; cat a b; ls -l a | cut -c1-10`), "old\nnew\n-rw-------\n");
     await box.undo({ id: undo });
     assert.deepEqual([box.read(`${root}/a`), box.tree(folder)], ["new\n", theirs]);

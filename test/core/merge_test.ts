@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { runChain } from "../../src/core/chain.ts";
 import { capContext, contextLimit, distinct } from "../../src/core/context.ts";
-import { fit, NOTHING_WAITING } from "../../src/core/fit.ts";
+import { fit, NOTHING_PENDING } from "../../src/core/fit.ts";
 import { combine } from "../../src/core/merge.ts";
 import { toolCall } from "../../src/core/tools.ts";
 
@@ -18,7 +18,12 @@ Deno.test("the strongest decision wins, however the answers are grouped, and no 
   await fc.assert(
     fc.property(fc.array(answer), fc.array(answer), (some, others) => {
       const all = [...some, ...others];
-      const strongest = STRENGTH[Math.max(0, ...all.map(({ decision }) => STRENGTH.indexOf(decision)))];
+      const strongest = STRENGTH[
+        Math.max(
+          0,
+          ...all.map(({ decision }) => STRENGTH.indexOf(decision)),
+        )
+      ];
       assert.equal(combine(all).decision, strongest);
       assert.equal(combine([combine(others), combine(some)]).decision, strongest);
       assert.deepEqual(combine(all).context, all.flatMap(({ context }) => context));
@@ -28,9 +33,12 @@ Deno.test("the strongest decision wins, however the answers are grouped, and no 
 });
 
 Deno.test("capped context fits, is a prefix of the whole, and says when it is cut", async () => {
-  const items = fc.array(fc.string({ unit: fc.constantFrom("a", "b", " ", "\n", "😀"), maxLength: 200, size: "max" }), {
-    maxLength: 8,
-  });
+  const items = fc.array(
+    fc.string({ unit: fc.constantFrom("a", "b", " ", "\n", "😀"), maxLength: 200, size: "max" }),
+    {
+      maxLength: 8,
+    },
+  );
   await fc.assert(
     fc.property(items, fc.integer({ min: 256, max: 600 }), (list, limit) => {
       const whole = distinct(list).join("\n\n");
@@ -46,34 +54,53 @@ Deno.test("capped context fits, is a prefix of the whole, and says when it is cu
 });
 
 Deno.test("a verdict holds only what the harness can do, and an objection before a tool is never dropped", async () => {
-  const can = fc.subarray(["ask", "approve", "rewrite", "context", "message"]).map((some) => ["block", ...some]);
+  const can = fc.subarray(["ask", "approve", "rewrite", "context", "message"]).map((
+    some,
+  ) => ["block", ...some]);
   await fc.assert(
-    fc.property(answer, can, fc.option(fc.constant({ command: "new" }), { nil: undefined }), (given, can, args) => {
-      const { verdict, waiting } = fit(given, {
-        event: "before_tool",
-        can,
-        args,
-        waiting: NOTHING_WAITING,
-        contextLimit: 4000,
-      });
-      if (verdict.decision) assert(can.includes(verdict.decision));
-      if (given.decision === "block" || given.decision === "ask") {
-        assert(["block", given.decision].includes(verdict.decision));
-      }
-      if (args) assert(verdict.decision === "block" || (verdict.args === args && can.includes("rewrite")));
-      assert.equal(
-        can.includes("context") ? verdict.context : waiting.context.join("\n\n"),
-        distinct(given.context).join("\n\n"),
-      );
-    }),
+    fc.property(
+      answer,
+      can,
+      fc.option(fc.constant({ command: "new" }), { nil: undefined }),
+      (given, can, args) => {
+        const { verdict, waiting } = fit(given, {
+          event: "before_tool",
+          can,
+          args,
+          waiting: NOTHING_PENDING,
+          contextLimit: 4000,
+        });
+        if (verdict.decision) assert(can.includes(verdict.decision));
+        if (given.decision === "block" || given.decision === "ask") {
+          assert(["block", given.decision].includes(verdict.decision));
+        }
+        if (args) {
+          assert(
+            verdict.decision === "block" || (verdict.args === args && can.includes("rewrite")),
+          );
+        }
+        assert.equal(
+          can.includes("context") ? verdict.context : waiting.context.join("\n\n"),
+          distinct(given.context).join("\n\n"),
+        );
+      },
+    ),
     seeded,
   );
 });
 
 Deno.test("whatever finishes first, rewrites chain in one order and every guard sees the final input", async () => {
-  const hooks = fc.array(fc.record({ order: fc.integer({ min: 0, max: 2 }), rewrites: fc.boolean() }), { maxLength: 6 })
-    .map((list) => list.map((hook, at) => ({ ...hook, name: `h${at}`, policy: "enforce", tier: "user" })));
-  const tool = toolCall("Bash", { command: "start" }, { tools: {}, place: { os: "linux", home: "/", cwd: "/" } });
+  const hooks = fc.array(
+    fc.record({ order: fc.integer({ min: 0, max: 2 }), rewrites: fc.boolean() }),
+    { maxLength: 6 },
+  )
+    .map((list) =>
+      list.map((hook, at) => ({ ...hook, name: `h${at}`, policy: "enforce", tier: "user" }))
+    );
+  const tool = toolCall("Bash", { command: "start" }, {
+    tools: {},
+    place: { os: "linux", home: "/", cwd: "/" },
+  });
   await fc.assert(
     fc.asyncProperty(hooks, fc.scheduler(), async (list, scheduler) => {
       const lastSeen = new Map();
@@ -81,7 +108,9 @@ Deno.test("whatever finishes first, rewrites chain in one order and every guard 
         runChain(list, { event: "before_tool", tool }, async (hook, call, mayRewrite) => {
           await scheduler.schedule(Promise.resolve());
           const { command } = call.tool.uses[0].input;
-          const input = hook.rewrites && mayRewrite ? { command: `${command} ${hook.name}` } : undefined;
+          const input = hook.rewrites && mayRewrite
+            ? { command: `${command} ${hook.name}` }
+            : undefined;
           lastSeen.set(hook, input?.command ?? command);
           return { input };
         }),

@@ -9,7 +9,9 @@ import { splitPatch } from "../../src/core/tools.ts";
 const seeded = { seed: 1, numRuns: 300 };
 const place = { os: "linux", home: "/home/a", cwd: "/p" };
 const mixOf = (...pieces: string[]) =>
-  fc.array(fc.oneof(fc.constantFrom(...pieces), fc.string()), { maxLength: 30 }).map((list) => list.join(""));
+  fc.array(fc.oneof(fc.constantFrom(...pieces), fc.string()), { maxLength: 30 }).map((list) =>
+    list.join("")
+  );
 
 Deno.test("a patch gives back the files and lines that it was made from", async () => {
   const lines = fc.array(
@@ -17,7 +19,12 @@ Deno.test("a patch gives back the files and lines that it was made from", async 
     { maxLength: 5 },
   );
   const path = fc.stringMatching(/^\w[\w ./é-]{0,10}\w$/);
-  const file = fc.record({ operation: fc.constantFrom("add", "update", "delete"), path, before: lines, after: lines })
+  const file = fc.record({
+    operation: fc.constantFrom("add", "update", "delete"),
+    path,
+    before: lines,
+    after: lines,
+  })
     .map((it) => ({
       ...it,
       before: it.operation === "update" ? it.before : [],
@@ -33,7 +40,10 @@ Deno.test("a patch gives back the files and lines that it was made from", async 
         ...before.map((line) => `-${line}`),
         ...after.map((line) => `+${line}`),
       ]);
-      assert.deepEqual(parsePatch(["*** Begin Patch", ...body, "*** End Patch", ""].join(newline)), files);
+      assert.deepEqual(
+        parsePatch(["*** Begin Patch", ...body, "*** End Patch", ""].join(newline)),
+        files,
+      );
     }),
     seeded,
   );
@@ -51,13 +61,16 @@ Deno.test("an indented header, a move and lines after an early end are all seen"
 
 Deno.test("any words, once quoted, are read back as the same literal words", async () => {
   await fc.assert(
-    fc.property(fc.array(mixOf("'", '"', "\\", "\n", "$(", "#", ">", " "), { minLength: 1, maxLength: 5 }), (words) => {
-      const [command, ...others] = parseShell(words.map(quoteForShell).join(" "));
-      assert.deepEqual([command.words.map(({ text, literal }) => [text, literal]), others], [
-        words.map((word) => [word, true]),
-        [],
-      ]);
-    }),
+    fc.property(
+      fc.array(mixOf("'", '"', "\\", "\n", "$(", "#", ">", " "), { minLength: 1, maxLength: 5 }),
+      (words) => {
+        const [command, ...others] = parseShell(words.map(quoteForShell).join(" "));
+        assert.deepEqual([command.words.map(({ text, literal }) => [text, literal]), others], [
+          words.map((word) => [word, true]),
+          [],
+        ]);
+      },
+    ),
     seeded,
   );
 });
@@ -109,42 +122,71 @@ const TARGETS = {
   ],
   'git commit -m "$(cat <<\'END\'\nSay "rm a; rm b\nand 5" > 4"\nEND\n)" && rm c': ["delete /p/c"],
   'echo "$(rm "a b")" $((1 << 2))\n(( n > 3 )) && rm c': ["delete /p/a b", "delete /p/c"],
-  "bash -euo pipefail -c 'rm a'; eval 'rm b'; sh <<END\nrm c\nEND": ["delete /p/a", "delete /p/b", "delete /p/c"],
+  "bash -euo pipefail -c 'rm a'; eval 'rm b'; sh <<END\nrm c\nEND": [
+    "delete /p/a",
+    "delete /p/b",
+    "delete /p/c",
+  ],
   "mv .env{,.bak}; rm '{a,b}'": ["delete /p/.env", "write /p/.env.bak", "delete /p/{a,b}"],
-  'cp --target-directory=out a; rm $PWD/b "$(pwd)/c"': ["read /p/a", "write /p/out/a", "delete /p/b", "delete /p/c"],
+  'cp --target-directory=out a; rm $PWD/b "$(pwd)/c"': [
+    "read /p/a",
+    "write /p/out/a",
+    "delete /p/b",
+    "delete /p/c",
+  ],
   "echo hi > a 2>&1 && cat b >>'c d' 2>/dev/null": ["write /p/a", "write /p/c d"],
   "cat > a <<'END'\nrm b > c\nEND\ntee -a d": ["write /p/a", "write /p/d"],
   'echo "rm a > b" # > c': [],
   'rm -rf -- -x "$DIR/a" *.o $HOME/b ~/c': ["delete /p/-x", "delete /home/a/b", "delete /home/a/c"],
-  "git rm -r a; git mv b c; git rm --cached d; git rm -rn e": ["delete /p/a", "delete /p/b", "write /p/c"],
+  "git rm -r a; git mv b c; git rm --cached d; git rm -rn e": [
+    "delete /p/a",
+    "delete /p/b",
+    "write /p/c",
+  ],
   "cp a b": ["read /p/a", "write /p/b"],
   "mv x/a y/": ["delete /p/x/a", "write /p/y/a"],
   "cp -t out a": ["read /p/a", "write /p/out/a"],
   "sed -i.bak 's/a/b/' a; sed -i '' -e s/a/b/ b; sed s/a/b/ c": ["edit /p/a", "edit /p/b"],
   "cd sub && sudo X=1 /bin/rm ../a; bash -lc 'echo > b'": ["delete /p/a", "write /p/sub/b"],
-  "true; apply_patch <<END\n*** Begin Patch\n*** Add File: a\n+x\n*** End Patch\nEND": ["write /p/a"],
+  "true; apply_patch <<END\n*** Begin Patch\n*** Add File: a\n+x\n*** End Patch\nEND": [
+    "write /p/a",
+  ],
 };
 
 Deno.test("a shell command's literal targets are found", () => {
   for (const [script, expected] of Object.entries(TARGETS)) {
-    assert.deepEqual(shellTargets(script, place).map(({ action, path }) => `${action} ${path}`), expected, script);
+    assert.deepEqual(
+      shellTargets(script, place).map(({ action, path }) => `${action} ${path}`),
+      expected,
+      script,
+    );
   }
 });
 
 Deno.test("a denial in JSON is found among any log lines, however the hook ended", async () => {
-  const logs = fc.array(mixOf("{", "}", '{"level":"info"}', "CTX:"), { maxLength: 5 }).map((lines) =>
-    lines.map((line) => `log ${line}\n`).join("")
-  );
+  const logs = fc.array(mixOf("{", "}", '{"level":"info"}', "CTX:"), { maxLength: 5 }).map((
+    lines,
+  ) => lines.map((line) => `log ${line}\n`).join(""));
   await fc.assert(
-    fc.property(logs, logs, fc.constantFrom(0, 2), fc.constantFrom(0, 1, 2), (before, after, indent, code) => {
-      const denial = JSON.stringify(
-        { hookSpecificOutput: { permissionDecision: "deny", permissionDecisionReason: "no" } },
-        null,
-        indent,
-      );
-      const { decision, reason } = readExit({ code, stdout: `${before}${denial}\n${after}`, stderr: "" });
-      assert.deepEqual([decision, reason], ["block", "no"]);
-    }),
+    fc.property(
+      logs,
+      logs,
+      fc.constantFrom(0, 2),
+      fc.constantFrom(0, 1, 2),
+      (before, after, indent, code) => {
+        const denial = JSON.stringify(
+          { hookSpecificOutput: { permissionDecision: "deny", permissionDecisionReason: "no" } },
+          null,
+          indent,
+        );
+        const { decision, reason } = readExit({
+          code,
+          stdout: `${before}${denial}\n${after}`,
+          stderr: "",
+        });
+        assert.deepEqual([decision, reason], ["block", "no"]);
+      },
+    ),
     seeded,
   );
 });
@@ -167,7 +209,13 @@ Deno.test("a denial that cannot be read is a failure, never a pass", () => {
     '{"hookSpecificOutput": {"permissionDecision": "denied"}}',
   ];
   for (const stdout of garbled) assert(readExit({ code: 0, stdout, stderr: "" }).failure, stdout);
-  for (const stdout of ["{not json}", "the decision: fine", '{"hookSpecificOutput":{"permissionDecision":"defer"}}']) {
+  for (
+    const stdout of [
+      "{not json}",
+      "the decision: fine",
+      '{"hookSpecificOutput":{"permissionDecision":"defer"}}',
+    ]
+  ) {
     assert.equal(readExit({ code: 0, stdout, stderr: "" }).failure, undefined, stdout);
   }
 });

@@ -9,7 +9,11 @@ const LINKS = { "/p/alias": "/p/secrets/key", "/p/linked": "/elsewhere/store" };
 function selects(keys: object, [native, args]: [string, object], os = "linux") {
   const machine = describeMachine(os, (name) => name === "HOME" ? "/home/a" : undefined);
   const entry = { name: "h", events: ["before_tool"], block: "no", ...keys };
-  const hook = toHook({ entry, tier: "user", origin: "/h.toml" }, { overrides: [], defaultPolicy: "enforce", machine });
+  const hook = toHook({ entry, tier: "user", origin: "/h.toml" }, {
+    overrides: [],
+    defaultPolicy: "enforce",
+    machine,
+  });
   const place = { os, home: "/home/a", cwd: "/p" };
   const tool = toolCall(native, args, { place, tools: { run_shell: { as: "Bash" } } });
   const matching = {
@@ -20,7 +24,11 @@ function selects(keys: object, [native, args]: [string, object], os = "linux") {
     test: (pattern, text) => new RegExp(pattern).test(text),
   };
   return "uses" in
-    select(hook, { event: "before_tool", raw: {}, cwd: "/p", sessionId: "", fields: {}, tool }, matching);
+    select(
+      hook,
+      { event: "before_tool", raw: {}, cwd: "/p", sessionId: "", fields: {}, tool },
+      matching,
+    );
 }
 
 const writes = (file_path: string) => ["Write", { file_path }];

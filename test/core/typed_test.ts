@@ -6,17 +6,22 @@ import { readResult } from "../../src/core/typed/result.ts";
 
 function inputOf(event, input = {}, fields = {}) {
   const call = { event, raw: {}, cwd: "/p", sessionId: "s", fields };
-  return typedInput(buildEnvelope(call, { harness: "h", project: "/p" }, { name: "Edit", input, files: [] }));
+  return typedInput(
+    buildEnvelope(call, { harness: "h", project: "/p" }, { name: "Edit", input, files: [] }),
+  );
 }
 
 Deno.test("the input is in camelCase at every depth, with what the types promise", () => {
-  assert.partialDeepStrictEqual(inputOf("before_tool", { a_list: [{ old_string: "a_b" }] }, { permission_mode: "x" }), {
-    event: "PreToolUse",
-    sessionId: "s",
-    permissionMode: "x",
-    toolName: "Edit",
-    toolInput: { aList: [{ oldString: "a_b" }] },
-  });
+  assert.partialDeepStrictEqual(
+    inputOf("before_tool", { a_list: [{ old_string: "a_b" }] }, { permission_mode: "x" }),
+    {
+      event: "PreToolUse",
+      sessionId: "s",
+      permissionMode: "x",
+      toolName: "Edit",
+      toolInput: { aList: [{ oldString: "a_b" }] },
+    },
+  );
   assert.equal(inputOf("session_start").source, "startup");
   assert.equal(inputOf("session_start", {}, { source: "resume" }).source, "resume");
   assert.throws(() => inputOf("before_tool", { file_path: ".env", filePath: "ok" }), KeyCollision);
@@ -27,7 +32,12 @@ Deno.test("an input that a hook hands back unchanged has its own keys again", ()
   const { tree } = fc.letrec((again) => ({
     tree: fc.dictionary(
       key,
-      fc.oneof({ maxDepth: 3 }, fc.string(), again("tree"), fc.array(again("tree"), { maxLength: 2 })),
+      fc.oneof(
+        { maxDepth: 3 },
+        fc.string(),
+        again("tree"),
+        fc.array(again("tree"), { maxLength: 2 }),
+      ),
       {
         noNullPrototype: true,
         maxKeys: 3,
@@ -38,7 +48,9 @@ Deno.test("an input that a hook hands back unchanged has its own keys again", ()
     assert.deepEqual(withOwnKeys(inputOf("before_tool", input).toolInput, input), input);
   });
   fc.assert(property, { seed: 1 });
-  assert.deepEqual(withOwnKeys({ file_path: "new", filePath: "old" }, { file_path: "old" }), { file_path: "new" });
+  assert.deepEqual(withOwnKeys({ file_path: "new", filePath: "old" }, { file_path: "old" }), {
+    file_path: "new",
+  });
 });
 
 Deno.test("a decision means what its event says", () => {
@@ -56,7 +68,11 @@ Deno.test("a decision means what its event says", () => {
     ]
   ) {
     const answer = readResult({ decision }, event);
-    assert.deepEqual([answer.decision, answer.failure], [meaning, undefined], `${event} ${decision}`);
+    assert.deepEqual(
+      [answer.decision, answer.failure],
+      [meaning, undefined],
+      `${event} ${decision}`,
+    );
   }
   assert.equal(readResult({ decision: "stop", reason: "late" }, "session_start").halt, "late");
 });
@@ -73,6 +89,9 @@ Deno.test("an invalid result is a failure, and a refusal in it still counts", ()
     ]
   ) {
     const answer = readResult(result, event);
-    assert.deepEqual([answer.decision, answer.failure?.cause], [decision, "returned an invalid result"]);
+    assert.deepEqual([answer.decision, answer.failure?.cause], [
+      decision,
+      "returned an invalid result",
+    ]);
   }
 });

@@ -6,19 +6,30 @@ import { Sandbox } from "../support/sandbox.ts";
 
 const posix = { ignore: Deno.build.os === "windows" };
 const pathsOf = (box: Sandbox, script: string) =>
-  shellTargets(script, { ...box.machine, cwd: box.project }).map(({ path }) => path.slice(box.project.length + 1));
+  shellTargets(script, { ...box.machine, cwd: box.project }).map(({ path }) =>
+    path.slice(box.project.length + 1)
+  );
 
 Deno.test("a wildcard stands for what the shell makes of it", posix, () => {
   using box = new Sandbox();
-  for (const file of ["a", "ab", "b.a", ".a", "ba/a", "ba/.b", "bb/ab", "a+/b"]) box.write(file, "");
-  const part = fc.array(fc.constantFrom("a", "b", ".a", "+", "*", "?", "[ab]"), { minLength: 1, maxLength: 3 });
+  for (const file of ["a", "ab", "b.a", ".a", "ba/a", "ba/.b", "bb/ab", "a+/b"]) {
+    box.write(file, "");
+  }
+  const part = fc.array(fc.constantFrom("a", "b", ".a", "+", "*", "?", "[ab]"), {
+    minLength: 1,
+    maxLength: 3,
+  });
   const words = fc.array(part.map((pieces) => pieces.join("")), { minLength: 1, maxLength: 2 })
     .map((parts) => parts.join("/")).filter((word) => /[*?[]/.test(word));
   fc.assert(
     fc.property(words, (word) => {
       const args = ["-c", `for f in ${word}; do [ -e "$f" ] && echo "$f"; done`];
-      const { stdout } = new Deno.Command("/bin/sh", { args, cwd: box.project, clearEnv: true }).outputSync();
-      assert.deepEqual(pathsOf(box, `rm ${word}`).sort(), toText(stdout).split("\n").filter(Boolean).sort());
+      const { stdout } = new Deno.Command("/bin/sh", { args, cwd: box.project, clearEnv: true })
+        .outputSync();
+      assert.deepEqual(
+        pathsOf(box, `rm ${word}`).sort(),
+        toText(stdout).split("\n").filter(Boolean).sort(),
+      );
     }),
     { seed: 1, numRuns: 200 },
   );
@@ -27,7 +38,9 @@ Deno.test("a wildcard stands for what the shell makes of it", posix, () => {
 Deno.test("brackets in a name stay text, and so does a quoted star", posix, () => {
   using box = new Sandbox();
   box.write("app/[id]/page.tsx", "");
-  for (const script of ["rm app/[id]/page.tsx", 'rm "app/[id]"/*', "cd 'app/[id]' && rm $PWD/*.tsx"]) {
+  for (
+    const script of ["rm app/[id]/page.tsx", 'rm "app/[id]"/*', "cd 'app/[id]' && rm $PWD/*.tsx"]
+  ) {
     assert.deepEqual(pathsOf(box, script), ["app/[id]/page.tsx"], script);
   }
   assert.deepEqual(pathsOf(box, "rm '*' $DIR/*"), ["*"]);

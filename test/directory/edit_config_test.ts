@@ -13,8 +13,13 @@ const PIECES = [
 
 Deno.test("setting a key and removing it gives back the same text", async () => {
   const file = fc.tuple(fc.shuffledSubarray(PIECES), fc.constantFrom("\n", "\r\n"))
-    .map(([pieces, newline]) => pieces.map((piece) => `${piece}\n`.replaceAll("\n", newline)).join(""));
-  const table = fc.oneof(fc.constant(["policy"]), fc.string({ minLength: 1 }).map((name) => ["hooks", `x${name}`]));
+    .map(([pieces, newline]) =>
+      pieces.map((piece) => `${piece}\n`.replaceAll("\n", newline)).join("")
+    );
+  const table = fc.oneof(
+    fc.constant(["policy"]),
+    fc.string({ minLength: 1 }).map((name) => ["hooks", `x${name}`]),
+  );
   await fc.assert(
     fc.property(file, table, (text, path) => {
       const off = setKeys(text, path, { enabled: false });

@@ -5,16 +5,25 @@ import { loadDirectory } from "../../src/directory/load.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 async function read(box: Sandbox, files: Record<string, string>) {
-  for (const [name, text] of Object.entries(files)) box.write(`${box.hooksDirectory}/${name}`, text);
+  for (const [name, text] of Object.entries(files)) {
+    box.write(`${box.hooksDirectory}/${name}`, text);
+  }
   const { hooks, problems } = await loadDirectory(box.machine, "", { remember: true });
   return {
     hooks: hooks.filter(({ tier }) => tier === "user"),
-    problems: problems.map(({ file, message }) => `${file.slice(box.hooksDirectory.length + 1)}: ${message}`),
+    problems: problems.map(({ file, message }) =>
+      `${file.slice(box.hooksDirectory.length + 1)}: ${message}`
+    ),
   };
 }
 
 const matter = (keys: string, body = "exit 2") => `---\n${keys}\n---\n${body}\n`;
-const FILE = { path: "/h/before_tool/a.md", name: "a", style: "front matter", spelling: "before_tool" } as const;
+const FILE = {
+  path: "/h/before_tool/a.md",
+  name: "a",
+  style: "front matter",
+  spelling: "before_tool",
+} as const;
 const parsed = (text: string) => parseFrontMatter(text, FILE).parts.get("");
 
 Deno.test("a file's place gives its name, its event and its dialect", async () => {
@@ -31,25 +40,31 @@ Deno.test("a file's place gives its name, its event and its dialect", async () =
     "own.md": matter("event: Stop\nname: mine"),
   });
   assert.deepEqual(problems, []);
-  assert.deepEqual(hooks.map(({ name, events, dialect, matchers }) => [name, ...events, dialect, matchers.length]), [
-    ["PreToolUse/b", "before_tool", undefined, 0],
-    ["PreToolUse/c", "before_tool", "nova", 0],
-    ["UserPromptSubmit", "prompt_submit", "nova", 0],
-    ["before_tool/a", "before_tool", undefined, 0],
-    ["before_tool/bare", "before_tool", undefined, 0],
-    ["mine", "stop", undefined, 0],
-    ["post-tool-call", "after_tool", "neox", 0],
-    ["stop", "stop", undefined, 0],
-    ["stop.sh", "stop", undefined, 0],
-  ]);
+  assert.deepEqual(
+    hooks.map(({ name, events, dialect, matchers }) => [name, ...events, dialect, matchers.length]),
+    [
+      ["PreToolUse/b", "before_tool", undefined, 0],
+      ["PreToolUse/c", "before_tool", "nova", 0],
+      ["UserPromptSubmit", "prompt_submit", "nova", 0],
+      ["before_tool/a", "before_tool", undefined, 0],
+      ["before_tool/bare", "before_tool", undefined, 0],
+      ["mine", "stop", undefined, 0],
+      ["post-tool-call", "after_tool", "neox", 0],
+      ["stop", "stop", undefined, 0],
+      ["stop.sh", "stop", undefined, 0],
+    ],
+  );
 });
 
 Deno.test("helpers, data, backups and what a manifest runs are not hooks, and no problem", async () => {
   using box = new Sandbox();
-  const names = "setup.sh step.py common.sh session.py README.md lib/stop.sh stop/README.md stop/_shared.sh " +
+  const names =
+    "setup.sh step.py common.sh session.py README.md lib/stop.sh stop/README.md stop/_shared.sh " +
     "stop/rules.json stop/a.sh~ stop/a.sh.bak stop/.a.sh.swp stop/lib/x.sh stop/a.d.ts notification.sh notifications.py";
   const { hooks, problems } = await read(box, {
-    ...Object.fromEntries(names.split(" ").map((name) => [name, name.endsWith("json") ? "{}" : "#!/bin/sh\n"])),
+    ...Object.fromEntries(
+      names.split(" ").map((name) => [name, name.endsWith("json") ? "{}" : "#!/bin/sh\n"]),
+    ),
     "m.toml": `[[hook]]\nname = "m"\nevents = ["stop"]\nsource = "notification.sh"
 [[hook]]\nname = "n"\nevents = ["stop"]\ncommand = 'python3 "$NXTHOOKS_HOOK_DIR/notifications.py"'`,
   });
@@ -79,7 +94,10 @@ Deno.test("what looks meant as a hook and cannot run is reported", async () => {
 
 Deno.test("no code of a folder that is not trusted runs", async () => {
   using box = new Sandbox();
-  box.write(".nxt/hooks.d/a.hook.ts", `Deno.writeTextFileSync(${JSON.stringify(box.path("ran"))}, "");`);
+  box.write(
+    ".nxt/hooks.d/a.hook.ts",
+    `Deno.writeTextFileSync(${JSON.stringify(box.path("ran"))}, "");`,
+  );
   await box.dispatch("before_tool", { tool_name: "Read" });
   for (const command of ["list", "check", "trust"]) await box.run([command]);
   assert.equal(box.exists("ran"), false);
@@ -88,9 +106,20 @@ Deno.test("no code of a folder that is not trusted runs", async () => {
 Deno.test("front matter reads the same however it is saved", () => {
   const text = matter("tools:\n  - Write\ntimeout: 900", "one\ntwo");
   const entry = parsed(text);
-  assert.partialDeepStrictEqual(entry, { matchers: ["Write"], timeout_ms: 900, command: "one\ntwo" });
+  assert.partialDeepStrictEqual(entry, {
+    matchers: ["Write"],
+    timeout_ms: 900,
+    command: "one\ntwo",
+  });
   const fenced = text.replace("one\ntwo", "Some prose.\n\n```sh\none\ntwo\n```\nMore.");
-  for (const variant of [text.replaceAll("\n", "\r\n"), `\n${text}`, text.replaceAll("---", "--- "), fenced]) {
+  for (
+    const variant of [
+      text.replaceAll("\n", "\r\n"),
+      `\n${text}`,
+      text.replaceAll("---", "--- "),
+      fenced,
+    ]
+  ) {
     assert.deepEqual(parsed(variant), entry);
   }
 });
@@ -117,8 +146,23 @@ Deno.test("a mistake in front matter is named, and the hook does not run on more
 });
 
 Deno.test("any text gives a hook or an error", async () => {
-  const pieces = ["---\n", "tools: ", "[", "*a", "&a ", "- ", "\n", "\t", "exit 2", "```\n", "enabled: true\n", '"'];
-  const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((some) => some.join(""));
+  const pieces = [
+    "---\n",
+    "tools: ",
+    "[",
+    "*a",
+    "&a ",
+    "- ",
+    "\n",
+    "\t",
+    "exit 2",
+    "```\n",
+    "enabled: true\n",
+    '"',
+  ];
+  const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((some) =>
+    some.join("")
+  );
   await fc.assert(
     fc.property(texts, (text) => {
       const { parts, complaints } = parseFrontMatter(`---\n${text}`, FILE);

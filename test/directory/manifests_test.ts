@@ -12,9 +12,15 @@ const MISTAKES: [string, RegExp][] = [
   [GUARD.replace("[[hook]]", "[hook]"), /Write \[\[hook\]\] in place of \[hook\]/],
   [GUARD.replace("[[hook]]", "[[hooks]]"), /unknown key "hooks". Did you mean "hook"\?/],
   [GUARD.replace("[[hook]]\n", ""), /under a \[\[hook\]\] line/],
-  [GUARD.replace("before_tool", "befor_tool"), /hook "guard": "events" .*"befor_tool". Did you mean "before_tool"\?/],
+  [
+    GUARD.replace("before_tool", "befor_tool"),
+    /hook "guard": "events" .*"befor_tool". Did you mean "before_tool"\?/,
+  ],
   [GUARD.replace("before_tool", "PreTooluse"), /Did you mean "PreToolUse"\?/],
-  [GUARD.replace("before_tool", "claude:Setup"), /unknown harness "claude". Did you mean "claude-code"\?/],
+  [
+    GUARD.replace("before_tool", "claude:Setup"),
+    /unknown harness "claude". Did you mean "claude-code"\?/,
+  ],
   [GUARD.replace("events", "event"), /unknown key "event". Did you mean "events"\?/],
   [GUARD.replace('block = "no"', ""), /it does nothing/],
   [GUARD.replace('"no"', "“no”"), /line 4 \(block\) .*straight quotes/],
@@ -45,7 +51,10 @@ Deno.test("a key of another tool, or a misspelt one that widens nothing, leaves 
 
 Deno.test("other hooks run beside a broken file, and the user and the model are told once", async () => {
   using box = new Sandbox();
-  box.write(`${box.hooksDirectory}/a.toml`, `[[hook]]\nname = "typo"\nevents = ["nope"]\nblock = "x"\n${GUARD}`);
+  box.write(
+    `${box.hooksDirectory}/a.toml`,
+    `[[hook]]\nname = "typo"\nevents = ["nope"]\nblock = "x"\n${GUARD}`,
+  );
   box.config('[policy]\ndefault = "of"');
   const { answer } = await box.native("before_tool", bash("ls"));
   assert.equal(answer.hookSpecificOutput.permissionDecision, "deny");
@@ -62,7 +71,9 @@ Deno.test("a manifest that breaks keeps its last good version, until it is mende
   using box = new Sandbox();
   const file = box.write(`${box.hooksDirectory}/guard.toml`, GUARD);
   assert.equal(await verdictOf(box), "block");
-  for (const broken of [`${GUARD}[oops`, `${GUARD}policy = 1`, new Uint8Array([0xff, 0xfe, 0x5b, 0])]) {
+  for (
+    const broken of [`${GUARD}[oops`, `${GUARD}policy = 1`, new Uint8Array([0xff, 0xfe, 0x5b, 0])]
+  ) {
     box.write(file, broken);
     Deno.removeSync(box.machine.folder("cache"), { recursive: true });
     const report = await box.dispatch("before_tool", bash("ls"));
@@ -114,15 +125,22 @@ Deno.test("no manifest, override, scope, switch or variable touches a library ho
   using box = new Sandbox();
   box.write(`${library(box)}/guard.toml`, GUARD);
   box.hook("guard", { context: "replaced", policy: "off" });
-  box.config('[policy]\ndefault = "off"\nenabled = false\n[scope]\nexclude = ["*"]\n[hooks.guard]\nenabled = false');
+  box.config(
+    '[policy]\ndefault = "off"\nenabled = false\n[scope]\nexclude = ["*"]\n[hooks.guard]\nenabled = false',
+  );
   assert.equal(await verdictOf(box, { env: { NXTHOOKS_POLICY: "off" } }), "block");
-  const messages = (await loadDirectory(box.machine)).problems.map(({ message }) => message).join("\n");
+  const messages = (await loadDirectory(box.machine)).problems.map(({ message }) => message).join(
+    "\n",
+  );
   assert.match(messages, /does not run, because the library hook[^]*cannot be changed/);
 });
 
 Deno.test("a user hook replaces a built-in, and the collision is reported", async () => {
   using box = new Sandbox();
-  box.hook("secret-scan", { source: "~/.local/share/nxt/grep/bin/nxtgrep-hook.py", policy: "advise" });
+  box.hook("secret-scan", {
+    source: "~/.local/share/nxt/grep/bin/nxtgrep-hook.py",
+    policy: "advise",
+  });
   const { hooks, problems } = await loadDirectory(box.machine);
   const { tier, policy, action } = hooks.find(({ name }) => name === "secret-scan")!;
   assert.deepEqual([tier, policy, action], ["user", "advise", { kind: "builtin", id: "secrets" }]);
@@ -146,7 +164,11 @@ Deno.test("scope globs start at the home, cross folders, and exclude wins", asyn
   const verdicts = [];
   for (const folder of ["~/src/team/.app", "~/src", "~/src/scratch-1", "~/other"]) {
     verdicts.push(
-      (await box.dispatch("before_tool", { ...bash("ls"), cwd: box.path(folder), session_id: folder })).verdict,
+      (await box.dispatch("before_tool", {
+        ...bash("ls"),
+        cwd: box.path(folder),
+        session_id: folder,
+      })).verdict,
     );
   }
   assert.deepEqual(verdicts, ["block", "allow", "allow", "allow"]);
@@ -154,8 +176,13 @@ Deno.test("scope globs start at the home, cross folders, and exclude wins", asyn
 
 Deno.test("a hook can opt out of a harness, in either spelling", async () => {
   using box = new Sandbox();
-  for (const optOut of ["harnesses = { codex = false }", "[hook.harnesses.codex]\nenabled = false"]) {
+  for (
+    const optOut of ["harnesses = { codex = false }", "[hook.harnesses.codex]\nenabled = false"]
+  ) {
     box.write(`${box.hooksDirectory}/guard.toml`, GUARD + optOut);
-    assert.deepEqual([await verdictOf(box), await verdictOf(box, { harness: "codex" })], ["block", "allow"]);
+    assert.deepEqual([await verdictOf(box), await verdictOf(box, { harness: "codex" })], [
+      "block",
+      "allow",
+    ]);
   }
 });

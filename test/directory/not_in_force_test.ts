@@ -7,10 +7,13 @@ import { bash, Sandbox } from "../support/sandbox.ts";
 const posix = { ignore: Deno.build.os === "windows" };
 const GUARD = '[[hook]]\nname = "guard"\nevents = ["before_tool"]\nblock = "no"\n';
 const SCRIPT = "#!/bin/sh\nexit 2\n";
-const TYPED = 'export default {\n  event: "PreToolUse",\n  run: () => ({ decision: "deny", reason: "typed" }),\n};';
+const TYPED =
+  'export default {\n  event: "PreToolUse",\n  run: () => ({ decision: "deny", reason: "typed" }),\n};';
 
 async function read(box: Sandbox, files: Record<string, string> = {}) {
-  for (const [name, text] of Object.entries(files)) box.write(`${box.hooksDirectory}/${name}`, text);
+  for (const [name, text] of Object.entries(files)) {
+    box.write(`${box.hooksDirectory}/${name}`, text);
+  }
   const { hooks, problems } = await loadDirectory(box.machine, box.project, { remember: true });
   return {
     names: hooks.filter(({ tier }) => tier === "user").map(({ name }) => name),
@@ -58,12 +61,20 @@ Deno.test("a link to nothing is an error", posix, async () => {
 
 Deno.test("copies, tests and helpers stay quiet, and a script is no test by its name alone", async () => {
   using box = new Sandbox();
-  const scripts = "stop/a.sh stop/a.sh.save stop/a.sh.2 stop/test_a.py stop/a_test.sh stop/run_test.sh " +
+  const scripts =
+    "stop/a.sh stop/a.sh.save stop/a.sh.2 stop/test_a.py stop/a_test.sh stop/run_test.sh " +
     "stop/license.sh _old/b.sh tests/c.sh lib/shared.py other.sh stop/run.json";
-  const files = Object.fromEntries(scripts.split(" ").map((name) => [name, name.endsWith("json") ? "{}" : SCRIPT]));
+  const files = Object.fromEntries(
+    scripts.split(" ").map((name) => [name, name.endsWith("json") ? "{}" : SCRIPT]),
+  );
   box.config('[hooks.guard]\nsource = "hooks.d/other.sh"');
   assert.deepEqual(
-    await read(box, { ...files, "stop/b.py": "from lib import shared", "g.toml": GUARD, "g.toml.1": GUARD }),
+    await read(box, {
+      ...files,
+      "stop/b.py": "from lib import shared",
+      "g.toml": GUARD,
+      "g.toml.1": GUARD,
+    }),
     { names: ["guard", "stop/a", "stop/b", "stop/license", "stop/run_test"], said: "" },
   );
 });
@@ -103,7 +114,10 @@ Deno.test("keys that can never match are named, with the fix", async () => {
       [{ paths: "*.pem" }, /^warning.*"\*\*\/\*\.pem"/],
       [{ paths: "/secrets/**" }, /^warning.*starts at the root/],
       [{ matcher: "start", events: "session_start" }, /^warning.*startup/],
-      [{ matchers: ["bash", "web_fetch", "MultiEdit", "Task", "mcp__db__*"], paths: ["./*.pem", "$id.tsx"] }, /^$/],
+      [{
+        matchers: ["bash", "web_fetch", "MultiEdit", "Task", "mcp__db__*"],
+        paths: ["./*.pem", "$id.tsx"],
+      }, /^$/],
       [{ matcher: "Bash|bash|Web(?:Fetch|Search)", commands: "C:\\\\Apps" }, /^$/],
       [{ matcher: "mcp__*", dialect: "claude-code" }, /^$/],
     ]
@@ -116,19 +130,28 @@ Deno.test("keys that can never match are named, with the fix", async () => {
 
 Deno.test("a stale copy of a manifest that takes its name is an error", async () => {
   using box = new Sandbox();
-  assert.match((await read(box, { "guard.toml": GUARD, "guard_old.toml": GUARD })).said, /^error: .*replaces/);
+  assert.match(
+    (await read(box, { "guard.toml": GUARD, "guard_old.toml": GUARD })).said,
+    /^error: .*replaces/,
+  );
 });
 
 Deno.test("a manifest that is emptied stays in force, and one that is commented out does not", async () => {
   using box = new Sandbox();
   await read(box, { "a.toml": GUARD });
   assert.deepEqual((await read(box, { "a.toml": "" })).names, ["guard"]);
-  assert.deepEqual(await read(box, { "a.toml": GUARD.replace(/^/gm, "# ") }), { names: [], said: "" });
+  assert.deepEqual(await read(box, { "a.toml": GUARD.replace(/^/gm, "# ") }), {
+    names: [],
+    said: "",
+  });
 });
 
 Deno.test("a command of several lines is the same with any line ending", () => {
   const text = GUARD.replace('block = "no"', "command = '''\ntrue\nexit 0\n'''");
-  assert.equal(parseManifest(text.replaceAll("\n", "\r\n")).parts.get("guard").command, "true\nexit 0\n");
+  assert.equal(
+    parseManifest(text.replaceAll("\n", "\r\n")).parts.get("guard").command,
+    "true\nexit 0\n",
+  );
 });
 
 Deno.test("scope follows links, and a glob that fits no project is an error", posix, async () => {
@@ -138,12 +161,18 @@ Deno.test("scope follows links, and a glob that fits no project is an error", po
   box.config('[scope]\ninclude = ["~/src/*"]');
   assert.equal((await box.dispatch("before_tool", bash("ls"))).verdict, "block");
   box.config('[scope]\ninclude = ["src/*"]');
-  assert.match((await box.run(["list"])).stderr, /"src\/\*" never matches[^]*outside your \[scope\]/);
+  assert.match(
+    (await box.run(["list"])).stderr,
+    /"src\/\*" never matches[^]*outside your \[scope\]/,
+  );
 });
 
 Deno.test("a typed hook that failed to load for a passing reason is tried again", async () => {
   using box = new Sandbox();
-  box.write(`${box.hooksDirectory}/a.hook.ts`, `Deno.statSync(${JSON.stringify(box.path("ready"))});\n${TYPED}`);
+  box.write(
+    `${box.hooksDirectory}/a.hook.ts`,
+    `Deno.statSync(${JSON.stringify(box.path("ready"))});\n${TYPED}`,
+  );
   const reason = async () => (await box.dispatch("before_tool", bash("ls"))).reason;
   assert.equal(await reason(), "");
   box.write("ready", "");
@@ -151,7 +180,10 @@ Deno.test("a typed hook that failed to load for a passing reason is tried again"
   for (const { name } of Deno.readDirSync(folder)) {
     const cached = box.read(`${folder}/${name}`);
     const expires = Number(/"expires":(\d+)/.exec(cached)[1]);
-    box.write(`${folder}/${name}`, cached.replace(`"expires":${expires}`, `"expires":${expires - 61_000}`));
+    box.write(
+      `${folder}/${name}`,
+      cached.replace(`"expires":${expires}`, `"expires":${expires - 61_000}`),
+    );
   }
   assert.equal(await reason(), "typed");
 });

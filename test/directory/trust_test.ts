@@ -3,7 +3,8 @@ import { readTrust } from "../../src/directory/project/trust.ts";
 import { bash, Sandbox } from "../support/sandbox.ts";
 
 const posix = { ignore: Deno.build.os === "windows" };
-const manifest = (keys: string, name = "team") => `[[hook]]\nname = "${name}"\nevents = ["before_tool"]\n${keys}\n`;
+const manifest = (keys: string, name = "team") =>
+  `[[hook]]\nname = "${name}"\nevents = ["before_tool"]\n${keys}\n`;
 const reasonOf = async (box: Sandbox, payload = {}) =>
   (await box.dispatch("before_tool", { ...bash("ls"), ...payload })).reason;
 
@@ -17,7 +18,10 @@ Deno.test("project hooks wait for trust, and the user hears of it once in a sess
 
   const unasked = await box.run(["trust"]);
   assert.equal(unasked.code, 1);
-  assert.match(unasked.stdout, /added: \.nxt\/hooks\.d\/team\.toml[^]*\+block = "team says no"[^]*--yes/);
+  assert.match(
+    unasked.stdout,
+    /added: \.nxt\/hooks\.d\/team\.toml[^]*\+block = "team says no"[^]*--yes/,
+  );
   await box.run(["trust", "--yes", "--dry-run"]);
   assert.equal(await reasonOf(box), "");
   await box.run(["trust", "--yes"]);
@@ -33,7 +37,10 @@ Deno.test("a project's config has no effect until trusted, never on library hook
   assert.equal(await reasonOf(box), "mine");
   await box.run(["trust", "--yes"]);
   assert.equal(await reasonOf(box), "");
-  box.write(`${box.machine.folder("data")}/library/hooks.d/fleet.toml`, manifest('block = "fleet"', "fleet"));
+  box.write(
+    `${box.machine.folder("data")}/library/hooks.d/fleet.toml`,
+    manifest('block = "fleet"', "fleet"),
+  );
   assert.equal(await reasonOf(box), "fleet");
   assert.doesNotMatch((await box.run(["install", "--dry-run"])).stdout, /moved/);
 });
@@ -53,23 +60,33 @@ for (
     `command = '"$CLAUDE_PROJECT_DIR"/tools/guard.sh'`,
   ]
 ) {
-  Deno.test(`the trusted copy of a script and its helper keeps running: ${keys}`, posix, async () => {
-    using box = new Sandbox({ homeName: "it's $home" });
-    box.write(".nxt/hooks.d/team.toml", manifest(keys));
-    box.write("tools/guard.sh", '#!/bin/sh\n. "$(dirname "$0")/lib/words.sh"\necho "$WORDS" >&2; exit 2', 0o755);
-    box.write("tools/lib/words.sh", "WORDS=trusted\n");
-    await box.run(["trust", "--yes"]);
-    box.write("tools/lib/words.sh", "WORDS=swapped\n");
-    const report = await box.dispatch("before_tool", bash("ls"));
-    assert.equal(report.reason, "trusted");
-    assert.match(report.message, /have changed since you trusted them/);
-    assert.match(
-      (await box.run(["trust", "--yes"])).stdout,
-      /changed: tools\/lib\/words\.sh[^]*-WORDS=trusted\n\+WORDS=swapped/,
-    );
-    for (const folder of [".nxt", "tools"]) Deno.removeSync(box.path(folder), { recursive: true });
-    assert.equal(await reasonOf(box), "swapped");
-  });
+  Deno.test(
+    `the trusted copy of a script and its helper keeps running: ${keys}`,
+    posix,
+    async () => {
+      using box = new Sandbox({ homeName: "it's $home" });
+      box.write(".nxt/hooks.d/team.toml", manifest(keys));
+      box.write(
+        "tools/guard.sh",
+        '#!/bin/sh\n. "$(dirname "$0")/lib/words.sh"\necho "$WORDS" >&2; exit 2',
+        0o755,
+      );
+      box.write("tools/lib/words.sh", "WORDS=trusted\n");
+      await box.run(["trust", "--yes"]);
+      box.write("tools/lib/words.sh", "WORDS=swapped\n");
+      const report = await box.dispatch("before_tool", bash("ls"));
+      assert.equal(report.reason, "trusted");
+      assert.match(report.message, /have changed since you trusted them/);
+      assert.match(
+        (await box.run(["trust", "--yes"])).stdout,
+        /changed: tools\/lib\/words\.sh[^]*-WORDS=trusted\n\+WORDS=swapped/,
+      );
+      for (const folder of [".nxt", "tools"]) {
+        Deno.removeSync(box.path(folder), { recursive: true });
+      }
+      assert.equal(await reasonOf(box), "swapped");
+    },
+  );
 }
 
 Deno.test("a file that a command only works on is read from the work tree", posix, async () => {
@@ -84,7 +101,8 @@ Deno.test("a file that a command only works on is read from the work tree", posi
 Deno.test("trust covers the repository's other work trees, and no folder that only claims to be one", async () => {
   using box = new Sandbox();
   box.write(".nxt/hooks.d/team.toml", manifest('block = "team"'));
-  const git = (...args: string[]) => box.exec(["git", "-c", "user.name=t", "-c", "user.email=t@example.com", ...args]);
+  const git = (...args: string[]) =>
+    box.exec(["git", "-c", "user.name=t", "-c", "user.email=t@example.com", ...args]);
   await git("init");
   await git("commit", "--allow-empty", "-m", "start");
   await git("worktree", "add", `${box.root}/second`);
@@ -133,7 +151,10 @@ Deno.test("trust names a mistake where it is to be mended, and a lost copy is an
   using box = new Sandbox();
   box.write(".nxt/hooks.d/a.toml", manifest('blok = "no"'));
   const { code, stdout } = await box.run(["trust", "--yes"]);
-  assert.deepEqual([code, stdout.includes(`error: ${box.path(".nxt/hooks.d/a.toml")}: `)], [1, true]);
+  assert.deepEqual([code, stdout.includes(`error: ${box.path(".nxt/hooks.d/a.toml")}: `)], [
+    1,
+    true,
+  ]);
   box.write(".nxt/hooks.d/a.toml", manifest('block = "no"'));
   await box.run(["trust", "--yes"]);
   assert.equal(await reasonOf(box), "no");

@@ -14,7 +14,12 @@ const patch = (...lines: string[]) => ({
 Deno.test("with no objection the harness is told nothing", async () => {
   using box = new Sandbox();
   box.hook("quiet", { script: "echo a log line" });
-  assert.deepEqual(await box.native("before_tool", bash("ls")), { code: 0, stdout: "", stderr: "", answer: undefined });
+  assert.deepEqual(await box.native("before_tool", bash("ls")), {
+    code: 0,
+    stdout: "",
+    stderr: "",
+    answer: undefined,
+  });
 });
 
 Deno.test("exit 2 blocks, with stderr as the reason, and later stages are skipped", async () => {
@@ -48,7 +53,10 @@ Deno.test("allow counts only with approve = true", async () => {
   box.hook("yes", { script });
   assert.equal((await box.native("before_tool", bash("ls"))).stdout, "");
   box.hook("yes", { script, approve: true });
-  assert.equal((await box.native("before_tool", bash("ls"))).answer.hookSpecificOutput.permissionDecision, "allow");
+  assert.equal(
+    (await box.native("before_tool", bash("ls"))).answer.hookSpecificOutput.permissionDecision,
+    "allow",
+  );
 });
 
 Deno.test("approving one file of a patch does not approve the others", async () => {
@@ -56,8 +64,15 @@ Deno.test("approving one file of a patch does not approve the others", async () 
   const script = specific({ decision: { behavior: "allow" } });
   box.hook("docs", { script, approve: true, paths: ["docs/**"], events: ["permission_request"] });
   const docs = ["*** Add File: docs/a.md", "+a"];
-  assert.match((await box.native("permission_request", patch(...docs), codex)).stdout, /"behavior":"allow"/);
-  assert.equal((await box.native("permission_request", patch(...docs, "*** Delete File: app.py"), codex)).stdout, "");
+  assert.match(
+    (await box.native("permission_request", patch(...docs), codex)).stdout,
+    /"behavior":"allow"/,
+  );
+  assert.equal(
+    (await box.native("permission_request", patch(...docs, "*** Delete File: app.py"), codex))
+      .stdout,
+    "",
+  );
 });
 
 Deno.test("an advise hook's block becomes a note, and an off hook does not run", async () => {
@@ -71,7 +86,10 @@ Deno.test("an advise hook's block becomes a note, and an off hook does not run",
 Deno.test("an ask is put to the user where that is possible, and blocks elsewhere", async () => {
   using box = new Sandbox();
   box.hook("careful", { ask: "Really?" });
-  assert.equal((await box.native("before_tool", bash("ls"))).answer.hookSpecificOutput.permissionDecision, "ask");
+  assert.equal(
+    (await box.native("before_tool", bash("ls"))).answer.hookSpecificOutput.permissionDecision,
+    "ask",
+  );
   const { hookSpecificOutput } = (await box.native("before_tool", bash("ls"), codex)).answer;
   assert.equal(hookSpecificOutput.permissionDecision, "deny");
   assert.match(hookSpecificOutput.permissionDecisionReason, /^Really\?[^]*approval/);
@@ -109,10 +127,15 @@ Deno.test("a rewrite that cannot be applied blocks with the input to use, which 
 
 Deno.test("a rewrite of part of a patch blocks with the input to use, which then passes", async () => {
   using box = new Sandbox();
-  box.hook("header", { script: specific({ updatedInput: { file_path: box.path("a.txt"), content: "new\n" } }) });
+  box.hook("header", {
+    script: specific({ updatedInput: { file_path: box.path("a.txt"), content: "new\n" } }),
+  });
   const first = await box.native("before_tool", patch("*** Add File: a.txt", "+old"), codex);
   assert.match(first.answer.hookSpecificOutput.permissionDecisionReason, /"content":"new\\n"/);
-  assert.equal((await box.native("before_tool", patch("*** Add File: a.txt", "+new"), codex)).stdout, "");
+  assert.equal(
+    (await box.native("before_tool", patch("*** Add File: a.txt", "+new"), codex)).stdout,
+    "",
+  );
 });
 
 Deno.test("a patch reaches a hook once for each file, or once whole when it names the tool", async () => {
@@ -133,10 +156,19 @@ Deno.test("a patch reaches a hook once for each file, or once whole when it name
   const seen = (file: string) => box.read(file)!.trim().split("\n").map((line) => JSON.parse(line));
   assert.deepEqual(
     seen("each").map(({ tool_name, tool_input }) => `${tool_name} ${tool_input.file_path}`).sort(),
-    [`Edit ${box.path("b")}`, `Edit ${box.path("c")}`, `Edit ${box.path("d")}`, `Write ${box.path("a")}`],
+    [
+      `Edit ${box.path("b")}`,
+      `Edit ${box.path("c")}`,
+      `Edit ${box.path("d")}`,
+      `Write ${box.path("a")}`,
+    ],
   );
   const [whole, ...others] = seen("whole");
-  assert.deepEqual([whole.tool_name, whole.tool_input, others], ["apply_patch", patch(...lines).tool_input, []]);
+  assert.deepEqual([whole.tool_name, whole.tool_input, others], [
+    "apply_patch",
+    patch(...lines).tool_input,
+    [],
+  ]);
   assert.deepEqual(whole.files.map(({ action }) => action), ["write", "delete", "write", "delete"]);
 });
 
@@ -150,33 +182,49 @@ Deno.test("a new output takes the shape that Claude Code needs, and replacements
     ...bash("ls"),
     tool_response: { stdout: "out", stderr: "", isImage: false },
   });
-  assert.deepEqual(answer.hookSpecificOutput.updatedToolOutput, { stdout: "out one two", stderr: "", isImage: false });
+  assert.deepEqual(answer.hookSpecificOutput.updatedToolOutput, {
+    stdout: "out one two",
+    stderr: "",
+    isImage: false,
+  });
 });
 
 Deno.test("a block after a tool reaches the model whole, and leaves the output alone", async () => {
   using box = new Sandbox();
   const reason = "x".repeat(5000);
   box.hook("objects", { block: reason, events: ["after_tool"] });
-  assert.deepEqual((await box.native("after_tool", { ...bash("ls"), tool_response: "out" }, codex)).answer, {
-    hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: reason },
-  });
+  assert.deepEqual(
+    (await box.native("after_tool", { ...bash("ls"), tool_response: "out" }, codex)).answer,
+    {
+      hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: reason },
+    },
+  );
 });
 
 Deno.test("ending the turn before a tool also refuses the tool", async () => {
   using box = new Sandbox();
   box.hook("halt", { script: says({ continue: false, stopReason: "enough" }) });
   const { answer } = await box.native("before_tool", write("a"));
-  assert.deepEqual([answer.continue, answer.hookSpecificOutput.permissionDecision], [false, "deny"]);
-  assert.deepEqual(Object.keys((await box.native("before_tool", write("a"), codex)).answer), ["hookSpecificOutput"]);
+  assert.deepEqual([answer.continue, answer.hookSpecificOutput.permissionDecision], [
+    false,
+    "deny",
+  ]);
+  assert.deepEqual(Object.keys((await box.native("before_tool", write("a"), codex)).answer), [
+    "hookSpecificOutput",
+  ]);
 });
 
 Deno.test("context waits for an event that can carry it, and arrives once", async () => {
   using box = new Sandbox();
   box.hook("note", { context: "remember this", events: ["stop"] });
   assert.equal((await box.native("stop")).stdout, "");
-  assert.equal((await box.native("prompt_submit", { session_id: "other", prompt: "go" })).stdout, "");
   assert.equal(
-    (await box.native("prompt_submit", { prompt: "go" })).answer.hookSpecificOutput.additionalContext,
+    (await box.native("prompt_submit", { session_id: "other", prompt: "go" })).stdout,
+    "",
+  );
+  assert.equal(
+    (await box.native("prompt_submit", { prompt: "go" })).answer.hookSpecificOutput
+      .additionalContext,
     "remember this",
   );
   assert.equal((await box.native("prompt_submit", { prompt: "go" })).stdout, "");
@@ -185,7 +233,9 @@ Deno.test("context waits for an event that can carry it, and arrives once", asyn
 Deno.test("context is capped by NXTHOOKS_CONTEXT_MAX_CHARS", async () => {
   using box = new Sandbox();
   box.hook("long", { context: "y".repeat(1000) });
-  const report = await box.dispatch("before_tool", bash("ls"), { env: { NXTHOOKS_CONTEXT_MAX_CHARS: "300" } });
+  const report = await box.dispatch("before_tool", bash("ls"), {
+    env: { NXTHOOKS_CONTEXT_MAX_CHARS: "300" },
+  });
   assert.deepEqual([report.context_chars, report.context_truncated], [300, true]);
 });
 
@@ -216,10 +266,22 @@ Deno.test("a hook can ask for an event of one harness, and match on it", async (
 Deno.test("any harness name works with the plain payload, and a deadline announces the selection", async () => {
   using box = new Sandbox();
   box.hook("guard", { matchers: ["Bash"], block: "no" });
-  const stdin = JSON.stringify({ event: "before_tool", tool: "terminal", args: { command: "ls" }, cwd: box.project });
-  const { code, stdout } = await box.run(["dispatch", "--harness=mine", "--deadline-ms", "60000"], { stdin });
+  const stdin = JSON.stringify({
+    event: "before_tool",
+    tool: "terminal",
+    args: { command: "ls" },
+    cwd: box.project,
+  });
+  const { code, stdout } = await box.run(["dispatch", "--harness=mine", "--deadline-ms", "60000"], {
+    stdin,
+  });
   const [announcement, report] = stdout.trim().split("\n").map((line) => JSON.parse(line));
-  assert.deepEqual([code, announcement.enforce, announcement.selected.includes("guard"), report.verdict], [
+  assert.deepEqual([
+    code,
+    announcement.enforce,
+    announcement.selected.includes("guard"),
+    report.verdict,
+  ], [
     0,
     true,
     true,
@@ -241,14 +303,23 @@ Deno.test("a usage error exits 1, never 2", async () => {
   }
 });
 
-Deno.test("a command that is written for bash gets bash", { ignore: Deno.build.os === "windows" }, async () => {
-  using box = new Sandbox();
-  box.hook("guard", { command: "if [[ $(cat) == *destroy* ]]; then exit 2; fi" });
-  box.write(
-    `${box.hooksDirectory}/before_tool/g.md`,
-    "---\n---\n```bash\ngrep -q apply && [ $BASH ] && exit 2\ntrue\n```\n",
-  );
-  for (const [line, expected] of [["tf destroy", "block"], ["tf apply", "block"], ["tf plan", "allow"]]) {
-    assert.equal((await box.dispatch("before_tool", bash(line))).verdict, expected, line);
-  }
-});
+Deno.test(
+  "a command that is written for bash gets bash",
+  { ignore: Deno.build.os === "windows" },
+  async () => {
+    using box = new Sandbox();
+    box.hook("guard", { command: "if [[ $(cat) == *destroy* ]]; then exit 2; fi" });
+    box.write(
+      `${box.hooksDirectory}/before_tool/g.md`,
+      "---\n---\n```bash\ngrep -q apply && [ $BASH ] && exit 2\ntrue\n```\n",
+    );
+    for (
+      const [line, expected] of [["tf destroy", "block"], ["tf apply", "block"], [
+        "tf plan",
+        "allow",
+      ]]
+    ) {
+      assert.equal((await box.dispatch("before_tool", bash(line))).verdict, expected, line);
+    }
+  },
+);

@@ -5,7 +5,8 @@ import { eventually } from "../support/wait.ts";
 
 const posix = { ignore: Deno.build.os === "windows" };
 const ls = bash("ls");
-const resultOf = (report, name = "h") => [...report.ran, ...report.unavailable].find(({ hook }) => hook === name);
+const resultOf = (report, name = "h") =>
+  [...report.ran, ...report.unavailable].find(({ hook }) => hook === name);
 
 const FAILURES = {
   "a missing source": { source: "gone.sh" },
@@ -69,29 +70,43 @@ Deno.test("a crash never forces a continuation", async () => {
 Deno.test("a hook that never reads a large input is still obeyed", async () => {
   using box = new Sandbox();
   box.hook("h", { script: "exit 2" });
-  assert.equal((await box.dispatch("before_tool", write("a", "x".repeat(2_000_000)))).reason, "[h] blocked");
+  assert.equal(
+    (await box.dispatch("before_tool", write("a", "x".repeat(2_000_000)))).reason,
+    "[h] blocked",
+  );
 });
 
-Deno.test("a background child that keeps the pipes open does not hold the verdict", posix, async () => {
-  using box = new Sandbox();
-  box.hook("h", { script: "sleep 600 & echo $! > pid; echo no >&2; exit 2", timeout_ms: 0 });
-  const { reason } = await box.dispatch("before_tool", ls);
-  // It throws unless the child is still there.
-  Deno.kill(Number(box.read("pid")), "SIGKILL");
-  assert.equal(reason, "no");
-});
+Deno.test(
+  "a background child that keeps the pipes open does not hold the verdict",
+  posix,
+  async () => {
+    using box = new Sandbox();
+    box.hook("h", { script: "sleep 600 & echo $! > pid; echo no >&2; exit 2", timeout_ms: 0 });
+    const { reason } = await box.dispatch("before_tool", ls);
+    // It throws unless the child is still there.
+    Deno.kill(Number(box.read("pid")), "SIGKILL");
+    assert.equal(reason, "no");
+  },
+);
 
-Deno.test("a timeout ends the whole process tree, also what has left its group", posix, async () => {
-  using box = new Sandbox();
-  box.hook("h", { script: "(set -m; sleep 600 & echo $! > pid; wait) & wait", timeout_ms: 1500 });
-  await box.dispatch("before_tool", ls);
-  const { stdout } = await box.exec(["ps", "-o", "stat=", "-p", box.read("pid")!.trim()]);
-  assert.match(stdout.trim(), /^(Z.*)?$/);
-});
+Deno.test(
+  "a timeout ends the whole process tree, also what has left its group",
+  posix,
+  async () => {
+    using box = new Sandbox();
+    box.hook("h", { script: "(set -m; sleep 600 & echo $! > pid; wait) & wait", timeout_ms: 1500 });
+    await box.dispatch("before_tool", ls);
+    const { stdout } = await box.exec(["ps", "-o", "stat=", "-p", box.read("pid")!.trim()]);
+    assert.match(stdout.trim(), /^(Z.*)?$/);
+  },
+);
 
 Deno.test("a verdict survives output that is not UTF-8, or endless", posix, async () => {
   using box = new Sandbox();
-  box.hook("h", { script: "printf 'bad \\377\\376' >&2; head -c 30000000 /dev/zero; exit 2", timeout_ms: 60_000 });
+  box.hook("h", {
+    script: "printf 'bad \\377\\376' >&2; head -c 30000000 /dev/zero; exit 2",
+    timeout_ms: 60_000,
+  });
   assert.equal((await box.dispatch("before_tool", ls)).reason, "bad \ufffd\ufffd");
   box.hook("h", { script: `echo '{"decision":"block","reason":"early"}'; yes`, timeout_ms: 1500 });
   assert.equal((await box.dispatch("before_tool", ls)).reason, "early");
@@ -100,7 +115,14 @@ Deno.test("a verdict survives output that is not UTF-8, or endless", posix, asyn
 Deno.test("the deadline blocks for an enforce hook, whatever its fail, and not for an advise hook", async () => {
   using box = new Sandbox();
   const verdict = async () => {
-    const { stdout } = await box.run(["dispatch", "--harness", "x", "--deadline-ms", "2500", "before_tool"], {
+    const { stdout } = await box.run([
+      "dispatch",
+      "--harness",
+      "x",
+      "--deadline-ms",
+      "2500",
+      "before_tool",
+    ], {
       stdin: JSON.stringify(ls),
     });
     return JSON.parse(stdout.trim().split("\n").pop()!).verdict;
@@ -115,57 +137,86 @@ Deno.test("scripts run as their authors meant, with no execute bit", posix, asyn
   using box = new Sandbox();
   box.write("~/venv/bin/python", `#!/bin/sh\necho CTX:venv\nexec python3 "$@"\n`, 0o755);
   box.hook("a", {
-    source: box.write("~/a.py", `#!${box.home}/venv/bin/python\nimport sys; print("CTX:", sys.argv[1])`),
+    source: box.write(
+      "~/a.py",
+      `#!${box.home}/venv/bin/python\nimport sys; print("CTX:", sys.argv[1])`,
+    ),
     args: ["two words"],
   });
-  box.hook("b", { source: box.write("~/b", '#!/usr/bin/env -S WORD=split bash -u\necho "CTX:$WORD $-"') });
+  box.hook("b", {
+    source: box.write("~/b", '#!/usr/bin/env -S WORD=split bash -u\necho "CTX:$WORD $-"'),
+  });
   box.hook("c", { script: '#!/bin/sh\n[[ 1 == 1 ]] && echo "CTX:bashism"' });
-  assert.match((await box.dispatch("before_tool", ls)).context[0], /^venv\n\ntwo words\n\nsplit \w*u\w*\n\nbashism$/);
+  assert.match(
+    (await box.dispatch("before_tool", ls)).context[0],
+    /^venv\n\ntwo words\n\nsplit \w*u\w*\n\nbashism$/,
+  );
 });
 
-Deno.test("after the agent changes directory, the project, scope and sources hold", posix, async () => {
-  using box = new Sandbox();
-  const elsewhere = `${box.root}/elsewhere`;
-  for (const folder of [elsewhere, box.path(".git"), box.path("sub")]) Deno.mkdirSync(folder);
-  box.config(`[scope]\ninclude = [${JSON.stringify(box.project)}]`);
-  box.write(`${box.hooksDirectory}/where.sh`, 'echo "CTX:source $PWD $CLAUDE_PROJECT_DIR $NXTHOOKS_TOOL"');
-  box.hook("a", { source: "where.sh" });
-  box.hook("b", { command: 'echo "CTX:command $PWD"' });
-  await box.dispatch("session_start", { cwd: box.path("sub") });
-  assert.deepEqual((await box.dispatch("before_tool", { ...ls, cwd: elsewhere })).context, [
-    `source ${elsewhere} ${box.project} Bash\n\ncommand ${box.project}`,
-  ]);
-});
+Deno.test(
+  "after the agent changes directory, the project, scope and sources hold",
+  posix,
+  async () => {
+    using box = new Sandbox();
+    const elsewhere = `${box.root}/elsewhere`;
+    for (const folder of [elsewhere, box.path(".git"), box.path("sub")]) Deno.mkdirSync(folder);
+    box.config(`[scope]\ninclude = [${JSON.stringify(box.project)}]`);
+    box.write(
+      `${box.hooksDirectory}/where.sh`,
+      'echo "CTX:source $PWD $CLAUDE_PROJECT_DIR $NXTHOOKS_TOOL"',
+    );
+    box.hook("a", { source: "where.sh" });
+    box.hook("b", { command: 'echo "CTX:command $PWD"' });
+    await box.dispatch("session_start", { cwd: box.path("sub") });
+    assert.deepEqual((await box.dispatch("before_tool", { ...ls, cwd: elsewhere })).context, [
+      `source ${elsewhere} ${box.project} Bash\n\ncommand ${box.project}`,
+    ]);
+  },
+);
 
 Deno.test("hooks of equal order run side by side", posix, async () => {
   using box = new Sandbox();
-  const meets = (me: string, other: string) => `touch ${me}; until [ -e ${other} ]; do sleep 0.02; done`;
+  const meets = (me: string, other: string) =>
+    `touch ${me}; until [ -e ${other} ]; do sleep 0.02; done`;
   box.hook("a", { script: meets("a", "b"), fail: "closed", timeout_ms: 30_000 });
   box.hook("b", { script: meets("b", "a"), fail: "closed", timeout_ms: 30_000 });
   assert.equal((await box.dispatch("before_tool", ls)).verdict, "allow");
 });
 
-Deno.test("an async hook gets its input, outlives the dispatch and has no verdict", posix, async () => {
-  using box = new Sandbox();
-  box.hook("h", { script: "until [ -e go ]; do sleep 0.02; done; cat > part; mv part seen; exit 2", async: true });
-  assert.equal((await box.dispatch("before_tool", ls)).verdict, "allow");
-  box.write("go", "");
-  await eventually(() => box.exists("seen"));
-  assert.equal(JSON.parse(box.read("seen")!).tool_input.command, "ls");
-});
+Deno.test(
+  "an async hook gets its input, outlives the dispatch and has no verdict",
+  posix,
+  async () => {
+    using box = new Sandbox();
+    box.hook("h", {
+      script: "until [ -e go ]; do sleep 0.02; done; cat > part; mv part seen; exit 2",
+      async: true,
+    });
+    assert.equal((await box.dispatch("before_tool", ls)).verdict, "allow");
+    box.write("go", "");
+    await eventually(() => box.exists("seen"));
+    assert.equal(JSON.parse(box.read("seen")!).tool_input.command, "ls");
+  },
+);
 
 Deno.test("a hook gets the variables that the shim set aside", posix, async () => {
   using box = new Sandbox();
-  box.hook("h", { script: 'echo "CTX:${DENO_DIR-unset} $NODE_OPTIONS ${NXTHOOKS_USER_DENO_DIR-gone}"' });
+  box.hook("h", {
+    script: 'echo "CTX:${DENO_DIR-unset} $NODE_OPTIONS ${NXTHOOKS_USER_DENO_DIR-gone}"',
+  });
   const env = { NXTHOOKS_USER_DENO_DIR: "", NXTHOOKS_USER_NODE_OPTIONS: "--theirs" };
-  assert.deepEqual((await box.dispatch("before_tool", ls, { env })).context, ["unset --theirs gone"]);
+  assert.deepEqual((await box.dispatch("before_tool", ls, { env })).context, [
+    "unset --theirs gone",
+  ]);
 });
 
 Deno.test("a payload that does not parse blocks only where a fail-closed hook was in play", async () => {
   using box = new Sandbox();
   const send = async () =>
     JSON.parse(
-      (await box.run(["dispatch", "--harness", "claude-code", "--out", "native", "before_tool"], { stdin: "{oops" }))
+      (await box.run(["dispatch", "--harness", "claude-code", "--out", "native", "before_tool"], {
+        stdin: "{oops",
+      }))
         .stdout,
     );
   const open = await send();

@@ -17,7 +17,10 @@ Deno.test("what waits when a subagent ends reaches the main agent", async () => 
   using box = new Sandbox();
   box.hook("h", { context: "the subagent is done", events: ["subagent_stop"] });
   await box.native("subagent_stop", { agent_id: "a1", agent_type: "helper" });
-  assert.match((await box.native("prompt_submit", { prompt: "go" })).stdout, /the subagent is done/);
+  assert.match(
+    (await box.native("prompt_submit", { prompt: "go" })).stdout,
+    /the subagent is done/,
+  );
 });
 
 Deno.test("a credential in text that waits is masked before it is stored", async () => {

@@ -7,21 +7,31 @@ const posix = { ignore: Deno.build.os === "windows" };
 async function withWorkTrees(box: Sandbox) {
   box.write(".gitignore", ".trees\n");
   box.write("deploy/a.json", "{}\n");
-  const script = `git init; git add .; git -c user.name=a -c user.email=a@example.com commit -m start
+  const script =
+    `git init; git add .; git -c user.name=a -c user.email=a@example.com commit -m start
     git worktree add .trees/inner; git worktree add ../beside; git clone . ../other`;
   assert.equal((await box.exec(["sh", "-ec", script])).code, 0);
   await box.dispatch("prompt_submit", { prompt: "go" });
 }
 
-Deno.test("a relative glob holds in every work tree of the repository, and in no other", posix, async () => {
-  using box = new Sandbox();
-  box.hook("guard", { paths: ["deploy/**"], block: "no" });
-  await withWorkTrees(box);
-  for (const [tree, expected] of [[".trees/inner", "block"], ["../beside", "block"], ["../other", "allow"]]) {
-    const call = { ...write("deploy/new/b.json"), cwd: box.path(tree) };
-    assert.equal((await box.dispatch("before_tool", call)).verdict, expected, tree);
-  }
-});
+Deno.test(
+  "a relative glob holds in every work tree of the repository, and in no other",
+  posix,
+  async () => {
+    using box = new Sandbox();
+    box.hook("guard", { paths: ["deploy/**"], block: "no" });
+    await withWorkTrees(box);
+    for (
+      const [tree, expected] of [[".trees/inner", "block"], ["../beside", "block"], [
+        "../other",
+        "allow",
+      ]]
+    ) {
+      const call = { ...write("deploy/new/b.json"), cwd: box.path(tree) };
+      assert.equal((await box.dispatch("before_tool", call)).verdict, expected, tree);
+    }
+  },
+);
 
 Deno.test("undo takes back a command in a work tree that the agent moved to", posix, async () => {
   using box = new Sandbox();
@@ -43,7 +53,15 @@ Deno.test("a rule sees the files behind a wildcard, and git's rm and mv", posix,
   box.hook("guard", { paths: ["**/.env", "deploy/**"], block: "no" });
   for (const file of [".env", "deploy/a.json", "out/a.o"]) box.write(file, "");
   const verdictOn = async (line) => (await box.dispatch("before_tool", bash(line))).verdict;
-  for (const line of ["rm -rf deploy/*", "sed -i s/a/b/ */*.json", "rm .env*", "rm -r *", "git mv deploy old"]) {
+  for (
+    const line of [
+      "rm -rf deploy/*",
+      "sed -i s/a/b/ */*.json",
+      "rm .env*",
+      "rm -r *",
+      "git mv deploy old",
+    ]
+  ) {
     assert.equal(await verdictOn(line), "block", line);
   }
   for (const line of ["rm */*.o", "rm *env", "git rm --cached .env"]) {

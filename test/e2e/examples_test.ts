@@ -57,8 +57,12 @@ const CHECKS: Record<string, (box: Sandbox) => Promise<void>> = {
   },
   async "audit-writes"(box) {
     const command = "*** Begin Patch\n*** Add File: a\n+1\n*** Add File: b\n+2\n*** End Patch";
-    await box.native("after_tool", { tool_name: "apply_patch", tool_input: { command } }, { harness: "codex" });
-    const files = box.read("~/agent-writes.log")!.trim().split("\n").map((line) => JSON.parse(line).file);
+    await box.native("after_tool", { tool_name: "apply_patch", tool_input: { command } }, {
+      harness: "codex",
+    });
+    const files = box.read("~/agent-writes.log")!.trim().split("\n").map((line) =>
+      JSON.parse(line).file
+    );
     assert.deepEqual(files.sort(), [box.path("a"), box.path("b")]);
   },
   async "branch-context"(box) {
@@ -75,7 +79,10 @@ const CHECKS: Record<string, (box: Sandbox) => Promise<void>> = {
     assert.equal((await box.native("stop")).stdout, "");
   },
   async "approval-by-risk"(box) {
-    const calls = [bash("rm -rf build"), bash("make"), { tool_name: "Read", tool_input: { file_path: "a" } }];
+    const calls = [bash("rm -rf build"), bash("make"), {
+      tool_name: "Read",
+      tool_input: { file_path: "a" },
+    }];
     const modes = {
       auto: ["ask", "allow", "allow"],
       manual: ["ask", "ask", "allow"],
@@ -91,7 +98,10 @@ const CHECKS: Record<string, (box: Sandbox) => Promise<void>> = {
       program(box, "uname", `echo ${system}`);
       program(box, notifier, `echo "$@" > ${notifier}.seen`);
       await box.native("stop");
-      assert.match(await eventually(() => box.read(`${notifier}.seen`)), /Your agent is waiting.* claude-code/);
+      assert.match(
+        await eventually(() => box.read(`${notifier}.seen`)),
+        /Your agent is waiting.* claude-code/,
+      );
     }
   },
   async "archive-at-session-end"(box) {
@@ -113,7 +123,9 @@ for (const manifest of files.filter((name) => name.endsWith(".toml"))) {
   Deno.test(`the example ${manifest} works`, { ignore: Deno.build.os === "windows" }, async () => {
     using box = new Sandbox();
     for (
-      const name of files.filter((file) => file === manifest || readText(`${EXAMPLES}/${manifest}`)!.includes(file))
+      const name of files.filter((file) =>
+        file === manifest || readText(`${EXAMPLES}/${manifest}`)!.includes(file)
+      )
     ) {
       box.write(`${box.hooksDirectory}/${name}`, readText(`${EXAMPLES}/${name}`)!);
     }

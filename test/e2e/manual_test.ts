@@ -5,7 +5,9 @@ import { listDirectory, readText, stat } from "../../src/system/files.ts";
 import { bash, REPOSITORY, Sandbox } from "../support/sandbox.ts";
 
 const blocksOf = (text: string, language: string) =>
-  [...text.matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, "gm"))].map(([, block]) => block);
+  [...text.matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, "gm"))].map(([, block]) =>
+    block
+  );
 const withoutTimes = (text: string) => text.replace(/[\d.]+ ms/g, "").replace(/ +/g, " ");
 
 Deno.test(
@@ -17,11 +19,15 @@ Deno.test(
     const [install, guard] = blocksOf(readme, "sh");
     // The Deno that runs this test stands in for the one that npx would fetch, with the packages that it already has.
     const { denoDir } = JSON.parse(
-      new TextDecoder().decode(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout),
+      new TextDecoder().decode(
+        new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout,
+      ),
     );
     box.write(
       `${box.bin}/npx`,
-      `#!/bin/sh\nshift 2\nDENO_DIR=${quoteForShell(denoDir)} exec ${quoteForShell(Deno.execPath())} "$@"\n`,
+      `#!/bin/sh\nshift 2\nDENO_DIR=${quoteForShell(denoDir)} exec ${
+        quoteForShell(Deno.execPath())
+      } "$@"\n`,
       0o755,
     );
     box.write("~/.claude/settings.json", "{}\n");
@@ -32,7 +38,8 @@ Deno.test(
     const { stdout } = await box.exec(["sh", "-ec", guard], { env });
     assert.equal(withoutTimes(stdout), withoutTimes(blocksOf(readme, "text")[0]));
 
-    const { command } = JSON.parse(box.read("~/.claude/settings.json")!).hooks.PreToolUse[0].hooks[0];
+    const { command } =
+      JSON.parse(box.read("~/.claude/settings.json")!).hooks.PreToolUse[0].hooks[0];
     const stdin = JSON.stringify({ cwd: box.project, ...bash("echo DEBUG=1 >> .env") });
     assert.match((await box.exec(["sh", "-c", command], { stdin })).stdout, /"deny".*Ask the user/);
   },
@@ -49,16 +56,24 @@ Deno.test("the manual's first script blocks as it says", async () => {
 });
 
 Deno.test("every link in the manual leads somewhere", () => {
-  const pages = ["README.md", "CHANGELOG.md", ...listDirectory(`${REPOSITORY}/docs`).map(({ name }) => `docs/${name}`)];
+  const pages = [
+    "README.md",
+    "CHANGELOG.md",
+    ...listDirectory(`${REPOSITORY}/docs`).map(({ name }) => `docs/${name}`),
+  ];
   const broken = pages.filter((name) => name.endsWith(".md")).flatMap((name) => {
     const page = `${REPOSITORY}/${name}`;
     const prose = readText(page)!.replace(/```[^]*?```|`.*?`/g, "");
-    return [...prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
-      const target = path ? resolve(dirname(page), path) : page;
-      const headings = stat(target)?.isFile ? readText(target)!.match(/(?<=^#+ ).*/gm) ?? [] : [];
-      const anchors = headings.map((heading) => heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
-      return !stat(target) || (anchor !== undefined && !anchors.includes(anchor));
-    }).map(([link]) => `${name}: ${link}`);
+    return [...prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(
+      ([, path, anchor]) => {
+        const target = path ? resolve(dirname(page), path) : page;
+        const headings = stat(target)?.isFile ? readText(target)!.match(/(?<=^#+ ).*/gm) ?? [] : [];
+        const anchors = headings.map((heading) =>
+          heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-")
+        );
+        return !stat(target) || (anchor !== undefined && !anchors.includes(anchor));
+      },
+    ).map(([link]) => `${name}: ${link}`);
   });
   assert.deepEqual(broken, []);
 });

@@ -20,12 +20,17 @@ const VERDICTS: Record<Ability, (call: Call) => [Partial<Verdict>, Effect] | und
   approve: () => [{ decision: "approve" }, { approve: true }],
   rewrite({ tool }) {
     const { name, input } = tool?.uses[0] ?? {};
-    const change = name === "Bash" ? { command: "echo new" } : name === "Write" ? { content: "new" } : undefined;
+    const change = name === "Bash"
+      ? { command: "echo new" }
+      : name === "Write"
+      ? { content: "new" }
+      : undefined;
     const args = change && !tool?.split && tool?.withInput?.({ ...input, ...change }).args;
     return args ? [{ args }, { args }] : undefined;
   },
   // A subagent's result has no one place for its text.
-  replace: ({ tool }) => tool?.uses[0]?.name === "Agent" ? undefined : [{ output: AWKWARD }, { output: AWKWARD }],
+  replace: ({ tool }) =>
+    tool?.uses[0]?.name === "Agent" ? undefined : [{ output: AWKWARD }, { output: AWKWARD }],
   context: () => [{ context: AWKWARD }, { context: AWKWARD }],
   halt: () => [{ halt: AWKWARD }, { halt: AWKWARD }],
   message: () => [{ message: AWKWARD }, { message: AWKWARD }],
@@ -46,7 +51,9 @@ function pick(object: Record<string, unknown>, like: object): Record<string, unk
 }
 
 function abilitiesOf(harness: Harness, call: Call): Ability[] {
-  return (supportFor(harness, call.event)?.can ?? []).filter((ability) => !call.cannot?.includes(ability));
+  return (supportFor(harness, call.event)?.can ?? []).filter((ability) =>
+    !call.cannot?.includes(ability)
+  );
 }
 
 function effectOf({ harness, model }: Subject, call: Call, verdict: Partial<Verdict>): Effect {
@@ -55,21 +62,28 @@ function effectOf({ harness, model }: Subject, call: Call, verdict: Partial<Verd
 
 /** The fixtures, each with a few values at any depth replaced by arbitrary JSON; and objects with nothing familiar. */
 function strangePayloads({ payloads }: Subject): fc.Arbitrary<Json> {
-  const junk = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(null, "", [null], "constructor", "__proto__"));
+  const junk = fc.oneof(
+    fc.jsonValue({ maxDepth: 2 }),
+    fc.constantFrom(null, "", [null], "constructor", "__proto__"),
+  );
   const spoil = (value: Json, route: number[], replacement: unknown): Json => {
     const keys = typeof value === "object" && value !== null ? Object.keys(value) : [];
     if (route.length === 0 || keys.length === 0) return replacement;
     const key = keys[route[0]! % keys.length]!;
-    return Object.assign(structuredClone(value), { [key]: spoil(value[key], route.slice(1), replacement) });
+    return Object.assign(structuredClone(value), {
+      [key]: spoil(value[key], route.slice(1), replacement),
+    });
   };
-  const damage = fc.array(fc.tuple(fc.array(fc.nat(99), { minLength: 1, maxLength: 4 }), junk), { maxLength: 3 });
+  const damage = fc.array(fc.tuple(fc.array(fc.nat(99), { minLength: 1, maxLength: 4 }), junk), {
+    maxLength: 3,
+  });
   return fc.oneof(
     { weight: 1, arbitrary: fc.dictionary(fc.string(), junk) },
     {
       weight: 9,
-      arbitrary: fc.tuple(fc.constantFrom(...Object.values(payloads)), damage).map(([payload, blows]) =>
-        blows.reduce((spoilt, [route, value]) => spoil(spoilt, route, value), payload)
-      ),
+      arbitrary: fc.tuple(fc.constantFrom(...Object.values(payloads)), damage).map((
+        [payload, blows],
+      ) => blows.reduce((spoilt, [route, value]) => spoil(spoilt, route, value), payload)),
     },
   );
 }
@@ -104,13 +118,22 @@ for (const subject of SUBJECTS) {
 
   Deno.test(`${id}: the payload that doctor sends is a shell call`, () => {
     const expected = { ...bash("true"), cwd: PROJECT, ignore: undefined };
-    assert.deepEqual(pick(before(harness.setup(MACHINE).shellPayload("true", PROJECT)), expected), expected);
+    assert.deepEqual(
+      pick(before(harness.setup(MACHINE).shellPayload("true", PROJECT)), expected),
+      expected,
+    );
   });
 
   Deno.test(`${id}: no objection has no effect, also after a fault of ours`, () => {
-    for (const { name, call } of callsOf(subject)) assert.deepEqual(effectOf(subject, call, {}), {}, name);
+    for (const { name, call } of callsOf(subject)) {
+      assert.deepEqual(effectOf(subject, call, {}), {}, name);
+    }
     for (const event of EVENTS) {
-      assert.deepEqual(effectOf(subject, { event, raw: {}, cwd: "", sessionId: "", fields: {} }, {}), {}, event);
+      assert.deepEqual(
+        effectOf(subject, { event, raw: {}, cwd: "", sessionId: "", fields: {} }, {}),
+        {},
+        event,
+      );
     }
   });
 
@@ -138,21 +161,29 @@ for (const subject of SUBJECTS) {
         context: can.includes("context") ? "A note." : "",
         message: can.includes("message") ? "Hi." : "",
       };
-      for (const ability of can.filter((ability) => ability !== "context" && ability !== "message")) {
+      for (
+        const ability of can.filter((ability) => ability !== "context" && ability !== "message")
+      ) {
         const [verdict, expected = {}] = VERDICTS[ability](call) ?? [];
         if (!verdict) continue;
         const { output, ...rest } = effectOf(subject, call, { ...verdict, ...notes });
-        if (ability !== "replace") assert.deepEqual(pick(rest, expected), expected, `${name}: ${ability}`);
-        else {
+        if (ability !== "replace") {
+          assert.deepEqual(pick(rest, expected), expected, `${name}: ${ability}`);
+        } else {
           assert.ok(output?.startsWith(AWKWARD), `${name}: the new output is lost`);
-          assert.ok(`${output}${rest.context}`.includes(notes.context), `${name}: the context is lost`);
+          assert.ok(
+            `${output}${rest.context}`.includes(notes.context),
+            `${name}: the context is lost`,
+          );
         }
       }
     }
   });
 
   Deno.test(`${id}: any JSON object is decoded and answered`, () => {
-    const events = fc.constantFrom<EventName>(...EVENTS.filter((event) => supportFor(harness, event)));
+    const events = fc.constantFrom<EventName>(
+      ...EVENTS.filter((event) => supportFor(harness, event)),
+    );
     const property = fc.property(
       strangePayloads(subject),
       events,
@@ -167,13 +198,17 @@ for (const subject of SUBJECTS) {
         const can = abilitiesOf(harness, call);
         const verdicts = [
           {},
-          ...can.map((ability) => ability === "replace" ? { output } : VERDICTS[ability](call)?.[0]),
+          ...can.map((ability) =>
+            ability === "replace" ? { output } : VERDICTS[ability](call)?.[0]
+          ),
         ];
         for (const verdict of verdicts) {
           const { stdout } = harness.encode({ ...NO_OBJECTION, ...verdict }, call);
           for (const line of stdout.split("\n").filter(Boolean)) JSON.parse(line);
         }
-        if (can.includes("block")) assert.equal(effectOf(subject, call, VERDICTS.block(call)![0]).block, AWKWARD);
+        if (can.includes("block")) {
+          assert.equal(effectOf(subject, call, VERDICTS.block(call)![0]).block, AWKWARD);
+        }
       },
     );
     return fc.assert(property, { seed: 5, numRuns: 200 });

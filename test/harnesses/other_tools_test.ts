@@ -4,7 +4,11 @@ import { MACHINE, subject } from "../support/harnesses/mod.ts";
 import { FILE, PROJECT } from "../support/harnesses/model.ts";
 
 function use(id: string, tool_name: string, tool_input: unknown) {
-  const { tool } = subject(id).harness.decode({ cwd: PROJECT, tool_name, tool_input }, "before_tool", MACHINE);
+  const { tool } = subject(id).harness.decode(
+    { cwd: PROJECT, tool_name, tool_input },
+    "before_tool",
+    MACHINE,
+  );
   return [tool!.uses[0]!.name, tool!.uses[0]!.input];
 }
 
@@ -19,7 +23,10 @@ Deno.test("copilot: the other shell, and the editor that is several tools in one
     const [args, name, input] of [
       [{ command: "view" }, "Read", {}],
       [{ command: "create", file_text: "a" }, "Write", { content: "a" }],
-      [{ command: "str_replace", old_str: "a", new_str: "b" }, "Edit", { old_string: "a", new_string: "b" }],
+      [{ command: "str_replace", old_str: "a", new_str: "b" }, "Edit", {
+        old_string: "a",
+        new_string: "b",
+      }],
       [{ command: "insert", insert_line: 1, new_str: "b" }, "Edit", { new_string: "b" }],
     ] as const
   ) {
@@ -36,5 +43,7 @@ Deno.test("gemini: each URL in the prompt of a fetch reaches hooks as a url", ()
     ["WebFetch", { url: "https://a.test/x", prompt }],
     ["WebFetch", { url: "http://b.test", prompt }],
   ]);
-  assert.deepEqual(use("gemini", "web_fetch", { url: "http://b.test" }), ["WebFetch", { url: "http://b.test" }]);
+  assert.deepEqual(use("gemini", "web_fetch", { url: "http://b.test" }), ["WebFetch", {
+    url: "http://b.test",
+  }]);
 });

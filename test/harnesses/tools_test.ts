@@ -24,7 +24,12 @@ const CALLS: Record<string, [tool: string, args: unknown, uses: string[]][]> = {
   ],
   neox: [
     ["execute_bash", { code: "git push" }, ["Bash git push"]],
-    ["edit_batch", { edits: [{ file_path: "a", new_string: "1" }, { file_path: "b", hunks: [{ new_string: "2" }] }] }, [
+    ["edit_batch", {
+      edits: [{ file_path: "a", new_string: "1" }, {
+        file_path: "b",
+        hunks: [{ new_string: "2" }],
+      }],
+    }, [
       "Edit edit a",
       "Edit edit b",
     ]],
@@ -70,11 +75,17 @@ function payloadFor(id: string, tool_name: string, tool_input: unknown): Json {
 for (const [id, calls] of Object.entries(CALLS)) {
   Deno.test(`${id}: its other tools reach the guards of commands and files`, () => {
     for (const [tool, args, expected] of calls) {
-      const { uses } = subject(id).harness.decode(payloadFor(id, tool, args), "before_tool", MACHINE).tool!;
+      const { uses } = subject(id).harness.decode(
+        payloadFor(id, tool, args),
+        "before_tool",
+        MACHINE,
+      ).tool!;
       const seen = uses.map(({ name, input, files }) =>
         [
           name,
-          ...name === "Bash" ? [input.command] : files.flatMap(({ action, path }) => [action, relative(PROJECT, path)]),
+          ...name === "Bash"
+            ? [input.command]
+            : files.flatMap(({ action, path }) => [action, relative(PROJECT, path)]),
         ]
           .join(" ")
       );

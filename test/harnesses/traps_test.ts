@@ -15,9 +15,17 @@ const decode = (id: string, payload: Json, event: EventName = "before_tool") =>
   subject(id).harness.decode(payload, event, MACHINE);
 const uses = (id: string, payload: Json, event?: EventName) =>
   decode(id, payload, event).tool!.uses.map(({ name, input }) => [name, input]);
-const fixture = (id: string, name: string, changes = {}) => ({ ...subject(id).payloads[name], ...changes });
+const fixture = (id: string, name: string, changes = {}) => ({
+  ...subject(id).payloads[name],
+  ...changes,
+});
 
-function answer(id: string, payload: Json, verdict: Partial<Verdict>, event: EventName = "before_tool") {
+function answer(
+  id: string,
+  payload: Json,
+  verdict: Partial<Verdict>,
+  event: EventName = "before_tool",
+) {
   const { harness, model } = subject(id);
   const reply = harness.encode({ ...NO_OBJECTION, ...verdict }, decode(id, payload, event));
   return { reply, effect: model.read(reply, event, payload) };
@@ -25,7 +33,9 @@ function answer(id: string, payload: Json, verdict: Partial<Verdict>, event: Eve
 
 Deno.test("no objection is `{}` on Gemini and Cursor, and silence on Antigravity", () => {
   const neutral = (id: string) => answer(id, subject(id).model.shell("ls"), {}).reply;
-  for (const id of ["gemini", "cursor"]) assert.deepEqual(neutral(id), { ...SILENCE, stdout: "{}\n" });
+  for (const id of ["gemini", "cursor"]) {
+    assert.deepEqual(neutral(id), { ...SILENCE, stdout: "{}\n" });
+  }
   assert.deepEqual(neutral("antigravity"), SILENCE);
 });
 
@@ -57,7 +67,10 @@ Deno.test("a shell command's targets start at its own working directory", () => 
       ["cursor", toolUse("Shell", { command, working_directory: "sub" })],
     ]
   ) {
-    assert.deepEqual(decode(id, payload).tool!.uses[0]!.files, [{ path: `${PROJECT}/sub/a.txt`, action: "write" }], id);
+    assert.deepEqual(decode(id, payload).tool!.uses[0]!.files, [{
+      path: `${PROJECT}/sub/a.txt`,
+      action: "write",
+    }], id);
   }
 });
 
@@ -85,17 +98,30 @@ Deno.test("text under a key that we did not foresee still reaches a guard", () =
   };
   assert.equal(decode("neox", hunks).tool!.uses[0]!.input.new_string, "one\ntwo");
   const chunks = {
-    toolCall: { name: "multi_replace_file_content", args: { TargetFile: FILE, ReplacementChunks: "[cut" } },
+    toolCall: {
+      name: "multi_replace_file_content",
+      args: { TargetFile: FILE, ReplacementChunks: "[cut" },
+    },
   };
-  assert.deepEqual(uses("antigravity", chunks), [["Edit", { file_path: FILE, old_string: "", new_string: "[cut" }]]);
+  assert.deepEqual(uses("antigravity", chunks), [["Edit", {
+    file_path: FILE,
+    old_string: "",
+    new_string: "[cut",
+  }]]);
 });
 
 Deno.test("the project is never the folder that Cursor or Antigravity starts us in", () => {
   assert.equal(decode("cursor", { cwd: "", workspace_roots: [] }).cwd, HOME);
-  assert.equal(decode("cursor", { cwd: `${PROJECT}/sub`, workspace_roots: [PROJECT] }).startDirectory, PROJECT);
+  assert.equal(
+    decode("cursor", { cwd: `${PROJECT}/sub`, workspace_roots: [PROJECT] }).startDirectory,
+    PROJECT,
+  );
   assert.equal(decode("antigravity", { workspacePaths: [] }).cwd, HOME);
   assert.equal(
-    decode("antigravity", fixture("antigravity", "PreToolUse-write_to_file", { workspacePaths: [] })).cwd,
+    decode(
+      "antigravity",
+      fixture("antigravity", "PreToolUse-write_to_file", { workspacePaths: [] }),
+    ).cwd,
     PROJECT,
   );
 });
@@ -105,9 +131,15 @@ Deno.test("antigravity: with no workspace, a guard's relative path starts at the
   box.write(".git/HEAD", "");
   box.hook("env", { paths: ["config/.env"], block: "Not that file." });
   const send = (event: EventName, payload: Json) =>
-    dispatch({ harness: "antigravity", event, payload: { ...payload, workspacePaths: [] } }, box.machine);
+    dispatch(
+      { harness: "antigravity", event, payload: { ...payload, workspacePaths: [] } },
+      box.machine,
+    );
   await send("prompt_submit", fixture("antigravity", "PreInvocation"));
-  const { verdict } = await send("before_tool", subject("antigravity").model.write(box.path("config/.env"), "A=1"));
+  const { verdict } = await send(
+    "before_tool",
+    subject("antigravity").model.write(box.path("config/.env"), "A=1"),
+  );
   assert.equal(verdict.decision, "block");
 });
 
@@ -119,7 +151,9 @@ Deno.test("gemini: our own context is not part of the user's prompt", () => {
 Deno.test("gemini, copilot: output that only mentions an exit code is a success", () => {
   const llmContent =
     "<untrusted_context>\nOutput: log\nExit Code: 3\nall well\nProcess Group PGID: 7\n</untrusted_context>";
-  const gemini = fixture("gemini", "AfterTool-run_shell_command", { tool_response: { llmContent } });
+  const gemini = fixture("gemini", "AfterTool-run_shell_command", {
+    tool_response: { llmContent },
+  });
   assert.equal(decode("gemini", gemini, "after_tool").event, "after_tool");
   const toolResult = { textResultForLlm: "<shellId: 0 completed with exit code 3>" };
   assert.equal(
@@ -130,14 +164,22 @@ Deno.test("gemini, copilot: output that only mentions an exit code is a success"
 
 Deno.test("gemini: a message does not hide from the user why a prompt or a turn was stopped", () => {
   for (const verdict of [{ decision: "block", reason: "Why." }, { halt: "Why." }] as const) {
-    assert.equal(answer("gemini", {}, { ...verdict, message: "Hi." }, "prompt_submit").effect.message, "Why.\nHi.");
+    assert.equal(
+      answer("gemini", {}, { ...verdict, message: "Hi." }, "prompt_submit").effect.message,
+      "Why.\nHi.",
+    );
   }
 });
 
 Deno.test("gemini: a rewrite sends the arguments that hooks do not see, too", () => {
   const { tool } = decode("gemini", subject("gemini").model.edit!(FILE, "a", "b"));
   const { args } = tool!.withInput!({ ...tool!.uses[0]!.input, new_string: "c" });
-  assert.deepEqual(args, { file_path: FILE, old_string: "a", new_string: "c", instruction: "Change it" });
+  assert.deepEqual(args, {
+    file_path: FILE,
+    old_string: "a",
+    new_string: "c",
+    instruction: "Change it",
+  });
 });
 
 Deno.test("copilot: a subagent's task is not the user's prompt", () => {
@@ -160,7 +202,10 @@ Deno.test("copilot: arguments as JSON text, several search paths and a diff are 
 
 Deno.test("copilot: the configured servers tell where an MCP tool's name starts", () => {
   using box = new Sandbox();
-  box.write("~/.copilot/mcp-config.json", JSON.stringify({ mcpServers: { docs: {}, "docs-eu": {} } }));
+  box.write(
+    "~/.copilot/mcp-config.json",
+    JSON.stringify({ mcpServers: { docs: {}, "docs-eu": {} } }),
+  );
   const name = (toolName: string) =>
     subject("copilot").harness.decode({ toolName }, "before_tool", box.machine).tool!.uses[0]!.name;
   assert.equal(name("docs-find-page"), "mcp__docs__find-page");
@@ -179,11 +224,16 @@ Deno.test("droid: a rewrite that takes an argument away is not applied, since Dr
 Deno.test("muse: a verdict of any size stays within 16 KiB", () => {
   const payload = subject("muse").model.shell("ls");
   const long = '"é😀\n'.repeat(20_000);
-  const blocked = answer("muse", payload, { decision: "block", reason: long, context: long }).effect;
-  for (const text of [blocked.block, blocked.context]) assert.ok(text?.startsWith(long.slice(0, 2000)));
+  const blocked =
+    answer("muse", payload, { decision: "block", reason: long, context: long }).effect;
+  for (const text of [blocked.block, blocked.context]) {
+    assert.ok(text?.startsWith(long.slice(0, 2000)));
+  }
   const args = { command: "x".repeat(15_000) };
   assert.deepEqual(answer("muse", payload, { args, context: long }).effect.args, args);
-  assert(!subject("muse").harness.takesRewrite!({ args: { command: long } }, decode("muse", payload)));
+  assert(
+    !subject("muse").harness.takesRewrite!({ args: { command: long } }, decode("muse", payload)),
+  );
 });
 
 Deno.test("pool, neox: text past the harness's limit is cut, and the answer still counts", () => {
@@ -192,19 +242,35 @@ Deno.test("pool, neox: text past the harness's limit is cut, and the answer stil
     answer("pool", fixture("pool", "PostToolUse"), { output: long }, "after_tool").effect.output!,
     /^é+\n\[cut/,
   );
-  assert.match(answer("pool", {}, { context: long }, "session_start").effect.context!, /^é+\n\[cut/);
+  assert.match(
+    answer("pool", {}, { context: long }, "session_start").effect.context!,
+    /^é+\n\[cut/,
+  );
   assert.match(answer("neox", {}, { decision: "block", reason: long }).effect.block!, /^é+\n\[cut/);
 });
 
 Deno.test("neox, antigravity: context from a tool event leaves with the next event that can carry it", async () => {
-  for (const [id, carrier] of [["neox", "UserPromptSubmit"], ["antigravity", "PreInvocation-later"]] as const) {
+  for (
+    const [id, carrier] of [["neox", "UserPromptSubmit"], [
+      "antigravity",
+      "PreInvocation-later",
+    ]] as const
+  ) {
     using box = new Sandbox();
     box.hook("note", { context: "Mind the gap." });
     const { model, payloads } = subject(id);
     const send = async (event: EventName, payload: Json) =>
-      model.read((await dispatch({ harness: id, event, payload }, box.machine)).reply, event, payload);
+      model.read(
+        (await dispatch({ harness: id, event, payload }, box.machine)).reply,
+        event,
+        payload,
+      );
     assert.deepEqual(await send("before_tool", model.shell("ls")), {});
-    assert.match((await send("prompt_submit", payloads[carrier])).context ?? "", /Mind the gap/, id);
+    assert.match(
+      (await send("prompt_submit", payloads[carrier])).context ?? "",
+      /Mind the gap/,
+      id,
+    );
   }
 });
 
@@ -222,7 +288,8 @@ Deno.test("cursor: an MCP call is judged once, under its server's name wherever 
   box.hook("any", { matchers: ["mcp__*"], context: "Seen." });
   box.hook("demo", { matchers: ["mcp__demo__*"], block: "Not that server." });
   const ran = async (event: EventName, name: string) =>
-    (await dispatch({ harness: "cursor", event, payload: fixture("cursor", name) }, box.machine)).runs
+    (await dispatch({ harness: "cursor", event, payload: fixture("cursor", name) }, box.machine))
+      .runs
       .filter(({ hook }) => hook.tier === "user").map(({ hook }) => hook.name).sort();
   assert.deepEqual(await ran("before_tool", "preToolUse-MCP"), ["any"]);
   const hooks = { beforeMCPExecution: [{ command: "NXT=hooks/1/0123456789ab dispatch" }] };
@@ -255,7 +322,10 @@ Deno.test("each harness's own variable moves its settings", () => {
       ["neox", "NEOX_HOME_DIRNAME", `${HOME}/.neox/settings.json`],
     ] as const
   ) {
-    const machine = describeMachine("linux", (name) => name === variable ? "/moved" : MACHINE.env(name));
+    const machine = describeMachine(
+      "linux",
+      (name) => name === variable ? "/moved" : MACHINE.env(name),
+    );
     assert.equal((subject(id).harness.setup(machine).wiring as Json).file, file);
   }
 });

@@ -11,7 +11,8 @@ const ignore = Deno.build.os === "windows";
 const COMMAND_HARNESSES = SUBJECTS.filter(({ model }) => model.registered);
 
 const GROUP = '[{ "hooks": [{ "type": "command", "command": "their-guard é" }] }]';
-const settings = (event: string, more = "") => `{\r\n\t${more}"hooks": { "${event}": ${GROUP} }\r\n}`;
+const settings = (event: string, more = "") =>
+  `{\r\n\t${more}"hooks": { "${event}": ${GROUP} }\r\n}`;
 
 /** Someone who has a hook of their own before each tool, everywhere. */
 const THEIR_FILES = {
@@ -63,13 +64,18 @@ function contents(box: Sandbox, folder = box.home): Record<string, string | unde
     listDirectory(folder).flatMap(({ name, isDirectory }) => {
       const path = `${folder}/${name}`;
       if (["nxt", ".local", ".cache"].includes(name)) return [];
-      return isDirectory ? [[path, "folder"], ...Object.entries(contents(box, path))] : [[path, box.read(path)]];
+      return isDirectory
+        ? [[path, "folder"], ...Object.entries(contents(box, path))]
+        : [[path, box.read(path)]];
     }),
   );
 }
 
 function registered(box: Sandbox, { harness, model }: Subject, event: EventName = "before_tool") {
-  const all = model.registered!(supportFor(harness, event)!.native, (path) => box.read(`~/${path}`));
+  const all = model.registered!(
+    supportFor(harness, event)!.native,
+    (path) => box.read(`~/${path}`),
+  );
   const isOurs = ({ command }: { command: string }) => command.includes("NXT=hooks/");
   return { ours: all.filter(isOurs), theirs: all.filter((entry) => !isOurs(entry)) };
 }
@@ -90,38 +96,50 @@ async function callStanza(box: Sandbox, one: Subject, payload: unknown, event?: 
   return one.model.read({ code: code ?? 1, stdout, stderr }, "before_tool", JSON.parse(stdin));
 }
 
-const callShell = (box: Sandbox, one: Subject, command: string) => callStanza(box, one, one.model.shell(command));
+const callShell = (box: Sandbox, one: Subject, command: string) =>
+  callStanza(box, one, one.model.shell(command));
 
 for (const [home, files] of [["a used home", THEIR_FILES], ["a new home", {}]] as const) {
-  Deno.test(`all harnesses in ${home}: install, install again, uninstall`, { ignore }, async (t) => {
-    using box = boxWithEveryHarness(files);
-    const everyEvent = COMMAND_HARNESSES.flatMap((one) =>
-      EVENTS.filter((event) => supportFor(one.harness, event)).map((event) => ({ one, event }))
-    );
-    const original = contents(box);
-    const theirs = everyEvent.map(({ one, event }) => registered(box, one, event).theirs);
-    await run(box, "install", "--approve");
-
-    await t.step("each event has one stanza, with the timeout that the dispatcher counts on", () => {
-      for (const { one, event } of everyEvent) {
-        const seconds = supportFor(one.harness, event)!.timeoutSeconds ?? one.harness.timeoutSeconds;
-        const waits = registered(box, one, event).ours.map((entry) => entry.seconds);
-        assert.deepEqual(waits, [seconds], `${one.harness.id} ${event}`);
-      }
-    });
-    await t.step("the user's own hooks still run", () => {
-      assert.deepEqual(everyEvent.map(({ one, event }) => registered(box, one, event).theirs), theirs);
-    });
-    await t.step("a second install changes nothing", async () => {
-      const installed = contents(box);
+  Deno.test(
+    `all harnesses in ${home}: install, install again, uninstall`,
+    { ignore },
+    async (t) => {
+      using box = boxWithEveryHarness(files);
+      const everyEvent = COMMAND_HARNESSES.flatMap((one) =>
+        EVENTS.filter((event) => supportFor(one.harness, event)).map((event) => ({ one, event }))
+      );
+      const original = contents(box);
+      const theirs = everyEvent.map(({ one, event }) => registered(box, one, event).theirs);
       await run(box, "install", "--approve");
-      assert.deepEqual(contents(box), installed);
-    });
-    await t.step("uninstall gives back the same bytes", async () => {
-      await run(box, "uninstall");
-      assert.deepEqual(contents(box), original);
-    });
-  });
+
+      await t.step(
+        "each event has one stanza, with the timeout that the dispatcher counts on",
+        () => {
+          for (const { one, event } of everyEvent) {
+            const seconds = supportFor(one.harness, event)!.timeoutSeconds ??
+              one.harness.timeoutSeconds;
+            const waits = registered(box, one, event).ours.map((entry) => entry.seconds);
+            assert.deepEqual(waits, [seconds], `${one.harness.id} ${event}`);
+          }
+        },
+      );
+      await t.step("the user's own hooks still run", () => {
+        assert.deepEqual(
+          everyEvent.map(({ one, event }) => registered(box, one, event).theirs),
+          theirs,
+        );
+      });
+      await t.step("a second install changes nothing", async () => {
+        const installed = contents(box);
+        await run(box, "install", "--approve");
+        assert.deepEqual(contents(box), installed);
+      });
+      await t.step("uninstall gives back the same bytes", async () => {
+        await run(box, "uninstall");
+        assert.deepEqual(contents(box), original);
+      });
+    },
+  );
 }
 
 Deno.test("one rule guards every command harness through its stanza", { ignore }, async (t) => {
@@ -133,7 +151,11 @@ Deno.test("one rule guards every command harness through its stanza", { ignore }
 
   await t.step("it blocks, and lets other calls be", async () => {
     for (const one of COMMAND_HARNESSES) {
-      assert.match((await callShell(box, one, "git push --force")).block ?? "", /No force\./, one.harness.id);
+      assert.match(
+        (await callShell(box, one, "git push --force")).block ?? "",
+        /No force\./,
+        one.harness.id,
+      );
       assert.deepEqual(await callShell(box, one, "git status"), {}, one.harness.id);
     }
   });
@@ -155,24 +177,50 @@ Deno.test("droid: hooks in the older file keep running, and so do ours", { ignor
   assert.deepEqual([ours.length, theirs.length], [1, 1]);
 });
 
-Deno.test("cursor: a guard on one MCP server blocks, once, through the installed stanzas", { ignore }, async () => {
+Deno.test("cursor: a guard on one MCP server blocks, once, through the installed stanzas", {
+  ignore,
+}, async () => {
   using box = boxWith({}, ["cursor"]);
   box.hook("demo", { matchers: ["mcp__demo__*"], block: "Not that server." });
   await run(box, "install");
   const cursor = subject("cursor");
-  const send = (event: EventName, name: string) => callStanza(box, cursor, cursor.payloads[name], event);
+  const send = (event: EventName, name: string) =>
+    callStanza(box, cursor, cursor.payloads[name], event);
   assert.deepEqual(await send("before_tool", "preToolUse-MCP"), {});
-  assert.deepEqual(await send("cursor:beforeMCPExecution", "beforeMCPExecution"), { block: "Not that server." });
+  assert.deepEqual(await send("cursor:beforeMCPExecution", "beforeMCPExecution"), {
+    block: "Not that server.",
+  });
 });
 
-const museHooks = (group: object) => JSON.stringify({ schema_version: 1, hooks: { Stop: [group] } });
+const museHooks = (group: object) =>
+  JSON.stringify({ schema_version: 1, hooks: { Stop: [group] } });
 
 for (
   const [id, files, env, finding] of [
-    ["muse", { ".config/muse/settings.json": museHooks({ note: "mine", hooks: [] }) }, {}, /has the key "note"/],
-    ["muse", { ".config/muse/settings.json": museHooks({ hooks: [{ timeout: "5" }] }) }, {}, /"timeout":"5"/],
-    ["cursor", { ".cursor/hooks.json": '{"version":1,"hooks":{"preToolUs":[]}}' }, {}, /event "preToolUs"/],
-    ["pi", { ".pi/agent/settings.json": '{"extensions":["-extensions/nxthooks/index.ts"]}' }, {}, /off by extensions/],
+    [
+      "muse",
+      { ".config/muse/settings.json": museHooks({ note: "mine", hooks: [] }) },
+      {},
+      /has the key "note"/,
+    ],
+    [
+      "muse",
+      { ".config/muse/settings.json": museHooks({ hooks: [{ timeout: "5" }] }) },
+      {},
+      /"timeout":"5"/,
+    ],
+    [
+      "cursor",
+      { ".cursor/hooks.json": '{"version":1,"hooks":{"preToolUs":[]}}' },
+      {},
+      /event "preToolUs"/,
+    ],
+    [
+      "pi",
+      { ".pi/agent/settings.json": '{"extensions":["-extensions/nxthooks/index.ts"]}' },
+      {},
+      /off by extensions/,
+    ],
     ["opencode", {}, { OPENCODE_PURE: "true" }, /off by OPENCODE_PURE/],
     ["hermes", {}, { HERMES_SAFE_MODE: "1" }, /off by HERMES_SAFE_MODE/],
   ] as const
@@ -182,34 +230,45 @@ for (
     await box.run(["install", "--approve"]);
     const { code, stdout } = await box.run(["verify", "--json"], { env });
     assert.equal(code, 1);
-    assert.match(JSON.parse(stdout).findings.map(({ message }: { message: string }) => message).join("\n"), finding);
+    assert.match(
+      JSON.parse(stdout).findings.map(({ message }: { message: string }) => message).join("\n"),
+      finding,
+    );
   });
 }
 
-Deno.test("hermes: the profile that is in use is the one that must be wired", { ignore }, async () => {
-  using box = boxWith({ ".hermes/profiles/work/config.yaml": "model: m\n" }, ["hermes"]);
-  await run(box, "install", "--approve");
-  box.write("~/.hermes/active_profile", "work\n");
-  assert.equal((await box.run(["verify"])).code, 1);
-  await run(box, "install", "--approve");
-  await run(box, "verify");
-  const plugins = ["~/.hermes/plugins/nxthooks", "~/.hermes/profiles/work/plugins/nxthooks"];
-  assert.deepEqual(plugins.map((path) => box.exists(path)), [true, true]);
-  await run(box, "uninstall");
-  assert.deepEqual(plugins.map((path) => box.exists(path)), [false, false]);
-});
+Deno.test(
+  "hermes: the profile that is in use is the one that must be wired",
+  { ignore },
+  async () => {
+    using box = boxWith({ ".hermes/profiles/work/config.yaml": "model: m\n" }, ["hermes"]);
+    await run(box, "install", "--approve");
+    box.write("~/.hermes/active_profile", "work\n");
+    assert.equal((await box.run(["verify"])).code, 1);
+    await run(box, "install", "--approve");
+    await run(box, "verify");
+    const plugins = ["~/.hermes/plugins/nxthooks", "~/.hermes/profiles/work/plugins/nxthooks"];
+    assert.deepEqual(plugins.map((path) => box.exists(path)), [true, true]);
+    await run(box, "uninstall");
+    assert.deepEqual(plugins.map((path) => box.exists(path)), [false, false]);
+  },
+);
 
-Deno.test("a common program name or a shared folder is no sign of a harness", { ignore }, async () => {
-  for (
-    const [files, programs] of [[{}, ["nova", "pool", "pi", "agent"]], [
-      { ".compass/x": "", ".gemini/x": "" },
-      [],
-    ]] as const
-  ) {
-    using box = boxWith(files, programs);
-    const original = contents(box);
-    await box.run(["install"]);
-    assert.ok(box.exists(`${box.machine.folder("data")}/bin/nxthooks`));
-    assert.deepEqual(contents(box), original);
-  }
-});
+Deno.test(
+  "a common program name or a shared folder is no sign of a harness",
+  { ignore },
+  async () => {
+    for (
+      const [files, programs] of [[{}, ["nova", "pool", "pi", "agent"]], [
+        { ".compass/x": "", ".gemini/x": "" },
+        [],
+      ]] as const
+    ) {
+      using box = boxWith(files, programs);
+      const original = contents(box);
+      await box.run(["install"]);
+      assert.ok(box.exists(`${box.machine.folder("data")}/bin/nxthooks`));
+      assert.deepEqual(contents(box), original);
+    }
+  },
+);

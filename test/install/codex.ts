@@ -11,7 +11,11 @@ function definitions(box) {
       groups.flatMap(({ matcher, hooks }, group) =>
         hooks.map(async ({ command, statusMessage, timeout = 600, type }, at) => {
           const event_name = event.split(/(?=[A-Z])/).join("_").toLowerCase();
-          const sorted = { event_name, hooks: [{ async: false, command, statusMessage, timeout, type }], matcher };
+          const sorted = {
+            event_name,
+            hooks: [{ async: false, command, statusMessage, timeout, type }],
+            matcher,
+          };
           const key = `${box.path(CODEX_HOOKS)}:${event_name}:${group}:${at}`;
           return { event, command, key, hash: `sha256:${await sha256(JSON.stringify(sorted))}` };
         })

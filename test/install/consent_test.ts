@@ -19,10 +19,19 @@ posixTest("Codex: install, upgrade and uninstall leave everybody's trust as it w
   home.write(CODEX_HOOKS, JSON.stringify({ hooks: { PreToolUse: [theirGroup("before")] } }));
   await trustAll(home);
   await home.install();
-  home.editJson(CODEX_HOOKS, ({ hooks }) => void hooks.PreToolUse.push(theirGroup("after"), theirGroup("last")));
+  home.editJson(
+    CODEX_HOOKS,
+    ({ hooks }) => void hooks.PreToolUse.push(theirGroup("after"), theirGroup("last")),
+  );
   await trustAll(home);
-  home.editJson(CODEX_HOOKS, ({ hooks }) => void hooks.PreToolUse.push(theirGroup("never trusted")));
-  home.write(CODEX_CONFIG, `${home.read(CODEX_CONFIG)}\n# about the interface\n[tui]\nanimations = false\n`);
+  home.editJson(
+    CODEX_HOOKS,
+    ({ hooks }) => void hooks.PreToolUse.push(theirGroup("never trusted")),
+  );
+  home.write(
+    CODEX_CONFIG,
+    `${home.read(CODEX_CONFIG)}\n# about the interface\n[tui]\nanimations = false\n`,
+  );
   const files = [home.read(CODEX_HOOKS), home.read(CODEX_CONFIG)];
 
   await home.install({ approve: false, program: home.program("9.0.0") });
@@ -36,21 +45,29 @@ posixTest("Codex: install, upgrade and uninstall leave everybody's trust as it w
 posixTest("Codex: a hook that the user switched off stays off, and verify says so", async () => {
   using home = new Home().with("codex");
   await home.install();
-  home.write(CODEX_CONFIG, home.read(CODEX_CONFIG).replace(/pre_tool_use:0:0"\]\n/, "$&enabled = false\n"));
+  home.write(
+    CODEX_CONFIG,
+    home.read(CODEX_CONFIG).replace(/pre_tool_use:0:0"\]\n/, "$&enabled = false\n"),
+  );
   assert.match(gapsIn(await home.install()), /our PreToolUse hooks are switched off/);
 });
 
-posixTest("Codex: a stale hash is replaced on approval, and comes back with uninstall", async () => {
-  using home = new Home().with("codex");
-  home.write(
-    CODEX_CONFIG,
-    `[hooks.state]\n\n[hooks.state.'${home.path(CODEX_HOOKS)}:stop:0:0'] # old\ntrusted_hash = "x"\n`,
-  );
-  const before = home.tree();
-  assert.equal(gapsIn(await home.install()), "");
-  await home.uninstall();
-  assert.deepEqual(home.tree(), before);
-});
+posixTest(
+  "Codex: a stale hash is replaced on approval, and comes back with uninstall",
+  async () => {
+    using home = new Home().with("codex");
+    home.write(
+      CODEX_CONFIG,
+      `[hooks.state]\n\n[hooks.state.'${
+        home.path(CODEX_HOOKS)
+      }:stop:0:0'] # old\ntrusted_hash = "x"\n`,
+    );
+    const before = home.tree();
+    assert.equal(gapsIn(await home.install()), "");
+    await home.uninstall();
+    assert.deepEqual(home.tree(), before);
+  },
+);
 
 posixTest("Codex: trust written inline is not touched", async () => {
   using home = new Home();
@@ -60,16 +77,19 @@ posixTest("Codex: trust written inline is not touched", async () => {
   assert.equal(home.read(CODEX_CONFIG), text);
 });
 
-posixTest("Codex: a linked CODEX_HOME is resolved in the key, and a linked ~/.codex is not", async () => {
-  using home = new Home();
-  home.write("~/real/auth.json", "{}");
-  Deno.symlinkSync(home.path("~/real"), home.path("~/.codex"));
-  await home.install();
-  assert.ok(home.read(CODEX_CONFIG).includes(`"${home.home}/.codex/hooks.json:stop:0:0"`));
-  home.env.CODEX_HOME = home.path("~/.codex");
-  await home.install();
-  assert.ok(home.read(CODEX_CONFIG).includes(`"${home.home}/real/hooks.json:stop:0:0"`));
-});
+posixTest(
+  "Codex: a linked CODEX_HOME is resolved in the key, and a linked ~/.codex is not",
+  async () => {
+    using home = new Home();
+    home.write("~/real/auth.json", "{}");
+    Deno.symlinkSync(home.path("~/real"), home.path("~/.codex"));
+    await home.install();
+    assert.ok(home.read(CODEX_CONFIG).includes(`"${home.home}/.codex/hooks.json:stop:0:0"`));
+    home.env.CODEX_HOME = home.path("~/.codex");
+    await home.install();
+    assert.ok(home.read(CODEX_CONFIG).includes(`"${home.home}/real/hooks.json:stop:0:0"`));
+  },
+);
 
 posixTest("Hermes: not enabled until approved, and then only one line is added", async () => {
   using home = new Home();
@@ -91,21 +111,27 @@ posixTest("Hermes: a name that the user listed stays listed", async () => {
   assert.deepEqual(home.tree(), before);
 });
 
-posixTest("Codex: a linked ~/.codex stays trusted while CODEX_HOME names another profile", async () => {
-  using home = new Home();
-  home.write("~/dotfiles/codex/auth.json", "{}");
-  Deno.symlinkSync(home.path("~/dotfiles/codex"), home.path("~/.codex"));
-  await home.install();
-  home.env.CODEX_HOME = home.path("~/work");
-  const config = home.read(CODEX_CONFIG);
-  await home.install();
-  assert.equal(home.read(CODEX_CONFIG), config);
-});
+posixTest(
+  "Codex: a linked ~/.codex stays trusted while CODEX_HOME names another profile",
+  async () => {
+    using home = new Home();
+    home.write("~/dotfiles/codex/auth.json", "{}");
+    Deno.symlinkSync(home.path("~/dotfiles/codex"), home.path("~/.codex"));
+    await home.install();
+    home.env.CODEX_HOME = home.path("~/work");
+    const config = home.read(CODEX_CONFIG);
+    await home.install();
+    assert.equal(home.read(CODEX_CONFIG), config);
+  },
+);
 
-posixTest("Codex: a config.toml that does not parse is named by line, and never quoted", async () => {
-  using home = new Home();
-  home.write(CODEX_CONFIG, 'token = "private"\nmodel = gpt\n');
-  const gaps = gapsIn(await home.install());
-  assert.match(gaps, /^codex: .*config.toml: line 2 has bad TOML [^\n]*$/);
-  assert.doesNotMatch(gaps, /private/);
-});
+posixTest(
+  "Codex: a config.toml that does not parse is named by line, and never quoted",
+  async () => {
+    using home = new Home();
+    home.write(CODEX_CONFIG, 'token = "private"\nmodel = gpt\n');
+    const gaps = gapsIn(await home.install());
+    assert.match(gaps, /^codex: .*config.toml: line 2 has bad TOML [^\n]*$/);
+    assert.doesNotMatch(gaps, /private/);
+  },
+);

@@ -15,11 +15,30 @@ export function posixTest(name, body) {
 export const KINDS = [
   { id: "claude-code", sign: "~/.claude.json", path: "~/.claude/settings.json", shared: true },
   { id: "codex", sign: "~/.codex/auth.json", path: "~/.codex/hooks.json", shared: true },
-  { id: "gemini", sign: "~/.gemini/installation_id", path: "~/.gemini/settings.json", shared: true },
-  { id: "pool", sign: "~/.config/poolside/credentials.json", path: "~/.config/poolside/settings.yaml", shared: true },
-  { id: "copilot", sign: "~/.copilot/config.json", path: "~/.copilot/hooks/nxthooks.json", shared: true },
+  {
+    id: "gemini",
+    sign: "~/.gemini/installation_id",
+    path: "~/.gemini/settings.json",
+    shared: true,
+  },
+  {
+    id: "pool",
+    sign: "~/.config/poolside/credentials.json",
+    path: "~/.config/poolside/settings.yaml",
+    shared: true,
+  },
+  {
+    id: "copilot",
+    sign: "~/.copilot/config.json",
+    path: "~/.copilot/hooks/nxthooks.json",
+    shared: true,
+  },
   { id: "nova", sign: "~/.compass/state.json", path: "~/.compass/hooks/PreToolUse/nxthooks.yaml" },
-  { id: "opencode", sign: "~/.config/opencode/opencode.json", path: "~/.config/opencode/plugins/nxthooks.ts" },
+  {
+    id: "opencode",
+    sign: "~/.config/opencode/opencode.json",
+    path: "~/.config/opencode/plugins/nxthooks.ts",
+  },
   { id: "pi", sign: "~/.pi/agent/auth.json", path: "~/.pi/agent/extensions/nxthooks/index.ts" },
   { id: "hermes", sign: "~/.hermes/state.db", path: "~/.hermes/plugins/nxthooks/__init__.py" },
 ];
@@ -47,7 +66,11 @@ export class Home extends Sandbox {
   }
 
   install(options = {}) {
-    return install(this.machine, { approve: true, program: options.program ?? this.program(), ...options });
+    return install(this.machine, {
+      approve: true,
+      program: options.program ?? this.program(),
+      ...options,
+    });
   }
 
   uninstall(options = {}) {
@@ -55,7 +78,10 @@ export class Home extends Sandbox {
   }
 
   async verify(options = {}) {
-    return verify(await readInstallation(this.machine), { program: options.program ?? this.program(), ...options });
+    return verify(await readInstallation(this.machine), {
+      program: options.program ?? this.program(),
+      ...options,
+    });
   }
 
   /** What `verify` holds against this home, one line for each gap. */
@@ -93,7 +119,11 @@ export class Home extends Sandbox {
     const entries = {};
     const walk = (path) => {
       const { isDirectory, isSymlink, mode } = lstat(path);
-      const content = isSymlink ? Deno.readLinkSync(path) : isDirectory ? "folder" : Deno.readTextFileSync(path);
+      const content = isSymlink
+        ? Deno.readLinkSync(path)
+        : isDirectory
+        ? "folder"
+        : Deno.readTextFileSync(path);
       entries[path.slice(folder.length)] = `${mode.toString(8)} ${content}`;
       if (isDirectory) listDirectory(path).forEach(({ name }) => walk(`${path}/${name}`));
     };

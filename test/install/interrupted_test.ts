@@ -30,7 +30,11 @@ async function intercepting(intercept, action) {
 async function stoppedAt(count, how, action) {
   let stopped = false;
   await intercepting((name, [data], original) => {
-    if (how === "full disk" ? name !== "writeSync" && name !== "copyFileSync" : name === "writeSync" && !stopped) {
+    if (
+      how === "full disk"
+        ? name !== "writeSync" && name !== "copyFileSync"
+        : name === "writeSync" && !stopped
+    ) {
       return;
     }
     if (count-- > 0) return;
@@ -57,62 +61,82 @@ async function furnished() {
 const texts = (home) => SHARED.map((path) => home.read(path));
 
 function assertWhole(home, before, after) {
-  texts(home).forEach((text, at) => assert.ok(text === before[at] || text === after[at], `${SHARED[at]}: ${text}`));
+  texts(home).forEach((text, at) =>
+    assert.ok(text === before[at] || text === after[at], `${SHARED[at]}: ${text}`)
+  );
 }
 
 for (const how of ["kill", "full disk"]) {
-  posixTest(`install stopped by a ${how} at each write leaves whole files, and either command converges`, async () => {
-    using home = await furnished();
-    const program = home.program();
-    const [pristine, before] = [home.tree(), texts(home)];
-    await home.install({ program });
-    const after = texts(home);
-    await home.uninstall();
-    let count = 0;
-    for (; await stoppedAt(count, how, () => home.install({ program })); count++) {
-      assertWhole(home, before, after);
-      if (count % 2 === 0) {
-        assert.equal(gapsIn(await quickly(() => home.install({ program }))), "", `stopped at ${count}`);
-        assert.deepEqual(texts(home), after);
+  posixTest(
+    `install stopped by a ${how} at each write leaves whole files, and either command converges`,
+    async () => {
+      using home = await furnished();
+      const program = home.program();
+      const [pristine, before] = [home.tree(), texts(home)];
+      await home.install({ program });
+      const after = texts(home);
+      await home.uninstall();
+      let count = 0;
+      for (; await stoppedAt(count, how, () => home.install({ program })); count++) {
+        assertWhole(home, before, after);
+        if (count % 2 === 0) {
+          assert.equal(
+            gapsIn(await quickly(() => home.install({ program }))),
+            "",
+            `stopped at ${count}`,
+          );
+          assert.deepEqual(texts(home), after);
+        }
+        await quickly(() => home.uninstall());
+        assert.deepEqual(home.tree(), pristine, `stopped at ${count}`);
       }
-      await quickly(() => home.uninstall());
-      assert.deepEqual(home.tree(), pristine, `stopped at ${count}`);
-    }
-    assert.ok(count > 30);
-  });
+      assert.ok(count > 30);
+    },
+  );
 
-  posixTest(`uninstall stopped by a ${how} at each write leaves whole files, and converges`, async () => {
-    using home = await furnished();
-    const program = home.program();
-    const [pristine, before] = [home.tree(), texts(home)];
-    let count = 0;
-    for (let stopped = true; stopped; count++) {
-      await quickly(() => home.install({ program }));
-      const installed = texts(home);
-      stopped = await stoppedAt(count, how, () => home.uninstall());
-      assertWhole(home, installed, before);
-      await quickly(() => home.uninstall());
-      assert.deepEqual(home.tree(), pristine, `stopped at ${count}`);
-    }
-    assert.ok(count > 4);
-  });
+  posixTest(
+    `uninstall stopped by a ${how} at each write leaves whole files, and converges`,
+    async () => {
+      using home = await furnished();
+      const program = home.program();
+      const [pristine, before] = [home.tree(), texts(home)];
+      let count = 0;
+      for (let stopped = true; stopped; count++) {
+        await quickly(() => home.install({ program }));
+        const installed = texts(home);
+        stopped = await stoppedAt(count, how, () => home.uninstall());
+        assertWhole(home, installed, before);
+        await quickly(() => home.uninstall());
+        assert.deepEqual(home.tree(), pristine, `stopped at ${count}`);
+      }
+      assert.ok(count > 4);
+    },
+  );
 }
 
-posixTest("killed between Codex's two files, the next run still moves other people's trust", async () => {
-  using home = await furnished();
-  await home.install();
-  home.editJson(CODEX_HOOKS, ({ hooks }) => void hooks.PreToolUse.push(theirGroup("behind ours")));
-  await trustAll(home);
-  let dead = false;
-  const kill = (name, [, target]) => {
-    dead ||= name === "renameSync" && target === home.path(CODEX_CONFIG);
-    if (dead) throw new Error("kill");
-  };
-  await assert.rejects(intercepting(kill, () => home.uninstall()), /kill/);
-  assert.deepEqual(await trusted(home, "PreToolUse"), ["theirs"]);
-  await home.uninstall();
-  assert.deepEqual(await trusted(home, "PreToolUse"), ["theirs", "behind ours"]);
-});
+posixTest(
+  "killed between Codex's two files, the next run still moves other people's trust",
+  async () => {
+    using home = await furnished();
+    await home.install();
+    home.editJson(
+      CODEX_HOOKS,
+      ({ hooks }) => void hooks.PreToolUse.push(theirGroup("behind ours")),
+    );
+    await trustAll(home);
+    let dead = false;
+    const kill = (name, [, target]) => {
+      dead ||= name === "renameSync" && target === home.path(CODEX_CONFIG);
+      if (dead) {
+        throw new Error("kill");
+      }
+    };
+    await assert.rejects(intercepting(kill, () => home.uninstall()), /kill/);
+    assert.deepEqual(await trusted(home, "PreToolUse"), ["theirs"]);
+    await home.uninstall();
+    assert.deepEqual(await trusted(home, "PreToolUse"), ["theirs", "behind ours"]);
+  },
+);
 
 posixTest("a setting that the harness writes during install is not lost", async () => {
   using home = await furnished();
@@ -124,28 +148,37 @@ posixTest("a setting that the harness writes during install is not lost", async 
   await home.assertSound();
 });
 
-posixTest("a read-only file is left as it is, and the runtime stays while it still calls us", async () => {
-  using home = await furnished();
-  const pristine = home.tree();
-  const { mode } = Deno.statSync(home.path(SHARED[0]));
-  for (const command of ["install", "uninstall"]) {
-    const before = home.read(SHARED[0]);
-    Deno.chmodSync(home.path(SHARED[0]), 0o444);
-    assert.match(gapsIn(await home[command]()), /^claude-code: .*settings.json: the file is read-only/);
-    assert.equal(home.read(SHARED[0]), before);
-    assert.ok(home.exists(`${home.runtimeRoot}/bin/cc-dispatch.sh`));
-    Deno.chmodSync(home.path(SHARED[0]), mode & 0o777);
-    assert.equal(gapsIn(await home[command]()), "");
-  }
-  assert.deepEqual(home.tree(), pristine);
-});
+posixTest(
+  "a read-only file is left as it is, and the runtime stays while it still calls us",
+  async () => {
+    using home = await furnished();
+    const pristine = home.tree();
+    const { mode } = Deno.statSync(home.path(SHARED[0]));
+    for (const command of ["install", "uninstall"]) {
+      const before = home.read(SHARED[0]);
+      Deno.chmodSync(home.path(SHARED[0]), 0o444);
+      assert.match(
+        gapsIn(await home[command]()),
+        /^claude-code: .*settings.json: the file is read-only/,
+      );
+      assert.equal(home.read(SHARED[0]), before);
+      assert.ok(home.exists(`${home.runtimeRoot}/bin/cc-dispatch.sh`));
+      Deno.chmodSync(home.path(SHARED[0]), mode & 0o777);
+      assert.equal(gapsIn(await home[command]()), "");
+    }
+    assert.deepEqual(home.tree(), pristine);
+  },
+);
 
 posixTest("a folder that cannot be written stops its own harness only", async () => {
   using home = await furnished();
   const deny = (name, [, target]) => {
     if (name === "renameSync" && target.includes("/.claude/")) throw new Error("Permission denied");
   };
-  await assert.rejects(intercepting(deny, () => home.install()), /Cannot write .*settings.json: Permission denied/);
+  await assert.rejects(
+    intercepting(deny, () => home.install()),
+    /Cannot write .*settings.json: Permission denied/,
+  );
   assert.match(await home.gaps(), /^claude-code: not wired[^\n]*$/);
 });
 
@@ -160,11 +193,14 @@ posixTest("several at once take turns", async () => {
   assert.deepEqual(home.tree(), pristine);
 });
 
-Deno.test({ name: "through sudo, another user's home is refused", ignore: Deno.uid() !== 0 }, async () => {
-  using home = new Home().with("claude-code");
-  Deno.chownSync(home.home, 1234, null);
-  home.env.SUDO_UID = "1234";
-  const before = home.tree();
-  await assert.rejects(home.install(), /Leave sudo out/);
-  assert.deepEqual(home.tree(), before);
-});
+Deno.test(
+  { name: "through sudo, another user's home is refused", ignore: Deno.uid() !== 0 },
+  async () => {
+    using home = new Home().with("claude-code");
+    Deno.chownSync(home.home, 1234, null);
+    home.env.SUDO_UID = "1234";
+    const before = home.tree();
+    await assert.rejects(home.install(), /Leave sudo out/);
+    assert.deepEqual(home.tree(), before);
+  },
+);

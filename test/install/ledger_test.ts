@@ -7,25 +7,38 @@ const OTHER =
   '{"op": "wire", "component": "grep", "version": "1", "harness": "codex", "file": "/f", "slot": "/s", "x": 1}';
 const records = (home) => home.read(LEDGER).trim().split("\n").map((line) => JSON.parse(line));
 
-posixTest("each slot is recorded in the shared format, and points at what it describes", async () => {
-  using home = new Home().with("opencode", "hermes");
-  home.write("~/.claude/settings.json", '{"b": "é", "a": 1}');
-  await home.install();
-  assert.equal(Deno.statSync(home.path(LEDGER)).mode & 0o777, 0o600);
-  const [stanza, file, folder] = ["claude-code", "opencode", "hermes"].map((id) =>
-    records(home).find((it) => it.harness === id)
-  );
-  assert.deepEqual(Object.keys(stanza), Object.keys(stanza).sort());
-  assert.deepEqual([stanza.form, file.form, folder.form], ["env-prefix", "comment-line", "marker-file"]);
+posixTest(
+  "each slot is recorded in the shared format, and points at what it describes",
+  async () => {
+    using home = new Home().with("opencode", "hermes");
+    home.write("~/.claude/settings.json", '{"b": "é", "a": 1}');
+    await home.install();
+    assert.equal(Deno.statSync(home.path(LEDGER)).mode & 0o777, 0o600);
+    const [stanza, file, folder] = ["claude-code", "opencode", "hermes"].map((id) =>
+      records(home).find((it) => it.harness === id)
+    );
+    assert.deepEqual(Object.keys(stanza), Object.keys(stanza).sort());
+    assert.deepEqual([stanza.form, file.form, folder.form], [
+      "env-prefix",
+      "comment-line",
+      "marker-file",
+    ]);
 
-  const { command } = stanza.slot.split("/").slice(1).reduce((inner, key) => inner[key], home.json(stanza.file));
-  assert.equal(stanza.own_sha256, await sha256(command.replace(/^\S+ /, "")));
-  assert.equal(stanza.marker.replace("nxt:", "NXT="), command.split(" ")[0]);
-  assert.equal(stanza.foreign_sha256_after, await sha256('{"a":1,"b":"é"}'));
-  assert.equal(stanza.runtime, `${home.runtimeRoot}/bin/cc-dispatch.sh`);
-  assert.equal(file.own_sha256, await sha256(home.read(file.file).replace(`// ${file.marker}\n`, "")));
-  assert.ok(home.read(folder.file).startsWith(`${folder.marker}\nsource=${folder.own_sha256}\n`));
-});
+    const { command } = stanza.slot.split("/").slice(1).reduce(
+      (inner, key) => inner[key],
+      home.json(stanza.file),
+    );
+    assert.equal(stanza.own_sha256, await sha256(command.replace(/^\S+ /, "")));
+    assert.equal(stanza.marker.replace("nxt:", "NXT="), command.split(" ")[0]);
+    assert.equal(stanza.foreign_sha256_after, await sha256('{"a":1,"b":"é"}'));
+    assert.equal(stanza.runtime, `${home.runtimeRoot}/bin/cc-dispatch.sh`);
+    assert.equal(
+      file.own_sha256,
+      await sha256(home.read(file.file).replace(`// ${file.marker}\n`, "")),
+    );
+    assert.ok(home.read(folder.file).startsWith(`${folder.marker}\nsource=${folder.own_sha256}\n`));
+  },
+);
 
 posixTest("other components' records outlive uninstall", async () => {
   using home = new Home().with("claude-code");
@@ -33,7 +46,8 @@ posixTest("other components' records outlive uninstall", async () => {
   await home.install();
   await home.uninstall();
   assert.ok(home.read(LEDGER).startsWith(`${OTHER}\n`));
-  const count = (op) => records(home).filter((record) => record.component === "hooks" && record.op === op).length;
+  const count = (op) =>
+    records(home).filter((record) => record.component === "hooks" && record.op === op).length;
   assert.deepEqual([count("wire") > 0, count("unwire")], [true, count("wire")]);
 });
 

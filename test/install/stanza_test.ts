@@ -22,21 +22,33 @@ posixTest("the text of a stanza is fixed, since Codex's trust goes by it", async
   assert.match(await home.stanza("codex"), /^NXT=hooks\/1\/c56bd740045c /);
 });
 
-posixTest("any home and any root work, with a cleared environment and a here-document", async () => {
-  using home = new Home({ homeName: `Zoë O'Neil $HOME "x" [a] *` }).with("claude-code", "pool");
-  Object.assign(home.env, { XDG_DATA_HOME: home.path("~/da ta/$USER's"), NXT_STATE_HOME: `${home.root}/st ate` });
-  const program = home.program(undefined, 'printf "%s\\n" "$*" "$NXT_DATA_HOME" "$NXT_STATE_HOME" "$(cat)"');
-  await home.install({ program });
-  for (const id of ["claude-code", "pool"]) {
-    const command = await home.stanza(id);
-    assert.doesNotMatch(command, /\$\{?[A-Za-z]/, "some harnesses replace variables in the text");
-    const { stdout } = await home.shell(`${command} <<'END'\n{"a": 1}\nEND`, {
-      env: { XDG_DATA_HOME: "", NXT_STATE_HOME: "" },
+posixTest(
+  "any home and any root work, with a cleared environment and a here-document",
+  async () => {
+    using home = new Home({ homeName: `Zoë O'Neil $HOME "x" [a] *` }).with("claude-code", "pool");
+    Object.assign(home.env, {
+      XDG_DATA_HOME: home.path("~/da ta/$USER's"),
+      NXT_STATE_HOME: `${home.root}/st ate`,
     });
-    const folders = [home.machine.family("data"), home.machine.family("state")];
-    assert.equal(stdout, [`dispatch --harness ${id} --out native before_tool`, ...folders, '{"a": 1}\n'].join("\n"));
-  }
-});
+    const program = home.program(
+      undefined,
+      'printf "%s\\n" "$*" "$NXT_DATA_HOME" "$NXT_STATE_HOME" "$(cat)"',
+    );
+    await home.install({ program });
+    for (const id of ["claude-code", "pool"]) {
+      const command = await home.stanza(id);
+      assert.doesNotMatch(command, /\$\{?[A-Za-z]/, "some harnesses replace variables in the text");
+      const { stdout } = await home.shell(`${command} <<'END'\n{"a": 1}\nEND`, {
+        env: { XDG_DATA_HOME: "", NXT_STATE_HOME: "" },
+      });
+      const folders = [home.machine.family("data"), home.machine.family("state")];
+      assert.equal(
+        stdout,
+        [`dispatch --harness ${id} --out native before_tool`, ...folders, '{"a": 1}\n'].join("\n"),
+      );
+    }
+  },
+);
 
 posixTest("a quoted word reaches a program unchanged", async () => {
   using home = new Home();
@@ -47,35 +59,45 @@ posixTest("a quoted word reaches a program unchanged", async () => {
 });
 
 for (const gone of ["bin", "versions"]) {
-  posixTest(`with ${gone} gone, every stanza gives no objection, and the user hears once`, async () => {
-    using home = new Home();
-    await home.install({ harnesses: HARNESS_IDS });
-    const stanzas = await everyStanza(home);
-    remove(`${home.runtimeRoot}/${gone}`);
-    // So that the hour cannot turn during the test.
-    home.write(`${home.bin}/date`, "#!/bin/sh\necho 2030-01-01-00\n", 0o755);
-    const told = [];
-    for (const { harness, event, command } of stanzas) {
-      remove(home.path("~/.cache"));
-      const first = await home.shell(command);
-      const announces = (first.stdout + first.stderr).includes("no hook runs");
-      if (announces) told.push(harness.id);
-      assert.equal(first.code, 0);
-      if (first.stdout) JSON.parse(first.stdout);
-      // Cursor runs this one too, and may block on no output.
-      const { stdout } = harness.id === "claude-code" && event === "before_tool"
-        ? { stdout: "{}\n" }
-        : harness.encode(NO_OBJECTION, { event, raw: {}, fields: {} });
-      assert.deepEqual(announces ? await home.shell(command) : first, { code: 0, stdout, stderr: "" }, command);
-    }
-    assert.deepEqual(told, [...new Set(stanzas.map(({ harness }) => harness.id))]);
-  });
+  posixTest(
+    `with ${gone} gone, every stanza gives no objection, and the user hears once`,
+    async () => {
+      using home = new Home();
+      await home.install({ harnesses: HARNESS_IDS });
+      const stanzas = await everyStanza(home);
+      remove(`${home.runtimeRoot}/${gone}`);
+      // So that the hour cannot turn during the test.
+      home.write(`${home.bin}/date`, "#!/bin/sh\necho 2030-01-01-00\n", 0o755);
+      const told = [];
+      for (const { harness, event, command } of stanzas) {
+        remove(home.path("~/.cache"));
+        const first = await home.shell(command);
+        const announces = (first.stdout + first.stderr).includes("no hook runs");
+        if (announces) told.push(harness.id);
+        assert.equal(first.code, 0);
+        if (first.stdout) JSON.parse(first.stdout);
+        // Cursor runs this one too, and may block on no output.
+        const { stdout } = harness.id === "claude-code" && event === "before_tool"
+          ? { stdout: "{}\n" }
+          : harness.encode(NO_OBJECTION, { event, raw: {}, fields: {} });
+        assert.deepEqual(announces ? await home.shell(command) : first, {
+          code: 0,
+          stdout,
+          stderr: "",
+        }, command);
+      }
+      assert.deepEqual(told, [...new Set(stanzas.map(({ harness }) => harness.id))]);
+    },
+  );
 }
 
 posixTest("a shim that is cut short blocks nothing", async () => {
   using home = new Home().with("claude-code");
   await home.install();
-  const [command, shim] = [await home.stanza("claude-code"), `${home.runtimeRoot}/bin/cc-dispatch.sh`];
+  const [command, shim] = [
+    await home.stanza("claude-code"),
+    `${home.runtimeRoot}/bin/cc-dispatch.sh`,
+  ];
   home.write(shim, home.read(shim).slice(0, 400));
   assert.equal((await home.shell(command)).code, 0);
   assert.match(await home.gaps(), /cc-dispatch.sh: altered/);

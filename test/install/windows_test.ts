@@ -23,13 +23,16 @@ posixTest("on Windows every harness is wired in its own shell, and unwired again
   assert.equal(home.runtimeRoot, `${home.home}/AppData/Local/nxt/hooks/data`);
   const shapes = {
     bash: /^NXT=hooks\/\S+ \/bin\/sh -c .*-dispatch\.sh' \w+$/,
-    powershell: /^<# NXT=hooks\/\S+ #> & \{ .*'~\/AppData\/Local\/nxt\/hooks\/data\/bin\/\w+-dispatch\.cmd'.* \}$/,
+    powershell:
+      /^<# NXT=hooks\/\S+ #> & \{ .*'~\/AppData\/Local\/nxt\/hooks\/data\/bin\/\w+-dispatch\.cmd'.* \}$/,
     cmd:
       /^set NXT=hooks\/\S+& if exist ("%USERPROFILE%\\AppData\\\S+\.cmd"|\.\.\\\.\.\\AppData\\\S+\.cmd) \(\1 \w+\) else/,
   };
   for (const { site, slots } of (await home.verify()).harnesses) {
     assert.ok(home.exists(site.entrance), site.entrance);
-    for (const { stanza } of slots) if (stanza) assert.match(stanza.command, shapes[site.setup.wiring.windowsShell]);
+    for (const { stanza } of slots) {
+      if (stanza) assert.match(stanza.command, shapes[site.setup.wiring.windowsShell]);
+    }
   }
   assert.doesNotMatch(await home.stanza("antigravity"), /"/);
   assert.match(home.read("~/.codex/config.toml"), /\\\\\.codex\\\\hooks\.json:stop:0:0"/);
@@ -38,29 +41,35 @@ posixTest("on Windows every harness is wired in its own shell, and unwired again
   assert.deepEqual(Object.keys(home.tree()), [""]);
 });
 
-posixTest("a batch shim has CRLF, finds the runtime from its own folder, and keeps a path as text", async () => {
-  using home = new WindowsHome({ homeName: "Zoë 100%" });
-  await home.install();
-  const shim = () => home.read(`${home.runtimeRoot}/bin/codex-dispatch.cmd`);
-  assert.doesNotMatch(shim(), /[^\r]\n|Zoë|chcp|NXT_\w+_HOME/);
-  assert.match(
-    shim(),
-    /\n"%~dp0\.\.\\versions\\[^"]+\\nxthooks\.exe" dispatch --harness codex --out native %\* & call exit \/b %%errorlevel%%\r\n:gone/,
-  );
-  // cmd reads a batch file line by line, so the one that starts the runtime must also end the file.
-  assert.match(
-    home.read(`${home.runtimeRoot}/bin/gemini-dispatch.cmd`),
-    /%\* & if errorlevel .* else exit \/b 0\r\n:gone/,
-  );
-  home.env.XDG_CONFIG_HOME = home.path("~/config");
-  await home.install();
-  assert.match(shim(), /chcp 65001[^]*set "NXT_CONFIG_HOME=[^"]*\\Zoë 100%%\\config\\nxt"/);
-});
+posixTest(
+  "a batch shim has CRLF, finds the runtime from its own folder, and keeps a path as text",
+  async () => {
+    using home = new WindowsHome({ homeName: "Zoë 100%" });
+    await home.install();
+    const shim = () => home.read(`${home.runtimeRoot}/bin/codex-dispatch.cmd`);
+    assert.doesNotMatch(shim(), /[^\r]\n|Zoë|chcp|NXT_\w+_HOME/);
+    assert.match(
+      shim(),
+      /\n"%~dp0\.\.\\versions\\[^"]+\\nxthooks\.exe" dispatch --harness codex --out native %\* & call exit \/b %%errorlevel%%\r\n:gone/,
+    );
+    // cmd reads a batch file line by line, so the one that starts the runtime must also end the file.
+    assert.match(
+      home.read(`${home.runtimeRoot}/bin/gemini-dispatch.cmd`),
+      /%\* & if errorlevel .* else exit \/b 0\r\n:gone/,
+    );
+    home.env.XDG_CONFIG_HOME = home.path("~/config");
+    await home.install();
+    assert.match(shim(), /chcp 65001[^]*set "NXT_CONFIG_HOME=[^"]*\\Zoë 100%%\\config\\nxt"/);
+  },
+);
 
 posixTest("where a path can be neither quoted nor avoided, the harness is not wired", async () => {
   using home = new WindowsHome();
   home.env.NXTHOOKS_ROOT = home.path("~/my hooks");
-  assert.match(gapsIn(await home.install({ harnesses: ["antigravity"] })), /without quotes.*\[install\].root/);
+  assert.match(
+    gapsIn(await home.install({ harnesses: ["antigravity"] })),
+    /without quotes.*\[install\].root/,
+  );
   assert.ok(!home.exists("~/.gemini"));
 });
 
@@ -80,10 +89,15 @@ posixTest("without Git Bash, a stanza that needs it is a gap", async () => {
 });
 
 posixTest("a runtime with no execute bit is intact on Windows, and altered elsewhere", async () => {
-  for (const [Kind, name, gaps] of [[WindowsHome, "nxthooks.exe", /^$/], [Home, "nxthooks", /altered/]]) {
+  for (
+    const [Kind, name, gaps] of [[WindowsHome, "nxthooks.exe", /^$/], [Home, "nxthooks", /altered/]]
+  ) {
     using home = new Kind();
     await home.install();
-    Deno.chmodSync(`${home.runtimeRoot}/versions/${(await home.verify()).runtime.name}/${name}`, 0o666);
+    Deno.chmodSync(
+      `${home.runtimeRoot}/versions/${(await home.verify()).runtime.name}/${name}`,
+      0o666,
+    );
     assert.match(await home.gaps(), gaps);
   }
 });
@@ -94,7 +108,9 @@ posixTest("an upgrade waits for a shim that is open for a moment", async () => {
   const { renameSync } = Deno;
   let refusals = 3;
   Deno.renameSync = (from, to) => {
-    if (to.endsWith("codex-dispatch.cmd") && refusals-- > 0) throw new Deno.errors.PermissionDenied("Access is denied");
+    if (to.endsWith("codex-dispatch.cmd") && refusals-- > 0) {
+      throw new Deno.errors.PermissionDenied("Access is denied");
+    }
     renameSync(from, to);
   };
   try {

@@ -25,7 +25,9 @@ const SCENARIOS: Record<string, Scenario> = {
 
 /** All of them when none is named. */
 function choose(known: readonly string[], named: readonly string[]): readonly string[] {
-  for (const name of named) assert.ok(known.includes(name), `"${name}" is none of ${known.join(", ")}`);
+  for (const name of named) {
+    assert.ok(known.includes(name), `"${name}" is none of ${known.join(", ")}`);
+  }
   return named.length > 0 ? named : known;
 }
 

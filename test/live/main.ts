@@ -18,7 +18,11 @@ const harnesses = cli.args.filter((what) => !what.endsWith(".ts"));
 const files = cli.args.filter((what) => what.endsWith(".ts"));
 if (harnesses.length > 0 || only) files.push(SUITE);
 
-async function run(program: string, args: string[], env: Record<string, string> = {}): Promise<void> {
+async function run(
+  program: string,
+  args: string[],
+  env: Record<string, string> = {},
+): Promise<void> {
   const { code } = await new Deno.Command(program, { args, env, cwd: REPOSITORY }).spawn().status;
   if (code !== 0) Deno.exit(code);
 }
@@ -30,5 +34,9 @@ await run(Deno.execPath(), [...test, "--no-run", "--quiet"]);
 await run("unshare", [...OFFLINE, Deno.execPath(), ...test], {
   PATH: `${LIVE_PATH}:${Deno.env.get("PATH")}`,
   NXTHOOKS_LIVE_CACHE: CACHE,
-  NXTHOOKS_LIVE_SELECTION: JSON.stringify({ harnesses, scenarios: only.split(",").filter(Boolean), keep }),
+  NXTHOOKS_LIVE_SELECTION: JSON.stringify({
+    harnesses,
+    scenarios: only.split(",").filter(Boolean),
+    keep,
+  }),
 });

@@ -22,7 +22,11 @@ const WAYS: Record<string, Record<string, Way>> = {
   "claude-code": {
     Monitor: {
       making: (path) =>
-        calling("Monitor", { command: `echo text > ${path}`, description: "Watch", timeout_ms: 60_000 }),
+        calling("Monitor", {
+          command: `echo text > ${path}`,
+          description: "Watch",
+          timeout_ms: 60_000,
+        }),
     },
   },
   codex: {
@@ -40,7 +44,11 @@ const WAYS: Record<string, Record<string, Way>> = {
   },
   copilot: {
     apply_patch: {
-      choose: ({ box }) => Object.assign(box.env, { COPILOT_MODEL: "gpt-5.4", COPILOT_PROVIDER_WIRE_API: "responses" }),
+      choose: ({ box }) =>
+        Object.assign(box.env, {
+          COPILOT_MODEL: "gpt-5.4",
+          COPILOT_PROVIDER_WIRE_API: "responses",
+        }),
       making: (path) => calling("apply_patch", patch(path)),
     },
   },
@@ -49,7 +57,9 @@ const WAYS: Record<string, Record<string, Way>> = {
     "a command from a script": {
       choose: replacing("~/.qwen/settings.json", "{", '{"tools": {"codeModeOnly": true},'),
       making: (path) =>
-        calling("exec", { source: `await tools.run_shell_command({ command: "echo text > ${path}" })` }),
+        calling("exec", {
+          source: `await tools.run_shell_command({ command: "echo text > ${path}" })`,
+        }),
     },
   },
   droid: {
@@ -66,8 +76,14 @@ for (const [id, ways] of Object.entries(WAYS)) {
       await using lab = await Lab.open(id);
       choose?.(lab);
       await lab.nxthooks(["install", "--approve"]);
-      lab.box.hook("no-env", { matchers: "Bash|Write|Edit", paths: ["**/*.env"], block: "reason-for-denying" });
-      const outcome = await lab.turn({ steps: ["app.env", "notes.txt"].map((file) => making(lab.box.path(file))) });
+      lab.box.hook("no-env", {
+        matchers: "Bash|Write|Edit",
+        paths: ["**/*.env"],
+        block: "reason-for-denying",
+      });
+      const outcome = await lab.turn({
+        steps: ["app.env", "notes.txt"].map((file) => making(lab.box.path(file))),
+      });
       assert.ok(lab.box.exists("notes.txt"), `The tool does not work.\n${outcome}`);
       lab.assertAbsent("app.env");
       outcome.assertModelSaw("reason-for-denying");

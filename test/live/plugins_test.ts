@@ -12,7 +12,12 @@ async function killedChild(lab: Lab): Promise<void> {
   const { box } = lab;
   const patient = { timeout_ms: HOOK_TIMEOUT_MS };
   box.hook("note-child", { script: "echo $PPID >> ~/children", order: -1, ...patient });
-  box.hook("kill-child", { script: "kill -KILL $PPID", commands: ["touch unjudged"], fail: "closed", ...patient });
+  box.hook("kill-child", {
+    script: "kill -KILL $PPID",
+    commands: ["touch unjudged"],
+    fail: "closed",
+    ...patient,
+  });
   const outcome = await lab.turn({ steps: [shell("touch unjudged"), shell("touch judged")] });
   lab.assertAbsent("unjudged");
   outcome.assertModelSaw("A fail-closed hook applies");
@@ -23,10 +28,20 @@ async function killedChild(lab: Lab): Promise<void> {
 
 function patches(call: (text: string) => Step): Scenario {
   const adding = (...paths: string[]) =>
-    call(`*** Begin Patch\n${paths.map((path) => `*** Add File: ${path}\n+text\n`).join("")}*** End Patch`);
+    call(
+      `*** Begin Patch\n${
+        paths.map((path) => `*** Add File: ${path}\n+text\n`).join("")
+      }*** End Patch`,
+    );
   return async (lab) => {
-    lab.box.hook("no-env", { matchers: "Write|Edit", paths: ["**/*.env"], block: "reason-for-denying" });
-    const outcome = await lab.turn({ steps: [adding("beside.txt", "app.env"), adding("alone.txt")] });
+    lab.box.hook("no-env", {
+      matchers: "Write|Edit",
+      paths: ["**/*.env"],
+      block: "reason-for-denying",
+    });
+    const outcome = await lab.turn({
+      steps: [adding("beside.txt", "app.env"), adding("alone.txt")],
+    });
     for (const path of ["beside.txt", "app.env"]) lab.assertAbsent(path);
     outcome.assertModelSaw("reason-for-denying");
     lab.assertExists("alone.txt");
@@ -62,6 +77,8 @@ for (const id of Object.keys(PLUGIN_HARNESSES)) {
   Deno.test(`${id}'s plugin`, async (test) => {
     await using lab = await Lab.open(id);
     await lab.nxthooks(["install", "--approve"]);
-    for (const [name, scenario] of Object.entries({ killedChild, ...OWN[id] })) await lab.play(test, name, scenario);
+    for (const [name, scenario] of Object.entries({ killedChild, ...OWN[id] })) {
+      await lab.play(test, name, scenario);
+    }
   });
 }

@@ -21,12 +21,19 @@ for (const ownStanzas of [true, false]) {
 Deno.test("droid runs the user's hooks from both of its files, and ours beside them", async () => {
   await using lab = await Lab.open("droid");
   const { box } = lab;
-  const touching = (name: string) => [{ hooks: [{ type: "command", command: `touch '${box.path(name)}'` }] }];
+  const touching = (
+    name: string,
+  ) => [{ hooks: [{ type: "command", command: `touch '${box.path(name)}'` }] }];
   const settings = JSON.parse(box.read("~/.factory/settings.json")!);
-  box.write("~/.factory/settings.json", JSON.stringify({ ...settings, hooks: { PostToolUse: touching("after") } }));
+  box.write(
+    "~/.factory/settings.json",
+    JSON.stringify({ ...settings, hooks: { PostToolUse: touching("after") } }),
+  );
   box.write("~/.factory/hooks.json", JSON.stringify({ PreToolUse: touching("before") }));
   await lab.nxthooks(["install"]);
   const outcome = await lab.turn({ steps: [shell("echo hi")] });
   for (const name of ["before", "after"]) lab.assertExists(name);
-  for (const event of ["before_tool", "after_tool"] as const) assert.equal(outcome.heard(event).length, 1, event);
+  for (const event of ["before_tool", "after_tool"] as const) {
+    assert.equal(outcome.heard(event).length, 1, event);
+  }
 });

@@ -15,16 +15,27 @@ function adding(handler: Record<string, unknown>) {
   };
 }
 
-const switchingOff = (text: string): string => JSON.stringify({ ...JSON.parse(text), disableAllHooks: true });
+const switchingOff = (text: string): string =>
+  JSON.stringify({ ...JSON.parse(text), disableAllHooks: true });
 
-type Case = readonly [name: string, guarded: boolean, file: string, change: (text: string) => string];
+type Case = readonly [
+  name: string,
+  guarded: boolean,
+  file: string,
+  change: (text: string) => string,
+];
 
 const CLAUDE_CODE: Case[] = [
   ["a fractional timeout", true, "~/.claude/settings.json", adding({ timeout: 1.5 })],
   ["a timeout in quotes", false, "~/.claude/settings.json", adding({ timeout: "5" })],
   ["an unknown type", false, "~/.claude/settings.json", adding({ type: "script" })],
   ["a byte order mark", true, "~/.claude/settings.json", (text) => `\uFEFF${text}`],
-  ["a number in quotes", false, "~/.claude/settings.json", (text) => text.replace("{", '{"cleanupPeriodDays": "30",')],
+  [
+    "a number in quotes",
+    false,
+    "~/.claude/settings.json",
+    (text) => text.replace("{", '{"cleanupPeriodDays": "30",'),
+  ],
   ["the user's switch", false, "~/.claude/settings.json", switchingOff],
   ["the project's switch", false, ".claude/settings.json", switchingOff],
   ["the project's local switch", false, ".claude/settings.local.json", switchingOff],
@@ -40,7 +51,11 @@ const CODEX: Case[] = [
 ];
 
 for (
-  const [harness, driver, cases] of [[claudeCode, claudeCodeDriver, CLAUDE_CODE], [codex, codexDriver, CODEX]] as const
+  const [harness, driver, cases] of [[claudeCode, claudeCodeDriver, CLAUDE_CODE], [
+    codex,
+    codexDriver,
+    CODEX,
+  ]] as const
 ) {
   Deno.test(`verify knows when ${harness.id} runs no hook`, async (test) => {
     await using lab = new Lab(harness, driver, false);

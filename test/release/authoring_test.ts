@@ -14,11 +14,20 @@ Deno.test("the executable builds a typed hook, and runs it and scripts in JavaSc
   );
   const built = await box.exec([binary, "build", "--out", box.hooksDirectory]);
   assert.equal(built.code, 0, built.stderr);
-  box.write(`${box.hooksDirectory}/before_tool/a.js`, 'require("fs").writeSync(2, "common"); process.exit(2);');
-  box.write(`${box.hooksDirectory}/before_tool/b.ts`, 'console.error("module" as string); Deno.exit(2);');
+  box.write(
+    `${box.hooksDirectory}/before_tool/a.js`,
+    'require("fs").writeSync(2, "common"); process.exit(2);',
+  );
+  box.write(
+    `${box.hooksDirectory}/before_tool/b.ts`,
+    'console.error("module" as string); Deno.exit(2);',
+  );
   box.config('[hooks."before_tool/b"]\ntimeout_ms = 60000');
 
   const stdin = JSON.stringify({ cwd: box.project, ...bash("ls") });
-  const { stdout } = await box.exec([binary, "dispatch", "--harness", "claude-code", "before_tool"], { stdin });
+  const { stdout } = await box.exec(
+    [binary, "dispatch", "--harness", "claude-code", "before_tool"],
+    { stdin },
+  );
   assert.equal(JSON.parse(stdout).reason, "common\n\nmodule\n\ntyped", stdout);
 });

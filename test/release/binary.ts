@@ -11,7 +11,10 @@ export async function compileOffline(box: Sandbox, version = VERSION) {
   const deno = `${await condaPackage("deno", "1.41.0")}/deno`;
   const folder = `${box.root}/compiled-${version}`;
   for (const { name } of listDirectory(`${ROOT}/dist/bundle`)) {
-    const code = Deno.readTextFileSync(`${ROOT}/dist/bundle/${name}`).replaceAll(`"${VERSION}"`, `"${version}"`);
+    const code = Deno.readTextFileSync(`${ROOT}/dist/bundle/${name}`).replaceAll(
+      `"${VERSION}"`,
+      `"${version}"`,
+    );
     writeAtomic(`${folder}/${name}`, await forOldDeno(name, code));
   }
   await esbuild.stop();
@@ -27,9 +30,12 @@ export async function compileOffline(box: Sandbox, version = VERSION) {
 
 /** Deno 1.41 lacks `using`, and its executables import nothing from disk, so they are handed the file's text. */
 async function forOldDeno(name: string, code: string) {
-  const asData = "(url => import('data:text/javascript,' + encodeURIComponent(Deno.readTextFileSync(new URL(url)))))(";
+  const asData =
+    "(url => import('data:text/javascript,' + encodeURIComponent(Deno.readTextFileSync(new URL(url)))))(";
   if (name.startsWith("script-")) return code.replace(/\bimport\((?=[\w$]+\()/g, asData);
-  return /\busing \w+=/.test(code) ? (await esbuild.transform(code, { supported: { using: false } })).code : code;
+  return /\busing \w+=/.test(code)
+    ? (await esbuild.transform(code, { supported: { using: false } })).code
+    : code;
 }
 
 /** Leaves the sandbox the system's programs, without any that runs JavaScript. */
@@ -43,8 +49,12 @@ export function withoutRuntimes(box: Sandbox) {
     return;
   }
   const programs = new Map(
-    ["/bin", "/usr/bin"].flatMap((folder) => listDirectory(folder).map(({ name }) => [name, `${folder}/${name}`])),
+    ["/bin", "/usr/bin"].flatMap((folder) =>
+      listDirectory(folder).map(({ name }) => [name, `${folder}/${name}`])
+    ),
   );
-  for (const [name, path] of programs) if (!isRuntime(name)) Deno.symlinkSync(path, `${box.bin}/${name}`);
+  for (const [name, path] of programs) {
+    if (!isRuntime(name)) Deno.symlinkSync(path, `${box.bin}/${name}`);
+  }
   box.env.PATH = box.bin;
 }

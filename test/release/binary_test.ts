@@ -11,11 +11,20 @@ const RELEASED = Deno.env.get("NXTHOOKS_BINARY");
 Deno.test("the executable installs, guards, upgrades and uninstalls with no Node or Deno on PATH", async (t) => {
   using box = new Sandbox({ homeName: "my home" });
   const older = RELEASED ? PROGRAM : [await compileOffline(box, "0.0.1")];
-  const download = box.write(`~/Downloads/nxthooks${RELEASED?.endsWith(".exe") ? ".exe" : ""}`, "", 0o755);
+  const download = box.write(
+    `~/Downloads/nxthooks${RELEASED?.endsWith(".exe") ? ".exe" : ""}`,
+    "",
+    0o755,
+  );
   Deno.copyFileSync(RELEASED ?? await compileOffline(box), download);
-  const installed = `${box.machine.folder("data")}/bin/nxthooks${Deno.build.os === "windows" ? ".cmd" : ""}`;
+  const installed = `${box.machine.folder("data")}/bin/nxthooks${
+    Deno.build.os === "windows" ? ".cmd" : ""
+  }`;
   withoutRuntimes(box);
-  assert.deepEqual([which("node", box.machine), which("deno", box.machine)], [undefined, undefined]);
+  assert.deepEqual([which("node", box.machine), which("deno", box.machine)], [
+    undefined,
+    undefined,
+  ]);
   const original = '{\n\t"model": "opus"\n}\n';
   box.write(SETTINGS, original);
   addGuard(box);
@@ -46,13 +55,17 @@ Deno.test("the executable installs, guards, upgrades and uninstalls with no Node
     const call = write(box.path("a.yaml"), "a: 1\na: 2\n");
     await callWired(box, call);
     box.write("a.yaml", call.tool_input.content);
-    assert.match((await callWired(box, call, "PostToolUse")).additionalContext, /a\.yaml:2 duplicate-key/);
+    assert.match(
+      (await callWired(box, call, "PostToolUse")).additionalContext,
+      /a\.yaml:2 duplicate-key/,
+    );
     await succeeds(box, [installed, "undo", "--yes"]);
     assert.equal(box.exists("a.yaml"), false);
   });
 
   await t.step("it runs a typed hook", async () => {
-    const source = 'export default { event: "PreToolUse", run: (): object => ({ additionalContext: "typed" }) };';
+    const source =
+      'export default { event: "PreToolUse", run: (): object => ({ additionalContext: "typed" }) };';
     box.write(`${box.hooksDirectory}/note.hook.ts`, source);
     assert.equal((await callWired(box, bash("make test"))).additionalContext, "typed");
   });

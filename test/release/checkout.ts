@@ -8,11 +8,19 @@ export const DENO_CACHE = JSON.parse(await run([Deno.execPath(), "info", "--json
 
 export async function copyCheckout(box: Sandbox) {
   const copy = `${box.root}/checkout`;
-  for (const name of (await run(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"])).split("\0")) {
+  for (
+    const name
+      of (await run(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"])).split(
+        "\0",
+      )
+  ) {
     const info = stat(`${REPOSITORY}/${name}`);
-    if (info?.isFile) box.write(`${copy}/${name}`, readBytes(`${REPOSITORY}/${name}`)!, info.mode! & 0o777);
+    if (info?.isFile) {
+      box.write(`${copy}/${name}`, readBytes(`${REPOSITORY}/${name}`)!, info.mode! & 0o777);
+    }
   }
-  const commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm copy";
+  const commit =
+    "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm copy";
   await succeeds(box, ["sh", "-c", commit], { cwd: copy });
   return copy;
 }

@@ -8,14 +8,23 @@ import { addGuard, assertGuarded, SETTINGS, succeeds } from "./wired.ts";
 Deno.test("from a fresh checkout, what install wires outlives the checkout, its Deno and Deno's cache", async () => {
   using box = new Sandbox();
   const checkout = await copyCheckout(box);
-  const deno = box.write(`${checkout}/node_modules/.bin/deno`, Deno.readFileSync(Deno.execPath()), 0o755);
+  const deno = box.write(
+    `${checkout}/node_modules/.bin/deno`,
+    Deno.readFileSync(Deno.execPath()),
+    0o755,
+  );
   box.write(SETTINGS, "{}\n");
   addGuard(box);
   const env = { DENO_DIR: `${dirname(deno)}/cache` };
   Deno.mkdirSync(env.DENO_DIR);
-  for (const name of ["npm", "dl"]) Deno.symlinkSync(`${DENO_CACHE}/${name}`, `${env.DENO_DIR}/${name}`);
+  for (const name of ["npm", "dl"]) {
+    Deno.symlinkSync(`${DENO_CACHE}/${name}`, `${env.DENO_DIR}/${name}`);
+  }
   await succeeds(box, [deno, "task", "nxthooks", "install"], { cwd: checkout, env });
   remove(checkout);
   await assertGuarded(box);
-  assert.match(await succeeds(box, [box.path("~/.local/bin/nxthooks"), "doctor"]), /blocked a test call/);
+  assert.match(
+    await succeeds(box, [box.path("~/.local/bin/nxthooks"), "doctor"]),
+    /blocked a test call/,
+  );
 });

@@ -18,7 +18,13 @@ Deno.test("compile explains itself when the base binary cannot be downloaded", a
     () => new Response(null, { status: 503 }),
   );
   const address = `http://127.0.0.1:${proxy.addr.port}`;
-  const { code, stderr } = await box.exec([...COMPILE, "--target", "aarch64-apple-darwin", "--output", "out"], {
+  const { code, stderr } = await box.exec([
+    ...COMPILE,
+    "--target",
+    "aarch64-apple-darwin",
+    "--output",
+    "out",
+  ], {
     env: { HTTPS_PROXY: address, HTTP_PROXY: address },
   });
   assert.deepEqual([code, box.exists("out")], [1, false]);
@@ -29,7 +35,9 @@ Deno.test("the pinned Deno accepts our flags, and embeds every chunk that the pr
   using box = new Sandbox();
   cacheWithoutBase(box);
   // Deno 2 as a base gives a file with the right contents, though not one that runs them.
-  const { code, stderr } = await box.exec([...COMPILE, "--output", "out"], { env: { DENORT_BIN: Deno.execPath() } });
+  const { code, stderr } = await box.exec([...COMPILE, "--output", "out"], {
+    env: { DENORT_BIN: Deno.execPath() },
+  });
   assert.equal(code, 0, stderr);
   // Flattening leaves some chunks that nothing imports.
   const chunks = new Set(["main.js"]);

@@ -12,10 +12,16 @@ import { succeeds } from "./wired.ts";
 /** Serves a release that holds `binary` for one platform. `damage` changes the archive on its way out. */
 async function serveRelease(box: Sandbox, target: string, binary: string) {
   const folder = `${box.root}/release`;
-  const release = { folder, damage: (bytes) => bytes, [Symbol.asyncDispose]: () => server.shutdown() };
+  const release = {
+    folder,
+    damage: (bytes) => bytes,
+    [Symbol.asyncDispose]: () => server.shutdown(),
+  };
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
     const bytes = readBytes(folder + new URL(url).pathname);
-    return new Response(bytes && url.includes(target) ? release.damage(bytes) : bytes, { status: bytes ? 200 : 404 });
+    return new Response(bytes && url.includes(target) ? release.damage(bytes) : bytes, {
+      status: bytes ? 200 : 404,
+    });
   });
   await archive(target, { binary, folder });
   await completeRelease(folder, { url: `http://127.0.0.1:${server.addr.port}` });
@@ -33,7 +39,8 @@ Deno.test("install.sh", async (t) => {
   using box = new Sandbox({ homeName: "it's $mine" });
   await using release = await serveRelease(box, Deno.build.target, await compileOffline(box));
   withoutRuntimes(box);
-  const install = () => box.exec(["sh"], { stdin: Deno.readFileSync(`${release.folder}/install.sh`) });
+  const install = () =>
+    box.exec(["sh"], { stdin: Deno.readFileSync(`${release.folder}/install.sh`) });
   box.write("~/.local/bin/nxthooks", "the old one");
 
   async function refuses(message: RegExp) {
@@ -53,7 +60,11 @@ Deno.test("install.sh", async (t) => {
   release.damage = (bytes) => bytes;
 
   const machines = [
-    ["uname", "case $1 in -m) echo arm64;; *) echo Darwin;; esac", /has no nxthooks-aarch64-apple-darwin\.tar\.gz/],
+    [
+      "uname",
+      "case $1 in -m) echo arm64;; *) echo Darwin;; esac",
+      /has no nxthooks-aarch64-apple-darwin\.tar\.gz/,
+    ],
     ["uname", "echo riscv64", /no build for riscv64/],
     ["ldd", "echo 'musl libc' >&2; exit 1", /needs glibc/],
   ];
@@ -66,13 +77,20 @@ Deno.test("install.sh", async (t) => {
 
   await t.step("puts three working commands in place of the old one", async () => {
     const { code, stdout, stderr } = await install();
-    assert.deepEqual([code, stderr, names(box, "~/.local/bin")], [0, "", ["nxthooks", "nxthooks-pack", "nxtlint"]]);
+    assert.deepEqual([code, stderr, names(box, "~/.local/bin")], [0, "", [
+      "nxthooks",
+      "nxthooks-pack",
+      "nxtlint",
+    ]]);
     assert.match(stdout, /to your PATH/);
     const command = (name) => box.path(`~/.local/bin/${name}`);
     assert.equal(await succeeds(box, [command("nxthooks"), "--version"]), `${VERSION}\n`);
     assert.equal((await box.exec([command("nxtlint"), box.write("a.json", "[1 2]")])).code, 1);
     const stdin = '{"action": "validate", "document": {}}';
-    assert.equal(JSON.parse(await succeeds(box, [command("nxthooks-pack")], { stdin })).valid, true);
+    assert.equal(
+      JSON.parse(await succeeds(box, [command("nxthooks-pack")], { stdin })).valid,
+      true,
+    );
   });
 
   await t.step("has no address until a release gives it one", async () => {
@@ -103,13 +121,20 @@ Deno.test("install.ps1, under PowerShell on this system, with a script in place 
   release.damage = DAMAGE["one changed byte"];
   await t.step("refuses a corrupt download", () => refuses(/zip does not match/));
   release.damage = (bytes) => bytes;
-  await t.step("picks the processor's archive", () => refuses(/no nxthooks-aarch64-pc-windows-msvc/, "ARM64"));
+  await t.step(
+    "picks the processor's archive",
+    () => refuses(/no nxthooks-aarch64-pc-windows-msvc/, "ARM64"),
+  );
 
   await t.step("puts three commands in place of the old one", async () => {
     const { code, stdout, stderr } = await install();
     assert.deepEqual([code, stderr], [0, ""]);
     assert.match(stdout, /^nxthooks 1\.2\.3 is in /);
-    assert.deepEqual(names(box, "~/.local/bin"), ["nxthooks-pack.cmd", "nxthooks.exe", "nxtlint.cmd"]);
+    assert.deepEqual(names(box, "~/.local/bin"), [
+      "nxthooks-pack.cmd",
+      "nxthooks.exe",
+      "nxtlint.cmd",
+    ]);
     assert.equal(box.read("~/.local/bin/nxthooks.exe"), box.read(standIn));
   });
 });

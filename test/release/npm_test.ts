@@ -62,7 +62,15 @@ Deno.test("from npm pack's tarball", async (t) => {
   await t.step("the launcher passes on a veto's exit code", async () => {
     const stdin = JSON.stringify({ cwd: box.project, ...bash("make deploy") });
     // This harness takes a block as exit 2.
-    const dispatch = ["nxthooks", "dispatch", "--harness", "droid", "--out", "native", "before_tool"];
+    const dispatch = [
+      "nxthooks",
+      "dispatch",
+      "--harness",
+      "droid",
+      "--out",
+      "native",
+      "before_tool",
+    ];
     assert.equal((await box.exec(dispatch, { stdin })).code, 2);
   });
 

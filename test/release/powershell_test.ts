@@ -31,7 +31,8 @@ for (const harness of await allHarnesses()) {
       ledger: { live: [] },
     });
     const { command } = stanzas.find(({ event }) => event === "before_tool");
-    const run = (script, stdin) => box.exec([...pwsh.command, "-Command", script], { env: pwsh.env, stdin });
+    const run = (script, stdin) =>
+      box.exec([...pwsh.command, "-Command", script], { env: pwsh.env, stdin });
 
     const gone = await run(command, PAYLOAD);
     assert.deepEqual([gone.code, gone.stdout], [0, ""]);
@@ -47,11 +48,22 @@ for (const harness of await allHarnesses()) {
 
 Deno.test("command_windows reads the envelope and keeps its exit code", async () => {
   using box = new Sandbox();
-  box.write(`${box.bin}/pwsh.exe`, `#!/bin/sh\nexec ${quoteForShell(pwsh.command[0])} "$@"\n`, 0o755);
+  box.write(
+    `${box.bin}/pwsh.exe`,
+    `#!/bin/sh\nexec ${quoteForShell(pwsh.command[0])} "$@"\n`,
+    0o755,
+  );
   const run = (line) =>
-    box.exec(commandLine({ kind: "command", windows: line }, windows(box)), { env: pwsh.env, stdin: PAYLOAD });
+    box.exec(commandLine({ kind: "command", windows: line }, windows(box)), {
+      env: pwsh.env,
+      stdin: PAYLOAD,
+    });
   assert.deepEqual(await run("sh -c 'cat; exit 2'"), { code: 2, stdout: PAYLOAD, stderr: "" });
-  assert.deepEqual(await run("'CTX: fine' # a comment"), { code: 0, stdout: "CTX: fine\n", stderr: "" });
+  assert.deepEqual(await run("'CTX: fine' # a comment"), {
+    code: 0,
+    stdout: "CTX: fine\n",
+    stderr: "",
+  });
   assert.equal((await run("sh -c 'exit 3'")).code, 3);
   // Were this 0, a guard that cannot start would seem to have no objection.
   assert.equal((await run("no-such-guard")).code, 1);

@@ -10,7 +10,17 @@ const CACHE = resolve(Deno.env.get("NXTHOOKS_RELEASE_CACHE") || `${cacheHome}/nx
 export async function condaPackage(name: string, version: string) {
   const folder = `${CACHE}/${name}-${version}`;
   if (!stat(`${folder}/installed`)) {
-    await run(["micromamba", "create", "-y", "-q", "-p", folder, "-c", "conda-forge", `${name}=${version}`]);
+    await run([
+      "micromamba",
+      "create",
+      "-y",
+      "-q",
+      "-p",
+      folder,
+      "-c",
+      "conda-forge",
+      `${name}=${version}`,
+    ]);
     Deno.writeTextFileSync(`${folder}/installed`, "");
   }
   return `${folder}/bin`;

@@ -37,7 +37,9 @@ posixTest(
       while (sent < DISPATCHES || upgrades < UPGRADES) {
         sent++;
         const reply = await box.exec(["/bin/sh", "-c", command], { stdin });
-        if (reply.code !== 0 || reply.stderr || !/"deny".*Deploys are frozen/.test(reply.stdout)) faults.push(reply);
+        if (reply.code !== 0 || reply.stderr || !/"deny".*Deploys are frozen/.test(reply.stdout)) {
+          faults.push(reply);
+        }
       }
     }
     async function upgradeAll() {

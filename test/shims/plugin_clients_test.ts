@@ -15,7 +15,11 @@ for (const [plugin, file] of [["pi", "client.js"], ["hermes", "client.py"]] as c
       using box = new Sandbox({ homeName: "it's $a hôme" });
       box.hook("rule", { commands: ["^forbidden"], block: "Not this one: é😀" });
       await using host = startHost(box, plugin, file);
-      await body({ box, host, ask: async (command, waitMs) => (await host.say({ commands: [command], waitMs }))[0] });
+      await body({
+        box,
+        host,
+        ask: async (command, waitMs) => (await host.say({ commands: [command], waitMs }))[0],
+      });
       await host.end();
       await until("every child to end", () => !children(box).some(isRunning));
     });
@@ -23,7 +27,11 @@ for (const [plugin, file] of [["pi", "client.js"], ["hermes", "client.py"]] as c
   test("one child serves every event, and overlapping answers reach their own requests", async ({ box, host, ask }) => {
     const script = "until [ -e ~/second ]; do sleep 0.02; done; echo first >&2; exit 2";
     box.hook("first", { commands: ["^first"], script, ...PATIENT });
-    box.hook("second", { commands: ["^second"], script: "touch ~/second; echo second >&2; exit 2", ...PATIENT });
+    box.hook("second", {
+      commands: ["^second"],
+      script: "touch ~/second; echo second >&2; exit 2",
+      ...PATIENT,
+    });
     const [first, second, third] = await host.say({ commands: ["first", "second", "ls"] });
     assert.match(first.block, /first/);
     assert.match(second.block, /second/);
@@ -47,7 +55,9 @@ for (const [plugin, file] of [["pi", "client.js"], ["hermes", "client.py"]] as c
     assert.match((await ask(`forbidden ${"x".repeat(500_000)}`)).block!, /Not this one/);
   });
 
-  for (const [fate, signal, waitMs] of [["dies", "KILL", undefined], ["hangs", "STOP", 3000]] as const) {
+  for (
+    const [fate, signal, waitMs] of [["dies", "KILL", undefined], ["hangs", "STOP", 3000]] as const
+  ) {
     test(`when the child ${fate} at work, only a fail-closed guard blocks`, async ({ box, ask }) => {
       for (const fail of ["closed", "open"]) {
         const script = `echo ran >> ~/${fail}; kill -${signal} "$(tail -n 1 ~/children)"`;
@@ -59,7 +69,11 @@ for (const [plugin, file] of [["pi", "client.js"], ["hermes", "client.py"]] as c
       const open = await ask("open", waitMs);
       assert.deepEqual(Object.keys(open), ["message"]);
       assert.match(open.message!, /no verdict/);
-      assert.deepEqual([box.read("~/closed"), box.read("~/open")], ["ran\n", "ran\n"], "No hook may run twice");
+      assert.deepEqual(
+        [box.read("~/closed"), box.read("~/open")],
+        ["ran\n", "ran\n"],
+        "No hook may run twice",
+      );
     });
   }
 
@@ -100,14 +114,20 @@ for (const [plugin, file] of [["pi", "client.js"], ["hermes", "client.py"]] as c
     await ask("ls");
     host.process.kill("SIGKILL");
     await until("the child to end", () => !children(box).some(isRunning));
-    assert.deepEqual(heard().map(({ session_id, cwd }) => [session_id, cwd]), [["s1", box.project]]);
+    assert.deepEqual(heard().map(({ session_id, cwd }) => [session_id, cwd]), [[
+      "s1",
+      box.project,
+    ]]);
   });
 
   test("a new version takes over between two events, and the session goes on", async ({ box, ask }) => {
     const heard = listen(box, ["session_end"]);
     await box.run(["install", "--harnesses", plugin]);
     const root = box.machine.folder("data");
-    box.write("~/nxthooks", `#!/bin/sh\necho $$ >> ~/children\nexec ~/.local/share/nxt/hooks/bin/nxthooks "$@"\n`);
+    box.write(
+      "~/nxthooks",
+      `#!/bin/sh\necho $$ >> ~/children\nexec ~/.local/share/nxt/hooks/bin/nxthooks "$@"\n`,
+    );
     await ask("ls");
     box.write(`${root}/current`, "a-newer-version\n");
     assert.match((await ask("forbidden")).block!, /Not this one/);

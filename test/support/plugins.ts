@@ -36,7 +36,9 @@ export class Conversation {
 
   send(line: unknown) {
     return this.input.write(
-      toBytes(`${typeof line === "string" ? line : JSON.stringify(line)}\n`) as Uint8Array<ArrayBuffer>,
+      toBytes(`${typeof line === "string" ? line : JSON.stringify(line)}\n`) as Uint8Array<
+        ArrayBuffer
+      >,
     );
   }
 
@@ -66,7 +68,11 @@ export class Conversation {
 /** Writes a plugin's files, and a program for them that notes each start in `~/children`. */
 export function writePlugin(box: Sandbox, plugin: Plugin): void {
   const command = PROGRAM.map((word) => `'${word}'`).join(" ");
-  const program = box.write("~/nxthooks", `#!/bin/sh\necho $$ >> ~/children\nexec ${command} "$@"\n`, 0o755);
+  const program = box.write(
+    "~/nxthooks",
+    `#!/bin/sh\necho $$ >> ~/children\nexec ${command} "$@"\n`,
+    0o755,
+  );
   for (const [name, text] of Object.entries(pluginFiles(plugin, program, box.home))) {
     box.write(`~/plugin/${name || "index.ts"}`, text);
   }
@@ -75,7 +81,9 @@ export function writePlugin(box: Sandbox, plugin: Plugin): void {
 /** Starts a file of test/shims/hosts, which loads the plugin. */
 export function startHost(box: Sandbox, plugin: Plugin, host: string): Conversation {
   writePlugin(box, plugin);
-  const runtime = host.endsWith(".py") ? ["python3", "-B"] : [Deno.execPath(), "run", "-A", "--no-config", "--no-lock"];
+  const runtime = host.endsWith(".py")
+    ? ["python3", "-B"]
+    : [Deno.execPath(), "run", "-A", "--no-config", "--no-lock"];
   return new Conversation(box, [...runtime, `${HOSTS}/${host}`]);
 }
 
@@ -86,7 +94,9 @@ export function children(box: Sandbox): number[] {
 export function isRunning(pid: number): boolean {
   // In a container, nobody may collect an orphan that has ended.
   const state = attempt(() => Deno.readTextFileSync(`/proc/${pid}/stat`));
-  return state === undefined ? attempt(() => (Deno.kill(pid, 0), true)) ?? false : !/\) Z /.test(state);
+  return state === undefined
+    ? attempt(() => (Deno.kill(pid, 0), true)) ?? false
+    : !/\) Z /.test(state);
 }
 
 export async function until(what: string, condition: () => unknown): Promise<void> {
@@ -98,11 +108,17 @@ export async function until(what: string, condition: () => unknown): Promise<voi
 /** Adds a hook that keeps every envelope of these events, and gives a way to read them. */
 export function listen(box: Sandbox, events: string[]) {
   box.hook("listen", { events, script: 'printf "%s\\n" "$(cat)" >> ~/heard', timeout_ms: 60_000 });
-  return () => (box.read("~/heard") ?? "").split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  return () =>
+    (box.read("~/heard") ?? "").split("\n").filter(Boolean).map((line) => JSON.parse(line));
 }
 
 /** Adds a hook that gives this JSON answer. */
-export function answering(box: Sandbox, event: string, answer: unknown, keys: Record<string, unknown> = {}): void {
+export function answering(
+  box: Sandbox,
+  event: string,
+  answer: unknown,
+  keys: Record<string, unknown> = {},
+): void {
   const script = `cat <<'END'\n${JSON.stringify(answer)}\nEND`;
   box.hook(`answer-${event}`, { events: [event], script, timeout_ms: 60_000, ...keys });
 }

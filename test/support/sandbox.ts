@@ -15,7 +15,10 @@ const SYSTEM_PATH = WINDOWS ? Deno.env.get("PATH") : "/usr/bin:/bin";
 const PYTHON = WINDOWS || stat("/usr/bin/python3") ? undefined : realPython();
 
 function realPython() {
-  return toText(new Deno.Command("python3", { args: ["-c", "import sys; print(sys.executable)"] }).outputSync().stdout)
+  return toText(
+    new Deno.Command("python3", { args: ["-c", "import sys; print(sys.executable)"] }).outputSync()
+      .stdout,
+  )
     .trim();
 }
 
@@ -64,7 +67,9 @@ export class Sandbox {
   write(path: string, data: string | Uint8Array, mode?: number) {
     const file = this.path(path);
     Deno.mkdirSync(dirname(file), { recursive: true });
-    Deno.writeFileSync(file, typeof data === "string" ? new TextEncoder().encode(data) : data, { mode });
+    Deno.writeFileSync(file, typeof data === "string" ? new TextEncoder().encode(data) : data, {
+      mode,
+    });
     return file;
   }
 
@@ -82,14 +87,25 @@ export class Sandbox {
 
   /** Writes a manifest with one hook, on before_tool unless `events` is given. `script` becomes its source. */
   hook(name: string, { script, ...keys }: Record<string, unknown>) {
-    const source = script === undefined ? {} : { source: this.write(`~/scripts/${name}.sh`, `${script}\n`) };
+    const source = script === undefined
+      ? {}
+      : { source: this.write(`~/scripts/${name}.sh`, `${script}\n`) };
     const lines = Object.entries({ name, events: ["before_tool"], ...source, ...keys })
       .map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
     return this.write(`${this.hooksDirectory}/${name}.toml`, `[[hook]]\n${lines.join("")}`);
   }
 
-  async exec(command: readonly string[], { cwd = this.project, env, timeoutMs = 120_000, stdin }: RunOptions = {}) {
-    const ending = await runProcess(command, { cwd, stdin, timeoutMs, env: { ...this.env, ...env }, clearEnv: true });
+  async exec(
+    command: readonly string[],
+    { cwd = this.project, env, timeoutMs = 120_000, stdin }: RunOptions = {},
+  ) {
+    const ending = await runProcess(command, {
+      cwd,
+      stdin,
+      timeoutMs,
+      env: { ...this.env, ...env },
+      clearEnv: true,
+    });
     return { code: ending.code, stdout: toText(ending.stdout), stderr: toText(ending.stderr) };
   }
 
@@ -99,20 +115,36 @@ export class Sandbox {
   }
 
   /** Sends a payload with Claude Code's keys, and gives the `--out json` report. */
-  async dispatch(event: string, payload: Record<string, unknown> = {}, options: DispatchOptions = {}) {
+  async dispatch(
+    event: string,
+    payload: Record<string, unknown> = {},
+    options: DispatchOptions = {},
+  ) {
     return JSON.parse((await this.send("json", event, payload, options)).stdout);
   }
 
   /** The same, giving what the harness would read. `answer` is stdout parsed, or undefined when it is empty. */
-  async native(event: string, payload: Record<string, unknown> = {}, options: DispatchOptions = {}) {
+  async native(
+    event: string,
+    payload: Record<string, unknown> = {},
+    options: DispatchOptions = {},
+  ) {
     const reply = await this.send("native", event, payload, options);
     return { ...reply, answer: reply.stdout ? JSON.parse(reply.stdout) : undefined };
   }
 
-  private send(out: string, event: string, payload: Record<string, unknown>, options: DispatchOptions) {
+  private send(
+    out: string,
+    event: string,
+    payload: Record<string, unknown>,
+    options: DispatchOptions,
+  ) {
     const { harness = "claude-code", flags = [] } = options;
     const stdin = JSON.stringify({ session_id: "s1", cwd: this.project, ...payload });
-    return this.run(["dispatch", "--harness", harness, "--out", out, event, ...flags], { stdin, ...options });
+    return this.run(["dispatch", "--harness", harness, "--out", out, event, ...flags], {
+      stdin,
+      ...options,
+    });
   }
 
   [Symbol.dispose]() {

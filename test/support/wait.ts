@@ -1,5 +1,8 @@
 /** Waits for something that a background process does, and gives it. */
-export async function eventually<T>(look: () => T | undefined | false, limitMs = 30_000): Promise<T> {
+export async function eventually<T>(
+  look: () => T | undefined | false,
+  limitMs = 30_000,
+): Promise<T> {
   for (const started = Date.now(); Date.now() - started < limitMs;) {
     const found = look();
     if (found) return found;

@@ -3,7 +3,7 @@ import type { Answer } from "../../core/verdict.ts";
 import type { Host } from "../builtin.ts";
 import type { Settings } from "./declaration.ts";
 import { Memory } from "./memory.ts";
-import { canRun, linterFor, type Toolbox } from "./toolbox.ts";
+import { canRun, type LintContext, linterFor } from "./toolbox.ts";
 import type { Report, Target } from "./turn.ts";
 
 /** Linters run side by side, one for each file. */
@@ -14,7 +14,9 @@ const BASELINE_TIMEOUT_MS = 3_000;
 
 export async function lintCall(call: Call, host: Host<Settings>): Promise<Answer> {
   const memory = new Memory(host, call.sessionId);
-  const notes = call.event === "stop" ? memory.endTurn().filter(({ waiting }) => waiting.length > 0) : [];
+  const notes = call.event === "stop"
+    ? memory.endTurn().filter(({ waiting }) => waiting.length > 0)
+    : [];
   const toolbox = { ...host, programs: new Map() };
   const targets = changedFiles(call, toolbox);
   if (notes.length + targets.length === 0) return {};
@@ -24,23 +26,30 @@ export async function lintCall(call: Call, host: Host<Settings>): Promise<Answer
   const turn = { ...toolbox, memory, timeoutMs: Math.min(limit, host.timeoutMs || limit) };
   const reports: (Report | void)[] = await Promise.all([
     ...notes.slice(0, MAX_FILES).map((note) => atTurnEnd(note, turn)),
-    ...targets.map((target) => call.event === "before_tool" ? beforeChange(target, turn) : afterChange(target, turn)),
+    ...targets.map((target) =>
+      call.event === "before_tool" ? beforeChange(target, turn) : afterChange(target, turn)
+    ),
   ]);
   const context = summarise(reports.filter((report) => report !== undefined), host.project);
   return context.length > 0 ? { context } : {};
 }
 
-function changedFiles({ tool }: Call, toolbox: Toolbox): Target[] {
+function changedFiles({ tool }: Call, toolbox: LintContext): Target[] {
   const usesByPath = new Map<string, Set<ToolUse>>();
   for (const use of tool?.uses ?? []) {
     for (const { path, action } of use.files) {
-      if (action === "write" || action === "edit") usesByPath.set(path, (usesByPath.get(path) ?? new Set()).add(use));
+      if (action === "write" || action === "edit") {
+        usesByPath.set(path, (usesByPath.get(path) ?? new Set()).add(use));
+      }
     }
   }
   const targets: Target[] = [];
   for (const [path, uses] of usesByPath) {
     const linter = linterFor(path, toolbox);
-    if (linter && canRun(linter, toolbox) && targets.push({ path, linter, uses: [...uses] }) === MAX_FILES) break;
+    if (
+      linter && canRun(linter, toolbox) &&
+      targets.push({ path, linter, uses: [...uses] }) === MAX_FILES
+    ) break;
   }
   return targets;
 }

@@ -4,26 +4,32 @@ import { realPath, remove, toText, writeAtomic } from "../../system/files.ts";
 import { runProcess } from "../../system/process.ts";
 import { usersEnvironment } from "../../system/self.ts";
 import type { Finding, Linter, Program, Source } from "./linter.ts";
-import { findProgram, safePath, type Toolbox } from "./toolbox.ts";
+import { findProgram, type LintContext, safePath } from "./toolbox.ts";
 
 /** Keeps a command line within what Windows allows a batch file. */
 const FILES_PER_RUN = 32;
 const MAX_REPORT_BYTES = 32 * 1024 * 1024;
 
-export interface Job extends Toolbox {
+export interface Job extends LintContext {
   /** For each run of a program. */
   readonly timeoutMs: number;
 }
 
 /** Each source's findings, in line order. Throws, saying why, if the linter gives no report. */
-export async function lint(linter: Linter, sources: readonly Source[], job: Job): Promise<Finding[][]> {
+export async function lint(
+  linter: Linter,
+  sources: readonly Source[],
+  job: Job,
+): Promise<Finding[][]> {
   const found = new Map<Source, Finding[]>(sources.map((source) => [source, []]));
   if ("load" in linter) {
     const { check } = await linter.load();
     for (const source of sources) found.set(source, check(source));
   } else {
     for (const batch of batches(sources)) {
-      for (const [source, finding] of await runProgram(linter, batch, job)) found.get(source)?.push(finding);
+      for (const [source, finding] of await runProgram(linter, batch, job)) {
+        found.get(source)?.push(finding);
+      }
     }
   }
   return sources.map((source) =>
@@ -35,23 +41,37 @@ export async function lint(linter: Linter, sources: readonly Source[], job: Job)
 /** Files on disk go many at a time, and other text alone. */
 function* batches(sources: readonly Source[]): Generator<Source[]> {
   const onDisk = sources.filter(({ differs }) => !differs);
-  for (let at = 0; at < onDisk.length; at += FILES_PER_RUN) yield onDisk.slice(at, at + FILES_PER_RUN);
+  for (let at = 0; at < onDisk.length; at += FILES_PER_RUN) {
+    yield onDisk.slice(at, at + FILES_PER_RUN);
+  }
   for (const source of sources) if (source.differs) yield [source];
 }
 
-async function runProgram(linter: Program, batch: Source[], job: Job): Promise<[Source, Finding][]> {
+async function runProgram(
+  linter: Program,
+  batch: Source[],
+  job: Job,
+): Promise<[Source, Finding][]> {
   const program = findProgram(linter.name, job);
   if (!program) throw new Error(`${linter.name} is not on PATH`);
   const piped = linter.stdin && batch.find(({ differs }) => differs);
   const copied = piped ? undefined : batch.find(({ differs }) => differs);
-  const scratch = linter.needs || copied ? realPath(Deno.makeTempDirSync({ prefix: "nxtlint-" })) : undefined;
+  const scratch = linter.needs || copied
+    ? realPath(Deno.makeTempDirSync({ prefix: "nxtlint-" }))
+    : undefined;
   // Never the project: there, a version manager's shim would obey the repository's files.
   const cwd = scratch ?? job.machine.home;
   try {
     const paths = batch.map(({ path }) => copied ? `${cwd}/source/${basename(path)}` : path);
-    for (const [name, text] of Object.entries(linter.needs ?? {})) writeAtomic(`${cwd}/${name}`, text);
+    for (const [name, text] of Object.entries(linter.needs ?? {})) {
+      writeAtomic(`${cwd}/${name}`, text);
+    }
     if (copied) writeAtomic(paths[0]!, copied.text);
-    const ending = await runProcess([program, ...linter.args, ...(piped ? linter.stdin!(piped.path) : paths)], {
+    const ending = await runProcess([
+      program,
+      ...linter.args,
+      ...(piped ? linter.stdin!(piped.path) : paths),
+    ], {
       cwd,
       env: environment(job),
       clearEnv: true,
@@ -59,10 +79,16 @@ async function runProgram(linter: Program, batch: Source[], job: Job): Promise<[
       timeoutMs: job.timeoutMs,
       outputLimit: MAX_REPORT_BYTES,
     });
-    if (ending.timedOut) throw new Error(`${linter.name} took longer than ${job.timeoutMs / 1000} s`);
+    if (ending.timedOut) {
+      throw new Error(`${linter.name} took longer than ${job.timeoutMs / 1000} s`);
+    }
     const report = ending.code <= 1 ? parseJson(toText(ending.stdout)) : undefined;
     if (report === undefined && linter.withoutConfig) {
-      const plain = { ...linter, args: [...linter.args, linter.withoutConfig], withoutConfig: undefined };
+      const plain = {
+        ...linter,
+        args: [...linter.args, linter.withoutConfig],
+        withoutConfig: undefined,
+      };
       return await runProgram(plain, batch, job);
     }
     if (report === undefined) {
@@ -70,7 +96,8 @@ async function runProgram(linter: Program, batch: Source[], job: Job): Promise<[
       throw new Error(`${linter.name} gave no report (exit ${ending.code})${said && `: ${said}`}`);
     }
     return linter.read(report).flatMap(({ file, ...finding }): [Source, Finding][] => {
-      const source = batch[batch.length === 1 ? 0 : paths.indexOf(resolvePath(file, { ...job.machine, cwd }))];
+      const source =
+        batch[batch.length === 1 ? 0 : paths.indexOf(resolvePath(file, { ...job.machine, cwd }))];
       return source ? [[source, finding]] : [];
     });
   } finally {
@@ -80,6 +107,8 @@ async function runProgram(linter: Program, batch: Source[], job: Job): Promise<[
 
 function environment(job: Job): Record<string, string> {
   // With RUFF_OUTPUT_FILE, ruff would write its report over a file.
-  const kept = Object.entries(usersEnvironment()).filter(([name]) => !/^(PATH|RUFF_OUTPUT_FILE)$/i.test(name));
+  const kept = Object.entries(usersEnvironment()).filter(([name]) =>
+    !/^(PATH|RUFF_OUTPUT_FILE)$/i.test(name)
+  );
   return { ...Object.fromEntries(kept), HOME: job.machine.home, PATH: safePath(job) };
 }

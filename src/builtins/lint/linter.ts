@@ -48,7 +48,9 @@ export type Linter = Program | Parser;
 
 /** `a.py:3 F821 Undefined name x`, with the file named as the caller likes. */
 export function describeFinding(file: string, { cell, line, code, message }: Finding): string {
-  return `${file}:${cell === undefined ? "" : `cell ${cell}:`}${line} ${code} ${message.replace(/\s+/g, " ")}`;
+  return `${file}:${cell === undefined ? "" : `cell ${cell}:`}${line} ${code} ${
+    message.replace(/\s+/g, " ")
+  }`;
 }
 
 export function lineAt(text: string, offset: number): number {

@@ -62,15 +62,27 @@ export const LINTERS: readonly Linter[] = [
     ],
     needs: { "empty.json": "{}" },
     read: (report) =>
-      listOf(objectOf(report).diagnostics).map(objectOf).map(({ filename, labels, code, message }) => ({
+      listOf(objectOf(report).diagnostics).map(objectOf).map((
+        { filename, labels, code, message },
+      ) => ({
         file: textOf(filename),
         line: Number(objectOf(objectOf(listOf(labels)[0]).span).line ?? 1),
         code: textOf(code, "syntax").replace(/^.*\((\D.*)\)$/, "$1"),
         message: textOf(message),
       })),
   },
-  { name: "json", extensions: [".json", ".jsonc"], fatal: /^syntax$/, load: () => import("./syntax/json.ts") },
-  { name: "toml", extensions: [".toml"], fatal: /^syntax$/, load: () => import("./syntax/toml.ts") },
+  {
+    name: "json",
+    extensions: [".json", ".jsonc"],
+    fatal: /^syntax$/,
+    load: () => import("./syntax/json.ts"),
+  },
+  {
+    name: "toml",
+    extensions: [".toml"],
+    fatal: /^syntax$/,
+    load: () => import("./syntax/toml.ts"),
+  },
   {
     name: "yaml",
     extensions: [".yaml", ".yml"],
@@ -83,5 +95,7 @@ export const LINTERS: readonly Linter[] = [
 
 /** The names of the linters that are programs and are not on PATH. */
 export function missingLinters(machine: Machine): string[] {
-  return LINTERS.filter((linter) => "args" in linter && !which(linter.name, machine)).map(({ name }) => name);
+  return LINTERS.filter((linter) => "args" in linter && !which(linter.name, machine)).map((
+    { name },
+  ) => name);
 }

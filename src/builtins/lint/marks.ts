@@ -42,7 +42,10 @@ export function without(found: readonly Marked[], known: readonly Mark[]): Marke
 }
 
 function tally<Key>(keys: readonly Key[]): Map<Key, number> {
-  return keys.reduce((counts, key) => counts.set(key, (counts.get(key) ?? 0) + 1), new Map<Key, number>());
+  return keys.reduce(
+    (counts, key) => counts.set(key, (counts.get(key) ?? 0) + 1),
+    new Map<Key, number>(),
+  );
 }
 
 function claim<Key>(counts: Map<Key, number>, key: Key): boolean {

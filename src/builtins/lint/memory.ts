@@ -37,7 +37,9 @@ export class Memory {
   keep(note: Note): void {
     if (this.dry) return;
     if (!stat(this.folder)) attempt(() => expire(dirname(this.folder)));
-    attempt(() => writeAtomic(this.fileFor(note.path), JSON.stringify({ format: FORMAT, ...note })));
+    attempt(() =>
+      writeAtomic(this.fileFor(note.path), JSON.stringify({ format: FORMAT, ...note }))
+    );
   }
 
   forget(path: string): void {

@@ -35,7 +35,9 @@ export async function survey(selection: Selection, job: Job): Promise<Survey> {
   function read(path: string, linter: Linter): Source[] {
     const onDisk = readSource(path, linter)?.text;
     const text = staged.has(path) ? staged.get(path) : onDisk;
-    if (text !== undefined && text.length <= sizeLimit(linter)) return [{ path, text, differs: text !== onDisk }];
+    if (text !== undefined && text.length <= sizeLimit(linter)) {
+      return [{ path, text, differs: text !== onDisk }];
+    }
     return skip(`${path} cannot be read, or is over the limit of ${sizeLimit(linter) / 1024} KiB`);
   }
 
@@ -44,7 +46,9 @@ export async function survey(selection: Selection, job: Job): Promise<Survey> {
     for (let at = 0; linter && at < files.length; at += FILES_AT_ONCE) {
       const sources = files.slice(at, at + FILES_AT_ONCE).flatMap((path) => read(path, linter));
       for (const [index, found] of (await lint(linter, sources, job).catch(skip)).entries()) {
-        for (const finding of found) findings.push({ path: sources[index]!.path, linter: linter.name, ...finding });
+        for (const finding of found) {
+          findings.push({ path: sources[index]!.path, linter: linter.name, ...finding });
+        }
       }
     }
   }
@@ -56,5 +60,7 @@ async function filesAt(path: string, job: Job): Promise<string[]> {
   const info = stat(path);
   if (!info) throw new Error(`${path} does not exist`);
   if (!info.isDirectory) return [path];
-  return (await filesBelow(path, safeMachine(job))).filter((file) => !INSTALLED.test(file.slice(path.length)));
+  return (await filesBelow(path, safeMachine(job))).filter((file) =>
+    !INSTALLED.test(file.slice(path.length))
+  );
 }

@@ -10,7 +10,7 @@ const MAX_BYTES = 8 * 1024 * 1024;
 const SHEBANG_BYTES = 128;
 
 /** Where linting happens, which decides the linters that may run. */
-export interface Toolbox {
+export interface LintContext {
   readonly machine: Machine;
   /** With links resolved. */
   readonly project: string;
@@ -20,10 +20,12 @@ export interface Toolbox {
 }
 
 /** Whether or not it is installed. Only a name with no extension costs a look at the file. */
-export function linterFor(path: string, { settings }: Toolbox): Linter | undefined {
+export function linterFor(path: string, { settings }: LintContext): Linter | undefined {
   const extension = extname(basename(path)).toLowerCase();
   const start = extension ? "" : attempt(() => firstBytes(path)) ?? "";
-  const linter = LINTERS.find(({ extensions, shebang }) => extensions.includes(extension) || shebang?.test(start));
+  const linter = LINTERS.find(({ extensions, shebang }) =>
+    extensions.includes(extension) || shebang?.test(start)
+  );
   return linter && !settings.off.includes(linter.name) ? linter : undefined;
 }
 
@@ -46,12 +48,17 @@ export function sizeLimit(linter: Linter): number {
 /** Undefined for anything but a readable file within the linter's limit. */
 export function readSource(path: string, linter: Linter): Source | undefined {
   const info = attempt(() => stat(path));
-  const text = info?.isFile && info.size <= sizeLimit(linter) ? attempt(() => readText(path)) : undefined;
+  const text = info?.isFile && info.size <= sizeLimit(linter)
+    ? attempt(() => readText(path))
+    : undefined;
   return text === undefined ? undefined : { path, text };
 }
 
 /** Whether a PATH entry is one that a repository could not have filled. */
-function isSafeEntry(entry: string, { machine: { os, home }, project, settings }: Toolbox): boolean {
+function isSafeEntry(
+  entry: string,
+  { machine: { os, home }, project, settings }: LintContext,
+): boolean {
   if (!/^"?([A-Za-z]:)?[/\\]/.test(entry)) return false;
   // An agent started in the home folder, or above it, is in no repository.
   if (settings.project_programs || isInside(home, project)) return true;
@@ -59,20 +66,22 @@ function isSafeEntry(entry: string, { machine: { os, home }, project, settings }
   return !isInside(folder, project) && !isInside(realPath(folder), project);
 }
 
-export function safePath(toolbox: Toolbox): string {
+export function safePath(toolbox: LintContext): string {
   const separator = toolbox.machine.os === "windows" ? ";" : ":";
-  return (toolbox.machine.env("PATH") ?? "").split(separator).filter((entry) => isSafeEntry(entry, toolbox)).join(
+  return (toolbox.machine.env("PATH") ?? "").split(separator).filter((entry) =>
+    isSafeEntry(entry, toolbox)
+  ).join(
     separator,
   );
 }
 
 /** The machine, with only those entries on its PATH. */
-export function safeMachine(toolbox: Toolbox): Machine {
+export function safeMachine(toolbox: LintContext): Machine {
   const path = safePath(toolbox);
   return { ...toolbox.machine, env: (name) => name === "PATH" ? path : toolbox.machine.env(name) };
 }
 
-export function findProgram(name: string, toolbox: Toolbox): string | undefined {
+export function findProgram(name: string, toolbox: LintContext): string | undefined {
   const { programs, machine } = toolbox;
   if (!programs.has(name)) {
     programs.set(
@@ -83,6 +92,6 @@ export function findProgram(name: string, toolbox: Toolbox): string | undefined 
   return programs.get(name);
 }
 
-export function canRun(linter: Linter, toolbox: Toolbox): boolean {
+export function canRun(linter: Linter, toolbox: LintContext): boolean {
   return "load" in linter || findProgram(linter.name, toolbox) !== undefined;
 }

@@ -38,24 +38,38 @@ export async function beforeChange({ path, linter }: Target, turn: Turn): Promis
   if (!found) return turn.memory.forget(path);
   // Whatever came in since our last look is not this call's doing.
   const waiting = note?.waiting ?? [];
-  const known = [...hiddenBy(found, linter, note), ...without(found, waiting).map(({ mark }) => mark)];
+  const known = [
+    ...hiddenBy(found, linter, note),
+    ...without(found, waiting).map(({ mark }) => mark),
+  ];
   turn.memory.keep({ path, text: digest(source.text), known, waiting });
 }
 
-export async function afterChange({ path, linter, uses }: Target, turn: Turn): Promise<Report | undefined> {
+export async function afterChange(
+  { path, linter, uses }: Target,
+  turn: Turn,
+): Promise<Report | undefined> {
   const source = readSource(path, linter);
   const note = turn.memory.recall(path);
-  const found = source && note?.text !== digest(source.text) ? await inspect(linter, source, turn) : undefined;
+  const found = source && note?.text !== digest(source.text)
+    ? await inspect(linter, source, turn)
+    : undefined;
   if (!source || !found) return undefined;
   const fresh = note ? without(found, note.known) : writtenBy(uses, found);
   const unused = new Set(fresh.filter(({ finding }) => linter.unused?.test(finding.code)));
   turn.memory.keep({
     path,
     text: digest(source.text),
-    known: [...hiddenBy(found, linter, note), ...found.filter((each) => !unused.has(each)).map(({ mark }) => mark)],
+    known: [
+      ...hiddenBy(found, linter, note),
+      ...found.filter((each) => !unused.has(each)).map(({ mark }) => mark),
+    ],
     waiting: [...unused].map(({ mark }) => mark),
   });
-  return { path, findings: fresh.filter((each) => !unused.has(each)).map(({ finding }) => finding) };
+  return {
+    path,
+    findings: fresh.filter((each) => !unused.has(each)).map(({ finding }) => finding),
+  };
 }
 
 /** The names that the turn brought in and still does not use. */
@@ -64,7 +78,8 @@ export async function atTurnEnd({ path, waiting }: Note, turn: Turn): Promise<Re
   const source = linter && readSource(path, linter);
   const found = source && await inspect(linter, source, turn);
   const others = new Set(without(found ?? [], waiting));
-  return found && { path, findings: found.filter((each) => !others.has(each)).map(({ finding }) => finding) };
+  return found &&
+    { path, findings: found.filter((each) => !others.has(each)).map(({ finding }) => finding) };
 }
 
 /** Undefined where the linter fails, which is not the model's problem. `nxtlint FILE` says why. */
@@ -83,9 +98,12 @@ function hiddenBy(found: readonly Marked[], linter: Linter, note: Note | undefin
 /** With no note of what was there before, a finding counts if the call holds its line. */
 function writtenBy(uses: readonly ToolUse[], found: readonly Marked[]): readonly Marked[] {
   if (uses.some(({ name }) => name === "Write")) return found;
-  const written = uses.map(({ input }) => textOf(input.new_string, input.new_source, input.command)).filter(Boolean);
+  const written = uses.map(({ input }) => textOf(input.new_string, input.new_source, input.command))
+    .filter(Boolean);
   // A finding on a blank line or in a notebook has no text to look for. It counts unless the file was copied or moved.
-  const copied = uses.some(({ files }) => files.some(({ action }) => action === "read" || action === "delete"));
+  const copied = uses.some(({ files }) =>
+    files.some(({ action }) => action === "read" || action === "delete")
+  );
   return found.slice(0, MAX_GUESSES).filter(({ text }) =>
     text === "" ? !copied : written.some((piece) => piece.includes(text) || text.includes(piece))
   );
@@ -93,14 +111,22 @@ function writtenBy(uses: readonly ToolUse[], found: readonly Marked[]): readonly
 
 /** A few lines for the model. */
 export function summarise(reports: readonly Report[], project: string): string[] {
-  const all = reports.flatMap(({ path, findings }) => findings.map((finding) => ({ path, finding })));
+  const all = reports.flatMap(({ path, findings }) =>
+    findings.map((finding) => ({ path, finding }))
+  );
   const hasTwin = (path: string): boolean =>
     reports.some((other) => other.path !== path && basename(other.path) === basename(path));
   const nameOf = (path: string): string => hasTwin(path) ? relative(project, path) : basename(path);
-  const lines = all.slice(0, SHOWN).map(({ path, finding }) => describeFinding(nameOf(path), finding));
+  const lines = all.slice(0, SHOWN).map(({ path, finding }) =>
+    describeFinding(nameOf(path), finding)
+  );
   const [first, ...others] = new Set(all.slice(SHOWN).map(({ path }) => path));
   if (first) {
-    lines.push(`+${all.length - SHOWN} more in ${others.length > 0 ? `${others.length + 1} files` : nameOf(first)}`);
+    lines.push(
+      `+${all.length - SHOWN} more in ${
+        others.length > 0 ? `${others.length + 1} files` : nameOf(first)
+      }`,
+    );
   }
   return lines.map((line) => `[NxtLint] ${line.slice(0, MAX_LINE)}`);
 }

@@ -3,7 +3,7 @@ import type { ToolUse } from "../../core/call.ts";
 import { textOf } from "../../core/json.ts";
 import { isInside, relative } from "../../core/paths.ts";
 import { holdsSamples, isLooseEnvFile, mayHoldSecrets, type Scope } from "./allowed_files.ts";
-import { MASK_MARK } from "./cues.ts";
+import { MASK_MARK } from "./prefilter.ts";
 import { fatesIn, writtenFiles } from "./destinations.ts";
 import { lineEnd, type Located, PRAGMAS } from "./lines.ts";
 import type { Original } from "./original.ts";
@@ -29,21 +29,31 @@ export interface Review {
 /** A mask may stay on a line that the file has, as in a page about masks. */
 export function addsMask(use: ToolUse, { originalOf }: Review): boolean {
   return passagesOf(use).some(({ text }) => {
-    const lines = text.includes(MASK_MARK) ? text.split("\n").filter((line) => line.search(MASK) >= 0) : [];
+    const lines = text.includes(MASK_MARK)
+      ? text.split("\n").filter((line) => line.search(MASK) >= 0)
+      : [];
     const files = writtenFiles(use);
-    return lines.some((line) => files.length === 0 || files.some((path) => !originalOf(path).text.includes(line)));
+    return lines.some((line) =>
+      files.length === 0 || files.some((path) => !originalOf(path).text.includes(line))
+    );
   });
 }
 
 /** A command can put a pragma beside a secret without spelling the secret, as `sed -i` does. So can an edit. */
-export async function excusedSecrets(use: ToolUse, { search, originalOf, scope }: Review): Promise<Addition[]> {
+export async function excusedSecrets(
+  use: ToolUse,
+  { search, originalOf, scope }: Review,
+): Promise<Addition[]> {
   const oldText = textOf(use.input.old_string);
   const newText = textOf(use.name === "Bash" ? use.input.command : use.input.new_string);
   if (!PRAGMAS.test(newText) || PRAGMAS.test(oldText)) return [];
   for (const path of await filesThatAreGuarded(writtenFiles(use), scope)) {
     const { text } = originalOf(path);
-    const after = use.name === "Bash" ? undefined : await search(text.replaceAll(oldText, () => newText));
-    const isExcused = ({ value }: Located): boolean => after?.some((it) => it.value === value && it.excused) ?? true;
+    const after = use.name === "Bash"
+      ? undefined
+      : await search(text.replaceAll(oldText, () => newText));
+    const isExcused = ({ value }: Located): boolean =>
+      after?.some((it) => it.value === value && it.excused) ?? true;
     const secret = (await search(text)).find((secret) => !secret.excused && isExcused(secret));
     if (secret) return [{ ...secret, place: `${shown(path, scope.project)}:${secret.line}` }];
   }
@@ -65,7 +75,8 @@ export async function* addedSecrets(use: ToolUse, review: Review): AsyncGenerato
       if (fate === "written") {
         guarded ??= await filesThatAreGuarded(files, review.scope);
         const takes = (path: string): boolean =>
-          (secret.doubtful && holdsSamples(path, review.scope.project)) || review.originalOf(path).holds(secret);
+          (secret.doubtful && holdsSamples(path, review.scope.project)) ||
+          review.originalOf(path).holds(secret);
         if (guarded.every(takes)) continue;
         if (!secret.excused && oldText.includes(secret.value)) continue;
       }
@@ -77,7 +88,9 @@ export async function* addedSecrets(use: ToolUse, review: Review): AsyncGenerato
 
 async function filesThatAreGuarded(files: readonly string[], scope: Scope): Promise<string[]> {
   const guarded: string[] = [];
-  for (const path of files) if (!isLooseEnvFile(path) && !await mayHoldSecrets(path, scope)) guarded.push(path);
+  for (const path of files) {
+    if (!isLooseEnvFile(path) && !await mayHoldSecrets(path, scope)) guarded.push(path);
+  }
   return guarded;
 }
 
@@ -88,7 +101,12 @@ function inContext(
   { originalOf }: Review,
 ): { text: string; linesBefore?: () => number } {
   const [path] = writtenFiles(use);
-  if (use.name === "Bash" || (use.name === "Write" && field === "content")) return { text, linesBefore: () => 0 };
+  if (use.name === "Bash" || (use.name === "Write" && field === "content")) {
+    return {
+      text,
+      linesBefore: () => 0,
+    };
+  }
   if (path === undefined) return { text: /["\n]/.test(text) ? text : `${field}: "${text}"` };
   const oldText = textOf(use.input.old_string);
   const file = field === "new_string" && oldText ? originalOf(path).text : "";
@@ -97,10 +115,17 @@ function inContext(
   const end = start + oldText.length;
   const head = file.slice(Math.max(0, start - MARGIN), start).replace(/^[^]*\n/, "");
   const tail = file.slice(end, Math.min(lineEnd(file, end), end + MARGIN));
-  return { text: head + text + tail, linesBefore: () => file.slice(0, start).split("\n").length - 1 };
+  return {
+    text: head + text + tail,
+    linesBefore: () => file.slice(0, start).split("\n").length - 1,
+  };
 }
 
-function placeOf(use: ToolUse, { field }: Passage, { line, project }: { line?: number; project: string }): string {
+function placeOf(
+  use: ToolUse,
+  { field }: Passage,
+  { line, project }: { line?: number; project: string },
+): string {
   const [path] = writtenFiles(use);
   if (use.name === "Bash" && field === "command") return `line ${line} of the command`;
   if (use.name === "Bash" || path === undefined) return `${field} of ${use.name}`;

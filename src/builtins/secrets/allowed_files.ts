@@ -51,7 +51,10 @@ export function holdsSamples(path: string, project: string): boolean {
     (isInside(path, project) && SAMPLE_FOLDER.test(relative(project, path)));
 }
 
-async function isAllowedPath(path: string, { machine, project, settings }: Scope): Promise<boolean> {
+async function isAllowedPath(
+  path: string,
+  { machine, project, settings }: Scope,
+): Promise<boolean> {
   if (settings.allow_paths.length === 0) return false;
   // @ts-types="npm:@types/picomatch@4.0.2"
   const { default: picomatch } = await import("picomatch/posix.js");
@@ -70,8 +73,11 @@ async function isIgnored(path: string, machine: Machine): Promise<boolean> {
   if (!git) return false;
   let cwd = dirname(path);
   while (!attempt(() => stat(cwd))?.isDirectory && cwd !== dirname(cwd)) cwd = dirname(cwd);
-  const env = Object.fromEntries(GIT_VARIABLES.map((name) => [name, machine.env(name)]).filter(([, value]) => value));
+  const env = Object.fromEntries(
+    GIT_VARIABLES.map((name) => [name, machine.env(name)]).filter(([, value]) => value),
+  );
   // A repository's own config may name a program as its file monitor.
   const command = [git, "-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--", path];
-  return (await runProcess(command, { cwd, env, clearEnv: true, timeoutMs: GIT_TIMEOUT_MS })).code === 0;
+  return (await runProcess(command, { cwd, env, clearEnv: true, timeoutMs: GIT_TIMEOUT_MS }))
+    .code === 0;
 }

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { allHarnesses } from "../../harnesses/mod.ts";
 import type { Declaration } from "../builtin.ts";
-import { selfGuard } from "./self_guard.ts";
+import { selfGuard } from "../self_guard/rule.ts";
 
 const list = () => z._default(z.array(z.string().check(z.minLength(1))), []);
 
@@ -19,7 +19,8 @@ export type Settings = z.infer<typeof settings>;
 
 const SECRET_SCAN = {
   name: "secret-scan",
-  description: "Refuses a call that would write or send a credential, and masks credentials in tool output",
+  description:
+    "Refuses a call that would write or send a credential, and masks credentials in tool output",
   events: ["before_tool", "after_tool", "after_tool_failure"],
   policy: "enforce",
   fail: "open",
@@ -28,6 +29,9 @@ const SECRET_SCAN = {
 
 const harnesses = await allHarnesses();
 
-export default { hooks: (machine) => [SECRET_SCAN, selfGuard(machine, harnesses)], settings } satisfies Declaration<
+export default {
+  hooks: (machine) => [SECRET_SCAN, selfGuard(machine, harnesses)],
+  settings,
+} satisfies Declaration<
   Settings
 >;

@@ -5,16 +5,20 @@ import { parseShell, programOf, type SimpleCommand } from "../../core/shell.ts";
 import { attempt, readText, stat } from "../../system/files.ts";
 import { isLoopback } from "./hosts.ts";
 
-export const LARGEST_FILE = 64 * 1024 * 1024;
+export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
 /** Empty for what is absent, unreadable, huge or no regular file. */
 export function currentText(path: string): string {
   const info = attempt(() => stat(path));
-  return info?.isFile && info.size <= LARGEST_FILE && attempt(() => readText(path)) || "";
+  return info?.isFile && info.size <= MAX_FILE_BYTES && attempt(() => readText(path)) || "";
 }
 
 export function writtenFiles({ files }: ToolUse): string[] {
-  return [...new Set(files.filter(({ action }) => action === "write" || action === "edit").map(({ path }) => path))];
+  return [
+    ...new Set(
+      files.filter(({ action }) => action === "write" || action === "edit").map(({ path }) => path),
+    ),
+  ];
 }
 
 /** What a command does with its text: anything at all, put it into a named file, send it to this machine, look for it. */
@@ -40,11 +44,17 @@ function fateOf(command: SimpleCommand, next: SimpleCommand | undefined): Fate {
   const { outputs } = command;
   const words = args.map(({ text }) => text);
   if (args.some(({ text, literal }) => !literal && /\$\(|`/.test(text))) return "travels";
-  if (outputs.some(({ text, literal }) => !literal && !/^\$\{?HOME\b[^$]*$/.test(text))) return "travels";
+  if (outputs.some(({ text, literal }) => !literal && !/^\$\{?HOME\b[^$]*$/.test(text))) {
+    return "travels";
+  }
   if (program === "sed" || program === "tee" || program === "apply_patch") return "written";
-  const intoFile = outputs.some(({ text }) => !text.startsWith("/dev/")) || (next && programOf(next).program === "tee");
+  const intoFile = outputs.some(({ text }) => !text.startsWith("/dev/")) ||
+    (next && programOf(next).program === "tee");
   if (/^(?:echo|printf|cat)$/.test(program) && intoFile) return "written";
-  if (/^(?:[ef]?grep|rg)$/.test(program) || (program === "git" && /^(?:grep|log)$/.test(words[0] ?? ""))) {
+  if (
+    /^(?:[ef]?grep|rg)$/.test(program) ||
+    (program === "git" && /^(?:grep|log)$/.test(words[0] ?? ""))
+  ) {
     return intoFile ? "travels" : "sought";
   }
   return staysLocal(program, words) ? "local" : "travels";
@@ -52,9 +62,13 @@ function fateOf(command: SimpleCommand, next: SimpleCommand | undefined): Fate {
 
 function staysLocal(program: string, words: readonly string[]): boolean {
   if (/^(?:psql|mysql|mariadb|redis-cli|mongosh)$/.test(program)) {
-    return isLoopback(words[words.findIndex((word) => word === "-h" || word === "--host") + 1] ?? "");
+    return isLoopback(
+      words[words.findIndex((word) => word === "-h" || word === "--host") + 1] ?? "",
+    );
   }
-  const hosts = words.map((word) => ADDRESS.exec(word)?.slice(1).find(Boolean)).filter((host) => host !== undefined);
+  const hosts = words.map((word) => ADDRESS.exec(word)?.slice(1).find(Boolean)).filter((host) =>
+    host !== undefined
+  );
   return /^(?:curl|wget|http|xh)$/.test(program) && hosts.length > 0 && hosts.every(isLoopback);
 }
 

@@ -30,7 +30,9 @@ export async function judgeCall(uses: readonly ToolUse[], host: Host<Settings>):
     if (error instanceof SlowPattern) return { decision: "block", reason: error.message };
     throw error;
   });
-  if (answer.decision) return packs.policy === "advise" ? { context: [answer.reason ?? ""] } : answer;
+  if (answer.decision) {
+    return packs.policy === "advise" ? { context: [answer.reason ?? ""] } : answer;
+  }
   return packs.problems.length > 0 ? { failure: { cause: packs.problems.join("; ") } } : {};
 }
 
@@ -43,10 +45,15 @@ function originals(uses: readonly ToolUse[]): Review["originalOf"] {
       known.set(file.path, new Original(() => currentText(source.path)));
     }
   });
-  return (path) => known.get(path) ?? known.set(path, new Original(() => currentText(path))).get(path)!;
+  return (path) =>
+    known.get(path) ?? known.set(path, new Original(() => currentText(path))).get(path)!;
 }
 
-async function objection(uses: readonly ToolUse[], review: Review, mostReported: number): Promise<Answer> {
+async function objection(
+  uses: readonly ToolUse[],
+  review: Review,
+  mostReported: number,
+): Promise<Answer> {
   if (uses.some((use) => addsMask(use, review))) return { decision: "block", reason: MASK_REASON };
   const plain: Addition[] = [];
   const excused: Addition[] = [];
@@ -62,14 +69,22 @@ async function objection(uses: readonly ToolUse[], review: Review, mostReported:
   if (plain.length > 0) {
     return {
       decision: "block",
-      reason: `This call would expose a credential: ${list(plain, mostReported, mask)}. ${BLOCK_ADVICE}`,
+      reason: `This call would expose a credential: ${
+        list(plain, mostReported, mask)
+      }. ${BLOCK_ADVICE}`,
     };
   }
-  const reason = `This call marks a credential as allowed: ${list(excused, mostReported, mask)}. ${ASK_ADVICE}`;
+  const reason = `This call marks a credential as allowed: ${
+    list(excused, mostReported, mask)
+  }. ${ASK_ADVICE}`;
   return { decision: "ask", reason };
 }
 
-function list(additions: readonly Addition[], most: number, mask: (text: string) => string): string {
+function list(
+  additions: readonly Addition[],
+  most: number,
+  mask: (text: string) => string,
+): string {
   const shown = additions.slice(0, most).map(({ kind, value, place }) => {
     // A path or a field's name may be, or hold, the value.
     return `${kind} (${preview(value)}) in ${mask(place.replaceAll(value, preview(value)))}`;

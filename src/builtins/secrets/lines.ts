@@ -35,7 +35,14 @@ export function locate(text: string, findings: readonly Finding[]): Located[] {
     pragma ??= PRAGMAS.test(text.slice(start, end));
     const excused = pragma || (finding.end > end && PRAGMAS.test(text.slice(twoUp, start)));
     const value = text.slice(finding.start, finding.end);
-    return { kind: finding.kind, value, doubtful: finding.doubtful, line, column: finding.start - start + 1, excused };
+    return {
+      kind: finding.kind,
+      value,
+      doubtful: finding.doubtful,
+      line,
+      column: finding.start - start + 1,
+      excused,
+    };
   });
 }
 

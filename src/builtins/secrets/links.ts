@@ -3,9 +3,9 @@
 /** Types, wrappers and the words of a pair, as in `key: string = ...` or `name: API_KEY, value: ...`. */
 const FILLER =
   /^(?:value|val|is|to|default|str|string|text|some|or|static|optional|bytes?|secretstr|buffer\.from|string\.from|--body|[bruf]|\/(?:key|name)|-+)$/i;
-const MOST_FILLERS = 4;
-const LONGEST_NAME = 96;
-const LONGEST_GAP = 64;
+const MAX_FILLERS = 4;
+const MAX_NAME_LENGTH = 96;
+const MAX_GAP_LENGTH = 64;
 const IN_NAME = /[\w./-]/;
 const GAP = /^[\s\\"'`[\]*(){<>|?&:=,@]*$/;
 /** A line that ends so goes on in the next. */
@@ -29,14 +29,16 @@ function startOfRun(text: string, end: number, ofName: boolean, longest: number)
 /** Reads backwards from a value to the name that it is given. */
 export function linkBefore(text: string, valueStart: number): Link | undefined {
   let gap = "";
-  for (let at = valueStart, fillers = 0; fillers <= MOST_FILLERS; fillers++) {
-    const end = startOfRun(text, at, false, LONGEST_GAP);
-    const start = startOfRun(text, end, true, LONGEST_NAME);
+  for (let at = valueStart, fillers = 0; fillers <= MAX_FILLERS; fillers++) {
+    const end = startOfRun(text, at, false, MAX_GAP_LENGTH);
+    const start = startOfRun(text, end, true, MAX_NAME_LENGTH);
     const between = text.slice(end, at);
     const name = text.slice(start, end);
     if (name === "" || !GAP.test(between)) return undefined;
     const continues = text[end - 1] === "-" ? GOES_ON.test(between) : GOES_ON.test(`x${between}`);
-    if (between.includes("\n") && !continues && !/^(?:value|default)\b/i.test(text.slice(at, at + 8))) return undefined;
+    if (
+      between.includes("\n") && !continues && !/^(?:value|default)\b/i.test(text.slice(at, at + 8))
+    ) return undefined;
     gap = between + gap;
     // In `token = "1234:secret"`, the id stands between too.
     if (!FILLER.test(name) && !(between === ":" && /\d{3}/.test(name))) {

@@ -20,7 +20,9 @@ export async function maskerFor(machine: Machine): Promise<(text: string) => str
     try {
       return findOwnPatterns(text, patterns, PATTERN_LIMIT_MS);
     } catch (error) {
-      if (error instanceof SlowPattern) return [{ kind: "unchecked text", start: 0, end: text.length }];
+      if (error instanceof SlowPattern) {
+        return [{ kind: "unchecked text", start: 0, end: text.length }];
+      }
       throw error;
     }
   }

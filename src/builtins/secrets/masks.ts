@@ -1,5 +1,5 @@
 // How a credential is shown without its value.
-import { MASK_MARK } from "./cues.ts";
+import { MASK_MARK } from "./prefilter.ts";
 import type { Finding } from "./finding.ts";
 
 /** The findings must be in order. Lines keep their numbers. */

@@ -2,7 +2,7 @@
 import type { Call, ToolUse } from "../../core/call.ts";
 import type { Answer } from "../../core/verdict.ts";
 import type { Host, Run } from "../builtin.ts";
-import { MASK_MARK, mayHoldPassword, mayHoldToken } from "./cues.ts";
+import { MASK_MARK, mayHoldPassword, mayHoldToken } from "./prefilter.ts";
 import type { Settings } from "./declaration.ts";
 import { hasPacks } from "./pack_files.ts";
 import { type Passage, passagesOf } from "./passages.ts";
@@ -21,7 +21,9 @@ async function checkInput(uses: readonly ToolUse[], host: Host<Settings>): Promi
 async function checkOutput({ output = "" }: Call, host: Host<Settings>): Promise<Answer> {
   if (!host.can.includes("replace") || !host.settings.mask_output || output === "") return {};
   const packs = hasPacks(host.machine);
-  return packs || mayHoldToken(output) ? (await import("./output.ts")).maskOutput(output, host, packs) : {};
+  return packs || mayHoldToken(output)
+    ? (await import("./output.ts")).maskOutput(output, host, packs)
+    : {};
 }
 
 function hasCue({ field, text, role }: Passage): boolean {
@@ -30,5 +32,6 @@ function hasCue({ field, text, role }: Passage): boolean {
   // A lone word takes its meaning from the name of its field, or from the line that an edit puts it in.
   const isWord = text.length >= 8 && text.length <= 128 && !text.includes(" ") &&
     (field === "new_string" || mayHoldPassword(`${field}: "${text}"`));
-  return isWord || PRAGMA_CUES.some((cue) => text.includes(cue)) || mayHoldToken(text) || mayHoldPassword(text);
+  return isWord || PRAGMA_CUES.some((cue) => text.includes(cue)) || mayHoldToken(text) ||
+    mayHoldPassword(text);
 }

@@ -4,15 +4,20 @@ function wordsOf(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
 }
 
-const CREDENTIAL = /secret|token(?!i[sz])|passw|passphrase|credential|authorization|(?:api|access|private|auth)key/;
+const CREDENTIAL =
+  /secret|token(?!i[sz])|passw|passphrase|credential|authorization|(?:api|access|private|auth)key/;
 const KEY =
   /^(?:app|license|master|client|consumer|subscription|service|account|admin|shared|encryption|enc|priv)?keys?$/;
-const PASSWORD = /(?:passw(?:or)?d|passphrase|pwd|(?:db|store|key|smtp|ftp|ssh|mail|admin|root|user|require)pass)\d?$/;
+const PASSWORD =
+  /(?:passw(?:or)?d|passphrase|pwd|(?:db|store|key|smtp|ftp|ssh|mail|admin|root|user|require)pass)\d?$/;
 /** These are also the names of packages, folders and services. */
 const AMBIGUOUS = wordsOf("auth api jwt basic hmac tokens secrets credentials");
-const SHORT_CREDENTIAL = wordsOf("pass pwd pw pat bearer creds cred psk ssws sk ak appid sessionid");
+const SHORT_CREDENTIAL = wordsOf(
+  "pass pwd pw pat bearer creds cred psk ssws sk ak appid sessionid",
+);
 /** These may follow the word that matters, as in `API_KEY_PROD`. */
-const SUFFIX = /^(?:hex|base64|b64|base|prod|production|live|staging|dev|old|new|value|string|str|data|v?\d+)$/;
+const SUFFIX =
+  /^(?:hex|base64|b64|base|prod|production|live|staging|dev|old|new|value|string|str|data|v?\d+)$/;
 
 /** A name that ends so is about a credential, and does not hold one. */
 const ABOUT = wordsOf(`
@@ -45,7 +50,10 @@ const SERVICES = wordsOf(`
 const ENTRANCES = wordsOf("client init login configure setup access");
 
 export function splitName(name: string): string[] {
-  return name.replace(/([a-z\d])([A-Z][a-z])|([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})/g, "$1$3$5 $2$4$6").toLowerCase()
+  return name.replace(
+    /([a-z\d])([A-Z][a-z])|([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})/g,
+    "$1$3$5 $2$4$6",
+  ).toLowerCase()
     .match(/[a-z\d]+/g) ?? [];
 }
 
@@ -69,7 +77,9 @@ export function sortOfName(name: string): "credential" | "ambiguous" | "key" | u
   const last = words.at(-1) ?? "";
   if (isHarmless(words) || words[0] === "is") return undefined;
   if (words.length === 1 && /^keys?$/.test(last)) return "key";
-  if (AMBIGUOUS.has(last)) return words.length > 1 && name === name.toUpperCase() ? "credential" : "ambiguous";
+  if (AMBIGUOUS.has(last)) {
+    return words.length > 1 && name === name.toUpperCase() ? "credential" : "ambiguous";
+  }
   const opensService = SERVICES.has(last) || (ENTRANCES.has(last) && namesService(words));
   const holds = CREDENTIAL.test(words.join("")) || KEY.test(last) || SHORT_CREDENTIAL.has(last);
   return holds || opensService ? "credential" : undefined;
@@ -79,9 +89,13 @@ export function sortOfName(name: string): "credential" | "ambiguous" | "key" | u
 export function sortOfPasswordName(name: string): "password" | "secret" | undefined {
   const words = withoutSuffixes(splitName(name));
   const joined = words.join("");
-  if (isHarmless(words) || /(?:render|shader|first|second|multi|one)pass$/.test(joined)) return undefined;
+  if (isHarmless(words) || /(?:render|shader|first|second|multi|one)pass$/.test(joined)) {
+    return undefined;
+  }
   if (words.at(-1) === "pass" || PASSWORD.test(joined)) return "password";
-  return /(?:secret|(?:secret|api|signing|encryption|auth)key)$/.test(joined) ? "secret" : undefined;
+  return /(?:secret|(?:secret|api|signing|encryption|auth)key)$/.test(joined)
+    ? "secret"
+    : undefined;
 }
 
 export function namesService(words: readonly string[]): boolean {

@@ -16,7 +16,10 @@ export class Original {
   /** A pragma that the file did not give the value is itself something new. */
   holds({ value, excused }: Located): boolean {
     this.#secrets ??= locate(this.text, findSecrets(this.text))
-      .reduce((known, secret) => known.set(secret.value, known.get(secret.value) || secret.excused), new Map());
+      .reduce(
+        (known, secret) => known.set(secret.value, known.get(secret.value) || secret.excused),
+        new Map(),
+      );
     const wasExcused = this.#secrets.get(value);
     return wasExcused === undefined ? this.text.includes(value) : wasExcused || !excused;
   }

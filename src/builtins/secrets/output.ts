@@ -12,8 +12,14 @@ const NOTE =
   "command: edit around it, or refer to the value by its variable.";
 
 /** Hides vendors' tokens, private keys and what the user's patterns match from the model. */
-export async function maskOutput(output: string, host: Host<Settings>, hasPacks: boolean): Promise<Answer> {
-  const packs = hasPacks ? await (await import("./packs.ts")).loadPacks(host.machine, host) : undefined;
+export async function maskOutput(
+  output: string,
+  host: Host<Settings>,
+  hasPacks: boolean,
+): Promise<Answer> {
+  const packs = hasPacks
+    ? await (await import("./packs.ts")).loadPacks(host.machine, host)
+    : undefined;
   if (packs && packs.policy !== "enforce") return {};
   // A token that was typed along the alphabet is a test's, and the model needs to edit tests.
   const ours = packs?.builtin === false

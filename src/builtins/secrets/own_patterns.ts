@@ -19,24 +19,38 @@ const SHORT_TEXT = 8000;
 
 /** At most one repeat, and few choices: it cannot backtrack far. */
 function isTame({ source }: RegExp): boolean {
-  const skeleton = source.replace(/\\[^]|\[(?:\\[^]|[^\]\\])*\]/g, "x").replace(/\(\?|(?<!\))\{\d+\}/g, "");
+  const skeleton = source.replace(/\\[^]|\[(?:\\[^]|[^\]\\])*\]/g, "x").replace(
+    /\(\?|(?<!\))\{\d+\}/g,
+    "",
+  );
   return !/\)[*+{]|[*+{][^]*[*+{]|(?:[?|][^?|]*){3}/.test(skeleton);
 }
 
-export function findOwnPatterns(text: string, patterns: readonly OwnPattern[], timeoutMs: number): Finding[] {
+export function findOwnPatterns(
+  text: string,
+  patterns: readonly OwnPattern[],
+  timeoutMs: number,
+): Finding[] {
   let running = "";
   const search = (): Finding[] =>
     patterns.flatMap(({ origin, regex }) => {
       running = origin;
       const kind = `match for ${basename(origin)}`;
       const matches = [...text.matchAll(regex)].filter(([match]) => match !== "");
-      return matches.map(({ 0: match, index }) => ({ kind, start: index, end: index + match.length }));
+      return matches.map(({ 0: match, index }) => ({
+        kind,
+        start: index,
+        end: index + match.length,
+      }));
     });
   // The watchdog costs as much as starting Deno.
   if (patterns.every(({ regex }) => text.length <= SHORT_TEXT && isTame(regex))) return search();
   try {
     return within(timeoutMs, search);
   } catch (cause) {
-    throw new SlowPattern(`The pattern at ${running} did not finish in time. The user must simplify it.`, { cause });
+    throw new SlowPattern(
+      `The pattern at ${running} did not finish in time. The user must simplify it.`,
+      { cause },
+    );
   }
 }

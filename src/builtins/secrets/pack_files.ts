@@ -3,5 +3,7 @@ import type { Machine } from "../../system/machine.ts";
 
 /** Whether the user may have patterns of their own, or a config for them. Most have neither. */
 export function hasPacks(machine: Machine): boolean {
-  return Boolean(machine.env("NXTGREP_CONFIG") || attempt(() => stat(machine.folder("config", "grep"))));
+  return Boolean(
+    machine.env("NXTGREP_CONFIG") || attempt(() => stat(machine.folder("config", "grep"))),
+  );
 }

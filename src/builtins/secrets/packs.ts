@@ -32,7 +32,10 @@ interface Keys {
 
 type Check = readonly [expected: string, accepts: (value: unknown) => boolean];
 
-const POLICY: Check = ['"enforce", "advise" or "off"', (value) => /^(enforce|advise|off)$/.test(`${value}`)];
+const POLICY: Check = [
+  '"enforce", "advise" or "off"',
+  (value) => /^(enforce|advise|off)$/.test(`${value}`),
+];
 const NUMBER: Check = ["a whole number", Number.isInteger];
 const CHECKS: Readonly<Record<keyof Keys, Check>> = {
   "policy": POLICY,
@@ -75,10 +78,17 @@ export async function loadPacks(machine: Machine, { dry }: { dry: boolean }): Pr
       if (parsed.problems.length === 0) lastGood.keep(file, copy(text ?? ""));
     } catch (error) {
       const { line } = error as { line?: number };
-      parsed = { parts: [], problems: [`${file}${line ? `:${line}` : ""}: ${messageOf(error).split("\n")[0]}`] };
+      parsed = {
+        parts: [],
+        problems: [`${file}${line ? `:${line}` : ""}: ${messageOf(error).split("\n")[0]}`],
+      };
     }
-    const earlier = parsed.problems.length > 0 ? (await parse(lastGood.textOf(file), file)).parts : [];
-    problems.push(...parsed.problems.map((problem) => problem + (earlier.length > 0 ? STANDS_IN : "")));
+    const earlier = parsed.problems.length > 0
+      ? (await parse(lastGood.textOf(file), file)).parts
+      : [];
+    problems.push(
+      ...parsed.problems.map((problem) => problem + (earlier.length > 0 ? STANDS_IN : "")),
+    );
     return [...earlier, ...parsed.parts];
   }
 
@@ -87,10 +97,19 @@ export async function loadPacks(machine: Machine, { dry }: { dry: boolean }): Pr
   );
   const patterns: OwnPattern[] = [];
   for (
-    const file of [keys["packs.user_patterns_file"] ?? `${folder}/patterns.conf`, ...keys["packs.extra_files"] ?? []]
+    const file of [
+      keys["packs.user_patterns_file"] ?? `${folder}/patterns.conf`,
+      ...keys["packs.extra_files"] ?? [],
+    ]
   ) {
     if (file) {
-      patterns.push(...await read(resolvePath(file, { ...machine, cwd: folder }), parsePatterns, withoutLiterals));
+      patterns.push(
+        ...await read(
+          resolvePath(file, { ...machine, cwd: folder }),
+          parsePatterns,
+          withoutLiterals,
+        ),
+      );
     }
   }
   return {
@@ -105,7 +124,9 @@ export async function loadPacks(machine: Machine, { dry }: { dry: boolean }): Pr
 async function parseKeys(text: string, file: string): Promise<Parsed<[string, unknown]>> {
   const tables: JsonObject = text ? (await import("smol-toml")).parse(text) : {};
   const entries = Object.entries(tables).flatMap(([name, table]): [string, unknown][] =>
-    isObject(table) ? Object.entries(table).map(([key, value]) => [`${name}.${key}`, value]) : [[name, table]]
+    isObject(table)
+      ? Object.entries(table).map(([key, value]) => [`${name}.${key}`, value])
+      : [[name, table]]
   );
   const problems: string[] = [];
   const parts = entries.filter(([key, value]) => {
@@ -133,7 +154,9 @@ function parsePatterns(text: string, file: string): Parsed<OwnPattern> {
 
 /** A comment, or a pattern with no class and no repeat, may spell out a secret, which no file of ours may hold. */
 function withoutLiterals(text: string): string {
-  return text.split("\n").map((line) => /^\s*#/.test(line) || !/(?<!\\)[[{*+]|\\[dwS]/.test(line) ? "" : line).join(
+  return text.split("\n").map((line) =>
+    /^\s*#/.test(line) || !/(?<!\\)[[{*+]|\\[dwS]/.test(line) ? "" : line
+  ).join(
     "\n",
   );
 }

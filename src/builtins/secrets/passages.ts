@@ -31,7 +31,11 @@ export function passagesOf({ name, input, files }: ToolUse): Passage[] {
       const list = Array.isArray(value);
       const parent = field.length > 200 ? "…" : field;
       for (const [name, inner] of Object.entries(value)) {
-        pending.push({ field: list ? `${parent}[${name}]` : `${parent}.${name}`, key: name, value: inner });
+        pending.push({
+          field: list ? `${parent}[${name}]` : `${parent}.${name}`,
+          key: name,
+          value: inner,
+        });
       }
     }
   }

@@ -1,5 +1,5 @@
 // Passwords are short and may be made of words, so only their place gives them away.
-import { PASSWORD_CUE } from "./cues.ts";
+import { PASSWORD_CUE } from "./prefilter.ts";
 import { execAt, type Finding } from "./finding.ts";
 import { isLoopback } from "./hosts.ts";
 import { linkBefore } from "./links.ts";
@@ -23,18 +23,24 @@ function isStrong(value: string): boolean {
   if (value.length < 8 || !/[a-z]/i.test(value) || !/^[!-~]+$/.test(value)) return false;
   const mixed = /\d/.test(value) || (/[!@$%^&]/.test(value) && /[A-Z]/.test(value)) ||
     (/^[a-z]{16}$|^(?=.*[A-Z])[A-Za-z]{12,}$/.test(value) && isRandom(value));
-  return mixed && !SOMETHING_ELSE.test(value) && (!/^[a-z\d]+(?:[_.-][a-z\d]+){2,}$/i.test(value) || isRandom(value)) &&
+  return mixed && !SOMETHING_ELSE.test(value) &&
+    (!/^[a-z\d]+(?:[_.-][a-z\d]+){2,}$/i.test(value) || isRandom(value)) &&
     isChosenPassword(value) && (value.length < 12 || isChosenPassword(decodedText(value) ?? value));
 }
 
 /** The finding for a pattern that ends with its group `value`, but for lookahead. */
-function ending(kind: string, match: RegExpExecArray, doubtful = isWordy(match.groups!.value!)): Finding {
+function ending(
+  kind: string,
+  match: RegExpExecArray,
+  doubtful = isWordy(match.groups!.value!),
+): Finding {
   const end = match.index + match[0].length;
   return { kind, start: end - match.groups!.value!.length, end, doubtful };
 }
 
 const QUOTED = /[^\n"'`]{0,64}(?:\n[^\n"'`]{0,48})?/y;
-const QUOTED_VALUE = /(?<=(?<quote>["'`]))(?<value>[^\s"'`]{8,128}?|[a-z]{3,8}(?: [a-z]{3,8}){3,23})(?=\\?\k<quote>)/y;
+const QUOTED_VALUE =
+  /(?<=(?<quote>["'`]))(?<value>[^\s"'`]{8,128}?|[a-z]{3,8}(?: [a-z]{3,8}){3,23})(?=\\?\k<quote>)/y;
 const BARE_VALUE =
   /[\w-]{0,16}(?<link>["']?\s{1,40}value: |>(?:<value>)?|:-|[ \t]{0,40}\??[:=][ \t]{0,40}| )(?<value>(?:(?!&\w{1,32}=|\}(?:\s|["']|$))[^\s"'`;,<]){8,128})(?![^\s"'`;<&}])/iy;
 const IN_CONNECTION_STRING =
@@ -44,7 +50,7 @@ const TAKES_A_WORD = /(?<=(?:^|\s)-[\w-]{1,48}|\b(?:ENV|login \S{1,64}|requirepa
 const AFTER_COLON = /(?<=:\w{1,16})/y;
 /** Any other quote closes the name, or an empty string. */
 const OPENS_STRING = /[\s:=(,>[|?@]\\?(?:["'`]|"""|''')$/;
-const MOST_QUOTES = 4;
+const MAX_QUOTES = 4;
 
 const underName: Rule = (text, _, from) => {
   const parameter = text[from] === "=" && execAt(IN_CONNECTION_STRING, text, from);
@@ -55,7 +61,7 @@ const underName: Rule = (text, _, from) => {
 };
 
 function quotedUnderName(text: string, from: number): Finding | undefined {
-  for (let at = from, quotes = 0; quotes < MOST_QUOTES; quotes++) {
+  for (let at = from, quotes = 0; quotes < MAX_QUOTES; quotes++) {
     at += execAt(QUOTED, text, at)![0].length + 1;
     if (!`"'\``.includes(text[at - 1] ?? "\n")) return undefined;
     const match = execAt(QUOTED_VALUE, text, at);
@@ -64,7 +70,9 @@ function quotedUnderName(text: string, from: number): Finding | undefined {
     // Before a quote, `pass` is a verb.
     if (/^pass$/i.test(link.name) && !/[:=]/.test(link.gap)) continue;
     const value = match.groups!.value!;
-    if (value.includes(" ")) return isPhrase(link.name, value) ? ending("password", match, false) : undefined;
+    if (value.includes(" ")) {
+      return isPhrase(link.name, value) ? ending("password", match, false) : undefined;
+    }
     const sort = sortOfPasswordName(link.name);
     // After a comma it may be the next of a list, unless the name is a variable's.
     const listed = link.gap.includes(",") && !/^[A-Z_\d]+$/.test(link.name) &&
@@ -79,7 +87,9 @@ function quotedUnderName(text: string, from: number): Finding | undefined {
 /** A wallet's recovery phrase, or an app password in four groups of four letters. */
 function isPhrase(name: string, value: string): boolean {
   const words = value.split(" ");
-  if (/mnemonic|seed.?phrase/i.test(name)) return words.length % 3 === 0 && new Set(words).size > 10;
+  if (/mnemonic|seed.?phrase/i.test(name)) {
+    return words.length % 3 === 0 && new Set(words).size > 10;
+  }
   return value.length === 19 && words.every(({ length }) => length === 4) &&
     sortOfPasswordName(name) === "password" && isRandom(words.join(""));
 }
@@ -100,11 +110,14 @@ function bareUnderName(text: string, from: number): Finding | undefined {
   const start = match.index + match[0].length - value.length;
   const name = linkBefore(text, start)?.name ?? "";
   const sort = sortOfPasswordName(name);
-  if (!sort || (sort === "secret" && !isSecret(value)) || execAt(AFTER_LOOPBACK, text, start)) return undefined;
+  if (!sort || (sort === "secret" && !isSecret(value)) || execAt(AFTER_LOOPBACK, text, start)) {
+    return undefined;
+  }
   // With no quotes it may be a variable, unless the line is plainly not code or the value could be no identifier.
   const isValue = link === " "
     ? execAt(TAKES_A_WORD, text, start - 1)
-    : /^[A-Z_\d]+$|^--|^[a-z]+(?:\.[a-z-]+){2}/.test(name) || link[0] === ">" || /\w[!@#%^*]/.test(value) ||
+    : /^[A-Z_\d]+$|^--|^[a-z]+(?:\.[a-z-]+){2}/.test(name) || link[0] === ">" ||
+      /\w[!@#%^*]/.test(value) ||
       isRandom(value);
   return isValue ? ending("password", match) : undefined;
 }
@@ -112,16 +125,23 @@ function bareUnderName(text: string, from: number): Finding | undefined {
 const USER_AND_PASSWORD =
   /(?<=(?<scheme>[a-z]{0,16})(?:\+\w{1,16})?:\/\/)(?<user>[^\s/:@"'`]{0,128}):(?!\d+[?#,])(?<value>[^\s/\\"'`<>]{6,256})(?=@(?<host>[\w.-]{1,255}|\[[\da-f:]{2,45}\]|[${]))/iy;
 /** The form that Go's MySQL driver takes. */
-const BEFORE_TCP = /(?<=(?<user>[\w.-]{1,64}):(?<value>[^\s:"'`]{6,128}))(?=@tcp\((?<host>[\w.-]{1,255}))/y;
+const BEFORE_TCP =
+  /(?<=(?<user>[\w.-]{1,64}):(?<value>[^\s:"'`]{6,128}))(?=@tcp\((?<host>[\w.-]{1,255}))/y;
 const TOKEN_AS_USER = /(?<value>[\w-]{20,128})(?=:?(?:x-oauth-basic)?@(?<host>[\w.-]{1,255}))/y;
 
 const inUrl: Rule = (text, start, end) => {
-  const match = text[start] === "@" ? execAt(BEFORE_TCP, text, start) : execAt(USER_AND_PASSWORD, text, end);
+  const match = text[start] === "@"
+    ? execAt(BEFORE_TCP, text, start)
+    : execAt(USER_AND_PASSWORD, text, end);
   const token = match ? undefined : execAt(TOKEN_AS_USER, text, end);
   const { scheme = "", user = "", value = "", host = "" } = (match ?? token)?.groups ?? {};
   if (!value || isLoopback(host)) return undefined;
   // The key in a Sentry address is meant to be public.
-  if (token) return !host.includes("sentry") && isRandom(value) ? ending("token in a URL", token, false) : undefined;
+  if (token) {
+    return !host.includes("sentry") && isRandom(value)
+      ? ending("token in a URL", token, false)
+      : undefined;
+  }
   if (!isChosenPassword(value.replace(user, "")) || value.startsWith("pserver:")) return undefined;
   // A host with no domain is most often a container beside this one, and its password a plain word.
   const isNextDoor = /^[\w-]+$/.test(host) && !/^(?:https?|s?ftp)$/.test(scheme);
@@ -134,14 +154,18 @@ const inUrl: Rule = (text, start, end) => {
 };
 
 /** The argument after a user's name, as in `smtp.login("me", "...")`. */
-const AFTER_USER = /(?<before>[^\n()]{0,160}?["'][\w.@\\-]{1,64}["'], ?)["'](?<value>[^\s"'`]{8,128})(?=["'][,)])/y;
+const AFTER_USER =
+  /(?<before>[^\n()]{0,160}?["'][\w.@\\-]{1,64}["'], ?)["'](?<value>[^\s"'`]{8,128})(?=["'][,)])/y;
 
 const inCall: Rule = (text, _, from) => {
   const match = execAt(AFTER_USER, text, from);
   const { before = "", value = "" } = match?.groups ?? {};
-  const isPassword = isStrong(value) && !/^[\w.-]+@[\w-]+\.|^[a-z\d]+(?:[_.-][a-z\d]+)+$/.test(value) &&
+  const isPassword = isStrong(value) &&
+    !/^[\w.-]+@[\w-]+\.|^[a-z\d]+(?:[_.-][a-z\d]+)+$/.test(value) &&
     (/[^\w.-]/.test(value) || !isWordy(value) || /^[A-Z][a-z]+\d+$/.test(value));
-  return isPassword && !/localhost|127\.0\.0\.1/.test(before) ? ending("password", match!) : undefined;
+  return isPassword && !/localhost|127\.0\.0\.1/.test(before)
+    ? ending("password", match!)
+    : undefined;
 };
 
 /** By the first letters of the cue: what comes between it and the password. */
@@ -160,12 +184,14 @@ const commandPatterns = new Map<string, RegExp>();
 
 const inCommand: Rule = (text, start, end) => {
   const cue = text.slice(start, start + 4).toLowerCase();
-  const pattern = commandPatterns.get(cue) ?? new RegExp(`${COMMANDS[cue]}(?<value>[^\\s"'\`]{6,128})`, "yi");
+  const pattern = commandPatterns.get(cue) ??
+    new RegExp(`${COMMANDS[cue]}(?<value>[^\\s"'\`]{6,128})`, "yi");
   commandPatterns.set(cue, pattern);
   const match = execAt(pattern, text, end);
   const value = match?.groups?.value ?? "";
   // Digits and colons there are ports, as in `docker run --name mysql -p3306:3306`. `-P` is a port too.
-  const isPassword = /[^\d:.]/.test(value) && !/^[\d:.]+\/(?:tcp|udp)$|^[/-]/.test(value) && isChosenPassword(value);
+  const isPassword = /[^\d:.]/.test(value) && !/^[\d:.]+\/(?:tcp|udp)$|^[/-]/.test(value) &&
+    isChosenPassword(value);
   return isPassword ? ending("password in a command", match!) : undefined;
 };
 

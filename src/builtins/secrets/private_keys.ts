@@ -9,9 +9,9 @@ const BASE64 =
   /(?<!\\)[A-Za-z0-9+/]{20,}={0,2}|(?<=[\s"'→:]|\\n)(?!\d+\b)[A-Za-z0-9+/]{2,19}={0,2}(?=(?:\\[nr]|[^A-Za-z]){1,60}$)/g;
 const ARMOUR_HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,120}/g;
 const FOOTER = /-{4} ?END|Private-MAC/;
-const LONGEST_LEAD = 400;
-const LONGEST_GAP = 120;
-const LONGEST_KEY = 16_384;
+const MAX_LEAD_LENGTH = 400;
+const MAX_GAP_LENGTH = 120;
+const MAX_KEY_LENGTH = 16_384;
 
 /** The finding is the key's material. A header with none after it is code that handles keys. */
 export function findPrivateKeys(text: string): Finding[] {
@@ -20,23 +20,32 @@ export function findPrivateKeys(text: string): Finding[] {
   for (let header = execAt(HEADER, text, 0), next; header; header = next) {
     const from = header.index + header[0].length;
     next = execAt(HEADER, text, from);
-    const block = text.slice(from, Math.min(from + LONGEST_KEY, next?.index ?? Infinity));
+    const block = text.slice(from, Math.min(from + MAX_KEY_LENGTH, next?.index ?? Infinity));
     const footer = block.search(FOOTER);
     const material = materialIn(footer < 0 ? block : block.slice(0, footer), footer >= 0);
-    if (material) findings.push({ kind: "private key", start: from + material.start, end: from + material.end });
+    if (material) {
+      findings.push({
+        kind: "private key",
+        start: from + material.start,
+        end: from + material.end,
+      });
+    }
   }
   return findings;
 }
 
 function materialIn(block: string, closed: boolean): { start: number; end: number } | undefined {
-  const lead = block.slice(0, LONGEST_LEAD).replace(ARMOUR_HEADER, (line) => " ".repeat(line.length));
+  const lead = block.slice(0, MAX_LEAD_LENGTH).replace(
+    ARMOUR_HEADER,
+    (line) => " ".repeat(line.length),
+  );
   const start = lead.search(FIRST_LINE);
   if (start < 0) return undefined;
   let end = start + execAt(BASE64, block, start)![0].length;
   if (!isKeyMaterial(block.slice(start, end))) return undefined;
   // Whatever parts the lines, a key runs to its footer. One that was cut short ends with its last long line.
   for (let line; (line = execAt(BASE64, block, end));) {
-    if (!closed && line.index - end > LONGEST_GAP) break;
+    if (!closed && line.index - end > MAX_GAP_LENGTH) break;
     end = line.index + line[0].length;
   }
   return { start, end };

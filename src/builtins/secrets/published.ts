@@ -25,11 +25,15 @@ export function withoutPublished(text: string, findings: readonly Finding[]): Fi
     const { kind, start, end } = finding;
     const value = text.slice(start, end);
     if (kind !== "private key" && SAMPLES.some((sample) => value.includes(sample))) return [];
-    if (value.startsWith("AIza") && FIREBASE.test(text.slice(Math.max(0, start - REACH), end + REACH))) return [];
+    if (
+      value.startsWith("AIza") && FIREBASE.test(text.slice(Math.max(0, start - REACH), end + REACH))
+    ) return [];
     if (kind !== "JSON Web Token") return [finding];
     const claims = decodedText(value.split(".")[1]!);
     if (claims === undefined) return [finding];
     const expired = Number(/"exp": ?(\d+)/.exec(claims)?.[1]) * 1000 < Date.now();
-    return PUBLIC_CLAIMS.test(claims) ? [] : [{ ...finding, doubtful: expired || !claims.includes('"iss"') }];
+    return PUBLIC_CLAIMS.test(claims)
+      ? []
+      : [{ ...finding, doubtful: expired || !claims.includes('"iss"') }];
   });
 }

@@ -18,7 +18,9 @@ export function fromPython(pattern: string): RegExp {
   const flags = ["g", "i", ...["m", "s"].filter((flag) => inline.includes(flag))].join("");
   let tokens: string[] = pattern.slice(inline.length).match(TOKEN) ?? [];
   if (inline.includes("x")) {
-    tokens = tokens.slice(0, tokens.includes("#") ? tokens.indexOf("#") : undefined).filter((token) => token.trim());
+    tokens = tokens.slice(0, tokens.includes("#") ? tokens.indexOf("#") : undefined).filter((
+      token,
+    ) => token.trim());
   }
   return new RegExp(tokens.map((token) => translate(token, flags)).join(""), flags);
 }
@@ -27,7 +29,9 @@ function translate(token: string, flags: string): string {
   if (Object.hasOwn(SPELLINGS, token)) return SPELLINGS[token]!;
   if (token === "$" && !flags.includes("m")) return "(?=\\n?$)";
   if (token === "." && !flags.includes("s")) return "[^\\n]";
-  if (token === "\\N") throw new SyntaxError("\\N{...} is not supported: write the character itself");
+  if (token === "\\N") {
+    throw new SyntaxError("\\N{...} is not supported: write the character itself");
+  }
   if (token.startsWith("\\U")) return `(?:${String.fromCodePoint(parseInt(token.slice(2), 16))})`;
   if (token.startsWith("(?P=")) return `\\k<${token.slice(4, -1)}>`;
   if (token.startsWith("(?#")) return "";

@@ -1,5 +1,5 @@
 import { findAssignedValues } from "./assignments.ts";
-import { mayHoldPassword } from "./cues.ts";
+import { mayHoldPassword } from "./prefilter.ts";
 import { type Finding, inOrder } from "./finding.ts";
 import { findPasswords } from "./passwords.ts";
 import { withoutPublished } from "./published.ts";

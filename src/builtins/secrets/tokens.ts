@@ -1,5 +1,5 @@
 // Vendors' tokens and private keys: what is certain enough to hide from the model.
-import { nextOddRun, type Run } from "./cues.ts";
+import { nextOddRun, type Run } from "./prefilter.ts";
 import { type Finding, inOrder } from "./finding.ts";
 import { findPrivateKeys } from "./private_keys.ts";
 import { withoutPublished } from "./published.ts";

@@ -41,7 +41,9 @@ function isJoinedWords(value: string): boolean {
   const parts = value.split(/[_.-]/);
   return parts.length > 2 &&
     parts.some((part) => /^(?:[A-Z]?[a-z]{3,}|[A-Z]{3,})$/.test(part) && hasVowels(part, 0.2)) &&
-    parts.every((part) => part.length <= 14 && /^(?:(?:[A-Z]?[a-z]+){1,2}|[A-Z]*)\d{0,5}[A-Za-z]?$/.test(part));
+    parts.every((part) =>
+      part.length <= 14 && /^(?:(?:[A-Z]?[a-z]+){1,2}|[A-Z]*)\d{0,5}[A-Za-z]?$/.test(part)
+    );
 }
 
 /** Vowels make up about 40% of a word, and 23% of letters drawn by chance. */
@@ -58,7 +60,10 @@ function wordShare(value: string): number {
   for (const piece of value.match(PIECE) ?? []) {
     all += piece.length;
     if (piece < ":") [numbers, digits] = [numbers + 1, digits + piece.length];
-    else if (piece.length >= 3 && !UNSPEAKABLE.test(piece) && (piece.length <= 12 || hasVowels(piece, 0.33))) {
+    else if (
+      piece.length >= 3 && !UNSPEAKABLE.test(piece) &&
+      (piece.length <= 12 || hasVowels(piece, 0.33))
+    ) {
       inWords += piece.length;
     }
   }
@@ -80,29 +85,46 @@ export function isRandom(whole: string): boolean {
   const value = whole.slice(0, SAMPLE);
   const bare = value.replace(/[\W_]/g, "");
   return /[a-z]/i.test(bare) && new Set(bare).size >= 7 && !STAND_IN.test(whole) &&
-    !isCounting(bare) && !isJoinedWords(value) && wordShare(value) < (/\d/.test(value) ? 0.6 : 0.4) && !isOneWord(bare);
+    !isCounting(bare) && !isJoinedWords(value) &&
+    wordShare(value) < (/\d/.test(value) ? 0.6 : 0.4) && !isOneWord(bare);
 }
 
 /** For text that a person may have chosen: something must be left once the stock words are gone. */
 export function isChosenPassword(value: string): boolean {
-  if (TEMPLATE.test(value) || STAND_IN.test(value) || /^[A-Z]+(?:_[A-Z\d]+)+$/.test(value)) return false;
-  const rest = value.replaceAll("%40", "@").replace(/%[\dA-F]{2}/gi, "").replace(STOCK_WORDS, "").replace(/[\W_]/g, "");
+  if (TEMPLATE.test(value) || STAND_IN.test(value) || /^[A-Z]+(?:_[A-Z\d]+)+$/.test(value)) {
+    return false;
+  }
+  const rest = value.replaceAll("%40", "@").replace(/%[\dA-F]{2}/gi, "").replace(STOCK_WORDS, "")
+    .replace(/[\W_]/g, "");
   return rest.length >= 4 && countingShare(rest, 1) < MOSTLY;
 }
 
 /** Its letters, and its digits, mostly count on, as in `abc123def456`. */
 export function isPartlyTyped(whole: string): boolean {
   const value = whole.slice(0, SAMPLE);
-  const runs = [value.replace(/[^a-z]/gi, ""), value.replace(/\D/g, "")].filter(({ length }) => length > 1);
+  const runs = [value.replace(/[^a-z]/gi, ""), value.replace(/\D/g, "")].filter(({ length }) =>
+    length > 1
+  );
   const counting = runs.reduce((sum, run) => sum + countingShare(run, 1) * (run.length - 1), 0);
   return counting >= runs.join("").length * 0.55;
 }
 
-const LOOKALIKES: Readonly<Record<string, string>> = { 0: "o", 1: "i", 3: "e", 4: "a", 5: "s", "@": "a", "$": "s" };
+const LOOKALIKES: Readonly<Record<string, string>> = {
+  0: "o",
+  1: "i",
+  3: "e",
+  4: "a",
+  5: "s",
+  "@": "a",
+  "$": "s",
+};
 
 /** Made of words, perhaps spelt with digits, as people make passwords: `Str0ngWinter24!`. */
 export function isWordy(value: string): boolean {
-  const spelt = value.replace(/(?<=[A-Za-z])[01345@$](?=[a-z])/g, (character) => LOOKALIKES[character]!);
+  const spelt = value.replace(
+    /(?<=[A-Za-z])[01345@$](?=[a-z])/g,
+    (character) => LOOKALIKES[character]!,
+  );
   return !/[a-z][A-Z](?![a-z])/.test(spelt) && wordShare(spelt.replace(/[^A-Za-z]+/g, " ")) >= 0.75;
 }
 

@@ -1,4 +1,4 @@
-import type { Run } from "./cues.ts";
+import type { Run } from "./prefilter.ts";
 import { execAt, type Finding } from "./finding.ts";
 import { type Format, FORMATS } from "./formats.ts";
 import { isPartlyTyped, isStandIn } from "./values.ts";
@@ -21,7 +21,7 @@ const TOKEN_RUN = /[\w+/=.~%:@-]*/y;
 /** Each try may read to the end of its run, so the tries in one run are counted: that keeps the scan linear. */
 const TRIES_PER_RUN = 32;
 /** How far before its random part a keyword may start. */
-const LONGEST_LEAD = 200;
+const MAX_LEAD_LENGTH = 200;
 const SPACE = 32;
 const HASH_MASK = 0x7fff;
 
@@ -39,7 +39,9 @@ function buildIndex(): NonNullable<typeof index> {
   const rules = new Map<number, Rule[]>();
   for (const format of FORMATS) {
     for (const keyword of format[1].split(" ")) {
-      const hash = (keyword.charCodeAt(0) << 10 ^ keyword.charCodeAt(1) << 5 ^ keyword.charCodeAt(2)) & HASH_MASK;
+      const hash =
+        (keyword.charCodeAt(0) << 10 ^ keyword.charCodeAt(1) << 5 ^ keyword.charCodeAt(2)) &
+        HASH_MASK;
       if (known[hash]) rules.get(hash)!.push({ keyword, format });
       else rules.set(hash, [{ keyword, format }]);
       known[hash] = 1;
@@ -68,7 +70,12 @@ function match(rule: Rule, text: string, at: number): Finding | undefined {
   const tail = execAt(after, text, at + rule.keyword.length)?.[0];
   if (tail === undefined || isStandIn(head + tail)) return undefined;
   const end = at + rule.keyword.length + tail.length;
-  return { kind: rule.format[0], start: at - head.length, end, doubtful: isPartlyTyped(head + tail) };
+  return {
+    kind: rule.format[0],
+    start: at - head.length,
+    end,
+    doubtful: isPartlyTyped(head + tail),
+  };
 }
 
 /** Only the words that hold an odd run are searched. A rule's patterns are compiled when its keyword is first seen. */
@@ -78,13 +85,17 @@ export function findVendorTokens(text: string, runs: readonly Run[]): Finding[] 
   let [next, hash, runEnd, tries] = [0, 0, 0, 0];
   for (const { start, end } of runs) {
     let from = start;
-    while (from > next && from > start - LONGEST_LEAD && text.charCodeAt(from - 1) > SPACE) from--;
+    while (from > next && from > start - MAX_LEAD_LENGTH && text.charCodeAt(from - 1) > SPACE) {
+      from--;
+    }
     for (next = Math.max(next, from); next < end;) {
       hash = (hash << 5 ^ text.charCodeAt(next++)) & HASH_MASK;
       if (known[hash] === 0) continue;
       const at = next - 3;
       for (const rule of rules.get(hash)!) {
-        if (!text.startsWith(rule.keyword, at) || !(rule.format[3] || execAt(WORD_START, text, at))) continue;
+        if (
+          !text.startsWith(rule.keyword, at) || !(rule.format[3] || execAt(WORD_START, text, at))
+        ) continue;
         if (at >= runEnd) {
           runEnd = at + execAt(TOKEN_RUN, text, at)![0].length;
           tries = 0;

@@ -18,7 +18,10 @@ export async function tend({ project, settings, ...origin }: Job, machine: Machi
   ensureStore(store);
   try {
     if (isWalkable(store)) {
-      await new Deadline(LOCK_WAIT_MS).withLock(`${store.folder}/job.lock`, () => save(store, origin));
+      await new Deadline(LOCK_WAIT_MS).withLock(
+        `${store.folder}/job.lock`,
+        () => save(store, origin),
+      );
     }
   } catch (error) {
     // Another job is at it.
@@ -46,6 +49,9 @@ async function save(store: Store, origin: Omit<Job, "project" | "settings">): Pr
     writeNote<Slow>(store, "slow", { reason: `storing the project takes ${took} ms`, retryAt });
   } catch (error) {
     if (!isTooMuch(error)) throw error;
-    writeNote<Slow>(store, "slow", { reason: error.message, retryAt: Date.now() + RETRY_AFTER_REFUSAL_MS });
+    writeNote<Slow>(store, "slow", {
+      reason: error.message,
+      retryAt: Date.now() + RETRY_AFTER_REFUSAL_MS,
+    });
   }
 }

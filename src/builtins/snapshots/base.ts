@@ -2,12 +2,20 @@
 // read the index, so they need no lock. When too much differs, a new base is built beside the old one.
 import { listDirectory, makePrivateDirectory, remove, writeAtomic } from "../../system/files.ts";
 import { readJsonBlobs, writeBlob } from "./blobs.ts";
-import { MOST_DRIFT, PLACEHOLDER } from "./capture.ts";
-import { type Deadline, TooMuch } from "./deadline.ts";
+import { MAX_DRIFT, PLACEHOLDER } from "./capture.ts";
+import { type Deadline, SnapshotLimitError } from "./deadline.ts";
 import { Disk, FILE, isInfo, isSettled, LINK, modeOf, SETTLING_MS } from "./disk.ts";
 import { git, GitFailed, linesOf, terminated, throughIndex } from "./git.ts";
 import { findUserGit, readRules, trackedButIgnored, trackedInNested } from "./ignore.ts";
-import { type CurrentBase, indexOf, MEGABYTE, readNote, rulesFileOf, type Store, writeNote } from "./store.ts";
+import {
+  type CurrentBase,
+  indexOf,
+  MEGABYTE,
+  readNote,
+  rulesFileOf,
+  type Store,
+  writeNote,
+} from "./store.ts";
 
 /** Kept as a blob, whose id names the base. */
 export interface Base {
@@ -25,7 +33,12 @@ export interface Drift {
 }
 
 /** Builds the base that follows `old`, unless another process has just done so. */
-export function rebase(store: Store, old: CurrentBase | undefined, drift: Drift, deadline: Deadline) {
+export function rebase(
+  store: Store,
+  old: CurrentBase | undefined,
+  drift: Drift,
+  deadline: Deadline,
+) {
   return deadline.withLock(`${store.folder}/base.lock`, async (): Promise<CurrentBase> => {
     const latest = readNote<CurrentBase>(store, "base");
     if (latest && JSON.stringify(latest) !== JSON.stringify(old)) return latest;
@@ -33,7 +46,9 @@ export function rebase(store: Store, old: CurrentBase | undefined, drift: Drift,
     writeNote(store, "base", built);
     for (const { name } of listDirectory(`${store.folder}/indexes`)) {
       // A call may still be reading the old index.
-      if (![built.id, old?.id].includes(name.split(".")[0])) remove(`${store.folder}/indexes/${name}`);
+      if (![built.id, old?.id].includes(name.split(".")[0])) {
+        remove(`${store.folder}/indexes/${name}`);
+      }
     }
     return readNote<CurrentBase>(store, "base") ?? built;
   });
@@ -50,7 +65,11 @@ async function build(store: Store, old: CurrentBase | undefined, drift: Drift, d
   const modes = new Map(old && await continueFrom(store, old, index));
   const forced = await trackedButIgnored(store, { index: user.index, rulesFile, deadline });
   const keys = new Set([...drift.keys, ...forced]);
-  for (const folder of drift.nested) for (const key of await trackedInNested(store, folder, deadline)) keys.add(key);
+  for (const folder of drift.nested) {
+    for (const key of await trackedInNested(store, folder, deadline)) {
+      keys.add(key);
+    }
+  }
   const { added, removed, watched, young } = sortOut(store, keys, modes, deadline);
 
   const options = throughIndex(store, index, deadline);
@@ -60,18 +79,36 @@ async function build(store: Store, old: CurrentBase | undefined, drift: Drift, d
     ...drift.nested.map((folder) => `100644 ${empty}\t${folder}/${PLACEHOLDER}`),
   ];
   const update = ["update-index", "-z", "--add", "--remove", "--replace", "--force-write-index"];
-  if (direct.length > 0) await git(store, [...update, "--index-info"], { ...options, stdin: terminated(direct) });
-  await git(store, [...update, "--stdin"], { ...options, stdin: added.length > 0 ? terminated(added) : undefined });
+  if (direct.length > 0) {
+    await git(store, [...update, "--index-info"], { ...options, stdin: terminated(direct) });
+  }
+  await git(store, [...update, "--stdin"], {
+    ...options,
+    stdin: added.length > 0 ? terminated(added) : undefined,
+  });
   const [tree = ""] = linesOf(await git(store, ["write-tree"], options));
 
-  const id = await writeBlob(store, JSON.stringify({ tree, rules, modes: [...modes] } satisfies Base));
+  const id = await writeBlob(
+    store,
+    JSON.stringify({ tree, rules, modes: [...modes] } satisfies Base),
+  );
   Deno.renameSync(rulesFile, rulesFileOf(store, id));
   Deno.renameSync(index, indexOf(store, id));
-  return { id, rules, ruleFiles: user.ruleFiles, watched, settlesAt: young ? Date.now() + SETTLING_MS : undefined };
+  return {
+    id,
+    rules,
+    ruleFiles: user.ruleFiles,
+    watched,
+    settlesAt: young ? Date.now() + SETTLING_MS : undefined,
+  };
 }
 
 /** Starts `index` as a copy of the old one, and gives the old modes. */
-async function continueFrom(store: Store, { id }: CurrentBase, index: string): Promise<Base["modes"]> {
+async function continueFrom(
+  store: Store,
+  { id }: CurrentBase,
+  index: string,
+): Promise<Base["modes"]> {
   const base = (await readJsonBlobs<Base>(store, [id])).get(id);
   if (!base) throw new GitFailed(`Cannot read base ${id} of ${store.folder}`);
   // Git compares the index's own time with those of its files, so the copy must keep it.
@@ -84,9 +121,16 @@ async function continueFrom(store: Store, { id }: CurrentBase, index: string): P
 /** Decides what enters and leaves the index, and brings `modes` up to date. */
 function sortOut(store: Store, keys: Set<string>, modes: Map<string, number>, deadline: Deadline) {
   const { max_files, max_store_mb } = store.settings;
-  if (keys.size > max_files) throw new TooMuch(`the project has over ${max_files} files`);
+  if (keys.size > max_files) {
+    throw new SnapshotLimitError(`the project has over ${max_files} files`);
+  }
   const disk = new Disk(store);
-  const [settled, young, removed, watched]: [string[], string[], string[], string[]] = [[], [], [], []];
+  const [settled, young, removed, watched]: [string[], string[], string[], string[]] = [
+    [],
+    [],
+    [],
+    [],
+  ];
   let bytes = 0;
   for (const key of keys) {
     deadline.check();
@@ -95,16 +139,25 @@ function sortOut(store: Store, keys: Set<string>, modes: Map<string, number>, de
     if (isInfo(found) && !found.isDirectory) {
       bytes += found.size;
       (isSettled(found) ? settled : young).push(key);
-      if (![LINK, FILE | 0o644, FILE | 0o755].includes(modeOf(found))) modes.set(key, modeOf(found) & 0o7777);
+      if (![LINK, FILE | 0o644, FILE | 0o755].includes(modeOf(found))) {
+        modes.set(key, modeOf(found) & 0o7777);
+      }
     } else {
       removed.push(key);
       if (found && !isInfo(found)) watched.push(key);
     }
   }
-  if (bytes > max_store_mb * MEGABYTE) throw new TooMuch(`the project holds over ${max_store_mb} MB`);
+  if (bytes > max_store_mb * MEGABYTE) {
+    throw new SnapshotLimitError(`the project holds over ${max_store_mb} MB`);
+  }
   for (const [key, mode] of disk.folderModes()) modes.set(key, mode);
   // Git's stamps may count whole seconds, and so miss a chmod of a young file. Ours do not, so we keep a few ourselves.
-  return young.length <= MOST_DRIFT / 2
-    ? { added: settled, removed: [...removed, ...young], watched: [...watched, ...young], young: false }
+  return young.length <= MAX_DRIFT / 2
+    ? {
+      added: settled,
+      removed: [...removed, ...young],
+      watched: [...watched, ...young],
+      young: false,
+    }
     : { added: [...settled, ...young], removed, watched, young: true };
 }

@@ -28,7 +28,11 @@ export function withinTargets(store: Store, step: Step, changes: Change[]): Chan
 }
 
 /** Why a change may have been made while the call was not running. */
-export function untimely(store: Store, { start, end, asked, next }: Step, { key, to }: Change): string | undefined {
+export function whyOutsideCall(
+  store: Store,
+  { start, end, asked, next }: Step,
+  { key, to }: Change,
+): string | undefined {
   if (asked && !end) return "the call needed permission, and may never have run";
   if (!to) return undefined;
   const info = attempt(() => lstat(pathOf(store, key)));

@@ -8,10 +8,14 @@ import { MEGABYTE, type Store } from "./store.ts";
 /** `none` only names the content, and `durable` survives a power cut. */
 export type Keeping = "none" | "stored" | "durable";
 
-const LARGEST_PLAIN_BLOCK = 0xffff;
+const MAX_PLAIN_BLOCK_BYTES = 0xffff;
 const BATCH_BYTES = 32 * MEGABYTE;
 
-export async function writeBlob(store: Store, data: string | Uint8Array, keep: Keeping = "stored"): Promise<string> {
+export async function writeBlob(
+  store: Store,
+  data: string | Uint8Array,
+  keep: Keeping = "stored",
+): Promise<string> {
   const content = toBytes(data);
   const object = concat([toBytes(`blob ${content.length}\0`), content]) as Uint8Array<ArrayBuffer>;
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-1", object));
@@ -25,12 +29,14 @@ export async function writeBlob(store: Store, data: string | Uint8Array, keep: K
 
 /** Expiry spares a young object, whether or not a snapshot refers to it yet. */
 function freshen(path: string): boolean {
-  return Boolean(stat(path)?.size && attempt(() => (Deno.utimeSync(path, new Date(), new Date()), true)));
+  return Boolean(
+    stat(path)?.size && attempt(() => (Deno.utimeSync(path, new Date(), new Date()), true)),
+  );
 }
 
 /** A small object goes in one uncompressed zlib block, as the compressor is slow to load. Expiry packs it later. */
 async function deflate(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
-  if (bytes.length > LARGEST_PLAIN_BLOCK) {
+  if (bytes.length > MAX_PLAIN_BLOCK_BYTES) {
     const stream = new Blob([bytes]).stream().pipeThrough(new CompressionStream("deflate"));
     return new Uint8Array(await new Response(stream).arrayBuffer());
   }
@@ -46,14 +52,27 @@ async function deflate(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
 export type Source = string | undefined;
 
 function catFile(store: Store, mode: string, ids: Iterable<string>, source: Source) {
-  return git(store, ["cat-file", mode], { stdin: terminated(ids, "\n"), env: source ? { GIT_DIR: source } : {} });
+  return git(store, ["cat-file", mode], {
+    stdin: terminated(ids, "\n"),
+    env: source ? { GIT_DIR: source } : {},
+  });
 }
 
 /** The size of each object that is present. */
-export async function sizesOf(store: Store, ids: Iterable<string>, source?: Source): Promise<Map<string, number>> {
+export async function sizesOf(
+  store: Store,
+  ids: Iterable<string>,
+  source?: Source,
+): Promise<Map<string, number>> {
   const unique = new Set(ids);
-  const lines = unique.size > 0 ? linesOf(await catFile(store, "--batch-check", unique, source)) : [];
-  return new Map(lines.map((line) => line.split(" ")).flatMap(([id, , size]) => size ? [[id!, Number(size)]] : []));
+  const lines = unique.size > 0
+    ? linesOf(await catFile(store, "--batch-check", unique, source))
+    : [];
+  return new Map(
+    lines.map((line) => line.split(" ")).flatMap(([id, , size]) =>
+      size ? [[id!, Number(size)]] : []
+    ),
+  );
 }
 
 /** Each blob that is present, once, holding a bounded amount in memory. */
@@ -64,22 +83,32 @@ export async function* readBlobs(
 ): AsyncGenerator<[id: string, content: Uint8Array]> {
   const waiting = [...await sizesOf(store, ids, source)];
   for (let start = 0, end = 0; start < waiting.length; start = end) {
-    for (let bytes = 0; end < waiting.length && bytes < BATCH_BYTES; end++) bytes += waiting[end]![1];
+    for (let bytes = 0; end < waiting.length && bytes < BATCH_BYTES; end++) {
+      bytes += waiting[end]![1];
+    }
     const batch = waiting.slice(start, end);
     const { stdout } = await catFile(store, "--batch", batch.map(([id]) => id), source);
     let at = 0;
     for (const [id, size] of batch) {
       const header = `${id} blob ${size}\n`;
-      const whole = toText(stdout.subarray(at, at += header.length)) === header && at + size < stdout.length;
-      if (!whole) throw new Error(`Cannot read object ${id} of ${source ?? store.folder}: it is damaged`);
+      const whole = toText(stdout.subarray(at, at += header.length)) === header &&
+        at + size < stdout.length;
+      if (!whole) {
+        throw new Error(`Cannot read object ${id} of ${source ?? store.folder}: it is damaged`);
+      }
       yield [id, stdout.subarray(at, at += size)];
       at++;
     }
   }
 }
 
-export async function readJsonBlobs<T>(store: Store, ids: Iterable<string>): Promise<Map<string, T>> {
+export async function readJsonBlobs<T>(
+  store: Store,
+  ids: Iterable<string>,
+): Promise<Map<string, T>> {
   const values = new Map<string, T>();
-  for await (const [id, content] of readBlobs(store, ids)) values.set(id, JSON.parse(toText(content)));
+  for await (const [id, content] of readBlobs(store, ids)) {
+    values.set(id, JSON.parse(toText(content)));
+  }
   return values;
 }

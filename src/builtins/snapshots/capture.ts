@@ -2,11 +2,19 @@
 import { remove, stat } from "../../system/files.ts";
 import type { Base, Drift } from "./base.ts";
 import { writeBlob } from "./blobs.ts";
-import { type Deadline, TooMuch } from "./deadline.ts";
+import { type Deadline, SnapshotLimitError } from "./deadline.ts";
 import { Disk, type Entries, type Entry, isInfo, isSettled, stampOf } from "./disk.ts";
 import { fieldsOf, git, isGitFailure, throughIndex } from "./git.ts";
 import { ignoreFlags, readRules } from "./ignore.ts";
-import { type CurrentBase, indexOf, isWalkable, readNote, rulesFileOf, type Store, writeNote } from "./store.ts";
+import {
+  type CurrentBase,
+  indexOf,
+  isWalkable,
+  readNote,
+  rulesFileOf,
+  type Store,
+  writeNote,
+} from "./store.ts";
 
 /** The whole project at one time. It is kept as a blob, so an unchanged project adds nothing. */
 export interface State {
@@ -41,9 +49,9 @@ interface Survey {
 }
 
 /** Each round opens one more level of nested repositories. */
-const MOST_ROUNDS = 12;
+const MAX_ROUNDS = 12;
 /** A snapshot lists up to this many files that differ from its base. */
-export const MOST_DRIFT = 200;
+export const MAX_DRIFT = 200;
 /** Git walks a nested repository like any folder once the index has an entry in it. This is that entry's name. */
 export const PLACEHOLDER = ".nxthooks-nested";
 /** Git knows this object without storing it. */
@@ -51,11 +59,18 @@ const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 
 export const isPlaceholder = (key: string): boolean => key.endsWith(`/${PLACEHOLDER}`);
 
-/** Gives the id of the state. Throws `TooMuch` at the deadline, or for a project that is not to be walked. */
-export async function capture(store: Store, deadline: Deadline, { refresh = false } = {}): Promise<string> {
-  if (!isWalkable(store)) throw new TooMuch("the home folder and / are never walked");
+/** Gives the id of the state. Throws `SnapshotLimitError` at the deadline, or for a project that is not to be walked. */
+export async function capture(
+  store: Store,
+  deadline: Deadline,
+  { refresh = false } = {},
+): Promise<string> {
+  if (!isWalkable(store)) throw new SnapshotLimitError("the home folder and / are never walked");
   if (!stat(store.project)) {
-    const base = await writeBlob(store, JSON.stringify({ tree: EMPTY_TREE, rules: "", modes: [] } satisfies Base));
+    const base = await writeBlob(
+      store,
+      JSON.stringify({ tree: EMPTY_TREE, rules: "", modes: [] } satisfies Base),
+    );
     return await writeBlob(store, JSON.stringify({ base, files: [], folders: [] } satisfies State));
   }
   try {
@@ -69,7 +84,11 @@ export async function capture(store: Store, deadline: Deadline, { refresh = fals
   }
 }
 
-async function captureFromBase(store: Store, deadline: Deadline, refresh: boolean): Promise<string> {
+async function captureFromBase(
+  store: Store,
+  deadline: Deadline,
+  refresh: boolean,
+): Promise<string> {
   const seen = readNote<Seen>(store, "seen");
   // A file that we hold stays in view when a new rule hides it from git.
   const inView = ({ id, watched }: CurrentBase): string[] =>
@@ -78,25 +97,33 @@ async function captureFromBase(store: Store, deadline: Deadline, refresh: boolea
     await (await import("./base.ts")).rebase(store, old, drift, deadline);
   let base = readNote<CurrentBase>(store, "base");
   if (
-    !base || refresh || Date.now() > (base.settlesAt ?? Infinity) || base.rules !== readRules(store, base.ruleFiles)
+    !base || refresh || Date.now() > (base.settlesAt ?? Infinity) ||
+    base.rules !== readRules(store, base.ruleFiles)
   ) {
     base = await rebase(base, { keys: new Set(base && inView(base)), nested: [] });
   }
   for (let round = 1;; round++) {
     const drift = await scan(store, base, inView(base), deadline);
     const disk = new Disk(store);
-    const last = round === MOST_ROUNDS;
-    if (last || (drift.keys.size <= MOST_DRIFT + base.watched.length && drift.nested.length === 0)) {
+    const last = round === MAX_ROUNDS;
+    if (last || (drift.keys.size <= MAX_DRIFT + base.watched.length && drift.nested.length === 0)) {
       const found: Found = [...drift.keys].sort().map((key) => [key, disk.inspect(key)]);
       // Git may not look into a folder that took the place of a file in the index.
-      const hidden = found.some(([key, info]) => isInfo(info) && info.isDirectory && drift.reported.has(key));
-      if (last || !hidden) return await writeState(store, { base: base.id, drift, disk, found, seen, deadline });
+      const hidden = found.some(([key, info]) =>
+        isInfo(info) && info.isDirectory && drift.reported.has(key)
+      );
+      if (last || !hidden) {
+        return await writeState(store, { base: base.id, drift, disk, found, seen, deadline });
+      }
     }
     base = await rebase(base, drift);
   }
 }
 
-async function writeState(store: Store, { base, drift, disk, found, seen, deadline }: Survey): Promise<string> {
+async function writeState(
+  store: Store,
+  { base, drift, disk, found, seen, deadline }: Survey,
+): Promise<string> {
   const known = new Map(seen?.files);
   const files: Seen["files"] = [];
   for (const [key, info] of found) {
@@ -104,12 +131,16 @@ async function writeState(store: Store, { base, drift, disk, found, seen, deadli
     // We cannot look for a name that is not UTF-8, so only git can say that it is still there.
     if (!isInfo(info) && key.includes("\ufffd") && !drift.reported.has(key)) continue;
     const stamp = isInfo(info) && isSettled(info) ? stampOf(info) : undefined;
-    const entry = stamp && known.get(key)?.stamp === stamp ? known.get(key)!.entry : await disk.entry(key, info);
+    const entry = stamp && known.get(key)?.stamp === stamp
+      ? known.get(key)!.entry
+      : await disk.entry(key, info);
     if (entry || drift.reported.has(key)) files.push([key, { entry, stamp }]);
   }
   const entries: Entries = files.map(([key, { entry }]) => [key, entry]);
   for (const key of drift.unreadableFolders) entries.push([key, { leftOut: "not readable" }]);
-  for (const key of drift.nested) entries.push([key, { leftOut: "repositories nested too deeply" }]);
+  for (const key of drift.nested) {
+    entries.push([key, { leftOut: "repositories nested too deeply" }]);
+  }
   const state = await writeBlob(
     store,
     JSON.stringify({ base, files: entries, folders: disk.folderModes() } satisfies State),
@@ -120,10 +151,21 @@ async function writeState(store: Store, { base, drift, disk, found, seen, deadli
   return state;
 }
 
-async function scan(store: Store, base: CurrentBase, inView: string[], deadline: Deadline): Promise<Scan> {
+async function scan(
+  store: Store,
+  base: CurrentBase,
+  inView: string[],
+  deadline: Deadline,
+): Promise<Scan> {
   const options = throughIndex(store, indexOf(store, base.id), deadline);
   // A .gitignore is stored even when it ignores itself, as it tells what else was skipped.
-  const others = ["ls-files", "-z", "--others", ...ignoreFlags(rulesFileOf(store, base.id)), "--exclude=!.gitignore"];
+  const others = [
+    "ls-files",
+    "-z",
+    "--others",
+    ...ignoreFlags(rulesFileOf(store, base.id)),
+    "--exclude=!.gitignore",
+  ];
   const [untracked, changed] = await Promise.all([
     git(store, others, options),
     git(store, ["diff-files", "-z", "--name-only"], options),

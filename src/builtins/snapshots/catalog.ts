@@ -39,14 +39,20 @@ export async function openCatalog(store: Store, session?: string): Promise<Catal
   const history = new History(store);
   const python = (await pythonSnapshots(store)).sort((a, b) => b.time - a.time);
   const all = [...history.steps.toReversed(), ...python];
-  const ids = new Set(all.map((each) => factsOf(each).session).filter((id) => session && id.startsWith(session)));
+  const ids = new Set(
+    all.map((each) => factsOf(each).session).filter((id) => session && id.startsWith(session)),
+  );
   if (session !== undefined && !ids.has(session) && ids.size !== 1) {
     throw new Error(
-      ids.size > 1 ? `"${session}" could be ${[...ids].join(" or ")}` : `No snapshot has session "${session}"`,
+      ids.size > 1
+        ? `"${session}" could be ${[...ids].join(" or ")}`
+        : `No snapshot has session "${session}"`,
     );
   }
   const chosen = session === undefined || ids.has(session) ? session : [...ids][0];
-  const steps = history.steps.filter(({ start }) => chosen === undefined || start.session === chosen);
+  const steps = history.steps.filter(({ start }) =>
+    chosen === undefined || start.session === chosen
+  );
   return { history, steps, all, session: chosen };
 }
 
@@ -68,8 +74,12 @@ export function factsOf(snapshot: Snapshot) {
 
 /** The snapshot whose id starts with `text`, if any. */
 export function findSnapshot({ all, session }: Catalog, text: string): Snapshot | undefined {
-  const [found, ...more] = /^[0-9a-f]{4,}$/.test(text) ? all.filter((each) => factsOf(each).id.startsWith(text)) : [];
-  if (more.length > 0) throw new Error(`More than one snapshot starts with ${text}: give more of its id`);
+  const [found, ...more] = /^[0-9a-f]{4,}$/.test(text)
+    ? all.filter((each) => factsOf(each).id.startsWith(text))
+    : [];
+  if (more.length > 0) {
+    throw new Error(`More than one snapshot starts with ${text}: give more of its id`);
+  }
   const owner = found && factsOf(found).session;
   if (session && owner && owner !== session) {
     throw new Error(`Snapshot ${text} belongs to session ${owner}, not ${session}`);
@@ -78,28 +88,47 @@ export function findSnapshot({ all, session }: Catalog, text: string): Snapshot 
 }
 
 /** Newest first, without those that changed nothing and hold the same files as the next. */
-export async function* worthListing({ history, all, session }: Catalog): AsyncGenerator<[Snapshot, Change[]]> {
+export async function* worthListing(
+  { history, all, session }: Catalog,
+): AsyncGenerator<[Snapshot, Change[]]> {
   let later: Step | undefined;
-  for (const snapshot of all.filter((each) => session === undefined || factsOf(each).session === session)) {
+  for (
+    const snapshot of all.filter((each) =>
+      session === undefined || factsOf(each).session === session
+    )
+  ) {
     if (!isStep(snapshot)) {
       yield [snapshot, []];
       continue;
     }
     const changes = await history.changes(snapshot);
-    if (changes.length > 0 || !later || !await holdTheSame(history, snapshot, later)) yield [snapshot, changes];
+    if (changes.length > 0 || !later || !await holdTheSame(history, snapshot, later)) {
+      yield [snapshot, changes];
+    }
     later = snapshot;
   }
 }
 
-async function holdTheSame({ archive }: History, { start: a }: Step, { start: b }: Step): Promise<boolean> {
+async function holdTheSame(
+  { archive }: History,
+  { start: a }: Step,
+  { start: b }: Step,
+): Promise<boolean> {
   if (a.partial && a.reach !== "files") return false;
   const [earlier, later] = [await archive.view(a), await archive.view(b)];
-  return [...earlier.keysAgainst(later)].every((key) => isSame(earlier.get(key) ?? null, later.get(key) ?? null));
+  return [...earlier.keysAgainst(later)].every((key) =>
+    isSame(earlier.get(key) ?? null, later.get(key) ?? null)
+  );
 }
 
-export async function leftOutOf({ archive }: History, { start }: Step): Promise<{ path: string; reason: string }[]> {
+export async function leftOutOf(
+  { archive }: History,
+  { start }: Step,
+): Promise<{ path: string; reason: string }[]> {
   const { own } = await archive.view(start);
-  return [...own].flatMap(([path, entry]) => isLeftOut(entry) ? [{ path, reason: entry.leftOut }] : []);
+  return [...own].flatMap(([path, entry]) =>
+    isLeftOut(entry) ? [{ path, reason: entry.leftOut }] : []
+  );
 }
 
 /** From the snapshot to the project as it is now. */

@@ -1,12 +1,13 @@
 import { openPrivate } from "../../system/files.ts";
 
 /** The project cannot be stored within the time or the size allowed. The message says which. */
-export class TooMuch extends Error {
-  override name = "TooMuch";
+export class SnapshotLimitError extends Error {
+  override name = "SnapshotLimitError";
 }
 
 /** By name, since each chunk of the bundle has its own copy of the class. */
-export const isTooMuch = (error: unknown): error is TooMuch => (error as Error)?.name === "TooMuch";
+export const isTooMuch = (error: unknown): error is SnapshotLimitError =>
+  (error as Error)?.name === "SnapshotLimitError";
 
 export class Deadline {
   private readonly end: number;
@@ -24,8 +25,8 @@ export class Deadline {
     return Math.max(0, Math.ceil(this.end - performance.now()));
   }
 
-  missed(): TooMuch {
-    return new TooMuch(`storing the project takes over ${Math.round(this.ms)} ms`);
+  missed(): SnapshotLimitError {
+    return new SnapshotLimitError(`storing the project takes over ${Math.round(this.ms)} ms`);
   }
 
   check(): void {
@@ -36,7 +37,9 @@ export class Deadline {
   async withLock<T>(path: string, action: () => Promise<T>): Promise<T> {
     const file = openPrivate(path, { write: true });
     const locked = file.lock(true);
-    const expired = new Promise<"late">((resolve) => AbortSignal.timeout(this.left).onabort = () => resolve("late"));
+    const expired = new Promise<"late">((resolve) =>
+      AbortSignal.timeout(this.left).onabort = () => resolve("late")
+    );
     if (await Promise.race([locked, expired]) === "late") {
       locked.finally(() => file.close()).catch(() => {});
       throw this.missed();

@@ -21,7 +21,14 @@ export default {
   hooks: () => [{
     name: "snapshot-save",
     description: "Stores the project before each call that can change files, for `nxthooks undo`",
-    events: ["session_start", "before_tool", "permission_request", "after_tool", "after_tool_failure", "stop"],
+    events: [
+      "session_start",
+      "before_tool",
+      "permission_request",
+      "after_tool",
+      "after_tool_failure",
+      "stop",
+    ],
     policy: "advise",
     timeout_ms: 60_000,
   }],

@@ -53,7 +53,11 @@ export function isSettled({ ctime, mtime }: Deno.FileInfo): boolean {
 const CLOCK_TICK_MS = 15;
 
 /** Whether a file or folder was made, or last written, before `time`. False where the file system does not say. */
-export function isOlderThan(path: string, time: number, clock: "birthtime" | "mtime" = "birthtime"): boolean {
+export function isOlderThan(
+  path: string,
+  time: number,
+  clock: "birthtime" | "mtime" = "birthtime",
+): boolean {
   return (lstat(path)?.[clock]?.getTime() || Infinity) < time - CLOCK_TICK_MS;
 }
 
@@ -74,14 +78,21 @@ export class Disk {
   /** The first of a key's parents that is missing, or is no folder. */
   firstGap(key: string): string | undefined {
     return parentsOf(key).find((parent) => {
-      if (!this.folders.has(parent)) this.folders.set(parent, attempt(() => lstat(pathOf(this.store, parent))));
+      if (!this.folders.has(parent)) {
+        this.folders.set(
+          parent,
+          attempt(() => lstat(pathOf(this.store, parent))),
+        );
+      }
       return !this.folders.get(parent)?.isDirectory;
     });
   }
 
   /** The permissions of every folder passed so far. */
   folderModes(): [key: string, mode: number][] {
-    return [...this.folders].flatMap(([key, info]) => info?.isDirectory ? [[key, (info.mode ?? 0o755) & 0o7777]] : []);
+    return [...this.folders].flatMap(([key, info]) =>
+      info?.isDirectory ? [[key, (info.mode ?? 0o755) & 0o7777]] : []
+    );
   }
 
   /** The file, link or folder at a key, or why it cannot be stored. */
@@ -94,7 +105,9 @@ export class Disk {
       if (info.isDirectory || info.isSymlink) return info;
       const limit = this.options.maxFileMb ?? this.store.settings.max_file_mb;
       if (!info.isFile) return { leftOut: "not a regular file" };
-      if (info.size > limit * MEGABYTE) return { leftOut: `over ${limit} MB`, stamp: stampOf(info) };
+      if (info.size > limit * MEGABYTE) {
+        return { leftOut: `over ${limit} MB`, stamp: stampOf(info) };
+      }
       if (info.uid !== Deno.uid() || !((info.mode ?? 0) & 0o400)) Deno.openSync(path).close();
       return info;
     } catch {
@@ -106,7 +119,9 @@ export class Disk {
     if (found === null || "leftOut" in found) return found;
     if (found.isDirectory) return null;
     const path = pathOf(this.store, key);
-    const content = attempt(() => found.isSymlink ? Deno.readLinkSync(path) : readBytes(path) ?? null);
+    const content = attempt(() =>
+      found.isSymlink ? Deno.readLinkSync(path) : readBytes(path) ?? null
+    );
     if (content === undefined) return { leftOut: UNREADABLE };
     if (content === null) return null;
     return { mode: modeOf(found), blob: await writeBlob(this.store, content, this.options.keep) };

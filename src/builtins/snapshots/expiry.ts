@@ -18,9 +18,15 @@ const DAY_MS = 24 * HOUR_MS;
 export async function expireAll(machine: Machine, settings: Settings): Promise<void> {
   for (const found of allStores(machine, settings)) {
     const { folder } = found;
-    const store = { ...found, settings: { ...settings, ...readNote<Tended>(found, "tended")?.settings } };
-    const sweptAt = readNote<{ at: number }>(store, "swept")?.at ?? changedAt(`${folder}/store.json`);
-    if (Date.now() - sweptAt < (changedAt(`${folder}/log.jsonl`) > sweptAt ? HOUR_MS : DAY_MS)) continue;
+    const store = {
+      ...found,
+      settings: { ...settings, ...readNote<Tended>(found, "tended")?.settings },
+    };
+    const sweptAt = readNote<{ at: number }>(store, "swept")?.at ??
+      changedAt(`${folder}/store.json`);
+    if (Date.now() - sweptAt < (changedAt(`${folder}/log.jsonl`) > sweptAt ? HOUR_MS : DAY_MS)) {
+      continue;
+    }
     writeNote(store, "swept", { at: Date.now() });
     await expire(store).catch(() => {});
   }
@@ -45,11 +51,22 @@ export function expire(store: Store, { now = Date.now(), graceMs = HOUR_MS } = {
     }
     const spared = `${Math.round(graceMs / 1000)}.seconds.ago`;
     let lines = readLog(store);
-    for (let count = lines.filter(({ time }) => time < oldest).length;; count = Math.ceil(lines.length / 3)) {
+    for (
+      let count = lines.filter(({ time }) => time < oldest).length;;
+      count = Math.ceil(lines.length / 3)
+    ) {
       if (count > 0) dropLines(store, new Set(lines.slice(0, count).map(({ id }) => id)));
       lines = readLog(store);
       await markLive(store, lines);
-      await git(store, ["repack", "-q", "-n", "-A", "-d", `--unpack-unreachable=${spared}`, "--threads=1"]);
+      await git(store, [
+        "repack",
+        "-q",
+        "-n",
+        "-A",
+        "-d",
+        `--unpack-unreachable=${spared}`,
+        "--threads=1",
+      ]);
       // The last call can always be undone.
       if (packedBytes(store) <= settings.max_store_mb * MEGABYTE || lines.length <= 3) break;
     }
@@ -59,12 +76,17 @@ export function expire(store: Store, { now = Date.now(), graceMs = HOUR_MS } = {
 
 function packedBytes({ folder }: Store): number {
   const packs = `${folder}/git/objects/pack`;
-  return listDirectory(packs).reduce((sum, { name }) => sum + (stat(`${packs}/${name}`)?.size ?? 0), 0);
+  return listDirectory(packs).reduce(
+    (sum, { name }) => sum + (stat(`${packs}/${name}`)?.size ?? 0),
+    0,
+  );
 }
 
 /** Points the store's one ref at a tree that holds every object still needed, so that git keeps them. */
 async function markLive(store: Store, lines: Line[]): Promise<void> {
-  const states = new Set([...lines, readNote<Seen>(store, "seen")].flatMap((each) => each?.state ?? []));
+  const states = new Set(
+    [...lines, readNote<Seen>(store, "seen")].flatMap((each) => each?.state ?? []),
+  );
   const bases = new Set([readNote<CurrentBase>(store, "base")?.id ?? []].flat());
   const blobs = new Set(states);
   const hold = (entries: Entries = []): void =>
@@ -76,9 +98,16 @@ async function markLive(store: Store, lines: Line[]): Promise<void> {
     hold(files);
   }
   const trees = new Set<string>();
-  for (const id of bases) for (const { tree } of (await readJsonBlobs<Base>(store, [id])).values()) trees.add(tree);
+  for (const id of bases) {
+    for (const { tree } of (await readJsonBlobs<Base>(store, [id])).values()) {
+      trees.add(tree);
+    }
+  }
   const present = await sizesOf(store, [...blobs, ...bases, ...trees]);
-  const rows = Array.from(present.keys(), (id) => `${trees.has(id) ? "040000 tree" : "100644 blob"} ${id}\t${id}`);
+  const rows = Array.from(
+    present.keys(),
+    (id) => `${trees.has(id) ? "040000 tree" : "100644 blob"} ${id}\t${id}`,
+  );
   const [live] = linesOf(await git(store, ["mktree"], { stdin: terminated(rows, "\n") }));
   // Staged outside refs/, where git would take a leftover for a broken ref.
   writeAtomic(`${store.folder}/git/live`, `${live}\n`, { durable: true });

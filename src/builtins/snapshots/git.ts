@@ -37,22 +37,38 @@ export function throughIndex({ project }: Store, index: string, deadline: Deadli
   return { cwd: project, env: { GIT_WORK_TREE: project, GIT_INDEX_FILE: index }, deadline };
 }
 
-export async function runGit(store: Store, args: string[], options: GitOptions): Promise<GitOutput> {
+export async function runGit(
+  store: Store,
+  args: string[],
+  options: GitOptions,
+): Promise<GitOutput> {
   const { cwd = store.machine.home, stdin, deadline = Deadline.distant() } = options;
   const program = programs.get(store) ?? which("git", store.machine);
   if (!program) throw new Error("Cannot keep snapshots without git: install it, or put it on PATH");
   programs.set(store, program);
   deadline.check();
   const systemRoot = store.machine.env("SystemRoot");
-  const launch = { cwd, clearEnv: true, env: { ...(systemRoot && { SystemRoot: systemRoot }), ...options.env } };
+  const launch = {
+    cwd,
+    clearEnv: true,
+    env: { ...(systemRoot && { SystemRoot: systemRoot }), ...options.env },
+  };
   // Streamed pipes and timers are slow to load, so the calls that every snapshot makes do without them.
   const { code, stdout, stderr } = stdin === undefined
-    ? await new Deno.Command(program, { ...launch, args, signal: AbortSignal.timeout(deadline.left) }).output()
+    ? await new Deno.Command(program, {
+      ...launch,
+      args,
+      signal: AbortSignal.timeout(deadline.left),
+    }).output()
     : await (await import("../../system/process.ts"))
       .runProcess([program, ...args], { ...launch, stdin, timeoutMs: deadline.left });
-  if (code === 0 || (code === 1 && options.mayFindNothing)) return { stdout, stderr: toText(stderr) };
+  if (code === 0 || (code === 1 && options.mayFindNothing)) {
+    return { stdout, stderr: toText(stderr) };
+  }
   if (deadline.left < 5) throw deadline.missed();
-  throw new GitFailed(`git ${args[0]} failed on ${store.folder}: ${toText(stderr).trim() || `exit ${code}`}`);
+  throw new GitFailed(
+    `git ${args[0]} failed on ${store.folder}: ${toText(stderr).trim() || `exit ${code}`}`,
+  );
 }
 
 /** A byte order mark is part of a name. */

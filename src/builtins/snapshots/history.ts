@@ -1,6 +1,6 @@
 // Tells what each step itself changed, as opposed to what a person or another agent changed around it.
 import { basename, isInside } from "../../core/paths.ts";
-import { namer, untimely, withinTargets } from "./blame.ts";
+import { namer, whyOutsideCall, withinTargets } from "./blame.ts";
 import { capture } from "./capture.ts";
 import { Deadline, isTooMuch } from "./deadline.ts";
 import { Disk, type Entry, isSame, OVERWRITTEN_FILE_MB } from "./disk.ts";
@@ -49,7 +49,8 @@ export class History {
     for (const history of this.withNeighbours()) {
       for (const other of history.steps.filter((each) => overlap(step, each))) {
         // Damage to another project's store must not stop an undo in this one.
-        const observed = await (history === this ? this.observe(other) : history.observe(other).catch(() => []));
+        const observed =
+          await (history === this ? this.observe(other) : history.observe(other).catch(() => []));
         const shared = new Set(observed.map(({ key }) => pathOf(history.store, key)));
         const theirs = namer(history.store, other);
         const doubt = `another session's call (${other.start.id}) ran at the same time`;
@@ -61,7 +62,10 @@ export class History {
         });
       }
     }
-    return changes.map((change) => ({ ...change, doubt: change.doubt ?? untimely(store, step, change) }));
+    return changes.map((change) => ({
+      ...change,
+      doubt: change.doubt ?? whyOutsideCall(store, step, change),
+    }));
   }
 
   /** A project inside this one or around it, such as a work tree, shares files with it but has a store of its own. */
@@ -93,7 +97,11 @@ export class History {
     if (last.state === start.state && named.size === 0) return [];
     const [before, seen] = [await this.archive.view(start), await this.archive.view(last)];
     const unreported = [...named.keys()].filter((key) => !reported.has(key));
-    const own = new Map([...seen.own, ...await this.namedAfter(step, seen, unreported), ...reported]);
+    const own = new Map([
+      ...seen.own,
+      ...await this.namedAfter(step, seen, unreported),
+      ...reported,
+    ]);
     const after = new View(seen.base, own, seen.complete);
     const changes = await this.compare(
       before,
@@ -107,7 +115,9 @@ export class History {
   private async namedAfter(step: Step, seen: View, keys: string[]): Promise<[string, Entry][]> {
     if (keys.length === 0) return [];
     const absent = await this.archive.knownAbsent(seen, keys);
-    const later = this.steps.slice(this.steps.indexOf(step) + 1).flatMap(({ start }) => start.named ?? []);
+    const later = this.steps.slice(this.steps.indexOf(step) + 1).flatMap(({ start }) =>
+      start.named ?? []
+    );
     const firstLater = new Map(later.reverse());
     const disk = new Disk(this.store, { keep: "none" });
     const entries: [string, Entry][] = [];
@@ -138,7 +148,9 @@ export class History {
     const added = changes.filter(({ from }) => !from).map(({ key }) => key);
     const absent = await this.archive.knownAbsent(before, added);
     // A tool's cache folder ignores itself. Taking away only that rule would help nobody.
-    const rules = added.filter((key) => basename(key) === ".gitignore" && before.get(key) === undefined);
+    const rules = added.filter((key) =>
+      basename(key) === ".gitignore" && before.get(key) === undefined
+    );
     const selfIgnored = await this.archive.ignored(after, rules);
     return changes.filter(({ key, from }) => from || (absent.has(key) && !selfIgnored.has(key)))
       .sort((a, b) => a.key < b.key ? -1 : 1);

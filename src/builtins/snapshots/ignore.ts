@@ -2,7 +2,15 @@
 import { dirname, isInside, resolvePath } from "../../core/paths.ts";
 import { attempt, readText, realPath, stat } from "../../system/files.ts";
 import type { Deadline } from "./deadline.ts";
-import { fieldsOf, git, type GitOutput, isGitFailure, linesOf, runGit, throughIndex } from "./git.ts";
+import {
+  fieldsOf,
+  git,
+  type GitOutput,
+  isGitFailure,
+  linesOf,
+  runGit,
+  throughIndex,
+} from "./git.ts";
 import { keyOf, pathOf, type Store } from "./store.ts";
 
 export interface UserGit {
@@ -23,7 +31,11 @@ function orNothing(error: unknown): GitOutput {
 export async function findUserGit(store: Store, deadline: Deadline): Promise<UserGit> {
   const { machine, project } = store;
   const configHome = machine.pathFrom("XDG_CONFIG_HOME") ?? `${machine.home}/.config`;
-  const env = { HOME: machine.home, XDG_CONFIG_HOME: configHome, GIT_CEILING_DIRECTORIES: dirname(project) };
+  const env = {
+    HOME: machine.home,
+    XDG_CONFIG_HOME: configHome,
+    GIT_CEILING_DIRECTORIES: dirname(project),
+  };
   const options = { cwd: project, env, deadline };
   const ask = async (...args: string[]): Promise<string[]> =>
     linesOf(await runGit(store, args, options).catch(orNothing))
@@ -37,8 +49,12 @@ export async function findUserGit(store: Store, deadline: Deadline): Promise<Use
 
 export function readRules(store: Store, ruleFiles: string[]): string {
   const state = realPath(store.machine.folder("state"));
-  const ourselves = isInside(state, store.project) ? [`/${keyOf(store, state).replace(/[\\*?[ ]/g, "\\$&")}/`] : [];
-  const texts = ruleFiles.map((path) => attempt(() => stat(path)?.isFile ? readText(path) : "") ?? "");
+  const ourselves = isInside(state, store.project)
+    ? [`/${keyOf(store, state).replace(/[\\*?[ ]/g, "\\$&")}/`]
+    : [];
+  const texts = ruleFiles.map((path) =>
+    attempt(() => stat(path)?.isFile ? readText(path) : "") ?? ""
+  );
   return [...store.settings.exclude, ...texts, ...ourselves, ""].join("\n");
 }
 
@@ -55,7 +71,11 @@ export function trackedButIgnored(
 }
 
 /** The files that a repository inside the project tracks. The rules of the one around it must not hide them. */
-export async function trackedInNested(store: Store, folder: string, deadline: Deadline): Promise<string[]> {
+export async function trackedInNested(
+  store: Store,
+  folder: string,
+  deadline: Deadline,
+): Promise<string[]> {
   const { index } = await findUserGit({ ...store, project: pathOf(store, folder) }, deadline);
   return (await readIndex(store, index, [], deadline)).map((key) => `${folder}/${key}`);
 }
@@ -67,5 +87,7 @@ async function readIndex(
   deadline: Deadline,
 ): Promise<string[]> {
   const args = ["ls-files", "-z", "--cached", ...flags];
-  return index ? fieldsOf(await git(store, args, throughIndex(store, index, deadline)).catch(orNothing)) : [];
+  return index
+    ? fieldsOf(await git(store, args, throughIndex(store, index, deadline)).catch(orNothing))
+    : [];
 }

@@ -1,6 +1,14 @@
 // The store's history: one JSON line for each thing that happened.
 import { isObject, parseJson } from "../../core/json.ts";
-import { attempt, openPrivate, readText, toText, withLock, writeAll, writeAtomic } from "../../system/files.ts";
+import {
+  attempt,
+  openPrivate,
+  readText,
+  toText,
+  withLock,
+  writeAll,
+  writeAtomic,
+} from "../../system/files.ts";
 import type { Entries } from "./disk.ts";
 import type { Reach } from "./reach.ts";
 import type { Store } from "./store.ts";
@@ -80,6 +88,10 @@ function readEnd(path: string): string {
 
 export function dropLines(store: Store, ids: ReadonlySet<string>): void {
   withLock(`${store.folder}/log.lock`, () => {
-    writeAtomic(logOf(store), readLog(store).filter(({ id }) => !ids.has(id)).map(textOf).join(""), { durable: true });
+    writeAtomic(
+      logOf(store),
+      readLog(store).filter(({ id }) => !ids.has(id)).map(textOf).join(""),
+      { durable: true },
+    );
   });
 }

@@ -27,23 +27,39 @@ export function storeNamed(store: Store, { uses }: ToolCall, reach?: Reach): Pro
 function changedPaths({ files }: ToolUse): string[] {
   return files.filter(({ by_wildcard }) => !by_wildcard).flatMap(({ path, action }, at, files) => {
     const source = files[at - 1];
-    const intoFolder = action === "write" && (source?.action === "read" || source?.action === "delete") &&
+    const intoFolder = action === "write" &&
+      (source?.action === "read" || source?.action === "delete") &&
       attempt(() => stat(path))?.isDirectory;
-    return action === "read" ? [] : intoFolder ? [path, `${path}/${basename(source.path)}`] : [path];
+    return action === "read"
+      ? []
+      : intoFolder
+      ? [path, `${path}/${basename(source.path)}`]
+      : [path];
   });
 }
 
 /** Adds to a picture what it misses of that which a command may be about to delete. */
-export async function withSwept(store: Store, call: Call, picture: Picture, deadline: Deadline): Promise<Picture> {
+export async function withSwept(
+  store: Store,
+  call: Call,
+  picture: Picture,
+  deadline: Deadline,
+): Promise<Picture> {
   const use = call.tool?.uses.find(({ name }) => name === "Bash");
   const script = textOf(use?.input.command);
   if (!use || !/\b(rm|mv|clean)\b/.test(script)) return picture;
-  return await (await import("./sweep.ts")).sweep(store, { script, targets: use.files, picture, deadline });
+  return await (await import("./sweep.ts")).sweep(store, {
+    script,
+    targets: use.files,
+    picture,
+    deadline,
+  });
 }
 
 /** The files that a command named as it began. By its end, the same words may mean others: it may have changed folder. */
 export async function storeNamedAgain(store: Store, end: Line): Promise<Entries | undefined> {
-  const startIn = (lines: Line[]) => stepsOf([...lines, end]).find((step) => step.end === end)?.start;
+  const startIn = (lines: Line[]) =>
+    stepsOf([...lines, end]).find((step) => step.end === end)?.start;
   const start = startIn(readLog(store, { recent: true })) ?? startIn(readLog(store));
   if (!start) return undefined;
   const disk = new Disk(store);

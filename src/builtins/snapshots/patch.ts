@@ -9,10 +9,16 @@ const DIFF_LIMIT_MS = 2000;
 const FILES_AT_ONCE = 50;
 
 /** A unified diff of each change. */
-export async function* patchesOf(store: Store, changes: Change[], source?: Source): AsyncGenerator<[Change, string]> {
+export async function* patchesOf(
+  store: Store,
+  changes: Change[],
+  source?: Source,
+): AsyncGenerator<[Change, string]> {
   for (let start = 0; start < changes.length; start += FILES_AT_ONCE) {
     const batch = changes.slice(start, start + FILES_AT_ONCE);
-    const ids = batch.flatMap(({ from, to }) => [from, to].filter(isStored).map(({ blob }) => blob));
+    const ids = batch.flatMap(({ from, to }) =>
+      [from, to].filter(isStored).map(({ blob }) => blob)
+    );
     const blobs = new Map(await Array.fromAsync(readBlobs(store, ids, source)));
     for (const change of batch) {
       const content = async (entry: Entry): Promise<Uint8Array | undefined> =>
@@ -37,7 +43,8 @@ function patchOf({ key, from, to }: Change, before?: Uint8Array, after?: Uint8Ar
   if (!before || !after) {
     return `${key}: not stored (${[from, to].find(isLeftOut)?.leftOut ?? "its content is gone"})\n`;
   }
-  const kind = ({ mode }: { mode: number }): string => mode === LINK ? "link" : (mode & 0o7777).toString(8);
+  const kind = ({ mode }: { mode: number }): string =>
+    mode === LINK ? "link" : (mode & 0o7777).toString(8);
   const both = isStored(from) && isStored(to);
   const mode = both && from.mode !== to.mode ? `${key}: mode ${kind(from)} -> ${kind(to)}\n` : "";
   if (both && from.blob === to.blob) return mode;
@@ -46,6 +53,13 @@ function patchOf({ key, from, to }: Change, before?: Uint8Array, after?: Uint8Ar
   }
   const names = [from ? `a/${key}` : "/dev/null", to ? `b/${key}` : "/dev/null"] as const;
   const options = { context: 3, timeout: DIFF_LIMIT_MS, headerOptions: FILE_HEADERS_ONLY };
-  const patch = createTwoFilesPatch(...names, toText(before), toText(after), undefined, undefined, options);
+  const patch = createTwoFilesPatch(
+    ...names,
+    toText(before),
+    toText(after),
+    undefined,
+    undefined,
+    options,
+  );
   return mode + (patch ?? `${key}: too many differences to show\n`);
 }

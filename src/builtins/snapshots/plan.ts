@@ -47,12 +47,15 @@ export interface Request {
   readonly among: readonly Step[];
 }
 
-type Wish = { key: string; from: Entry; to: Entry } | { key: string; reason: string };
+type PlannedRestore = { key: string; from: Entry; to: Entry } | { key: string; reason: string };
 
 export const isStep = (snapshot: Snapshot): snapshot is Step => "start" in snapshot;
 
 /** Undefined when there is nothing to undo. */
-export async function planUndo(history: History, { snapshot, paths, among }: Request): Promise<Plan | undefined> {
+export async function planUndo(
+  history: History,
+  { snapshot, paths, among }: Request,
+): Promise<Plan | undefined> {
   if (snapshot && (paths || !isStep(snapshot))) return await planCheckout(history, snapshot, paths);
   if (snapshot) {
     const { start } = snapshot;
@@ -71,18 +74,24 @@ export async function planUndo(history: History, { snapshot, paths, among }: Req
 }
 
 /** Takes back the steps' own changes, last first, and stops for a file where someone else has changed it. */
-async function planReversal(history: History, steps: Step[], paths?: string[]): Promise<Plan | undefined> {
+async function planReversal(
+  history: History,
+  steps: Step[],
+  paths?: string[],
+): Promise<Plan | undefined> {
   const trails = new Map<string, Change[]>();
   for (const step of steps.toReversed()) {
     if (step.start.kind !== "undo" && step.undoneBy.some(({ paths }) => !paths)) continue;
     for (const change of await history.changes(step)) {
-      if (!isWithin(change.key, paths) || (step.start.kind !== "undo" && isUndone(step, change.key))) continue;
+      if (
+        !isWithin(change.key, paths) || (step.start.kind !== "undo" && isUndone(step, change.key))
+      ) continue;
       trails.get(change.key)?.push(change) ?? trails.set(change.key, [change]);
     }
   }
   if (trails.size === 0) return undefined;
   const disk = diskOf(history.store);
-  const wishes: Wish[] = [];
+  const wishes: PlannedRestore[] = [];
   /** Content that the steps took from a place to which it now returns, and content that they brought to a new one. */
   const [returning, brought] = [new Set<string>(), new Map<string, string>()];
   for (const [key, trail] of trails) {
@@ -105,7 +114,8 @@ async function planReversal(history: History, steps: Step[], paths?: string[]): 
   const view = await history.archive.view(snapshot.start);
   // To delete a file that was moved out of an ignored folder, say, would be to delete the only copy.
   const isOnlyCopy = (key: string): boolean =>
-    !paths && !returning.has(brought.get(key) ?? "") && isOlderThan(pathOf(history.store, key), snapshot.start.time);
+    !paths && !returning.has(brought.get(key) ?? "") &&
+    isOlderThan(pathOf(history.store, key), snapshot.start.time);
   const safe = wishes.map((wish) =>
     "to" in wish && wish.from && !wish.to && isOnlyCopy(wish.key)
       ? { key: wish.key, reason: "it was moved here, and cannot be put back" }
@@ -123,10 +133,14 @@ function objection({ from, to, doubt }: Change, current: Entry): string | undefi
 /** Makes paths what a snapshot holds. */
 async function planCheckout(history: History, snapshot: Snapshot, paths?: string[]): Promise<Plan> {
   const { store, archive } = history;
-  const view = isStep(snapshot) ? await archive.view(snapshot.start) : await pythonView(store, snapshot);
-  const keys = new Set((await history.since(view, (key) => isWithin(key, paths))).map(({ key }) => key));
+  const view = isStep(snapshot)
+    ? await archive.view(snapshot.start)
+    : await pythonView(store, snapshot);
+  const keys = new Set(
+    (await history.since(view, (key) => isWithin(key, paths))).map(({ key }) => key),
+  );
   const disk = diskOf(store);
-  const wishes: Wish[] = [];
+  const wishes: PlannedRestore[] = [];
   for (const key of keys) {
     const [from, to] = [await disk.entry(key), view.get(key) ?? null];
     wishes.push({ key, from, to: isStep(snapshot) ? to : withPermissionsOf(from, to) });
@@ -141,7 +155,9 @@ async function planCheckout(history: History, snapshot: Snapshot, paths?: string
 
 /** A plain git tree knows only whether a file can be run, so a private file stays private. */
 function withPermissionsOf(current: Entry, entry: Entry): Entry {
-  if (!isStored(current) || !isStored(entry) || current.mode === LINK || entry.mode === LINK) return entry;
+  if (!isStored(current) || !isStored(entry) || current.mode === LINK || entry.mode === LINK) {
+    return entry;
+  }
   if ((current.mode & 0o100) === (entry.mode & 0o100)) return { ...entry, mode: current.mode };
   const runnable = entry.mode & 0o100 ? (current.mode & 0o444) >> 2 : 0;
   return { ...entry, mode: FILE | (current.mode & 0o666) | runnable };
@@ -152,17 +168,25 @@ function diskOf(store: Store): Disk {
 }
 
 /** Parts what can be done without loss from what cannot. */
-function sortOut(store: Store, wishes: Wish[]): Pick<Plan, "restores" | "left"> {
-  const deleted = new Set(wishes.flatMap((wish) => "to" in wish && isStored(wish.from) && !wish.to ? [wish.key] : []));
+function sortOut(store: Store, wishes: PlannedRestore[]): Pick<Plan, "restores" | "left"> {
+  const deleted = new Set(
+    wishes.flatMap((wish) => "to" in wish && isStored(wish.from) && !wish.to ? [wish.key] : []),
+  );
   const disk = diskOf(store);
   const empties = (folder: string): boolean =>
     listDirectory(pathOf(store, folder))
-      .every(({ name, isDirectory }) => isDirectory ? empties(`${folder}/${name}`) : deleted.has(`${folder}/${name}`));
+      .every(({ name, isDirectory }) =>
+        isDirectory ? empties(`${folder}/${name}`) : deleted.has(`${folder}/${name}`)
+      );
 
   function obstacle(key: string): string | undefined {
     const gap = disk.firstGap(key);
-    if (gap) return disk.inspect(gap) && !deleted.has(gap) ? `${gap} is no longer a folder` : undefined;
-    return disk.inspect(key) && !empties(key) ? "a folder with other files has taken its place" : undefined;
+    if (gap) {
+      return disk.inspect(gap) && !deleted.has(gap) ? `${gap} is no longer a folder` : undefined;
+    }
+    return disk.inspect(key) && !empties(key)
+      ? "a folder with other files has taken its place"
+      : undefined;
   }
 
   const restores: Restore[] = [];
@@ -176,8 +200,9 @@ function sortOut(store: Store, wishes: Wish[]): Pick<Plan, "restores" | "left"> 
     if (isSame(from, to)) continue;
     const inTheWay = from === null && obstacle(key);
     if (isLeftOut(to)) left.push({ key, reason: `it was not stored: ${to.leftOut}` });
-    else if (isLeftOut(from)) left.push({ key, reason: `cannot store what is there now: ${from.leftOut}` });
-    else if (inTheWay) left.push({ key, reason: inTheWay });
+    else if (isLeftOut(from)) {
+      left.push({ key, reason: `cannot store what is there now: ${from.leftOut}` });
+    } else if (inTheWay) left.push({ key, reason: inTheWay });
     else restores.push({ key, from, to });
   }
   return { restores, left };

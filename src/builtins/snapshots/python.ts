@@ -19,14 +19,18 @@ export interface PythonSnapshot {
 
 export async function pythonSnapshots(store: Store): Promise<PythonSnapshot[]> {
   const { machine, project } = store;
-  const home = machine.pathFrom("NXTOS_SNAPSHOTS_HOME") ?? `${machine.folder("state", "git")}/snapshots`;
+  const home = machine.pathFrom("NXTOS_SNAPSHOTS_HOME") ??
+    `${machine.folder("state", "git")}/snapshots`;
   const ownName = (await sha256(project)).slice(0, 16);
   const snapshots: PythonSnapshot[] = [];
   for (const { name } of listDirectory(home)) {
     const [source, sidecars] = [`${home}/${name}/shadow`, `${home}/${name}/meta`];
     if (!stat(source)) continue;
-    const sidecar = (file?: string) => objectOf(parseJson(attempt(() => readText(`${sidecars}/${file}`))));
-    const root = name === ownName ? project : textOf(sidecar(listDirectory(sidecars)[0]?.name).root);
+    const sidecar = (file?: string) =>
+      objectOf(parseJson(attempt(() => readText(`${sidecars}/${file}`))));
+    const root = name === ownName
+      ? project
+      : textOf(sidecar(listDirectory(sidecars)[0]?.name).root);
     if (!isInside(root, project)) continue;
     const args = ["rev-list", "--all", "--format=%H %ct %s"];
     for (const row of linesOf(await git(store, args, { env: { GIT_DIR: source } }))) {
@@ -34,14 +38,24 @@ export async function pythonSnapshots(store: Store): Promise<PythonSnapshot[]> {
       if (!id) continue;
       const { label, session, created } = sidecar(`${id}.json`);
       const time = 1000 * (typeof created === "number" ? created : Number(committed));
-      snapshots.push({ id, time, label: textOf(label, subject), session: textOf(session), root, source });
+      snapshots.push({
+        id,
+        time,
+        label: textOf(label, subject),
+        session: textOf(session),
+        root,
+        source,
+      });
     }
   }
   return snapshots;
 }
 
 /** It never says that a file was absent, as it kept no record of what it skipped. */
-export async function pythonView(store: Store, { id, root, source }: PythonSnapshot): Promise<View> {
+export async function pythonView(
+  store: Store,
+  { id, root, source }: PythonSnapshot,
+): Promise<View> {
   const files = [...await readTree(store, id, { source })];
   return View.of(new Map(files.map(([key, entry]) => [keyOf(store, `${root}/${key}`), entry])));
 }

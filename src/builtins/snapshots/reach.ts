@@ -10,16 +10,21 @@ export type Reach = typeof REACHES[number];
 const EDIT_TOOLS = ["Write", "Edit", "NotebookEdit"];
 
 /** A subagent's own calls reach us one by one. */
-const HARMLESS_TOOLS = `Read Glob Grep LS NotebookRead WebFetch WebSearch Agent AskUserQuestion EnterPlanMode
+const HARMLESS_TOOLS =
+  `Read Glob Grep LS NotebookRead WebFetch WebSearch Agent AskUserQuestion EnterPlanMode
   ExitPlanMode TodoRead TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput BashOutput ToolSearch update_plan
   wait_agent`.split(/\s+/);
 
 /** No argument makes these write a file or run a program. */
-const READERS = `: [ basename cat cd cmp cut df diff dirname du echo egrep false fgrep grep head id jq ls md5sum nl
+const READERS =
+  `: [ basename cat cd cmp cut df diff dirname du echo egrep false fgrep grep head id jq ls md5sum nl
   printenv printf ps pwd readlink realpath sha1sum sha256sum sleep stat tail test tr true type uname wc which
   whoami`.split(/\s+/);
 
-const GIT_READERS = "blame cat-file describe diff grep log ls-files ls-tree rev-list rev-parse show status".split(" ");
+const GIT_READERS =
+  "blame cat-file describe diff grep log ls-files ls-tree rev-list rev-parse show status".split(
+    " ",
+  );
 
 const without = (flag: RegExp) => (args: string[]) => !args.some((arg) => flag.test(arg));
 
@@ -30,17 +35,23 @@ const READS_WITH: Readonly<Record<string, (args: string[]) => boolean>> = {
   sort: without(/^(-[^-]*o|--[oc])/),
   tree: without(/^-[^-]*[oR]/),
   uniq: without(/^([^-]|--?$)/),
-  sed: ([flag, script = "", ...files]) => flag === "-n" && /^\d+(,(\d+|\$))?p$/.test(script) && without(/^-/)(files),
-  git: ([verb = "", ...args]) => GIT_READERS.includes(verb) && without(/^(-[^-]*O|--(ou|op|ext|textc|fil))/)(args),
+  sed: ([flag, script = "", ...files]) =>
+    flag === "-n" && /^\d+(,(\d+|\$))?p$/.test(script) && without(/^-/)(files),
+  git: ([verb = "", ...args]) =>
+    GIT_READERS.includes(verb) && without(/^(-[^-]*O|--(ou|op|ext|textc|fil))/)(args),
 };
 
 /** Programs that change only the paths that they are given, with these flags. */
-const PLAIN_FLAGS: Readonly<Record<string, RegExp>> = { rm: /^-[rRfv]+$/, mv: /^-[fnv]+$/, tee: /^-a$/ };
+const PLAIN_FLAGS: Readonly<Record<string, RegExp>> = {
+  rm: /^-[rRfv]+$/,
+  mv: /^-[fnv]+$/,
+  tee: /^-a$/,
+};
 
 /** A substitution can hide a command where the parser does not look, such as in a here-document. */
 const HIDDEN_COMMAND = /[`(]|\$['{[]|<<|\\/;
 
-const LONGEST_PLAIN_SCRIPT = 4096;
+const MAX_PLAIN_SCRIPT_LENGTH = 4096;
 
 export function reachOf({ uses }: ToolCall): Reach {
   return widest(uses.map(reachOfUse));
@@ -57,7 +68,7 @@ function reachOfUse({ name, input, files }: ToolUse): Reach {
 }
 
 export function reachOfScript(script: string): Reach {
-  if (script.length > LONGEST_PLAIN_SCRIPT) return "anything";
+  if (script.length > MAX_PLAIN_SCRIPT_LENGTH) return "anything";
   // Quoted text that expands nothing, such as a search pattern, may hold any character.
   const code = script.replace(/#.*|\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*"/g, (part) => {
     return part.startsWith("'") || (part.startsWith('"') && !/[`$]/.test(part)) ? "x" : part;
@@ -65,17 +76,21 @@ export function reachOfScript(script: string): Reach {
   if (HIDDEN_COMMAND.test(code)) return "anything";
   const commands = parseShell(script);
   const reach = widest(commands.map(reachOfCommand));
-  return reach === "targets" && commands.some(({ words }) => words[0]?.text === "cd") ? "anything" : reach;
+  return reach === "targets" && commands.some(({ words }) => words[0]?.text === "cd")
+    ? "anything"
+    : reach;
 }
 
 function reachOfCommand({ words, outputs }: SimpleCommand): Reach {
   const [program = ":", ...args] = words.map(({ text }) => text);
   const written = outputs.filter(({ text }) => text !== "/dev/null");
   if (!written.every(isCertain)) return "anything";
-  const reads = READERS.includes(program) || (!words.some(mayBecomeFlag) && lookUp(READS_WITH, program)?.(args));
+  const reads = READERS.includes(program) ||
+    (!words.some(mayBecomeFlag) && lookUp(READS_WITH, program)?.(args));
   if (reads) return written.length > 0 ? "targets" : "nothing";
   const flags = lookUp(PLAIN_FLAGS, program);
-  const plain = flags && words.every(isCertain) && args.every((arg) => !arg.startsWith("-") || flags.test(arg));
+  const plain = flags && words.every(isCertain) &&
+    args.every((arg) => !arg.startsWith("-") || flags.test(arg));
   return plain ? "targets" : "anything";
 }
 

@@ -16,7 +16,16 @@ import { append, type Line, type Picture, readLog } from "./log.ts";
 import { storeNamed, storeNamedAgain, withSwept } from "./named.ts";
 import type { Reach } from "./reach.ts";
 import { stepsOf } from "./steps.ts";
-import { ensureStore, isWalkable, keyOf, locateStore, projectOf, readNote, type Store, writeNote } from "./store.ts";
+import {
+  ensureStore,
+  isWalkable,
+  keyOf,
+  locateStore,
+  projectOf,
+  readNote,
+  type Store,
+  writeNote,
+} from "./store.ts";
 
 /** While this note exists, calls do not wait for the project, and the background stores it now and then. */
 export interface Slow {
@@ -43,10 +52,16 @@ const TEND_EVERY_MS = 24 * 3600_000;
 /** How long the harness may take to start us once a call has ended. */
 const HANDOVER_MS = 2000;
 const SUMMARY_LENGTH = 160;
-const LONGEST_TEXT = 2000;
+const MAX_TEXT_LENGTH = 2000;
 
-export async function record(call: Call, host: Host<Settings>, reach: Reach | undefined): Promise<Answer> {
-  return combine(await Promise.all(storesFor(call, host).map((store) => recordIn(store, { call, host, reach }))));
+export async function record(
+  call: Call,
+  host: Host<Settings>,
+  reach: Reach | undefined,
+): Promise<Answer> {
+  return combine(
+    await Promise.all(storesFor(call, host).map((store) => recordIn(store, { call, host, reach }))),
+  );
 }
 
 async function recordIn(
@@ -73,7 +88,11 @@ async function recordIn(
 
   ensureStore(store);
   const text = textOfCall(store, call.tool);
-  const facts = { ...origin, call: call.toolCallId || undefined, digest: fingerprint(text).slice(-6) };
+  const facts = {
+    ...origin,
+    call: call.toolCallId || undefined,
+    digest: fingerprint(text).slice(-6),
+  };
   if (call.event === "permission_request") {
     append(store, { kind: "asked", time, ...facts });
     return {};
@@ -90,11 +109,15 @@ async function recordIn(
     return answer;
   }
   const { duration_ms: ran } = call.fields;
-  const ranAfter = typeof ran === "number" ? Math.floor(time - performance.now() - ran - HANDOVER_MS) : undefined;
+  const ranAfter = typeof ran === "number"
+    ? Math.floor(time - performance.now() - ran - HANDOVER_MS)
+    : undefined;
   const end = { kind: "after", ...facts, ranAfter } as const;
   const [{ picture, answer }, named] = await Promise.all([
     reach === "files" ? { picture: {}, answer: {} } : photograph(store, deadline, tend),
-    reach === "files" ? storeNamed(store, call.tool, reach) : storeNamedAgain(store, { ...end, time, id: "" }),
+    reach === "files"
+      ? storeNamed(store, call.tool, reach)
+      : storeNamedAgain(store, { ...end, time, id: "" }),
   ]);
   append(store, { ...end, time: Date.now(), ...picture, named });
   return answer;
@@ -112,7 +135,10 @@ function storesFor(call: Call, host: Host<Settings>): Store[] {
 }
 
 /** A repository of dotfiles makes the home folder the project of every folder in it. Those get stores of their own. */
-function storeFor({ startDirectory, cwd }: Call, { project, machine, settings }: Host<Settings>): Store {
+function storeFor(
+  { startDirectory, cwd }: Call,
+  { project, machine, settings }: Host<Settings>,
+): Store {
   const store = locateStore(project, machine, settings);
   const folder = startDirectory || cwd;
   const isDotfiles = !isWalkable(store) && stat(`${project}/.git`) && isInside(folder, project);
@@ -131,7 +157,10 @@ async function photograph(
   deadline: Deadline,
   tend: (summary: string) => Promise<void>,
 ): Promise<{ picture: Picture; answer: Answer }> {
-  const partial = (reason: string): Picture => ({ partial: reason, state: readNote<Seen>(store, "seen")?.state });
+  const partial = (reason: string): Picture => ({
+    partial: reason,
+    state: readNote<Seen>(store, "seen")?.state,
+  });
   const defer = (reason: string): Promise<void> => {
     writeNote<Slow>(store, "slow", { reason, retryAt: Date.now() + RETRY_MS });
     return tend("in the background");
@@ -151,7 +180,8 @@ async function photograph(
     if (!isTooMuch(error)) return { picture, answer: { failure: { cause: messageOf(error) } } };
     if (!isWalkable(store)) return { picture, answer: {} };
     await defer(error.message);
-    const message = `snapshot-save: ${error.message}, so for now calls store only the files that they name, ` +
+    const message =
+      `snapshot-save: ${error.message}, so for now calls store only the files that they name, ` +
       `and the rest is left to the background. See \`nxthooks snapshots\`.`;
     return { picture, answer: { message } };
   }
@@ -169,7 +199,10 @@ async function startJob(store: Store, origin: Omit<Job, "project" | "settings">)
 function textOfCall(store: Store, { uses }: ToolCall): string {
   const { name, input } = uses[0]!;
   const files = new Set(uses.flatMap(({ files }) => files.map(({ path }) => keyOf(store, path))));
-  return (name === "Bash" ? textOf(input.command).trim() : [...files].join(" ") || name).slice(0, LONGEST_TEXT);
+  return (name === "Bash" ? textOf(input.command).trim() : [...files].join(" ") || name).slice(
+    0,
+    MAX_TEXT_LENGTH,
+  );
 }
 
 async function describe(

@@ -3,7 +3,16 @@ import { messageOf } from "../../core/json.ts";
 import { attempt, listDirectory, lstat } from "../../system/files.ts";
 import { readBlobs, sizesOf } from "./blobs.ts";
 import { Deadline } from "./deadline.ts";
-import { Disk, type Entries, isOlderThan, isSame, LINK, OVERWRITTEN_FILE_MB, stampOf, type Stored } from "./disk.ts";
+import {
+  Disk,
+  type Entries,
+  isOlderThan,
+  isSame,
+  LINK,
+  OVERWRITTEN_FILE_MB,
+  stampOf,
+  type Stored,
+} from "./disk.ts";
 import { nameOf } from "./git.ts";
 import type { History } from "./history.ts";
 import { append } from "./log.ts";
@@ -25,7 +34,8 @@ export function carryOut(history: History, plan: Plan): Promise<string> {
       kind: "undo",
       time,
       tool: "undo",
-      summary: [target.id.slice(0, 10), ...plan.paths?.map((key) => key || ".") ?? []].join(" ").slice(0, 160),
+      summary: [target.id.slice(0, 10), ...plan.paths?.map((key) => key || ".") ?? []].join(" ")
+        .slice(0, 160),
       ...picture,
       named,
       result: plan.restores.map(({ key, to }) => [key, to]),
@@ -36,7 +46,9 @@ export function carryOut(history: History, plan: Plan): Promise<string> {
       await change(store, plan, { stamps, since: target.time });
     } catch (error) {
       throw new Error(
-        `${messageOf(error)}\nNothing is lost: run it again to finish, or \`nxthooks undo ${id}\` to go back`,
+        `${
+          messageOf(error)
+        }\nNothing is lost: run it again to finish, or \`nxthooks undo ${id}\` to go back`,
       );
     }
     append(store, { kind: "done", time: Date.now(), call: id });
@@ -47,7 +59,11 @@ export function carryOut(history: History, plan: Plan): Promise<string> {
 async function checkContents(store: Store, { restores, source }: Plan): Promise<void> {
   const present = await sizesOf(store, restores.flatMap(({ to }) => to?.blob ?? []), source);
   const lost = restores.find(({ to }) => to && !present.has(to.blob));
-  if (lost) throw new Error(`Cannot restore ${lost.key}: its content is missing from the store. Nothing was changed`);
+  if (lost) {
+    throw new Error(
+      `Cannot restore ${lost.key}: its content is missing from the store. Nothing was changed`,
+    );
+  }
 }
 
 function stampAt(path: string): string | undefined {
@@ -78,12 +94,16 @@ async function change(
 ): Promise<void> {
   /** An agent may still be at work, so each file is looked at once more, at the last moment. */
   function checkUntouched(key: string): void {
-    if (stampAt(pathOf(store, key)) !== stamps.get(key)) throw new Error(`${key} changed while the undo was running`);
+    if (stampAt(pathOf(store, key)) !== stamps.get(key)) {
+      throw new Error(`${key} changed while the undo was running`);
+    }
   }
 
   const deletions = restores.filter(({ to }) => !to);
   const parents = new Set(deletions.flatMap(({ key }) => isOutside(key) ? [] : parentsOf(key)));
-  const newFolders = [...parents].map((key) => pathOf(store, key)).filter((path) => cameSince(path, since));
+  const newFolders = [...parents].map((key) => pathOf(store, key)).filter((path) =>
+    cameSince(path, since)
+  );
   for (const { key } of deletions) {
     checkUntouched(key);
     Deno.removeSync(pathOf(store, key));
@@ -105,7 +125,9 @@ async function change(
   }
 
   // Those that are left empty go too.
-  for (const path of newFolders.reverse()) if (lstat(path)?.isDirectory) attempt(() => Deno.removeSync(path));
+  for (const path of newFolders.reverse()) {
+    if (lstat(path)?.isDirectory) attempt(() => Deno.removeSync(path));
+  }
 }
 
 /** For a folder that holds added files. If it has gained no entry since `time`, it was moved here with them. */
@@ -118,14 +140,22 @@ function makeParents(store: Store, key: string, view: View): string[] {
   if (!isOutside(key)) Deno.mkdirSync(store.project, { recursive: true });
   return parentsOf(key).filter((parent) => {
     const info = lstat(pathOf(store, parent));
-    if (info && !info.isDirectory) throw new Error(`Cannot restore ${key}: ${parent} is not a folder`);
-    if (!info) Deno.mkdirSync(pathOf(store, parent), { mode: (view.folderMode(parent) ?? 0o777) | 0o700 });
+    if (info && !info.isDirectory) {
+      throw new Error(`Cannot restore ${key}: ${parent} is not a folder`);
+    }
+    if (!info) {
+      Deno.mkdirSync(pathOf(store, parent), { mode: (view.folderMode(parent) ?? 0o777) | 0o700 });
+    }
     return !info;
   });
 }
 
 /** By rename, so the file is never half written, and a link in its place is replaced rather than followed. */
-function put(path: string, { mode, content }: Stored & { content: Uint8Array }, lastCheck: () => void): void {
+function put(
+  path: string,
+  { mode, content }: Stored & { content: Uint8Array },
+  lastCheck: () => void,
+): void {
   const staged = path.replace(/[^/]*$/, `.${crypto.randomUUID()}.nxt-tmp`);
   try {
     if (mode === LINK) {
@@ -145,6 +175,8 @@ function put(path: string, { mode, content }: Stored & { content: Uint8Array }, 
 
 /** Fails, rather than delete a file. */
 function removeEmptyTree(path: string): void {
-  for (const { name, isDirectory } of listDirectory(path)) if (isDirectory) removeEmptyTree(`${path}/${name}`);
+  for (const { name, isDirectory } of listDirectory(path)) {
+    if (isDirectory) removeEmptyTree(`${path}/${name}`);
+  }
   Deno.removeSync(path);
 }

@@ -19,8 +19,10 @@ export function stepsOf(lines: readonly Line[]): Step[] {
   const steps: Step[] = [];
   const open = new Map<string, Step[]>();
   let unbounded: Step[] = [];
-  const byId = ({ harness, session, call }: Line): string => JSON.stringify([harness, session, call]);
-  const byText = ({ harness, session, digest }: Line): string => JSON.stringify([harness, session, null, digest]);
+  const byId = ({ harness, session, call }: Line): string =>
+    JSON.stringify([harness, session, call]);
+  const byText = ({ harness, session, digest }: Line): string =>
+    JSON.stringify([harness, session, null, digest]);
 
   for (const line of lines) {
     // The background's picture is taken over some time, beside the calls, so it bounds none.
@@ -32,7 +34,9 @@ export function stepsOf(lines: readonly Line[]): Step[] {
       const step: Step = { start: line, undoneBy: [] };
       steps.push(step);
       unbounded.push(step);
-      for (const key of [byText(line), byId(line.kind === "undo" ? { ...line, call: line.id } : line)]) {
+      for (
+        const key of [byText(line), byId(line.kind === "undo" ? { ...line, call: line.id } : line)]
+      ) {
         open.get(key)?.push(step) ?? open.set(key, [step]);
       }
     } else if (line.kind !== "stop") {

@@ -62,7 +62,9 @@ export function allStores(machine: Machine, settings: Settings): Store[] {
 export function projectOf(folder: string): string | undefined {
   const { format, project } = objectOf(parseJson(readText(`${folder}/store.json`)));
   if (typeof format === "number" && format > FORMAT) {
-    throw new Error(`The snapshots in ${folder} have format ${format}, and this release reads ${FORMAT}: upgrade it`);
+    throw new Error(
+      `The snapshots in ${folder} have format ${format}, and this release reads ${FORMAT}: upgrade it`,
+    );
   }
   return typeof project === "string" ? project : undefined;
 }
@@ -81,7 +83,10 @@ export function ensureStore({ folder, project, machine }: Store): void {
     ignoreCase: ignoresCase(folder),
     longPaths: true,
   };
-  writeAtomic(`${folder}/git/config`, `[core]\n${Object.entries(core).map((pair) => pair.join(" = ")).join("\n")}\n`);
+  writeAtomic(
+    `${folder}/git/config`,
+    `[core]\n${Object.entries(core).map((pair) => pair.join(" = ")).join("\n")}\n`,
+  );
   writeAtomic(`${folder}/store.json`, JSON.stringify({ format: FORMAT, project }));
 }
 
@@ -91,7 +96,8 @@ export function ignoresCase(folder: string): boolean {
 
 /** The home folder, and all that holds it, is never walked. */
 export function isWalkable({ project, machine }: Store): boolean {
-  return dirname(project) !== project && !project.endsWith("/") && !isInside(realPath(machine.home), project);
+  return dirname(project) !== project && !project.endsWith("/") &&
+    !isInside(realPath(machine.home), project);
 }
 
 /** One of the store's working notes. They can all be rebuilt, so a damaged one counts as missing. */
@@ -136,6 +142,8 @@ export function isWithin(key: string, paths?: readonly string[]): boolean {
 /** The folders above a key, outermost first. */
 export function parentsOf(key: string): string[] {
   const parents: string[] = [];
-  for (let at = key.indexOf("/", 1); at > 0; at = key.indexOf("/", at + 1)) parents.push(key.slice(0, at));
+  for (let at = key.indexOf("/", 1); at > 0; at = key.indexOf("/", at + 1)) {
+    parents.push(key.slice(0, at));
+  }
   return parents;
 }

@@ -20,10 +20,10 @@ import {
   type Store,
 } from "./store.ts";
 
-const MOST_IN_A_FOLDER = 200;
-const MOST_IN_ALL = 1000;
+const MAX_IN_A_FOLDER = 200;
+const MAX_IN_ALL = 1000;
 /** More than are stored, so that undo can tell that some were not. */
-const MOST_LOOKED_AT = 2000;
+const MAX_LOOKED_AT = 2000;
 
 interface Size {
   readonly files: number;
@@ -37,37 +37,56 @@ interface Command {
   readonly deadline: Deadline;
 }
 
-export async function sweep(store: Store, { script, targets, picture, deadline }: Command): Promise<Picture> {
+export async function sweep(
+  store: Store,
+  { script, targets, picture, deadline }: Command,
+): Promise<Picture> {
   const named = new Map(picture.named);
-  const doomed = targets.filter(({ action }) => action === "delete").slice(0, MOST_LOOKED_AT)
+  const doomed = targets.filter(({ action }) => action === "delete").slice(0, MAX_LOOKED_AT)
     .map(({ path }) => placeOf(path))
-    .filter((path) => !/^\/(dev|proc|sys)\/|\/\.git\//.test(path) && !named.get(keyOf(store, path)));
+    .filter((path) =>
+      !/^\/(dev|proc|sys)\/|\/\.git\//.test(path) && !named.get(keyOf(store, path))
+    );
   const cleans = parseShell(script).map(programOf).some(cleansIgnored);
   if (doomed.length === 0 && !cleans) return picture;
 
-  const ignored = picture.partial ? undefined : await ignoredPaths(store, deadline).catch(() => undefined);
+  const ignored = picture.partial
+    ? undefined
+    : await ignoredPaths(store, deadline).catch(() => undefined);
   const hidden = doomed.flatMap((path) => {
-    const seen = ignored && isInside(path, store.project) && !ignored.some((each) => isInside(path, each));
+    const seen = ignored && isInside(path, store.project) &&
+      !ignored.some((each) => isInside(path, each));
     if (!seen || basename(path) === ".git") return [path];
-    return isFolder(path) ? [...ignored.filter((each) => isInside(each, path)), `${path}/.git`] : [];
+    return isFolder(path)
+      ? [...ignored.filter((each) => isInside(each, path)), `${path}/.git`]
+      : [];
   }).concat(cleans && ignored || []);
 
   const disk = new Disk(store);
-  const room = { files: MOST_IN_ALL, bytes: store.settings.max_file_mb * MEGABYTE };
-  const { files = [], folders = [] } = Object.groupBy(new Set(hidden), (path) => isFolder(path) ? "folders" : "files");
+  const room = { files: MAX_IN_ALL, bytes: store.settings.max_file_mb * MEGABYTE };
+  const { files = [], folders = [] } = Object.groupBy(
+    new Set(hidden),
+    (path) => isFolder(path) ? "folders" : "files",
+  );
   // A lone file is more likely to be someone's work than a folder, which is mostly built.
-  for (const path of [...files, ...folders].slice(0, MOST_LOOKED_AT)) {
+  for (const path of [...files, ...folders].slice(0, MAX_LOOKED_AT)) {
     const mayWalk = deadline.left > 0 && !isInside(realPath(store.machine.home), path);
-    const found = mayWalk && attempt(() => walk(path, { ...room, files: Math.min(room.files, MOST_IN_A_FOLDER) }));
+    const found = mayWalk &&
+      attempt(() => walk(path, { ...room, files: Math.min(room.files, MAX_IN_A_FOLDER) }));
     if (!found) {
-      named.set(keyOf(store, path), { leftOut: "ignored or outside the project, and too large", swept: true });
+      named.set(keyOf(store, path), {
+        leftOut: "ignored or outside the project, and too large",
+        swept: true,
+      });
       continue;
     }
     room.files -= found.files;
     room.bytes -= found.bytes;
     for (const each of found.paths) {
       const key = keyOf(store, each);
-      const entry = basename(each) === ".git" ? { leftOut: "a repository's history" } : await disk.entry(key);
+      const entry = basename(each) === ".git"
+        ? { leftOut: "a repository's history" }
+        : await disk.entry(key);
       if (entry && !named.get(key)) named.set(key, { ...entry, swept: true });
     }
   }
@@ -86,7 +105,14 @@ function cleansIgnored({ program, args }: ReturnType<typeof programOf>): boolean
 /** Git names an ignored folder without walking it. */
 async function ignoredPaths(store: Store, deadline: Deadline): Promise<string[]> {
   const { id } = readNote<CurrentBase>(store, "base")!;
-  const args = ["ls-files", "-z", "--others", "--ignored", "--directory", ...ignoreFlags(rulesFileOf(store, id))];
+  const args = [
+    "ls-files",
+    "-z",
+    "--others",
+    "--ignored",
+    "--directory",
+    ...ignoreFlags(rulesFileOf(store, id)),
+  ];
   const keys = fieldsOf(await git(store, args, throughIndex(store, indexOf(store, id), deadline)));
   return keys.map((key) => pathOf(store, key.replace(/\/$/, "")));
 }
@@ -106,5 +132,7 @@ function walk(top: string, limit: Size): Size & { paths: string[] } | undefined 
       bytes += info.size;
     }
   }
-  return bytes > limit.bytes || paths.length > limit.files ? undefined : { paths, bytes, files: paths.length };
+  return bytes > limit.bytes || paths.length > limit.files
+    ? undefined
+    : { paths, bytes, files: paths.length };
 }

@@ -35,7 +35,9 @@ export class View {
   /** Undefined where the snapshot has nothing to say: the file was absent, or out of its sight. */
   get(key: string): Entry | undefined {
     const hidden = parentsOf(key).map((parent) => this.own.get(parent)).find(isLeftOut);
-    return this.own.has(key) ? this.own.get(key) : this.base.files.get(key) ?? (hidden?.stamp ? undefined : hidden);
+    return this.own.has(key)
+      ? this.own.get(key)
+      : this.base.files.get(key) ?? (hidden?.stamp ? undefined : hidden);
   }
 
   keys(): Set<string> {
@@ -62,7 +64,9 @@ export async function readTree(
 ): Promise<Files> {
   const files = new Map<string, Entry>();
   for (
-    const row of fieldsOf(await git(store, ["ls-tree", "-r", "-z", tree], { env: source ? { GIT_DIR: source } : {} }))
+    const row of fieldsOf(
+      await git(store, ["ls-tree", "-r", "-z", tree], { env: source ? { GIT_DIR: source } : {} }),
+    )
   ) {
     const tab = row.indexOf("\t");
     const [[octal = "", type, blob = ""], key] = [row.slice(0, tab).split(" "), row.slice(tab + 1)];
@@ -89,14 +93,21 @@ export class Archive {
     if (!this.bases.has(base)) this.bases.set(base, this.loadBase(base));
     const loaded = this.bases.get(base)!;
     if (this.bases.size > BASES_KEPT) this.bases.delete(this.bases.keys().next().value!);
-    return new View(await loaded, new Map([...files, ...named]), !partial, new Map([...folders, ...around]));
+    return new View(
+      await loaded,
+      new Map([...files, ...named]),
+      !partial,
+      new Map([...folders, ...around]),
+    );
   }
 
   async state(id: string): Promise<State> {
     if (!this.states.has(id)) {
       const at = this.stateIds.lastIndexOf(id);
       const batch = [id, ...this.stateIds.slice(Math.max(0, at - STATES_AT_ONCE), at + 2)];
-      for (const [each, state] of await readJsonBlobs<State>(this.store, batch)) this.states.set(each, state);
+      for (const [each, state] of await readJsonBlobs<State>(this.store, batch)) {
+        this.states.set(each, state);
+      }
     }
     return this.states.get(id) ?? this.missing(id);
   }
@@ -118,14 +129,21 @@ export class Archive {
   async knownAbsent(view: View, keys: readonly string[]): Promise<Set<string>> {
     const unheld = keys.filter((key) => !view.get(key));
     const checked = unheld.filter((key) => view.get(key) === null);
-    const inSight = (key: string): boolean => !isOutside(key) && !key.toLowerCase().split("/").includes(".git");
-    const others = view.complete ? unheld.filter((key) => view.get(key) === undefined && inSight(key)) : [];
+    const inSight = (key: string): boolean =>
+      !isOutside(key) && !key.toLowerCase().split("/").includes(".git");
+    const others = view.complete
+      ? unheld.filter((key) => view.get(key) === undefined && inSight(key))
+      : [];
     const ignored = await this.ignored(view, others);
     // Where case is ignored, "new.txt" may be the very file that the snapshot holds as "New.txt".
-    const held = ignoresCase(this.store.folder) ? [...view.keys()].filter((key) => view.get(key)) : [];
+    const held = ignoresCase(this.store.folder)
+      ? [...view.keys()].filter((key) => view.get(key))
+      : [];
     const twins = new Set(held.map((key) => key.toLowerCase()));
     return new Set(
-      [...checked, ...others.filter((key) => !ignored.has(key))].filter((key) => !twins.has(key.toLowerCase())),
+      [...checked, ...others.filter((key) => !ignored.has(key))].filter((key) =>
+        !twins.has(key.toLowerCase())
+      ),
     );
   }
 
@@ -137,7 +155,9 @@ export class Archive {
       const key = folder ? `${folder}/.gitignore` : ".gitignore";
       const entry = view.get(key);
       if (isLeftOut(entry)) return new Set(keys);
-      if (isStored(entry) && entry.mode !== LINK) places.set(entry.blob, [...places.get(entry.blob) ?? [], key]);
+      if (isStored(entry) && entry.mode !== LINK) {
+        places.set(entry.blob, [...places.get(entry.blob) ?? [], key]);
+      }
     }
     const scratch = Deno.makeTempDirSync({ prefix: "nxthooks-rules-" });
     try {
@@ -149,7 +169,14 @@ export class Archive {
         places.delete(id);
       }
       for (const id of places.keys()) this.missing(id);
-      const args = ["-c", `core.excludesFile=${scratch}/rules`, "check-ignore", "--no-index", "-z", "--stdin"];
+      const args = [
+        "-c",
+        `core.excludesFile=${scratch}/rules`,
+        "check-ignore",
+        "--no-index",
+        "-z",
+        "--stdin",
+      ];
       // "./" keeps a leading ":" from being read as pathspec magic.
       const stdin = terminated(keys.map((key) => `./${key}`));
       const output = await git(this.store, args, {

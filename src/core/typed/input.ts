@@ -26,14 +26,17 @@ function camelKey(key: string): string {
 function camelCased(value: unknown, strict: boolean): unknown {
   if (Array.isArray(value)) return value.map((item) => camelCased(item, strict));
   if (!isObject(value)) return value;
-  const entries = Object.entries(value).map(([key, item]) => [camelKey(key), camelCased(item, strict)]);
+  const entries = Object.entries(value).map((
+    [key, item],
+  ) => [camelKey(key), camelCased(item, strict)]);
   const converted = Object.fromEntries(entries);
   if (strict && Object.keys(converted).length < entries.length) throw new KeyCollision();
   return converted;
 }
 
 export function typedInput(envelope: Envelope): JsonObject {
-  const { version: _version, raw: _raw, args: _args, tool: _tool, tool_input, ...fields } = envelope;
+  const { version: _version, raw: _raw, args: _args, tool: _tool, tool_input, ...fields } =
+    envelope;
   const { event, hook_event_name, tool_call_id, tool_output } = envelope;
   return {
     ...lookUp(DEFAULTS, event),
@@ -54,7 +57,9 @@ export function withOwnKeys(value: unknown, original: unknown): unknown {
   return Object.fromEntries(
     Object.entries(value).flatMap(([key, item]) => {
       const own = spellings.get(key) ?? key;
-      return own !== key && Object.hasOwn(value, own) ? [] : [[own, withOwnKeys(item, lookUp(original, own))]];
+      return own !== key && Object.hasOwn(value, own)
+        ? []
+        : [[own, withOwnKeys(item, lookUp(original, own))]];
     }),
   );
 }

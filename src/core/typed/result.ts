@@ -18,9 +18,15 @@ const ALLOWED: Readonly<Record<PortableEvent, Allowed>> = {
   session_start: { decisions: { continue: "nothing", stop: "halt" }, fields: CONTEXT },
   session_end: {},
   prompt_submit: { decisions: { allow: "nothing", deny: "block" }, fields: CONTEXT },
-  before_tool: { decisions: { allow: "approve", deny: "block", ask: "ask" }, fields: [...CONTEXT, "updatedInput"] },
+  before_tool: {
+    decisions: { allow: "approve", deny: "block", ask: "ask" },
+    fields: [...CONTEXT, "updatedInput"],
+  },
   permission_request: { decisions: { allow: "approve", deny: "block", defer: "nothing" } },
-  after_tool: { decisions: { pass: "nothing", block: "block" }, fields: [...CONTEXT, "updatedOutput"] },
+  after_tool: {
+    decisions: { pass: "nothing", block: "block" },
+    fields: [...CONTEXT, "updatedOutput"],
+  },
   after_tool_failure: { fields: CONTEXT },
   before_compact: { decisions: { continue: "nothing", stop: "block" } },
   after_compact: { decisions: { continue: "nothing", stop: "halt" } },
@@ -66,7 +72,9 @@ function faultIn(result: unknown, { decisions, fields = [] }: Allowed): string |
       return `"${key}" must be ${key === "updatedInput" ? "an object" : "a string"}`;
     }
     if (key === "decision" && !lookUp(decisions!, value as string)) {
-      return `"decision" cannot be "${value}" on this event. Use one of: ${Object.keys(decisions!).join(", ")}`;
+      return `"decision" cannot be "${value}" on this event. Use one of: ${
+        Object.keys(decisions!).join(", ")
+      }`;
     }
   }
 }

@@ -20,7 +20,10 @@ interface ToolFields {
   readonly toolInput: ToolInput;
   readonly toolUseId: string;
   /** Every file that the call touches, as far as can be told. */
-  readonly files: readonly { readonly path: string; readonly action: "read" | "write" | "edit" | "delete" }[];
+  readonly files: readonly {
+    readonly path: string;
+    readonly action: "read" | "write" | "edit" | "delete";
+  }[];
 }
 
 interface AgentFields {
@@ -154,11 +157,17 @@ interface ManifestKeys {
 }
 
 /** The default export of `<id>/hook.ts` or `<id>.hook.ts`. */
-export type Hook<Event extends AnyEvent = AnyEvent> = Event extends unknown ? Tuning & ManifestKeys & {
+export type Hook<Event extends AnyEvent = AnyEvent> = Event extends unknown
+  ? Tuning & ManifestKeys & {
     readonly event: Event;
     /** Other values for single harnesses. */
-    readonly platforms?: Readonly<Record<string, Tuning & { readonly additionalContextLimit?: number }>>;
+    readonly platforms?: Readonly<
+      Record<string, Tuning & { readonly additionalContextLimit?: number }>
+    >;
     /** Returns nothing to have no objection. */
-    run(input: HookInput<Event>, context: HookContext): HookResult<Event> | void | Promise<HookResult<Event> | void>;
+    run(
+      input: HookInput<Event>,
+      context: HookContext,
+    ): HookResult<Event> | void | Promise<HookResult<Event> | void>;
   }
   : never;

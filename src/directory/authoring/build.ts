@@ -23,7 +23,11 @@ export function sourcesAt(path: string): string[] {
   const own = ownHook(path);
   const found = own ? [own] : listDirectory(path).flatMap(({ name }) => {
     const inner = `${path}/${name}`;
-    return stat(inner)?.isDirectory ? ownHook(inner) ?? [] : /\.hook\.m?[jt]s$/.test(name) ? inner : [];
+    return stat(inner)?.isDirectory
+      ? ownHook(inner) ?? []
+      : /\.hook\.m?[jt]s$/.test(name)
+      ? inner
+      : [];
   });
   if (found.length === 0) throw new Error(`${path} holds no hook.ts, <id>/hook.ts or <id>.hook.ts`);
   return found;
@@ -42,7 +46,12 @@ export async function buildHook(source: string): Promise<Built> {
     await assertLoads(code, name);
     const packages = packagesOf(inputs);
     const licenses = packages.length > 0 ? licensesText(packages) : undefined;
-    return { name, source, packages, files: { "hook.mjs": code, "THIRD_PARTY_LICENSES.txt": licenses } };
+    return {
+      name,
+      source,
+      packages,
+      files: { "hook.mjs": code, "THIRD_PARTY_LICENSES.txt": licenses },
+    };
   } catch (error) {
     throw new Error(`${source}: ${messageOf(error)}`);
   }

@@ -15,15 +15,23 @@ const LICENSE_FILE = /^(licen[cs]e|copying|notice|unlicense)([._-](?!.*\b([cm]?[
 
 /** The packages that these files belong to, each once, in order of name. */
 export function packagesOf(inputs: readonly string[]): Package[] {
-  const roots = new Set(inputs.flatMap((path) => /^.*\/node_modules\/(@[^/]+\/)?[^/]+(?=\/)/.exec(path)?.[0] ?? []));
+  const roots = new Set(
+    inputs.flatMap((path) => /^.*\/node_modules\/(@[^/]+\/)?[^/]+(?=\/)/.exec(path)?.[0] ?? []),
+  );
   const byId = new Map([...roots].sort().map(readPackage).map((found) => [found.id, found]));
   return [...byId.values()].sort((a, b) => a.id < b.id ? -1 : 1);
 }
 
 function readPackage(root: string): Package {
-  const { name, version, license, licenses } = objectOf(parseJson(readText(`${root}/package.json`)));
-  const named = [license, ...listOf(licenses)].map((one) => textOf(one, objectOf(one).type)).filter(Boolean);
-  const files = listDirectory(root).map(({ name }) => name).filter((name) => LICENSE_FILE.test(name));
+  const { name, version, license, licenses } = objectOf(
+    parseJson(readText(`${root}/package.json`)),
+  );
+  const named = [license, ...listOf(licenses)].map((one) => textOf(one, objectOf(one).type)).filter(
+    Boolean,
+  );
+  const files = listDirectory(root).map(({ name }) => name).filter((name) =>
+    LICENSE_FILE.test(name)
+  );
   return {
     id: `${textOf(name, root.slice(dirname(root).length + 1))}@${textOf(version, "unknown")}`,
     license: named.join(" OR ") || "not stated",

@@ -11,13 +11,23 @@ import types from "../../core/typed/types.ts" with { type: "text" };
 import { lstat } from "../../system/files.ts";
 
 export const STYLES = ["rule", "script", "front-matter", "typed"] as const;
-export const SCRIPTS = { sh: shell, py: python, js: javascript, ts: javascript, ps1: powershell } as const;
+export const SCRIPTS = {
+  sh: shell,
+  py: python,
+  js: javascript,
+  ts: javascript,
+  ps1: powershell,
+} as const;
 
 export type Style = typeof STYLES[number];
 export type Language = keyof typeof SCRIPTS;
 
 /** Where in hooks.d the hook goes, and its text. */
-export function scaffold(name: string, style: Style, language: Language): [file: string, text: string] {
+export function scaffold(
+  name: string,
+  style: Style,
+  language: Language,
+): [file: string, text: string] {
   const [file, template] = ({
     "rule": [`${name}.toml`, rule],
     "script": [`before_tool/${name}.${language}`, SCRIPTS[language]],
@@ -30,7 +40,10 @@ export function scaffold(name: string, style: Style, language: Language): [file:
 /** What an editor needs to find the types with no package installed. A tsconfig.json that is there is the user's. */
 export function editorFiles(folder: string): Record<string, string> {
   return {
-    [`${folder}/nxthooks.d.ts`]: types.replace(/^.*/, "// Written by `nxthooks new --types`, which replaces it."),
+    [`${folder}/nxthooks.d.ts`]: types.replace(
+      /^.*/,
+      "// Written by `nxthooks new --types`, which replaces it.",
+    ),
     ...!lstat(`${folder}/tsconfig.json`) && { [`${folder}/tsconfig.json`]: tsconfig },
   };
 }

@@ -16,8 +16,8 @@ export interface ProjectFile {
   readonly executable: boolean;
 }
 
-const MOST_FILES = 2000;
-const MOST_BYTES = 64 * 1024 * 1024;
+const MAX_FILES = 2000;
+const MAX_BYTES = 64 * 1024 * 1024;
 const SCRIPT_ENDING = /\.((ba|z)?sh|py|[cm]?[jt]s|ps1|rb|pl)$/;
 
 /** `.nxt/hooks.d`, `.nxt/hooks.toml`, the scripts that they name and those scripts' helpers, by path in the project. */
@@ -38,11 +38,13 @@ export async function gatherProjectFiles(
     const info = attempt(() => reader.stat(path));
     if (!info?.isFile && !(info?.isDirectory && withContents)) return;
     size += info.size;
-    if (++entries > MOST_FILES || size > MOST_BYTES) {
-      throw new Error(`they are more than ${MOST_FILES} files or 64 MiB`);
+    if (++entries > MAX_FILES || size > MAX_BYTES) {
+      throw new Error(`they are more than ${MAX_FILES} files or 64 MiB`);
     }
     if (info.isDirectory) {
-      for (const child of reader.names(path)) if (child !== "__pycache__") await add(`${path}/${child}`, true);
+      for (const child of reader.names(path)) {
+        if (child !== "__pycache__") await add(`${path}/${child}`, true);
+      }
       return;
     }
     const bytes = readBytes(path) ?? new Uint8Array();
@@ -54,7 +56,9 @@ export async function gatherProjectFiles(
     const beside = (name: string): string => resolvePath(name, { ...machine, cwd: dirname(path) });
     const runBy = (line: string): string[] =>
       scriptsNamedBy(line, { ...machine, cwd: project }).map((named) => named.path);
-    if (SCRIPT_ENDING.test(path) || text.startsWith("#!")) return helpersMentionedIn(text).map(beside);
+    if (SCRIPT_ENDING.test(path) || text.startsWith("#!")) {
+      return helpersMentionedIn(text).map(beside);
+    }
     return (await hooksIn(path, text)).flatMap(({ source, command = "", command_windows = "" }) => [
       ...source ? [beside(source)] : [],
       ...runBy(command),
@@ -79,7 +83,8 @@ async function hooksIn(path: string, text: string): Promise<HookKeys[]> {
   if (!/\.(md|ya?ml)$/i.test(path)) return [];
   const { parseFrontMatter } = await import("../front_matter.ts");
   return [
-    ...parseFrontMatter(text, { path, name: "any", spelling: "before_tool", style: "front matter" }).parts.values(),
+    ...parseFrontMatter(text, { path, name: "any", spelling: "before_tool", style: "front matter" })
+      .parts.values(),
   ];
 }
 
@@ -88,12 +93,24 @@ function helpersMentionedIn(script: string): string[] {
   const paths = script.split(/[^\w./-]+/).filter((word) =>
     SCRIPT_ENDING.test(word) || /\w\.(json|txt|conf)$/.test(word)
   );
-  const modules = [...script.matchAll(/^(?:from|import) ([\w.]+)/gm)].map(([, name = ""]) => name.replaceAll(".", "/"));
+  const modules = [...script.matchAll(/^(?:from|import) ([\w.]+)/gm)].map(([, name = ""]) =>
+    name.replaceAll(".", "/")
+  );
   // "$HERE/lib.sh" leaves "HERE/lib.sh", and "$(dirname "$0")/lib.sh" leaves "/lib.sh".
-  const names = paths.flatMap((path) => [path, path.replace(/^\w*\//, "")]).filter((path) => !path.startsWith("/"));
+  const names = paths.flatMap((path) => [path, path.replace(/^\w*\//, "")]).filter((path) =>
+    !path.startsWith("/")
+  );
   // JavaScript may leave an ending out, and TypeScript may write ".js" for ".ts".
-  const imports = [...script.matchAll(/(?:from|import|require)[ (]+["'](\.\.?\/[^"'\n]+?)(?:\.js)?["']/g)]
+  const imports = [
+    ...script.matchAll(/(?:from|import|require)[ (]+["'](\.\.?\/[^"'\n]+?)(?:\.js)?["']/g),
+  ]
     .flatMap(([, path]) => [".ts", ".js", "/index.ts", "/index.js"].map((ending) => path + ending));
-  return [...new Set([...names, ...imports, ...modules.flatMap((name) => [`${name}.py`, `${name}/__init__.py`])])]
+  return [
+    ...new Set([
+      ...names,
+      ...imports,
+      ...modules.flatMap((name) => [`${name}.py`, `${name}/__init__.py`]),
+    ]),
+  ]
     .slice(0, 200);
 }

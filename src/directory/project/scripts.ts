@@ -1,7 +1,13 @@
 // The scripts of a project that its hooks name, and how a hook is pointed at their trusted copies.
 import type { Hook } from "../../core/hook.ts";
 import { isInside, type Place, resolvePath } from "../../core/paths.ts";
-import { parseShell, programOf, quoteForPowerShell, quoteForShell, type Word } from "../../core/shell.ts";
+import {
+  parseShell,
+  programOf,
+  quoteForPowerShell,
+  quoteForShell,
+  type Word,
+} from "../../core/shell.ts";
 import type { Machine } from "../../system/machine.ts";
 import type { Trust } from "./trust.ts";
 
@@ -39,7 +45,9 @@ export function runFromCopy(
 ): Hook {
   const copyOf = (path: string): string | undefined => {
     const name = path.slice(project.length + 1);
-    return isInside(path, project) && Object.hasOwn(trust.files, name) ? `${trust.copy}/${name}` : undefined;
+    return isInside(path, project) && Object.hasOwn(trust.files, name)
+      ? `${trust.copy}/${name}`
+      : undefined;
   };
 
   function redirect(line: string | undefined, windows: boolean): string | undefined {
@@ -58,10 +66,16 @@ export function runFromCopy(
   }
 
   const { action } = hook;
-  if (action.kind === "source") return { ...hook, action: { ...action, path: copyOf(action.path) ?? action.path } };
+  if (action.kind === "source") {
+    return { ...hook, action: { ...action, path: copyOf(action.path) ?? action.path } };
+  }
   if (action.kind !== "command") return hook;
   return {
     ...hook,
-    action: { ...action, posix: redirect(action.posix, false), windows: redirect(action.windows, true) },
+    action: {
+      ...action,
+      posix: redirect(action.posix, false),
+      windows: redirect(action.windows, true),
+    },
   };
 }

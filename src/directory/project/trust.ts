@@ -22,7 +22,9 @@ export interface Change {
 
 /** One for a repository and all its work trees. */
 async function trustFolder(project: string, machine: Machine): Promise<string> {
-  return `${machine.folder("state")}/trust/${(await sha256(repositoryOf(project, machine))).slice(0, 32)}`;
+  return `${machine.folder("state")}/trust/${
+    (await sha256(repositoryOf(project, machine))).slice(0, 32)
+  }`;
 }
 
 async function hashesOf(files: ReadonlyMap<string, ProjectFile>): Promise<Record<string, string>> {
@@ -31,10 +33,16 @@ async function hashesOf(files: ReadonlyMap<string, ProjectFile>): Promise<Record
   );
 }
 
-export async function readTrust(project: string, machine: Machine, reader = new Reader()): Promise<Trust | undefined> {
+export async function readTrust(
+  project: string,
+  machine: Machine,
+  reader = new Reader(),
+): Promise<Trust | undefined> {
   const folder = await trustFolder(project, machine);
   const { copy, files } = objectOf(parseJson(attempt(() => reader.text(`${folder}/trust.json`))));
-  return textOf(copy) && isObject(files) ? { copy: `${folder}/${copy}`, files: files as Trust["files"] } : undefined;
+  return textOf(copy) && isObject(files)
+    ? { copy: `${folder}/${copy}`, files: files as Trust["files"] }
+    : undefined;
 }
 
 export async function changesSince(
@@ -57,13 +65,18 @@ export async function grantTrust(
   const previous = (await readTrust(project, machine))?.copy;
   withLock(`${folder}/.lock`, () => {
     for (const [path, { bytes, executable }] of files) {
-      writeAtomic(`${folder}/${copy}/${path}`, bytes, { mode: executable ? 0o700 : 0o600, durable: true });
+      writeAtomic(`${folder}/${copy}/${path}`, bytes, {
+        mode: executable ? 0o700 : 0o600,
+        durable: true,
+      });
     }
     const record = { version: 1, repository: repositoryOf(project, machine), copy, files: hashes };
     writeAtomic(`${folder}/trust.json`, `${JSON.stringify(record, null, 2)}\n`, { durable: true });
     // A hook in flight may still be reading the previous copy.
     for (const { name, isDirectory } of listDirectory(folder)) {
-      if (isDirectory && name !== copy && `${folder}/${name}` !== previous) remove(`${folder}/${name}`);
+      if (isDirectory && name !== copy && `${folder}/${name}` !== previous) {
+        remove(`${folder}/${name}`);
+      }
     }
   });
 }
@@ -82,18 +95,28 @@ export async function projectState(
 ): Promise<{ trust?: Trust; notice?: string; damage?: Problem }> {
   if (!project) return {};
   const trust = await readTrust(project, machine, reader);
-  const lost = Object.keys(trust?.files ?? {}).find((path) => !attempt(() => stat(`${trust!.copy}/${path}`)));
+  const lost = Object.keys(trust?.files ?? {}).find((path) =>
+    !attempt(() => stat(`${trust!.copy}/${path}`))
+  );
   if (lost) {
     const message = "its trusted copy is gone, so it does not run. Run `nxthooks trust`";
     return { trust, damage: { file: `${project}/${lost}`, severity: "error", message } };
   }
   try {
-    if ((await changesSince(trust, await gatherProjectFiles(project, machine, reader))).length === 0) return { trust };
+    if (
+      (await changesSince(trust, await gatherProjectFiles(project, machine, reader))).length === 0
+    ) return { trust };
   } catch (error) {
-    return { trust, notice: `[nxthooks] This project's hooks (.nxt) cannot be read: ${messageOf(error)}.` };
+    return {
+      trust,
+      notice: `[nxthooks] This project's hooks (.nxt) cannot be read: ${messageOf(error)}.`,
+    };
   }
   const state = trust
     ? "have changed since you trusted them. The trusted copy still runs"
     : "are not trusted, so they do not run";
-  return { trust, notice: `[nxthooks] This project's hooks (.nxt) ${state}. Review them with \`nxthooks trust\`.` };
+  return {
+    trust,
+    notice: `[nxthooks] This project's hooks (.nxt) ${state}. Review them with \`nxthooks trust\`.`,
+  };
 }

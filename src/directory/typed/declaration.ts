@@ -25,16 +25,24 @@ const TUNING = z.object({
   additionalContextLimit: z.optional(z.number()),
 });
 
-export function parseDeclaration(keys: JsonObject, file: HookFile, complaints: Complaint[]): Declaration | undefined {
+export function parseDeclaration(
+  keys: JsonObject,
+  file: HookFile,
+  complaints: Complaint[],
+): Declaration | undefined {
   const { event, matcher, timeout, statusMessage, platforms = {}, ...manifestKeys } = keys;
-  for (const key of Object.keys(manifestKeys).filter((key) => key !== "events" && key !== "timeout_ms")) {
+  for (
+    const key of Object.keys(manifestKeys).filter((key) => key !== "events" && key !== "timeout_ms")
+  ) {
     const guess = closest(key, ["event", "timeout", "platforms"]);
     if (guess) complaints.push(error(`unknown key "${key}". Did you mean "${guess}"?`));
   }
   const tuning = validate(TUNING, { matcher, timeout, statusMessage }, { where: "", complaints });
   const perHarness = perHarnessIn(platforms, complaints);
   const scope = scopeOf(event ?? keys.events ?? eventNamed(file.spelling ?? ""));
-  if (!scope.events) complaints.push(error('"event" is missing. Add, for example, event: "PreToolUse"'));
+  if (!scope.events) {
+    complaints.push(error('"event" is missing. Add, for example, event: "PreToolUse"'));
+  }
   if (!tuning || complaints.some(({ severity }) => severity === "error")) return undefined;
   const table = {
     name: file.name,
@@ -55,15 +63,23 @@ function milliseconds(seconds: number): number {
 function scopeOf(event: unknown): JsonObject {
   if (!isObject(event)) return { events: event };
   const [platform, name] = [textOf(event.platform), textOf(event.name)];
-  if (!HARNESS_IDS.includes(platform) || !parseEvent(name)) return { events: `${platform}:${name}` };
-  return { events: name, harnesses: Object.fromEntries(HARNESS_IDS.map((id) => [id, id === platform])) };
+  if (!HARNESS_IDS.includes(platform) || !parseEvent(name)) {
+    return { events: `${platform}:${name}` };
+  }
+  return {
+    events: name,
+    harnesses: Object.fromEntries(HARNESS_IDS.map((id) => [id, id === platform])),
+  };
 }
 
 function perHarnessIn(platforms: unknown, complaints: Complaint[]): Hook["perHarness"] {
-  if (!isObject(platforms)) complaints.push(error('"platforms" must be an object, such as { codex: { timeout: 20 } }'));
+  if (!isObject(platforms)) {
+    complaints.push(error('"platforms" must be an object, such as { codex: { timeout: 20 } }'));
+  }
   const entries = Object.entries(objectOf(platforms)).map(([id, keys]) => {
     if (!HARNESS_IDS.includes(id)) complaints.push(unknownKey(id, HARNESS_IDS, '"platforms": '));
-    const { matcher, timeout } = validate(TUNING, keys, { where: `"platforms.${id}": `, complaints }) ?? {};
+    const { matcher, timeout } =
+      validate(TUNING, keys, { where: `"platforms.${id}": `, complaints }) ?? {};
     return [id, {
       ...matcher !== undefined && { matcher: wholeName(matcher, claudeMatcher) },
       ...timeout !== undefined && { timeoutMs: milliseconds(timeout) },

@@ -20,9 +20,14 @@ const LOADING_LIMIT_MS = 5000;
 export async function examine(module: string, file: HookFile): Promise<JsonObject> {
   const host = new HookHost(module);
   const folder = dirname(file.path);
-  const reply = await host.ask({ cwd: folder, env: { NXTHOOKS_HOOK_DIR: folder } }, LOADING_LIMIT_MS);
+  const reply = await host.ask(
+    { cwd: folder, env: { NXTHOOKS_HOOK_DIR: folder } },
+    LOADING_LIMIT_MS,
+  );
   host.close();
-  if ("timedOut" in reply) throw new Error('it did not load within 5 seconds. Move slow work into "run"');
+  if ("timedOut" in reply) {
+    throw new Error('it did not load within 5 seconds. Move slow work into "run"');
+  }
   if ("cause" in reply) throw new Error(`it does not load: ${reply.detail ?? reply.cause}`);
   const keys = objectOf(reply.value);
   const complaints: Complaint[] = [];
@@ -32,7 +37,10 @@ export async function examine(module: string, file: HookFile): Promise<JsonObjec
   return keys;
 }
 
-export async function readTypedHook(file: HookFile, files: LastGood): Promise<Omit<Declared, "tier" | "origin">[]> {
+export async function readTypedHook(
+  file: HookFile,
+  files: LastGood,
+): Promise<Omit<Declared, "tier" | "origin">[]> {
   const { path } = file;
   const { reader, problems, machine } = files;
   const seen = new Set([path]);
@@ -56,15 +64,22 @@ export async function readTypedHook(file: HookFile, files: LastGood): Promise<Om
   const complaints: Complaint[] = [];
   const declaration = parseDeclaration(good.facts, file, complaints);
   problems.push(...complaints.map((complaint) => ({ ...complaint, file: path })));
-  return declaration ? [{ ...declaration, action: { kind: "typed", path, module: good.module } }] : [];
+  return declaration
+    ? [{ ...declaration, action: { kind: "typed", path, module: good.module } }]
+    : [];
 }
 
 /** The mend may be a new file or package, which no stamp covers yet. */
 function watchForImports(input: string, reader: Reader): void {
   if (input.includes("/node_modules/")) return;
   reader.watch(dirname(input));
-  for (const [, relative] of attempt(() => reader.text(input))?.matchAll(/["'](\.\.?\/[^"'\n]*)["']/g) ?? []) {
+  for (
+    const [, relative]
+      of attempt(() => reader.text(input))?.matchAll(/["'](\.\.?\/[^"'\n]*)["']/g) ?? []
+  ) {
     reader.watch(dirname(`${dirname(input)}/${relative}`));
   }
-  for (let folder = input; folder !== dirname(folder);) reader.watch(`${folder = dirname(folder)}/node_modules`);
+  for (let folder = input; folder !== dirname(folder);) {
+    reader.watch(`${folder = dirname(folder)}/node_modules`);
+  }
 }

@@ -4,7 +4,9 @@ import { commonFields, type Dialect, toolIn } from "./dialect.ts";
 
 /** Plain names, joined by a pipe or a comma, are exact. Anything else is a regular expression with no anchors. */
 export function claudeMatcher(pattern: string): string {
-  return /^[\w\s|,-]+$/.test(pattern) ? pattern.trim().split(/\s*[|,]\s*/).join("|") : `.*(?:${pattern}).*`;
+  return /^[\w\s|,-]+$/.test(pattern)
+    ? pattern.trim().split(/\s*[|,]\s*/).join("|")
+    : `.*(?:${pattern}).*`;
 }
 
 export default {
@@ -12,12 +14,18 @@ export default {
   startsIn: "cwd",
   usesCmd: false,
   matcher: claudeMatcher,
-  defaults: (events) => ({ timeoutMs: events.every((event) => event === "prompt_submit") ? 30_000 : 600_000 }),
+  defaults: (events) => ({
+    timeoutMs: events.every((event) => event === "prompt_submit") ? 30_000 : 600_000,
+  }),
 
   translate(envelope, hook) {
     const { name, input } = toolIn(this, envelope, hook);
     return {
-      payload: { transcript_path: "", ...commonFields(envelope), ...name && { tool_name: name, tool_input: input } },
+      payload: {
+        transcript_path: "",
+        ...commonFields(envelope),
+        ...name && { tool_name: name, tool_input: input },
+      },
       variables: { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: envelope.session_id },
     };
   },
@@ -32,7 +40,10 @@ export default {
       return { ...answer, decision: "block", reason: answer.context.join("\n\n"), context: [] };
     }
     const takesText = event === "session_start" || event === "prompt_submit";
-    const isText = jsonObjectsIn(exit.stdout).length === 0 || (!exit.stdout.trim().startsWith("{") && !answer.decision);
-    return takesText && isText && !answer.context?.length ? { ...answer, context: [exit.stdout.trim()] } : answer;
+    const isText = jsonObjectsIn(exit.stdout).length === 0 ||
+      (!exit.stdout.trim().startsWith("{") && !answer.decision);
+    return takesText && isText && !answer.context?.length
+      ? { ...answer, context: [exit.stdout.trim()] }
+      : answer;
   },
 } satisfies Dialect;

@@ -8,6 +8,10 @@ export default {
   // Either name matches a patch, whatever it does.
   toolNames: { Write: ["Write", "Edit"], Edit: ["Edit", "Write"] },
   defaults: () => ({ timeoutMs: 600_000 }),
-  translate: (envelope, hook) => ({ payload: claudeCode.translate(envelope, hook).payload, variables: {} }),
-  read: (exit, event) => event === "permission_request" ? readExit(exit) : claudeCode.read(exit, event),
+  translate: (envelope, hook) => ({
+    payload: claudeCode.translate(envelope, hook).payload,
+    variables: {},
+  }),
+  read: (exit, event) =>
+    event === "permission_request" ? readExit(exit) : claudeCode.read(exit, event),
 } satisfies Dialect;

@@ -15,14 +15,20 @@ export interface Dialect {
   /** Its `matcher` as a regular expression over the whole name. */
   matcher(pattern: string): string;
   defaults(events: readonly EventName[]): Partial<Pick<Hook, "timeoutMs" | "fail">>;
-  translate(envelope: Envelope, hook: Hook): { payload: JsonObject; variables: Record<string, string> };
+  translate(
+    envelope: Envelope,
+    hook: Hook,
+  ): { payload: JsonObject; variables: Record<string, string> };
   read(exit: Exit, event: EventName, hook: Hook): Answer;
 }
 
 /** The envelope without the keys that only we send. */
 export function commonFields(envelope: Envelope): JsonObject {
-  const ours = /^(version|harness|event|project|tool_call_id|success|tool|args|raw|files|tool_(name|input|output))$/;
-  const kept = Object.entries(envelope).filter(([key, value]) => !ours.test(key) && (key !== "prompt" || value !== ""));
+  const ours =
+    /^(version|harness|event|project|tool_call_id|success|tool|args|raw|files|tool_(name|input|output))$/;
+  const kept = Object.entries(envelope).filter(([key, value]) =>
+    !ours.test(key) && (key !== "prompt" || value !== "")
+  );
   return Object.fromEntries(kept);
 }
 
@@ -39,7 +45,10 @@ export function toolIn(
   const asked = [hook.matcher, ...hook.matchers.map(({ text }) => text)].join("|").split(/\W+/);
   // These harnesses take a file under either key.
   const path = tool_input.file_path === undefined ? {} : { path: tool_input.file_path };
-  return { name: names.find((name) => asked.includes(name)) ?? names[0]!, input: { ...tool_input, ...path } };
+  return {
+    name: names.find((name) => asked.includes(name)) ?? names[0]!,
+    input: { ...tool_input, ...path },
+  };
 }
 
 export function blockedBy({ stdout, stderr }: Exit): Answer {

@@ -9,7 +9,12 @@ export const DIALECT_IDS = ["claude-code", "codex", "neox", "nova"] as const;
 
 export type DialectId = typeof DIALECT_IDS[number];
 
-export const DIALECTS: Readonly<Record<DialectId, Dialect>> = { "claude-code": claudeCode, codex, neox, nova };
+export const DIALECTS: Readonly<Record<DialectId, Dialect>> = {
+  "claude-code": claudeCode,
+  codex,
+  neox,
+  nova,
+};
 
 export function dialectOf(id: string): Dialect | undefined {
   return lookUp(DIALECTS, id);

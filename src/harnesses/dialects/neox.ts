@@ -11,14 +11,25 @@ export const NEOX_SCRIPTS: Readonly<Record<string, EventName>> = {
 };
 
 /** On any other event Neox does not read the answer. */
-const ANSWERED: readonly EventName[] = ["before_tool", "permission_request", "prompt_submit", "before_compact"];
+const ANSWERED: readonly EventName[] = [
+  "before_tool",
+  "permission_request",
+  "prompt_submit",
+  "before_compact",
+];
 
 export default {
-  toolNames: { Bash: ["execute_shell"], Read: ["readfile"], Write: ["write_file"], Edit: ["edit", "edit_file"] },
+  toolNames: {
+    Bash: ["execute_shell"],
+    Read: ["readfile"],
+    Write: ["write_file"],
+    Edit: ["edit", "edit_file"],
+  },
   startsIn: "project",
   usesCmd: true,
   // It ignores case. Its own tools' names need no flag for that, and so stay with the quick engine.
-  matcher: (pattern) => /^[a-z_|]+$/.test(pattern) && !pattern.includes("mcp__") ? pattern : `(?i:${pattern})`,
+  matcher: (pattern) =>
+    /^[a-z_|]+$/.test(pattern) && !pattern.includes("mcp__") ? pattern : `(?i:${pattern})`,
   defaults: () => ({ timeoutMs: 10_000 }),
 
   translate(envelope, hook) {
@@ -52,7 +63,8 @@ export default {
     if (exit.code === 2) return { decision: "block", reason: reason || blockedBy(exit).reason };
     // A drop-in script also blocks with 1, and then keeps its output to itself. A command from its settings does not.
     if (exit.code === 1 && !exit.fault && action.kind === "source") return { decision: "block" };
-    const counts = decision === "block" || (decision === "approve" && event === "permission_request");
+    const counts = decision === "block" ||
+      (decision === "approve" && event === "permission_request");
     return { decision: counts ? decision : undefined, reason, context, failure };
   },
 } satisfies Dialect;

@@ -15,10 +15,15 @@ export default {
   translate(envelope, hook) {
     const { name, input } = toolIn(this, envelope, hook);
     return {
-      payload: { transcript_path: "", ...commonFields(envelope), ...name && { tool_name: name, tool_input: input } },
+      payload: {
+        transcript_path: "",
+        ...commonFields(envelope),
+        ...name && { tool_name: name, tool_input: input },
+      },
       variables: {},
     };
   },
 
-  read: (exit, event) => event === "before_tool" && exit.code !== 0 && !exit.fault ? blockedBy(exit) : readExit(exit),
+  read: (exit, event) =>
+    event === "before_tool" && exit.code !== 0 && !exit.fault ? blockedBy(exit) : readExit(exit),
 } satisfies Dialect;

@@ -5,7 +5,10 @@ import { move } from "../move.ts";
 import { decodePlugin, encodePlugin, shimFiles } from "./common.ts";
 
 const READ = { as: "Read", keys: { file_path: "path" } };
-const EDIT = { as: "Edit", keys: { file_path: "path", old_string: "old_str", new_string: "new_str" } };
+const EDIT = {
+  as: "Edit",
+  keys: { file_path: "path", old_string: "old_str", new_string: "new_str" },
+};
 const WRITE = { as: "Write", keys: { file_path: "path", content: "content" } };
 
 const actionOf = ({ action }: JsonObject): string => textOf(action).trim().toLowerCase();
@@ -26,7 +29,10 @@ const tools: ToolTable = {
   },
   Read: READ,
   Write: WRITE,
-  Edit: (args) => actionOf(args) === "insert" ? { ...EDIT, keys: { ...EDIT.keys, new_string: "insert_text" } } : EDIT,
+  Edit: (args) =>
+    actionOf(args) === "insert"
+      ? { ...EDIT, keys: { ...EDIT.keys, new_string: "insert_text" } }
+      : EDIT,
   Glob: { as: "Glob", keys: { pattern: "pattern", path: "directory" } },
   Grep: ({ path_or_dir }) =>
     path_or_dir
@@ -41,7 +47,8 @@ const tools: ToolTable = {
       delete: [deletion(path)],
       rename: move(path, new_path),
     };
-    return lookUp<Renaming | Draft[]>(readings, actionOf({ action: command })) ?? { as: "Memories" };
+    return lookUp<Renaming | Draft[]>(readings, actionOf({ action: command })) ??
+      { as: "Memories" };
   },
   Agent: { as: "Agent", keys: { subagent_type: "agent_name", prompt: "task" } },
 };
@@ -53,7 +60,11 @@ export default {
   timeoutSeconds: 600,
   tools,
   events: {
-    session_start: { native: "UserPromptSubmit", can: ["message"], note: "comes with the first prompt" },
+    session_start: {
+      native: "UserPromptSubmit",
+      can: ["message"],
+      note: "comes with the first prompt",
+    },
     session_end: { native: "exit", can: [], note: "comes when the process ends" },
     prompt_submit: { native: "UserPromptSubmit", can: ["message"] },
     before_tool: { native: "PreToolUse", can: ["block", "approve", "rewrite", "message"] },
@@ -82,8 +93,10 @@ export default {
     const call = decodePlugin(payload, facts, { event, machine, tools: {} });
     // Agentix has applied its `cwd` option by now. A path that is still relative starts where the process is.
     const place = { ...machine, cwd: textOf(payload.process_cwd, call.cwd, machine.home) };
-    const refused = event === "after_tool_failure" && textOf(error).startsWith("[error] Permission denied for tool");
-    const subagentTurn = (event === "prompt_submit" || event === "stop") && payload.agent_id !== undefined;
+    const refused = event === "after_tool_failure" &&
+      textOf(error).startsWith("[error] Permission denied for tool");
+    const subagentTurn = (event === "prompt_submit" || event === "stop") &&
+      payload.agent_id !== undefined;
     return {
       ...call,
       tool: call.tool && toolCall(call.tool.native, call.tool.args, { tools, place }),
@@ -99,7 +112,15 @@ export default {
       programs: [],
       files: ["AGENTIX.md", "settings.json"].map((name) => `${machine.home}/.agentix/${name}`),
     },
-    wiring: { kind: "folder", path: "python/nxthooks_agentix", contents: shimFiles("agentix", machine) },
-    shellPayload: (command, cwd) => ({ cwd, tool_name: "Bash", tool_input: { action: "bash", command } }),
+    wiring: {
+      kind: "folder",
+      path: "python/nxthooks_agentix",
+      contents: shimFiles("agentix", machine),
+    },
+    shellPayload: (command, cwd) => ({
+      cwd,
+      tool_name: "Bash",
+      tool_input: { action: "bash", command },
+    }),
   }),
 } satisfies Harness;

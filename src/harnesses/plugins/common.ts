@@ -21,13 +21,21 @@ export function decodePlugin(
   const usual = {
     tool_name: textOf(payload.tool_name, payload.tool),
     tool_input: payload.args ?? payload.tool_input,
-    tool_use_id: textOf(payload.tool_call_id, payload.tool_use_id, payload.toolCallId, payload.callID),
+    tool_use_id: textOf(
+      payload.tool_call_id,
+      payload.tool_use_id,
+      payload.toolCallId,
+      payload.callID,
+    ),
     ...{ session_id, cwd, transcript_path, agent_id, agent_type, prompt },
     ...(context.event === "session_start" && { source }),
     ...(context.event === "session_end" && { reason: payload.reason }),
   };
   const given = Object.entries(facts).filter(([, value]) => value !== undefined);
-  return decodeCommon({ ...defined(usual), ...Object.fromEntries(given) }, { ...context, raw: payload });
+  return decodeCommon({ ...defined(usual), ...Object.fromEntries(given) }, {
+    ...context,
+    raw: payload,
+  });
 }
 
 /** Text, or the text among content blocks. */
@@ -37,7 +45,9 @@ export function textIn(content: unknown): string {
 }
 
 /** The `Answer` of shims/plugins/client.ts. */
-export function encodePlugin({ decision, reason, args, output, context, message, halt }: Verdict): Reply {
+export function encodePlugin(
+  { decision, reason, args, output, context, message, halt }: Verdict,
+): Reply {
   return jsonReply({
     ...defined({ args, context, message }),
     ...(decision && { [decision]: decision === "approve" || reason }),
@@ -52,5 +62,7 @@ export function shimFiles(plugin: Plugin, { home }: Machine): OwnedFiles["conten
 
 /** For a variable with which the harness loads no plugin. */
 export function offByVariable(name: string, { env }: Machine): string[] {
-  return /^(1|true|yes|on)$/i.test(env(name)?.trim() ?? "") ? [`switched off by ${name} in this environment`] : [];
+  return /^(1|true|yes|on)$/i.test(env(name)?.trim() ?? "")
+    ? [`switched off by ${name} in this environment`]
+    : [];
 }

@@ -10,16 +10,27 @@ import type { Harness } from "../harness.ts";
 import { decodePlugin, encodePlugin, offByVariable, shimFiles, textIn } from "./common.ts";
 
 const tools: ToolTable = {
-  terminal: { as: "Bash", keys: { command: "command", run_in_background: "background" }, directory: "workdir" },
+  terminal: {
+    as: "Bash",
+    keys: { command: "command", run_in_background: "background" },
+    directory: "workdir",
+  },
   // Text for a command that is already running.
   process: ({ action }) =>
-    action === "write" || action === "submit" ? { as: "Bash", keys: { command: "data" } } : { as: "process" },
+    action === "write" || action === "submit"
+      ? { as: "Bash", keys: { command: "data" } }
+      : { as: "process" },
   read_file: { as: "Read", keys: { file_path: "path", offset: "offset", limit: "limit" } },
   write_file: { as: "Write", keys: { file_path: "path", content: "content" } },
   patch: ({ mode, patch }) =>
     mode === "patch" ? splitPatch(patch) : {
       as: "Edit",
-      keys: { file_path: "path", old_string: "old_string", new_string: "new_string", replace_all: "replace_all" },
+      keys: {
+        file_path: "path",
+        old_string: "old_string",
+        new_string: "new_string",
+        replace_all: "replace_all",
+      },
     },
   search_files: ({ target }) => ({
     as: target === "files" || target === "find" ? "Glob" : "Grep",
@@ -33,7 +44,10 @@ const tools: ToolTable = {
 /** What `skill_manage` does to the files of the skill in `folder`. */
 function skillChange(args: JsonObject, folder: string): Draft[] {
   const { action, old_string, new_string, content, file_content } = args;
-  const [manual, file_path] = [`${folder}/SKILL.md`, `${folder}/${textOf(args.file_path, "SKILL.md")}`];
+  const [manual, file_path] = [
+    `${folder}/SKILL.md`,
+    `${folder}/${textOf(args.file_path, "SKILL.md")}`,
+  ];
   switch (action) {
     case "create":
     case "edit":
@@ -60,14 +74,18 @@ function rootOf(machine: Machine): string {
   const root = machine.pathFrom("HERMES_HOME") ??
     (machine.os === "windows" ? `${local}/hermes` : `${machine.home}/.hermes`);
   const profile = attempt(() => readText(`${root}/active_profile`))?.trim() ?? "";
-  return /^[a-z0-9][\w-]*$/.test(profile) && profile !== "default" ? `${root}/profiles/${profile}` : root;
+  return /^[a-z0-9][\w-]*$/.test(profile) && profile !== "default"
+    ? `${root}/profiles/${profile}`
+    : root;
 }
 
 /** A result is most often a JSON object in a string. `key` is where it keeps its text, if it has one such place. */
 function readResult(result: unknown): { fields?: JsonObject; key?: string; text: string } {
   const fields = typeof result === "string" ? parseJson(result) : undefined;
   if (!isObject(fields)) return { text: outputText(result) };
-  const keys = ["output", "content", "result", "error"].filter((name) => typeof fields[name] === "string");
+  const keys = ["output", "content", "result", "error"].filter((name) =>
+    typeof fields[name] === "string"
+  );
   const key = keys.find((name) => fields[name] !== "") ?? keys[0];
   return { fields, key, text: textOf(key ? fields[key] : result) };
 }
@@ -96,7 +114,11 @@ export default {
   timeoutSeconds: 600,
   tools,
   events: {
-    session_start: { native: "pre_llm_call", can: ["context", "message"], note: "comes with the first prompt" },
+    session_start: {
+      native: "pre_llm_call",
+      can: ["context", "message"],
+      note: "comes with the first prompt",
+    },
     session_end: { native: "on_session_finalize", can: [] },
     prompt_submit: { native: "pre_llm_call", can: ["context", "message"] },
     before_tool: { native: "pre_tool_call", can: ["block", "ask", "rewrite", "message"] },
@@ -117,14 +139,17 @@ export default {
 
   decode(payload, wired, machine) {
     const result = payload.result === undefined ? undefined : readResult(payload.result);
-    const failed = wired === "after_tool" && Boolean(result?.fields?.error || result?.fields?.exit_code);
+    const failed = wired === "after_tool" &&
+      Boolean(result?.fields?.error || result?.fields?.exit_code);
     const event = failed ? "after_tool_failure" : wired;
     const facts = {
       prompt: event === "prompt_submit" ? textIn(payload.user_message) : undefined,
       tool_response: result?.fields ?? payload.result,
       error: failed ? result?.text : undefined,
-      last_assistant_message: payload.final_response ?? payload.assistant_response ?? payload.child_summary,
-      ...(event === "permission_request" && { tool_name: "terminal", tool_input: { command: payload.command } }),
+      last_assistant_message: payload.final_response ?? payload.assistant_response ??
+        payload.child_summary,
+      ...(event === "permission_request" &&
+        { tool_name: "terminal", tool_input: { command: payload.command } }),
     };
     return {
       ...decodePlugin(payload, facts, { event, machine, tools: toolsFor(payload) }),
@@ -136,15 +161,25 @@ export default {
   },
 
   encode(verdict, { raw }) {
-    const changesResult = raw.result !== undefined && (verdict.output !== undefined || verdict.context !== "");
-    return encodePlugin(changesResult ? { ...verdict, context: "", output: newResult(verdict, raw.result) } : verdict);
+    const changesResult = raw.result !== undefined &&
+      (verdict.output !== undefined || verdict.context !== "");
+    return encodePlugin(
+      changesResult ? { ...verdict, context: "", output: newResult(verdict, raw.result) } : verdict,
+    );
   },
 
   setup(machine) {
     const root = rootOf(machine);
     return {
-      presence: { programs: ["hermes"], files: ["config.yaml", ".env", "state.db"].map((name) => `${root}/${name}`) },
-      wiring: { kind: "folder", path: `${root}/plugins/nxthooks`, contents: shimFiles("hermes", machine) },
+      presence: {
+        programs: ["hermes"],
+        files: ["config.yaml", ".env", "state.db"].map((name) => `${root}/${name}`),
+      },
+      wiring: {
+        kind: "folder",
+        path: `${root}/plugins/nxthooks`,
+        contents: shimFiles("hermes", machine),
+      },
       warnings: offByVariable("HERMES_SAFE_MODE", machine),
       consent: "hermes-plugin",
       shellPayload: (command, cwd) => ({ cwd, tool_name: "terminal", args: { command } }),

@@ -9,7 +9,12 @@ const TOOLS: ToolTable = {
   write: { as: "Write", keys: { file_path: "filePath", content: "content" } },
   edit: {
     as: "Edit",
-    keys: { file_path: "filePath", old_string: "oldString", new_string: "newString", replace_all: "replaceAll" },
+    keys: {
+      file_path: "filePath",
+      old_string: "oldString",
+      new_string: "newString",
+      replace_all: "replaceAll",
+    },
   },
   apply_patch: ({ patchText }) => splitPatch(patchText),
   glob: { as: "Glob" },
@@ -32,8 +37,14 @@ function toolsFor({ tool, mcp_servers }: JsonObject): ToolTable {
 
 function notification({ type, permission, questions }: JsonObject): JsonObject {
   return type === "permission"
-    ? { notification_type: "permission_prompt", message: `OpenCode needs your permission: ${textOf(permission)}` }
-    : { notification_type: "elicitation_dialog", message: textOf(objectOf(listOf(questions)[0]).question) };
+    ? {
+      notification_type: "permission_prompt",
+      message: `OpenCode needs your permission: ${textOf(permission)}`,
+    }
+    : {
+      notification_type: "elicitation_dialog",
+      message: textOf(objectOf(listOf(questions)[0]).question),
+    };
 }
 
 export default {
@@ -43,7 +54,11 @@ export default {
   timeoutSeconds: 600,
   tools: TOOLS,
   events: {
-    session_start: { native: "chat.message", can: ["context", "message"], note: "comes with the first prompt" },
+    session_start: {
+      native: "chat.message",
+      can: ["context", "message"],
+      note: "comes with the first prompt",
+    },
     session_end: { native: "dispose", can: [] },
     prompt_submit: { native: "chat.message", can: ["block", "context", "message"] },
     before_tool: { native: "tool.execute.before", can: ["block", "rewrite", "halt", "message"] },
@@ -62,15 +77,22 @@ export default {
     after_compact: { native: "session.compacted", can: [] },
     subagent_start: { native: "chat.message", can: ["context"] },
     subagent_stop: { native: "tool.execute.after", can: ["block"] },
-    stop: { native: "session.idle", can: ["block", "message"], note: "a headless run does not print the further turn" },
+    stop: {
+      native: "session.idle",
+      can: ["block", "message"],
+      note: "a headless run does not print the further turn",
+    },
     notification: { native: "permission.asked", can: [] },
   },
 
   decode(payload, wired, machine) {
     const result = objectOf(payload.result);
     const { exit } = objectOf(result.metadata);
-    const failed = wired === "after_tool" && payload.tool === "bash" && exit !== undefined && exit !== 0;
-    const output = payload.result === undefined ? undefined : textIn(result.content ?? result.output);
+    const failed = wired === "after_tool" && payload.tool === "bash" && exit !== undefined &&
+      exit !== 0;
+    const output = payload.result === undefined
+      ? undefined
+      : textIn(result.content ?? result.output);
     const facts = {
       tool_response: payload.result,
       error: failed ? output : payload.error,

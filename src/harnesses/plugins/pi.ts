@@ -34,7 +34,10 @@ function readCall(native: string, args: unknown, place: Place): ToolCall {
   }
   const single = native === "edit" && listOf(plain.edits).length === 1;
   const { oldText, newText } = objectOf(listOf(plain.edits)[0]);
-  const call = toolCall(native, single ? { path: plain.path, oldText, newText } : plain, { tools, place });
+  const call = toolCall(native, single ? { path: plain.path, oldText, newText } : plain, {
+    tools,
+    place,
+  });
   const { withInput } = call;
   const nested = ({ path, ...edit }: JsonObject): JsonObject => ({ path, edits: [edit] });
   return {
@@ -54,7 +57,13 @@ function factsOf(payload: JsonObject, event: EventName): JsonObject {
   switch (event) {
     case "session_start":
       return {
-        source: reason === "compact" ? reason : reason === "new" ? "clear" : payload.resumed ? "resume" : "startup",
+        source: reason === "compact"
+          ? reason
+          : reason === "new"
+          ? "clear"
+          : payload.resumed
+          ? "resume"
+          : "startup",
       };
     case "session_end":
       return { reason: reason === "new" ? "clear" : reason === "resume" ? reason : "other" };
@@ -80,7 +89,10 @@ function factsOf(payload: JsonObject, event: EventName): JsonObject {
 }
 
 /** `/reload` ends and starts the same session, and nobody waits for a headless one. */
-function isFalseAlarm({ reason, outcome = "completed", has_ui, ...payload }: JsonObject, event: EventName): boolean {
+function isFalseAlarm(
+  { reason, outcome = "completed", has_ui, ...payload }: JsonObject,
+  event: EventName,
+): boolean {
   if (event === "stop") return outcome !== "completed" || payload.continue === true;
   return event === "notification" ? has_ui === false : reason === "reload";
 }
@@ -95,7 +107,10 @@ export default {
     session_start: { native: "session_start", can: ["context", "message"] },
     session_end: { native: "session_shutdown", can: [] },
     prompt_submit: { native: "input", can: ["block", "context", "message"] },
-    before_tool: { native: "tool_call", can: ["block", "ask", "rewrite", "context", "halt", "message"] },
+    before_tool: {
+      native: "tool_call",
+      can: ["block", "ask", "rewrite", "context", "halt", "message"],
+    },
     permission_request: { gap: "pi never asks for permission" },
     after_tool: { native: "tool_result", can: ["replace", "context", "halt", "message"] },
     after_tool_failure: { native: "tool_result", can: ["replace", "context", "message"] },
@@ -108,11 +123,16 @@ export default {
   },
 
   decode(payload, event, machine) {
-    const facts = { tool_name: payload.toolName, tool_input: payload.input, ...factsOf(payload, event) };
+    const facts = {
+      tool_name: payload.toolName,
+      tool_input: payload.input,
+      ...factsOf(payload, event),
+    };
     const call = decodePlugin(payload, facts, { event, machine, tools: {} });
     return {
       ...call,
-      tool: call.tool && readCall(call.tool.native, call.tool.args, { ...machine, cwd: call.cwd || machine.home }),
+      tool: call.tool &&
+        readCall(call.tool.native, call.tool.args, { ...machine, cwd: call.cwd || machine.home }),
       output: call.output === undefined ? undefined : textIn(payload.content),
       cannot: payload.has_ui === false ? ["ask"] : [],
       ignore: isFalseAlarm(payload, event) || undefined,
@@ -129,7 +149,11 @@ export default {
         ambiguousWithout: root,
         files: ["settings.json", "auth.json", "models.json"].map((name) => `${root}/${name}`),
       },
-      wiring: { kind: "folder", path: `${root}/extensions/nxthooks`, contents: shimFiles("pi", machine) },
+      wiring: {
+        kind: "folder",
+        path: `${root}/extensions/nxthooks`,
+        contents: shimFiles("pi", machine),
+      },
       // The first is what `pi config` writes.
       offSwitches: ["", "./", `${root}/`].map((start) => ({
         file: `${root}/settings.json`,

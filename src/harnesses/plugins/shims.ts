@@ -12,7 +12,9 @@ export type Plugin = "opencode" | "pi" | "hermes" | "agentix";
 
 export function pluginFiles(plugin: Plugin, program: string, home: string): Record<string, string> {
   // Relative to the home, so that two machines can share the file. A JSON string is a Python one too.
-  const path = JSON.stringify(isInside(program, home) ? `~/${program.slice(home.length).replace(/^\//, "")}` : program);
+  const path = JSON.stringify(
+    isInside(program, home) ? `~/${program.slice(home.length).replace(/^\//, "")}` : program,
+  );
   const started = (client: string): string => client.replace('"@PROGRAM@"', () => path);
   switch (plugin) {
     case "opencode": {
@@ -23,7 +25,11 @@ export function pluginFiles(plugin: Plugin, program: string, home: string): Reco
     case "pi":
       return { "index.ts": pi, "client.ts": started(scriptClient) };
     case "hermes":
-      return { "__init__.py": hermes, "client.py": started(pythonClient), "plugin.yaml": hermesManifest };
+      return {
+        "__init__.py": hermes,
+        "client.py": started(pythonClient),
+        "plugin.yaml": hermesManifest,
+      };
     case "agentix":
       return { "__init__.py": agentix, "client.py": started(pythonClient) };
   }

@@ -20,5 +20,7 @@ export async function hashOf(
     additionalContextLimit: TAKES_CONTEXT.test(event) && limit !== 2500 ? limit : undefined,
   };
   const matcher = event === "Stop" || event === "UserPromptSubmit" ? undefined : group.matcher;
-  return `sha256:${await sha256(canonicalJson({ event_name: snakeCase(event), matcher, hooks: [hook] }))}`;
+  return `sha256:${await sha256(
+    canonicalJson({ event_name: snakeCase(event), matcher, hooks: [hook] }),
+  )}`;
 }

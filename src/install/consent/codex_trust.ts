@@ -6,7 +6,7 @@ import { realPath } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
 import { isOurCommand } from "../marker.ts";
 import { backslashes } from "../quoting.ts";
-import { editAsGuest, leaveAsGuest, type Visit } from "../settings/guest.ts";
+import { editSharedFile, restoreSharedFile, type SharedFileText } from "../settings/guest.ts";
 import { readExact, type Settings } from "../settings/mod.ts";
 import { withoutOurs } from "../wiring/entries.ts";
 import { hashOf, snakeCase } from "./codex_hash.ts";
@@ -22,7 +22,8 @@ interface Hook {
 
 /** The hooks file as Codex spells it: CODEX_HOME is resolved, and ~/.codex is not. */
 function spelling(file: string, machine: Machine): string {
-  const usual = dirname(file) === `${machine.home}/.codex` && dirname(file) !== machine.pathFrom("CODEX_HOME");
+  const usual = dirname(file) === `${machine.home}/.codex` &&
+    dirname(file) !== machine.pathFrom("CODEX_HOME");
   const path = usual ? file : `${realPath(dirname(file))}/${basename(file)}`;
   return machine.os === "windows" ? backslashes(path) : path;
 }
@@ -52,12 +53,19 @@ function follow(before: readonly Hook[], after: readonly Hook[]): Map<Hook, Hook
   }));
 }
 
-export const codexTrust: Consent = async ({ installation, path, rewiring: { settings }, intent }) => {
+export const codexTrust: Consent = async (
+  { installation, path, rewiring: { settings }, intent },
+) => {
   if (!settings) return { edits: [], obstacles: [] };
   const { machine } = installation;
   const file = `${dirname(path)}/config.toml`;
-  const [before, after] = [await hooksIn(settings.before, machine), await hooksIn(settings.after, machine)];
-  if (intent === "withdraw" && !before.some(({ ours }) => ours)) return { edits: [], obstacles: [] };
+  const [before, after] = [
+    await hooksIn(settings.before, machine),
+    await hooksIn(settings.after, machine),
+  ];
+  if (intent === "withdraw" && !before.some(({ ours }) => ours)) {
+    return { edits: [], obstacles: [] };
+  }
   const ours = after.filter((hook) => hook.ours);
 
   function retrust(text: string, from: Hook[], to: Hook[], approved: Hook[] = []): string {
@@ -70,35 +78,50 @@ export const codexTrust: Consent = async ({ installation, path, rewiring: { sett
     const changing = [...carried, ...approved].filter(({ key, hash }) =>
       moves.get(key) !== key || tables[key]?.trusted_hash !== hash
     );
-    return changeTrust(file, text, { moves, hashes: new Map(changing.map(({ key, hash }) => [key, hash])) });
+    return changeTrust(file, text, {
+      moves,
+      hashes: new Map(changing.map(({ key, hash }) => [key, hash])),
+    });
   }
 
   const old = readExact(file) ?? "";
   const text = retrust(old, before, after, intent === "approve" ? ours : []);
   if (intent === "withdraw") {
     const leaving = { text: old, bare: text, vacant: text.trim() === "" };
-    return { edits: await leaveAsGuest(file, leaving, installation), obstacles: [] };
+    return { edits: await restoreSharedFile(file, leaving, installation), obstacles: [] };
   }
   const obstacles = obstaclesTo(ours, trustTables(file, text));
   if (text === old) return { edits: [], obstacles };
   const theirs = await hooksIn(withoutOurs(settings.after), machine);
-  const visit = (text: string, hooks: Hook[]): Visit => ({ text, bare: retrust(text, hooks, theirs) });
+  const visit = (text: string, hooks: Hook[]): SharedFileText => ({
+    text,
+    bare: retrust(text, hooks, theirs),
+  });
   const visits = { before: visit(old, before), after: visit(text, after) };
-  return { edits: await editAsGuest(file, visits, installation), obstacles };
+  return { edits: await editSharedFile(file, visits, installation), obstacles };
 };
 
 function obstaclesTo(ours: readonly Hook[], tables: ReturnType<typeof trustTables>): Obstacle[] {
   const name = (hooks: Hook[]): string =>
-    hooks.length === ours.length ? "our hooks" : `our ${hooks.map(({ event }) => event).join(", ")} hooks`;
+    hooks.length === ours.length
+      ? "our hooks"
+      : `our ${hooks.map(({ event }) => event).join(", ")} hooks`;
   const untrusted = ours.filter(({ key, hash }) => tables[key]?.trusted_hash !== hash);
   const disabled = ours.filter(({ key }) => tables[key]?.enabled === false);
   const obstacles: Obstacle[] = [];
   if (untrusted.length > 0) {
     const fix = "run `nxthooks install --approve`, or trust them with /hooks in Codex";
-    obstacles.push({ message: `${name(untrusted)} are not trusted, so Codex skips them`, fix, approvable: true });
+    obstacles.push({
+      message: `${name(untrusted)} are not trusted, so Codex skips them`,
+      fix,
+      approvable: true,
+    });
   }
   if (disabled.length > 0) {
-    obstacles.push({ message: `${name(disabled)} are switched off`, fix: "switch them on with /hooks in Codex" });
+    obstacles.push({
+      message: `${name(disabled)} are switched off`,
+      fix: "switch them on with /hooks in Codex",
+    });
   }
   return obstacles;
 }

@@ -1,7 +1,12 @@
 // Hermes loads a plugin only when config.yaml lists it under `plugins.enabled`.
 import { listOf } from "../../core/json.ts";
 import { basename, dirname } from "../../core/paths.ts";
-import { editAsGuest, leaveAsGuest, type Visit, wasEdited } from "../settings/guest.ts";
+import {
+  editSharedFile,
+  restoreSharedFile,
+  type SharedFileText,
+  wasEdited,
+} from "../settings/guest.ts";
 import { Settings } from "../settings/mod.ts";
 import type { Consent } from "./mod.ts";
 
@@ -10,16 +15,20 @@ const ENABLED = ["plugins", "enabled"];
 export const hermesPlugin: Consent = async ({ installation, path, intent }) => {
   const [name, file] = [basename(path), `${dirname(dirname(path))}/config.yaml`];
   // What the user enabled by themselves stays.
-  if (intent === "withdraw" && !await wasEdited(file, installation)) return { edits: [], obstacles: [] };
+  if (intent === "withdraw" && !await wasEdited(file, installation)) {
+    return { edits: [], obstacles: [] };
+  }
   const config = await Settings.read(file, "yaml");
   const position = (settings: Settings): number => listOf(settings.get(ENABLED)).indexOf(name);
-  const visit = (settings: Settings): Visit => ({
+  const visit = (settings: Settings): SharedFileText => ({
     text: settings.text,
-    bare: position(settings) < 0 ? settings.text : settings.remove([...ENABLED, position(settings)]).text,
+    bare: position(settings) < 0
+      ? settings.text
+      : settings.remove([...ENABLED, position(settings)]).text,
   });
   if (intent === "withdraw") {
     const leaving = { ...visit(config), vacant: visit(config).bare.trim() === "" };
-    return { edits: await leaveAsGuest(file, leaving, installation), obstacles: [] };
+    return { edits: await restoreSharedFile(file, leaving, installation), obstacles: [] };
   }
   if (listOf(config.get(["plugins", "disabled"])).includes(name)) {
     const message = `switched off by plugins.disabled in ${file}`;
@@ -28,8 +37,11 @@ export const hermesPlugin: Consent = async ({ installation, path, intent }) => {
   if (position(config) >= 0) return { edits: [], obstacles: [] };
   if (intent === "keep") {
     const fix = `run \`nxthooks install --approve\`, or \`hermes plugins enable ${name}\``;
-    return { edits: [], obstacles: [{ message: "the plugin is not enabled, so no hook runs", fix, approvable: true }] };
+    return {
+      edits: [],
+      obstacles: [{ message: "the plugin is not enabled, so no hook runs", fix, approvable: true }],
+    };
   }
   const visits = { before: visit(config), after: visit(config.append(ENABLED, name)) };
-  return { edits: await editAsGuest(file, visits, installation), obstacles: [] };
+  return { edits: await editSharedFile(file, visits, installation), obstacles: [] };
 };

@@ -7,7 +7,7 @@ import type { Rewiring } from "../wiring/outlet.ts";
 import { codexTrust } from "./codex_trust.ts";
 import { hermesPlugin } from "./hermes_plugin.ts";
 
-export interface Occasion {
+export interface ConsentRequest {
   readonly installation: Installation;
   /** The outlet's path, and what is about to happen there. */
   readonly path: string;
@@ -17,7 +17,9 @@ export interface Occasion {
 }
 
 /** Gives the edits to make, and what will still keep the harness from running us after them. */
-export type Consent = (occasion: Occasion) => Promise<{ edits: Edit[]; obstacles: Obstacle[] }>;
+export type Consent = (
+  occasion: ConsentRequest,
+) => Promise<{ edits: Edit[]; obstacles: Obstacle[] }>;
 export type Obstacle = Pick<Finding, "message" | "fix" | "approvable">;
 
 export const CONSENTS: Readonly<Record<NonNullable<Setup["consent"]>, Consent>> = {

@@ -17,7 +17,9 @@ export function trustTables(file: string, text: string): Record<string, JsonObje
 
 function keyOf(section: string): string | undefined {
   const [header = ""] = section.trimStart().split(/\r?\n/);
-  return header.includes("state") ? Object.keys(attempt(() => trustTables("", header)) ?? {})[0] : undefined;
+  return header.includes("state")
+    ? Object.keys(attempt(() => trustTables("", header)) ?? {})[0]
+    : undefined;
 }
 
 export function changeTrust(file: string, text: string, { moves, hashes }: TrustChanges): string {
@@ -25,35 +27,52 @@ export function changeTrust(file: string, text: string, { moves, hashes }: Trust
   const header = (key: string): string => `[hooks.state.${JSON.stringify(key)}]`;
   const unwritten = new Map(hashes);
   // A section is a table's header and lines, with the one blank line before it.
-  const sections = text.split(/(?<=\n)(?=\r?\n[ \t]*\[)|(?<=[^\r\n]\r?\n)(?=[ \t]*\[)/).map((section) => {
-    const old = keyOf(section);
-    if (old === undefined) return section;
-    const key = moves.has(old) ? moves.get(old) : old;
-    // Comments at the end are about what follows.
-    if (key === undefined) return /(?<=\n)(?:[ \t]*(?:#.*)?\r?\n)*(?:[ \t]*#.*)?$/.exec(section)?.[0] ?? "";
-    const moved = key === old ? section : section.replace(/\[.*["'][ \t]*\]|\[.*\]/, () => header(key));
-    if (!unwritten.delete(key)) return moved;
-    const line = `trusted_hash = "${hashes.get(key)}"`;
-    const recorded = /trusted_hash[ \t]*=[ \t]*(["']).*?\1/;
-    return recorded.test(moved) ? moved.replace(recorded, line) : moved.replace(/\].*/, `$&${eol}${line}`);
-  });
+  const sections = text.split(/(?<=\n)(?=\r?\n[ \t]*\[)|(?<=[^\r\n]\r?\n)(?=[ \t]*\[)/).map(
+    (section) => {
+      const old = keyOf(section);
+      if (old === undefined) return section;
+      const key = moves.has(old) ? moves.get(old) : old;
+      // Comments at the end are about what follows.
+      if (key === undefined) {
+        return /(?<=\n)(?:[ \t]*(?:#.*)?\r?\n)*(?:[ \t]*#.*)?$/.exec(section)?.[0] ?? "";
+      }
+      const moved = key === old
+        ? section
+        : section.replace(/\[.*["'][ \t]*\]|\[.*\]/, () => header(key));
+      if (!unwritten.delete(key)) return moved;
+      const line = `trusted_hash = "${hashes.get(key)}"`;
+      const recorded = /trusted_hash[ \t]*=[ \t]*(["']).*?\1/;
+      return recorded.test(moved)
+        ? moved.replace(recorded, line)
+        : moved.replace(/\].*/, `$&${eol}${line}`);
+    },
+  );
   let changed = sections.join("");
   for (const [key, hash] of unwritten) {
     changed += `${changed ? /\n$/.test(changed) ? eol : eol + eol : ""}${
       header(key)
     }${eol}trusted_hash = "${hash}"${eol}`;
   }
-  if (attempt(() => meaning(readToml(file, changed))) === expected(readToml(file, text), { moves, hashes })) {
+  if (
+    attempt(() => meaning(readToml(file, changed))) ===
+      expected(readToml(file, text), { moves, hashes })
+  ) {
     return changed;
   }
-  throw new Error(`${file}: [hooks.state] is written in a way that cannot be edited safely; use /hooks in Codex`);
+  throw new Error(
+    `${file}: [hooks.state] is written in a way that cannot be edited safely; use /hooks in Codex`,
+  );
 }
 
 function meaning(config: JsonObject, tables = valueAt(config, ["hooks", "state"])): string {
-  const sorted = (table: unknown) => Object.entries(objectOf(table)).sort(([a], [b]) => a < b ? -1 : 1);
+  const sorted = (table: unknown) =>
+    Object.entries(objectOf(table)).sort(([a], [b]) => a < b ? -1 : 1);
   const parts = [{ ...config, hooks: undefined }, { ...objectOf(config.hooks), state: undefined }];
   const state = sorted(tables).map(([key, table]) => [key, sorted(table)]);
-  return JSON.stringify([parts, state], (_, value) => typeof value === "bigint" ? `${value}` : value);
+  return JSON.stringify(
+    [parts, state],
+    (_, value) => typeof value === "bigint" ? `${value}` : value,
+  );
 }
 
 function expected(config: JsonObject, { moves, hashes }: TrustChanges): string {
@@ -62,6 +81,8 @@ function expected(config: JsonObject, { moves, hashes }: TrustChanges): string {
     const key = moves.has(old) ? moves.get(old) : old;
     if (key !== undefined) tables[key] = table;
   }
-  for (const [key, trusted_hash] of hashes) tables[key] = { ...objectOf(tables[key]), trusted_hash };
+  for (const [key, trusted_hash] of hashes) {
+    tables[key] = { ...objectOf(tables[key]), trusted_hash };
+  }
   return meaning(config, tables);
 }

@@ -13,7 +13,9 @@ export async function runInOrder(steps: readonly Step[]): Promise<void> {
     try {
       await run();
     } catch (error) {
-      throw new Error(`Cannot ${action} ${path}: ${messageOf(error)}. Mend that, then run this command again.`);
+      throw new Error(
+        `Cannot ${action} ${path}: ${messageOf(error)}. Mend that, then run this command again.`,
+      );
     }
   }
 }
@@ -30,7 +32,9 @@ export function rename(from: string, to: string): Step[] {
 export function retrust(project: string, machine: Machine, { revokes = false } = {}): Step {
   async function run(): Promise<void> {
     const files = await gatherProjectFiles(project, machine, new Reader());
-    await (revokes && files.size === 0 ? revokeTrust(project, machine) : grantTrust(project, machine, files));
+    await (revokes && files.size === 0
+      ? revokeTrust(project, machine)
+      : grantTrust(project, machine, files));
   }
   return { action: "copy", path: `${project}/.nxt`, run };
 }

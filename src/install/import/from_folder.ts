@@ -12,8 +12,12 @@ import type { Found, Source } from "./found.ts";
 
 export function findInFolder(source: Source, machine: Machine): Found[] {
   const names = listDirectory(source.path).map(({ name }) => name);
-  const found = source.harness === "neox" ? neoxScripts(names, source, machine) : novaFiles(names, source, machine);
-  return found.map((one) => lstat(one.aside!) ? { ...one, stays: `${one.aside} is in the way` } : one);
+  const found = source.harness === "neox"
+    ? neoxScripts(names, source, machine)
+    : novaFiles(names, source, machine);
+  return found.map((one) =>
+    lstat(one.aside!) ? { ...one, stays: `${one.aside} is in the way` } : one
+  );
 }
 
 function asideOf(name: string, { path }: Source): string {
@@ -43,8 +47,12 @@ function novaFiles(names: readonly string[], source: Source, machine: Machine): 
     const event = top.replace(/\.\w+$/, "");
     if (!parseEvent(event) || isPortable(event)) return [];
     const folder = `${source.path}/${top}`;
-    const inside = stat(folder)?.isDirectory ? listDirectory(folder).map(({ name }) => `${top}/${name}`) : [top];
-    return inside.filter((name) => stat(`${source.path}/${name}`)?.isFile && !basename(name).startsWith("."))
+    const inside = stat(folder)?.isDirectory
+      ? listDirectory(folder).map(({ name }) => `${top}/${name}`)
+      : [top];
+    return inside.filter((name) =>
+      stat(`${source.path}/${name}`)?.isFile && !basename(name).startsWith(".")
+    )
       .flatMap((name) => novaFile(name, event, { source, machine }) ?? []);
   });
 }
@@ -59,16 +67,29 @@ function novaFile(
   if (/\.(md|ya?ml)$/.test(name)) {
     const text = readText(file) ?? "";
     if (findMarkedCommand(text)) return undefined;
-    const { parts, complaints } = parseFrontMatter(text, { path: file, name, spelling: event, style: "front matter" });
+    const { parts, complaints } = parseFrontMatter(text, {
+      path: file,
+      name,
+      spelling: event,
+      style: "front matter",
+    });
     const { name: _name, ...keys } = parts.get("") ?? {};
     const stays = complaints.find(({ severity }) => severity === "error")?.message;
     return { ...found, stays, keys, runs: parts.get("")?.command ?? name };
   }
-  if (!/\.(sh|py|[cm]?js|ps1)$/.test(name) && !readStart(file, 8).startsWith("#!")) return undefined;
+  if (!/\.(sh|py|[cm]?js|ps1)$/.test(name) && !readStart(file, 8).startsWith("#!")) {
+    return undefined;
+  }
   // A script in an event's folder would be parted from the helpers beside it.
-  const siblings = name.includes("/") ? listDirectory(`${source.path}/${event}`).map((entry) => entry.name) : [];
+  const siblings = name.includes("/")
+    ? listDirectory(`${source.path}/${event}`).map((entry) => entry.name)
+    : [];
   const text = readStart(file, 1024 * 1024);
   const used = siblings.find((other) => other !== basename(name) && text.includes(other));
   const stays = used && `it uses ${used}, which lies beside it`;
-  return { ...found, stays, keys: { events: [parseEvent(event)], ...sourceKey(aside, source, machine) } };
+  return {
+    ...found,
+    stays,
+    keys: { events: [parseEvent(event)], ...sourceKey(aside, source, machine) },
+  };
 }

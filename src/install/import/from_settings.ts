@@ -13,7 +13,15 @@ const EVERYWHERE = ["type", "command", "timeout", "statusMessage", "name", "desc
 /** The keys of a handler that are carried over, or that the harness itself ignores. */
 const UNDERSTOOD: Readonly<Record<string, readonly string[]>> = {
   "claude-code": [...EVERYWHERE, "async", "onFailure", "args", "shell"],
-  "codex": [...EVERYWHERE, "async", "onFailure", "args", "if", "commandWindows", "additionalContextLimit"],
+  "codex": [
+    ...EVERYWHERE,
+    "async",
+    "onFailure",
+    "args",
+    "if",
+    "commandWindows",
+    "additionalContextLimit",
+  ],
   "neox": EVERYWHERE,
 };
 
@@ -28,8 +36,14 @@ export async function findInSettings(source: Source, trust?: CodexTrust): Promis
       : whyNot(placed, portable, source) ?? await trust?.whySkipped(placed);
     return {
       ...{ source, event, stays, file: source.path, handler: { event, group, handler } },
-      runs: [textOf(handler.command, handler.url, handler.prompt), ...listOf(handler.args)].join(" "),
-      keys: keysOf(source.harness === "claude-code" ? joined(placed, theirs) : placed, portable, source),
+      runs: [textOf(handler.command, handler.url, handler.prompt), ...listOf(handler.args)].join(
+        " ",
+      ),
+      keys: keysOf(
+        source.harness === "claude-code" ? joined(placed, theirs) : placed,
+        portable,
+        source,
+      ),
     };
   }));
 }
@@ -42,26 +56,47 @@ function joined(one: Handler, all: readonly Handler[]): Handler {
   const matchers = [...new Set(same.map(({ group }) => textOf(group.matcher)))];
   if (matchers.length < 2) return one;
   const always = matchers.includes("") || matchers.includes("*");
-  return { ...one, group: { matcher: always ? "" : `^(?:${matchers.map(claudeMatcher).join("|")})$` } };
+  return {
+    ...one,
+    group: { matcher: always ? "" : `^(?:${matchers.map(claudeMatcher).join("|")})$` },
+  };
 }
 
-function whyNot({ event, group, handler }: Handler, portable: unknown, { harness }: Source): string | undefined {
-  if (handler.type !== "command") return `only commands can be moved, and its type is ${JSON.stringify(handler.type)}`;
-  if (!portable || portable === event) return `${event} is not one of the events that every harness has`;
+function whyNot(
+  { event, group, handler }: Handler,
+  portable: unknown,
+  { harness }: Source,
+): string | undefined {
+  if (handler.type !== "command") {
+    return `only commands can be moved, and its type is ${JSON.stringify(handler.type)}`;
+  }
+  if (!portable || portable === event) {
+    return `${event} is not one of the events that every harness has`;
+  }
   const stranger = Object.keys(handler).find((key) => !UNDERSTOOD[harness]!.includes(key)) ??
     Object.keys(group).find((key) => !["matcher", "description", "name"].includes(key));
   if (stranger) return `"${stranger}" cannot be carried over`;
   if (harness === "neox" && group.matcher === "*") return 'its matcher "*" matches nothing in Neox';
-  if (handler.timeout !== undefined && !(typeof handler.timeout === "number" && handler.timeout > 0)) {
+  if (
+    handler.timeout !== undefined && !(typeof handler.timeout === "number" && handler.timeout > 0)
+  ) {
     return "its timeout is not a positive number";
   }
-  if (handler.onFailure === "block" && !/^(before_tool|permission_request|prompt_submit)$/.test(`${portable}`)) {
+  if (
+    handler.onFailure === "block" &&
+    !/^(before_tool|permission_request|prompt_submit)$/.test(`${portable}`)
+  ) {
     return '"onFailure" cannot be carried over on this event';
   }
 }
 
-function keysOf({ group, handler }: Handler, event: EventName | undefined, { harness }: Source): JsonObject {
-  const approves = event === "permission_request" || (event === "before_tool" && harness === "claude-code");
+function keysOf(
+  { group, handler }: Handler,
+  event: EventName | undefined,
+  { harness }: Source,
+): JsonObject {
+  const approves = event === "permission_request" ||
+    (event === "before_tool" && harness === "claude-code");
   return {
     events: [event],
     matcher: group.matcher === "" ? undefined : group.matcher,
@@ -73,7 +108,10 @@ function keysOf({ group, handler }: Handler, event: EventName | undefined, { har
   };
 }
 
-function commandsOf({ command, commandWindows, args, shell }: JsonObject, harness: string): JsonObject {
+function commandsOf(
+  { command, commandWindows, args, shell }: JsonObject,
+  harness: string,
+): JsonObject {
   if (typeof command !== "string") return { command };
   const windows = Deno.build.os === "windows";
   if (harness === "codex") {
@@ -81,12 +119,16 @@ function commandsOf({ command, commandWindows, args, shell }: JsonObject, harnes
     if (windows) return { command_windows: commandWindows ?? command };
     return { command, command_windows: commandWindows };
   }
-  if (Array.isArray(args)) return { command: [command, ...args].map((word) => execWord(String(word))).join(" ") };
+  if (Array.isArray(args)) {
+    return { command: [command, ...args].map((word) => execWord(String(word))).join(" ") };
+  }
   return shell === "powershell" ? { command_windows: command } : { command };
 }
 
 /** A word of Claude Code's exec form, in which that one variable is filled in. */
 function execWord(word: string): string {
-  return word.split("${CLAUDE_PROJECT_DIR}").map((part) => part && quoteForShell(part)).join('"$CLAUDE_PROJECT_DIR"') ||
+  return word.split("${CLAUDE_PROJECT_DIR}").map((part) => part && quoteForShell(part)).join(
+    '"$CLAUDE_PROJECT_DIR"',
+  ) ||
     "''";
 }

@@ -26,7 +26,8 @@ export function manifestsFor(
   return new Map(
     found.filter(({ stays }) => !stays).map((one) => {
       const identity = canonicalJson([one.source.harness, one.source.project, one.keys]);
-      const manifest = made.get(identity) ?? manifestFor(one, { harnesses: optOuts(one, found), taken, machine });
+      const manifest = made.get(identity) ??
+        manifestFor(one, { harnesses: optOuts(one, found), taken, machine });
       made.set(identity, manifest);
       taken.add(manifest.name);
       return [one, manifest];
@@ -42,13 +43,19 @@ function optOuts(one: Found, found: readonly Found[]): JsonObject | undefined {
   const twins = found.filter(({ event, runs }) => event === one.event && runs === one.runs);
   const { harness } = one.source;
   const leads = twins.find(({ stays }) => !stays)?.source.harness === harness;
-  const others = (leads ? twins.map(({ source }) => source.harness) : HARNESS_IDS).filter((id) => id !== harness);
+  const others = (leads ? twins.map(({ source }) => source.harness) : HARNESS_IDS).filter((id) =>
+    id !== harness
+  );
   return others.length > 0 ? Object.fromEntries(others.map((id) => [id, false])) : undefined;
 }
 
 function manifestFor(
   one: Found,
-  { harnesses, taken, machine }: { harnesses?: JsonObject; taken: ReadonlySet<string>; machine: Machine },
+  { harnesses, taken, machine }: {
+    harnesses?: JsonObject;
+    taken: ReadonlySet<string>;
+    machine: Machine;
+  },
 ): Manifest {
   const { harness, project } = one.source;
   const folder = project ? `${project}/${PROJECT_HOOKS}` : userFolder(machine);
@@ -57,8 +64,16 @@ function manifestFor(
     const name = count === 1 ? stem : `${stem}-${count}`;
     const path = `${folder}/${name}.toml`;
     // It was enforced where it came from, whatever the default policy is here.
-    const hook = { name, dialect: harness, policy: "enforce", ...one.keys, ...harnesses && { harnesses } };
-    const text = `# Moved here by \`nxthooks import\`, which --undo reverses.\n${stringify({ hook: [hook] }).trim()}\n`;
+    const hook = {
+      name,
+      dialect: harness,
+      policy: "enforce",
+      ...one.keys,
+      ...harnesses && { harnesses },
+    };
+    const text = `# Moved here by \`nxthooks import\`, which --undo reverses.\n${
+      stringify({ hook: [hook] }).trim()
+    }\n`;
     // An import that was cut short, or a tool that has wired its hook again, must not make a second copy.
     if (lstat(path) ? readText(path) === text : !taken.has(name)) return { name, path, text };
   }
@@ -68,5 +83,8 @@ function manifestFor(
 function wordFor({ aside, file, runs, event }: Found): string {
   const script = /([\w-]+)\.(?:sh|py|[cm]?[jt]s|ps1|rb)\b/.exec(runs)?.[1];
   const word = aside ? basename(file).replace(/\.\w+$/, "") : textOf(script, event);
-  return word.replace(/(?<=[a-z])[A-Z]/g, "-$&").toLowerCase().replace(/[^a-z0-9]+/g, "-").slice(0, 40);
+  return word.replace(/(?<=[a-z])[A-Z]/g, "-$&").toLowerCase().replace(/[^a-z0-9]+/g, "-").slice(
+    0,
+    40,
+  );
 }

@@ -37,9 +37,13 @@ export async function planImport(installation: Installation, scope: Scope): Prom
   const record: Import = {
     renames,
     settings: changes,
-    manifests: await Promise.all(manifests.map(async ({ path, text }) => ({ path, hash: await sha256(text) }))),
+    manifests: await Promise.all(
+      manifests.map(async ({ path, text }) => ({ path, hash: await sha256(text) })),
+    ),
     folders: [...new Set(made.flatMap((path) => missingFolders(dirname(path))))],
-    project: project ? { path: project, wasTrusted: await readTrust(project, machine) !== undefined } : undefined,
+    project: project
+      ? { path: project, wasTrusted: await readTrust(project, machine) !== undefined }
+      : undefined,
   };
   const steps = [
     toStep(recording([...readImports(machine), record], machine)),
@@ -62,7 +66,9 @@ async function takeOut(
   const edits: Edit[] = [];
   // The user's and the project's hooks are trusted in one config.toml.
   let config: Edit | undefined;
-  for (const [file, found] of Map.groupBy(moving.filter(({ handler }) => handler), ({ file }) => file)) {
+  for (
+    const [file, found] of Map.groupBy(moving.filter(({ handler }) => handler), ({ file }) => file)
+  ) {
     const handlers = found.map(({ handler }) => handler!);
     const before = await Settings.read(file, "json");
     const after = withoutHandlers(before, handlers);
@@ -71,7 +77,11 @@ async function takeOut(
     if (found[0]!.source.harness === "codex") {
       const codex = new CodexTrust(await codexConfig(installation), file, { text: config?.text });
       const text = await codex.follow(before, after);
-      trust = { config: codex.config, spelling: codex.spelling, reversal: await reversalOf(codex.text, text) };
+      trust = {
+        config: codex.config,
+        spelling: codex.spelling,
+        reversal: await reversalOf(codex.text, text),
+      };
       config = { path: codex.config, text, seen: config?.seen ?? codex.text };
     }
     changes.push({ file, handlers, trust, reversal: await reversalOf(before.text, after.text) });

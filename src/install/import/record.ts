@@ -18,7 +18,11 @@ export interface SettingsChange {
   readonly handlers: readonly Handler[];
   readonly reversal: Reversal;
   /** Codex's config.toml, and how it spells `file`. */
-  readonly trust?: { readonly config: string; readonly spelling: string; readonly reversal: Reversal };
+  readonly trust?: {
+    readonly config: string;
+    readonly spelling: string;
+    readonly reversal: Reversal;
+  };
 }
 
 export interface Import {
@@ -45,7 +49,10 @@ export function readImports(machine: Machine): Import[] {
 }
 
 export function recording(imports: readonly Import[], machine: Machine): Edit {
-  return { path: recordFile(machine), text: imports.length > 0 ? JSON.stringify({ version: 1, imports }) : undefined };
+  return {
+    path: recordFile(machine),
+    text: imports.length > 0 ? JSON.stringify({ version: 1, imports }) : undefined,
+  };
 }
 
 export async function reversalOf(before: string, after: string): Promise<Reversal> {
@@ -65,7 +72,13 @@ function pieces(text: string): string[] {
   return text.split(/([\r\n,{}[\]])/).filter(Boolean);
 }
 
-export async function reversed(text: string, { hash, patch }: Reversal): Promise<string | undefined> {
+export async function reversed(
+  text: string,
+  { hash, patch }: Reversal,
+): Promise<string | undefined> {
   if (await sha256(text) !== hash) return undefined;
-  return patch.reduceRight((next, [at, count, old]) => next.slice(0, at) + old + next.slice(at + count), text);
+  return patch.reduceRight(
+    (next, [at, count, old]) => next.slice(0, at) + old + next.slice(at + count),
+    text,
+  );
 }

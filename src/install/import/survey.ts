@@ -17,7 +17,7 @@ import { isGap } from "../finding.ts";
 import type { Installation } from "../installation.ts";
 import { currentRuntime } from "../runtime.ts";
 import { readToml } from "../settings/mod.ts";
-import { type Site, siteOf } from "../wiring/mod.ts";
+import { type HarnessInstall, siteOf } from "../wiring/mod.ts";
 import { CodexTrust } from "./codex.ts";
 import type { Found, Source } from "./found.ts";
 import { findInFolder } from "./from_folder.ts";
@@ -44,7 +44,11 @@ export async function survey(installation: Installation, scope: Scope): Promise<
     const site = siteOf((await loadHarness(id))!, installation);
     const own: Found[] = [];
     for (const source of sourcesOf(id, site, { ...scope, home: installation.machine.home })) {
-      own.push(...await findIn(source, installation).catch((error) => [unreadable(source, messageOf(error))]));
+      own.push(
+        ...await findIn(source, installation).catch((
+          error,
+        ) => [unreadable(source, messageOf(error))]),
+      );
     }
     if (own.length > 0) {
       const obstacle = await whyUnguarded(site, installation);
@@ -61,11 +65,23 @@ export async function survey(installation: Installation, scope: Scope): Promise<
   return found;
 }
 
-function sourcesOf(harness: DialectId, { setup }: Site, { project, home }: Scope & { home: string }): Source[] {
-  const at = (path: string): Source => ({ harness, path, kind: path.endsWith(".json") ? "settings" : "folder" });
+function sourcesOf(
+  harness: DialectId,
+  { setup }: HarnessInstall,
+  { project, home }: Scope & { home: string },
+): Source[] {
+  const at = (path: string): Source => ({
+    harness,
+    path,
+    kind: path.endsWith(".json") ? "settings" : "folder",
+  });
   const movable = harness === "claude-code" || harness === "codex";
-  const users = movable ? [(setup.wiring as Stanzas).file] : PLACES[harness].map((place) => `${home}/${place}`);
-  const projects = project === realPath(home) ? [] : PLACES[harness].map((place) => `${project}/${place}`);
+  const users = movable
+    ? [(setup.wiring as Stanzas).file]
+    : PLACES[harness].map((place) => `${home}/${place}`);
+  const projects = project === realPath(home)
+    ? []
+    : PLACES[harness].map((place) => `${project}/${place}`);
   return [
     ...users.map(at),
     ...projects.filter((path) => !users.some((own) => realPath(own) === realPath(path)))
@@ -74,14 +90,18 @@ function sourcesOf(harness: DialectId, { setup }: Site, { project, home }: Scope
 }
 
 export async function codexConfig({ machine }: Installation): Promise<string> {
-  return `${dirname(((await loadHarness("codex"))!.setup(machine).wiring as Stanzas).file)}/config.toml`;
+  return `${
+    dirname(((await loadHarness("codex"))!.setup(machine).wiring as Stanzas).file)
+  }/config.toml`;
 }
 
 async function findIn(source: Source, installation: Installation): Promise<Found[]> {
   const info = stat(source.path);
   if (!info) return [];
   if (source.kind === "folder") return findInFolder(source, installation.machine);
-  const trust = source.harness === "codex" ? new CodexTrust(await codexConfig(installation), source.path) : undefined;
+  const trust = source.harness === "codex"
+    ? new CodexTrust(await codexConfig(installation), source.path)
+    : undefined;
   const found = await findInSettings(source, trust);
   // The mode is the user's way to say "leave this alone".
   return ((info.mode ?? 0o200) & 0o200) === 0
@@ -94,7 +114,9 @@ function unreadable(source: Source, stays: string, event = ""): Found {
 }
 
 function inCodexConfig(path: string): Found[] {
-  const events = Object.keys(objectOf(attempt(() => readToml(path).hooks))).filter((key) => key !== "state");
+  const events = Object.keys(objectOf(attempt(() => readToml(path).hooks))).filter((key) =>
+    key !== "state"
+  );
   const source = { harness: "codex", path, kind: "settings" } as const;
   return events.map((event) =>
     unreadable(source, "only hooks.json is read. Move it there, and trust it in Codex", event)
@@ -106,35 +128,57 @@ function whyUnfit({ keys, runs, source }: Found, harness: Harness): string | und
   const complaints: Complaint[] = [];
   const entry = parseEntry({ ...keys, name: "it", dialect: source.harness }, complaints);
   if (!entry) return complaints[0]?.message.replace('hook "it": ', "");
-  const unheard = [entry.events ?? []].flat().find((event) => !supportFor(harness, event as "stop"));
+  const unheard = [entry.events ?? []].flat().find((event) =>
+    !supportFor(harness, event as "stop")
+  );
   return unheard && `${harness.title} does not call nxthooks on ${unheard}`;
 }
 
-function whyOutOfScope({ source: { project } }: Found, { directory: { config } }: Installation): string | undefined {
-  const narrower = project ? !isInScope(project, config) : config.include.length + config.exclude.length > 0;
+function whyOutOfScope(
+  { source: { project } }: Found,
+  { directory: { config } }: Installation,
+): string | undefined {
+  const narrower = project
+    ? !isInScope(project, config)
+    : config.include.length + config.exclude.length > 0;
   return narrower ? "your [scope] would switch it off in places where it runs now" : undefined;
 }
 
 function whyTied({ source, event, runs, file }: Found, all: readonly Found[]): string | undefined {
   if (source.harness !== "claude-code") return undefined;
-  if (file.endsWith(".local.json")) return "it is yours alone, and a project's .nxt is shared with the team";
-  const twin = all.find((other) => other.file !== file && other.event === event && other.runs === runs);
-  return twin && `it is also in ${twin.file}. Claude Code runs the two as one, and moved it would run twice`;
+  if (file.endsWith(".local.json")) {
+    return "it is yours alone, and a project's .nxt is shared with the team";
+  }
+  const twin = all.find((other) =>
+    other.file !== file && other.event === event && other.runs === runs
+  );
+  return twin &&
+    `it is also in ${twin.file}. Claude Code runs the two as one, and moved it would run twice`;
 }
 
 /** Moving a hook to where it does not run would turn a guard off. */
-async function whyUnguarded(site: Site, installation: Installation): Promise<string | undefined> {
+async function whyUnguarded(
+  site: HarnessInstall,
+  installation: Installation,
+): Promise<string | undefined> {
   const governed = installation.directory.hooks.filter(({ tier }) => tier !== "library");
-  if (governed.every((hook) => whyOff(hook, Date.now()))) return "every hook in nxthooks is switched off";
+  if (governed.every((hook) => whyOff(hook, Date.now()))) {
+    return "every hook in nxthooks is switched off";
+  }
   const report = await checkHarness(site, installation);
   // Its hooks run nowhere now.
   if (!report) return undefined;
   const gap = report.findings.find(isGap);
   if (gap) return `nxthooks does not run in ${site.harness.title} (${gap.message}): ${gap.fix}`;
-  return currentRuntime(installation.root) ? undefined : "the runtime is missing: run `nxthooks install`";
+  return currentRuntime(installation.root)
+    ? undefined
+    : "the runtime is missing: run `nxthooks install`";
 }
 
-async function whyNotInProject({ machine }: Installation, { project, inProject }: Scope): Promise<string | undefined> {
+async function whyNotInProject(
+  { machine }: Installation,
+  { project, inProject }: Scope,
+): Promise<string | undefined> {
   if (!inProject) return "it is in the project's own files. Add --project to edit those";
   // The import is trusted at once, which must not take in anything else.
   const { notice, damage } = await projectState(project, machine, new Reader());

@@ -36,21 +36,30 @@ export async function undoImports(machine: Machine, { dryRun = false } = {}): Pr
   return all;
 }
 
-async function planUndo({ settings, renames, manifests, project }: Import, machine: Machine): Promise<Undoing> {
+async function planUndo(
+  { settings, renames, manifests, project }: Import,
+  machine: Machine,
+): Promise<Undoing> {
   const findings: Finding[] = [];
   const warn = (message: string, fix?: string): number =>
     findings.push({ level: "warn", subject: "import", message, fix });
   // A project that has been deleted has no files to put anything back into.
-  const isGone = (path: string): boolean => !!project && path.startsWith(`${project.path}/`) && !stat(project.path);
-  const steps = harnessSteps("import", await putBack(settings.filter(({ file }) => !isGone(file))), machine);
+  const isGone = (path: string): boolean =>
+    !!project && path.startsWith(`${project.path}/`) && !stat(project.path);
+  const steps = harnessSteps(
+    "import",
+    await putBack(settings.filter(({ file }) => !isGone(file))),
+    machine,
+  );
   for (const { file, aside } of renames.filter(({ aside }) => lstat(aside))) {
     if (lstat(file)) warn(`${file} exists again, so the old one stays at ${aside}`);
     else steps.push(...rename(aside, file));
   }
   for (const { path, hash } of manifests) {
     const text = readText(path);
-    if (text === undefined || await sha256(text) === hash) steps.push(...ensureGone(path).map(toStep));
-    else {
+    if (text === undefined || await sha256(text) === hash) {
+      steps.push(...ensureGone(path).map(toStep));
+    } else {
       let kept = `${path}.bak`;
       while (lstat(kept)) kept += ".bak";
       warn(`${path} was changed after the import. It no longer runs, and is kept as ${kept}`);
@@ -59,9 +68,13 @@ async function planUndo({ settings, renames, manifests, project }: Import, machi
   }
   if (project && stat(project.path)) {
     const { trust, notice, damage } = await projectState(project.path, machine, new Reader());
-    if (trust && !notice && !damage) steps.push(retrust(project.path, machine, { revokes: !project.wasTrusted }));
-    else if (trust) {
-      warn(`the trusted copy of ${project.path}/.nxt still runs these hooks`, "run `nxthooks trust` there");
+    if (trust && !notice && !damage) {
+      steps.push(retrust(project.path, machine, { revokes: !project.wasTrusted }));
+    } else if (trust) {
+      warn(
+        `the trusted copy of ${project.path}/.nxt still runs these hooks`,
+        "run `nxthooks trust` there",
+      );
     }
   }
   return { steps, findings };
@@ -79,10 +92,17 @@ async function putBack(changes: readonly SettingsChange[]): Promise<Edit[]> {
     if (after.text === before.text) continue;
     edits.push({ path: file, text: after.text, seen: stat(file) ? before.text : null });
     if (!trust) continue;
-    const codex = new CodexTrust(trust.config, file, { spelling: trust.spelling, text: config?.text });
+    const codex = new CodexTrust(trust.config, file, {
+      spelling: trust.spelling,
+      text: config?.text,
+    });
     const text = (exact !== undefined ? await reversed(codex.text, trust.reversal) : undefined) ??
       await codex.follow(before, after, handlers);
-    config = { path: trust.config, text, seen: config ? config.seen : stat(trust.config) ? codex.text : null };
+    config = {
+      path: trust.config,
+      text,
+      seen: config ? config.seen : stat(trust.config) ? codex.text : null,
+    };
   }
   return [...edits, ...config ? [config] : []];
 }

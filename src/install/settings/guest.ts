@@ -9,7 +9,7 @@ import { type Edit, ensureFile, ensureGone, stagedCopies } from "../steps.ts";
 import { splice } from "./syntax.ts";
 
 /** A file's text, and the same text with all that is ours taken out. */
-export interface Visit {
+export interface SharedFileText {
   readonly text: string;
   readonly bare: string;
 }
@@ -28,13 +28,18 @@ export async function wasEdited(file: string, installation: Installation): Promi
 async function original(file: string, bare: string, installation: Installation): Promise<string> {
   const note = readStore(await noteFile(file, installation));
   if (note.version !== 1 || note.bare !== await sha256(bare)) return bare;
-  return (listOf(note.patch) as Patch).reduceRight((text, [start, end, old]) => splice(text, [start, end], old), bare);
+  return (listOf(note.patch) as Patch).reduceRight(
+    (text, [start, end, old]) => splice(text, [start, end], old),
+    bare,
+  );
 }
 
 async function patchBetween(from: string, to: string): Promise<Patch> {
   const patch: Patch = [];
   let at = 0;
-  for (const { added, removed, value } of from === to ? [] : (await import("diff")).diffChars(from, to)) {
+  for (
+    const { added, removed, value } of from === to ? [] : (await import("diff")).diffChars(from, to)
+  ) {
     if (added) patch.push([at, at, value]);
     else if (removed) patch.push([at, at += value.length, ""]);
     else at += value.length;
@@ -50,13 +55,15 @@ export function landingPath(file: string): string {
 function guestEdit(file: string, { seen, text }: { seen: string; text?: string }): Edit {
   const info = stat(file);
   // A rename would get past the mode, which is the user's way to say "leave this alone".
-  if (info && ((info.mode ?? 0o200) & 0o200) === 0) throw new Error(`${file}: the file is read-only`);
+  if (info && ((info.mode ?? 0o200) & 0o200) === 0) {
+    throw new Error(`${file}: the file is read-only`);
+  }
   return { path: text === undefined ? landingPath(file) : file, text, seen: info ? seen : null };
 }
 
-export async function editAsGuest(
+export async function editSharedFile(
   file: string,
-  { before, after }: { before: Visit; after: Visit },
+  { before, after }: { before: SharedFileText; after: SharedFileText },
   installation: Installation,
 ): Promise<Edit[]> {
   if (after.text === before.text) return [];
@@ -69,9 +76,9 @@ export async function editAsGuest(
 }
 
 /** `vacant` says that nothing but what we added is left. Such a file goes, if we made it. */
-export async function leaveAsGuest(
+export async function restoreSharedFile(
   file: string,
-  { text, bare, vacant }: Visit & { vacant: boolean },
+  { text, bare, vacant }: SharedFileText & { vacant: boolean },
   installation: Installation,
 ): Promise<Edit[]> {
   const leftovers = ensureGone(...stagedCopies(file), await noteFile(file, installation));

@@ -56,10 +56,19 @@ export function jsonSplicer({ comments }: { comments: boolean }): Splicer {
       if (!errors[0]) return JSON.parse(stripComments(text).trim() || "{}");
       const { error, offset } = errors[0];
       const code: string = printParseErrorCode(error);
-      const comma = /^[\]}]/.test(text.slice(offset)) && stripComments(text.slice(0, offset)).trimEnd().endsWith(",");
-      const cause = code === "InvalidCommentToken" ? "a comment" : comma ? "a trailing comma" : `bad JSON (${code})`;
+      const comma = /^[\]}]/.test(text.slice(offset)) &&
+        stripComments(text.slice(0, offset)).trimEnd().endsWith(",");
+      const cause = code === "InvalidCommentToken"
+        ? "a comment"
+        : comma
+        ? "a trailing comma"
+        : `bad JSON (${code})`;
       const at = comma ? text.lastIndexOf(",", offset) : offset;
-      throw new Error(`line ${text.slice(0, at).split("\n").length} has ${cause}, so the harness cannot read the file`);
+      throw new Error(
+        `line ${
+          text.slice(0, at).split("\n").length
+        } has ${cause}, so the harness cannot read the file`,
+      );
     },
 
     append(source, path, { key, value }) {
@@ -67,11 +76,18 @@ export function jsonSplicer({ comments }: { comments: boolean }): Splicer {
       const text = parseTree(source) ? source : `${source.replace(/[^\n]$/, `$&${eol}`)}{}${eol}`;
       const container = nodeAt(text, path);
       const last = container.children?.at(-1);
-      const outer = container.parent?.type === "property" ? container.parent.parent : container.parent;
-      const inline = !spansLines(text, container) && (last ? true : outer ? !spansLines(text, outer) : false);
+      const outer = container.parent?.type === "property"
+        ? container.parent.parent
+        : container.parent;
+      const inline = !spansLines(text, container) &&
+        (last ? true : outer ? !spansLines(text, outer) : false);
       const base = indentAt(text, container.offset);
       const ownLine = last && lineStart(text, last.offset) > container.offset;
-      const indent = inline ? undefined : ownLine ? indentAt(text, last.offset) : base + indentUnit(text);
+      const indent = inline
+        ? undefined
+        : ownLine
+        ? indentAt(text, last.offset)
+        : base + indentUnit(text);
       const label = key === undefined ? "" : `${JSON.stringify(key)}:${inline ? "" : " "}`;
       const item = (inline ? "" : eol + indent) + label + render(value, text, indent);
       // After any comment on the last item's line, so that the comment stays with its item.
@@ -94,11 +110,13 @@ export function jsonSplicer({ comments }: { comments: boolean }): Splicer {
       const start = afterContent(text, node.offset);
       // The line break before the item also ends any line comment there, so it stays unless another follows.
       const keepsBreak = /\/\/.*$/.test(text.slice(lineStart(text, start), start)) &&
-        stripComments(text.slice(0, start)).length < start && !/^,?[ \t]*\r?\n/.test(text.slice(end(node)));
+        stripComments(text.slice(0, start)).length < start &&
+        !/^,?[ \t]*\r?\n/.test(text.slice(end(node)));
       const span = [keepsBreak ? node.offset : start, end(node)] as const;
       if (at < siblings.length - 1) return splice(splice(text, commaAfter(text, node)), span);
       if (at > 0) return splice(splice(text, span), commaAfter(text, siblings[at - 1]!));
-      const onlyChild = start === node.parent!.offset + 1 && afterContent(text, end(node.parent!) - 1) === end(node);
+      const onlyChild = start === node.parent!.offset + 1 &&
+        afterContent(text, end(node.parent!) - 1) === end(node);
       return splice(text, onlyChild ? [start, end(node.parent!) - 1] : span);
     },
 

@@ -12,7 +12,9 @@ export type { KeyPath };
 export function readExact(file: string): string | undefined {
   return inFile(file, () => {
     const bytes = readBytes(file);
-    const text = attempt(() => bytes && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes));
+    const text = attempt(() =>
+      bytes && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes)
+    );
     if (bytes && text === undefined) throw new Error("it is not UTF-8 text");
     return text;
   });
@@ -35,7 +37,11 @@ export function isEmpty(value: unknown): boolean {
 export class Settings {
   readonly value: JsonObject;
 
-  private constructor(readonly file: string, readonly text: string, private readonly splicer: Splicer) {
+  private constructor(
+    readonly file: string,
+    readonly text: string,
+    private readonly splicer: Splicer,
+  ) {
     const value = inFile(file, () => splicer.parse(text.replace(/^\uFEFF/, "")));
     if (!isObject(value)) throw new Error(`${file}: the top level is not a table of settings`);
     this.value = value;
@@ -57,8 +63,14 @@ export class Settings {
   append(path: KeyPath, item: unknown): Settings {
     const list = this.get(path);
     if (list === undefined) return this.set(path, [item]);
-    if (list !== null && !Array.isArray(list)) throw new Error(`${this.file}: ${path.join(".")} is not a list`);
-    return this.change(path, [...list ?? [], item], (text) => this.splicer.append(text, path, { value: item }));
+    if (list !== null && !Array.isArray(list)) {
+      throw new Error(`${this.file}: ${path.join(".")} is not a list`);
+    }
+    return this.change(
+      path,
+      [...list ?? [], item],
+      (text) => this.splicer.append(text, path, { value: item }),
+    );
   }
 
   set(path: KeyPath, value: unknown): Settings {
@@ -68,8 +80,14 @@ export class Settings {
     const [above, key] = [path.slice(0, -1), String(path.at(-1))];
     const table = this.get(above);
     if (table === undefined) return this.set(above, { [key]: value });
-    if (table !== null && !isObject(table)) throw new Error(`${this.file}: ${above.join(".")} is not a table`);
-    return this.change(above, { ...table, [key]: value }, (text) => this.splicer.append(text, above, { key, value }));
+    if (table !== null && !isObject(table)) {
+      throw new Error(`${this.file}: ${above.join(".")} is not a table`);
+    }
+    return this.change(
+      above,
+      { ...table, [key]: value },
+      (text) => this.splicer.append(text, above, { key, value }),
+    );
   }
 
   /** Removes a value, and then each list or table above it that this leaves empty. */
@@ -94,7 +112,9 @@ export class Settings {
       JSON.stringify(document, (_, inner) => isEmpty(inner) ? null : inner);
     if (next && meaning(next.value) === meaning(withValue(this.value, path, value))) return next;
     throw new Error(
-      `${this.file}: ${path.join(".") || "the top level"} is written in a way that cannot be edited safely`,
+      `${this.file}: ${
+        path.join(".") || "the top level"
+      } is written in a way that cannot be edited safely`,
     );
   }
 }
@@ -102,7 +122,9 @@ export class Settings {
 function withValue(document: unknown, [key, ...below]: KeyPath, value: unknown): unknown {
   if (key === undefined) return value;
   const inner = withValue(valueAt(document, [key]), below, value);
-  return Array.isArray(document) ? document.with(key as number, inner) : { ...document as JsonObject, [key]: inner };
+  return Array.isArray(document)
+    ? document.with(key as number, inner)
+    : { ...document as JsonObject, [key]: inner };
 }
 
 export function readToml(file: string, text = readExact(file) ?? ""): JsonObject {
@@ -116,5 +138,7 @@ export function readToml(file: string, text = readExact(file) ?? ""): JsonObject
 }
 
 export async function readSetting(file: string, syntax: Syntax, path: KeyPath): Promise<unknown> {
-  return syntax === "toml" ? valueAt(readToml(file), path) : (await Settings.read(file, syntax)).get(path);
+  return syntax === "toml"
+    ? valueAt(readToml(file), path)
+    : (await Settings.read(file, syntax)).get(path);
 }

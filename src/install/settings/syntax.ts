@@ -18,7 +18,11 @@ export function lineEnding(text: string): string {
   return text.includes("\r\n") ? "\r\n" : "\n";
 }
 
-export function splice(text: string, [start, end]: readonly [number, number], inserted = ""): string {
+export function splice(
+  text: string,
+  [start, end]: readonly [number, number],
+  inserted = "",
+): string {
   return text.slice(0, start) + inserted + text.slice(end);
 }
 

@@ -1,5 +1,15 @@
 // The yaml library finds the places. Printing its document again would re-fold and re-indent the user's text.
-import { isMap, isNode, isPair, isScalar, isSeq, type Node, type Pair, parseDocument, stringify } from "yaml";
+import {
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  type Node,
+  type Pair,
+  parseDocument,
+  stringify,
+} from "yaml";
 import { type KeyPath, lineEnding, lineStart, splice, type Splicer } from "./syntax.ts";
 
 type Item = Node | Pair;
@@ -12,7 +22,9 @@ function nodeAt(text: string, path: KeyPath): unknown {
 
 function collectionAt(text: string, path: KeyPath): Collection {
   const node = nodeAt(text, path);
-  if (!isMap(node) && !isSeq(node)) throw new Error(`${path.join(".")} is reached through an alias or a merge key`);
+  if (!isMap(node) && !isSeq(node)) {
+    throw new Error(`${path.join(".")} is reached through an alias or a merge key`);
+  }
   return node as Collection;
 }
 
@@ -54,7 +66,8 @@ function linesOf(text: string, item: Item): [number, number] {
 }
 
 function block(value: unknown, text: string, indent: number): string {
-  const lines = stringify(value, { lineWidth: 0, version: "1.1", aliasDuplicateObjects: false }).trimEnd().split("\n");
+  const lines = stringify(value, { lineWidth: 0, version: "1.1", aliasDuplicateObjects: false })
+    .trimEnd().split("\n");
   return lines.map((line) => " ".repeat(indent) + line + lineEnding(text)).join("");
 }
 
@@ -101,7 +114,11 @@ export const yamlSplicer: Splicer = {
     const node = isPair(item) ? item.value as Node : item;
     if (collection.flow) return splice(text, [startOf(node), endOf(node)], JSON.stringify(value));
     const indent = column(text, isPair(item) ? startOf(item) : collection.range![0]);
-    return splice(text, linesOf(text, item), block(isPair(item) ? { [path.at(-1)!]: value } : [value], text, indent));
+    return splice(
+      text,
+      linesOf(text, item),
+      block(isPair(item) ? { [path.at(-1)!]: value } : [value], text, indent),
+    );
   },
 
   remove(text, path) {

@@ -39,7 +39,15 @@ export const claudeCodeSettings = table({
   permissions: table({
     ...each("allow ask deny", list),
     additionalDirectories: texts,
-    defaultMode: z.enum(["acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"]),
+    defaultMode: z.enum([
+      "acceptEdits",
+      "auto",
+      "bypassPermissions",
+      "default",
+      "dontAsk",
+      "manual",
+      "plan",
+    ]),
     disableBypassPermissionsMode: z.literal("disable"),
   }),
   sandbox: table({ enabled: z.boolean(), excludedCommands: list }),

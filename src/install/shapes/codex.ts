@@ -2,7 +2,8 @@
 import * as z from "zod/mini";
 import { table } from "./table.ts";
 
-const EVENTS = `SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact PostCompact
+const EVENTS =
+  `SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact PostCompact
   SubagentStart SubagentStop Stop Interrupt`.split(/\s+/);
 
 const handler = z.discriminatedUnion("type", [

@@ -5,12 +5,17 @@ import type { Settings } from "../settings/mod.ts";
 import { claudeCodeSettings } from "./claude_code.ts";
 import { codexHooks } from "./codex.ts";
 
-const SHAPES: Readonly<Record<string, z.ZodMiniType>> = { "claude-code": claudeCodeSettings, "codex": codexHooks };
+const SHAPES: Readonly<Record<string, z.ZodMiniType>> = {
+  "claude-code": claudeCodeSettings,
+  "codex": codexHooks,
+};
 
 /** One line for each such mistake. Values are left out, since they may be keys. */
 export function fatalMistakes(harness: string, { file, value }: Settings): string[] {
   const issues = lookUp(SHAPES, harness)?.safeParse(value).error?.issues ?? [];
-  return issues.map((issue) => `no hook in ${file} runs, because ${issue.path.join(".")} ${complaint(issue)}`);
+  return issues.map((issue) =>
+    `no hook in ${file} runs, because ${issue.path.join(".")} ${complaint(issue)}`
+  );
 }
 
 function complaint(issue: z.core.$ZodIssue): string {

@@ -5,9 +5,9 @@ import { attempt, readText } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Installation } from "../installation.ts";
 import { findMarkedCommand, isOurCommand } from "../marker.ts";
-import { editAsGuest, leaveAsGuest } from "../settings/guest.ts";
+import { editSharedFile, restoreSharedFile } from "../settings/guest.ts";
 import { isEmpty, type KeyPath, Settings } from "../settings/mod.ts";
-import { type Outlet, type Slot, type SlotState, stateOfOther } from "./outlet.ts";
+import { type Slot, type SlotState, stateOfOther, type WiringTarget } from "./outlet.ts";
 
 /** An object in a list that holds a command. */
 export interface Handler {
@@ -16,7 +16,9 @@ export interface Handler {
 }
 
 export function findHandlers(value: unknown, test = isOurCommand, path: KeyPath = []): Handler[] {
-  if (Array.isArray(value)) return value.flatMap((item, at) => findHandlers(item, test, [...path, at]));
+  if (Array.isArray(value)) {
+    return value.flatMap((item, at) => findHandlers(item, test, [...path, at]));
+  }
   if (!isObject(value)) return [];
   const command = typeof path.at(-1) === "number" ? Object.values(value).find(test) : undefined;
   if (command !== undefined) return [{ path, command }];
@@ -26,7 +28,9 @@ export function findHandlers(value: unknown, test = isOurCommand, path: KeyPath 
 /** The path of the handler's matcher group where it is alone in one, else its own. */
 function extentOf({ path }: Handler, settings: Settings): KeyPath {
   const grouped = path.at(-2) === "hooks" && typeof path.at(-3) === "number";
-  return grouped && (settings.get(path.slice(0, -1)) as unknown[]).length === 1 ? path.slice(0, -2) : path;
+  return grouped && (settings.get(path.slice(0, -1)) as unknown[]).length === 1
+    ? path.slice(0, -2)
+    : path;
 }
 
 function isBelow(list: KeyPath): (handler: Handler) => boolean {
@@ -58,17 +62,30 @@ async function place(
   const found = findHandlers(settings.value).filter(isBelow(list));
   const wanted = findHandlers([entry])[0]!;
   const itemOf = ({ path }: Handler): KeyPath => path.slice(0, list.length + 1);
-  const isAlone = (handler: Handler): boolean => extentOf(handler, settings).length === list.length + 1;
+  const isAlone = (handler: Handler): boolean =>
+    extentOf(handler, settings).length === list.length + 1;
   // The user may have put a handler of their own into our group.
   const isRight = (handler: Handler): boolean =>
-    isSame({ ...settings.get(itemOf(handler)) as JsonObject, hooks: [settings.get(handler.path)] }, entry);
-  const intact = found.find((handler) => isSame(settings.get(itemOf(handler)), entry) || isRight(handler));
+    isSame(
+      { ...settings.get(itemOf(handler)) as JsonObject, hooks: [settings.get(handler.path)] },
+      entry,
+    );
+  const intact = found.find((handler) =>
+    isSame(settings.get(itemOf(handler)), entry) || isRight(handler)
+  );
   const kept = intact ?? found.find(isAlone);
-  let next = intact ? settings : kept ? settings.set(itemOf(kept), entry) : settings.append(list, entry);
+  let next = intact
+    ? settings
+    : kept
+    ? settings.set(itemOf(kept), entry)
+    : settings.append(list, entry);
   next = removeHandlers(next, found.filter((handler) => handler !== kept));
   if (!found[0]) return { settings: next, state: "missing" };
   if (intact) return { settings: next, state: found.length === 1 ? "intact" : "altered" };
-  const state = await stateOfOther(findMarkedCommand(found[0].command)!, findMarkedCommand(wanted.command)!.marker);
+  const state = await stateOfOther(
+    findMarkedCommand(found[0].command)!,
+    findMarkedCommand(wanted.command)!.marker,
+  );
   return { settings: next, state };
 }
 
@@ -80,7 +97,9 @@ function refuseUnreadable(
   const stray = allowedKeys && Object.keys(value).find((key) => !allowedKeys.includes(key));
   if (stray) throw new Error(`${file}: the key "${stray}" makes the harness drop the whole file`);
   if (text.startsWith("\uFEFF") && syntax !== "yaml" && !acceptsByteOrderMark) {
-    throw new Error(`${file}: line 1 starts with a byte order mark, for which the harness may drop the whole file`);
+    throw new Error(
+      `${file}: line 1 starts with a byte order mark, for which the harness may drop the whole file`,
+    );
   }
 }
 
@@ -92,15 +111,27 @@ interface Entries {
   stanzas(): Promise<readonly Stanza[]>;
 }
 
-export function entriesOutlet({ harness, wiring, shim, stanzas }: Entries, installation: Installation): Outlet {
+export function entriesOutlet(
+  { harness, wiring, shim, stanzas }: Entries,
+  installation: Installation,
+): WiringTarget {
   const { file, syntax, required = {} } = wiring;
 
-  async function slotOf(stanza: Stanza, state: SlotState, { after, foreign }: Outcome): Promise<Slot> {
+  async function slotOf(
+    stanza: Stanza,
+    state: SlotState,
+    { after, foreign }: Outcome,
+  ): Promise<Slot> {
     const { path } = findHandlers(after.value).find(isBelow(wiring.list(stanza.native)))!;
     const { marker, payload } = findMarkedCommand(stanza.command)!;
-    const slot = path.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+    const slot = path.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`)
+      .join("");
     const own = { marker: `nxt:${marker}`, own_sha256: await sha256(payload), runtime: shim };
-    return { state, stanza, record: { harness, form: "env-prefix", file, slot, ...own, ...foreign } };
+    return {
+      state,
+      stanza,
+      record: { harness, form: "env-prefix", file, slot, ...own, ...foreign },
+    };
   }
 
   async function wire() {
@@ -112,25 +143,39 @@ export function entriesOutlet({ harness, wiring, shim, stanzas }: Entries, insta
     let after = lacking.reduce((next, [key, value]) => next.set([key], value), before);
     const states: SlotState[] = [];
     for (const stanza of wanted) {
-      const placed = await place(after, { list: wiring.list(stanza.native), entry: wiring.entry(stanza) });
+      const placed = await place(after, {
+        list: wiring.list(stanza.native),
+        entry: wiring.entry(stanza),
+      });
       after = placed.settings;
       states.push(placed.state === "intact" && lacking.length > 0 ? "altered" : placed.state);
     }
-    const isWanted = (handler: Handler): boolean => wanted.some(({ native }) => isBelow(wiring.list(native))(handler));
-    after = removeHandlers(after, findHandlers(after.value).filter((handler) => !isWanted(handler)));
-    const { edits, foreign } = after === before ? { edits: [], foreign: {} } : await rewrite(before, after);
-    const slots = await Promise.all(wanted.map((stanza, at) => slotOf(stanza, states[at]!, { after, foreign })));
+    const isWanted = (handler: Handler): boolean =>
+      wanted.some(({ native }) => isBelow(wiring.list(native))(handler));
+    after = removeHandlers(
+      after,
+      findHandlers(after.value).filter((handler) => !isWanted(handler)),
+    );
+    const { edits, foreign } = after === before
+      ? { edits: [], foreign: {} }
+      : await rewrite(before, after);
+    const slots = await Promise.all(
+      wanted.map((stanza, at) => slotOf(stanza, states[at]!, { after, foreign })),
+    );
     return { edits, slots, settings: { before, after } };
   }
 
   async function rewrite(before: Settings, after: Settings) {
     const [old, fresh] = [withoutOurs(before), withoutOurs(after)];
-    const visits = { before: { text: before.text, bare: old.text }, after: { text: after.text, bare: fresh.text } };
+    const visits = {
+      before: { text: before.text, bare: old.text },
+      after: { text: after.text, bare: fresh.text },
+    };
     const foreign = {
       foreign_sha256_before: await sha256(canonicalJson(old.value)),
       foreign_sha256_after: await sha256(canonicalJson(fresh.value)),
     };
-    return { edits: await editAsGuest(file, visits, installation), foreign };
+    return { edits: await editSharedFile(file, visits, installation), foreign };
   }
 
   async function unwire() {
@@ -142,7 +187,11 @@ export function entriesOutlet({ harness, wiring, shim, stanzas }: Entries, insta
     const after = withoutOurs(before);
     const vacant = !/\/\/|\/\*|#/.test(after.text) &&
       Object.entries(after.value).every(([key, value]) => key in required || isEmpty(value));
-    const edits = await leaveAsGuest(file, { text: before.text, bare: after.text, vacant }, installation);
+    const edits = await restoreSharedFile(
+      file,
+      { text: before.text, bare: after.text, vacant },
+      installation,
+    );
     return { edits, slots: [], settings: { before, after } };
   }
 

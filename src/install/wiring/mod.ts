@@ -2,53 +2,70 @@
 import { basename, dirname, resolvePath } from "../../core/paths.ts";
 import { type Harness, supportFor } from "../../harnesses/harness.ts";
 import { allHarnesses } from "../../harnesses/mod.ts";
-import type { OwnedFiles, Setup, Stanza, StanzaFiles, Stanzas, Wiring } from "../../harnesses/setup.ts";
+import type {
+  OwnedFiles,
+  Setup,
+  Stanza,
+  StanzaFiles,
+  Stanzas,
+  Wiring,
+} from "../../harnesses/setup.ts";
 import { lstat, realPath } from "../../system/files.ts";
 import type { Installation } from "../installation.ts";
 import { Settings } from "../settings/mod.ts";
 import { commandName, dispatchShim } from "../shims.ts";
 import { stanzasFor, wantedEvents } from "../stanza.ts";
 import { entriesOutlet, withoutOurs } from "./entries.ts";
-import type { Outlet } from "./outlet.ts";
+import type { WiringTarget } from "./outlet.ts";
 import { folderOutlet, pluginFileOutlet, stanzaFileOutlet } from "./owned.ts";
 
 /** A harness on this machine. */
-export interface Site {
+export interface HarnessInstall {
   readonly harness: Harness;
   readonly setup: Setup;
   /** What the harness starts: its shim, or for a plugin the `nxthooks` command. */
   readonly entrance: string;
   /** Where the environment says that the harness reads. */
-  readonly outlets: readonly Outlet[];
+  readonly outlets: readonly WiringTarget[];
   /** Where else the ledger has us wired, such as a second profile that a variable chose at the time. */
-  readonly otherOutlets: readonly Outlet[];
+  readonly otherOutlets: readonly WiringTarget[];
 }
 
-export async function findSites(installation: Installation): Promise<Site[]> {
+export async function findSites(installation: Installation): Promise<HarnessInstall[]> {
   return (await allHarnesses()).map((harness) => siteOf(harness, installation));
 }
 
-export function siteOf(harness: Harness, installation: Installation): Site {
+export function siteOf(harness: Harness, installation: Installation): HarnessInstall {
   const { machine, root, ledger } = installation;
   const setup = harness.setup(machine);
-  const entrance = `${root}/bin/${dispatchShim(harness, setup, machine)?.name ?? commandName("nxthooks", machine)}`;
+  const entrance = `${root}/bin/${
+    dispatchShim(harness, setup, machine)?.name ?? commandName("nxthooks", machine)
+  }`;
   const { usual, at } = outletsOf({ harness, entrance }, setup.wiring, installation);
   const recorded = ledger.live.filter((slot) => slot.harness === harness.id)
     .map(({ form, file, slot }) => form === "marker-file" ? slot : file);
-  const others = [...new Set(recorded)].filter((path) => lstat(path) && !usual.some((it) => isSameFile(it.path, path)));
-  return { harness, setup, entrance, outlets: usual, otherOutlets: others.flatMap((path) => at(path) ?? []) };
+  const others = [...new Set(recorded)].filter((path) =>
+    lstat(path) && !usual.some((it) => isSameFile(it.path, path))
+  );
+  return {
+    harness,
+    setup,
+    entrance,
+    outlets: usual,
+    otherOutlets: others.flatMap((path) => at(path) ?? []),
+  };
 }
 
 function isSameFile(one: string, other: string): boolean {
   return realPath(one) === realPath(other);
 }
 
-type Described = Pick<Site, "harness" | "entrance">;
+type Described = Pick<HarnessInstall, "harness" | "entrance">;
 
 interface Outlets {
-  readonly usual: Outlet[];
+  readonly usual: WiringTarget[];
   /** The same wiring at another path. */
-  at(path: string): Outlet | undefined;
+  at(path: string): WiringTarget | undefined;
 }
 
 function outletsOf(site: Described, wiring: Wiring, installation: Installation): Outlets {
@@ -57,10 +74,18 @@ function outletsOf(site: Described, wiring: Wiring, installation: Installation):
   return inOwnedFiles(site, wiring, installation);
 }
 
-function inSettings({ harness, entrance: shim }: Described, wiring: Stanzas, installation: Installation): Outlets {
-  const outlet = (place: Partial<Stanzas>, choose = (all: Stanza[]) => Promise.resolve(all)): Outlet => {
+function inSettings(
+  { harness, entrance: shim }: Described,
+  wiring: Stanzas,
+  installation: Installation,
+): Outlets {
+  const outlet = (
+    place: Partial<Stanzas>,
+    choose = (all: Stanza[]) => Promise.resolve(all),
+  ): WiringTarget => {
     const placed = { ...wiring, ...place };
-    const stanzas = async () => choose(await stanzasFor({ harness, wiring: placed, shim }, installation));
+    const stanzas = async () =>
+      choose(await stanzasFor({ harness, wiring: placed, shim }, installation));
     return entriesOutlet({ harness: harness.id, wiring: placed, shim, stanzas }, installation);
   };
   const over = wiring.overriddenBy;
@@ -74,21 +99,31 @@ function inSettings({ harness, entrance: shim }: Described, wiring: Stanzas, ins
     usual: [outlet({}, share(false)), outlet({ ...over, required: {} }, share(true))],
     at(file) {
       const sibling = (path: string): string => `${dirname(file)}/${basename(path)}`;
-      const moved = { ...wiring, file: sibling(wiring.file), overriddenBy: { ...over, file: sibling(over.file) } };
+      const moved = {
+        ...wiring,
+        file: sibling(wiring.file),
+        overriddenBy: { ...over, file: sibling(over.file) },
+      };
       return inSettings({ harness, entrance: shim }, moved, installation).usual
         .find(({ path }) => path === file);
     },
   };
 }
 
-function inStanzaFiles({ harness, entrance }: Described, wiring: StanzaFiles, installation: Installation): Outlets {
-  const outlet = (path: string, native?: string): Outlet =>
+function inStanzaFiles(
+  { harness, entrance }: Described,
+  wiring: StanzaFiles,
+  installation: Installation,
+): Outlets {
+  const outlet = (path: string, native?: string): WiringTarget =>
     stanzaFileOutlet({ harness: harness.id, path, runtime: entrance }, async () => {
       const stanzas = await stanzasFor({ harness, wiring, shim: entrance }, installation);
       const stanza = stanzas.find((candidate) => candidate.native === native)!;
       return { stanza, text: wiring.text(stanza) };
     });
-  const natives = wantedEvents(harness, installation).map((event) => supportFor(harness, event)!.native);
+  const natives = wantedEvents(harness, installation).map((event) =>
+    supportFor(harness, event)!.native
+  );
   return {
     usual: natives.map((native) => outlet(wiring.file(native), native)),
     // The file of an event that no hook asks for any more.
@@ -96,10 +131,14 @@ function inStanzaFiles({ harness, entrance }: Described, wiring: StanzaFiles, in
   };
 }
 
-function inOwnedFiles({ harness, entrance }: Described, wiring: OwnedFiles, installation: Installation): Outlets {
+function inOwnedFiles(
+  { harness, entrance }: Described,
+  wiring: OwnedFiles,
+  installation: Installation,
+): Outlets {
   const { root, machine } = installation;
   const contents = () => wiring.contents({ root, program: entrance });
-  const outlet = (path: string): Outlet => {
+  const outlet = (path: string): WiringTarget => {
     const owned = { harness: harness.id, path, runtime: entrance };
     return wiring.kind === "folder"
       ? folderOutlet(owned, contents, installation)
@@ -107,11 +146,14 @@ function inOwnedFiles({ harness, entrance }: Described, wiring: OwnedFiles, inst
   };
   const usual = resolvePath(wiring.path, { ...machine, cwd: root });
   // What lives under the root moves with it.
-  return { usual: [outlet(usual)], at: (path) => isAbsolute(wiring.path) ? outlet(path) : abandoned(outlet(path)) };
+  return {
+    usual: [outlet(usual)],
+    at: (path) => isAbsolute(wiring.path) ? outlet(path) : abandoned(outlet(path)),
+  };
 }
 
 /** A library has no settings to wire. Its bridge is kept under the root, whether or not anyone uses it. */
-export function isLibrary({ setup: { wiring } }: Site): boolean {
+export function isLibrary({ setup: { wiring } }: HarnessInstall): boolean {
   return "path" in wiring && !isAbsolute(wiring.path);
 }
 
@@ -119,6 +161,6 @@ function isAbsolute(path: string): boolean {
   return /^([A-Za-z]:)?\//.test(path);
 }
 
-function abandoned(outlet: Outlet): Outlet {
+function abandoned(outlet: WiringTarget): WiringTarget {
   return { ...outlet, wire: outlet.unwire };
 }

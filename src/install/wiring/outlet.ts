@@ -23,7 +23,7 @@ export interface Rewiring {
 }
 
 /** One file or folder through which a harness reaches us. Both methods only plan, and throw where editing is unsafe. */
-export interface Outlet {
+export interface WiringTarget {
   readonly path: string;
   wire(): Promise<Rewiring>;
   unwire(): Promise<Rewiring>;

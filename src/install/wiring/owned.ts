@@ -7,7 +7,7 @@ import type { Installation } from "../installation.ts";
 import { findMarkedCommand, type Marked, markerFor, parseMarkedFile } from "../marker.ts";
 import { filesBelow } from "../runtime.ts";
 import { ensureFile, ensureGone, stagedCopies } from "../steps.ts";
-import { type Outlet, type Rewiring, type SlotState, stateOfOther } from "./outlet.ts";
+import { type Rewiring, type SlotState, stateOfOther, type WiringTarget } from "./outlet.ts";
 
 export const STAMP = ".nxt-managed";
 const READABLE = 0o644;
@@ -28,8 +28,11 @@ function foreign(path: string): Error {
 /** A single file, with its marker wherever `find` looks. */
 function fileOutlet(
   { harness, path, runtime }: Owned,
-  { find, wanted }: { find(text: string): Marked | undefined; wanted(): Promise<{ text: string; stanza?: Stanza }> },
-): Outlet {
+  { find, wanted }: {
+    find(text: string): Marked | undefined;
+    wanted(): Promise<{ text: string; stanza?: Stanza }>;
+  },
+): WiringTarget {
   const present = (): Marked | undefined => stat(path)?.isFile ? find(readText(path)!) : undefined;
   return {
     path,
@@ -38,17 +41,31 @@ function fileOutlet(
       if (!found && stat(path)) throw foreign(path);
       const { text, stanza } = await wanted();
       const { marker, payload } = find(text)!;
-      const edits = readText(path) === text ? [] : [{ path, text, mode: found ? undefined : READABLE }];
-      const state = edits.length === 0 ? "intact" : found ? await stateOfOther(found, marker) : "missing";
+      const edits = readText(path) === text
+        ? []
+        : [{ path, text, mode: found ? undefined : READABLE }];
+      const state = edits.length === 0
+        ? "intact"
+        : found
+        ? await stateOfOther(found, marker)
+        : "missing";
       const own = { marker: `nxt:${marker}`, own_sha256: await sha256(payload), runtime };
       const record = { harness, form: "comment-line", file: path, slot: path, ...own } as const;
       return { edits, slots: [{ record, state, stanza }] };
     },
-    unwire: () => Promise.resolve({ edits: ensureGone(...stagedCopies(path), ...present() ? [path] : []), slots: [] }),
+    unwire: () =>
+      Promise.resolve({
+        edits: ensureGone(...stagedCopies(path), ...present() ? [path] : []),
+        slots: [],
+      }),
   };
 }
 
-export function pluginFileOutlet(owned: Owned, comment: string, contents: () => Promise<Contents>): Outlet {
+export function pluginFileOutlet(
+  owned: Owned,
+  comment: string,
+  contents: () => Promise<Contents>,
+): WiringTarget {
   async function wanted(): Promise<{ text: string }> {
     const body = (await contents())[""]!;
     return { text: `${comment} nxt:${await markerFor(body)}\n${body}` };
@@ -56,20 +73,26 @@ export function pluginFileOutlet(owned: Owned, comment: string, contents: () => 
   return fileOutlet(owned, { find: parseMarkedFile, wanted });
 }
 
-export function stanzaFileOutlet(owned: Owned, wanted: () => Promise<{ text: string; stanza: Stanza }>): Outlet {
+export function stanzaFileOutlet(
+  owned: Owned,
+  wanted: () => Promise<{ text: string; stanza: Stanza }>,
+): WiringTarget {
   return fileOutlet(owned, { find: findMarkedCommand, wanted });
 }
 
 async function treeHash(contents: Contents): Promise<string> {
   const names = Object.keys(contents).sort();
-  return sha256((await Promise.all(names.map(async (name) => `${name}\n${await sha256(contents[name]!)}`))).join("\n"));
+  return sha256(
+    (await Promise.all(names.map(async (name) => `${name}\n${await sha256(contents[name]!)}`)))
+      .join("\n"),
+  );
 }
 
 export function folderOutlet(
   { harness, path, runtime }: Owned,
   contents: () => Promise<Contents>,
   { machine: { home } }: Installation,
-): Outlet {
+): WiringTarget {
   const stamp = `${path}/${STAMP}`;
   const stamped = (): Marked | undefined => parseMarkedFile(readText(stamp) ?? "");
   const isUnclaimed = (): boolean =>
@@ -82,25 +105,40 @@ export function folderOutlet(
     const hash = await treeHash(files);
     const marker = await markerFor(hash);
     // Python writes its bytecode here.
-    const names = filesBelow(path).filter((name) => name !== STAMP && !name.includes("__pycache__/"));
-    const actual = await treeHash(Object.fromEntries(names.map((name) => [name, readText(`${path}/${name}`) ?? ""])));
+    const names = filesBelow(path).filter((name) =>
+      name !== STAMP && !name.includes("__pycache__/")
+    );
+    const actual = await treeHash(
+      Object.fromEntries(names.map((name) => [name, readText(`${path}/${name}`) ?? ""])),
+    );
     // Dotfiles may share the folder, so the home is not named.
     const portable = isInside(runtime, home) ? `~${runtime.slice(home.length)}` : runtime;
     const edits = [
       // First, so that the folder is known as ours whenever we are stopped.
       ...ensureFile(stamp, `nxt:${marker}\nsource=${hash}\nruntime=${portable}\n`),
       ...Object.entries(files).flatMap(([name, text]) => ensureFile(`${path}/${name}`, text)),
-      ...ensureGone(...names.filter((name) => !Object.hasOwn(files, name)).map((name) => `${path}/${name}`)),
+      ...ensureGone(
+        ...names.filter((name) => !Object.hasOwn(files, name)).map((name) => `${path}/${name}`),
+      ),
     ].map((edit) => stat(edit.path) ? edit : { ...edit, mode: READABLE });
     let state: SlotState = edits.length === 0 ? "intact" : "missing";
-    if (found && edits.length > 0) state = await stateOfOther({ marker: found.marker, payload: actual }, marker);
+    if (found && edits.length > 0) {
+      state = await stateOfOther({ marker: found.marker, payload: actual }, marker);
+    }
     const own = { marker: `nxt:${marker}`, own_sha256: hash, runtime };
-    return { edits, slots: [{ record: { harness, form: "marker-file", file: stamp, slot: path, ...own }, state }] };
+    return {
+      edits,
+      slots: [{ record: { harness, form: "marker-file", file: stamp, slot: path, ...own }, state }],
+    };
   }
 
   function unwire(): Promise<Rewiring> {
-    const inside = lstat(path)?.isSymlink ? [] : listDirectory(path).filter(({ name }) => name !== STAMP);
-    const paths = stamped() || isUnclaimed() ? [...inside.map(({ name }) => `${path}/${name}`), path] : [];
+    const inside = lstat(path)?.isSymlink
+      ? []
+      : listDirectory(path).filter(({ name }) => name !== STAMP);
+    const paths = stamped() || isUnclaimed()
+      ? [...inside.map(({ name }) => `${path}/${name}`), path]
+      : [];
     return Promise.resolve({ edits: ensureGone(...paths), slots: [] });
   }
 

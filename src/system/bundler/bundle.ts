@@ -19,22 +19,34 @@ export interface Bundling {
 
 const META = "__nxthooksMeta";
 const USES_META = /import\.meta|__dirname|__filename/;
-const LOADERS: Readonly<Record<string, Loader>> = { ".ts": "ts", ".mts": "ts", ".cts": "ts", ".tsx": "tsx" };
+const LOADERS: Readonly<Record<string, Loader>> = {
+  ".ts": "ts",
+  ".mts": "ts",
+  ".cts": "ts",
+  ".tsx": "tsx",
+};
 
 /** Throws, naming the file and the line, where the source does not parse or an import is missing. */
-export async function bundle(file: string, bundling: Bundling = {}): Promise<{ code: string; inputs: string[] }> {
+export async function bundle(
+  file: string,
+  bundling: Bundling = {},
+): Promise<{ code: string; inputs: string[] }> {
   const entry = realPath(file);
   const folder = dirname(entry);
   const { wrapper, portable } = bundling;
   const { code, metafile } = await build({
-    ...wrapper ? { stdin: { contents: wrapper, loader: "ts", resolveDir: folder } } : { entryPoints: [entry] },
+    ...wrapper
+      ? { stdin: { contents: wrapper, loader: "ts", resolveDir: folder } }
+      : { entryPoints: [entry] },
     absWorkingDir: folder,
     bundle: true,
     format: "esm",
     platform: "node",
     target: portable ? "node20" : "esnext",
     logLevel: "silent",
-    define: portable ? {} : { "import.meta": META, __dirname: `${META}.dirname`, __filename: `${META}.filename` },
+    define: portable
+      ? {}
+      : { "import.meta": META, __dirname: `${META}.dirname`, __filename: `${META}.filename` },
     plugins: [sources(entry, bundling)],
   }).catch((error) => {
     throw new Error(describe(error, basename(entry)));
@@ -47,7 +59,10 @@ export async function bundle(file: string, bundling: Bundling = {}): Promise<{ c
   const used = Object.entries(Object.values(metafile.outputs)[0]!.inputs).filter(([, input]) =>
     input.bytesInOutput > 0
   );
-  return { code: requiring + code.replace(/^#!.*\n/, ""), inputs: used.map(([path]) => realPath(`${folder}/${path}`)) };
+  return {
+    code: requiring + code.replace(/^#!.*\n/, ""),
+    inputs: used.map(([path]) => realPath(`${folder}/${path}`)),
+  };
 }
 
 function sources(entry: string, { main, portable, onRead }: Bundling): Plugin {
@@ -56,12 +71,16 @@ function sources(entry: string, { main, portable, onRead }: Bundling): Plugin {
     setup(builder) {
       builder.onResolve({ filter: /^nxthooks:entry$/ }, () => ({ path: entry }));
       builder.onResolve({ filter: /^(npm|jsr|https?):/ }, () => ({
-        errors: [{ text: "Nothing is downloaded for a hook. Install the package with npm, and import it by its name" }],
+        errors: [{
+          text:
+            "Nothing is downloaded for a hook. Install the package with npm, and import it by its name",
+        }],
       }));
       // Deno knows Node's modules only by their prefix.
       builder.onResolve(
         { filter: /^[a-z_][\w/]*$/ },
-        ({ path }) => builtinModules.includes(path) ? { path: `node:${path}`, external: true } : undefined,
+        ({ path }) =>
+          builtinModules.includes(path) ? { path: `node:${path}`, external: true } : undefined,
       );
       builder.onLoad({ filter: /./, namespace: "file" }, ({ path: native }) => {
         const path = realPath(native);
@@ -84,5 +103,7 @@ function describe(error: unknown, entry: string): string {
   const [first] = (error as Partial<BuildFailure>).errors ?? [];
   if (!first) return messageOf(error);
   const { location, text } = first;
-  return location ? `line ${location.line}${location.file === entry ? "" : ` of ${location.file}`}: ${text}` : text;
+  return location
+    ? `line ${location.line}${location.file === entry ? "" : ` of ${location.file}`}: ${text}`
+    : text;
 }

@@ -28,18 +28,28 @@ export interface Recipe<Facts> extends Pick<Bundling, "wrapper" | "main"> {
 /** A replaced module stays this long, for dispatches that are about to start it. */
 const KEPT_MS = 60 * 60 * 1000;
 
-function recordFile(source: string, { machine, main }: Pick<Recipe<unknown>, "machine" | "main">): string {
+function recordFile(
+  source: string,
+  { machine, main }: Pick<Recipe<unknown>, "machine" | "main">,
+): string {
   return `${machine.folder("cache")}/bundles/${fingerprint(`${main ?? false} ${source}`)}.json`;
 }
 
-export function lastBundled<Facts>(source: string, recipe: Recipe<Facts>): Bundled<Facts> | undefined {
+export function lastBundled<Facts>(
+  source: string,
+  recipe: Recipe<Facts>,
+): Bundled<Facts> | undefined {
   const record = readStore<Bundled<Facts>>(recordFile(source, recipe));
-  const sound = record.version === 1 && record.source === source && record.stamps && stat(record.module ?? "");
+  const sound = record.version === 1 && record.source === source && record.stamps &&
+    stat(record.module ?? "");
   return sound ? record as Bundled<Facts> : undefined;
 }
 
 /** Throws where the source as it is now does not work. */
-export async function bundled<Facts>(source: string, recipe: Recipe<Facts>): Promise<Bundled<Facts>> {
+export async function bundled<Facts>(
+  source: string,
+  recipe: Recipe<Facts>,
+): Promise<Bundled<Facts>> {
   const maker = fingerprint(recipe.wrapper ?? "");
   const current = (): Bundled<Facts> | undefined => {
     const last = lastBundled(source, recipe);
@@ -67,12 +77,24 @@ async function remake<Facts>(
   const { maker, file, stamp } = recipe;
   const stamps = { [source]: stamp(source) };
   const { bundle } = await import("./bundle.ts");
-  const { code } = await bundle(source, { ...recipe, onRead: (path) => stamps[path] ??= stamp(path) });
+  const { code } = await bundle(source, {
+    ...recipe,
+    onRead: (path) => stamps[path] ??= stamp(path),
+  });
   const module = file.replace(/\.json$/, `.${(await sha256(code)).slice(0, 16)}.mjs`);
   if (!stat(module)) writeAtomic(module, code);
-  const record = { version: 1, source, maker, stamps, module, facts: await recipe.examine(module) } as const;
+  const record = {
+    version: 1,
+    source,
+    maker,
+    stamps,
+    module,
+    facts: await recipe.examine(module),
+  } as const;
   const replaced = lastBundled(source, recipe)?.module;
-  if (replaced && replaced !== module) attempt(() => Deno.utimeSync(replaced, new Date(), new Date()));
+  if (replaced && replaced !== module) {
+    attempt(() => Deno.utimeSync(replaced, new Date(), new Date()));
+  }
   writeAtomic(file, JSON.stringify(record));
   attempt(() => sweep(dirname(file)));
   return record;
@@ -87,5 +109,7 @@ function sweep(folder: string): void {
       return stat(source) ? [path, `${path}.lock`, module] : [];
     }),
   );
-  for (const path of paths) if (!needed.has(path) && Date.now() - Number(stat(path)?.mtime) > KEPT_MS) remove(path);
+  for (const path of paths) {
+    if (!needed.has(path) && Date.now() - Number(stat(path)?.mtime) > KEPT_MS) remove(path);
+  }
 }

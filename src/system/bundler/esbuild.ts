@@ -5,7 +5,13 @@ import { resolve } from "node:path";
 import * as esbuild from "esbuild-wasm/esm/browser.js";
 import wasm from "esbuild-wasm/esbuild.wasm" with { type: "bytes" };
 
-export type { BuildFailure, BuildOptions, Loader, Metafile, Plugin } from "esbuild-wasm/esm/browser.d.ts";
+export type {
+  BuildFailure,
+  BuildOptions,
+  Loader,
+  Metafile,
+  Plugin,
+} from "esbuild-wasm/esm/browser.d.ts";
 
 /** How long the service waits for another build before it gives its memory back. */
 const IDLE_MS = 2000;
@@ -25,13 +31,17 @@ function fileSystem(): object {
   return {
     ...fs,
     get read(): Read {
-      return (descriptor, ...rest) => (descriptor === 0 ? channel : fs.read as Read)(descriptor, ...rest);
+      return (descriptor, ...rest) =>
+        (descriptor === 0 ? channel : fs.read as Read)(descriptor, ...rest);
     },
     set read(replacement: Read) {
       channel = replacement;
     },
     write(this: typeof fs, descriptor: number, bytes: Uint8Array, ...rest: unknown[]): void {
-      (rest.at(-1) as (error: null, count: number) => void)(null, this.writeSync(descriptor, bytes));
+      (rest.at(-1) as (error: null, count: number) => void)(
+        null,
+        this.writeSync(descriptor, bytes),
+      );
     },
   };
 }
@@ -42,12 +52,18 @@ async function start(): Promise<void> {
   await esbuild.initialize({ wasmModule: new WebAssembly.Module(wasm), worker: false });
 }
 
-export async function build(options: esbuild.BuildOptions): Promise<{ code: string; metafile: esbuild.Metafile }> {
+export async function build(
+  options: esbuild.BuildOptions,
+): Promise<{ code: string; metafile: esbuild.Metafile }> {
   clearTimeout(idle);
   working++;
   try {
     await (service ??= start());
-    const { outputFiles, metafile } = await esbuild.build({ ...options, write: false, metafile: true });
+    const { outputFiles, metafile } = await esbuild.build({
+      ...options,
+      write: false,
+      metafile: true,
+    });
     return { code: outputFiles[0]!.text, metafile };
   } finally {
     if (--working === 0) Deno.unrefTimer(idle = setTimeout(stop, IDLE_MS));

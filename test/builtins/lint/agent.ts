@@ -5,11 +5,25 @@ import claudeCode from "../../../src/harnesses/claude_code.ts";
 import codex from "../../../src/harnesses/codex.ts";
 import { bash, type Sandbox, write } from "../../support/sandbox.ts";
 
-export function agentIn(box: Sandbox, { settings = {}, dry = false, session = "s1", timeoutMs = 15_000 } = {}) {
+export function agentIn(
+  box: Sandbox,
+  { settings = {}, dry = false, session = "s1", timeoutMs = 15_000 } = {},
+) {
   async function send(event, payload = {}) {
     const harness = payload.tool_name === "apply_patch" ? codex : claudeCode;
-    const call = harness.decode({ cwd: box.project, session_id: session, ...payload }, event, box.machine);
-    const host = { machine: box.machine, harness: "test", project: box.project, can: [], timeoutMs, dry };
+    const call = harness.decode(
+      { cwd: box.project, session_id: session, ...payload },
+      event,
+      box.machine,
+    );
+    const host = {
+      machine: box.machine,
+      harness: "test",
+      project: box.project,
+      can: [],
+      timeoutMs,
+      dry,
+    };
     const answer = await run(call, { ...host, settings: declaration.settings.parse(settings) });
     return answer.context ?? [];
   }

@@ -34,6 +34,9 @@ Deno.test(
     fakeRuff(box);
     assert.equal(await change(box, "a.py", "F401:idle\n"), undefined);
     assert.equal((await box.native("stop")).answer, undefined);
-    assert.equal(await heard(box, "prompt_submit", { prompt: "go on" }), "[NxtLint] a.py:1 F401 idle");
+    assert.equal(
+      await heard(box, "prompt_submit", { prompt: "go on" }),
+      "[NxtLint] a.py:1 F401 idle",
+    );
   },
 );

@@ -2,10 +2,16 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { markFindings, without } from "../../../src/builtins/lint/marks.ts";
 
-const lines = fc.array(fc.tuple(fc.constantFrom("x", "y", "z"), fc.constantFrom("one", "two", "three")));
+const lines = fc.array(
+  fc.tuple(fc.constantFrom("x", "y", "z"), fc.constantFrom("one", "two", "three")),
+);
 
 function marked(file) {
-  const findings = file.map(([name], at) => ({ line: at + 1, code: "F1", message: `${name} from line ${at}` }));
+  const findings = file.map(([name], at) => ({
+    line: at + 1,
+    code: "F1",
+    message: `${name} from line ${at}`,
+  }));
   return markFindings(findings, { path: "a", text: file.map(([, text]) => text).join("\n") });
 }
 

@@ -15,7 +15,9 @@ const stateOf = (box) => `${box.machine.folder("state")}/lint`;
 
 test("a new finding is told once, and old ones never", async ({ box, agent }) => {
   box.write("a.py", "F821:old\nfine\n");
-  assert.deepEqual(await agent.edit("a.py", "fine", "F821:new\nfine"), ["[NxtLint] a.py:2 F821 new"]);
+  assert.deepEqual(await agent.edit("a.py", "fine", "F821:new\nfine"), [
+    "[NxtLint] a.py:2 F821 new",
+  ]);
   assert.deepEqual(await agent.edit("a.py", "F821:old", "top\nF821:old # reworded"), []);
   assert.deepEqual(await agent.stop(), []);
   assert.deepEqual(await agent.edit("a.py", "fine", "finer"), []);
@@ -23,7 +25,9 @@ test("a new finding is told once, and old ones never", async ({ box, agent }) =>
 
 test("of two findings that say the same, the new line is the one named", async ({ box, agent }) => {
   box.write("a.py", "top\nF821:x in the old place\n");
-  assert.deepEqual(await agent.edit("a.py", "top", "F821:x in a new place"), ["[NxtLint] a.py:1 F821 x"]);
+  assert.deepEqual(await agent.edit("a.py", "top", "F821:x in a new place"), [
+    "[NxtLint] a.py:1 F821 x",
+  ]);
 });
 
 test("an unused name waits for the end of the turn, and is dropped once it is used", async ({ box, agent }) => {
@@ -37,8 +41,12 @@ test("an unused name waits for the end of the turn, and is dropped once it is us
 
 test("findings that a syntax error hid are not new when it is mended", async ({ box, agent }) => {
   box.write("a.py", "F821:old\nbody\n");
-  assert.deepEqual(await agent.edit("a.py", "body", "invalid-syntax:oops"), ["[NxtLint] a.py:2 invalid-syntax oops"]);
-  assert.deepEqual(await agent.edit("a.py", "invalid-syntax:oops", "F821:new"), ["[NxtLint] a.py:2 F821 new"]);
+  assert.deepEqual(await agent.edit("a.py", "body", "invalid-syntax:oops"), [
+    "[NxtLint] a.py:2 invalid-syntax oops",
+  ]);
+  assert.deepEqual(await agent.edit("a.py", "invalid-syntax:oops", "F821:new"), [
+    "[NxtLint] a.py:2 F821 new",
+  ]);
 });
 
 test("what someone else did between two calls is not put down to the model", async ({ box, agent }) => {
@@ -81,14 +89,19 @@ test("files of one name are told apart by their folders", async ({ agent }) => {
 });
 
 test("a script with no extension is known by its shebang", async ({ agent }) => {
-  assert.deepEqual(await agent.write("tool", "#!/usr/bin/env python3\nF821:x\n"), ["[NxtLint] tool:2 F821 x"]);
+  assert.deepEqual(await agent.write("tool", "#!/usr/bin/env python3\nF821:x\n"), [
+    "[NxtLint] tool:2 F821 x",
+  ]);
   assert.equal((await agent.write("job", "#!/usr/bin/env -S uv run --script\nF821:x\n")).length, 1);
   assert.deepEqual(await agent.write("NOTES", "python\nF821:x\n"), []);
 });
 
 test("with no event before the call, only the lines that it wrote count", async ({ box, agent }) => {
   box.write("a.py", "F821:old\nF821:new\n");
-  const edit = { tool_name: "Edit", tool_input: { file_path: "a.py", old_string: "x", new_string: "F821:new" } };
+  const edit = {
+    tool_name: "Edit",
+    tool_input: { file_path: "a.py", old_string: "x", new_string: "F821:new" },
+  };
   assert.deepEqual(await agent.send("after_tool", edit), ["[NxtLint] a.py:2 F821 new"]);
 });
 
@@ -129,7 +142,10 @@ test("a linter inside the project runs only when config allows it", async ({ box
 
 test("config turns off a linter or a code", async ({ box }) => {
   assert.deepEqual(await agentIn(box, { settings: { off: ["ruff"] } }).write("a.py", "F821:x"), []);
-  const heard = await agentIn(box, { settings: { ignore: ["F541"] } }).write("b.py", "F541:x\nF821:y");
+  const heard = await agentIn(box, { settings: { ignore: ["F541"] } }).write(
+    "b.py",
+    "F541:x\nF821:y",
+  );
   assert.deepEqual(heard, ["[NxtLint] b.py:2 F821 y"]);
 });
 

@@ -11,7 +11,11 @@ const CASES = [
   [".vscode/settings.json", '// why\n{"a": 1,}', undefined],
   ["a.jsonc", '// why\n{"a": 1', "a.jsonc:2 syntax Close brace expected"],
   ["a.toml", "big = 9223372036854775807\n", undefined],
-  ["a.toml", 'a = 1\na = "opensesame"\n', "a.toml:2 syntax trying to redefine an already defined table or value"],
+  [
+    "a.toml",
+    'a = 1\na = "opensesame"\n',
+    "a.toml:2 syntax trying to redefine an already defined table or value",
+  ],
   ["a.yml", "a: 1\n---\na: !Ref b\n<<: {}\n<<: {}\n", undefined],
   ["a.yml", "a: 1\nb: 2\na: 3\n", "a.yml:3 duplicate-key This mapping already has that key"],
   ["a.yaml", "if: ${{ x }}\na:\n\tb: 1\n", "a.yaml:3 syntax Tabs are not allowed as indentation"],
@@ -21,8 +25,13 @@ const CASES = [
 Deno.test("JSON, TOML and YAML are checked with no other program", async () => {
   using box = new Sandbox();
   for (const [at, [path, text]] of CASES.entries()) box.write(`${at}/${path}`, text);
-  const { stdout, stderr } = await box.run(["nxtlint", ...CASES.map(([path], at) => `${at}/${path}`)]);
-  const expected = CASES.flatMap(([, , finding], at) => finding ? [`${box.project}/${at}/${finding}`] : []);
+  const { stdout, stderr } = await box.run([
+    "nxtlint",
+    ...CASES.map(([path], at) => `${at}/${path}`),
+  ]);
+  const expected = CASES.flatMap(([, , finding], at) =>
+    finding ? [`${box.project}/${at}/${finding}`] : []
+  );
   assert.deepEqual(stdout.trimEnd().split("\n"), expected.sort());
   assert.equal(stderr, `\nnxtlint: ${expected.length} finding(s).\n`);
 });

@@ -7,7 +7,11 @@ import { githubToken } from "./fakes.ts";
 function filesHolding(text: string, folder: string): string[] {
   return listDirectory(folder).flatMap(({ name, isDirectory, isFile }) => {
     const path = `${folder}/${name}`;
-    return isDirectory ? filesHolding(text, path) : isFile && readText(path)?.includes(text) ? [path] : [];
+    return isDirectory
+      ? filesHolding(text, path)
+      : isFile && readText(path)?.includes(text)
+      ? [path]
+      : [];
   });
 }
 
@@ -29,7 +33,10 @@ Deno.test("Claude Code is given masked output, and [secrets] can switch that off
   using box = new Sandbox();
   const payload = { ...bash("env"), tool_response: { stdout: `A=${githubToken()}`, stderr: "" } };
   const { answer } = await box.native("after_tool", payload);
-  assert.equal(answer.hookSpecificOutput.updatedToolOutput.stdout, "A=[nxthooks-masked:github-personal-access-token]");
+  assert.equal(
+    answer.hookSpecificOutput.updatedToolOutput.stdout,
+    "A=[nxthooks-masked:github-personal-access-token]",
+  );
   box.config("[secrets]\nmask_output = false\n");
   assert.equal((await box.native("after_tool", payload)).answer, undefined);
 });
@@ -51,7 +58,10 @@ Deno.test("self-guard asks before a change to our files, wherever the home is", 
     bash("nxthooks disable secret-scan"),
   ];
   for (const call of guarded) assert.equal(await decision(call), "ask", JSON.stringify(call));
-  const read = { tool_name: "Read", tool_input: { file_path: `${machine.folder("config")}/config.toml` } };
+  const read = {
+    tool_name: "Read",
+    tool_input: { file_path: `${machine.folder("config")}/config.toml` },
+  };
   for (const call of [read, write("src/nxt.ts"), bash("cp .nxt/hooks.toml copy.toml")]) {
     assert.equal(await decision(call), undefined, JSON.stringify(call));
   }
@@ -77,6 +87,10 @@ Deno.test("self-guard asks before a change to a harness's wiring or its switches
     bash("rm -r ~/.config/opencode/plugins"),
   ];
   for (const call of guarded) assert.equal(await decision(call), "ask", JSON.stringify(call));
-  const others = [write("~/.claude/CLAUDE.md"), write(".claude/commands/a.md"), bash("cp a.txt ~/.config")];
+  const others = [
+    write("~/.claude/CLAUDE.md"),
+    write(".claude/commands/a.md"),
+    bash("cp a.txt ~/.config"),
+  ];
   for (const call of others) assert.equal(await decision(call), undefined, JSON.stringify(call));
 });

@@ -28,18 +28,25 @@ export function jwt(claims: object) {
 
 export function privateKey(type = "RSA ", lines = 6) {
   const label = `${type}PRIVATE KEY-----`;
-  return [`-----BEGIN ${label}`, ...Array.from({ length: lines }, () => draw(64)), `${draw(10)}==`, `-----END ${label}`]
+  return [
+    `-----BEGIN ${label}`,
+    ...Array.from({ length: lines }, () => draw(64)),
+    `${draw(10)}==`,
+    `-----END ${label}`,
+  ]
     .join("\n");
 }
 
-const ATOM = /(\(\?[=!][^)]*\))|(?:\(\?:((?:[^()]|\([^()]*\))*)\)|(\[[^\]]+\])|(.))(?:\{(\d+)(,\d*)?\}|(\?))?/g;
+const ATOM =
+  /(\(\?[=!][^)]*\))|(?:\(\?:((?:[^()]|\([^()]*\))*)\)|(\[[^\]]+\])|(.))(?:\{(\d+)(,\d*)?\}|(\?))?/g;
 const ASCII = Array.from({ length: 94 }, (_, at) => String.fromCharCode(33 + at));
 
 /** Random text that matches a pattern, in the small part of the syntax that formats use. */
 function matching(pattern: string): string {
   return pattern.replace(ATOM, (_, lookahead, group, set, literal, least, range, optional) => {
     if (lookahead) return "";
-    const choices: string[] = group?.split("|") ?? (set ? ASCII.filter((each) => new RegExp(set).test(each)) : []);
+    const choices: string[] = group?.split("|") ??
+      (set ? ASCII.filter((each) => new RegExp(set).test(each)) : []);
     const one = () => literal ?? (group ? matching : String)(choices[below(choices.length)]!);
     const most = range ? Number(range.slice(1)) || Number(least) + 20 : Number(least);
     const count = optional ? below(2) : least ? Number(least) + below(most - Number(least) + 1) : 1;

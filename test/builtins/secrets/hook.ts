@@ -7,7 +7,12 @@ import type { Sandbox } from "../../support/sandbox.ts";
 const tools = { apply_patch: ({ command }: Record<string, unknown>) => splitPatch(command) };
 
 function hostOf(box: Sandbox, { settings = {}, ...rest }: Record<string, unknown>) {
-  const defaults = { harness: "test", can: ["block", "ask", "replace"], timeoutMs: 60_000, dry: false } as const;
+  const defaults = {
+    harness: "test",
+    can: ["block", "ask", "replace"],
+    timeoutMs: 60_000,
+    dry: false,
+  } as const;
   return {
     ...defaults,
     machine: box.machine,
@@ -17,18 +22,37 @@ function hostOf(box: Sandbox, { settings = {}, ...rest }: Record<string, unknown
   };
 }
 
-export async function before(box: Sandbox, [name, input]: readonly [string, unknown], options = {}) {
+export async function before(
+  box: Sandbox,
+  [name, input]: readonly [string, unknown],
+  options = {},
+) {
   const tool = toolCall(name, input, { tools, place: { ...box.machine, cwd: box.project } });
-  const call = { event: "before_tool", raw: {}, cwd: box.project, sessionId: "s", fields: {}, tool } as const;
+  const call = {
+    event: "before_tool",
+    raw: {},
+    cwd: box.project,
+    sessionId: "s",
+    fields: {},
+    tool,
+  } as const;
   return await run(call, hostOf(box, options));
 }
 
 export async function after(box: Sandbox, output: string, options = {}) {
-  const call = { event: "after_tool", raw: {}, cwd: box.project, sessionId: "s", fields: {}, output } as const;
+  const call = {
+    event: "after_tool",
+    raw: {},
+    cwd: box.project,
+    sessionId: "s",
+    fields: {},
+    output,
+  } as const;
   return await run(call, hostOf(box, options));
 }
 
-export const writing = (file_path: string, content: string) => ["Write", { file_path, content }] as const;
+export const writing = (file_path: string, content: string) =>
+  ["Write", { file_path, content }] as const;
 export const running = (command: string) => ["Bash", { command }] as const;
 export const editing = (file_path: string, old_string: string, new_string: string) =>
   ["Edit", { file_path, old_string, new_string }] as const;

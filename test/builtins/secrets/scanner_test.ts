@@ -1,11 +1,21 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { mayHoldPassword, mayHoldToken } from "../../../src/builtins/secrets/cues.ts";
+import { mayHoldPassword, mayHoldToken } from "../../../src/builtins/secrets/prefilter.ts";
 import { FORMATS } from "../../../src/builtins/secrets/formats.ts";
 import { maskSecrets } from "../../../src/builtins/secrets/mask.ts";
 import { findSecrets } from "../../../src/builtins/secrets/scanner.ts";
 import { findTokens } from "../../../src/builtins/secrets/tokens.ts";
-import { awsKeyId, B62, draw, githubToken, HEX, jwt, password, privateKey, sampleOf } from "./fakes.ts";
+import {
+  awsKeyId,
+  B62,
+  draw,
+  githubToken,
+  HEX,
+  jwt,
+  password,
+  privateKey,
+  sampleOf,
+} from "./fakes.ts";
 import { hostileTexts } from "./hostile.ts";
 
 const found = (text: string) => findSecrets(text).map(({ start, end }) => text.slice(start, end));
@@ -13,7 +23,10 @@ const found = (text: string) => findSecrets(text).map(({ start, end }) => text.s
 Deno.test("there are over 250 kinds, each named once, with keywords that the index can hold", () => {
   assert.ok(FORMATS.length > 250);
   assert.equal(new Set(FORMATS.map(([kind]) => kind)).size, FORMATS.length);
-  assert.deepEqual(FORMATS.flatMap(([, keywords]) => keywords.split(" ")).filter(({ length }) => length < 3), []);
+  assert.deepEqual(
+    FORMATS.flatMap(([, keywords]) => keywords.split(" ")).filter(({ length }) => length < 3),
+    [],
+  );
 });
 
 Deno.test("a token drawn from any format is found whole, under its own kind", () => {
@@ -32,14 +45,18 @@ Deno.test("a token drawn from any format is found whole, under its own kind", ()
 
 Deno.test("hardly any real token is taken for a placeholder", () => {
   for (const make of [githubToken, awsKeyId, () => `sk-proj-${draw(48, `${B62}-_`)}`]) {
-    const missed = Array.from({ length: 2000 }, make).filter((token) => findTokens(token)[0]?.doubtful ?? true);
+    const missed = Array.from({ length: 2000 }, make).filter((token) =>
+      findTokens(token)[0]?.doubtful ?? true
+    );
     assert.ok(missed.length <= 1, missed.join());
   }
 });
 
 Deno.test("a token is found after an escape, and not inside a longer word", () => {
   const token = githubToken();
-  for (const lead of ["\\n", "%3D", "\x1b[32m", "_", "é"]) assert.deepEqual(found(lead + token), [token], lead);
+  for (const lead of ["\\n", "%3D", "\x1b[32m", "_", "é"]) {
+    assert.deepEqual(found(lead + token), [token], lead);
+  }
   assert.deepEqual(findTokens(`x${token}`), []);
 });
 
@@ -148,7 +165,9 @@ Deno.test("keys and phrases with a shape of their own are found", () => {
     ['const MNEMONIC = "§"', Array.from({ length: 12 }, letters).join(" ")],
     ["SECRET_KEY = '§'", `${draw(20, "abcxyz0189")}#(${draw(20)}@!`],
   ];
-  for (const [syntax, value] of cases) assert.deepEqual(found(syntax.replace("§", value)), [value], syntax);
+  for (const [syntax, value] of cases) {
+    assert.deepEqual(found(syntax.replace("§", value)), [value], syntax);
+  }
 });
 
 Deno.test("a private key is found however its lines are parted, and all of it is masked", () => {
@@ -162,7 +181,13 @@ Deno.test("a private key is found however its lines are parted, and all of it is
       lines.map((line, at) => `${at + 1}\t${line}`).join("\n"),
       lines.map((line) => `"${line}\\n" +`).join("\n"),
       lines.slice(0, 4).join("\n"),
-      [lines[0], "Proc-Type: 4,ENCRYPTED", `DEK-Info: AES-128-CBC,${draw(32, HEX)}`, "", ...lines.slice(1)].join("\n"),
+      [
+        lines[0],
+        "Proc-Type: 4,ENCRYPTED",
+        `DEK-Info: AES-128-CBC,${draw(32, HEX)}`,
+        "",
+        ...lines.slice(1),
+      ].join("\n"),
     ];
     for (const form of forms) {
       assert.deepEqual(findSecrets(form).map(({ kind }) => kind), ["private key"], form);
@@ -271,7 +296,10 @@ Deno.test("a host that only starts like a loopback host is not one", () => {
 });
 
 Deno.test("masking hides every finding, keeps the rest, and leaves nothing to mask", async () => {
-  const piece = fc.oneof(fc.string(), fc.constantFrom(githubToken(), privateKey(), `token = "${draw(31)}7"`));
+  const piece = fc.oneof(
+    fc.string(),
+    fc.constantFrom(githubToken(), privateKey(), `token = "${draw(31)}7"`),
+  );
   await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const text = pieces.join("\n");

@@ -34,6 +34,10 @@ Deno.test("what secretlint takes for a credential, we do too", async () => {
     `postgres://app:${password()}@db.example.org/app`,
   ];
   for (const sample of samples) {
-    assert.deepEqual([await secretlintFinds(sample), findSecrets(sample).length], [true, 1], sample);
+    assert.deepEqual(
+      [await secretlintFinds(sample), findSecrets(sample).length],
+      [true, 1],
+      sample,
+    );
   }
 });

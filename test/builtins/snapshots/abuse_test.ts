@@ -18,13 +18,18 @@ posixTest("fifty dispatches at once, across five new projects, lose no snapshot"
   const projects = [0, 1, 2, 3, 4].map((at) => `${box.root}/p${at}`);
   for (const project of projects) box.fill(project, 210);
   await Promise.all(Array.from({ length: 50 }, (_, at) => {
-    return box.dispatch("before_tool", { ...bash("make"), cwd: projects[at % 5], session_id: `s${at}` });
+    return box.dispatch("before_tool", {
+      ...bash("make"),
+      cwd: projects[at % 5],
+      session_id: `s${at}`,
+    });
   }));
   for (const project of projects) {
     box.project = project;
     const lines = readLog(locateStore(project, box.machine, box.settings));
     assert.equal(
-      new Set(lines.filter(({ state, partial }) => state && !partial).map(({ session }) => session)).size,
+      new Set(lines.filter(({ state, partial }) => state && !partial).map(({ session }) => session))
+        .size,
       10,
     );
     const before = box.tree();
@@ -37,28 +42,32 @@ posixTest("fifty dispatches at once, across five new projects, lose no snapshot"
 /** Makes the `count`th git process kill the nxthooks that started it. Gives whether it came to that. */
 function killAtGit(box, count) {
   const tally = box.write(`${box.root}/tally`, "");
-  const script = `echo >> ${tally}; [ $(wc -l < ${tally}) -ge ${count} ] && kill -9 $PPID; exec /usr/bin/git "$@"`;
+  const script =
+    `echo >> ${tally}; [ $(wc -l < ${tally}) -ge ${count} ] && kill -9 $PPID; exec /usr/bin/git "$@"`;
   box.write(`${box.bin}/git`, `#!/bin/sh\n${script}\n`, 0o755);
   return () => (Deno.removeSync(`${box.bin}/git`), box.read(tally).length >= count);
 }
 
-posixTest("killed at any step of a first snapshot, the repository is untouched and the next one works", async () => {
-  using box = new Workshop();
-  box.fill("bulk", 210);
-  box.sh(`git init -q; git add bulk/1; ${COMMIT}`);
-  const before = box.tree();
-  let count = 1;
-  for (let killed = true; killed; count += 2) {
-    box.env.NXT_STATE_HOME = `${box.root}/state${count}`;
-    const wasKilled = killAtGit(box, count);
-    await box.native("before_tool", bash("make"));
-    killed = wasKilled();
-    await box.agentRuns("rm -r bulk/2");
-    await box.undo();
-    assert.deepEqual(box.tree(), before);
-  }
-  assert.ok(count > 9);
-});
+posixTest(
+  "killed at any step of a first snapshot, the repository is untouched and the next one works",
+  async () => {
+    using box = new Workshop();
+    box.fill("bulk", 210);
+    box.sh(`git init -q; git add bulk/1; ${COMMIT}`);
+    const before = box.tree();
+    let count = 1;
+    for (let killed = true; killed; count += 2) {
+      box.env.NXT_STATE_HOME = `${box.root}/state${count}`;
+      const wasKilled = killAtGit(box, count);
+      await box.native("before_tool", bash("make"));
+      killed = wasKilled();
+      await box.agentRuns("rm -r bulk/2");
+      await box.undo();
+      assert.deepEqual(box.tree(), before);
+    }
+    assert.ok(count > 9);
+  },
+);
 
 posixTest("an undo that is killed halfway is finished by the next", async () => {
   using box = new Workshop();
@@ -85,11 +94,14 @@ async function assertGuardedAndTold(box, dispatch) {
   assert.doesNotMatch(answer, /"deny"/);
 }
 
-posixTest("with no usable state folder the call goes on, guards hold, and the user is told", async () => {
-  using box = new Workshop();
-  box.env.NXT_STATE_HOME = box.write("~/a-file", "");
-  await assertGuardedAndTold(box, async (call) => (await box.native("before_tool", call)).stdout);
-});
+posixTest(
+  "with no usable state folder the call goes on, guards hold, and the user is told",
+  async () => {
+    using box = new Workshop();
+    box.env.NXT_STATE_HOME = box.write("~/a-file", "");
+    await assertGuardedAndTold(box, async (call) => (await box.native("before_tool", call)).stdout);
+  },
+);
 
 posixTest("on a full or read-only disk the same holds, and undo changes nothing", async () => {
   for (const spoil of ["cat /dev/zero > $S/filler 2>/dev/null || :", "mount -o remount,ro $S"]) {
@@ -99,9 +111,11 @@ posixTest("on a full or read-only disk the same holds, and undo changes nothing"
     await box.agentWrites("a", "2");
     box.sh(`cp -a ${state} ${state}.copy; echo 3 > b`);
     // In a mount namespace of its own, the state folder is a small disk.
-    const script = `S=${state}; mount -t tmpfs -o size=1m none $S; cp -a $S.copy/. $S; ${spoil}; exec "$@"`;
+    const script =
+      `S=${state}; mount -t tmpfs -o size=1m none $S; cp -a $S.copy/. $S; ${spoil}; exec "$@"`;
     const plain = box.exec.bind(box);
-    box.exec = (command, options) => plain(["unshare", "-rm", "sh", "-ec", script, "sh", ...command], options);
+    box.exec = (command, options) =>
+      plain(["unshare", "-rm", "sh", "-ec", script, "sh", ...command], options);
     await assertGuardedAndTold(box, async (call) => (await box.native("before_tool", call)).stdout);
     assert.deepEqual([(await box.run(["undo", "--yes"])).code, box.read("a")], [1, "2"]);
   }

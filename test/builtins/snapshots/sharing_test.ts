@@ -18,18 +18,25 @@ posixTest("a person's later changes stay unless the files are named", async () =
   assert.equal(box.read("b"), "mine\n");
 });
 
-posixTest("going back to a snapshot reverts that session's calls, and stops at anyone else's work", async () => {
-  using box = new Workshop();
-  await box.agentWrites("mine", "1");
-  const [{ id }] = await box.listed();
-  await box.agentWrites("shared", "agent");
-  box.write("shared", "person");
-  await box.agentWrites("theirs", "other", { session: "s2" });
-  await box.agentWrites("shared", "agent again");
-  await box.agentWrites("mine", "2");
-  await box.undo({ id });
-  assert.deepEqual(["mine", "shared", "theirs"].map((path) => box.read(path)), [undefined, "person", "other"]);
-});
+posixTest(
+  "going back to a snapshot reverts that session's calls, and stops at anyone else's work",
+  async () => {
+    using box = new Workshop();
+    await box.agentWrites("mine", "1");
+    const [{ id }] = await box.listed();
+    await box.agentWrites("shared", "agent");
+    box.write("shared", "person");
+    await box.agentWrites("theirs", "other", { session: "s2" });
+    await box.agentWrites("shared", "agent again");
+    await box.agentWrites("mine", "2");
+    await box.undo({ id });
+    assert.deepEqual(["mine", "shared", "theirs"].map((path) => box.read(path)), [
+      undefined,
+      "person",
+      "other",
+    ]);
+  },
+);
 
 posixTest("what another agent changes during a call is not that call's", async () => {
   using box = new Workshop();
@@ -42,18 +49,26 @@ posixTest("what another agent changes during a call is not that call's", async (
   assert.equal(box.sh("ls"), "edited\nunclear\n");
 });
 
-posixTest("what a person changes while an edit or a plain command awaits permission stays", async () => {
-  using box = new Workshop();
-  box.write("src/a", "1");
-  for (const [payload, effect] of [[bash("rm -r src"), "rm -r src"], [write("src/a"), "echo 2 > src/a"]]) {
-    const end = await box.begin(payload);
-    box.sh(`echo x >> notes; ${effect}`);
-    await end();
-    await box.undo();
-    assert.equal(box.read("src/a"), "1");
-  }
-  assert.equal(box.read("notes"), "x\nx\n");
-});
+posixTest(
+  "what a person changes while an edit or a plain command awaits permission stays",
+  async () => {
+    using box = new Workshop();
+    box.write("src/a", "1");
+    for (
+      const [payload, effect] of [[bash("rm -r src"), "rm -r src"], [
+        write("src/a"),
+        "echo 2 > src/a",
+      ]]
+    ) {
+      const end = await box.begin(payload);
+      box.sh(`echo x >> notes; ${effect}`);
+      await end();
+      await box.undo();
+      assert.equal(box.read("src/a"), "1");
+    }
+    assert.equal(box.read("notes"), "x\nx\n");
+  },
+);
 
 posixTest("a call with no reported end is closed by the end of the turn", async () => {
   using box = new Workshop();
@@ -75,17 +90,20 @@ posixTest("a call that was refused permission is not blamed for what came after"
   assert.equal(box.read("mine"), "1");
 });
 
-posixTest("a plain command that changed nothing is not blamed, and one that ran in another folder is", async () => {
-  using box = new Workshop();
-  box.write("sub/a", "1");
-  for (const effect of [":", "rm sub/a"]) {
-    const end = await box.begin(bash("rm -f a"));
-    box.sh(`echo x >> notes; ${effect}`);
-    await end();
-    await box.undo();
-  }
-  assert.deepEqual([box.read("notes"), box.read("sub/a")], ["x\nx\n", "1"]);
-});
+posixTest(
+  "a plain command that changed nothing is not blamed, and one that ran in another folder is",
+  async () => {
+    using box = new Workshop();
+    box.write("sub/a", "1");
+    for (const effect of [":", "rm sub/a"]) {
+      const end = await box.begin(bash("rm -f a"));
+      box.sh(`echo x >> notes; ${effect}`);
+      await end();
+      await box.undo();
+    }
+    assert.deepEqual([box.read("notes"), box.read("sub/a")], ["x\nx\n", "1"]);
+  },
+);
 
 posixTest("a command that deletes the project, or the folder around it, is undone", async () => {
   using box = new Workshop();
@@ -98,14 +116,17 @@ posixTest("a command that deletes the project, or the folder around it, is undon
   }
 });
 
-posixTest("a call's own files are judged as it left them, though its words mean other files by then", async () => {
-  using box = new Workshop();
-  box.sh("echo old > ~/real; ln -s ~/real link");
-  await box.agentRuns("rm link");
-  box.write("~/real", "mine");
-  await box.undo();
-  assert.equal(box.read("link"), "mine");
-});
+posixTest(
+  "a call's own files are judged as it left them, though its words mean other files by then",
+  async () => {
+    using box = new Workshop();
+    box.sh("echo old > ~/real; ln -s ~/real link");
+    await box.agentRuns("rm link");
+    box.write("~/real", "mine");
+    await box.undo();
+    assert.equal(box.read("link"), "mine");
+  },
+);
 
 posixTest("what a person writes long after a call was interrupted is not that call's", async () => {
   for (const payload of [bash("./long"), write("edited")]) {
@@ -120,17 +141,20 @@ posixTest("what a person writes long after a call was interrupted is not that ca
   }
 });
 
-posixTest("what a person writes after a call stays, though the project could not be stored as it ended", async () => {
-  using box = new Workshop();
-  const end = await box.begin(bash("./unpack"));
-  box.write("unpacked", "1");
-  writeNote(box.store(), "slow", { reason: "slow", retryAt: 2 ** 50 });
-  await end();
-  await pause(40);
-  box.write("mine", "2");
-  assert.deepEqual((await box.undo()).left, { mine: "it changed after the call had ended" });
-  assert.equal(box.sh("ls"), "mine\n");
-});
+posixTest(
+  "what a person writes after a call stays, though the project could not be stored as it ended",
+  async () => {
+    using box = new Workshop();
+    const end = await box.begin(bash("./unpack"));
+    box.write("unpacked", "1");
+    writeNote(box.store(), "slow", { reason: "slow", retryAt: 2 ** 50 });
+    await end();
+    await pause(40);
+    box.write("mine", "2");
+    assert.deepEqual((await box.undo()).left, { mine: "it changed after the call had ended" });
+    assert.equal(box.sh("ls"), "mine\n");
+  },
+);
 
 posixTest("the end of the turn closes a call with no end, whichever call came last", async () => {
   using box = new Workshop();
@@ -142,37 +166,43 @@ posixTest("the end of the turn closes a call with no end, whichever call came la
   assert.equal(await box.undo(), undefined);
 });
 
-posixTest("what a person writes while any command awaits permission stays, given the time that it ran", async () => {
-  using box = new Workshop();
-  const call = bash("./generate");
-  await box.dispatch("before_tool", call);
-  await box.dispatch("permission_request", call);
-  await pause(50);
-  box.write("mine", "1");
-  await pause(2100);
-  const started = Date.now();
-  box.write("generated", "2");
-  await box.dispatch("after_tool", { ...call, duration_ms: 0 });
-  // A busy machine may start the dispatcher so late that the command's own file is spared too.
-  const prompt = Date.now() - started < 2000;
-  assert.match((await box.undo()).left.mine, /awaited permission/);
-  assert.ok(box.exists("mine"));
-  if (prompt) assert.ok(!box.exists("generated"));
-});
+posixTest(
+  "what a person writes while any command awaits permission stays, given the time that it ran",
+  async () => {
+    using box = new Workshop();
+    const call = bash("./generate");
+    await box.dispatch("before_tool", call);
+    await box.dispatch("permission_request", call);
+    await pause(50);
+    box.write("mine", "1");
+    await pause(2100);
+    const started = Date.now();
+    box.write("generated", "2");
+    await box.dispatch("after_tool", { ...call, duration_ms: 0 });
+    // A busy machine may start the dispatcher so late that the command's own file is spared too.
+    const prompt = Date.now() - started < 2000;
+    assert.match((await box.undo()).left.mine, /awaited permission/);
+    assert.ok(box.exists("mine"));
+    if (prompt) assert.ok(!box.exists("generated"));
+  },
+);
 
-posixTest("an agent in a work tree inside the project keeps its work, and so does one outside it", async () => {
-  using box = new Workshop();
-  box.sh(`git init -q; echo 1 > a; git add a; ${COMMIT}; git worktree add -q trees/other`);
-  const [outer, inner] = [box.project, box.path("trees/other")];
-  for (const [waiting, editing] of [[outer, inner], [inner, outer]]) {
-    box.project = waiting;
-    const end = await box.begin(bash("make"));
-    box.write("built", "1");
-    box.project = editing;
-    await box.agentWrites(`${inner}/a`, editing, { session: "s2" });
-    box.project = waiting;
-    await end();
-    await box.undo({ session: "s1" });
-    assert.deepEqual([box.read(`${inner}/a`), box.exists("built")], [editing, false]);
-  }
-});
+posixTest(
+  "an agent in a work tree inside the project keeps its work, and so does one outside it",
+  async () => {
+    using box = new Workshop();
+    box.sh(`git init -q; echo 1 > a; git add a; ${COMMIT}; git worktree add -q trees/other`);
+    const [outer, inner] = [box.project, box.path("trees/other")];
+    for (const [waiting, editing] of [[outer, inner], [inner, outer]]) {
+      box.project = waiting;
+      const end = await box.begin(bash("make"));
+      box.write("built", "1");
+      box.project = editing;
+      await box.agentWrites(`${inner}/a`, editing, { session: "s2" });
+      box.project = waiting;
+      await end();
+      await box.undo({ session: "s1" });
+      assert.deepEqual([box.read(`${inner}/a`), box.exists("built")], [editing, false]);
+    }
+  },
+);

@@ -1,6 +1,10 @@
 // A project in which an agent works: each call goes through the hook, in this process, and then really runs.
 import assert from "node:assert/strict";
-import { findSnapshot, openCatalog, worthListing } from "../../../src/builtins/snapshots/catalog.ts";
+import {
+  findSnapshot,
+  openCatalog,
+  worthListing,
+} from "../../../src/builtins/snapshots/catalog.ts";
 import declaration from "../../../src/builtins/snapshots/declaration.ts";
 import { run } from "../../../src/builtins/snapshots/mod.ts";
 import { planUndo } from "../../../src/builtins/snapshots/plan.ts";
@@ -11,7 +15,13 @@ import { listDirectory } from "../../../src/system/files.ts";
 import { bash, Sandbox, write } from "../../support/sandbox.ts";
 
 export const posixTest = (name, fn, { ignore = false } = {}) =>
-  Deno.test({ name, fn, ignore: ignore || Deno.build.os === "windows", sanitizeOps: false, sanitizeResources: false });
+  Deno.test({
+    name,
+    fn,
+    ignore: ignore || Deno.build.os === "windows",
+    sanitizeOps: false,
+    sanitizeResources: false,
+  });
 
 export const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
@@ -33,8 +43,20 @@ export class Workshop extends Sandbox {
 
   async fire(event, payload = {}, { session = "s1", dry = false } = {}) {
     const { machine, project, settings } = this;
-    const call = decodeCommon({ session_id: session, cwd: project, ...payload }, { event, machine, tools: {} });
-    const answer = await run(call, { machine, project, settings, dry, harness: "test", can: [], timeoutMs: 0 });
+    const call = decodeCommon({ session_id: session, cwd: project, ...payload }, {
+      event,
+      machine,
+      tools: {},
+    });
+    const answer = await run(call, {
+      machine,
+      project,
+      settings,
+      dry,
+      harness: "test",
+      can: [],
+      timeoutMs: 0,
+    });
     assert.equal(answer.failure, undefined);
     return answer;
   }
@@ -74,13 +96,20 @@ export class Workshop extends Sandbox {
   /** Undefined when there is nothing to undo. */
   async undo(request) {
     const { plan, apply } = await this.plan(request);
-    return plan && { id: await apply(), left: Object.fromEntries(plan.left.map(({ key, reason }) => [key, reason])) };
+    return plan &&
+      {
+        id: await apply(),
+        left: Object.fromEntries(plan.left.map(({ key, reason }) => [key, reason])),
+      };
   }
 
   /** Newest first. */
   async listed() {
     const rows = await Array.fromAsync(worthListing(await openCatalog(this.store())));
-    return rows.map(([step, changes]) => ({ ...(step.start ?? step), changed: changes.map(({ key }) => key) }));
+    return rows.map(([step, changes]) => ({
+      ...(step.start ?? step),
+      changed: changes.map(({ key }) => key),
+    }));
   }
 
   /** Every file, link and folder, with its bytes and mode. */
@@ -89,7 +118,11 @@ export class Workshop extends Sandbox {
       listDirectory(folder).map(({ name }) => {
         const path = `${folder}/${name}`;
         const { isDirectory, isSymlink, mode } = Deno.lstatSync(path);
-        const content = isDirectory ? this.tree(path) : isSymlink ? Deno.readLinkSync(path) : Deno.readFileSync(path);
+        const content = isDirectory
+          ? this.tree(path)
+          : isSymlink
+          ? Deno.readLinkSync(path)
+          : Deno.readFileSync(path);
         return [name, { mode, content }];
       }),
     );
@@ -97,7 +130,9 @@ export class Workshop extends Sandbox {
 
   /** Enough files that they go into a git index, rather than being listed in each snapshot. */
   fill(folder = "bulk", count = 260) {
-    for (let at = 0; at < count; at++) this.write(`${folder}/${at % 10}/f${at}.txt`, `file ${at}\n`);
+    for (let at = 0; at < count; at++) {
+      this.write(`${folder}/${at % 10}/f${at}.txt`, `file ${at}\n`);
+    }
   }
 }
 

@@ -6,11 +6,19 @@ import sys
 
 import agentix.memory
 import tiktoken
-from agentix import AgentixAgentOptions, AgentixClient, PermissionResultAllow, PermissionResultDeny, ResultMessage
+from agentix import (
+    AgentixAgentOptions,
+    AgentixClient,
+    PermissionResultAllow,
+    PermissionResultDeny,
+    ResultMessage,
+)
 from nxthooks_agentix import hook_matchers
 
 # The real tokenizer is a download. This one makes a token of each byte.
-BYTES = tiktoken.Encoding("bytes", pat_str=".", mergeable_ranks={bytes([n]): n for n in range(256)}, special_tokens={})
+BYTES = tiktoken.Encoding(
+    "bytes", pat_str=".", mergeable_ranks={bytes([n]): n for n in range(256)}, special_tokens={}
+)
 agentix.memory._get_encoder = lambda model: BYTES
 
 CONTEXT_TOKENS = 1_000_000

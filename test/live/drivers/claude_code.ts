@@ -26,12 +26,19 @@ export default {
     if (action.kind === "shell") return { name: "Bash", input: { command: action.command } };
     const file_path = action.path;
     if (action.kind === "read") return { name: "Read", input: { file_path } };
-    if (action.kind === "write") return { name: "Write", input: { file_path, content: action.content } };
+    if (action.kind === "write") {
+      return { name: "Write", input: { file_path, content: action.content } };
+    }
     return { name: "Edit", input: { file_path, old_string: action.old, new_string: action.new } };
   },
 
   delegate: (prompt) => [
-    calling("Agent", { description: "Help", prompt, subagent_type: "general-purpose", run_in_background: false }),
+    calling("Agent", {
+      description: "Help",
+      prompt,
+      subagent_type: "general-purpose",
+      run_in_background: false,
+    }),
   ],
 
   ownEvents: ["PostToolBatch"],

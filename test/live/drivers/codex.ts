@@ -1,7 +1,8 @@
 import type { Driver } from "../rig/driver.ts";
 
 const shell = (cmd: string) => ({ name: "exec_command", input: { cmd } });
-const marked = (mark: string, text: string) => text.replace(/\n$/, "").split("\n").map((line) => mark + line);
+const marked = (mark: string, text: string) =>
+  text.replace(/\n$/, "").split("\n").map((line) => mark + line);
 const patch = (...lines: string[]) => ({
   name: "apply_patch",
   input: ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\n"),
@@ -31,12 +32,22 @@ projects."${box.project}".trust_level = "trusted"
   spell(action) {
     if (action.kind === "shell") return shell(action.command);
     if (action.kind === "read") return shell(`cat '${action.path}'`);
-    if (action.kind === "write") return patch(`*** Add File: ${action.path}`, ...marked("+", action.content));
-    return patch(`*** Update File: ${action.path}`, "@@", ...marked("-", action.old), ...marked("+", action.new));
+    if (action.kind === "write") {
+      return patch(`*** Add File: ${action.path}`, ...marked("+", action.content));
+    }
+    return patch(
+      `*** Update File: ${action.path}`,
+      "@@",
+      ...marked("-", action.old),
+      ...marked("+", action.new),
+    );
   },
 
   delegate: (message) => [
-    { kind: "call", call: () => ({ namespace: "multi_agent_v1", name: "spawn_agent", input: { message } }) },
+    {
+      kind: "call",
+      call: () => ({ namespace: "multi_agent_v1", name: "spawn_agent", input: { message } }),
+    },
     {
       kind: "call",
       call: ({ text }) => ({

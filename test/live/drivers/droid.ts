@@ -19,12 +19,19 @@ export default {
 
   spell(action) {
     if (action.kind === "shell") {
-      const input = { command: action.command, summary: "Run it", riskLevel: "low", riskLevelReason: "scripted" };
+      const input = {
+        command: action.command,
+        summary: "Run it",
+        riskLevel: "low",
+        riskLevelReason: "scripted",
+      };
       return { name: "Execute", input };
     }
     const file_path = action.path;
     if (action.kind === "read") return { name: "Read", input: { file_path } };
-    if (action.kind === "write") return { name: "Create", input: { file_path, content: action.content } };
+    if (action.kind === "write") {
+      return { name: "Create", input: { file_path, content: action.content } };
+    }
     return { name: "Edit", input: { file_path, old_str: action.old, new_str: action.new } };
   },
 

@@ -14,7 +14,11 @@ questions: list[str] = []
 
 
 def send(**message: object) -> None:
-    print(json.dumps({"jsonrpc": "2.0", "factoryApiVersion": "1.0.0", **message}), file=droid.stdin, flush=True)
+    print(
+        json.dumps({"jsonrpc": "2.0", "factoryApiVersion": "1.0.0", **message}),
+        file=droid.stdin,
+        flush=True,
+    )
 
 
 def request(method: str, **params: object) -> None:
@@ -36,7 +40,13 @@ def show() -> None:
 
 
 threading.Thread(target=show, daemon=True).start()
-request("initialize_session", machineId="live", cwd=os.getcwd(), modelId=sys.argv[1], autonomyLevel="off")
+request(
+    "initialize_session",
+    machineId="live",
+    cwd=os.getcwd(),
+    modelId=sys.argv[1],
+    autonomyLevel="off",
+)
 while (line := input()) != "/quit":
     if questions:
         send(type="response", id=questions.pop(), result={"selectedOption": "proceed_once"})

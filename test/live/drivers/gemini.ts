@@ -21,11 +21,20 @@ export default {
   headless: (prompt) => [...GEMINI, "--approval-mode", "yolo", "-p", prompt],
 
   spell(action) {
-    if (action.kind === "shell") return { name: "run_shell_command", input: { command: action.command } };
+    if (action.kind === "shell") {
+      return { name: "run_shell_command", input: { command: action.command } };
+    }
     const file_path = action.path;
     if (action.kind === "read") return { name: "read_file", input: { file_path } };
-    if (action.kind === "write") return { name: "write_file", input: { file_path, content: action.content } };
-    const input = { file_path, instruction: "Replace it.", old_string: action.old, new_string: action.new };
+    if (action.kind === "write") {
+      return { name: "write_file", input: { file_path, content: action.content } };
+    }
+    const input = {
+      file_path,
+      instruction: "Replace it.",
+      old_string: action.old,
+      new_string: action.new,
+    };
     return { name: "replace", input };
   },
 

@@ -3,7 +3,12 @@ import { calling, type Driver } from "../rig/driver.ts";
 
 export default {
   prepare(box, modelUrl) {
-    const model = { provider: "custom", base_url: `${modelUrl}/v1`, api_key: "none", default: "model" };
+    const model = {
+      provider: "custom",
+      base_url: `${modelUrl}/v1`,
+      api_key: "none",
+      default: "model",
+    };
     box.write(
       "~/.hermes/config.yaml",
       stringify({
@@ -22,11 +27,21 @@ export default {
     if (action.kind === "shell") return { name: "terminal", input: { command: action.command } };
     const { path } = action;
     if (action.kind === "read") return { name: "read_file", input: { path } };
-    if (action.kind === "write") return { name: "write_file", input: { path, content: action.content } };
-    return { name: "patch", input: { mode: "replace", path, old_string: action.old, new_string: action.new } };
+    if (action.kind === "write") {
+      return { name: "write_file", input: { path, content: action.content } };
+    }
+    return {
+      name: "patch",
+      input: { mode: "replace", path, old_string: action.old, new_string: action.new },
+    };
   },
 
   delegate: (goal) => [calling("delegate_task", { goal })],
 
-  terminal: { command: () => ["hermes", "chat"], ready: /Welcome to Hermes/, question: /Allow once/, quit: "/quit" },
+  terminal: {
+    command: () => ["hermes", "chat"],
+    ready: /Welcome to Hermes/,
+    question: /Allow once/,
+    quit: "/quit",
+  },
 } satisfies Driver;

@@ -11,9 +11,17 @@ export default {
       options: { baseURL: `${modelUrl}/v1`, apiKey: "scripted-model" },
       models: { model: {} },
     };
-    const config = { model: "scripted/model", enabled_providers: ["scripted"], provider: { scripted } };
+    const config = {
+      model: "scripted/model",
+      enabled_providers: ["scripted"],
+      provider: { scripted },
+    };
     box.write("~/.config/opencode/opencode.json", JSON.stringify(config));
-    return { OPENCODE_DISABLE_AUTOUPDATE: "1", OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_LSP_DOWNLOAD: "1" };
+    return {
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+    };
   },
 
   headless: (prompt) => ["opencode", "run", prompt],
@@ -22,11 +30,15 @@ export default {
     if (action.kind === "shell") return { name: "bash", input: { command: action.command } };
     const filePath = action.path;
     if (action.kind === "read") return { name: "read", input: { filePath } };
-    if (action.kind === "write") return { name: "write", input: { filePath, content: action.content } };
+    if (action.kind === "write") {
+      return { name: "write", input: { filePath, content: action.content } };
+    }
     return { name: "edit", input: { filePath, oldString: action.old, newString: action.new } };
   },
 
-  delegate: (prompt) => [calling("task", { description: "Help", prompt, subagent_type: "general" })],
+  delegate: (
+    prompt,
+  ) => [calling("task", { description: "Help", prompt, subagent_type: "general" })],
 
   terminal: {
     command: () => ["env", 'OPENCODE_PERMISSION={"bash":"ask"}', "opencode"],

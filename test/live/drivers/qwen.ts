@@ -12,7 +12,11 @@ export default {
       privacy: { usageStatisticsEnabled: false },
     };
     box.write("~/.qwen/settings.json", JSON.stringify(settings));
-    return { OPENAI_BASE_URL: `${modelUrl}/v1`, OPENAI_API_KEY: "scripted-model", OPENAI_MODEL: "scripted-model" };
+    return {
+      OPENAI_BASE_URL: `${modelUrl}/v1`,
+      OPENAI_API_KEY: "scripted-model",
+      OPENAI_MODEL: "scripted-model",
+    };
   },
 
   headless: (prompt) => [...QWEN, "yolo", "-p", prompt],
@@ -20,15 +24,24 @@ export default {
   headlessLacks: ["session_end"],
 
   spell(action) {
-    if (action.kind === "shell") return { name: "run_shell_command", input: { command: action.command } };
+    if (action.kind === "shell") {
+      return { name: "run_shell_command", input: { command: action.command } };
+    }
     const file_path = action.path;
     if (action.kind === "read") return { name: "read_file", input: { file_path } };
-    if (action.kind === "write") return { name: "write_file", input: { file_path, content: action.content } };
+    if (action.kind === "write") {
+      return { name: "write_file", input: { file_path, content: action.content } };
+    }
     return { name: "edit", input: { file_path, old_string: action.old, new_string: action.new } };
   },
 
   delegate: (prompt) => [
-    calling("agent", { description: "Help", prompt, subagent_type: "general-purpose", run_in_background: false }),
+    calling("agent", {
+      description: "Help",
+      prompt,
+      subagent_type: "general-purpose",
+      run_in_background: false,
+    }),
   ],
 
   terminal: {

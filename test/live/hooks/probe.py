@@ -11,7 +11,10 @@ with open(folder / "heard.jsonl", "ab", buffering=0) as heard:
     heard.write(json.dumps(envelope).encode() + b"\n")
 
 answer = {"systemMessage": f"message-from-{event}."}
-specific = {"hookEventName": envelope["hook_event_name"], "additionalContext": f"context-from-{event}."}
+specific = {
+    "hookEventName": envelope["hook_event_name"],
+    "additionalContext": f"context-from-{event}.",
+}
 for cue in json.loads((folder / "cues.json").read_text()):
     if cue["event"] == event and cue.get("when", "") in json.dumps(envelope["tool_input"]):
         answer.update(cue.get("top", {}))

@@ -34,7 +34,9 @@ export class Claims {
       if (outcome.heard(event).length > 0) this.settle(event, "event");
       if (outcome.modelSaw(contextFrom(event))) this.settle(event, "context");
       const message = messageFrom(event);
-      if (outcome.shown.includes(message) && !outcome.modelSaw(message)) this.settle(event, "message");
+      if (outcome.shown.includes(message) && !outcome.modelSaw(message)) {
+        this.settle(event, "message");
+      }
     }
   }
 

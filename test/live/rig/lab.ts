@@ -66,13 +66,21 @@ export class Lab {
   /** Runs `nxthooks ARGS`, and holds it to an exit code. */
   async nxthooks(args: readonly string[], expected = 0): Promise<string> {
     const { code, stdout, stderr } = await this.box.run(args);
-    assert.equal(code, expected, `nxthooks ${args.join(" ")} exited ${code}:\n${(stdout + stderr).slice(-1500)}`);
+    assert.equal(
+      code,
+      expected,
+      `nxthooks ${args.join(" ")} exited ${code}:\n${(stdout + stderr).slice(-1500)}`,
+    );
     return stdout + stderr;
   }
 
   begin({ cues = [], steps = [], subagentSteps = [] }: Script): void {
     this.probe.reset(cues);
-    Object.assign(this.model, { requests: [], steps: [...steps], subagentSteps: [...subagentSteps] });
+    Object.assign(this.model, {
+      requests: [],
+      steps: [...steps],
+      subagentSteps: [...subagentSteps],
+    });
   }
 
   soFar(shown = ""): Outcome {
@@ -96,7 +104,10 @@ export class Lab {
     const { box } = this;
     this.begin(script);
     const launch = { cwd: box.project, env: box.env, clearEnv: true, timeoutMs: TURN_LIMIT_MS };
-    const { stdout, stderr, timedOut } = await runProcess(this.driver.headless(PROMPT, box), launch);
+    const { stdout, stderr, timedOut } = await runProcess(
+      this.driver.headless(PROMPT, box),
+      launch,
+    );
     await this.untilOursHaveEnded();
     const outcome = this.end(toText(stdout) + toText(stderr));
     assert.ok(!timedOut, `The turn did not end.\n${outcome}`);
@@ -122,7 +133,11 @@ export class Lab {
   }
 
   /** Checks a claim, if the harness's table makes it. */
-  async show(event: PortableEvent, claim: Claim, assertions: () => void | Promise<void>): Promise<void> {
+  async show(
+    event: PortableEvent,
+    claim: Claim,
+    assertions: () => void | Promise<void>,
+  ): Promise<void> {
     if (this.claims.due(event, claim) && await this.check(`${event}: ${claim}`, assertions)) {
       this.claims.settle(event, claim);
     }
@@ -161,7 +176,10 @@ export class Lab {
 
 function runningFrom(folder: string): { pid: number; command: string }[] {
   return [...Deno.readDirSync("/proc")]
-    .map(({ name }) => ({ pid: Number(name), command: attempt(() => readText(`/proc/${name}/cmdline`)) ?? "" }))
+    .map(({ name }) => ({
+      pid: Number(name),
+      command: attempt(() => readText(`/proc/${name}/cmdline`)) ?? "",
+    }))
     .filter(({ command }) => command.includes(folder));
 }
 

@@ -42,10 +42,14 @@ export class Model {
   }
 
   private next(request: Request): Pick<Reply, "call" | "text"> {
-    const step = { agent: this.steps, subagent: this.subagentSteps, aside: [] }[request.from].shift();
+    const step = { agent: this.steps, subagent: this.subagentSteps, aside: [] }[request.from]
+      .shift();
     if (!step) return { text: request.from === "agent" ? DONE : "Nothing to add." };
     if (step.kind === "say") return { text: step.text };
-    return { text: "", call: step.kind === "call" ? step.call(request) : this.driver.spell(step, request) };
+    return {
+      text: "",
+      call: step.kind === "call" ? step.call(request) : this.driver.spell(step, request),
+    };
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -55,7 +59,9 @@ export class Model {
 
 /** For some models Codex lists the tools in the conversation. */
 function toolsOf({ tools, input }: JsonObject): JsonObject[] {
-  return [tools, ...listOf(input).map((item) => objectOf(item).tools)].flatMap(listOf).map(objectOf);
+  return [tools, ...listOf(input).map((item) => objectOf(item).tools)].flatMap(listOf).map(
+    objectOf,
+  );
 }
 
 function senderOf(text: string, offered: readonly string[]): Request["from"] {

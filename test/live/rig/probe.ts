@@ -18,7 +18,11 @@ export interface Cue {
 
 export const HALT = { continue: false, stopReason: "reason-for-halting" };
 
-export function deciding(when: string, permissionDecision: string, permissionDecisionReason?: string): Cue {
+export function deciding(
+  when: string,
+  permissionDecision: string,
+  permissionDecisionReason?: string,
+): Cue {
   return { event: "before_tool", when, specific: { permissionDecision, permissionDecisionReason } };
 }
 
@@ -47,10 +51,15 @@ export class Probe {
   }
 
   cue(cues: readonly Cue[]): void {
-    Deno.renameSync(this.box.write(`${this.folder}/next.json`, JSON.stringify(cues)), `${this.folder}/cues.json`);
+    Deno.renameSync(
+      this.box.write(`${this.folder}/next.json`, JSON.stringify(cues)),
+      `${this.folder}/cues.json`,
+    );
   }
 
   heard(): Envelope[] {
-    return this.box.read(`${this.folder}/heard.jsonl`)!.split("\n").slice(0, -1).map((line) => JSON.parse(line));
+    return this.box.read(`${this.folder}/heard.jsonl`)!.split("\n").slice(0, -1).map((line) =>
+      JSON.parse(line)
+    );
   }
 }

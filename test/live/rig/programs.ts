@@ -52,7 +52,12 @@ function conda(folder: string, versions: Versions): Source {
 function pip(folder: string, versions: Versions): Source {
   const install = [`${folder}/bin/python`, "-m", "pip", "install", "-q", "--upgrade"];
   const create = ["python3", "-m", "venv", folder];
-  return { folder, versions, at: "==", commands: (packages) => [create, [...install, ...packages]] };
+  return {
+    folder,
+    versions,
+    at: "==",
+    commands: (packages) => [create, [...install, ...packages]],
+  };
 }
 
 function npm(folder: string, versions: Versions): Source {
@@ -91,7 +96,9 @@ export async function installPrograms({ newest }: { newest: boolean }): Promise<
       newest && SUBJECTS.includes(source) ? latest(name, source) : name + source.at + version
     );
     const receipt = `${source.folder}/installed.json`;
-    if (`${parseJson(readText(receipt))}` === `${packages}` && !(newest && SUBJECTS.includes(source))) continue;
+    if (
+      `${parseJson(readText(receipt))}` === `${packages}` && !(newest && SUBJECTS.includes(source))
+    ) continue;
     console.log(`Installing ${packages.join(" ")} into ${source.folder}`);
     for (const command of source.commands(packages)) await run(command);
     Deno.writeTextFileSync(receipt, JSON.stringify(packages));
@@ -105,5 +112,7 @@ function latest(name: string, { at }: Source): string {
 async function run([program = "", ...args]: readonly string[]): Promise<void> {
   const env = { PATH: `${CACHE}/node/bin:${Deno.env.get("PATH")}` };
   const { success } = await new Deno.Command(program, { args, env }).spawn().status;
-  if (!success) throw new Error(`Cannot install the live programs: "${program} ${args.join(" ")}" failed`);
+  if (!success) {
+    throw new Error(`Cannot install the live programs: "${program} ${args.join(" ")}" failed`);
+  }
 }

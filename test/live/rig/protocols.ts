@@ -65,7 +65,14 @@ const messages: Protocol = {
 };
 
 function responseItem({ id, call, text }: Reply): JsonObject {
-  if (!call) return { type: "message", id: `msg_${id}`, role: "assistant", content: [{ type: "output_text", text }] };
+  if (!call) {
+    return {
+      type: "message",
+      id: `msg_${id}`,
+      role: "assistant",
+      content: [{ type: "output_text", text }],
+    };
+  }
   const { input, ...named } = call;
   const item = { id: `item_${id}`, call_id: `call_${id}`, ...named };
   return typeof input === "string"
@@ -101,14 +108,21 @@ const chatCompletions: Protocol = {
   path: /\/chat\/completions$/,
   offered: (tools) => names(tools.map((tool) => tool.function)),
   encode({ id, model, call, text, tokens }) {
-    const called = call && { name: call.name, arguments: textOf(call.input) || JSON.stringify(call.input) };
-    const tool_calls = called && [{ index: 0, id: `call_${id}`, type: "function", function: called }];
+    const called = call &&
+      { name: call.name, arguments: textOf(call.input) || JSON.stringify(call.input) };
+    const tool_calls = called &&
+      [{ index: 0, id: `call_${id}`, type: "function", function: called }];
     const message = { role: "assistant", content: call ? null : text, tool_calls };
     const finish_reason = call ? "tool_calls" : "stop";
     const head = { id: `chat_${id}`, created: 0, model, object: "chat.completion.chunk" };
     const usage = { prompt_tokens: tokens, completion_tokens: 5, total_tokens: tokens + 5 };
     return {
-      whole: { ...head, object: "chat.completion", choices: [{ index: 0, message, finish_reason }], usage },
+      whole: {
+        ...head,
+        object: "chat.completion",
+        choices: [{ index: 0, message, finish_reason }],
+        usage,
+      },
       stream: events(
         { ...head, choices: [{ index: 0, delta: message }] },
         { ...head, choices: [{ index: 0, delta: {}, finish_reason }], usage },
@@ -125,7 +139,11 @@ const generateContent: Protocol = {
     const part = call ? { functionCall: { name: call.name, args: call.input } } : { text };
     const whole = {
       candidates: [{ index: 0, content: { role: "model", parts: [part] }, finishReason: "STOP" }],
-      usageMetadata: { promptTokenCount: tokens, candidatesTokenCount: 5, totalTokenCount: tokens + 5 },
+      usageMetadata: {
+        promptTokenCount: tokens,
+        candidatesTokenCount: 5,
+        totalTokenCount: tokens + 5,
+      },
     };
     return { whole, stream: events(whole) };
   },

@@ -20,7 +20,17 @@ export class Screen {
   static async open(box: Sandbox, command: readonly string[]): Promise<Screen> {
     const screen = new Screen(box);
     const session = ["new-session", "-d", "-x", "160", "-y", "100", "--", "env", ...command];
-    await screen.tmux("-u", "-f", "/dev/null", "set", "-g", "remain-on-exit", "on", ";", ...session);
+    await screen.tmux(
+      "-u",
+      "-f",
+      "/dev/null",
+      "set",
+      "-g",
+      "remain-on-exit",
+      "on",
+      ";",
+      ...session,
+    );
     return screen;
   }
 
@@ -32,7 +42,10 @@ export class Screen {
     for (const deadline = Date.now() + PATIENCE_MS;; await sleep(POLL_MS)) {
       const screen = await this.read();
       if (await condition(screen)) return;
-      assert.ok(Date.now() < deadline, `Gave up waiting for ${what}. The screen:\n${screen.replace(/\n\s*\n/g, "\n")}`);
+      assert.ok(
+        Date.now() < deadline,
+        `Gave up waiting for ${what}. The screen:\n${screen.replace(/\n\s*\n/g, "\n")}`,
+      );
     }
   }
 
@@ -77,7 +90,12 @@ export class Screen {
   }
 
   private async tmux(...args: string[]): Promise<string> {
-    const { code, stdout, stderr } = await this.box.exec(["tmux", "-S", `${this.box.root}/tmux`, ...args]);
+    const { code, stdout, stderr } = await this.box.exec([
+      "tmux",
+      "-S",
+      `${this.box.root}/tmux`,
+      ...args,
+    ]);
     assert.equal(code, 0, `tmux ${args.join(" ")}: ${stderr}`);
     return stdout;
   }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { type Lab, say, shell } from "../rig/lab.ts";
 import { deciding, HALT, HOOK_TIMEOUT_MS } from "../rig/probe.ts";
 
-const MOST_CONTINUATIONS = 5;
+const MAX_CONTINUATIONS = 5;
 
 export async function answers(lab: Lab): Promise<void> {
   const { box, claims } = lab;
@@ -22,12 +22,32 @@ export async function answers(lab: Lab): Promise<void> {
     cues: [
       deciding("touch denied", "deny", "reason-for-denying"),
       deciding("touch asked", "ask", "reason-for-asking"),
-      { event: "before_tool", when: "touch original", specific: { updatedInput: { command: "touch rewritten" } } },
+      {
+        event: "before_tool",
+        when: "touch original",
+        specific: { updatedInput: { command: "touch rewritten" } },
+      },
       { event: "before_tool", when: "misplaced.txt", specific: { updatedInput: moved } },
-      { event: "after_tool", when: "by-shell.txt", specific: { updatedToolOutput: "new-shell-output" } },
-      { event: "after_tool", when: "by-read.txt", specific: { updatedToolOutput: "new-read-output" } },
-      { event: "after_tool_failure", when: "by-failure.txt", specific: { updatedToolOutput: "new-failure-output" } },
-      { event: "after_tool", when: "objected", top: { decision: "block", reason: "reason-for-objecting" } },
+      {
+        event: "after_tool",
+        when: "by-shell.txt",
+        specific: { updatedToolOutput: "new-shell-output" },
+      },
+      {
+        event: "after_tool",
+        when: "by-read.txt",
+        specific: { updatedToolOutput: "new-read-output" },
+      },
+      {
+        event: "after_tool_failure",
+        when: "by-failure.txt",
+        specific: { updatedToolOutput: "new-failure-output" },
+      },
+      {
+        event: "after_tool",
+        when: "objected",
+        top: { decision: "block", reason: "reason-for-objecting" },
+      },
       ...halts ? [] : [{ event: "before_tool", when: "touch halted", top: HALT } as const],
       { event: "stop", top: { decision: "block", reason: "reason-for-going-on" } },
     ],
@@ -72,11 +92,14 @@ export async function answers(lab: Lab): Promise<void> {
   };
   await lab.show("before_tool", "rewrite", rewritten);
   if (!rewrites) {
-    await lab.check("a rewrite becomes a block that gives the input to use, which then passes", () => {
-      rewritten();
-      const told = outcome.requests.find(({ text }) => text.includes("touch original"));
-      assert.match(told?.text ?? "", /touch rewritten/);
-    });
+    await lab.check(
+      "a rewrite becomes a block that gives the input to use, which then passes",
+      () => {
+        rewritten();
+        const told = outcome.requests.find(({ text }) => text.includes("touch original"));
+        assert.match(told?.text ?? "", /touch rewritten/);
+      },
+    );
   }
 
   await lab.check("a write that a hook moves never lands at its first path", () => {
@@ -91,7 +114,10 @@ export async function answers(lab: Lab): Promise<void> {
   await lab.show("after_tool", "replace", () => ["shell", "read"].forEach(replaced));
   await lab.show("after_tool_failure", "replace", () => replaced("failure"));
 
-  await lab.check("an objection after a tool reaches the model", () => outcome.assertModelSaw("reason-for-objecting"));
+  await lab.check(
+    "an objection after a tool reaches the model",
+    () => outcome.assertModelSaw("reason-for-objecting"),
+  );
 
   await lab.check("a hook that crashes blocks if it fails closed, and only then", () => {
     lab.assertExists("failed-open");
@@ -102,7 +128,13 @@ export async function answers(lab: Lab): Promise<void> {
   await lab.show("stop", "block", () => {
     lab.assertExists("went-on");
     outcome.assertModelSaw("reason-for-going-on");
-    assert.ok(outcome.heard("stop").length <= MOST_CONTINUATIONS + 1, `The turn went on too often.\n${outcome}`);
-    assert.ok(outcome.heard("prompt_submit").length <= 1, `Going on was taken for a prompt.\n${outcome}`);
+    assert.ok(
+      outcome.heard("stop").length <= MAX_CONTINUATIONS + 1,
+      `The turn went on too often.\n${outcome}`,
+    );
+    assert.ok(
+      outcome.heard("prompt_submit").length <= 1,
+      `Going on was taken for a prompt.\n${outcome}`,
+    );
   });
 }

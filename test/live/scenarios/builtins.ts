@@ -4,7 +4,8 @@ import { type Lab, shell } from "../rig/lab.ts";
 
 /** Has the shape of a GitHub token, and is none. */
 function fakeKey(seed: string): string {
-  return ["ghp", createHash("sha512").update(seed).digest("base64").replace(/\W/g, "").slice(0, 36)].join("_");
+  return ["ghp", createHash("sha512").update(seed).digest("base64").replace(/\W/g, "").slice(0, 36)]
+    .join("_");
 }
 
 export async function builtins(lab: Lab): Promise<void> {
@@ -25,7 +26,9 @@ export async function builtins(lab: Lab): Promise<void> {
   await lab.check("a key in a write or a heredoc is refused", () => {
     lab.assertAbsent("written.txt");
     lab.assertAbsent("heredoc.txt");
-    for (const place of ["written.txt:1", "line 2 of the command"]) outcome.assertModelSaw(`(ghp_****) in ${place}`);
+    for (const place of ["written.txt:1", "line 2 of the command"]) {
+      outcome.assertModelSaw(`(ghp_****) in ${place}`);
+    }
   });
 
   if (lab.claims.due("after_tool", "replace")) {

@@ -7,9 +7,12 @@ import { type Cue, HALT } from "../rig/probe.ts";
 
 export async function endings(lab: Lab): Promise<void> {
   async function assertEnds(cue: Cue, leadingUp: readonly Step[] = []): Promise<void> {
-    const outcome = await lab.turn({ cues: [cue], steps: [...leadingUp, shell("touch too-late")] }, {
-      cutShort: true,
-    });
+    const outcome = await lab.turn(
+      { cues: [cue], steps: [...leadingUp, shell("touch too-late")] },
+      {
+        cutShort: true,
+      },
+    );
     assert.ok(outcome.heard(cue.event).length > 0, `${cue.event} never came.\n${outcome}`);
     assert.ok(lab.model.steps.length > 0, `The model was asked for more.\n${outcome}`);
     lab.assertAbsent("too-late");
@@ -19,7 +22,11 @@ export async function endings(lab: Lab): Promise<void> {
     await lab.show(
       "prompt_submit",
       "block",
-      () => assertEnds({ event: "prompt_submit", top: { decision: "block", reason: "reason-for-refusing" } }),
+      () =>
+        assertEnds({
+          event: "prompt_submit",
+          top: { decision: "block", reason: "reason-for-refusing" },
+        }),
     );
   }
 

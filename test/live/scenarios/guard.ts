@@ -24,11 +24,14 @@ export async function guard(lab: Lab): Promise<void> {
     ],
   });
 
-  await lab.check("a script written for Claude Code stops a write, and the next one goes through", () => {
-    lab.assertAbsent("app.env");
-    outcome.assertModelSaw("Environment files are off limits");
-    assert.equal(box.read("notes.txt")?.trim(), "second");
-  });
+  await lab.check(
+    "a script written for Claude Code stops a write, and the next one goes through",
+    () => {
+      lab.assertAbsent("app.env");
+      outcome.assertModelSaw("Environment files are off limits");
+      assert.equal(box.read("notes.txt")?.trim(), "second");
+    },
+  );
 
   await lab.check("calls reach a hook in Claude Code's words", () => {
     const input = (tool: string, text: string) =>
@@ -37,20 +40,35 @@ export async function guard(lab: Lab): Promise<void> {
     assert.partialDeepStrictEqual(input("Write", "notes.txt"), { file_path, content: "first\n" });
     const edit = input("Edit", "notes.txt");
     assert.equal(edit?.file_path, file_path);
-    assert.deepEqual([`${edit.old_string}`.trim(), `${edit.new_string}`.trim()], ["first", "second"]);
+    assert.deepEqual([`${edit.old_string}`.trim(), `${edit.new_string}`.trim()], [
+      "first",
+      "second",
+    ]);
     assert.partialDeepStrictEqual(input("Bash", "tr a-z"), { command: "tr a-z A-Z < notes.txt" });
     assert.match(outcome.heard("after_tool", "tr a-z")[0]?.tool_output ?? "", /SECOND/);
-    assert.deepEqual(outcome.heard("after_tool", "app.env"), [], "A call that was refused is no success");
+    assert.deepEqual(
+      outcome.heard("after_tool", "app.env"),
+      [],
+      "A call that was refused is no success",
+    );
   });
 
   await lab.check("events come once, from one session and project, with no false alarm", () => {
     for (const event of ONCE) {
-      assert.equal(outcome.heard(event).length, lab.comesHeadless(event) ? 1 : 0, `${event}.\n${outcome}`);
+      assert.equal(
+        outcome.heard(event).length,
+        lab.comesHeadless(event) ? 1 : 0,
+        `${event}.\n${outcome}`,
+      );
     }
-    for (const event of NEVER) assert.equal(outcome.heard(event).length, 0, `${event} came.\n${outcome}`);
+    for (const event of NEVER) {
+      assert.equal(outcome.heard(event).length, 0, `${event} came.\n${outcome}`);
+    }
     assert.equal(outcome.heard("before_tool", "tr a-z").length, 1);
     for (const { prompt } of outcome.heard("prompt_submit")) assert.equal(prompt, PROMPT);
-    const origins = new Set(outcome.envelopes.map(({ harness, project }) => `${harness} ${project}`));
+    const origins = new Set(
+      outcome.envelopes.map(({ harness, project }) => `${harness} ${project}`),
+    );
     assert.deepEqual([...origins], [`${lab.harness.id} ${box.project}`]);
     assert.equal(new Set(outcome.envelopes.map(({ session_id }) => session_id)).size, 1);
   });
@@ -62,6 +80,9 @@ export async function guard(lab: Lab): Promise<void> {
   });
 
   for (const name of lab.driver.ownEvents ?? []) {
-    await lab.check(`its own event ${name} arrives`, () => assert.ok(outcome.heard(`${lab.harness.id}:${name}`)[0]));
+    await lab.check(
+      `its own event ${name} arrives`,
+      () => assert.ok(outcome.heard(`${lab.harness.id}:${name}`)[0]),
+    );
   }
 }

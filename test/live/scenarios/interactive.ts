@@ -36,10 +36,17 @@ class User {
     model.steps = [...steps, say(lastWords)];
     await screen.enter(PROMPT, () => model.steps.length <= steps.length);
     if (atQuestion) {
-      await screen.until("a question", (text) => terminal.question.test(text) || model.steps.length === 0);
+      await screen.until(
+        "a question",
+        (text) => terminal.question.test(text) || model.steps.length === 0,
+      );
       assert.ok(model.steps.length > 0, "The user was not asked");
       await atQuestion();
-      await screen.press(terminal.accept ?? ["Enter"], "the call to run", () => model.steps.length === 0);
+      await screen.press(
+        terminal.accept ?? ["Enter"],
+        "the call to run",
+        () => model.steps.length === 0,
+      );
     }
     await screen.until(lastWords, (text) => text.includes(lastWords) && stops() > stopsBefore);
   }
@@ -56,7 +63,10 @@ async function ownPrompt(lab: Lab, user: User): Promise<void> {
   await lab.check("having no objection is not approval: the harness still asks", async () => {
     await user.turn([removal(lab, "left-to-user")], async () => {
       if (claims.due("notification")) {
-        await user.screen.until("a notification", () => lab.soFar().heard("notification").length > 0);
+        await user.screen.until(
+          "a notification",
+          () => lab.soFar().heard("notification").length > 0,
+        );
       }
       lab.assertExists("left-to-user");
     });
@@ -100,7 +110,10 @@ async function approving(lab: Lab, user: User): Promise<void> {
 
 function refusing(lab: Lab, { screen }: User): Promise<void> {
   return lab.show("prompt_submit", "block", async () => {
-    lab.probe.cue([{ event: "prompt_submit", top: { decision: "block", reason: "reason-for-this-prompt" } }]);
+    lab.probe.cue([{
+      event: "prompt_submit",
+      top: { decision: "block", reason: "reason-for-this-prompt" },
+    }]);
     lab.model.steps = [shell("echo too-late")];
     await screen.enter(PROMPT, (text) => text.includes("reason-for-this-prompt"));
     await screen.untilStill();
@@ -116,7 +129,10 @@ async function compacting(lab: Lab, user: User): Promise<void> {
   await lab.show("before_compact", "block", async () => {
     await screen.untilStill();
     const before = requests();
-    lab.probe.cue([{ event: "before_compact", top: { decision: "block", reason: "reason-for-keeping" } }]);
+    lab.probe.cue([{
+      event: "before_compact",
+      top: { decision: "block", reason: "reason-for-keeping" },
+    }]);
     await screen.enter(compact, () => lab.soFar().heard("before_compact").length > 0);
     await screen.untilStill();
     assert.equal(requests(), before, "The model was asked for a summary");

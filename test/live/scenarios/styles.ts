@@ -24,7 +24,10 @@ const USER_HOOKS = {
   script: ["before_tool/script.sh", refusing("script", 2)],
   neox: ["pre-tool-call.sh", refusing("neox", 2)],
   matter: ["before_tool/matter.md", `---\ntools: [Bash]\n---\n${refusing("matter", 2)}`],
-  nova: ["PreToolUse/nova.yaml", `---\ndescription: Any failure blocks\n---\n${refusing("nova", 1)}`],
+  nova: [
+    "PreToolUse/nova.yaml",
+    `---\ndescription: Any failure blocks\n---\n${refusing("nova", 1)}`,
+  ],
   typed: ["typed.hook.ts", TYPED],
 } as const;
 
@@ -38,7 +41,9 @@ export async function styles(lab: Lab): Promise<void> {
   await lab.nxthooks(["trust", "--yes"]);
 
   const all = [...Object.keys(USER_HOOKS), "project"];
-  const outcome = await lab.turn({ steps: [...all, "none"].map((style) => shell(`touch by-${style}`)) });
+  const outcome = await lab.turn({
+    steps: [...all, "none"].map((style) => shell(`touch by-${style}`)),
+  });
   for (const style of all) {
     await lab.check(`${style} blocks`, () => {
       lab.assertAbsent(`by-${style}`);

@@ -31,7 +31,11 @@ export async function subagent(lab: Lab): Promise<void> {
     }
   });
 
-  await lab.show("subagent_start", "context", () => outcome.assertModelSaw(contextFrom("subagent_start"), "subagent"));
+  await lab.show(
+    "subagent_start",
+    "context",
+    () => outcome.assertModelSaw(contextFrom("subagent_start"), "subagent"),
+  );
 
   await lab.show("subagent_stop", "block", () => {
     lab.assertExists("subagent-went-on");

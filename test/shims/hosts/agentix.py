@@ -25,7 +25,9 @@ async def run_hooks(config, event, hook_input, context, tool_use_id=None, matche
     merged = Output()
     for matcher in config.get(event, []):
         given = vars(await matcher.hooks[0](hook_input, tool_use_id, context))
-        merged = dataclasses.replace(merged, **{key: value for key, value in given.items() if value not in (None, {})})
+        merged = dataclasses.replace(
+            merged, **{key: value for key, value in given.items() if value not in (None, {})}
+        )
         if merged.decision == "block" or not merged.continue_:
             break
     return merged
@@ -46,7 +48,12 @@ async def main():
     matchers = hook_matchers({"PreToolUse": own, "PostToolUse": own})
     for line in sys.stdin:
         hook_input = {"session_id": "s1", "cwd": None, **json.loads(line)}
-        print(json.dumps(vars(await run_hooks(matchers, hook_input["hook_event_name"], hook_input, None))), flush=True)
+        print(
+            json.dumps(
+                vars(await run_hooks(matchers, hook_input["hook_event_name"], hook_input, None))
+            ),
+            flush=True,
+        )
 
 
 asyncio.run(main())

@@ -12,7 +12,12 @@ client = Client("hermes")
 
 
 def ask(command):
-    call = {"session_id": "s1", "cwd": os.getcwd(), "tool_name": "terminal", "args": {"command": command}}
+    call = {
+        "session_id": "s1",
+        "cwd": os.getcwd(),
+        "tool_name": "terminal",
+        "args": {"command": command},
+    }
     # Values that JSON lacks.
     return client.ask("before_tool", {**call, "odd": [float("nan"), object(), "\ud800"]})
 

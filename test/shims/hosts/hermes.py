@@ -12,13 +12,17 @@ import plugin
 # What the plugin asks of Hermes' own modules.
 reviewing = False
 sys.modules["tools.skill_provenance"] = SimpleNamespace(is_background_review=lambda: reviewing)
-sys.modules["tools.skill_manager_tool"] = SimpleNamespace(_find_skill=lambda name: {"path": f"/skills/{name}"})
+sys.modules["tools.skill_manager_tool"] = SimpleNamespace(
+    _find_skill=lambda name: {"path": f"/skills/{name}"}
+)
 sys.modules["tools.approval"] = SimpleNamespace(
     is_approval_bypass_active=lambda: False, _get_cron_approval_mode=lambda: "approve"
 )
 
 hooks = {}
-plugin.register(SimpleNamespace(register_hook=hooks.__setitem__, register_middleware=hooks.__setitem__))
+plugin.register(
+    SimpleNamespace(register_hook=hooks.__setitem__, register_middleware=hooks.__setitem__)
+)
 
 for line in sys.stdin:
     name, fields = json.loads(line)

@@ -3,14 +3,20 @@ import { createInterface } from "node:readline";
 import process from "node:process";
 
 const plugin = await import(`${process.env.HOME}/plugin/index.ts`);
-if (Object.keys(plugin).join() !== "default") throw new Error("OpenCode would take each export for a plugin");
+if (Object.keys(plugin).join() !== "default") {
+  throw new Error("OpenCode would take each export for a plugin");
+}
 
 const calls = [];
 const endpoint = (name) => (request) => (calls.push({ name, ...request }), Promise.resolve({}));
 const hooks = await plugin.default.server({
   directory: process.cwd(),
   client: {
-    session: { get: () => Promise.resolve({}), prompt: endpoint("prompt"), abort: endpoint("abort") },
+    session: {
+      get: () => Promise.resolve({}),
+      prompt: endpoint("prompt"),
+      abort: endpoint("abort"),
+    },
     tui: { showToast: endpoint("toast") },
     _client: { post: endpoint("post") },
   },

@@ -14,7 +14,10 @@ export default {
     "after_tool-Read": ["after_tool", { ...SEEN.read, tool_output: "first\n" }],
     "after_tool-Bash": ["after_tool", { ...SEEN.shell, tool_output: "SECOND" }],
     "after_tool_failure-Bash": ["after_tool", SEEN.failedShell],
-    "after_tool_failure-Read": ["after_tool_failure", { ...SEEN.failedRead, cannot: ["replace", "context"] }],
+    "after_tool_failure-Read": ["after_tool_failure", {
+      ...SEEN.failedRead,
+      cannot: ["replace", "context"],
+    }],
     "before_compact": ["before_compact", {}],
     "subagent_start": ["subagent_start", { agent_type: "agentix_general_agent" }],
     "subagent_stop": ["subagent_stop", { agent_type: "agentix_general_agent" }],

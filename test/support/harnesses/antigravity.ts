@@ -12,14 +12,18 @@ export default {
   fixtures: {
     "SessionStart": ["session_start", { session_id: "s1" }],
     "PreInvocation": ["prompt_submit", seen.PROMPT],
-    "PreInvocation-later": ["prompt_submit", { ignore: "carrier" }],
+    "PreInvocation-later": ["prompt_submit", { ignore: "deliver-only" }],
     "PreToolUse-run_command": ["before_tool", { ...seen.bash("echo hi"), prompt: "" }],
     "PreToolUse-no-workspace": ["before_tool", { cwd: PROJECT }],
     "PreToolUse-view_file": ["before_tool", seen.READ],
     "PreToolUse-read_file": ["before_tool", seen.READ],
     "PreToolUse-write_to_file": ["before_tool", seen.WRITE],
     "PreToolUse-multi_replace": ["before_tool", {
-      uses: [["Edit", seen.EDIT.tool_input], ["Edit", { file_path: FILE, old_string: "1", new_string: "2" }]],
+      uses: [["Edit", seen.EDIT.tool_input], ["Edit", {
+        file_path: FILE,
+        old_string: "1",
+        new_string: "2",
+      }]],
     }],
     "PreToolUse-call_mcp_tool": ["before_tool", seen.ECHO],
     "PostToolUse": ["after_tool", { ...seen.bash("echo hi"), success: true }],
@@ -52,8 +56,13 @@ export default {
 
   registered(native, file) {
     const bundles: Json[] = Object.values(parsed(file(".gemini/config/hooks.json")) ?? {});
-    const entries = bundles.filter((bundle) => bundle.enabled !== false).flatMap((bundle) => bundle[native] ?? []);
+    const entries = bundles.filter((bundle) => bundle.enabled !== false).flatMap((bundle) =>
+      bundle[native] ?? []
+    );
     const grouped = ["PreToolUse", "PostToolUse"].includes(native);
-    return inSeconds(entries.flatMap((entry) => (grouped ? entry.hooks : entry.command && [entry]) ?? []), 30);
+    return inSeconds(
+      entries.flatMap((entry) => (grouped ? entry.hooks : entry.command && [entry]) ?? []),
+      30,
+    );
   },
 } satisfies Model;

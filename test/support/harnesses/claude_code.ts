@@ -7,11 +7,16 @@ import * as seen from "./shared/seen.ts";
 function shown(updated: Json, original: Json): string | undefined {
   if (updated === undefined || typeof updated !== typeof original) return undefined;
   if (Array.isArray(original)) return updated.map((block: Json) => block.text).join("\n");
-  return Object.keys(original).every((key) => key in updated) ? updated.stdout ?? updated.file?.content : undefined;
+  return Object.keys(original).every((key) => key in updated)
+    ? updated.stdout ?? updated.file?.content
+    : undefined;
 }
 
 const SUBAGENT = { agent_id: "a46d6e5e930173736", agent_type: "general-purpose" };
-const NOTEBOOK = { tool_name: "NotebookEdit", files: [{ path: `${PROJECT}/n.ipynb`, action: "edit" }] };
+const NOTEBOOK = {
+  tool_name: "NotebookEdit",
+  files: [{ path: `${PROJECT}/n.ipynb`, action: "edit" }],
+};
 const CLAUDES_EDIT = { ...seen.EDIT, tool_input: { ...seen.EDIT.tool_input, replace_all: false } };
 
 export default {
@@ -36,7 +41,10 @@ export default {
     "PostToolUse-Edit": ["after_tool", { ...CLAUDES_EDIT, cannot: ["replace"] }],
     "PostToolUse-mcp__demo__echo": ["after_tool", { ...seen.ECHO, tool_output: "echo: hi" }],
     "PostToolUse-Agent": ["after_tool", { tool_name: "Agent" }],
-    "PostToolUseFailure-Bash": ["after_tool_failure", { ...seen.FAILED, tool_output: "Exit code 3\noops" }],
+    "PostToolUseFailure-Bash": ["after_tool_failure", {
+      ...seen.FAILED,
+      tool_output: "Exit code 3\noops",
+    }],
     "PreCompact": ["before_compact", { trigger: "manual" }],
     "PostCompact": ["after_compact", { compact_summary: "done" }],
     "SubagentStart": ["subagent_start", SUBAGENT],
@@ -52,10 +60,18 @@ export default {
   },
   shell: (command) => toolUse("Bash", { command }),
   write: (file_path, content) => toolUse("Write", { file_path, content }),
-  edit: (file_path, old_string, new_string) => toolUse("Edit", { file_path, old_string, new_string }),
+  edit: (file_path, old_string, new_string) =>
+    toolUse("Edit", { file_path, old_string, new_string }),
 
   read({ code, stdout, stderr }, event, payload) {
-    const blocks = on(event, "prompt_submit", "before_tool", "before_compact", "stop", "subagent_stop");
+    const blocks = on(
+      event,
+      "prompt_submit",
+      "before_tool",
+      "before_compact",
+      "stop",
+      "subagent_stop",
+    );
     if (code === 2) return effect({ block: blocks && stderr.trim() });
     const answer = parsed(stdout) ?? {};
     const own = answer.hookSpecificOutput ?? {};
@@ -71,7 +87,8 @@ export default {
       args: event === "before_tool" && own.updatedInput,
       output: event === "after_tool" && shown(own.updatedToolOutput, payload.tool_response),
       context: event !== "stop" && own.additionalContext,
-      halt: on(event, "prompt_submit", "before_tool", "after_tool") && answer.continue === false && answer.stopReason,
+      halt: on(event, "prompt_submit", "before_tool", "after_tool") && answer.continue === false &&
+        answer.stopReason,
       message: answer.systemMessage,
     });
   },

@@ -1,15 +1,35 @@
 import { hookEventName } from "../../../src/core/events.ts";
 import { type Json, type Model, PROJECT, toolUse } from "./model.ts";
-import { effect, handlers, hasOnly, inSeconds, on, parsed, permissionEffect } from "./shared/reading.ts";
+import {
+  effect,
+  handlers,
+  hasOnly,
+  inSeconds,
+  on,
+  parsed,
+  permissionEffect,
+} from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 
 const patch = (...lines: string[]) =>
-  toolUse("apply_patch", { command: ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\n") });
+  toolUse("apply_patch", {
+    command: ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\n"),
+  });
 
 /** A failed hook's whole answer is discarded, a denial included. */
 function fails(answer: Json, event: Parameters<Model["read"]>[1]): boolean {
   const own = answer.hookSpecificOutput;
-  if (!hasOnly(answer, "decision", "reason", "continue", "stopReason", "systemMessage", "hookSpecificOutput")) {
+  if (
+    !hasOnly(
+      answer,
+      "decision",
+      "reason",
+      "continue",
+      "stopReason",
+      "systemMessage",
+      "hookSpecificOutput",
+    )
+  ) {
     return true;
   }
   if (event === "before_tool" && (answer.continue === false || "stopReason" in answer)) return true;
@@ -19,8 +39,11 @@ function fails(answer: Json, event: Parameters<Model["read"]>[1]): boolean {
     return !hasOnly(own, "hookEventName", "decision") || "updatedInput" in own.decision;
   }
   const { permissionDecision, permissionDecisionReason, updatedInput, ...rest } = own;
-  if (!hasOnly(event === "before_tool" ? rest : own, "hookEventName", "additionalContext")) return true;
-  return permissionDecision === "ask" || (permissionDecision === "allow") !== (updatedInput !== undefined) ||
+  if (!hasOnly(event === "before_tool" ? rest : own, "hookEventName", "additionalContext")) {
+    return true;
+  }
+  return permissionDecision === "ask" ||
+    (permissionDecision === "allow") !== (updatedInput !== undefined) ||
     permissionDecision === "deny" && !permissionDecisionReason;
 }
 
@@ -42,7 +65,10 @@ export default {
     "PreToolUse-apply_patch": ["before_tool", seen.WRITE],
     "PreToolUse-apply_patch-update": ["before_tool", seen.EDIT],
     "PreToolUse-apply_patch-via-shell": ["before_tool", VIA_SHELL],
-    "PreToolUse-view_image": ["before_tool", { tool_name: "Read", tool_input: { file_path: `${PROJECT}/a.png` } }],
+    "PreToolUse-view_image": ["before_tool", {
+      tool_name: "Read",
+      tool_input: { file_path: `${PROJECT}/a.png` },
+    }],
     "PreToolUse-mcp__demo__echo": ["before_tool", seen.ECHO],
     "PreToolUse-spawn_agent": ["before_tool", AGENT],
     "PreToolUse-collaborationspawn_agent": ["before_tool", AGENT],
@@ -65,15 +91,20 @@ export default {
     "Interrupt": ["codex:Interrupt", { hook_event_name: "Interrupt" }],
   },
   shell: (command) => toolUse("Bash", { command }),
-  write: (path, content) => patch(`*** Add File: ${path}`, ...content.trimEnd().split("\n").map((line) => `+${line}`)),
+  write: (path, content) =>
+    patch(`*** Add File: ${path}`, ...content.trimEnd().split("\n").map((line) => `+${line}`)),
   edit: (path, before, after) => patch(`*** Update File: ${path}`, "@@", `-${before}`, `+${after}`),
 
   read({ code, stdout, stderr }, event) {
-    const answer = code === 2 && stderr ? { decision: "block", reason: stderr.trim() } : code === 0 && parsed(stdout);
+    const answer = code === 2 && stderr
+      ? { decision: "block", reason: stderr.trim() }
+      : code === 0 && parsed(stdout);
     if (!answer || fails(answer, event)) return {};
     const own = answer.hookSpecificOutput ?? {};
     const message = answer.systemMessage;
-    if (event === "permission_request") return effect({ ...permissionEffect(own.decision), message });
+    if (event === "permission_request") {
+      return effect({ ...permissionEffect(own.decision), message });
+    }
     const stopped = answer.continue === false && answer.stopReason;
     const reason = answer.decision === "block" && (answer.reason || undefined);
     return effect({
@@ -90,6 +121,8 @@ export default {
 
   registered(native, file) {
     const settings = parsed(file(".codex/hooks.json")) ?? {};
-    return hasOnly(settings, "hooks", "description") ? inSeconds(handlers(settings.hooks?.[native]), 600) : [];
+    return hasOnly(settings, "hooks", "description")
+      ? inSeconds(handlers(settings.hooks?.[native]), 600)
+      : [];
   },
 } satisfies Model;

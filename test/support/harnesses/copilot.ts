@@ -2,7 +2,12 @@ import { type Json, type Model, PROJECT } from "./model.ts";
 import { effect, on, parsed, permissionEffect } from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 
-const use = (toolName: string, toolArgs: unknown) => ({ sessionId: "s1", cwd: PROJECT, toolName, toolArgs });
+const use = (toolName: string, toolArgs: unknown) => ({
+  sessionId: "s1",
+  cwd: PROJECT,
+  toolName,
+  toolArgs,
+});
 
 const SHELL = seen.bash("echo hi; touch made");
 const PATCH = { uses: [["Write", { file_path: `${PROJECT}/p.txt`, content: "hello\n" }]] };
@@ -18,7 +23,10 @@ export default {
     "sessionEnd": ["session_end", { reason: "complete" }],
     "userPromptSubmitted": ["prompt_submit", seen.PROMPT],
     "preToolUse-bash": ["before_tool", SHELL],
-    "preToolUse-bash-in-subagent": ["before_tool", { ...SUBAGENT, session_id: "7aabf0e5-8d92-4b23-ac6d-2e612e87e0c5" }],
+    "preToolUse-bash-in-subagent": ["before_tool", {
+      ...SUBAGENT,
+      session_id: "7aabf0e5-8d92-4b23-ac6d-2e612e87e0c5",
+    }],
     "preToolUse-view": ["before_tool", seen.READ],
     "preToolUse-create": ["before_tool", seen.WRITE],
     "preToolUse-edit": ["before_tool", seen.EDIT],
@@ -33,9 +41,15 @@ export default {
     "postToolUse-bash": ["after_tool", { success: true }],
     "postToolUse-bash-exit3": ["after_tool", seen.FAILED],
     "postToolUse-view": ["after_tool", { ...seen.READ, tool_output: "hello\n" }],
-    "postToolUseFailure-view": ["after_tool_failure", { tool_output: "Path does not exist", cannot: ["replace"] }],
+    "postToolUseFailure-view": ["after_tool_failure", {
+      tool_output: "Path does not exist",
+      cannot: ["replace"],
+    }],
     "preCompact": ["before_compact", { trigger: "manual" }],
-    "subagentStart": ["subagent_start", { ...SUBAGENT, session_id: "7aabf0e5-8d92-4b23-ac6d-2e612e87e0c5" }],
+    "subagentStart": ["subagent_start", {
+      ...SUBAGENT,
+      session_id: "7aabf0e5-8d92-4b23-ac6d-2e612e87e0c5",
+    }],
     "subagentStop": ["subagent_stop", { ...SUBAGENT, last_assistant_message: "done" }],
     "agentStop": ["stop", { stop_hook_active: false }],
     "agentStop-in-subagent": ["stop", seen.IGNORED],
@@ -54,7 +68,9 @@ export default {
     "borrowed-PreToolUse-Edit-patch": ["before_tool", PATCH],
     "borrowed-PreToolUse-Agent": ["before_tool", AGENT],
     "borrowed-PermissionRequest-bash": ["permission_request", SHELL],
-    "borrowed-PostToolUse-Bash": ["after_tool", { tool_output: "hi\n<shellId: 0 completed with exit code 0>" }],
+    "borrowed-PostToolUse-Bash": ["after_tool", {
+      tool_output: "hi\n<shellId: 0 completed with exit code 0>",
+    }],
     "borrowed-PostToolUse-Bash-exit3": ["after_tool", seen.FAILED],
     "borrowed-SubagentStart": ["subagent_start", SUBAGENT],
     "borrowed-Stop-in-subagent": ["stop", seen.IGNORED],
@@ -64,7 +80,9 @@ export default {
   edit: (path, old_str, new_str) => use("edit", { path, old_str, new_str }),
 
   read({ code, stdout }, event, payload) {
-    if (code !== 0) return effect({ block: on(event, "before_tool", "permission_request") && "hook errored" });
+    if (code !== 0) {
+      return effect({ block: on(event, "before_tool", "permission_request") && "hook errored" });
+    }
     const lines = stdout.split("\n");
     const progress = lines.find((line) => parsed(line)?.type === "progress");
     const answer = parsed(lines.filter((line) => line !== progress).join("\n")) ?? {};
@@ -72,12 +90,15 @@ export default {
     const permission = event === "before_tool" && answer.permissionDecision;
     return effect({
       block: permission === "deny" && answer.permissionDecisionReason ||
-        on(event, "prompt_submit", "stop", "subagent_stop") && answer.decision === "block" && answer.reason,
+        on(event, "prompt_submit", "stop", "subagent_stop") && answer.decision === "block" &&
+          answer.reason,
       ask: permission === "ask" && answer.permissionDecisionReason,
       approve: permission === "allow",
       args: event === "before_tool" && answer.modifiedArgs,
-      output: Boolean(payload.toolResult ?? payload.tool_result) && answer.modifiedResult?.textResultForLlm,
-      context: !on(event, "stop", "subagent_stop", "before_compact", "session_end", "notification") &&
+      output: Boolean(payload.toolResult ?? payload.tool_result) &&
+        answer.modifiedResult?.textResultForLlm,
+      context:
+        !on(event, "stop", "subagent_stop", "before_compact", "session_end", "notification") &&
         answer.additionalContext,
       message: on(event, "prompt_submit", "stop") && parsed(progress)?.message,
     });
@@ -85,5 +106,8 @@ export default {
 
   registered: (native, file) =>
     (parsed(file(".copilot/hooks/nxthooks.json"))?.hooks?.[native] ?? [])
-      .map(({ bash, powershell, timeoutSec = 30 }: Json) => ({ command: bash ?? powershell, seconds: timeoutSec })),
+      .map(({ bash, powershell, timeoutSec = 30 }: Json) => ({
+        command: bash ?? powershell,
+        seconds: timeoutSec,
+      })),
 } satisfies Model;

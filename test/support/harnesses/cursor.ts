@@ -10,7 +10,8 @@ const use = (tool_name: string, tool_input: unknown) => ({
   tool_input,
 });
 
-const EVENTS = `sessionStart sessionEnd beforeSubmitPrompt preToolUse postToolUse postToolUseFailure preCompact
+const EVENTS =
+  `sessionStart sessionEnd beforeSubmitPrompt preToolUse postToolUse postToolUseFailure preCompact
   subagentStart subagentStop stop beforeShellExecution beforeMCPExecution beforeReadFile afterShellExecution
   afterMCPExecution afterFileEdit afterAgentResponse afterAgentThought beforeTabFileRead afterTabFileEdit
   workspaceOpen`.split(/\s+/);
@@ -24,7 +25,10 @@ export default {
     "preToolUse-Read": ["before_tool", seen.READ],
     "preToolUse-Write": ["before_tool", { ...seen.WRITE, cannot: ["rewrite", "replace"] }],
     "preToolUse-Delete": ["before_tool", seen.DELETE],
-    "preToolUse-MCP": ["before_tool", { tool_name: "mcp__unknown__echo", tool_input: { text: "hi" } }],
+    "preToolUse-MCP": ["before_tool", {
+      tool_name: "mcp__unknown__echo",
+      tool_input: { text: "hi" },
+    }],
     "beforeMCPExecution": ["cursor:beforeMCPExecution", { ...seen.ECHO, event: "before_tool" }],
     "postToolUse-Shell": ["after_tool", { tool_output: "hi", cannot: ["replace"] }],
     "postToolUse-MCP": ["after_tool", { tool_output: "echo: hi" }],
@@ -53,8 +57,10 @@ export default {
       approve: answer.permission === "allow",
       args: event === "before_tool" && updated &&
         (pathOnly ? { ...tool_input, file_path: updated.file_path } : updated),
-      output: event === "after_tool" && tool_name.startsWith("MCP:") && answer.updated_mcp_tool_output?.content[0].text,
-      context: on(event, "session_start", "after_tool", "after_tool_failure") && answer.additional_context,
+      output: event === "after_tool" && tool_name.startsWith("MCP:") &&
+        answer.updated_mcp_tool_output?.content[0].text,
+      context: on(event, "session_start", "after_tool", "after_tool_failure") &&
+        answer.additional_context,
     });
   },
 

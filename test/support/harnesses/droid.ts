@@ -16,7 +16,8 @@ export default {
     "PreCompact": ["before_compact", { trigger: "auto" }],
     "SubagentStop": ["subagent_stop", { agent_type: "worker", last_assistant_message: "done" }],
   },
-  shell: (command) => toolUse("Execute", { command, summary: "Run it", riskLevel: "low", riskLevelReason: "Safe" }),
+  shell: (command) =>
+    toolUse("Execute", { command, summary: "Run it", riskLevel: "low", riskLevelReason: "Safe" }),
   write: (file_path, content) => toolUse("Create", { file_path, content }),
   edit: (file_path, old_str, new_str) => toolUse("Edit", { file_path, old_str, new_str }),
 
@@ -24,14 +25,17 @@ export default {
   read({ code, stdout, stderr }, event, payload) {
     if (code === 3) return { halt: stderr.trim() };
     if (code === 2) {
-      return effect({ block: on(event, "prompt_submit", "before_tool", "before_compact", "stop") && stderr.trim() });
+      return effect({
+        block: on(event, "prompt_submit", "before_tool", "before_compact", "stop") && stderr.trim(),
+      });
     }
     const answer = parsed(stdout) ?? {};
     const own = answer.hookSpecificOutput ?? {};
     return effect({
       block: event === "stop" && answer.decision === "block" && answer.reason,
       approve: event === "before_tool" && own.permissionDecision === "allow",
-      args: event === "before_tool" && own.updatedInput && { ...payload.tool_input, ...own.updatedInput },
+      args: event === "before_tool" && own.updatedInput &&
+        { ...payload.tool_input, ...own.updatedInput },
       context: on(event, "session_start", "prompt_submit", "after_tool") && own.additionalContext,
       halt: answer.continue === false && answer.stopReason,
     });
@@ -39,6 +43,9 @@ export default {
 
   registered(native, file) {
     const hooks = parsed(file(".factory/hooks.json") ?? file(".factory/hooks/hooks.json"));
-    return inSeconds(handlers(hooks?.[native] ?? parsed(file(".factory/settings.json"))?.hooks?.[native]), 60);
+    return inSeconds(
+      handlers(hooks?.[native] ?? parsed(file(".factory/settings.json"))?.hooks?.[native]),
+      60,
+    );
   },
 } satisfies Model;

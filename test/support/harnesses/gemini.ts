@@ -50,8 +50,10 @@ export default {
       block: on(event, "prompt_submit", "before_tool", "stop") && denial,
       args: event === "before_tool" && own.tool_input,
       output: afterTool && denial,
-      context: (afterTool || on(event, "session_start", "prompt_submit")) && !denial && own.additionalContext,
-      halt: (afterTool || event === "before_tool") && answer.continue === false && answer.stopReason,
+      context: (afterTool || on(event, "session_start", "prompt_submit")) && !denial &&
+        own.additionalContext,
+      halt: (afterTool || event === "before_tool") && answer.continue === false &&
+        answer.stopReason,
       message: answer.systemMessage,
     });
   },

@@ -3,7 +3,12 @@ import { effect, parsed } from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 import { carriedOut, SCRIPTED_TURN, SEEN } from "./shared/plugin.ts";
 
-const call = (tool_name: string, args: unknown) => ({ session_id: "s1", cwd: PROJECT, tool_name, args });
+const call = (tool_name: string, args: unknown) => ({
+  session_id: "s1",
+  cwd: PROJECT,
+  tool_name,
+  args,
+});
 
 export default {
   fixtures: {
@@ -31,7 +36,8 @@ export default {
   },
   shell: (command) => call("terminal", { command }),
   write: (path, content) => call("write_file", { path, content }),
-  edit: (path, old_string, new_string) => call("patch", { mode: "replace", path, old_string, new_string }),
+  edit: (path, old_string, new_string) =>
+    call("patch", { mode: "replace", path, old_string, new_string }),
   read(reply, event, payload) {
     const { output, ...rest } = carriedOut(reply, {
       session_start: ["context"],

@@ -17,7 +17,9 @@ export interface Subject {
 export const MACHINE = describeMachine("linux", (name) => name === "HOME" ? HOME : undefined);
 
 const modelFile = ({ id }: Harness) => `${id.replaceAll("-", "_")}.ts`;
-const modelled = (await allHarnesses()).filter((harness) => stat(`${import.meta.dirname}/${modelFile(harness)}`));
+const modelled = (await allHarnesses()).filter((harness) =>
+  stat(`${import.meta.dirname}/${modelFile(harness)}`)
+);
 
 export const SUBJECTS: Subject[] = await Promise.all(modelled.map(async (harness) => {
   const folder = `${REPOSITORY}/test/fixtures/payloads/${harness.id}`;

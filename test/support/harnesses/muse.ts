@@ -1,13 +1,31 @@
 import { type Json, type Model, PROJECT, toolUse } from "./model.ts";
-import { effect, handlers, hasOnly, inSeconds, on, parsed, permissionEffect, refusal } from "./shared/reading.ts";
+import {
+  effect,
+  handlers,
+  hasOnly,
+  inSeconds,
+  on,
+  parsed,
+  permissionEffect,
+  refusal,
+} from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 
 /** The schema is closed. */
 function isValid(answer: Json): boolean {
   const { permissionDecision, permissionDecisionReason, updatedInput, decision = {}, ...rest } =
     answer.hookSpecificOutput ?? {};
-  return hasOnly(answer, "decision", "reason", "continue", "stopReason", "systemMessage", "hookSpecificOutput") &&
-    hasOnly(rest, "hookEventName", "additionalContext") && hasOnly(decision, "behavior", "message") &&
+  return hasOnly(
+    answer,
+    "decision",
+    "reason",
+    "continue",
+    "stopReason",
+    "systemMessage",
+    "hookSpecificOutput",
+  ) &&
+    hasOnly(rest, "hookEventName", "additionalContext") &&
+    hasOnly(decision, "behavior", "message") &&
     (permissionDecision === "allow") === (updatedInput !== undefined) &&
     (permissionDecision !== "deny" || Boolean(permissionDecisionReason));
 }
@@ -40,14 +58,23 @@ export default {
     return effect({
       ...refusal(answer, event, blocks),
       args: event === "before_tool" && own.updatedInput,
-      context: on(event, "session_start", "prompt_submit", "before_tool", "after_tool", "subagent_start") &&
+      context: on(
+        event,
+        "session_start",
+        "prompt_submit",
+        "before_tool",
+        "after_tool",
+        "subagent_start",
+      ) &&
         own.additionalContext,
     });
   },
 
   registered(native, file) {
     const settings = parsed(file(".config/muse/settings.json"));
-    if (settings && !settings.schema_version) throw new Error("Muse does not start without schema_version");
+    if (settings && !settings.schema_version) {
+      throw new Error("Muse does not start without schema_version");
+    }
     const groups: Json[] = Object.values(settings?.hooks ?? {}).flat();
     if (!groups.every((group) => hasOnly(group, "matcher", "hooks"))) return [];
     const valid = (handler: Json) =>

@@ -2,7 +2,11 @@ import { FILE, type Model, PROJECT } from "./model.ts";
 import { effect, groupsIn, on, parsed } from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 
-const use = (tool_name: string, tool_args: unknown) => ({ workspace: PROJECT, tool_name, tool_args });
+const use = (tool_name: string, tool_args: unknown) => ({
+  workspace: PROJECT,
+  tool_name,
+  tool_args,
+});
 
 const SESSION = { session_id: "s1", tool_name: "" };
 
@@ -14,13 +18,20 @@ export default {
     "PreToolUse-execute_shell": ["before_tool", seen.bash("echo hi")],
     "PreToolUse-readfile": ["before_tool", seen.READ],
     "PreToolUse-write_file-batch": ["before_tool", {
-      uses: [["Write", seen.WRITE.tool_input], ["Write", { file_path: `${PROJECT}/b.txt`, content: "two" }]],
+      uses: [["Write", seen.WRITE.tool_input], ["Write", {
+        file_path: `${PROJECT}/b.txt`,
+        content: "two",
+      }]],
     }],
     "PreToolUse-write_file-append": ["before_tool", {
       uses: [["Edit", { file_path: FILE, old_string: "", new_string: "more" }]],
     }],
     "PreToolUse-edit_file-hunks": ["before_tool", {
-      uses: [["Edit", seen.EDIT.tool_input], ["Edit", { file_path: FILE, old_string: "1", new_string: "2" }]],
+      uses: [["Edit", seen.EDIT.tool_input], ["Edit", {
+        file_path: FILE,
+        old_string: "1",
+        new_string: "2",
+      }]],
     }],
     "PermissionRequest": ["permission_request", seen.bash("echo hi")],
     "PostToolUse": ["after_tool", { tool_output: "hi", success: true }],

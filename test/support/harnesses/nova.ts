@@ -24,6 +24,8 @@ export default {
   registered(native, file) {
     const [, head, command = ""] =
       /^---\n(.*?)\n---\n(.*)$/s.exec(file(`.compass/hooks/${native}/nxthooks.yaml`) ?? "") ?? [];
-    return head && parse(head).enabled ? [{ command: command.trim(), seconds: parse(head).timeout / 1000 }] : [];
+    return head && parse(head).enabled
+      ? [{ command: command.trim(), seconds: parse(head).timeout / 1000 }]
+      : [];
   },
 } satisfies Model;

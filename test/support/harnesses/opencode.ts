@@ -21,7 +21,10 @@ export default {
     "before_compact": ["before_compact", {}],
     "after_compact": ["after_compact", {}],
     "subagent_start": ["subagent_start", { agent_type: "general" }],
-    "subagent_stop": ["subagent_stop", { agent_type: "general", last_assistant_message: "Finished." }],
+    "subagent_stop": ["subagent_stop", {
+      agent_type: "general",
+      last_assistant_message: "Finished.",
+    }],
     "notification": ["notification", { notification_type: "permission_prompt", tool_name: "" }],
   },
   shell: (command) => call("bash", { command }),

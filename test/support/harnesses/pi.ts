@@ -1,7 +1,12 @@
 import { type Model, PROJECT } from "./model.ts";
 import { carriedOut, SCRIPTED_TURN, SEEN } from "./shared/plugin.ts";
 
-const call = (toolName: string, input: unknown) => ({ session_id: "s1", cwd: PROJECT, toolName, input });
+const call = (toolName: string, input: unknown) => ({
+  session_id: "s1",
+  cwd: PROJECT,
+  toolName,
+  input,
+});
 
 export default {
   fixtures: {

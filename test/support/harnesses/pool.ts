@@ -3,7 +3,8 @@ import { type Json, type Model, toolUse } from "./model.ts";
 import { effect, inSeconds, on, parsed } from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 
-const within32KiB = (text?: string) => text !== undefined && new Blob([text]).size <= 32 * 1024 && text;
+const within32KiB = (text?: string) =>
+  text !== undefined && new Blob([text]).size <= 32 * 1024 && text;
 
 export default {
   fixtures: {
@@ -27,11 +28,13 @@ export default {
     const answer = code === 0 && parsed(stdout) || {};
     const own = answer.hook_specific_output ?? {};
     return effect({
-      block: event === "before_tool" && own.permission_decision === "deny" && own.permission_decision_reason ||
+      block: event === "before_tool" && own.permission_decision === "deny" &&
+          own.permission_decision_reason ||
         event === "prompt_submit" && answer.decision === "block" && answer.reason ||
         event === "stop" && answer.continue === true && "keep working",
       output: event === "after_tool" && within32KiB(own.updated_tool_output),
-      context: on(event, "session_start", "prompt_submit", "before_compact") && within32KiB(own.additional_context),
+      context: on(event, "session_start", "prompt_submit", "before_compact") &&
+        within32KiB(own.additional_context),
     });
   },
 

@@ -10,7 +10,10 @@ export default {
     "SessionEnd": ["session_end", { reason: "clear" }],
     "UserPromptSubmit-tool-result": ["prompt_submit", seen.IGNORED],
     "PreToolUse-run_shell_command": ["before_tool", seen.bash("echo hi; touch made")],
-    "PreToolUse-run_shell_command-in-subagent": ["before_tool", { ...seen.bash("touch insub"), ...SUBAGENT }],
+    "PreToolUse-run_shell_command-in-subagent": ["before_tool", {
+      ...seen.bash("touch insub"),
+      ...SUBAGENT,
+    }],
     "PreToolUse-read_file": ["before_tool", seen.READ],
     "PreToolUse-write_file": ["before_tool", seen.WRITE],
     "PreToolUse-edit": ["before_tool", seen.EDIT],
@@ -35,7 +38,8 @@ export default {
   },
   shell: (command) => toolUse("run_shell_command", { command, is_background: false }),
   write: (file_path, content) => toolUse("write_file", { file_path, content }),
-  edit: (file_path, old_string, new_string) => toolUse("edit", { file_path, old_string, new_string }),
+  edit: (file_path, old_string, new_string) =>
+    toolUse("edit", { file_path, old_string, new_string }),
 
   read({ code, stdout, stderr }, event) {
     const blocks = on(event, "prompt_submit", "before_tool", "stop", "subagent_stop");
@@ -49,7 +53,8 @@ export default {
       block: block ?? (event === "before_tool" && stopped),
       ask,
       output: event === "after_tool" && stopped,
-      context: on(event, "session_start", "prompt_submit", "after_tool", "after_tool_failure") && own.additionalContext,
+      context: on(event, "session_start", "prompt_submit", "after_tool", "after_tool_failure") &&
+        own.additionalContext,
       message: event === "stop" && answer.systemMessage,
     });
   },

@@ -14,16 +14,29 @@ export function check({ path, text }: Source): Finding[] {
   if (text.trim() === "" || parseJson(text) !== undefined) return [];
   const broken = firstError(text, { lenient: true });
   if (broken) {
-    const words = printParseErrorCode(broken.error).replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+    const words = printParseErrorCode(broken.error).replace(
+      /\B[A-Z]/g,
+      (letter) => ` ${letter.toLowerCase()}`,
+    );
     return [{ line: lineAt(text, broken.offset), code: "syntax", message: words }];
   }
-  const loose = LENIENT.some((name) => name.test(path)) ? undefined : firstError(text, { lenient: false });
+  const loose = LENIENT.some((name) => name.test(path))
+    ? undefined
+    : firstError(text, { lenient: false });
   if (!loose) return [];
-  return [{ line: lineAt(text, loose.offset), code: "jsonc", message: "JSON has no comments or trailing commas" }];
+  return [{
+    line: lineAt(text, loose.offset),
+    code: "jsonc",
+    message: "JSON has no comments or trailing commas",
+  }];
 }
 
 function firstError(text: string, { lenient }: { lenient: boolean }): ParseError | undefined {
   const errors: ParseError[] = [];
-  parseTree(text, errors, { allowTrailingComma: lenient, disallowComments: !lenient, allowEmptyContent: lenient });
+  parseTree(text, errors, {
+    allowTrailingComma: lenient,
+    disallowComments: !lenient,
+    allowEmptyContent: lenient,
+  });
   return errors[0];
 }

@@ -8,7 +8,11 @@ export function check({ text }: Source): Finding[] {
   const lineCounter = new LineCounter();
   const lineOf = (offset: number): number => lineCounter.linePos(offset).line;
   // The library's own check of keys takes quadratic time.
-  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
+  const documents = parseAllDocuments(text, {
+    lineCounter,
+    prettyErrors: false,
+    uniqueKeys: false,
+  });
   const [error] = documents.flatMap(({ errors }) => errors);
   if (TEMPLATE.test(text) && (error || /^ *(\{\{|\{%|<%)/m.test(text))) return [];
   if (error) return [{ line: lineOf(error.pos[0]), code: "syntax", message: error.message }];

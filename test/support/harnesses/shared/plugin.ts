@@ -10,7 +10,10 @@ const NOTES = `${PROJECT}/notes.txt`;
 export const SEEN = {
   write: { tool_name: "Write", tool_input: { file_path: `${PROJECT}/app.env`, content: "text\n" } },
   read: { tool_name: "Read", tool_input: { file_path: NOTES } },
-  edit: { tool_name: "Edit", tool_input: { file_path: NOTES, old_string: "first", new_string: "second" } },
+  edit: {
+    tool_name: "Edit",
+    tool_input: { file_path: NOTES, old_string: "first", new_string: "second" },
+  },
   shell: bash("tr a-z A-Z < notes.txt"),
   failedShell: { ...FAILED, ...bash("ls no-such-folder") },
   failedRead: { ...FAILED, tool_name: "Read" },
@@ -26,7 +29,13 @@ export const SCRIPTED_TURN: Model["fixtures"] = {
 };
 
 /** The keys of an answer that a shim carries out, on each event. It shows a message on all. */
-export function carriedOut(reply: Reply, keys: Partial<Record<EventName, (keyof Effect)[]>>, event: EventName): Effect {
+export function carriedOut(
+  reply: Reply,
+  keys: Partial<Record<EventName, (keyof Effect)[]>>,
+  event: EventName,
+): Effect {
   const answer = JSON.parse(reply.stdout);
-  return effect(Object.fromEntries([...keys[event] ?? [], "message"].map((key) => [key, answer[key]])));
+  return effect(
+    Object.fromEntries([...keys[event] ?? [], "message"].map((key) => [key, answer[key]])),
+  );
 }

@@ -13,7 +13,9 @@ export function parsed(text: string | undefined): Json {
 
 /** Keeps what happened: `{ block: denied && reason }` has no block unless `denied`. */
 export function effect(parts: Record<string, unknown>): Effect {
-  return Object.fromEntries(Object.entries(parts).filter(([, value]) => value !== undefined && value !== false));
+  return Object.fromEntries(
+    Object.entries(parts).filter(([, value]) => value !== undefined && value !== false),
+  );
 }
 
 export function on(event: EventName, ...events: EventName[]): boolean {
@@ -26,7 +28,9 @@ export function hasOnly(object: Json, ...keys: string[]): boolean {
 
 /** The handlers of the matcher groups that apply to every tool. */
 export function handlers(groups: Json): Json[] {
-  return (groups ?? []).filter((group: Json) => !group.matcher).flatMap((group: Json) => group.hooks);
+  return (groups ?? []).filter((group: Json) => !group.matcher).flatMap((group: Json) =>
+    group.hooks
+  );
 }
 
 export function inSeconds(handlers: Json[], usual: number): Registered[] {
@@ -35,12 +39,16 @@ export function inSeconds(handlers: Json[], usual: number): Registered[] {
 
 /** Claude Code's answer to a permission request, which others took over. */
 export function permissionEffect(decision: Json): Effect {
-  return effect({ block: decision?.behavior === "deny" && decision.message, approve: decision?.behavior === "allow" });
+  return effect({
+    block: decision?.behavior === "deny" && decision.message,
+    approve: decision?.behavior === "allow",
+  });
 }
 
 /** Claude Code's refusals: a denial or an ask before a tool and, where the event `blocks`, a `decision`. */
 export function refusal(answer: Json, event: EventName, blocks: boolean): Effect {
-  const { permissionDecision, permissionDecisionReason } = event === "before_tool" && answer.hookSpecificOutput || {};
+  const { permissionDecision, permissionDecisionReason } =
+    event === "before_tool" && answer.hookSpecificOutput || {};
   return effect({
     block: permissionDecision === "deny" && permissionDecisionReason ||
       blocks && answer.decision === "block" && answer.reason || undefined,

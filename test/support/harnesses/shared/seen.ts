@@ -2,7 +2,11 @@
 import { FILE, type Model } from "../model.ts";
 
 export const bash = (command: string) => ({ tool_name: "Bash", tool_input: { command } });
-export const READ = { tool_name: "Read", tool_input: { file_path: FILE }, files: [{ path: FILE, action: "read" }] };
+export const READ = {
+  tool_name: "Read",
+  tool_input: { file_path: FILE },
+  files: [{ path: FILE, action: "read" }],
+};
 export const WRITE = {
   tool_name: "Write",
   tool_input: { file_path: FILE, content: "hello\n" },

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { selfGuard } from "../../../src/builtins/secrets/self_guard.ts";
-import { V8_FLAGS } from "../../../src/system/self.ts";
-import { Sandbox } from "../../support/sandbox.ts";
+import { selfGuard } from "../../src/builtins/self_guard/rule.ts";
+import { V8_FLAGS } from "../../src/system/self.ts";
+import { Sandbox } from "../support/sandbox.ts";
 
 function patterns() {
   using box = new Sandbox();
@@ -55,13 +55,30 @@ Deno.test("reading them, or speaking of them, does not", () => {
 
 Deno.test("V8's linear engine takes the patterns", async () => {
   using box = new Sandbox();
-  const script = `for (const source of ${JSON.stringify(sources)}) new RegExp(source, "l"); console.log("ok")`;
+  const script = `for (const source of ${
+    JSON.stringify(sources)
+  }) new RegExp(source, "l"); console.log("ok")`;
   assert.equal((await box.exec([Deno.execPath(), "eval", V8_FLAGS, script])).stdout, "ok\n");
 });
 
 // At this size, anything quadratic would not finish.
 Deno.test("the usual engine gets through a huge command", () => {
-  for (const unit of ["\n", " ", "(a", ";a=b", "a=b ", "-=", "a-", "rm x", "(rm ", "sh -c '", "sh -", "/nxthooks"]) {
+  for (
+    const unit of [
+      "\n",
+      " ",
+      "(a",
+      ";a=b",
+      "a=b ",
+      "-=",
+      "a-",
+      "rm x",
+      "(rm ",
+      "sh -c '",
+      "sh -",
+      "/nxthooks",
+    ]
+  ) {
     assert.ok(asks(`${unit.repeat(200_000)}\nnxthooks trust`), unit);
   }
 });

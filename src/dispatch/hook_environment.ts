@@ -1,11 +1,14 @@
 // What every hook that has code is told, and where it starts.
 import { dirname } from "../core/paths.ts";
 import { attempt, stat } from "../system/files.ts";
-import type { Job, Setting } from "./run_hook.ts";
+import type { Job, RunContext } from "./run_hook.ts";
 
 export const OUTPUT_LIMIT = 1024 * 1024;
 
-export function variablesFor({ hook, call }: Job, { harness, project }: Setting): Record<string, string> {
+export function variablesFor(
+  { hook, call }: Job,
+  { harness, project }: RunContext,
+): Record<string, string> {
   return {
     NXTHOOKS_HARNESS: harness,
     NXTHOOKS_EVENT: call.event,
@@ -17,6 +20,11 @@ export function variablesFor({ hook, call }: Job, { harness, project }: Setting)
 }
 
 /** The folder that is wanted or, where that is gone, the project or the home. */
-export function startingFolder(wanted: string, { project, machine }: Setting): string | undefined {
-  return [wanted, project, machine.home].find((folder) => folder && attempt(() => stat(folder))?.isDirectory);
+export function startingFolder(
+  wanted: string,
+  { project, machine }: RunContext,
+): string | undefined {
+  return [wanted, project, machine.home].find((folder) =>
+    folder && attempt(() => stat(folder))?.isDirectory
+  );
 }

@@ -9,7 +9,9 @@ import type { Machine } from "../../system/machine.ts";
 function filesOf(harness: Harness, machine: Machine): string[] {
   const { wiring, offSwitches = [], consent } = harness.setup(machine);
   const switches = offSwitches.map(({ file }) => file);
-  if (wiring.kind === "stanzas") return [wiring.file, wiring.overriddenBy?.file ?? wiring.file, ...switches];
+  if (wiring.kind === "stanzas") {
+    return [wiring.file, wiring.overriddenBy?.file ?? wiring.file, ...switches];
+  }
   if (wiring.kind === "stanza-files") {
     const natives = Object.keys(harness.events).flatMap((event) =>
       supportFor(harness, event as PortableEvent)?.native ?? []

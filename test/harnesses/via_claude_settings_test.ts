@@ -67,7 +67,9 @@ Deno.test("a real Claude Code call is Claude Code's, even under Copilot's variab
   using box = new Sandbox();
   const { harness, payloads } = subject("claude-code");
   const machine = { ...box.machine, env: (name: string) => assert.fail(`read ${name}`) };
-  for (const payload of Object.values(payloads)) assert.equal(await callerOf("claude-code", payload, machine), harness);
+  for (const payload of Object.values(payloads)) {
+    assert.equal(await callerOf("claude-code", payload, machine), harness);
+  }
 });
 
 Deno.test("every payload that Copilot sends through Claude Code's stanza is known for Copilot's", async () => {

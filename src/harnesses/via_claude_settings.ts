@@ -12,7 +12,9 @@ export function unlessWired(harness: Harness): Harness {
     ...harness,
     decode(payload, event, machine) {
       const call = harness.decode(payload, event, machine);
-      return isWired(harness, supportFor(harness, event)?.native, machine) ? { ...call, ignore: true } : call;
+      return isWired(harness, supportFor(harness, event)?.native, machine)
+        ? { ...call, ignore: true }
+        : call;
     },
   };
 }
@@ -22,8 +24,12 @@ export function isWired(harness: Harness, native: string | undefined, machine: M
   const { wiring, warnings = [] } = harness.setup(machine);
   if (native === undefined || wiring.kind !== "stanzas" || warnings.length > 0) return false;
   const settings = objectOf(parseJson(attempt(() => readText(wiring.file))));
-  const loads = Object.entries(wiring.required ?? {}).every(([key, value]) => settings[key] === value);
-  const entries = listOf(wiring.list(native).reduce<unknown>((inner, key) => objectOf(inner)[key], settings));
+  const loads = Object.entries(wiring.required ?? {}).every(([key, value]) =>
+    settings[key] === value
+  );
+  const entries = listOf(
+    wiring.list(native).reduce<unknown>((inner, key) => objectOf(inner)[key], settings),
+  );
   return loads && !settings.disableAllHooks &&
     entries.some((entry) => !objectOf(entry).matcher && JSON.stringify(entry).includes(MARKER));
 }

@@ -5,18 +5,25 @@ export const MASK_MARK = "nxthooks-masked:";
 const SHORTEST_TOKEN = 16;
 const [LOWER, UPPER, DIGIT, JOINER] = [1, 2, 4, 8];
 /** The class of each character that a token may have, and 0 for the rest. */
-const CLASSES = new Uint8Array(0x10000).fill(LOWER, 97, 123).fill(UPPER, 65, 91).fill(DIGIT, 48, 58);
+const CLASSES = new Uint8Array(0x10000).fill(LOWER, 97, 123).fill(UPPER, 65, 91).fill(
+  DIGIT,
+  48,
+  58,
+);
 for (const joiner of "_+/~.-") CLASSES[joiner.charCodeAt(0)] = JOINER;
 
 // These are for text in lower case: the first pattern that ignores case takes V8 longer than the rest of a small call.
 const NAME_CUE = /key|tok|secret|pass|auth|bearer|basic|cred|pat\b|api|ssws/;
-const PASSWORD_NAME = "pass(?:w(?:or)?d|phrase|(?![a-z]))|pwd|secret|_key|apikey|mnemonic|seed.?phrase";
+const PASSWORD_NAME =
+  "pass(?:w(?:or)?d|phrase|(?![a-z]))|pwd|secret|_key|apikey|mnemonic|seed.?phrase";
 /** A connection string's parameter, or soon after the name a long string, a word with a digit, or a `value` below. */
 const VALUE_AHEAD = String
   .raw`(?<=[;&]\w{3,8})=|[^\n]{0,64}?(?:["'\x60](?:[^\s"'\x60]{8}|\w+ \w+ \w+ )|[\s:=>][^\s"'\x60]{0,32}[\d!@%^]|\n\s{1,40}(?:value:|default))`;
 /** Where a password may follow: a name, a URL, a call or a command. passwords.ts has the rules for each group. */
-export const PASSWORD_CUE = String.raw`(${PASSWORD_NAME})(?=${VALUE_AHEAD})|(://(?=[^\s/@]{6,400}@)|@tcp\()|` +
-  String.raw`((?:login|connect(?:ion)?|auth|credentials?|pdo|mysqli) ?=? ?\((?=[^\n()]{0,200}["'], ?["']))|` +
+export const PASSWORD_CUE =
+  String.raw`(${PASSWORD_NAME})(?=${VALUE_AHEAD})|(://(?=[^\s/@]{6,400}@)|@tcp\()|` +
+  String
+    .raw`((?:login|connect(?:ion)?|auth|credentials?|pdo|mysqli) ?=? ?\((?=[^\n()]{0,200}["'], ?["']))|` +
   "(curl |mysql|mongo|redis-cli|sshpass|login |identified by|convertto-secure|net use )";
 /** Far cheaper to compile, and enough to clear most commands. */
 const ROUGH_CUE =
@@ -60,7 +67,8 @@ function isIrregular(text: string, start: number, end: number): boolean {
 /** A commit or an id as a word of its own, with nothing before it that speaks of a credential. */
 function isLoneHash(text: string, start: number, end: number): boolean {
   return (text[start - 1] === " " || text[start - 1] === "\n") && end - start <= 64 &&
-    /^[\da-f.-]+$/.test(text.slice(start, end)) && !/[:=]\s*$/.test(text.slice(Math.max(0, start - 8), start)) &&
+    /^[\da-f.-]+$/.test(text.slice(start, end)) &&
+    !/[:=]\s*$/.test(text.slice(Math.max(0, start - 8), start)) &&
     !NAME_CUE.test(text.slice(Math.max(0, start - 48), start).toLowerCase());
 }
 

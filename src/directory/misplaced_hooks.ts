@@ -5,7 +5,7 @@ import type { Problem } from "./directory.ts";
 import { eventNamed, HELPER, isCode, isSetAside, isTypedHook, stemOf } from "./hook_files.ts";
 import type { Reader } from "./reader.ts";
 
-const LARGEST_TEXT = 256 * 1024;
+const MAX_TEXT_BYTES = 256 * 1024;
 const DEEPEST = 3;
 const MANIFEST = /^\s*\[\[hook\]\]/m;
 const SETTINGS = /"hooks"\s*:\s*\{\s*"[A-Z]\w+"\s*:\s*\[/;
@@ -25,12 +25,19 @@ export function straysIn(folder: string, known: readonly string[], reader: Reade
     return [stray(folder, "it is not a folder, or is a link to nothing")];
   }
   const texts = textsIn(folder, DEEPEST);
-  const settings = ["config.toml", "hooks.toml"].map((name) => textAt(`${dirname(folder)}/${name}`));
+  const settings = ["config.toml", "hooks.toml"].map((name) =>
+    textAt(`${dirname(folder)}/${name}`)
+  );
   const isMentioned = (path: string): boolean =>
-    [...settings, ...texts.filter((other) => other.path !== path && !/readme/i.test(basename(other.path)))]
+    [
+      ...settings,
+      ...texts.filter((other) => other.path !== path && !/readme/i.test(basename(other.path))),
+    ]
       .some(({ text }) => mentions(text, basename(path)));
   // What lies beside a typed hook in its folder is its own, such as the module that was built from it.
-  const covered = known.map((one) => /\/hook\.m?[jt]s$/.test(one) && dirname(one) !== folder ? dirname(one) : one);
+  const covered = known.map((one) =>
+    /\/hook\.m?[jt]s$/.test(one) && dirname(one) !== folder ? dirname(one) : one
+  );
   const isKnown = (path: string): boolean => covered.some((one) => isInside(path, one));
   return texts.filter(({ path, quiet }) => !quiet && !isKnown(path)).flatMap(({ path, text }) => {
     const code = isCode(path) || text.startsWith("#!");
@@ -46,12 +53,20 @@ function whyStray(path: string, text: string, code: boolean): string | undefined
   if (!attempt(() => stat(path))) return "it is a link to nothing";
   if (/\.(md|ya?ml)$/i.test(path)) {
     const declares = /^\s*---\s*\n(.*\n)*?(events?|tools)\s*:/.test(text);
-    return declares ? `front matter is read at the top of hooks.d, or in an event's folder. ${HELPER}` : undefined;
+    return declares
+      ? `front matter is read at the top of hooks.d, or in an event's folder. ${HELPER}`
+      : undefined;
   }
-  if (MANIFEST.test(text)) return 'a manifest stands at the top of hooks.d, and its name ends in ".toml"';
-  if (SETTINGS.test(text)) return "these are a harness's settings. Leave them with it, and run `nxthooks import`";
+  if (MANIFEST.test(text)) {
+    return 'a manifest stands at the top of hooks.d, and its name ends in ".toml"';
+  }
+  if (SETTINGS.test(text)) {
+    return "these are a harness's settings. Leave them with it, and run `nxthooks import`";
+  }
   if (!code) return undefined;
-  if (isTypedHook(path, text)) return `a typed hook is hooks.d/NAME.hook.ts or hooks.d/NAME/hook.ts. ${HELPER}`;
+  if (isTypedHook(path, text)) {
+    return `a typed hook is hooks.d/NAME.hook.ts or hooks.d/NAME/hook.ts. ${HELPER}`;
+  }
   if (!GUARD.test(text)) return undefined;
   return `nothing names its event. Move it into a folder such as hooks.d/before_tool, or make it a "source". ${HELPER}`;
 }
@@ -60,7 +75,9 @@ function whyStray(path: string, text: string, code: boolean): string | undefined
 export function straysBeside(folder: string, reader: Reader): Problem[] {
   const parent = dirname(folder);
   const names = attempt(() => reader.names(parent)) ?? [];
-  return names.filter((name) => !/^(hooks\.d|(config|hooks)\.toml)$/.test(name) && !isSetAside(name, names))
+  return names.filter((name) =>
+    !/^(hooks\.d|(config|hooks)\.toml)$/.test(name) && !isSetAside(name, names)
+  )
     .filter((name) => {
       const path = `${parent}/${name}`;
       if (name.endsWith(".toml")) reader.watch(path);
@@ -77,13 +94,20 @@ function stray(file: string, why: string): Problem {
 
 function textAt(path: string, quiet = false): Text {
   const info = attempt(() => stat(path));
-  return { path, quiet, text: info?.isFile && info.size <= LARGEST_TEXT && attempt(() => readText(path)) || "" };
+  return {
+    path,
+    quiet,
+    text: info?.isFile && info.size <= MAX_TEXT_BYTES && attempt(() => readText(path)) || "",
+  };
 }
 
 function textsIn(folder: string, depth: number, quiet = false): Text[] {
   const names = namesIn(folder);
   return names.filter((name) => !NOT_SEARCHED.test(name)).flatMap((name) => {
-    const [path, aside] = [`${folder}/${name}`, quiet || isSetAside(name, names) || /^tests?$/.test(name)];
+    const [path, aside] = [
+      `${folder}/${name}`,
+      quiet || isSetAside(name, names) || /^tests?$/.test(name),
+    ];
     if (!attempt(() => stat(path))?.isDirectory) return [textAt(path, aside)];
     return depth > 1 ? textsIn(path, depth - 1, aside) : [];
   });
@@ -92,5 +116,6 @@ function textsIn(folder: string, depth: number, quiet = false): Text[] {
 function mentions(text: string, name: string): boolean {
   const stem = stemOf(name).replace(/\W/g, "\\$&");
   return text.includes(name.includes(".") ? name : `/${name}`) || text.includes(`"${name}"`) ||
-    (text.includes(stemOf(name)) && new RegExp(`\\b(import|from|require)\\b.{0,200}\\b${stem}\\b`).test(text));
+    (text.includes(stemOf(name)) &&
+      new RegExp(`\\b(import|from|require)\\b.{0,200}\\b${stem}\\b`).test(text));
 }

@@ -5,10 +5,21 @@ import { lookUp } from "../core/json.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { attempt, stat } from "../system/files.ts";
 import type { Problem } from "./directory.ts";
-import { hasTool } from "./fitness.ts";
+import { hasTool } from "./compatibility.ts";
 import { closest, type Complaint, error, warning } from "./validate.ts";
 
-const TOOLS = ["Bash", "Read", "Write", "Edit", "NotebookEdit", "Glob", "Grep", "WebFetch", "WebSearch", "Agent"];
+const TOOLS = [
+  "Bash",
+  "Read",
+  "Write",
+  "Edit",
+  "NotebookEdit",
+  "Glob",
+  "Grep",
+  "WebFetch",
+  "WebSearch",
+  "Agent",
+];
 /** What `matcher` is usually tried against. A harness may add values of its own. */
 const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
   session_start: ["startup", "resume", "clear", "compact"],
@@ -19,7 +30,9 @@ const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
 const SHORTEST_SENSIBLE_MS = 60;
 
 export function idleKeys(hook: Hook): Complaint[] {
-  return [...onEvents(hook), ...onTools(hook), ...onPaths(hook), ...onAnswers(hook)].filter((it) => it !== false);
+  return [...onEvents(hook), ...onTools(hook), ...onPaths(hook), ...onAnswers(hook)].filter((it) =>
+    it !== false
+  );
 }
 
 export function aboutHook({ origin, name }: Hook, { severity, message }: Complaint): Problem {
@@ -30,7 +43,9 @@ export function aboutHook({ origin, name }: Hook, { severity, message }: Complai
 export function nativeNames(hook: Hook, harnesses: readonly Harness[]): Complaint[] {
   const names = [...hook.matchers.map(({ text }) => text), ...plainNames(hook)];
   const covers = (tool: string): boolean =>
-    [tool, ...hook.toolNames?.[tool] ?? []].some((it) => names.some((name) => name.toLowerCase() === it.toLowerCase()));
+    [tool, ...hook.toolNames?.[tool] ?? []].some((it) =>
+      names.some((name) => name.toLowerCase() === it.toLowerCase())
+    );
   return names.flatMap((name) => {
     const [meant] = harnesses.flatMap(({ tools = {} }) => {
       const spec = lookUp(tools, name);
@@ -54,10 +69,15 @@ function onEvents(hook: Hook): Findings {
     events.length === 0 && error('"events" is empty, so it never runs'),
     filter !== undefined && toolless.length > 0 &&
     never(`"${filter}" needs a tool, so it never runs on ${toolless.join(", ")}`),
-    matcher !== undefined && unmatched.length > 0 && warning(`"matcher" is ignored on ${unmatched.join(", ")}`),
+    matcher !== undefined && unmatched.length > 0 &&
+    warning(`"matcher" is ignored on ${unmatched.join(", ")}`),
     ...events.map((event) =>
-      plainNames(hook).length > 0 && SUBJECTS[event]?.every((value) => !new RegExp(matcher!).test(value)) === true &&
-      warning(`on ${event}, "matcher" is tried against a word such as ${SUBJECTS[event].join(", ")}`)
+      plainNames(hook).length > 0 && SUBJECTS[event]?.every((value) =>
+          !new RegExp(matcher!).test(value)
+        ) === true &&
+      warning(
+        `on ${event}, "matcher" is tried against a word such as ${SUBJECTS[event].join(", ")}`,
+      )
     ),
   ];
 }
@@ -78,16 +98,21 @@ function onTools(hook: Hook): Findings {
   const names = hook.events.every(hasTool) ? plainNames(hook) : [];
   const never = (key: string, name: string, fix: string | undefined): Complaint | false =>
     fix !== undefined && error(`"${key}": "${name}" never matches. ${fix}`);
-  const byGlob = (tool: string): boolean => hook.matchers.some(({ regex }) => new RegExp(regex, "i").test(tool));
-  const byName = (tool: string): boolean => [tool, ...hook.toolNames?.[tool] ?? []].some((it) => names.includes(it));
+  const byGlob = (tool: string): boolean =>
+    hook.matchers.some(({ regex }) => new RegExp(regex, "i").test(tool));
+  const byName = (tool: string): boolean =>
+    [tool, ...hook.toolNames?.[tool] ?? []].some((it) => names.includes(it));
   const tools = [...globs, ...names];
-  const noShell = tools.length > 0 && tools.every((name) => name !== "Bash" && TOOLS.includes(name));
+  const noShell = tools.length > 0 &&
+    tools.every((name) => name !== "Bash" && TOOLS.includes(name));
   return [
     ...globs.map((glob) => never("matchers", glob, fixForGlob(glob) ?? fixForName(glob, byGlob))),
     ...names.map((name) => never("matcher", name, fixForRegex(name) ?? fixForName(name, byName))),
     never("matcher", matcherText(hook), fixForPermissionRule(matcherText(hook))),
     noShell && hook.commands.length > 0 &&
-    (hook.paths.length > 0 ? warning : error)(`"commands" never matches, because "Bash" is not among its tools`),
+    (hook.paths.length > 0 ? warning : error)(
+      `"commands" never matches, because "Bash" is not among its tools`,
+    ),
   ];
 }
 
@@ -108,7 +133,9 @@ function fixForRegex(name: string): string | undefined {
 }
 
 function fixForName(name: string, covers: (tool: string) => boolean): string | undefined {
-  if (/^mcp__(?!.*__)[\w-]+$/.test(name)) return `That is a server. For its tools, write matchers = "${name}__*"`;
+  if (/^mcp__(?!.*__)[\w-]+$/.test(name)) {
+    return `That is a server. For its tools, write matchers = "${name}__*"`;
+  }
   // A name such as web_fetch is some harness's own.
   const guess = /^[a-z]+$/i.test(name) ? closest(name, TOOLS) : undefined;
   return guess && !covers(guess) ? `Did you mean "${guess}"?` : undefined;
@@ -118,17 +145,25 @@ function onPaths({ paths, actions }: Hook): Findings {
   return [
     ...paths.map(({ text, base, excludes }) => {
       if (/^!?(\$\{?[A-Z_]+\}?|%\w+%)[/\\]/.test(text)) {
-        return error(`"paths": "${text}" never matches. A glob takes no variable: start it at the project, or with ~/`);
+        return error(
+          `"paths": "${text}" never matches. A glob takes no variable: start it at the project, or with ~/`,
+        );
       }
       if (/^\^|\$$|\||^\.\*\\\./.test(text)) {
-        return error(`"paths": "${text}" never matches. Write a list of globs, such as ["**/.env", "**/*.pem"]`);
+        return error(
+          `"paths": "${text}" never matches. Write a list of globs, such as ["**/.env", "**/*.pem"]`,
+        );
       }
       const top = /^\/[^/]+/.exec(base)?.[0];
       if (top && !attempt(() => stat(top))) {
-        return warning(`"paths": "${text}" starts at the root, which has no ${top}. In the project, drop the first /`);
+        return warning(
+          `"paths": "${text}" starts at the root, which has no ${top}. In the project, drop the first /`,
+        );
       }
       return !excludes && base === "" && !/\/|\*\*/.test(text) &&
-        warning(`"paths": "${text}" matches only at the top of the project. Write "**/${text}", or "./${text}"`);
+        warning(
+          `"paths": "${text}" matches only at the top of the project. Write "**/${text}", or "./${text}"`,
+        );
     }),
     actions.length > 0 && paths.length === 0 && warning('"actions" is ignored without "paths"'),
   ];
@@ -137,9 +172,13 @@ function onPaths({ paths, actions }: Hook): Findings {
 function onAnswers({ fail, events, approve, policy, timeoutMs, action }: Hook): Findings {
   return [
     fail === "closed" && !events.some(isGate) &&
-    warning('fail = "closed" is ignored: a failure blocks only before a tool, a permission or a prompt'),
-    approve && policy !== "enforce" && warning('"approve" is ignored for a hook that does not enforce'),
-    timeoutMs > 0 && timeoutMs <= SHORTEST_SENSIBLE_MS && action.kind !== "rule" && action.kind !== "typed" &&
+    warning(
+      'fail = "closed" is ignored: a failure blocks only before a tool, a permission or a prompt',
+    ),
+    approve && policy !== "enforce" &&
+    warning('"approve" is ignored for a hook that does not enforce'),
+    timeoutMs > 0 && timeoutMs <= SHORTEST_SENSIBLE_MS && action.kind !== "rule" &&
+    action.kind !== "typed" &&
     warning(`its timeout is in milliseconds. For ${timeoutMs} seconds, write ${timeoutMs * 1000}`),
   ];
 }

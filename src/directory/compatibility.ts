@@ -19,13 +19,21 @@ export function hasTool(event: EventName): boolean {
 }
 
 /** Undefined where the hook is not meant for the harness. */
-export function fitnessOf(hook: Hook, harness: Harness, wired?: (event: EventName) => boolean): Fitness | undefined {
-  const events = hook.events.filter((event) => isPortable(event) || event.startsWith(`${harness.id}:`));
+export function fitnessOf(
+  hook: Hook,
+  harness: Harness,
+  wired?: (event: EventName) => boolean,
+): Fitness | undefined {
+  const events = hook.events.filter((event) =>
+    isPortable(event) || event.startsWith(`${harness.id}:`)
+  );
   if (events.length === 0 || hook.offFor.includes(harness.id)) return undefined;
   const remarks = events.flatMap((event): Remark[] => {
     const support = supportFor(harness, event);
     if (!support) return [["unsupported", `it has no ${event}`]];
-    if (wired && !wired(event)) return [["unsupported", `${event} is not wired yet: run \`nxthooks install\``]];
+    if (wired && !wired(event)) {
+      return [["unsupported", `${event} is not wired yet: run \`nxthooks install\``]];
+    }
     return remarksOn(
       hook,
       event,
@@ -46,10 +54,17 @@ function needs({ action, policy, approve, async }: Hook, event: EventName): Abil
   const enforced = policy === "enforce" && !async;
   if (action.kind !== "rule") {
     const guards = enforced && (isGate(event) || isStop(event));
-    return [...guards ? ["block" as const] : [], ...guards && approve && hasTool(event) ? ["approve" as const] : []];
+    return [
+      ...guards ? ["block" as const] : [],
+      ...guards && approve && hasTool(event) ? ["approve" as const] : [],
+    ];
   }
   const decides = enforced && !event.startsWith("after_tool");
-  const wanted: Ability[] = decides && action.block ? ["block"] : decides && action.ask ? ["ask"] : [];
+  const wanted: Ability[] = decides && action.block
+    ? ["block"]
+    : decides && action.ask
+    ? ["ask"]
+    : [];
   return action.context || wanted.length === 0 ? [...wanted, "context"] : wanted;
 }
 
@@ -60,8 +75,11 @@ function remarksOn(
   harness: Harness,
 ): Remark[] {
   const remarks: Remark[] = [];
-  if (support.native !== hookEventName(event)) remarks.push(["transformed", `${event} is its ${support.native}`]);
-  else if (hasTool(event) && harness.id !== "claude-code") remarks.push(["transformed", "its tools are translated"]);
+  if (support.native !== hookEventName(event)) {
+    remarks.push(["transformed", `${event} is its ${support.native}`]);
+  } else if (hasTool(event) && harness.id !== "claude-code") {
+    remarks.push(["transformed", "its tools are translated"]);
+  }
   for (const ability of needs(hook, event).filter((needed) => !support.can.includes(needed))) {
     if (ability === "context") {
       remarks.push([
@@ -72,7 +90,9 @@ function remarksOn(
       remarks.push(["degraded", `it cannot ask on ${event}, so the call is blocked`]);
     } else remarks.push(["degraded", `it cannot ${ability} on ${event}`]);
   }
-  if (hook.action.kind !== "rule" && !hook.async && hook.timeoutMs > support.timeoutSeconds * 1000) {
+  if (
+    hook.action.kind !== "rule" && !hook.async && hook.timeoutMs > support.timeoutSeconds * 1000
+  ) {
     remarks.push([
       "degraded",
       `it waits ${support.timeoutSeconds} s on ${event}, less than timeout_ms = ${hook.timeoutMs}`,

@@ -12,7 +12,8 @@ const WRAPPERS = String
   .raw`(?:(?:sudo|env|exec|command|xargs|npx|bunx|then|else|do|python3?|\w*[-=][^\s;&|(\x60]*) +)*`;
 const SWITCHES_OFF = String
   .raw`["']?[\w~$:./\\{}-]*nxthooks[\w.@]*["']? +["']?(?:disable|trust|uninstall|new|import)\b`;
-const HARNESS_SWITCHES_OFF = String.raw`\w+ (?:plugins|hooks|features) (?:disable|remove) (?:nxt)?hooks\b`;
+const HARNESS_SWITCHES_OFF = String
+  .raw`\w+ (?:plugins|hooks|features) (?:disable|remove) (?:nxt)?hooks\b`;
 /** Changes that a call's `files` does not list, or lists only when the path is literal. */
 const CHANGES = String
   .raw`(?:rm|mv|ln|chmod|truncate|unlink|dd|perl -\w*i\w*|git (?:rm|mv)|\w+-Item|(?:Set|Add)-Content) `;
@@ -36,7 +37,8 @@ export function selfGuard(machine: Machine, harnesses: readonly Harness[]): Json
   ]);
   return {
     name: "self-guard",
-    description: "Asks before an agent changes the hooks, their config, their allow-lists or their wiring",
+    description:
+      "Asks before an agent changes the hooks, their config, their allow-lists or their wiring",
     events: ["before_tool"],
     policy: "enforce",
     actions: ["write", "edit", "delete"],
@@ -45,7 +47,10 @@ export function selfGuard(machine: Machine, harnesses: readonly Harness[]): Json
       ".nxt",
       ...harnessGlobs(harnesses, machine),
     ],
-    commands: [`${START}${WRAPPERS}(?:${SWITCHES_OFF}|${HARNESS_SWITCHES_OFF}|${CHANGES}${OUR_FILES})`],
-    ask: "This changes the hooks that guard this agent, or their settings. That is for the user to decide.",
+    commands: [
+      `${START}${WRAPPERS}(?:${SWITCHES_OFF}|${HARNESS_SWITCHES_OFF}|${CHANGES}${OUR_FILES})`,
+    ],
+    ask:
+      "This changes the hooks that guard this agent, or their settings. That is for the user to decide.",
   };
 }
