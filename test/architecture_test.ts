@@ -5,7 +5,7 @@ import { listDirectory, readText } from "../src/system/files.ts";
 import { REPOSITORY } from "./support/sandbox.ts";
 
 /** A folder may import its own layer and those below. */
-const LAYERS = [["core"], ["system"], ["directory", "builtins", "harnesses"], [
+const LAYERS = [["core"], ["system"], ["secrets"], ["directory", "builtins", "harnesses"], [
   "install",
   "dispatch",
 ], [

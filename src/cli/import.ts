@@ -1,4 +1,4 @@
-import { maskSecrets } from "../builtins/secrets/mask.ts";
+import { maskSecrets } from "../secrets/mask.ts";
 import type { Finding } from "../install/finding.ts";
 import { runInOrder } from "../install/import/actions.ts";
 import type { Found } from "../install/import/found.ts";

@@ -1,10 +1,10 @@
-import { holdsSamples, mayHoldSecrets } from "../builtins/secrets/allowed_files.ts";
+import { holdsSamples, mayHoldSecrets } from "../secrets/policy/allowed_files.ts";
 import type { Settings } from "../builtins/secrets/declaration.ts";
-import { PRAGMA } from "../builtins/secrets/lines.ts";
-import { preview } from "../builtins/secrets/masks.ts";
-import { Original } from "../builtins/secrets/original.ts";
-import { loadPacks } from "../builtins/secrets/packs.ts";
-import { createSearch, type Search } from "../builtins/secrets/search.ts";
+import { PRAGMA } from "../secrets/policy/lines.ts";
+import { preview } from "../secrets/mask.ts";
+import { Original } from "../secrets/policy/original.ts";
+import { loadPatternFiles } from "../secrets/patterns/pattern_files.ts";
+import { createSearch, type Search } from "../secrets/search.ts";
 import { type Source, sourcesAt, stagedSources } from "../builtins/sources.ts";
 import { relative, resolvePath } from "../core/paths.ts";
 import { loadDirectory } from "../directory/load.ts";
@@ -54,7 +54,7 @@ async function scan(what: "staged" | string[], machine: Machine): Promise<Result
   const project = currentProject(machine);
   const place = { ...machine, cwd: realPath(Deno.cwd()) };
   const settings = (await loadDirectory(machine, project)).config.builtins.secrets as Settings;
-  const packs = await loadPacks(machine, { dry: true });
+  const packs = await loadPatternFiles(machine, { dry: true });
   const search = createSearch(packs, settings, () => PATTERN_LIMIT_MS);
   const sources = what === "staged"
     ? [stagedSources(project, machine)]

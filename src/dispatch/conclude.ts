@@ -96,9 +96,7 @@ function isEmpty(waiting: PendingText): boolean {
 
 /** A hook may quote a credential, and what waits is written to disk. */
 async function maskFor(waiting: PendingText, machine: Machine): Promise<(text: string) => string> {
-  return isEmpty(waiting)
-    ? String
-    : await (await import("../builtins/secrets/mask.ts")).maskerFor(machine);
+  return isEmpty(waiting) ? String : await (await import("../secrets/mask.ts")).maskerFor(machine);
 }
 
 function toStore(

@@ -38,9 +38,7 @@ export async function alertsFor(
     return aboutFiles;
   }
   const printed = runs.some(({ answer }) => answer.failure?.detail);
-  const mask = printed
-    ? await (await import("../builtins/secrets/mask.ts")).maskerFor(machine)
-    : String;
+  const mask = printed ? await (await import("../secrets/mask.ts")).maskerFor(machine) : String;
   return [...aboutFiles, ...recordRuns(runs, machine, { mask, announcing: heard ? hooks : [] })];
 }
 

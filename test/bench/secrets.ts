@@ -1,11 +1,11 @@
 // The secret scanner's recall, false alarms and throughput. docs/secrets.md explains the method.
 //   deno run -A test/bench/secrets.ts [path/to/node_modules]
-import { locate } from "../../src/builtins/secrets/lines.ts";
-import { findSecrets } from "../../src/builtins/secrets/scanner.ts";
+import { locate } from "../../src/secrets/policy/lines.ts";
+import { findSecrets } from "../../src/secrets/detect/scanner.ts";
 import { listDirectory, readBytes, stat, toText } from "../../src/system/files.ts";
 import { sha256 } from "../../src/system/hash.ts";
 import { runProcess } from "../../src/system/process.ts";
-import { hostileTexts } from "../builtins/secrets/hostile.ts";
+import { hostileTexts } from "../secrets/hostile.ts";
 import { REPOSITORY } from "../support/sandbox.ts";
 
 /** Another scanner, whose rules come with examples. Nothing of it is stored in this repository. */

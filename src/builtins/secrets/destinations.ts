@@ -3,7 +3,7 @@ import type { ToolUse } from "../../core/call.ts";
 import { textOf } from "../../core/json.ts";
 import { parseShell, programOf, type SimpleCommand } from "../../core/shell.ts";
 import { attempt, readText, stat } from "../../system/files.ts";
-import { isLoopback } from "./hosts.ts";
+import { isLoopback } from "../../secrets/detect/values.ts";
 
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 

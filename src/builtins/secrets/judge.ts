@@ -4,12 +4,11 @@ import type { Host } from "../builtin.ts";
 import { addedSecrets, type Addition, addsMask, excusedSecrets, type Review } from "./additions.ts";
 import type { Settings } from "./declaration.ts";
 import { currentText } from "./destinations.ts";
-import { maskerFor } from "./mask.ts";
-import { preview } from "./masks.ts";
-import { Original } from "./original.ts";
-import { PATTERN_SHARE, SlowPattern } from "./own_patterns.ts";
-import { loadPacks } from "./packs.ts";
-import { createSearch } from "./search.ts";
+import { maskerFor, preview } from "../../secrets/mask.ts";
+import { Original } from "../../secrets/policy/original.ts";
+import { PATTERN_SHARE, SlowPattern } from "../../secrets/patterns/own_patterns.ts";
+import { loadPatternFiles } from "../../secrets/patterns/pattern_files.ts";
+import { createSearch } from "../../secrets/search.ts";
 
 const MASK_REASON =
   "This call contains a mask that nxthooks put in place of a credential, and would use it instead of the real value. " +
@@ -21,7 +20,7 @@ const BLOCK_ADVICE =
 const ASK_ADVICE = "Only the user may excuse a secret.";
 
 export async function judgeCall(uses: readonly ToolUse[], host: Host<Settings>): Promise<Answer> {
-  const packs = await loadPacks(host.machine, host);
+  const packs = await loadPatternFiles(host.machine, host);
   if (packs.policy === "off") return {};
   const deadline = Date.now() + host.timeoutMs * PATTERN_SHARE;
   const search = createSearch(packs, host.settings, () => deadline - Date.now());

@@ -2,9 +2,9 @@
 import type { Call, ToolUse } from "../../core/call.ts";
 import type { Answer } from "../../core/verdict.ts";
 import type { Host, Run } from "../builtin.ts";
-import { MASK_MARK, mayHoldPassword, mayHoldToken } from "./prefilter.ts";
+import { MASK_MARK, mayHoldPassword, mayHoldToken } from "../../secrets/detect/prefilter.ts";
 import type { Settings } from "./declaration.ts";
-import { hasPacks } from "./pack_files.ts";
+import { hasPatternFiles } from "../../secrets/patterns/presence.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 
 const PRAGMA_CUES = [":allow", "allowlist"];
@@ -14,13 +14,13 @@ export const run: Run<Settings> = (call, host) =>
 
 async function checkInput(uses: readonly ToolUse[], host: Host<Settings>): Promise<Answer> {
   const passages = uses.flatMap(passagesOf);
-  if (passages.length === 0 || !(passages.some(hasCue) || hasPacks(host.machine))) return {};
+  if (passages.length === 0 || !(passages.some(hasCue) || hasPatternFiles(host.machine))) return {};
   return (await import("./judge.ts")).judgeCall(uses, host);
 }
 
 async function checkOutput({ output = "" }: Call, host: Host<Settings>): Promise<Answer> {
   if (!host.can.includes("replace") || !host.settings.mask_output || output === "") return {};
-  const packs = hasPacks(host.machine);
+  const packs = hasPatternFiles(host.machine);
   return packs || mayHoldToken(output)
     ? (await import("./output.ts")).maskOutput(output, host, packs)
     : {};

@@ -1,11 +1,15 @@
 import type { Answer } from "../../core/verdict.ts";
 import type { Host } from "../builtin.ts";
-import { withoutAllowed } from "./allowed_values.ts";
+import { withoutAllowed } from "../../secrets/policy/settings.ts";
 import type { Settings } from "./declaration.ts";
-import { type Finding, inOrder } from "./finding.ts";
-import { maskFindings } from "./masks.ts";
-import { findOwnPatterns, PATTERN_SHARE, SlowPattern } from "./own_patterns.ts";
-import { findTokens } from "./tokens.ts";
+import { type Finding, inOrder } from "../../secrets/detect/finding.ts";
+import { maskFindings } from "../../secrets/mask.ts";
+import {
+  findOwnPatterns,
+  PATTERN_SHARE,
+  SlowPattern,
+} from "../../secrets/patterns/own_patterns.ts";
+import { findTokens } from "../../secrets/detect/scanner.ts";
 
 const NOTE =
   "nxthooks masked credentials in this output. The real values are unchanged. Never write a mask into a file or a " +
@@ -15,10 +19,13 @@ const NOTE =
 export async function maskOutput(
   output: string,
   host: Host<Settings>,
-  hasPacks: boolean,
+  hasPatternFiles: boolean,
 ): Promise<Answer> {
-  const packs = hasPacks
-    ? await (await import("./packs.ts")).loadPacks(host.machine, host)
+  const packs = hasPatternFiles
+    ? await (await import("../../secrets/patterns/pattern_files.ts")).loadPatternFiles(
+      host.machine,
+      host,
+    )
     : undefined;
   if (packs && packs.policy !== "enforce") return {};
   // A token that was typed along the alphabet is a test's, and the model needs to edit tests.

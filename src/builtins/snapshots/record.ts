@@ -211,7 +211,7 @@ async function describe(
   text: string,
 ): Promise<Pick<Line, "tool" | "summary">> {
   const { name } = uses[0]!;
-  const mask = name === "Bash" && await (await import("../secrets/mask.ts")).maskerFor(machine);
+  const mask = name === "Bash" && await (await import("../../secrets/mask.ts")).maskerFor(machine);
   const safe = mask ? mask(text) : text === name ? "" : text;
   const summary = safe.split("\n", 1)[0]!.slice(0, SUMMARY_LENGTH);
   return { tool: split ? native : name, summary: summary === safe ? summary : `${summary} ...` };

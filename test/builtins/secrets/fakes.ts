@@ -1,6 +1,6 @@
 // Fake credentials, drawn at test time from a seeded generator, so that none sits in the repository.
-import type { Format } from "../../../src/builtins/secrets/formats.ts";
-import { expandAlphabets } from "../../../src/builtins/secrets/vendors.ts";
+import type { Format } from "../../../src/secrets/detect/formats.ts";
+import { expandAlphabets } from "../../../src/secrets/detect/vendors.ts";
 
 export const B62 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 export const HEX = "0123456789abcdef";

@@ -1,4 +1,4 @@
-import type { Finding } from "./finding.ts";
+import type { Finding } from "../detect/finding.ts";
 
 export const PRAGMA = "nxthooks:allow-secret";
 /** Ours, and the two that repositories most often have already. */

@@ -1,5 +1,5 @@
 import { locate, type Located } from "./lines.ts";
-import { findSecrets } from "./scanner.ts";
+import { findSecrets } from "../detect/scanner.ts";
 
 /** A file as it was before a change. Nothing is read until it is asked for. */
 export class Original {

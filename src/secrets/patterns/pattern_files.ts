@@ -8,7 +8,7 @@ import { LastGood } from "./last_good.ts";
 import type { OwnPattern } from "./own_patterns.ts";
 import { fromPython } from "./python_regex.ts";
 
-export interface Packs {
+export interface PatternFiles {
   readonly policy: Policy;
   /** Whether our own rules apply. */
   readonly builtin: boolean;
@@ -59,7 +59,10 @@ interface Parsed<T> {
 }
 
 /** With `dry`, no last good version is stored. */
-export async function loadPacks(machine: Machine, { dry }: { dry: boolean }): Promise<Packs> {
+export async function loadPatternFiles(
+  machine: Machine,
+  { dry }: { dry: boolean },
+): Promise<PatternFiles> {
   const folder = machine.folder("config", "grep");
   const lastGood = new LastGood(machine, dry);
   const problems: string[] = [];

@@ -1,10 +1,9 @@
 // Passwords are short and may be made of words, so only their place gives them away.
 import { PASSWORD_CUE } from "./prefilter.ts";
 import { execAt, type Finding } from "./finding.ts";
-import { isLoopback } from "./hosts.ts";
 import { linkBefore } from "./links.ts";
 import { sortOfPasswordName } from "./names.ts";
-import { decodedText, isChosenPassword, isRandom, isWordy } from "./values.ts";
+import { decodedText, isChosenPassword, isLoopback, isRandom, isWordy } from "./values.ts";
 
 /** Each rule reads a bounded stretch from one cue, so the search is linear. */
 type Rule = (text: string, cueStart: number, cueEnd: number) => Finding | undefined;

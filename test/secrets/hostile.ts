@@ -1,6 +1,6 @@
 // Single lines of any size, each made to be slow for one part of the scanner.
-import { FORMATS } from "../../../src/builtins/secrets/formats.ts";
-import { B62, draw, githubToken, HEX } from "./fakes.ts";
+import { FORMATS } from "../../src/secrets/detect/formats.ts";
+import { B62, draw, githubToken, HEX } from "../builtins/secrets/fakes.ts";
 
 const repeating = (unit: string, start = "") => (size: number) =>
   `${draw(20)} pass ${start}${unit.repeat(Math.ceil(size / unit.length))}`;

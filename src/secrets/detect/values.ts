@@ -134,3 +134,10 @@ export function decodedText(value: string): string | undefined {
   const text = body.length % 4 !== 1 && /^[A-Za-z\d+/]+$/.test(body) && atob(body);
   return text && /^[ -~\n]+$/.test(text) ? text.trim() : undefined;
 }
+
+const LOOPBACK =
+  /^(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal)$/i;
+
+export function isLoopback(host: string): boolean {
+  return LOOPBACK.test(host);
+}

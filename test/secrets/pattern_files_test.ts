@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { maskerFor } from "../../../src/builtins/secrets/mask.ts";
-import { fromPython } from "../../../src/builtins/secrets/python_regex.ts";
-import { Sandbox } from "../../support/sandbox.ts";
-import { githubToken } from "./fakes.ts";
-import { after, before, editing, writing } from "./hook.ts";
+import { maskerFor } from "../../src/secrets/mask.ts";
+import { fromPython } from "../../src/secrets/patterns/python_regex.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { githubToken } from "../builtins/secrets/fakes.ts";
+import { after, before, editing, writing } from "../builtins/secrets/hook.ts";
 
 const grepFile = (box: Sandbox, name: string, text: string) =>
   box.write(`${box.machine.folder("config", "grep")}/${name}`, text);

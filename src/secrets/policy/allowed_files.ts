@@ -4,7 +4,7 @@ import { attempt, lstat, realPath, stat } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
 import { runProcess } from "../../system/process.ts";
 import { which } from "../../system/which.ts";
-import type { Settings } from "./declaration.ts";
+import type { Settings } from "./settings.ts";
 
 export interface Scope {
   readonly machine: Machine;

@@ -1,7 +1,18 @@
 import { sha256 } from "../../system/hash.ts";
-import type { Settings } from "./declaration.ts";
-import type { Finding } from "./finding.ts";
+import type { Finding } from "../detect/finding.ts";
 
+/** The `[secrets]` table of config.toml. */
+export interface Settings {
+  /** Globs of files that may hold secrets. */
+  readonly allow_paths: readonly string[];
+  /** Exact values, or `sha256:` and a value's hash. */
+  readonly allow_values: readonly string[];
+  /** Kinds, as a refusal names them. */
+  readonly allow_kinds: readonly string[];
+  readonly mask_output: boolean;
+}
+
+/** Leaves out the findings whose kind or value the user has allowed. */
 export async function withoutAllowed(
   text: string,
   findings: Finding[],

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { mayHoldPassword, mayHoldToken } from "../../../src/builtins/secrets/prefilter.ts";
-import { FORMATS } from "../../../src/builtins/secrets/formats.ts";
-import { maskSecrets } from "../../../src/builtins/secrets/mask.ts";
-import { findSecrets } from "../../../src/builtins/secrets/scanner.ts";
-import { findTokens } from "../../../src/builtins/secrets/tokens.ts";
+import { mayHoldPassword, mayHoldToken } from "../../src/secrets/detect/prefilter.ts";
+import { FORMATS } from "../../src/secrets/detect/formats.ts";
+import { maskSecrets } from "../../src/secrets/mask.ts";
+import { findSecrets } from "../../src/secrets/detect/scanner.ts";
+import { findTokens } from "../../src/secrets/detect/scanner.ts";
 import {
   awsKeyId,
   B62,
@@ -15,7 +15,7 @@ import {
   password,
   privateKey,
   sampleOf,
-} from "./fakes.ts";
+} from "../builtins/secrets/fakes.ts";
 import { hostileTexts } from "./hostile.ts";
 
 const found = (text: string) => findSecrets(text).map(({ start, end }) => text.slice(start, end));

@@ -1,7 +1,7 @@
 // Runs the user's own patterns, within a time limit.
 import { basename } from "../../core/paths.ts";
 import { within } from "../../system/patterns.ts";
-import type { Finding } from "./finding.ts";
+import type { Finding } from "../detect/finding.ts";
 
 export interface OwnPattern {
   /** Its file and line. The pattern itself may spell out a secret, so it is never shown. */

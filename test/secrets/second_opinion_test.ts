@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { lintSource } from "npm:@secretlint/core@13.1.0";
 // deno-lint-ignore no-import-prefix
 import { creator } from "npm:@secretlint/secretlint-rule-preset-recommend@13.1.0";
-import { findSecrets } from "../../../src/builtins/secrets/scanner.ts";
-import { B62, draw, githubToken, HEX, password } from "./fakes.ts";
+import { findSecrets } from "../../src/secrets/detect/scanner.ts";
+import { B62, draw, githubToken, HEX, password } from "../builtins/secrets/fakes.ts";
 
 const digits = (length: number) => draw(length, "0123456789");
 
