@@ -1,5 +1,6 @@
 import type { Ability } from "./abilities.ts";
 import type { EventName } from "./events.ts";
+import type { ShellDialect, ShellFacts } from "./facts.ts";
 import type { JsonObject } from "./json.ts";
 
 export interface FileChange {
@@ -7,13 +8,24 @@ export interface FileChange {
   readonly action: "read" | "write" | "edit" | "delete";
   /** A shell command matches it, and does not name it. */
   readonly by_wildcard?: true;
+  /** The source of a file that is written by a move or a copy. */
+  readonly from?: string;
+  /** If the path is a folder, what lies below it is meant too: `rm -r`, `grep -r`. */
+  readonly recursive?: true;
+  /** Of what lies below, only the files that match this. With no slash, it matches names. */
+  readonly glob?: string;
 }
 
 /** One use of a tool, in the portable vocabulary. A patch or a batch holds several. */
 export interface ToolUse {
   readonly name: string;
   readonly input: JsonObject;
+  /** A shell call has none until it is analysed. */
   readonly files: readonly FileChange[];
+  /** How and where a shell call's `input.command` runs. */
+  readonly shell?: { readonly dialect: ShellDialect; readonly cwd: string };
+  /** What a shell call does, once it is analysed. */
+  readonly facts?: ShellFacts;
   /** Stands for a whole patch or batch, in the harness's own vocabulary. */
   readonly whole?: true;
 }
@@ -26,7 +38,7 @@ export interface ToolCall {
   readonly uses: readonly ToolUse[];
   /** A patch or a batch, which a hook may ask to see whole. */
   readonly split: boolean;
-  /** The same call with another input: a portable one or, for a split call, its whole native arguments. */
+  /** The same call with another input: a portable one, or a split call's native arguments. */
   withInput(input: JsonObject): ToolCall;
 }
 
@@ -40,7 +52,7 @@ export interface Call {
   readonly startDirectory?: string;
   /** The harness names no first directory, so each event's own decides the project. */
   readonly projectFromCwd?: boolean;
-  /** The session's other events name no session, so what they left waiting is kept by directory. */
+  /** The session's other events name no session, so their waiting text is kept by directory. */
   readonly keptByDirectory?: boolean;
   readonly prompt?: string;
   readonly tool?: ToolCall;
@@ -48,10 +60,10 @@ export interface Call {
   /** The tool's result, or its error, as text. */
   readonly output?: string;
   readonly success?: boolean;
-  /** Further top-level keys of the envelope: `transcript_path`, `tool_response`, `agent_id`, `source`, ... */
+  /** Further top-level keys of the envelope, such as `transcript_path` and `agent_id`. */
   readonly fields: JsonObject;
   /** Abilities of the event that this one call lacks. */
   readonly cannot?: readonly Ability[];
-  /** A repeat or a false alarm: no hook runs. With "deliver-only", waiting context is still delivered. */
+  /** A repeat or a false alarm: no hook runs. "deliver-only" still delivers waiting context. */
   readonly ignore?: true | "deliver-only";
 }

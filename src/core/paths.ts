@@ -9,6 +9,8 @@ export interface Place {
   readonly cwd: string;
   /** The names in a folder, and none where it cannot be listed. Without it, a wildcard matches nothing. */
   readonly namesIn?: (folder: string) => string[];
+  /** Whether a path is a folder, or a link to one. Without it, only the spelling tells. */
+  readonly isFolder?: (path: string) => boolean;
 }
 
 /** No system opens a longer one by name, but for Windows with a setting. */

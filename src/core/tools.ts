@@ -1,4 +1,5 @@
 import type { FileChange, ToolCall, ToolUse } from "./call.ts";
+import type { ShellDialect } from "./facts.ts";
 import { type JsonObject, lookUp, objectOf, textOf } from "./json.ts";
 import { parsePatch } from "./patch.ts";
 import { type Place, resolvePath } from "./paths.ts";
@@ -11,6 +12,8 @@ export interface Renaming {
   readonly keys?: Readonly<Record<string, string | readonly string[]>>;
   /** The native key that holds a shell command's own working directory. */
   readonly directory?: string;
+  /** A shell tool's language. "native" is PowerShell on Windows and bash elsewhere. Absent: bash. */
+  readonly dialect?: ShellDialect | "native";
 }
 
 /** A portable use before its paths are resolved. */
