@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { isEmptyStub } from "../../src/system/developer_tools.ts";
 import { toBytes, toText } from "../../src/system/files.ts";
 import {
