@@ -5,7 +5,7 @@ import { type Keys, setKeys } from "../directory/edit_config.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { configFile } from "../directory/places.ts";
 import { didYouMean } from "../directory/validate.ts";
-import { inFile, readExact } from "../install/settings/mod.ts";
+import { inFile, readExact } from "../system/settings/mod.ts";
 import { toStep } from "../install/steps.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";

@@ -11,7 +11,7 @@ import type { Outcome } from "../dispatch/outcome.ts";
 import { rounded, whatItSaid } from "../dispatch/record.ts";
 import { supportFor } from "../harnesses/harness.ts";
 import { HARNESS_IDS, loadHarness } from "../harnesses/mod.ts";
-import { isPlain } from "../harnesses/plain.ts";
+import { isPlain } from "../harnesses/shared/plain.ts";
 import type { Machine } from "../system/machine.ts";
 import { findProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";

@@ -2,7 +2,7 @@
 import { parseDocument } from "yaml";
 import { isPortable, parseEvent } from "../core/events.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
-import { NEOX_SCRIPTS } from "../harnesses/dialects/neox.ts";
+import { NEOX_SCRIPTS } from "../harnesses/neox/dialect.ts";
 import { eventNamed, type HookFile } from "./hook_files.ts";
 import { parseEntry } from "./manifest.ts";
 import { type Entry, MANIFEST_ENTRY } from "./schema.ts";

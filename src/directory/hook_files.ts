@@ -2,7 +2,7 @@
 import { type EventName, EVENTS, HOOK_EVENT_NAMES, parseEvent } from "../core/events.ts";
 import { lookUp, messageOf } from "../core/json.ts";
 import { basename, extname } from "../core/paths.ts";
-import { NEOX_SCRIPTS } from "../harnesses/dialects/neox.ts";
+import { NEOX_SCRIPTS } from "../harnesses/neox/dialect.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
 import { attempt, stat } from "../system/files.ts";
 import { readStart } from "../system/read_start.ts";

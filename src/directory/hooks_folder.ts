@@ -1,6 +1,6 @@
 import type { Action, Hook, Tier } from "../core/hook.ts";
 import { basename, dirname, extname, resolvePath } from "../core/paths.ts";
-import { NEOX_SCRIPTS } from "../harnesses/dialects/neox.ts";
+import { NEOX_SCRIPTS } from "../harnesses/neox/dialect.ts";
 import { eventNamed, type HookFile, hookFilesIn } from "./hook_files.ts";
 import type { LastGood } from "./last_good.ts";
 import { parseManifest } from "./manifest.ts";

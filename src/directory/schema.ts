@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { EVENTS, HOOK_EVENT_NAMES, parseEvent } from "../core/events.ts";
 import { messageOf } from "../core/json.ts";
-import { DIALECT_IDS } from "../harnesses/dialects/mod.ts";
+import { DIALECT_IDS } from "../harnesses/dialects.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
 import { toRegexSource } from "./patterns.ts";
 import { closest, didYouMean } from "./validate.ts";

@@ -2,7 +2,7 @@ import { type EventName, parseEvent } from "../core/events.ts";
 import type { Action, Hook, Policy } from "../core/hook.ts";
 import { lookUp } from "../core/json.ts";
 import { basename, dirname, resolvePath } from "../core/paths.ts";
-import { DIALECTS } from "../harnesses/dialects/mod.ts";
+import { DIALECTS } from "../harnesses/dialects.ts";
 import type { Machine } from "../system/machine.ts";
 import type { Declared } from "./hooks_folder.ts";
 import { pathGlob, toolGlobs, toRegexSource, wholeName } from "./patterns.ts";

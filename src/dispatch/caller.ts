@@ -29,7 +29,7 @@ export class Caller {
     const { request: { payload, event, plain, unreadable }, harness, machine } = this;
     if (unreadable) throw new (unreadable.pastLimit ? RangeError : Error)(unreadable.why);
     if (harness && !plain) return harness.decode(payload, event, machine);
-    return (await import("../harnesses/plain.ts")).decodePlain(payload, {
+    return (await import("../harnesses/shared/plain.ts")).decodePlain(payload, {
       event,
       machine,
       tools: harness?.tools,

@@ -91,7 +91,7 @@ export async function dispatchCommand(args: readonly string[], machine: Machine)
     unreadable,
     reports,
     deadlineMs,
-    plain: reports && (await import("../harnesses/plain.ts")).isPlain(payload),
+    plain: reports && (await import("../harnesses/shared/plain.ts")).isPlain(payload),
     preflight: flags.preflight !== undefined,
     onSelected: reports && deadlineMs > 0 ? announce : undefined,
   }, machine);

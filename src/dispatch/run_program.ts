@@ -2,7 +2,7 @@
 import { readExit } from "../core/answer.ts";
 import { buildEnvelope } from "../core/envelope.ts";
 import type { Answer } from "../core/verdict.ts";
-import type { Dialect } from "../harnesses/dialects/dialect.ts";
+import type { Dialect } from "../harnesses/shared/dialect.ts";
 import { toJsonLine, toText } from "../system/files.ts";
 import { type Launch, runProcess, startDetached } from "../system/process.ts";
 import { usersEnvironment } from "../system/self.ts";
@@ -17,7 +17,7 @@ export async function runProgram(
 ): Promise<Answer> {
   const { hook, call } = job;
   const dialect = hook.dialect
-    ? (await import("../harnesses/dialects/mod.ts")).dialectOf(hook.dialect)
+    ? (await import("../harnesses/dialects.ts")).dialectOf(hook.dialect)
     : undefined;
   const { command, launch } = prepare(program, job, { ...setting, dialect });
   if (hook.async) return await startDetached(command, launch).then(() => ({}));

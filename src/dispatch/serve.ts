@@ -6,7 +6,7 @@ import { blocksOnFailure } from "../core/merge.ts";
 import { basename, dirname } from "../core/paths.ts";
 import { VERSION } from "../core/version.ts";
 import { type Harness, supportFor } from "../harnesses/harness.ts";
-import { PLUGIN_HARNESSES } from "../harnesses/plugins/mod.ts";
+import { PLUGIN_HARNESSES } from "../harnesses/plugins.ts";
 import { loadHarness } from "../harnesses/mod.ts";
 import { attempt, readText, toText, writeAll } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";

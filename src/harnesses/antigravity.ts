@@ -3,9 +3,9 @@ import type { EventName } from "../core/events.ts";
 import { type JsonObject, listOf, objectOf, textOf } from "../core/json.ts";
 import { dirname } from "../core/paths.ts";
 import type { ToolSpec, ToolTable } from "../core/tools.ts";
-import { decodeCommon, defined, directoryOf } from "./common.ts";
+import { decodeCommon, defined, directoryOf } from "./shared/common.ts";
 import { type Harness, jsonReply, SILENCE } from "./harness.ts";
-import { unpacked, withLikely } from "./unconfirmed.ts";
+import { unpacked, withLikely } from "./shared/unconfirmed.ts";
 
 /** Text for a command that is already running. */
 function typing(native: string): ToolSpec {

@@ -11,7 +11,7 @@ import {
   PERMISSIONS,
   pickKeys,
   withMcp,
-} from "./common.ts";
+} from "./shared/common.ts";
 import { type Harness, SILENCE } from "./harness.ts";
 
 /** A permission request describes every change of a file as a unified diff. */

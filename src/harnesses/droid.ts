@@ -10,7 +10,7 @@ import {
   shellPayload,
   veto,
   withMcp,
-} from "./common.ts";
+} from "./shared/common.ts";
 import type { Harness } from "./harness.ts";
 
 const tools: ToolTable = {

@@ -10,7 +10,7 @@ import {
   pickKeys,
   shellPayload,
   withMcp,
-} from "./common.ts";
+} from "./shared/common.ts";
 import { type Harness, jsonReply } from "./harness.ts";
 
 /** Gemini fetches each word of the prompt that is a URL. */

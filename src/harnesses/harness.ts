@@ -6,6 +6,13 @@ import type { ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
 import type { Machine } from "../system/machine.ts";
 import type { Setup } from "./setup.ts";
+import type { Consent } from "./shared/consent.ts";
+import type { Dialect } from "./shared/dialect.ts";
+import type { Importer } from "./shared/importer.ts";
+import type { SettingsValidator } from "./shared/validate_settings.ts";
+
+/** A module's default export, loaded on demand so that a dispatch does not pay for it. */
+export type Lazy<T> = () => Promise<{ readonly default: T }>;
 
 /** How the claims about a harness are known. */
 export type Evidence = { readonly how: "live"; readonly version: string } | {
@@ -40,6 +47,14 @@ export interface Harness {
   encode(verdict: Verdict, call: Call): Reply;
   /** Where the harness lives on a machine, and how it is wired. */
   setup(machine: Machine): Setup;
+  /** For a harness that runs a hook only once the user has approved it. */
+  readonly consent?: Lazy<Consent>;
+  /** For a harness that drops its whole settings file over one mistake in it. */
+  readonly validateSettings?: Lazy<SettingsValidator>;
+  /** For a harness whose own hooks `nxthooks import` can take over. */
+  readonly importer?: Lazy<Importer>;
+  /** For a harness whose own hooks can run unchanged on the others. */
+  readonly dialect?: Lazy<Dialect>;
 }
 
 export function supportFor(harness: Harness, event: EventName): Support | undefined {

@@ -1,22 +1,22 @@
 import { type JsonObject, lookUp } from "../core/json.ts";
 import type { Machine } from "../system/machine.ts";
 import type { Harness } from "./harness.ts";
-import { PLUGIN_HARNESSES } from "./plugins/mod.ts";
+import { PLUGIN_HARNESSES } from "./plugins.ts";
 
 // Loaded one at a time, so that a dispatch pays for its own harness only.
 const REGISTRY: typeof PLUGIN_HARNESSES = {
-  "claude-code": () => import("./claude_code.ts"),
-  "codex": () => import("./codex.ts"),
+  "claude-code": () => import("./claude_code/mod.ts"),
+  "codex": () => import("./codex/mod.ts"),
   "gemini": () => import("./gemini.ts"),
   "copilot": () => import("./copilot.ts"),
   "qwen": () => import("./qwen.ts"),
   "droid": () => import("./droid.ts"),
-  "cursor": () => import("./cursor.ts"),
+  "cursor": () => import("./cursor/mod.ts"),
   "antigravity": () => import("./antigravity.ts"),
-  "neox": () => import("./neox.ts"),
+  "neox": () => import("./neox/mod.ts"),
   "muse": () => import("./muse.ts"),
   "pool": () => import("./pool.ts"),
-  "nova": () => import("./nova.ts"),
+  "nova": () => import("./nova/mod.ts"),
   ...PLUGIN_HARNESSES,
 };
 
@@ -39,7 +39,7 @@ export async function callerOf(
   const borrower = id === "claude-code" && borrowerOf(payload, machine);
   const harness = await loadHarness(borrower || id);
   return borrower && harness
-    ? (await import("./via_claude_settings.ts")).unlessWired(harness)
+    ? (await import("./shared/via_claude_settings.ts")).unlessWired(harness)
     : harness;
 }
 

@@ -1,7 +1,7 @@
 import { listOf, objectOf } from "../core/json.ts";
 import type { ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
-import { clip, jsonSize } from "./clip.ts";
+import { clip, jsonSize } from "./shared/clip.ts";
 import {
   decodeCommon,
   defined,
@@ -9,10 +9,16 @@ import {
   GROUPS_UNDER_HOOKS,
   pickKeys,
   shellPayload,
-} from "./common.ts";
-import { hooksIn, invalidHandlerWarnings } from "./handlers.ts";
+} from "./shared/common.ts";
+import { hooksIn, invalidHandlerWarnings } from "./shared/handlers.ts";
 import type { Harness } from "./harness.ts";
-import { likelyEdit, likelyRead, likelyShell, likelyWrite, withLikely } from "./unconfirmed.ts";
+import {
+  likelyEdit,
+  likelyRead,
+  likelyShell,
+  likelyWrite,
+  withLikely,
+} from "./shared/unconfirmed.ts";
 
 const tools: ToolTable = {
   bash: { ...pickKeys("Bash", "command"), directory: "workdir" },

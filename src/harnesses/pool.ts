@@ -1,10 +1,22 @@
 import { textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
 import type { ToolTable } from "../core/tools.ts";
-import { clip } from "./clip.ts";
-import { decodeCommon, defined, GROUPS_UNDER_HOOKS, shellPayload, withMcp } from "./common.ts";
+import { clip } from "./shared/clip.ts";
+import {
+  decodeCommon,
+  defined,
+  GROUPS_UNDER_HOOKS,
+  shellPayload,
+  withMcp,
+} from "./shared/common.ts";
 import { type Harness, jsonReply, SILENCE } from "./harness.ts";
-import { likelyDeletion, likelyEdit, likelyRead, likelyWrite, withLikely } from "./unconfirmed.ts";
+import {
+  likelyDeletion,
+  likelyEdit,
+  likelyRead,
+  likelyWrite,
+  withLikely,
+} from "./shared/unconfirmed.ts";
 
 const tools: ToolTable = {
   shell: { as: "Bash", keys: { command: "cmd" } },

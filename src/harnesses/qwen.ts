@@ -8,7 +8,7 @@ import {
   outputWithContext,
   pickKeys,
   shellPayload,
-} from "./common.ts";
+} from "./shared/common.ts";
 import type { Harness } from "./harness.ts";
 
 const shell = { ...pickKeys("Bash", "command"), directory: "directory" };

@@ -1,5 +1,6 @@
 import type { EventName } from "../core/events.ts";
 import type { JsonObject } from "../core/json.ts";
+import type { Syntax } from "../system/settings/syntax.ts";
 
 export interface Setup {
   readonly presence: Presence;
@@ -10,8 +11,8 @@ export interface Setup {
   readonly blocksOnFailure?: boolean;
   /** Settings under which the harness runs none of our hooks. */
   readonly offSwitches?: readonly OffSwitch[];
-  /** A step that the user must take before the harness runs us. `install/consent/` has the code for each. */
-  readonly consent?: "codex-trust" | "hermes-plugin";
+  /** The file in which the harness records what the user has approved. See `Harness.consent`. */
+  readonly consentFile?: string;
   /** A payload in which the harness is about to run a shell command, for `doctor`. */
   shellPayload(command: string, cwd: string): JsonObject;
 }
@@ -25,8 +26,6 @@ export interface Presence {
   /** Files that the harness itself writes. */
   readonly files: readonly string[];
 }
-
-export type Syntax = "json" | "jsonc" | "yaml" | "toml";
 
 export interface OffSwitch {
   /** Absolute, or relative to the project. */

@@ -4,10 +4,10 @@ import { stat } from "../system/files.ts";
 import { checkSwitches } from "./check_switches.ts";
 import { type Finding, isGap, REINSTALL } from "./finding.ts";
 import type { Installation } from "./installation.ts";
-import { isOurCommand } from "./marker.ts";
+import { isOurCommand } from "../harnesses/shared/marker.ts";
 import { isOnRecord, isPresent } from "./presence.ts";
 import { isAsRecorded, type OutletPlan, planSite } from "./rewire.ts";
-import { findHandlers } from "./wiring/entries.ts";
+import { findHandlers } from "../harnesses/shared/our_entries.ts";
 import { type HarnessInstall, isLibrary } from "./wiring/mod.ts";
 import type { Slot, SlotState } from "./wiring/outlet.ts";
 

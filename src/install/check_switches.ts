@@ -8,8 +8,7 @@ import type { Machine } from "../system/machine.ts";
 import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import type { OutletPlan } from "./rewire.ts";
-import { readSetting } from "./settings/mod.ts";
-import { fatalMistakes } from "./shapes/mod.ts";
+import { readSetting } from "../system/settings/mod.ts";
 import type { HarnessInstall } from "./wiring/mod.ts";
 
 export async function checkSwitches(
@@ -26,8 +25,9 @@ export async function checkSwitches(
   const setups = [site.setup, ...otherProfiles(site, installation.machine)];
   const switches = setups.flatMap(({ offSwitches = [] }) => offSwitches);
   const thrown = await Promise.all(switches.map((one) => describeIfOff(one, installation)));
+  const validate = (await site.harness.validateSettings?.())?.default;
   const mistakes = plans.flatMap(({ settings }) =>
-    settings ? fatalMistakes(site.harness.id, settings.before) : []
+    settings && validate ? validate(settings.before).map(({ message }) => message) : []
   );
   const messages = new Set([
     ...mistakes,

@@ -12,7 +12,7 @@ import { usersEnvironment } from "../system/self.ts";
 import type { HarnessReport } from "./check_harness.ts";
 import { type Finding, REINSTALL } from "./finding.ts";
 import type { Installation } from "./installation.ts";
-import { backslashes } from "./quoting.ts";
+import { backslashes } from "../system/quoting.ts";
 import { commandName } from "./shims.ts";
 
 const PATIENCE_MS = 120_000;

@@ -11,9 +11,10 @@ import { TAKEOVER } from "./python.ts";
 import { covers, isAsRecorded, planSite, stepsOf } from "./rewire.ts";
 import { type Current, faultyShims, planMoveFrom, planSwap, refuseOccupied } from "./root.ts";
 import { currentRuntime, isNewer, planVersion, type Program } from "./runtime.ts";
-import { landingPath } from "./settings/guest.ts";
+import { landingPath } from "../system/settings/shared_file.ts";
 import { ROLES } from "./shims.ts";
-import { type Edit, type Step, toStep } from "./steps.ts";
+import { type Step, toStep } from "./steps.ts";
+import type { Edit } from "../system/settings/edit.ts";
 import { findSites, type HarnessInstall, isLibrary } from "./wiring/mod.ts";
 
 export interface InstallOptions {

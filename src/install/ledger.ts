@@ -4,7 +4,8 @@ import { dirname } from "../core/paths.ts";
 import { VERSION } from "../core/version.ts";
 import { attempt, readText, realPath, remove, stat, withLock } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { stagedCopies, type Step, toStep } from "./steps.ts";
+import { type Step, toStep } from "./steps.ts";
+import { stagedCopies } from "../system/settings/edit.ts";
 
 /** One place where we are wired, in the ledger's own words. */
 export interface LedgerSlot {

@@ -8,7 +8,7 @@ import type { Machine } from "../system/machine.ts";
 import { readStore } from "../system/store.ts";
 import type { Finding } from "./finding.ts";
 import { filesBelow } from "./runtime.ts";
-import { type Edit, ensureFile, ensureGone } from "./steps.ts";
+import { type Edit, ensureFile, ensureGone } from "../system/settings/edit.ts";
 
 const RUNNER = "lib/run_nxthooks.py";
 const INVENTORY = ".nxthooks-runtime.json";

@@ -1,11 +1,12 @@
 import { messageOf } from "../core/json.ts";
 import { readText } from "../system/files.ts";
-import { type ConsentRequest, CONSENTS } from "./consent/mod.ts";
+import type { ConsentRequest } from "../harnesses/shared/consent.ts";
 import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import { rootOf } from "./ledger.ts";
-import { isNativeMarker } from "./marker.ts";
-import { type Edit, harnessSteps, type Step } from "./steps.ts";
+import { isNativeMarker } from "../harnesses/shared/marker.ts";
+import { harnessSteps, type Step } from "./steps.ts";
+import type { Edit } from "../system/settings/edit.ts";
 import type { HarnessInstall } from "./wiring/mod.ts";
 import type { Rewiring, Slot, WiringTarget } from "./wiring/outlet.ts";
 
@@ -30,10 +31,14 @@ export function planSite(
   return Promise.all([...site.outlets, ...site.otherOutlets].map(async (outlet) => {
     try {
       const rewiring = await (intent === "withdraw" ? outlet.unwire() : outlet.wire());
-      const consent = site.setup.consent && CONSENTS[site.setup.consent];
-      const { edits = [], obstacles = [] } =
-        await consent?.({ installation, path: outlet.path, rewiring, intent }) ??
-          {};
+      const consent = (await site.harness.consent?.())?.default;
+      const { edits = [], obstacles = [] } = await consent?.({
+        context: installation,
+        path: outlet.path,
+        settings: rewiring.settings,
+        intent,
+      }) ??
+        {};
       const findings = obstacles.map((obstacle) => ({ ...gap, ...obstacle }));
       return {
         ...rewiring,

@@ -12,7 +12,8 @@ import {
   versionFolder,
 } from "./runtime.ts";
 import { allShims, shimText } from "./shims.ts";
-import { type Edit, ensureFile, ensureGone, stagedCopies, type Step, toStep } from "./steps.ts";
+import { type Step, toStep } from "./steps.ts";
+import { type Edit, ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
 import type { HarnessInstall } from "./wiring/mod.ts";
 
 export interface Current {

@@ -17,7 +17,8 @@ import { sha256 } from "../system/hash.ts";
 import { runProcess } from "../system/process.ts";
 import { entryFile, RUN_FLAGS } from "../system/self.ts";
 import { readStore } from "../system/store.ts";
-import { ensureFile, ensureGone, stagedCopies, type Step, toStep } from "./steps.ts";
+import { type Step, toStep } from "./steps.ts";
+import { ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
 
 /** The program to install: a compiled binary, or Deno and the bundle's entry file. */
 export interface Program {

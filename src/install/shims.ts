@@ -8,7 +8,7 @@ import type { Setup } from "../harnesses/setup.ts";
 import { describeMachine, type Machine, type Role } from "../system/machine.ts";
 import { RUN_FLAGS } from "../system/self.ts";
 import { HIDDEN } from "./hidden_variables.ts";
-import { batchText } from "./quoting.ts";
+import { batchText } from "../system/quoting.ts";
 import type { Runtime } from "./runtime.ts";
 
 export interface Shim {

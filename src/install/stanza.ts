@@ -6,8 +6,8 @@ import { NO_OBJECTION } from "../core/verdict.ts";
 import { type Harness, supportFor } from "../harnesses/harness.ts";
 import type { Stanza, StanzaFiles, Stanzas } from "../harnesses/setup.ts";
 import type { Installation } from "./installation.ts";
-import { markerFor } from "./marker.ts";
-import { backslashes } from "./quoting.ts";
+import { markerFor } from "../harnesses/shared/marker.ts";
+import { backslashes } from "../system/quoting.ts";
 
 const GONE = "[nxthooks] The runtime is missing or broken, so no hook runs. Run nxthooks install.";
 /** Where the stanza notes the hour in which it last said so. It cannot know the machine's own folders. */

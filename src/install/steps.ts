@@ -1,20 +1,10 @@
 // A lifecycle command first makes a list of steps, then runs them. A dry run only prints the list.
 import { listOf } from "../core/json.ts";
-import { basename, dirname } from "../core/paths.ts";
-import {
-  attempt,
-  listDirectory,
-  lstat,
-  readText,
-  realPath,
-  remove,
-  stat,
-  withLock,
-  writeAtomic,
-} from "../system/files.ts";
+import { attempt, lstat, realPath, remove, stat, withLock, writeAtomic } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
+import { type Edit, stagedCopies } from "../system/settings/edit.ts";
 import { readStore } from "../system/store.ts";
-import { readExact } from "./settings/mod.ts";
+import { readExact } from "../system/settings/mod.ts";
 
 export interface Step {
   readonly action: "write" | "copy" | "link" | "create" | "remove";
@@ -25,37 +15,6 @@ export interface Step {
 }
 
 export class ChangedMeanwhile extends Error {}
-
-/** A change to one file, as plain data. */
-export interface Edit {
-  readonly path: string;
-  /** Undefined removes the path. */
-  readonly text?: string;
-  /** In a file that others also write: what it held when the edit was made (null for no file). */
-  readonly seen?: string | null;
-  /** By default the file keeps its mode, and a new one is private. */
-  readonly mode?: number;
-}
-
-/** The edit that gives a file of ours this text, or none where it has it. */
-export function ensureFile(path: string, text: string, mode?: number): Edit[] {
-  const modeDiffers = mode !== undefined && Deno.build.os !== "windows" &&
-    ((stat(path)?.mode ?? 0) & mode) !== mode;
-  return readText(path) === text && !modeDiffers ? [] : [{ path, text, mode }];
-}
-
-export function ensureGone(...paths: string[]): Edit[] {
-  return paths.filter((path) => lstat(path)).map((path) => ({ path }));
-}
-
-/** What a killed run left beside a file. */
-export function stagedCopies(path: string): string[] {
-  const folder = dirname(realPath(path));
-  const start = `${basename(realPath(path))}.`;
-  return (attempt(() => listDirectory(folder)) ?? [])
-    .filter(({ name }) => name.startsWith(start) && /^\d+\.nxt-tmp$/.test(name.slice(start.length)))
-    .map(({ name }) => `${folder}/${name}`);
-}
 
 export function toStep(edit: Edit): Step {
   // Other Nxt tools edit settings under this lock. Where none has been made, none is left behind.

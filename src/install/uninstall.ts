@@ -14,7 +14,8 @@ import { covers, planSite, stepsOf } from "./rewire.ts";
 import { type Current, foldersOf, rootRemovals } from "./root.ts";
 import { ROLES } from "./shims.ts";
 import { GONE_STAMPS } from "./stanza.ts";
-import { type Edit, ensureFile, ensureGone, stagedCopies, type Step, toStep } from "./steps.ts";
+import { type Step, toStep } from "./steps.ts";
+import { type Edit, ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
 import { findSites, isLibrary } from "./wiring/mod.ts";
 
 export interface UninstallOptions {

@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import type { EventName } from "../../src/core/events.ts";
 import { NO_OBJECTION, type Verdict } from "../../src/core/verdict.ts";
 import { dispatch } from "../../src/dispatch/dispatch.ts";
-import { clip, jsonSize } from "../../src/harnesses/clip.ts";
+import { clip, jsonSize } from "../../src/harnesses/shared/clip.ts";
 import { SILENCE, supportFor } from "../../src/harnesses/harness.ts";
 import { describeMachine } from "../../src/system/machine.ts";
 import { MACHINE, subject } from "../support/harnesses/mod.ts";

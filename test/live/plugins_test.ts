@@ -1,6 +1,6 @@
 // What only the plugin harnesses have: a resident child that can fail, and a few tools and questions of their own.
 import assert from "node:assert/strict";
-import { PLUGIN_HARNESSES } from "../../src/harnesses/plugins/mod.ts";
+import { PLUGIN_HARNESSES } from "../../src/harnesses/plugins.ts";
 import { children, isRunning, until } from "../support/plugins.ts";
 import { calling, type Step } from "./rig/driver.ts";
 import { Lab, type Scenario, shell } from "./rig/lab.ts";

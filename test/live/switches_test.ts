@@ -1,7 +1,7 @@
 // Settings under which a harness runs none of our hooks. `verify` must fail exactly when the real program goes unguarded.
 import assert from "node:assert/strict";
-import claudeCode from "../../src/harnesses/claude_code.ts";
-import codex from "../../src/harnesses/codex.ts";
+import claudeCode from "../../src/harnesses/claude_code/mod.ts";
+import codex from "../../src/harnesses/codex/mod.ts";
 import { remove } from "../../src/system/files.ts";
 import claudeCodeDriver from "./drivers/claude_code.ts";
 import codexDriver from "./drivers/codex.ts";

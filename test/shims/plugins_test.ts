@@ -1,6 +1,6 @@
 // What each shim makes of its harness's events and of our answers. test/live shows the same in the real harnesses.
 import assert from "node:assert/strict";
-import type { Plugin } from "../../src/harnesses/plugins/shims.ts";
+import type { Plugin } from "../../src/harnesses/shared/plugin_files.ts";
 import {
   answering,
   children,

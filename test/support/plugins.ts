@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readLines } from "../../src/dispatch/serve_lines.ts";
-import { type Plugin, pluginFiles } from "../../src/harnesses/plugins/shims.ts";
+import { type Plugin, pluginFiles } from "../../src/harnesses/shared/plugin_files.ts";
 import { attempt, toBytes, toText } from "../../src/system/files.ts";
 import { PROGRAM, REPOSITORY, type Sandbox } from "./sandbox.ts";
 

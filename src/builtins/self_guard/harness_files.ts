@@ -1,5 +1,5 @@
 // The files through which a harness runs our hooks, or can be told not to.
-import { dirname, escapeGlob, isInside } from "../../core/paths.ts";
+import { escapeGlob, isInside } from "../../core/paths.ts";
 import { type Harness, supportFor } from "../../harnesses/harness.ts";
 import type { PortableEvent } from "../../core/events.ts";
 import { attempt, realPath } from "../../system/files.ts";
@@ -7,7 +7,7 @@ import type { Machine } from "../../system/machine.ts";
 
 /** Absolute, or relative to the project. */
 function filesOf(harness: Harness, machine: Machine): string[] {
-  const { wiring, offSwitches = [], consent } = harness.setup(machine);
+  const { wiring, offSwitches = [], consentFile } = harness.setup(machine);
   const switches = offSwitches.map(({ file }) => file);
   if (wiring.kind === "stanzas") {
     return [wiring.file, wiring.overriddenBy?.file ?? wiring.file, ...switches];
@@ -20,7 +20,7 @@ function filesOf(harness: Harness, machine: Machine): string[] {
   }
   // A relative path is under our own root, which is guarded whole.
   if (!isAbsolute(wiring.path)) return switches;
-  const list = consent === "hermes-plugin" ? [`${dirname(dirname(wiring.path))}/config.yaml`] : [];
+  const list = consentFile ? [consentFile] : [];
   return [wiring.path, ...list, ...switches];
 }
 

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { parseEvent } from "../../core/events.ts";
 import type { Hook } from "../../core/hook.ts";
 import { isObject, type JsonObject, objectOf, textOf } from "../../core/json.ts";
-import { claudeMatcher } from "../../harnesses/dialects/claude_code.ts";
+import { claudeMatcher } from "../../harnesses/claude_code/dialect.ts";
 import { HARNESS_IDS } from "../../harnesses/mod.ts";
 import { eventNamed, type HookFile } from "../hook_files.ts";
 import { parseEntry } from "../manifest.ts";

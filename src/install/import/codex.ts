@@ -1,9 +1,9 @@
 // Codex trusts each hook by its hash and its position, so taking one out or putting one back moves others' trust.
 import { type JsonObject, textOf } from "../../core/json.ts";
 import { realPath } from "../../system/files.ts";
-import { hashOf, snakeCase } from "../consent/codex_hash.ts";
-import { changeTrust, trustTables } from "../consent/trust_tables.ts";
-import { readExact, type Settings } from "../settings/mod.ts";
+import { hashOf, snakeCase } from "../../harnesses/codex/trust_hash.ts";
+import { changeTrust, trustTables } from "../../harnesses/codex/trust_tables.ts";
+import { readExact, type Settings } from "../../system/settings/mod.ts";
 import type { Handler } from "./found.ts";
 import { handlersIn, identityOf, type Placed } from "./handlers.ts";
 

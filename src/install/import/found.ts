@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../core/json.ts";
-import type { DialectId } from "../../harnesses/dialects/mod.ts";
+import type { DialectId } from "../../harnesses/dialects.ts";
 
 /** A settings file or a folder in which a harness keeps hooks of the user's. */
 export interface Source {

@@ -3,11 +3,11 @@ import { isPortable, parseEvent } from "../../core/events.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { basename, isInside, relative } from "../../core/paths.ts";
 import { parseFrontMatter } from "../../directory/front_matter.ts";
-import { NEOX_SCRIPTS } from "../../harnesses/dialects/neox.ts";
+import { NEOX_SCRIPTS } from "../../harnesses/neox/dialect.ts";
 import { listDirectory, lstat, readText, stat } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
 import { readStart } from "../../system/read_start.ts";
-import { findMarkedCommand } from "../marker.ts";
+import { findMarkedCommand } from "../../harnesses/shared/marker.ts";
 import type { Found, Source } from "./found.ts";
 
 export function findInFolder(source: Source, machine: Machine): Found[] {

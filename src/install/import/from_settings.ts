@@ -1,10 +1,10 @@
 // Reads the handlers of a settings file as manifest keys.
 import { type EventName, parseEvent } from "../../core/events.ts";
 import { canonicalJson, type JsonObject, listOf, textOf } from "../../core/json.ts";
-import { claudeMatcher } from "../../harnesses/dialects/claude_code.ts";
-import { isOurCommand } from "../marker.ts";
+import { claudeMatcher } from "../../harnesses/claude_code/dialect.ts";
+import { isOurCommand } from "../../harnesses/shared/marker.ts";
 import { quoteForShell } from "../../core/shell.ts";
-import { Settings } from "../settings/mod.ts";
+import { Settings } from "../../system/settings/mod.ts";
 import type { CodexTrust } from "./codex.ts";
 import type { Found, Handler, Source } from "./found.ts";
 import { handlersIn } from "./handlers.ts";

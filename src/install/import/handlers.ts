@@ -1,6 +1,6 @@
 // The matcher groups of a settings file, which Claude Code, Codex and Neox all have.
 import { canonicalJson, isObject, listOf, objectOf } from "../../core/json.ts";
-import type { Settings } from "../settings/mod.ts";
+import type { Settings } from "../../system/settings/mod.ts";
 import type { Handler } from "./found.ts";
 
 export interface Placed extends Handler {

@@ -3,7 +3,7 @@ import { objectOf, parseJson } from "../../core/json.ts";
 import { readText } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
-import type { Edit } from "../steps.ts";
+import type { Edit } from "../../system/settings/edit.ts";
 import type { Handler } from "./found.ts";
 
 /** Gives a text's earlier bytes, while nobody else has changed it. */

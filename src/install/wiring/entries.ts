@@ -1,49 +1,21 @@
 // Entries of ours in a settings file. We append and update in place, so that nobody else's entry moves.
-import { canonicalJson, isObject, type JsonObject } from "../../core/json.ts";
+import { canonicalJson, type JsonObject } from "../../core/json.ts";
 import type { Stanza, Stanzas } from "../../harnesses/setup.ts";
 import { attempt, readText } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Installation } from "../installation.ts";
-import { findMarkedCommand, isOurCommand } from "../marker.ts";
-import { editSharedFile, restoreSharedFile } from "../settings/guest.ts";
-import { isEmpty, type KeyPath, Settings } from "../settings/mod.ts";
+import { findMarkedCommand } from "../../harnesses/shared/marker.ts";
+import {
+  extentOf,
+  findHandlers,
+  type Handler,
+  isBelow,
+  removeHandlers,
+  withoutOurs,
+} from "../../harnesses/shared/our_entries.ts";
+import { editSharedFile, restoreSharedFile } from "../../system/settings/shared_file.ts";
+import { isEmpty, type KeyPath, Settings } from "../../system/settings/mod.ts";
 import { type Slot, type SlotState, stateOfOther, type WiringTarget } from "./outlet.ts";
-
-/** An object in a list that holds a command. */
-export interface Handler {
-  readonly path: KeyPath;
-  readonly command: string;
-}
-
-export function findHandlers(value: unknown, test = isOurCommand, path: KeyPath = []): Handler[] {
-  if (Array.isArray(value)) {
-    return value.flatMap((item, at) => findHandlers(item, test, [...path, at]));
-  }
-  if (!isObject(value)) return [];
-  const command = typeof path.at(-1) === "number" ? Object.values(value).find(test) : undefined;
-  if (command !== undefined) return [{ path, command }];
-  return Object.entries(value).flatMap(([key, inner]) => findHandlers(inner, test, [...path, key]));
-}
-
-/** The path of the handler's matcher group where it is alone in one, else its own. */
-function extentOf({ path }: Handler, settings: Settings): KeyPath {
-  const grouped = path.at(-2) === "hooks" && typeof path.at(-3) === "number";
-  return grouped && (settings.get(path.slice(0, -1)) as unknown[]).length === 1
-    ? path.slice(0, -2)
-    : path;
-}
-
-function isBelow(list: KeyPath): (handler: Handler) => boolean {
-  return ({ path }) => list.every((key, at) => path[at] === key);
-}
-
-function removeHandlers(settings: Settings, handlers: readonly Handler[]): Settings {
-  return handlers.reduceRight((next, handler) => next.remove(extentOf(handler, next)), settings);
-}
-
-export function withoutOurs(settings: Settings): Settings {
-  return removeHandlers(settings, findHandlers(settings.value));
-}
 
 /** A harness that rewrites its file may reorder keys, and drop those that it only displays. */
 function isSame(found: unknown, wanted: unknown): boolean {

@@ -12,10 +12,11 @@ import type {
 } from "../../harnesses/setup.ts";
 import { lstat, realPath } from "../../system/files.ts";
 import type { Installation } from "../installation.ts";
-import { Settings } from "../settings/mod.ts";
+import { Settings } from "../../system/settings/mod.ts";
 import { commandName, dispatchShim } from "../shims.ts";
 import { stanzasFor, wantedEvents } from "../stanza.ts";
-import { entriesOutlet, withoutOurs } from "./entries.ts";
+import { entriesOutlet } from "./entries.ts";
+import { withoutOurs } from "../../harnesses/shared/our_entries.ts";
 import type { WiringTarget } from "./outlet.ts";
 import { folderOutlet, pluginFileOutlet, stanzaFileOutlet } from "./owned.ts";
 

@@ -4,9 +4,14 @@ import type { Stanza } from "../../harnesses/setup.ts";
 import { listDirectory, lstat, readText, stat } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Installation } from "../installation.ts";
-import { findMarkedCommand, type Marked, markerFor, parseMarkedFile } from "../marker.ts";
+import {
+  findMarkedCommand,
+  type Marked,
+  markerFor,
+  parseMarkedFile,
+} from "../../harnesses/shared/marker.ts";
 import { filesBelow } from "../runtime.ts";
-import { ensureFile, ensureGone, stagedCopies } from "../steps.ts";
+import { ensureFile, ensureGone, stagedCopies } from "../../system/settings/edit.ts";
 import { type Rewiring, type SlotState, stateOfOther, type WiringTarget } from "./outlet.ts";
 
 export const STAMP = ".nxt-managed";

@@ -1,8 +1,8 @@
 // Plays an agent's calls against the built-in, in this process.
 import declaration from "../../../src/builtins/lint/declaration.ts";
 import { run } from "../../../src/builtins/lint/mod.ts";
-import claudeCode from "../../../src/harnesses/claude_code.ts";
-import codex from "../../../src/harnesses/codex.ts";
+import claudeCode from "../../../src/harnesses/claude_code/mod.ts";
+import codex from "../../../src/harnesses/codex/mod.ts";
 import { bash, type Sandbox, write } from "../../support/sandbox.ts";
 
 export function agentIn(

@@ -1,0 +1,49 @@
+import { jsonObjectsIn, readExit } from "../../core/answer.ts";
+import { isStop } from "../../core/events.ts";
+import { commonFields, type Dialect, toolIn } from "../shared/dialect.ts";
+
+/** Plain names, joined by a pipe or a comma, are exact. Anything else is a regular expression with no anchors. */
+export function claudeMatcher(pattern: string): string {
+  return /^[\w\s|,-]+$/.test(pattern)
+    ? pattern.trim().split(/\s*[|,]\s*/).join("|")
+    : `.*(?:${pattern}).*`;
+}
+
+export default {
+  toolNames: { Agent: ["Agent", "Task"] },
+  startsIn: "cwd",
+  usesCmd: false,
+  matcher: claudeMatcher,
+  defaults: (events) => ({
+    timeoutMs: events.every((event) => event === "prompt_submit") ? 30_000 : 600_000,
+  }),
+
+  translate(envelope, hook) {
+    const { name, input } = toolIn(this, envelope, hook);
+    return {
+      payload: {
+        transcript_path: "",
+        ...commonFields(envelope),
+        ...name && { tool_name: name, tool_input: input },
+      },
+      variables: { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: envelope.session_id },
+    };
+  },
+
+  read(exit, event) {
+    const answer = readExit(exit, { contextLines: false });
+    if (exit.code === 2 && event === "permission_request") return {};
+    // There, exit 2 reaches the user alone.
+    if (exit.code === 2 && event === "session_start") return { message: answer.reason };
+    if (exit.code !== 0 || answer.failure) return answer;
+    if (isStop(event) && !answer.decision && answer.context?.length) {
+      return { ...answer, decision: "block", reason: answer.context.join("\n\n"), context: [] };
+    }
+    const takesText = event === "session_start" || event === "prompt_submit";
+    const isText = jsonObjectsIn(exit.stdout).length === 0 ||
+      (!exit.stdout.trim().startsWith("{") && !answer.decision);
+    return takesText && isText && !answer.context?.length
+      ? { ...answer, context: [exit.stdout.trim()] }
+      : answer;
+  },
+} satisfies Dialect;

@@ -1,0 +1,179 @@
+import { type EventName, isStop } from "../../core/events.ts";
+import { type JsonObject, listOf, parseJson, textOf } from "../../core/json.ts";
+import { outputText } from "../../core/output.ts";
+import type { ToolTable } from "../../core/tools.ts";
+import { isWired } from "../shared/via_claude_settings.ts";
+import {
+  decodeCommon,
+  defined,
+  directoryOf,
+  GROUPS_UNDER_HOOKS,
+  pickKeys,
+  withMcp,
+} from "../shared/common.ts";
+import { hooksIn } from "../shared/handlers.ts";
+import { type Harness, jsonReply } from "../harness.ts";
+import { likelyDeletion, unpacked, withLikely } from "../shared/unconfirmed.ts";
+
+const tools: ToolTable = {
+  Shell: (args) => ({
+    ...pickKeys("Bash", "command"),
+    directory: args.cwd ? "cwd" : "working_directory",
+  }),
+  Read: { as: "Read" },
+  Write: { as: "Write" },
+  Delete: likelyDeletion,
+  Task: { as: "Agent" },
+};
+
+const events = {
+  session_start: { native: "sessionStart", can: ["context"] },
+  session_end: { native: "sessionEnd", can: [] },
+  prompt_submit: { native: "beforeSubmitPrompt", can: ["block"], note: "not in headless runs" },
+  // Only the events that repeat this one for shell and MCP calls obey an ask.
+  before_tool: {
+    native: "preToolUse",
+    can: ["block", "rewrite"],
+    note: "only a shell command can be rewritten",
+  },
+  permission_request: { gap: "no such event" },
+  after_tool: {
+    native: "postToolUse",
+    can: ["replace", "context"],
+    note: "only an MCP tool's output can be replaced",
+  },
+  after_tool_failure: { native: "postToolUseFailure", can: ["context"] },
+  before_compact: { native: "preCompact", can: [] },
+  after_compact: { gap: "no such event" },
+  subagent_start: { native: "subagentStart", can: ["block"] },
+  subagent_stop: { native: "subagentStop", can: ["block"] },
+  stop: { native: "stop", can: ["block"], note: "not in headless runs" },
+  notification: { gap: "no such event" },
+} satisfies Harness["events"];
+
+/** It repeats preToolUse for an MCP tool, and is the only event that names the tool's server. */
+const BEFORE_MCP = "beforeMCPExecution";
+
+const ownEvents = [
+  "beforeShellExecution",
+  "beforeReadFile",
+  "afterShellExecution",
+  "afterMCPExecution",
+  "afterFileEdit",
+  "afterAgentResponse",
+  "afterAgentThought",
+  "beforeTabFileRead",
+  "afterTabFileEdit",
+  "workspaceOpen",
+];
+
+/** One event name that Cursor does not know makes it drop the whole file, without a word. */
+function unknownEvents(file: string): string[] {
+  const known = [
+    BEFORE_MCP,
+    ...ownEvents,
+    ...Object.values(events).flatMap((event) => "native" in event ? [event.native] : []),
+  ];
+  return Object.keys(hooksIn(file))
+    .filter((name) => !known.includes(name))
+    .map((name) =>
+      `${file} names the event ${JSON.stringify(name)}; if Cursor does not know it, it runs no hook`
+    );
+}
+
+function blockKeys(reason: string, event: EventName): JsonObject {
+  if (event === "prompt_submit") return { continue: false, user_message: reason };
+  if (isStop(event)) return { followup_message: reason };
+  // The shell's gate reads the user's message only.
+  return { permission: "deny", user_message: reason, agent_message: reason };
+}
+
+const cursor: Harness = {
+  id: "cursor",
+  title: "Cursor",
+  known: { how: "documentation" },
+  timeoutSeconds: 600,
+  events,
+  ownEvents,
+  alsoWired: [BEFORE_MCP],
+  tools,
+
+  decode(raw, wired, machine) {
+    const namesServer = wired === `cursor:${BEFORE_MCP}`;
+    const event = namesServer ? "before_tool" : wired;
+    // Our own process starts in ~/.cursor, which must never pass for the project.
+    const workspace = textOf(listOf(raw.workspace_roots)[0], machine.env("CURSOR_PROJECT_DIR"));
+    const mcpTool = (namesServer ? /^(?:MCP:)?(.+)/s : /^MCP:(.+)/s).exec(textOf(raw.tool_name))
+      ?.[1];
+    const payload = {
+      ...raw,
+      ...defined({
+        session_id: raw.conversation_id,
+        tool_input: namesServer ? unpacked(raw.tool_input) : undefined,
+        tool_response: parseJson(textOf(raw.tool_output)) ?? raw.tool_output,
+        error: raw.error_message,
+        agent_id: raw.subagent_id,
+        agent_type: raw.subagent_type,
+        last_assistant_message: raw.summary,
+        stop_hook_active: isStop(event)
+          ? typeof raw.loop_count === "number" && raw.loop_count > 0
+          : undefined,
+      }),
+      cwd: textOf(raw.cwd, workspace, machine.home),
+    };
+    const server = textOf(raw.mcp_server_name, "unknown");
+    const known = withMcp(withLikely(tools, raw.tool_name), raw.tool_name, [server, mcpTool]);
+    const judgedByServer = wired === "before_tool" && mcpTool !== undefined &&
+      isWired(cursor, BEFORE_MCP, machine);
+    const unfinished = event === "stop" && (raw.status === "aborted" || raw.status === "error");
+    return {
+      ...decodeCommon(payload, { event, machine, raw, tools: known }),
+      startDirectory: directoryOf(workspace, machine) || undefined,
+      // A rewritten Write would keep its old content.
+      cannot: mcpTool
+        ? ["rewrite"]
+        : raw.tool_name === "Shell"
+        ? ["replace"]
+        : ["rewrite", "replace"],
+      ignore: judgedByServer || unfinished || undefined,
+    };
+  },
+
+  // Never silence: some builds take it for broken JSON, and block.
+  encode: ({ decision, reason, args, output, context }, { event }) =>
+    jsonReply({
+      ...(decision === "block" && blockKeys(reason, event)),
+      updated_input: args,
+      updated_mcp_tool_output: output === undefined
+        ? undefined
+        : { content: [{ type: "text", text: outputText(output) }] },
+      additional_context: context || undefined,
+    }),
+
+  setup({ home }) {
+    const root = `${home}/.cursor`;
+    const file = `${root}/hooks.json`;
+    return {
+      presence: {
+        programs: ["cursor", "cursor-agent"],
+        files: ["cli-config.json", "argv.json", "extensions"].map((name) => `${root}/${name}`),
+      },
+      wiring: {
+        ...GROUPS_UNDER_HOOKS,
+        file,
+        syntax: "json",
+        required: { version: 1 },
+        windowsShell: "powershell",
+        entry: ({ command, timeoutSeconds }) => ({ command, timeout: timeoutSeconds }),
+      },
+      warnings: unknownEvents(file),
+      shellPayload: (command, cwd) => ({
+        workspace_roots: [cwd],
+        tool_name: "Shell",
+        tool_input: { command },
+      }),
+    };
+  },
+};
+
+export default cursor;

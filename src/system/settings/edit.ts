@@ -1,0 +1,34 @@
+// Planned changes to files. Planning writes nothing, so that a dry run can print the plan.
+import { basename, dirname } from "../../core/paths.ts";
+import { attempt, listDirectory, lstat, readText, realPath, stat } from "../files.ts";
+
+/** A change to one file, as plain data. */
+export interface Edit {
+  readonly path: string;
+  /** Undefined removes the path. */
+  readonly text?: string;
+  /** In a file that others also write: what it held when the edit was made (null for no file). */
+  readonly seen?: string | null;
+  /** By default the file keeps its mode, and a new one is private. */
+  readonly mode?: number;
+}
+
+/** The edit that gives a file of ours this text, or none where it has it. */
+export function ensureFile(path: string, text: string, mode?: number): Edit[] {
+  const modeDiffers = mode !== undefined && Deno.build.os !== "windows" &&
+    ((stat(path)?.mode ?? 0) & mode) !== mode;
+  return readText(path) === text && !modeDiffers ? [] : [{ path, text, mode }];
+}
+
+export function ensureGone(...paths: string[]): Edit[] {
+  return paths.filter((path) => lstat(path)).map((path) => ({ path }));
+}
+
+/** What a killed run left beside a file. */
+export function stagedCopies(path: string): string[] {
+  const folder = dirname(realPath(path));
+  const start = `${basename(realPath(path))}.`;
+  return (attempt(() => listDirectory(folder)) ?? [])
+    .filter(({ name }) => name.startsWith(start) && /^\d+\.nxt-tmp$/.test(name.slice(start.length)))
+    .map(({ name }) => `${folder}/${name}`);
+}
