@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { reversalOf, reversed } from "../../src/install/import/record.ts";
+import { reversalOf, reversed } from "../../src/system/settings/reversal.ts";
 import { bash, write } from "../support/sandbox.ts";
 import { CODEX_CONFIG, CODEX_HOOKS, trustAll, trusted } from "./codex.ts";
 import { Home, posixTest } from "./home.ts";

@@ -27,7 +27,7 @@ const consent: Consent = async ({ context, path, intent }) => {
       : settings.remove([...ENABLED, position(settings)]).text,
   });
   if (intent === "withdraw") {
-    const leaving = { ...visit(config), vacant: visit(config).bare.trim() === "" };
+    const leaving = { ...visit(config), onlyOurs: visit(config).bare.trim() === "" };
     return { edits: await restoreSharedFile(file, leaving, context), obstacles: [] };
   }
   if (listOf(config.get(["plugins", "disabled"])).includes(name)) {

@@ -22,7 +22,11 @@ export interface Obstacle {
   readonly approvable?: boolean;
 }
 
-/** Plans the edits to the harness's record of approvals, and lists the obstacles that remain. */
-export type Consent = (
-  request: ConsentRequest,
-) => Promise<{ edits: Edit[]; obstacles: Obstacle[] }>;
+export interface ConsentPlan {
+  /** Changes to the harness's record of approvals. */
+  readonly edits: readonly Edit[];
+  /** What will still keep the harness from running us after those. */
+  readonly obstacles: readonly Obstacle[];
+}
+
+export type Consent = (request: ConsentRequest) => Promise<ConsentPlan>;

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../core/json.ts";
 import type { DialectId } from "../../harnesses/dialects.ts";
+import type { Handler } from "../../harnesses/shared/handlers.ts";
 
 /** A settings file or a folder in which a harness keeps hooks of the user's. */
 export interface Source {
@@ -8,14 +9,6 @@ export interface Source {
   readonly kind: "settings" | "folder";
   /** The project that it belongs to, if any. */
   readonly project?: string;
-}
-
-/** A handler in a settings file. Its position is not part of it, since that changes. */
-export interface Handler {
-  readonly event: string;
-  /** Its matcher group, without the handlers. */
-  readonly group: JsonObject;
-  readonly handler: JsonObject;
 }
 
 /** One of the user's hooks, where its harness runs it. */

@@ -5,9 +5,10 @@ import { claudeMatcher } from "../../harnesses/claude_code/dialect.ts";
 import { isOurCommand } from "../../harnesses/shared/marker.ts";
 import { quoteForShell } from "../../core/shell.ts";
 import { Settings } from "../../system/settings/mod.ts";
-import type { CodexTrust } from "./codex.ts";
-import type { Found, Handler, Source } from "./found.ts";
-import { handlersIn } from "./handlers.ts";
+import type { CodexTrust } from "../../harnesses/codex/trust.ts";
+import type { Found, Source } from "./found.ts";
+import type { Handler } from "../../harnesses/shared/handlers.ts";
+import { handlersIn } from "../../harnesses/shared/handlers.ts";
 
 const EVERYWHERE = ["type", "command", "timeout", "statusMessage", "name", "description"];
 /** The keys of a handler that are carried over, or that the harness itself ignores. */

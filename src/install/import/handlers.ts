@@ -1,25 +1,7 @@
-// The matcher groups of a settings file, which Claude Code, Codex and Neox all have.
-import { canonicalJson, isObject, listOf, objectOf } from "../../core/json.ts";
+// Takes handlers out of a settings file, and puts them back.
+import { listOf } from "../../core/json.ts";
+import { type Handler, handlersIn, identityOf } from "../../harnesses/shared/handlers.ts";
 import type { Settings } from "../../system/settings/mod.ts";
-import type { Handler } from "./found.ts";
-
-export interface Placed extends Handler {
-  readonly at: readonly [group: number, handler: number];
-}
-
-export function handlersIn({ value }: Pick<Settings, "value">): Placed[] {
-  return Object.entries(objectOf(value.hooks)).flatMap(([event, groups]) =>
-    listOf(groups).map(objectOf).flatMap(({ hooks, ...group }, outer) =>
-      listOf(hooks).flatMap((handler, inner): Placed[] =>
-        isObject(handler) ? [{ event, group, handler, at: [outer, inner] }] : []
-      )
-    )
-  );
-}
-
-export function identityOf({ event, group, handler }: Handler): string {
-  return canonicalJson([event, group, handler]);
-}
 
 export function withoutHandlers(settings: Settings, handlers: readonly Handler[]): Settings {
   const going = new Set(handlers.map(identityOf));

@@ -9,11 +9,12 @@ import { Settings } from "../../system/settings/mod.ts";
 import { harnessSteps, type Step, toStep } from "../steps.ts";
 import { type Edit, ensureFile } from "../../system/settings/edit.ts";
 import { rename, retrust } from "./actions.ts";
-import { CodexTrust } from "./codex.ts";
+import { CodexTrust } from "../../harnesses/codex/trust.ts";
 import type { Found } from "./found.ts";
 import { withoutHandlers } from "./handlers.ts";
 import { type Manifest, manifestsFor } from "./manifests.ts";
-import { type Import, readImports, recording, reversalOf, type SettingsChange } from "./record.ts";
+import { type Import, readImports, recording, type SettingsChange } from "./record.ts";
+import { reversalOf } from "../../system/settings/reversal.ts";
 import { codexConfig, type Scope, survey } from "./survey.ts";
 
 export interface ImportPlan {
@@ -76,7 +77,9 @@ async function takeOut(
     edits.push({ path: file, text: after.text, seen: before.text });
     let trust: SettingsChange["trust"];
     if (found[0]!.source.harness === "codex") {
-      const codex = new CodexTrust(await codexConfig(installation), file, { text: config?.text });
+      const codex = CodexTrust.asRecorded(await codexConfig(installation), file, {
+        text: config?.text,
+      });
       const text = await codex.follow(before, after);
       trust = {
         config: codex.config,

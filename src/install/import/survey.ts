@@ -18,7 +18,7 @@ import type { Installation } from "../installation.ts";
 import { currentRuntime } from "../runtime.ts";
 import { readToml } from "../../system/settings/mod.ts";
 import { type HarnessInstall, siteOf } from "../wiring/mod.ts";
-import { CodexTrust } from "./codex.ts";
+import { CodexTrust } from "../../harnesses/codex/trust.ts";
 import type { Found, Source } from "./found.ts";
 import { findInFolder } from "./from_folder.ts";
 import { findInSettings } from "./from_settings.ts";
@@ -100,7 +100,7 @@ async function findIn(source: Source, installation: Installation): Promise<Found
   if (!info) return [];
   if (source.kind === "folder") return findInFolder(source, installation.machine);
   const trust = source.harness === "codex"
-    ? new CodexTrust(await codexConfig(installation), source.path)
+    ? CodexTrust.asRecorded(await codexConfig(installation), source.path)
     : undefined;
   const found = await findInSettings(source, trust);
   // The mode is the user's way to say "leave this alone".

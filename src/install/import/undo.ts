@@ -11,9 +11,10 @@ import { Settings } from "../../system/settings/mod.ts";
 import { harnessSteps, type Step, toStep } from "../steps.ts";
 import { type Edit, ensureGone } from "../../system/settings/edit.ts";
 import { rename, retrust, runInOrder } from "./actions.ts";
-import { CodexTrust } from "./codex.ts";
+import { CodexTrust } from "../../harnesses/codex/trust.ts";
 import { withHandlers } from "./handlers.ts";
-import { type Import, readImports, recording, reversed, type SettingsChange } from "./record.ts";
+import { type Import, readImports, recording, type SettingsChange } from "./record.ts";
+import { reversed } from "../../system/settings/reversal.ts";
 
 export interface Undoing {
   readonly steps: Step[];
@@ -93,7 +94,7 @@ async function putBack(changes: readonly SettingsChange[]): Promise<Edit[]> {
     if (after.text === before.text) continue;
     edits.push({ path: file, text: after.text, seen: stat(file) ? before.text : null });
     if (!trust) continue;
-    const codex = new CodexTrust(trust.config, file, {
+    const codex = CodexTrust.asRecorded(trust.config, file, {
       spelling: trust.spelling,
       text: config?.text,
     });

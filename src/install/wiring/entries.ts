@@ -157,11 +157,11 @@ export function entriesOutlet(
     });
     if (!before) return { edits: [], slots: [] };
     const after = withoutOurs(before);
-    const vacant = !/\/\/|\/\*|#/.test(after.text) &&
+    const onlyOurs = !/\/\/|\/\*|#/.test(after.text) &&
       Object.entries(after.value).every(([key, value]) => key in required || isEmpty(value));
     const edits = await restoreSharedFile(
       file,
-      { text: before.text, bare: after.text, vacant },
+      { text: before.text, bare: after.text, onlyOurs },
       installation,
     );
     return { edits, slots: [], settings: { before, after } };

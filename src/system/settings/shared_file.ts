@@ -1,12 +1,12 @@
-// Taking our entries out of a file does not always give its old bytes: an empty list of the user's goes too, and a key
-// that we had to add stays. So each edit notes that difference (and never a copy of the file, which may hold keys).
-import { listOf } from "../../core/json.ts";
+// Editing a file that belongs to another program. Taking our entries out again does not always give
+// the old bytes: an empty list of the user's goes too, and a key that we had to add stays. So each
+// edit keeps a note of that difference.
 import { lstat, realPath, stat } from "../files.ts";
 import { sha256 } from "../hash.ts";
-import { readStore } from "../store.ts";
 import type { Machine } from "../machine.ts";
+import { readStore } from "../store.ts";
 import { type Edit, ensureFile, ensureGone, stagedCopies } from "./edit.ts";
-import { splice } from "./syntax.ts";
+import { reversalOf, reversed } from "./reversal.ts";
 
 export interface EditContext {
   readonly machine: Machine;
@@ -14,43 +14,41 @@ export interface EditContext {
   readonly created: ReadonlySet<string>;
 }
 
-/** A file's text, and the same text with all that is ours taken out. */
 export interface SharedFileText {
   readonly text: string;
+  /** The same text with all that is ours taken out. */
   readonly bare: string;
 }
 
-type Patch = [start: number, end: number, text: string][];
+/** The stored way from a file's bare text to the text that it had before our first edit. */
+interface Note {
+  readonly version: 1;
+  readonly file: string;
+  /** The hash of the bare text. */
+  readonly bare: string;
+  readonly patch: readonly (readonly [start: number, end: number, text: string])[];
+}
 
 async function noteFile(file: string, { machine }: EditContext): Promise<string> {
   return `${machine.folder("state")}/originals/${(await sha256(file)).slice(0, 16)}.json`;
 }
 
+async function makeNote(file: string, original: string, bare: string): Promise<Note> {
+  const { hash, patch } = await reversalOf(original, bare);
+  const spans = patch.map(([at, count, text]) => [at, at + count, text] as const);
+  return { version: 1, file, bare: hash, patch: spans };
+}
+
+/** The file as it was before our first edit. Where someone has changed it since, its bare text. */
+async function originalOf(file: string, bare: string, context: EditContext): Promise<string> {
+  const { version, bare: hash, patch: spans } = readStore<Note>(await noteFile(file, context));
+  if (version !== 1 || !hash || !Array.isArray(spans)) return bare;
+  const patch = spans.map(([start, end, text]) => [start, end - start, text] as const);
+  return await reversed(bare, { hash, patch }) ?? bare;
+}
+
 export async function wasEdited(file: string, context: EditContext): Promise<boolean> {
   return lstat(await noteFile(file, context)) !== undefined;
-}
-
-/** The file as it was before our first edit, unless someone has changed it since. */
-async function original(file: string, bare: string, context: EditContext): Promise<string> {
-  const note = readStore(await noteFile(file, context));
-  if (note.version !== 1 || note.bare !== await sha256(bare)) return bare;
-  return (listOf(note.patch) as Patch).reduceRight(
-    (text, [start, end, old]) => splice(text, [start, end], old),
-    bare,
-  );
-}
-
-async function patchBetween(from: string, to: string): Promise<Patch> {
-  const patch: Patch = [];
-  let at = 0;
-  for (
-    const { added, removed, value } of from === to ? [] : (await import("diff")).diffChars(from, to)
-  ) {
-    if (added) patch.push([at, at, value]);
-    else if (removed) patch.push([at, at += value.length, ""]);
-    else at += value.length;
-  }
-  return patch;
 }
 
 /** The path that a write creates: through a dangling link, its target. */
@@ -58,7 +56,7 @@ export function landingPath(file: string): string {
   return lstat(file)?.isSymlink ? realPath(file) : file;
 }
 
-function guestEdit(file: string, { seen, text }: { seen: string; text?: string }): Edit {
+function sharedEdit(file: string, { seen, text }: { seen: string; text?: string }): Edit {
   const info = stat(file);
   // A rename would get past the mode, which is the user's way to say "leave this alone".
   if (info && ((info.mode ?? 0o200) & 0o200) === 0) {
@@ -73,23 +71,25 @@ export async function editSharedFile(
   context: EditContext,
 ): Promise<Edit[]> {
   if (after.text === before.text) return [];
-  const patch = await patchBetween(after.bare, await original(file, before.bare, context));
-  const note = JSON.stringify({ version: 1, file, bare: await sha256(after.bare), patch });
+  const note = await makeNote(file, await originalOf(file, before.bare, context), after.bare);
   return [
-    ...ensureFile(await noteFile(file, context), note),
-    guestEdit(file, { seen: before.text, text: after.text }),
+    ...ensureFile(await noteFile(file, context), JSON.stringify(note)),
+    sharedEdit(file, { seen: before.text, text: after.text }),
   ];
 }
 
-/** `vacant` says that nothing but what we added is left. Such a file goes, if we made it. */
+/** Takes what is ours out of a file. One that holds `onlyOurs` is deleted, if we made it. */
 export async function restoreSharedFile(
   file: string,
-  { text, bare, vacant }: SharedFileText & { vacant: boolean },
+  { text, bare, onlyOurs }: SharedFileText & { onlyOurs: boolean },
   context: EditContext,
 ): Promise<Edit[]> {
   const leftovers = ensureGone(...stagedCopies(file), await noteFile(file, context));
-  const restored = await original(file, bare, context);
-  const goes = vacant && stat(file) && context.created.has(landingPath(file));
-  if (!goes && (restored === text || !stat(file))) return leftovers;
-  return [guestEdit(file, { seen: text, text: goes ? undefined : restored }), ...leftovers];
+  if (!stat(file)) return leftovers;
+  if (onlyOurs && context.created.has(landingPath(file))) {
+    return [sharedEdit(file, { seen: text }), ...leftovers];
+  }
+  const original = await originalOf(file, bare, context);
+  if (original === text) return leftovers;
+  return [sharedEdit(file, { seen: text, text: original }), ...leftovers];
 }
