@@ -6,6 +6,8 @@ if {{present}}; then
   export NXTHOOKS_USER_DENO_DIR="${NXTHOOKS_USER_DENO_DIR-${DENO_DIR-}}" DENO_DIR={{cache}}
   export DENO_NO_UPDATE_CHECK=1 DENO_DISABLE_NODE_SHIM=1
   {{hide}}
+  # Deno cannot start in a deleted folder. A dispatch needs none: the payload names its own.
+  [ {{subcommand}} != dispatch ] || [ . -ef "${PWD-}" ] || cd "${PWD:-/}" 2>/dev/null || cd / || :
   {{start}}
 fi
 {{otherwise}}

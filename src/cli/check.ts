@@ -1,13 +1,12 @@
 import { type EventName, isPortable } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
-import { messageOf } from "../core/json.ts";
 import { whyOff } from "../core/select.ts";
 import type { Problem } from "../directory/directory.ts";
 import { type Fitness, fitnessOf, GRADES } from "../directory/compatibility.ts";
 import { aboutHook, nativeNames } from "../directory/ineffective_keys.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { didYouMean, error, warning } from "../directory/validate.ts";
-import { commandLine } from "../dispatch/launch.ts";
+import { whyCannotRun } from "../dispatch/script_check.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { HARNESS_IDS, loadHarness } from "../harnesses/mod.ts";
 import { readInstallation } from "../install/installation.ts";
@@ -60,15 +59,14 @@ async function targetsFor({ harnesses, all }: Options, machine: Machine): Promis
   }));
 }
 
-function problemsOf(hook: Hook, harnesses: readonly Harness[], machine: Machine): Problem[] {
+async function problemsOf(
+  hook: Hook,
+  harnesses: readonly Harness[],
+  machine: Machine,
+): Promise<Problem[]> {
   const complaints = nativeNames(hook, harnesses);
-  try {
-    if (hook.action.kind === "source" || hook.action.kind === "command") {
-      commandLine(hook.action, machine);
-    }
-  } catch (cause) {
-    complaints.push((hook.provider ? warning : error)(messageOf(cause)));
-  }
+  const why = await whyCannotRun(hook.action, machine);
+  if (why) complaints.push((hook.provider ? warning : error)(why));
   return complaints.map((complaint) => aboutHook(hook, complaint));
 }
 
@@ -98,7 +96,7 @@ async function check(options: Options, machine: Machine): Promise<void> {
   );
   const problems = [
     ...directory.problems,
-    ...own.flatMap((hook) => problemsOf(hook, known, machine)),
+    ...(await Array.fromAsync(own, (hook) => problemsOf(hook, known, machine))).flat(),
   ];
   const hooks = own.map((hook) => {
     const graded = targets.map(({ harness, wired }) =>

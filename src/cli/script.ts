@@ -2,9 +2,9 @@
 import { messageOf } from "../core/json.ts";
 import { resolvePath } from "../core/paths.ts";
 import { stampOf } from "../directory/reader.ts";
-import { readText } from "../system/files.ts";
 import { toUsersEnvironment } from "../system/hook_host.ts";
 import type { Machine } from "../system/machine.ts";
+import { isCommonJs } from "../system/script_kind.ts";
 
 export async function runScript([first = "", ...args]: string[], machine: Machine): Promise<void> {
   // A typed hook's host, in a compiled binary.
@@ -31,26 +31,6 @@ export async function runScript([first = "", ...args]: string[], machine: Machin
     null,
     true,
   );
-}
-
-/** As in Node, a script is CommonJS unless it parses only as a module. */
-function isCommonJs(file: string): boolean {
-  const text = readText(file);
-  if (text === undefined) throw new Error("no such file");
-  if (/\.(mjs|[cm]?ts)$/i.test(file)) return false;
-  try {
-    new Function(
-      "require",
-      "module",
-      "exports",
-      "__dirname",
-      "__filename",
-      text.replace(/^#!.*/, ""),
-    );
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** Deno alone would find no package, nor `fs` without its prefix, and `import.meta.main` would be false. */

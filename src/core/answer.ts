@@ -1,4 +1,5 @@
 // Reads what a hook's process did as an answer.
+import type { EventName } from "./events.ts";
 import { isObject, type JsonObject, lookUp, objectOf, parseJson, textOf } from "./json.ts";
 import { combine } from "./merge.ts";
 import type { Answer, Decision } from "./verdict.ts";
@@ -20,8 +21,19 @@ const DECISIONS: Readonly<Record<string, Decision>> = {
 };
 /** Also as Python and Node print an object that was never turned into JSON. */
 const ANSWER_KEY = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue)["']?\s*:/;
+const OBJECT_START = /^([ \t]{0,80})\{.*/gm;
 /** The search for objects ends after this many false starts, each of which may read the whole output. */
 const MAX_MISSES = 64;
+
+/** A hook's answer. As in Claude Code, plain text at the start of a session or a turn is context. */
+export function readAnswer(exit: Exit, event: EventName, { contextLines = true } = {}): Answer {
+  const answer = readExit(exit, { contextLines });
+  const takesText = event === "session_start" || event === "prompt_submit";
+  if (!takesText || exit.code !== 0 || answer.failure || answer.context?.length) return answer;
+  const text = exit.stdout.trim();
+  const isAnswer = jsonObjectsIn(text).length > 0 && (text.startsWith("{") || answer.decision);
+  return isAnswer || !text ? answer : { ...answer, context: [text] };
+}
 
 /** Without `contextLines`, a line that starts `CTX:` is text like any other. */
 export function readExit(
@@ -66,24 +78,27 @@ function readOutput(stdout: string): { objects: JsonObject[]; broken: boolean } 
   const objects: JsonObject[] = [];
   let broken = false;
   let misses = 0;
-  const starts = /^([ \t]{0,80})\{.*/gm;
-  for (let start; (start = starts.exec(stdout));) {
-    const { 0: line, 1: indent = "", index } = start;
+  let end = 0;
+  for (const { 0: line, 1: indent = "", index } of stdout.matchAll(OBJECT_START)) {
+    if (index < end) continue;
     const rest = stdout.slice(index);
     if (misses === MAX_MISSES) return { objects, broken: broken || ANSWER_KEY.test(rest) };
-    let text = line;
-    let object = parseObject(line);
-    if (!object) {
-      const closing = new RegExp(`\\n[ \\t]{0,${indent.length}}\\}`).exec(rest);
-      const closed = closing ? rest.slice(0, closing.index + closing[0].length) : rest;
-      text = [closed, rest].find((candidate) => object = parseObject(candidate)) ?? line;
-      if (!object) misses++;
-      broken ||= !object && ANSWER_KEY.test(line.trimEnd().endsWith("}") ? line : closed);
+    const closed = parseObject(line) ? line : upToClosingBrace(rest, indent);
+    const text = [closed, rest].find(parseObject);
+    if (text === undefined) {
+      misses++;
+      broken ||= ANSWER_KEY.test(line.trimEnd().endsWith("}") ? line : closed);
+    } else {
+      objects.push(parseObject(text)!);
+      end = index + text.length;
     }
-    if (object) objects.push(object);
-    starts.lastIndex = index + text.length;
   }
   return { objects, broken };
+}
+
+function upToClosingBrace(text: string, indent: string): string {
+  const closing = new RegExp(`\\n[ \\t]{0,${indent.length}}\\}`).exec(text);
+  return closing ? text.slice(0, closing.index + closing[0].length) : text;
 }
 
 function parseObject(text: string): JsonObject | undefined {

@@ -1,6 +1,7 @@
 import { distinct } from "./context.ts";
 import { type EventName, isGate } from "./events.ts";
 import type { Hook } from "./hook.ts";
+import { hasText } from "./json.ts";
 import type { Answer, Failure } from "./verdict.ts";
 
 const PRECEDENCE = ["block", "ask", "approve"] as const;
@@ -53,9 +54,9 @@ export function applyPolicy(hook: Hook, answer: Answer, event: EventName): Answe
   }
   if (decision === "approve" && !(hook.approve && enforced && !failure)) decision = undefined;
   const objects = decision === "block" || decision === "ask";
-  reason = objects
-    ? reason?.trim() || `[${hook.name}] ${decision === "block" ? "blocked" : "wants approval"}`
-    : "";
+  const usualReason = `[${hook.name}] ${decision === "block" ? "blocked" : "wants approval"}`;
+  if (!hasText(reason)) reason = usualReason;
+  reason = objects ? reason.trim() : "";
   if (enforced) return { ...answer, decision, reason };
 
   const suggestion = answer.input &&

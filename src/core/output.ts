@@ -1,4 +1,4 @@
-import { isObject, listOf, textOf } from "./json.ts";
+import { hasText, isObject, listOf, textOf } from "./json.ts";
 
 const MAX_DEPTH = 8;
 
@@ -19,4 +19,10 @@ export function outputText(result: unknown, depth = 0): string {
     }
   }
   return JSON.stringify(result);
+}
+
+/** A new output as text that is never blank, since harnesses take a blank one for no answer. */
+export function replacementText(output: unknown): string {
+  const text = outputText(output);
+  return hasText(text) ? text : "(no output)";
 }

@@ -3,10 +3,10 @@ import { parseEvent } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import { isObject, parseJson, textOf } from "../core/json.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
-import { toText, writeAll } from "../system/files.ts";
+import { toJsonLine, toText, writeAll } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { dispatch } from "./dispatch.ts";
-import { checkValueCount, PAYLOAD_LIMIT, TOO_LARGE } from "./limits.ts";
+import { checkValueCount, MAX_PAYLOAD_BYTES, TOO_LARGE } from "./limits.ts";
 import type { Request } from "./outcome.ts";
 
 type Flags = Partial<
@@ -32,36 +32,37 @@ function parseFlags(args: readonly string[]): Flags {
   return flags;
 }
 
-/** Undefined past the limit. The rest is then drained, since a broken pipe makes some harnesses drop the answer. */
+/** Standard input as text, or undefined past the limit. */
 function readInput(): string | undefined {
   let buffer = new Uint8Array(16 * 1024);
   let size = 0;
-  for (let count; size <= PAYLOAD_LIMIT && (count = Deno.stdin.readSync(buffer.subarray(size)));) {
+  while (size <= MAX_PAYLOAD_BYTES) {
+    const count = Deno.stdin.readSync(buffer.subarray(size));
+    if (!count) return toText(buffer.subarray(0, size));
     size += count;
     if (size < buffer.length) continue;
     // Untouched pages cost no memory, so a large payload is copied once.
-    const larger = new Uint8Array(size < 1024 * 1024 ? 1024 * 1024 : PAYLOAD_LIMIT + 2);
+    const larger = new Uint8Array(size < 1024 * 1024 ? 1024 * 1024 : MAX_PAYLOAD_BYTES + 2);
     larger.set(buffer);
     buffer = larger;
   }
-  if (size <= PAYLOAD_LIMIT) return toText(buffer.subarray(0, size));
-  for (let count; size < PAYLOAD_LIMIT * 16 && (count = Deno.stdin.readSync(buffer));) {
-    size += count;
-  }
+  // The rest is drained, since a broken pipe makes some harnesses drop the answer.
+  while (size < MAX_PAYLOAD_BYTES * 16) size += Deno.stdin.readSync(buffer) ?? Infinity;
 }
 
 function readPayload(): Pick<Request, "payload" | "unreadable"> {
   const text = readInput();
   const why = text === undefined ? TOO_LARGE : checkValueCount(text);
   if (why) return { payload: {}, unreadable: { why, pastLimit: true } };
-  const payload = parseJson(text);
+  // Cursor on Windows sends two byte order marks.
+  const payload = parseJson(text?.trimStart());
   return isObject(payload)
     ? { payload }
     : { payload: {}, unreadable: { why: "unparseable payload: it is not a JSON object" } };
 }
 
-function printJson(value: unknown): void {
-  writeAll(Deno.stdout, `${JSON.stringify(value)}\n`);
+function printJson(value: object): void {
+  writeAll(Deno.stdout, toJsonLine(value));
 }
 
 function announce(hooks: readonly Hook[]): void {

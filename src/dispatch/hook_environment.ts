@@ -3,7 +3,7 @@ import { dirname } from "../core/paths.ts";
 import { attempt, stat } from "../system/files.ts";
 import type { Job, RunContext } from "./run_hook.ts";
 
-export const OUTPUT_LIMIT = 1024 * 1024;
+export const MAX_OUTPUT_BYTES = 1024 * 1024;
 
 export function variablesFor(
   { hook, call }: Job,

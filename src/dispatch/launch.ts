@@ -1,65 +1,73 @@
-// The command line that runs a hook as its author meant, and how to tell that it never got to run.
+// The command line that runs a hook as its author meant.
 import type { Action } from "../core/hook.ts";
-import { lookUp } from "../core/json.ts";
-import { basename, dirname, extname } from "../core/paths.ts";
-import { parseShell } from "../core/shell.ts";
-import { stat } from "../system/files.ts";
+import { basename } from "../core/paths.ts";
 import type { Machine } from "../system/machine.ts";
 import { readStart } from "../system/read_start.ts";
 import { selfCommand } from "../system/self.ts";
-import { isExecutable, which } from "../system/which.ts";
+import { findInterpreter, firstInstalled, interpreterOf } from "./interpreters.ts";
 
 export type Program = Extract<Action, { kind: "source" | "command" }>;
 
-/** The first of each row's programs that is installed runs a file with that ending. */
-const INTERPRETERS: Readonly<Record<string, readonly (readonly string[])[]>> = {
-  ".sh": [["bash"], ["sh"]],
-  ".bash": [["bash"]],
-  ".py": [["python3"], ["python"], ["py", "-3"]],
-  ".ps1": [["pwsh", "-NoProfile", "-File"], [
-    "powershell",
-    "-NoProfile",
-    "-ExecutionPolicy",
-    "Bypass",
-    "-File",
-  ]],
-};
+/** The shell's `$0` for a `command`, with which it starts its own error messages. */
+export const SHELL_NAME = "nxthooks-command";
 
-/** These run on our own runtime, so that they need no Node. */
-const JAVASCRIPT = /\.[cm]?[jt]s$/i;
-const JAVASCRIPT_RUNTIMES = /^(node|nodejs|deno|bun|tsx|ts-node)$/;
-
-/** What /bin/sh may lack. In a condition it is no error there, only false, and the guard would never fire. */
+/** Syntax that /bin/sh may lack. In a condition it is only false there, so a guard never fires. */
 const NEEDS_BASH =
   /^#!.*bash|\[\[|<<<|&>|\|&|[<>=]\(|(^|\s)\(\(|\$'|==|\b(source|function|pipefail)\b|\$\{\w+[/^,]/;
 
-/** The shell's `$0`, with which it starts its own error messages. */
-const SHELL_NAME = "nxthooks-command";
+/** Without this, PowerShell turns exit 2 into exit 1, and a missing program into exit 0. */
+const POWERSHELL_ENDING = "if (-not $? -and -not $LASTEXITCODE) { exit 1 }; exit $LASTEXITCODE";
+
+const SHELLS = /^(ba|da|z|k)?sh(\.exe)?$/;
+/** Linux takes at most 128 KiB in one argument. */
+const MAX_INLINE_SCRIPT_BYTES = 120_000;
+const BASH_SOURCE = /(\$\{?)BASH_SOURCE(\[0\])?(?![\w[])/g;
 
 /** Throws, in words for the user, when the hook cannot start. */
 export function commandLine(program: Program, machine: Machine): string[] {
   if (program.kind === "source") {
-    return [...interpreterOf(program.path, machine), program.path, ...program.args];
+    const interpreter = interpreterOf(program.path, machine);
+    const inline = isShell(interpreter[0]) ? withUnixLineEndings(program.path) : [];
+    return [...interpreter, ...inline, program.path, ...program.args];
   }
   if (machine.os === "windows" && program.windows) {
-    // Without the ending, PowerShell turns exit 2 into exit 1, and a missing program into exit 0.
     const shell = firstInstalled([["pwsh"], ["powershell"]], machine);
-    const ending = "if (-not $? -and -not $LASTEXITCODE) { exit 1 }; exit $LASTEXITCODE";
-    return [...shell, "-NoProfile", "-Command", `${program.windows}\n${ending}`];
+    return [...shell, "-NoProfile", "-Command", `${program.windows}\n${POWERSHELL_ENDING}`];
   }
   if (!program.posix) throw new Error('it has "command_windows" and no "command"');
-  const shell = machine.os === "windows"
-    ? firstInstalled([["bash"]], machine)
-    : [NEEDS_BASH.test(program.posix) && which("bash", machine) || "/bin/sh"];
-  return [...shell, "-c", program.posix, SHELL_NAME];
+  const line = program.posix.replaceAll("\r\n", "\n");
+  return [...shellFor(line, machine), "-c", line, SHELL_NAME];
 }
 
-/** A command line for cmd.exe. It goes in a variable, since cmd does not read arguments as others quote them. */
+export function isShell(path = ""): boolean {
+  return SHELLS.test(basename(path));
+}
+
+function shellFor(line: string, machine: Machine): string[] {
+  if (machine.os === "windows") return firstInstalled([["bash"]], machine);
+  const bash = NEEDS_BASH.test(line) ? findInterpreter("bash", machine) : undefined;
+  return [bash ?? "/bin/sh"];
+}
+
+/**
+ * The arguments that give a shell a CRLF script as text, and none for any other script. A shell
+ * takes each CR for part of a word. The script's path follows as `$0`, so it still finds its folder.
+ */
+function withUnixLineEndings(path: string): string[] {
+  if (!readStart(path, 4096).includes("\r\n")) return [];
+  if (Deno.statSync(path).size > MAX_INLINE_SCRIPT_BYTES) {
+    throw new Error(`${path} has Windows line endings (CRLF). Save it with LF`);
+  }
+  const text = readStart(path, MAX_INLINE_SCRIPT_BYTES).replaceAll("\r\n", "\n");
+  return ["-c", text.replace(BASH_SOURCE, (_, start) => `${start}0`)];
+}
+
+/** A command line for cmd.exe. It goes in a variable, since cmd has its own rules for quotes. */
 export function throughCmd(
   program: Program,
 ): { command: string[]; variables: Record<string, string> } | undefined {
   if (program.kind !== "command" || program.windows || !program.posix) return undefined;
-  const line = program.posix.split("\n").filter((part) => part.trim()).join(" & ");
+  const line = program.posix.split(/\r?\n/).filter((part) => part.trim()).join(" & ");
   return {
     command: ["cmd.exe", "/d", "/c", "%NXTHOOKS_COMMAND%"],
     variables: { NXTHOOKS_COMMAND: line },
@@ -69,78 +77,4 @@ export function throughCmd(
 /** Whether a command line starts this program again. */
 export function isOurs(command: readonly string[]): boolean {
   return selfCommand("script").every((word, at) => command[at] === word);
-}
-
-function interpreterOf(path: string, machine: Machine): string[] {
-  if (!stat(path)?.isFile) throw new Error(`source missing: ${path}`);
-  const byEnding = lookUp(INTERPRETERS, extname(path).toLowerCase()) ?? [];
-  const named = shebangOf(path);
-  const [program = "", ...flags] = named;
-  const lacksRuntime = JAVASCRIPT_RUNTIMES.test(basename(program)) &&
-    !(program.includes("/") && isExecutable(program, machine)) &&
-    !which(basename(program), machine);
-  if (lacksRuntime || (!program && JAVASCRIPT.test(path))) return selfCommand("script");
-  // A .sh file gets bash even when it says sh, because such files often lean on bash without knowing.
-  if (basename(program) === "sh" && byEnding.length > 0) {
-    return [...firstInstalled(byEnding, machine), ...flags];
-  }
-  if (program.includes("/") && machine.os !== "windows") {
-    if (isExecutable(program, machine) || !/^(\/usr(\/local)?)?\/bin$/.test(dirname(program))) {
-      return named;
-    }
-  }
-  if (program) {
-    return firstInstalled(
-      [[basename(program), ...flags], ...program === "python" ? byEnding : []],
-      machine,
-    );
-  }
-  if (byEnding.length > 0) return firstInstalled(byEnding, machine);
-  if (isExecutable(path, machine)) return [];
-  throw new Error(`${path} is not executable and has no #! line`);
-}
-
-function shebangOf(path: string): string[] {
-  const line = /^#!(.*)/.exec(readStart(path, 1024))?.[1] ?? "";
-  const words = parseShell(line)[0]?.words.map(({ text }) => text) ?? [];
-  if (basename(words[0] ?? "") !== "env") return words;
-  const rest = words.slice(words[1] === "-S" ? 2 : 1);
-  return /^-|=/.test(rest[0] ?? "") ? [words[0]!, ...rest] : rest;
-}
-
-function firstInstalled(candidates: readonly (readonly string[])[], machine: Machine): string[] {
-  for (const [name = "", ...flags] of candidates) {
-    const path = machine.os === "windows" ? whichOnWindows(name, machine) : which(name, machine);
-    if (path) return [path, ...flags];
-  }
-  throw new Error(`interpreter missing: ${candidates[0]?.[0]} is not on PATH`);
-}
-
-/** The bash.exe on PATH is WSL's, and a python.exe under WindowsApps only opens the Store. */
-function whichOnWindows(name: string, machine: Machine): string | undefined {
-  if (name !== "bash" && name !== "sh") {
-    return [which(name, machine)].find((path) => !/WindowsApps\/python/i.test(path ?? ""));
-  }
-  const git = which("git", machine);
-  const roots = git ? [dirname(dirname(git)), dirname(dirname(dirname(git)))] : [];
-  roots.push(`${machine.pathFrom("ProgramFiles") ?? "C:/Program Files"}/Git`);
-  return roots.map((root) => `${root}/bin/bash.exe`).find((path) => isExecutable(path, machine));
-}
-
-/** Interpreters' own complaints, each capturing the file that it is about. */
-const START_FAULTS = [
-  /^(.+?): (?:-c: )?(?:line )?\d+: (?:syntax error|unexpected EOF|parse error|bad substitution|exit: .*(?:numeric|illegal)|set: .*(?:invalid|illegal) option)/i,
-  /^\S+: can't open file '(.+)': \[Errno/,
-  /^\S+: \d+: (?:\.: )?(?:cannot|can't) open (.+?)(?::|$)/i,
-];
-
-/** Shells and Python exit 2 when they cannot open or parse a script. That is a failure, not a veto. */
-export function failedToStart(program: Program, stderr: string): boolean {
-  const launched = program.kind === "source" ? program.path : `${SHELL_NAME} ${program.posix}`;
-  return stderr.slice(0, 4096).replaceAll("\r", "").split("\n").some((line) =>
-    START_FAULTS.some((fault) => {
-      const file = basename(fault.exec(line)?.[1] ?? "");
-      return file !== "" && launched.split(/[\s/'"]/).includes(file.split(" ").pop()!);
-    })
-  );
 }

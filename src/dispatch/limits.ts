@@ -1,5 +1,5 @@
 // How much payload a dispatch takes on.
-export const PAYLOAD_LIMIT = 64 * 1024 * 1024;
+export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 export const TOO_LARGE = "the payload is larger than 64 MiB";
 
 /** Parsing takes some 300 bytes for each. Running out of memory would be a crash, which harnesses read as a pass. */
@@ -16,7 +16,7 @@ export function checkValueCount(json: string): string | undefined {
 }
 
 function endOfString(json: string, start: number): number {
-  for (let quote = start - 1; (quote = json.indexOf('"', quote + 1)) >= 0;) {
+  for (let quote = json.indexOf('"', start); quote >= 0; quote = json.indexOf('"', quote + 1)) {
     let slashes = 0;
     while (json[quote - slashes - 1] === "\\") slashes++;
     if (slashes % 2 === 0) return quote + 1;

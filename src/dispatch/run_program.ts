@@ -1,14 +1,14 @@
 // Runs a script or a command line, in the dialect that it was written in.
-import { readExit } from "../core/answer.ts";
+import { readAnswer } from "../core/answer.ts";
 import { buildEnvelope } from "../core/envelope.ts";
 import type { Answer } from "../core/verdict.ts";
 import type { Dialect } from "../harnesses/shared/dialect.ts";
 import { toJsonLine, toText } from "../system/files.ts";
 import { type Launch, runProcess, startDetached } from "../system/process.ts";
 import { usersEnvironment } from "../system/self.ts";
-import { commandLine, failedToStart, isOurs, type Program, throughCmd } from "./launch.ts";
+import { commandLine, isOurs, type Program, throughCmd } from "./launch.ts";
 import type { Job, RunContext, Timeout } from "./run_hook.ts";
-import { OUTPUT_LIMIT, startingFolder, variablesFor } from "./hook_environment.ts";
+import { MAX_OUTPUT_BYTES, startingFolder, variablesFor } from "./hook_environment.ts";
 
 export async function runProgram(
   program: Program,
@@ -26,12 +26,11 @@ export async function runProgram(
   const ending = await run(command, {
     ...launch,
     timeoutMs: setting.timeoutMs,
-    outputLimit: OUTPUT_LIMIT,
+    outputLimit: MAX_OUTPUT_BYTES,
   });
   const [stdout, stderr] = [toText(ending.stdout), toText(ending.stderr)];
-  if (ending.code === 2 && failedToStart(program, stderr)) {
-    return { failure: { cause: "its script is missing or does not parse", detail: stderr.trim() } };
-  }
+  const startFailure = stderr && (await import("./start_faults.ts")).startFault(program, stderr);
+  if (startFailure && ending.code === 2) return { failure: startFailure };
   const fault = ending.overflowed
     ? "printed more than 1 MiB"
     : ending.signal
@@ -43,8 +42,9 @@ export async function runProgram(
     stderr,
     fault: ending.timedOut ? setting.timedOut.cause : fault,
   };
-  const answer = dialect ? dialect.read(exit, call.event, hook) : readExit(exit);
-  return ending.timedOut ? { ...answer, failure: setting.timedOut } : answer;
+  const answer = dialect ? dialect.read(exit, call.event, hook) : readAnswer(exit, call.event);
+  const failure = ending.timedOut ? setting.timedOut : startFailure;
+  return failure ? { ...answer, failure } : answer;
 }
 
 function prepare(
@@ -56,16 +56,19 @@ function prepare(
   const { dialect, machine } = setting;
   const envelope = buildEnvelope(call, setting, use);
   const translation = dialect?.translate(envelope, hook);
-  const cmd = machine.os === "windows" && dialect?.usesCmd ? throughCmd(program) : undefined;
+  // On Windows, Python and PowerShell read a pipe in a local code page, in which only ASCII is safe.
+  const isWindows = machine.os === "windows";
+  const cmd = isWindows && dialect?.usesCmd ? throughCmd(program) : undefined;
   const command = cmd?.command ?? commandLine(program, machine);
   const followsAgent = dialect ? dialect.startsIn === "cwd" : program.kind === "source";
   return {
     command,
     launch: {
       cwd: startingFolder(followsAgent ? call.cwd : "", setting),
-      stdin: toJsonLine(translation?.payload ?? envelope),
+      stdin: toJsonLine(translation?.payload ?? envelope, { ascii: isWindows }),
       clearEnv: true,
       env: {
+        ...isWindows && { PYTHONUTF8: "1" },
         // Our runtime needs our variables to start, and then gives the script the user's.
         ...isOurs(command) ? Deno.env.toObject() : usersEnvironment(),
         ...variablesFor(job, setting),

@@ -8,10 +8,10 @@ import { VERSION } from "../core/version.ts";
 import { type Harness, supportFor } from "../harnesses/harness.ts";
 import { PLUGIN_HARNESSES } from "../harnesses/plugins.ts";
 import { loadHarness } from "../harnesses/mod.ts";
-import { attempt, readText, toText, writeAll } from "../system/files.ts";
+import { attempt, readText, toJsonLine, toText, writeAll } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { dispatch } from "./dispatch.ts";
-import { checkValueCount, PAYLOAD_LIMIT, TOO_LARGE } from "./limits.ts";
+import { checkValueCount, MAX_PAYLOAD_BYTES, TOO_LARGE } from "./limits.ts";
 import { type Line, readLines } from "./serve_lines.ts";
 
 const PROTOCOL = 1;
@@ -65,7 +65,7 @@ class Server {
       for (const id of this.#working.values()) send({ id });
     }, PULSE_MS);
     send({ protocol: PROTOCOL, version: VERSION });
-    const input = readLines(Deno.stdin, PAYLOAD_LIMIT, (line) => this.#receive(line)).catch(
+    const input = readLines(Deno.stdin, MAX_PAYLOAD_BYTES, (line) => this.#receive(line)).catch(
       () => {},
     );
     await Promise.race([input, this.#done.promise]);
@@ -140,7 +140,7 @@ function failsClosed(hook: Hook): boolean {
 
 /** The harness may have gone, and its sessions must still be ended. */
 function send(line: JsonObject): void {
-  attempt(() => writeAll(Deno.stdout, `${JSON.stringify(line)}\n`));
+  attempt(() => writeAll(Deno.stdout, toJsonLine(line)));
 }
 
 /** Tells whether `<root>/current` has come to name another version than ours, `<root>/versions/<name>/`. */

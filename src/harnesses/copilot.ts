@@ -1,4 +1,11 @@
-import { isObject, type JsonObject, objectOf, parseJson, textOf } from "../core/json.ts";
+import {
+  isObject,
+  type JsonObject,
+  objectOf,
+  parseJson,
+  textOf,
+  wellFormedJson,
+} from "../core/json.ts";
 import { outputText } from "../core/output.ts";
 import { type Draft, splitPatch, type ToolSpec, type ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
@@ -204,7 +211,7 @@ export default {
     });
     return {
       ...SILENCE,
-      stdout: [progress, answer].filter(Boolean).map((line) => `${JSON.stringify(line)}\n`).join(
+      stdout: [progress, answer].filter(Boolean).map((line) => `${wellFormedJson(line)}\n`).join(
         "",
       ),
     };

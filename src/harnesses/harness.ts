@@ -1,7 +1,7 @@
 import type { Gap, Support } from "../core/abilities.ts";
 import type { Call } from "../core/call.ts";
 import { type EventName, isPortable, type PortableEvent } from "../core/events.ts";
-import type { JsonObject } from "../core/json.ts";
+import { type JsonObject, wellFormedJson } from "../core/json.ts";
 import type { ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
 import type { Machine } from "../system/machine.ts";
@@ -70,5 +70,5 @@ export function supportFor(harness: Harness, event: EventName): Support | undefi
 export const SILENCE: Reply = { code: 0, stdout: "", stderr: "" };
 
 export function jsonReply(answer: JsonObject): Reply {
-  return { ...SILENCE, stdout: `${JSON.stringify(answer)}\n` };
+  return { ...SILENCE, stdout: `${wellFormedJson(answer)}\n` };
 }

@@ -1,5 +1,5 @@
 import { textOf } from "../core/json.ts";
-import { outputText } from "../core/output.ts";
+import { replacementText } from "../core/output.ts";
 import type { ToolTable } from "../core/tools.ts";
 import { clip } from "./shared/clip.ts";
 import {
@@ -87,7 +87,7 @@ export default {
         additional_context: clip(context, TEXT_BYTES),
         updated_tool_output: output === undefined
           ? undefined
-          : clip(outputText(output) || "(no output)", TEXT_BYTES),
+          : clip(replacementText(output), TEXT_BYTES),
       }),
     });
     return answer ? jsonReply(answer) : SILENCE;

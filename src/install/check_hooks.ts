@@ -1,11 +1,10 @@
 // The part of `verify` that looks at the hooks themselves.
 import { missingLinters } from "../builtins/lint/linters.ts";
 import type { Hook } from "../core/hook.ts";
-import { messageOf } from "../core/json.ts";
 import { whyOff } from "../core/select.ts";
 import { isInScope } from "../directory/directory.ts";
 import { isUnrecovered, readFailures } from "../dispatch/failures.ts";
-import { commandLine } from "../dispatch/launch.ts";
+import { whyCannotRun } from "../dispatch/script_check.ts";
 import { lstat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import type { Finding } from "./finding.ts";
@@ -22,33 +21,22 @@ function isOn(hook: Hook): boolean {
   return !whyOff(hook, Date.now());
 }
 
-function checkStart(hook: Hook, machine: Machine): Finding[] {
+async function checkStart(hook: Hook, machine: Machine): Promise<Finding[]> {
   const { name, action, provider, origin } = hook;
-  try {
-    if (action.kind === "source" || action.kind === "command") commandLine(action, machine);
-    return [];
-  } catch (error) {
-    const message = `${name} cannot start: ${messageOf(error)}`;
-    const pending = provider && action.kind === "source" && !lstat(action.path);
-    if (pending) {
-      return [{
-        level: "note",
-        subject: "hooks",
-        message: `${message}, until ${provider} installs it`,
-      }];
-    }
-    return [{
-      level: isOn(hook) ? "gap" : "warn",
-      subject: "hooks",
-      message,
-      fix: `restore it, or mend ${origin}`,
-    }];
+  const why = await whyCannotRun(action, machine);
+  if (!why) return [];
+  const message = `${name} cannot start: ${why}`;
+  if (provider && action.kind === "source" && !lstat(action.path)) {
+    const pending = `${message}, until ${provider} installs it`;
+    return [{ level: "note", subject: "hooks", message: pending }];
   }
+  const fix = `restore it, or mend ${origin}`;
+  return [{ level: isOn(hook) ? "gap" : "warn", subject: "hooks", message, fix }];
 }
 
-export function checkHooks(
+export async function checkHooks(
   { machine, project, directory: { hooks, problems, config, notice } }: Installation,
-): Finding[] {
+): Promise<Finding[]> {
   const [on, off] = [hooks.filter(isOn), hooks.filter((hook) => !isOn(hook))];
   const names = (some: readonly Hook[]): string => some.map(({ name }) => name).join(", ");
   const scope = [["only in", config.include], ["not in", config.exclude]] as const;
@@ -93,7 +81,7 @@ export function checkHooks(
         } as const,
       ]
       : [],
-    ...hooks.flatMap((hook) => checkStart(hook, machine)),
+    ...(await Array.fromAsync(hooks, (hook) => checkStart(hook, machine))).flat(),
     ...failing.map(([name, { count, last_error }]): Finding => ({
       level: "warn",
       subject: "hooks",

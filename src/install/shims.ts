@@ -108,6 +108,7 @@ function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): 
       `[ -z "\${${name}-}" ] || { export NXTHOOKS_USER_${name}="$${name}"; unset ${name}; }`
     )
       .join("\n  "),
+    subcommand: args[0] ?? '"${1-}"',
     start: role === "guarded dispatcher"
       ? `${command}\n  case $? in 0) exit 0 ;; 2) exit 2 ;; esac`
       : `exec ${command}`,

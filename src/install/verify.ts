@@ -49,7 +49,7 @@ export async function verify(
     ...await checkRuntime(installation, { ...options, runtime, sites }),
     ...checkPath(installation, options.program),
     ...harnesses.flatMap((report) => report.findings),
-    ...checkHooks(installation),
+    ...await checkHooks(installation),
   ];
   if (harnesses.length === 0) {
     const fix = "install one and run `nxthooks install`, or name it with --harnesses";

@@ -1,3 +1,4 @@
+import { escapeForJson, wellFormedJson } from "../core/json.ts";
 import { dirname, MAX_PATH_LENGTH } from "../core/paths.ts";
 
 const encoder = new TextEncoder();
@@ -8,8 +9,9 @@ export function toBytes(data: string | Uint8Array): Uint8Array {
 }
 
 /** Joining the line break to a large text would copy it. Room that is never touched costs no memory. */
-export function toJsonLine(value: object): Uint8Array<ArrayBuffer> {
-  const json = JSON.stringify(value);
+export function toJsonLine(value: object, { ascii = false } = {}): Uint8Array<ArrayBuffer> {
+  const text = wellFormedJson(value);
+  const json = ascii ? text.replace(/[^ -~]/g, escapeForJson) : text;
   const room = new Uint8Array(json.length * 3 + 1);
   const { written } = encoder.encodeInto(json, room);
   room[written] = 0x0a;

@@ -27,7 +27,7 @@ Deno.test("the input is in camelCase at every depth, with what the types promise
   assert.throws(() => inputOf("before_tool", { file_path: ".env", filePath: "ok" }), KeyCollision);
 });
 
-Deno.test("an input that a hook hands back unchanged has its own keys again", () => {
+Deno.test("an input that a hook hands back unchanged has its own keys again", async () => {
   const key = fc.constantFrom("a", "file_path", "oldString", "_id", "a__b", "x_1", "constructor");
   const { tree } = fc.letrec((again) => ({
     tree: fc.dictionary(
@@ -47,7 +47,7 @@ Deno.test("an input that a hook hands back unchanged has its own keys again", ()
   const property = fc.property(tree, (input) => {
     assert.deepEqual(withOwnKeys(inputOf("before_tool", input).toolInput, input), input);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
   assert.deepEqual(withOwnKeys({ file_path: "new", filePath: "old" }, { file_path: "old" }), {
     file_path: "new",
   });

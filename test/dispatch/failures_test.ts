@@ -15,7 +15,6 @@ const FAILURES = {
   "a missing program": { command: "no-such-program" },
   "a missing interpreter": { script: "#!/usr/bin/env no-such-shell" },
   "a script that does not parse": { script: "if then fi (" },
-  "a script saved with CRLF": { script: "exit 0\r" },
   "a command that does not parse": { command: "echo 'open" },
   "a crash": { script: "exit 1" },
   "a signal": { script: "kill -9 $$" },

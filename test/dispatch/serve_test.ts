@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { PAYLOAD_LIMIT } from "../../src/dispatch/limits.ts";
+import { MAX_PAYLOAD_BYTES } from "../../src/dispatch/limits.ts";
 import { readLines } from "../../src/dispatch/serve_lines.ts";
 import { toBytes, toText } from "../../src/system/files.ts";
 import { Conversation, isRunning, listen, POSIX_ONLY, until } from "../support/plugins.ts";
@@ -51,7 +51,7 @@ Deno.test("a bad or oversized request is answered, and the server carries on", a
     /known "event"/,
   );
   assert.match(
-    (await answerTo(server, call(box, "x".repeat(PAYLOAD_LIMIT)))).answer.block,
+    (await answerTo(server, call(box, "x".repeat(MAX_PAYLOAD_BYTES)))).answer.block,
     /larger than 64 MiB/,
   );
   assert.match((await answerTo(server, call(box, "forbidden"))).answer.block, /No/);

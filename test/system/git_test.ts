@@ -47,7 +47,7 @@ Deno.test("objects are read whole, and missing ones are left out", async () => {
   ]);
 });
 
-Deno.test("a batch gives back any bytes, and one that is cut short is refused", () => {
+Deno.test("a batch gives back any bytes, and one that is cut short is refused", async () => {
   const property = fc.property(fc.array(fc.uint8Array(), { minLength: 1 }), (contents) => {
     const output = concat(contents.flatMap((bytes, id) => [
       toBytes(`${id} blob ${bytes.length}\n`),
@@ -57,7 +57,7 @@ Deno.test("a batch gives back any bytes, and one that is cut short is refused", 
     assert.deepEqual([...parseBatch(output)].map(([, bytes]) => bytes), contents);
     assert.throws(() => [...parseBatch(output.subarray(0, -1))], /damaged/);
   });
-  fc.assert(property, { seed: 1, numRuns: 50 });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
 Deno.test("macOS's stubs count as missing until the developer tools hold them", { ignore }, () => {

@@ -1,4 +1,4 @@
-import { jsonObjectsIn, readExit } from "../../core/answer.ts";
+import { readAnswer } from "../../core/answer.ts";
 import { isStop } from "../../core/events.ts";
 import { commonFields, type Dialect, toolIn } from "../shared/dialect.ts";
 
@@ -31,7 +31,7 @@ export default {
   },
 
   read(exit, event) {
-    const answer = readExit(exit, { contextLines: false });
+    const answer = readAnswer(exit, event, { contextLines: false });
     if (exit.code === 2 && event === "permission_request") return {};
     // There, exit 2 reaches the user alone.
     if (exit.code === 2 && event === "session_start") return { message: answer.reason };
@@ -39,11 +39,6 @@ export default {
     if (isStop(event) && !answer.decision && answer.context?.length) {
       return { ...answer, decision: "block", reason: answer.context.join("\n\n"), context: [] };
     }
-    const takesText = event === "session_start" || event === "prompt_submit";
-    const isText = jsonObjectsIn(exit.stdout).length === 0 ||
-      (!exit.stdout.trim().startsWith("{") && !answer.decision);
-    return takesText && isText && !answer.context?.length
-      ? { ...answer, context: [exit.stdout.trim()] }
-      : answer;
+    return answer;
   },
 } satisfies Dialect;

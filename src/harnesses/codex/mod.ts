@@ -1,6 +1,6 @@
 import type { Call } from "../../core/call.ts";
 import { type JsonObject, textOf } from "../../core/json.ts";
-import { outputText } from "../../core/output.ts";
+import { replacementText } from "../../core/output.ts";
 import { splitPatch, type ToolTable } from "../../core/tools.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, shellPayload } from "../shared/common.ts";
@@ -17,7 +17,7 @@ const tools: ToolTable = {
 function topKeys({ decision, reason, output }: Verdict, { event }: Call): JsonObject {
   // A block after a tool gives the model its reason in place of the output.
   if (output !== undefined) {
-    return { decision: "block", reason: outputText(output) || "(no output)" };
+    return { decision: "block", reason: replacementText(output) };
   }
   if (event !== "before_compact" || decision !== "block") return {};
   return { decision: undefined, reason: undefined, continue: false, stopReason: reason };

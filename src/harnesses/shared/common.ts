@@ -2,7 +2,7 @@
 import type { Call } from "../../core/call.ts";
 import { type EventName, hookEventName } from "../../core/events.ts";
 import { type JsonObject, textOf } from "../../core/json.ts";
-import { outputText } from "../../core/output.ts";
+import { outputText, replacementText } from "../../core/output.ts";
 import { resolvePath } from "../../core/paths.ts";
 import { type Renaming, toolCall, type ToolTable } from "../../core/tools.ts";
 import type { Verdict } from "../../core/verdict.ts";
@@ -118,7 +118,7 @@ export function veto(reason: string): Reply {
 
 /** The new output as text, for a harness that drops any context beside it and takes empty text for no answer. */
 export function outputWithContext({ output, context }: Verdict): string {
-  return [outputText(output) || "(no output)", context].filter(Boolean).join("\n\n");
+  return [replacementText(output), context].filter(Boolean).join("\n\n");
 }
 
 /** Without its undefined and empty values; undefined when none is left. */

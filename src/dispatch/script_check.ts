@@ -1,0 +1,90 @@
+// Finds a hook that cannot run before an agent does. It parses the hook, and runs none of it.
+import type { Action } from "../core/hook.ts";
+import { messageOf } from "../core/json.ts";
+import { basename } from "../core/paths.ts";
+import { stampOf } from "../directory/reader.ts";
+import { toText } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { runProcess } from "../system/process.ts";
+import { readStart } from "../system/read_start.ts";
+import { isCommonJs } from "../system/script_kind.ts";
+import { commandLine, isOurs, isShell, type Program } from "./launch.ts";
+import { OLD_BASH } from "./start_faults.ts";
+
+const MAX_SCRIPT_BYTES = 1024 * 1024;
+const TIMEOUT_MS = 20_000;
+
+const PYTHON_PARSE = "import ast, sys; ast.parse(open(sys.argv[1], 'rb').read(), sys.argv[1])";
+/** For each interpreter, the arguments that make it parse the file that follows. */
+const PARSE_ONLY: readonly (readonly [interpreter: RegExp, args: readonly string[]])[] = [
+  [/^(python[\d.]*|py)(\.exe)?$/, ["-I", "-c", PYTHON_PARSE]],
+  [/^node(js)?(\.exe)?$/, ["--check"]],
+  [/^ruby(\.exe)?$/, ["-c"]],
+];
+
+/** What bash 3.2 parses, and then gets wrong when it runs. */
+const BASH_4 =
+  /^[^#\n]*?(\b(?:declare|local|typeset) +-\w*[Anlug]|\b(?:mapfile|readarray) |\$\{\w+[,^]+\}|\bshopt -s globstar)/m;
+
+/** Why the hook cannot run on this machine, in words for the user. */
+export async function whyCannotRun(action: Action, machine: Machine): Promise<string | undefined> {
+  if (action.kind !== "source" && action.kind !== "command") return undefined;
+  try {
+    await checkSyntax(action, commandLine(action, machine), machine);
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+async function checkSyntax(program: Program, command: string[], machine: Machine): Promise<void> {
+  const [interpreter = "", ...args] = command;
+  if (isShell(interpreter)) {
+    const text = program.kind === "source"
+      ? readStart(program.path, MAX_SCRIPT_BYTES)
+      : program.posix ?? "";
+    await checkBashVersion(interpreter, text);
+    // A script may turn extglob on for itself, which a parse alone never gets to.
+    const options = /\bextglob\b/.test(text) && /bash/.test(interpreter) ? ["-O", "extglob"] : [];
+    return await parseWith([interpreter, ...options, "-n", ...args]);
+  }
+  if (program.kind !== "source") return;
+  if (isOurs(command)) return await bundle(program.path, machine);
+  const flags = PARSE_ONLY.find(([name]) => name.test(basename(interpreter)))?.[1];
+  if (flags) await parseWith([interpreter, ...flags, program.path]);
+}
+
+async function parseWith(command: readonly string[]): Promise<void> {
+  const { code, stderr, timedOut } = await runProcess(command, { timeoutMs: TIMEOUT_MS });
+  if (code === 0 || timedOut) return;
+  const lines = toText(stderr).split("\n").map((line) => line.trim());
+  const place = lines.findLast((line) =>
+    /^File "[^<]|^\S+:\d+$/.test(line) && !/ast\.py/.test(line)
+  );
+  const complaint = lines.find((line) => /syntax ?error|\w+Error|unexpected/i.test(line));
+  throw new Error(
+    `it does not parse: ${[place, complaint ?? lines[0]].filter(Boolean).join(": ")}`,
+  );
+}
+
+async function checkBashVersion(shell: string, text: string): Promise<void> {
+  const newer = BASH_4.exec(text)?.[1];
+  if (!newer) return;
+  const { stdout } = await runProcess([shell, "-c", 'echo "$BASH_VERSION"'], {
+    timeoutMs: TIMEOUT_MS,
+  });
+  const version = toText(stdout).trim();
+  if (/^[1-3]\./.test(version)) {
+    throw new Error(`${OLD_BASH}: it has "${newer.trim()}", and ${shell} is ${version}`);
+  }
+}
+
+async function bundle(path: string, machine: Machine): Promise<void> {
+  if (isCommonJs(path)) return;
+  const { bundled } = await import("../system/bundler/cache.ts");
+  await bundled(path, {
+    machine,
+    main: true,
+    stamp: stampOf,
+    examine: () => Promise.resolve(null),
+  });
+}
