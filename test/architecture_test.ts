@@ -4,14 +4,22 @@ import { HARNESS_IDS } from "../src/harnesses/mod.ts";
 import { listDirectory, readText } from "../src/system/files.ts";
 import { REPOSITORY } from "./support/sandbox.ts";
 
-/** A folder may import its own layer and those below. */
-const LAYERS = [["core"], ["system"], ["secrets"], ["directory", "builtins", "harnesses"], [
-  "install",
+/** From the bottom up. A folder may import itself and those before it. */
+const LAYERS = [
+  "core",
+  "shell",
+  "system",
+  "secrets",
+  "harnesses",
+  "workspace",
+  "builtins",
+  "directory",
   "dispatch",
-], [
+  "collections",
+  "install",
   "cli",
   "library",
-]];
+];
 
 function sources(folder: string): string[] {
   return listDirectory(folder).flatMap(({ name, isDirectory }) =>
@@ -21,9 +29,7 @@ function sources(folder: string): string[] {
 
 function layerOf(file: string): number {
   const [folder, ...rest] = relative(`${REPOSITORY}/src`, file).split("/");
-  const layer = rest.length === 0
-    ? LAYERS.length
-    : LAYERS.findIndex((names) => names.includes(folder));
+  const layer = rest.length === 0 ? LAYERS.length : LAYERS.indexOf(folder);
   assert(layer >= 0, `${file} is in no layer`);
   return layer;
 }
@@ -47,6 +53,18 @@ Deno.test("imports point one way", () => {
       assert(layerOf(target) <= layerOf(file), `${file} imports ${target}`);
     }
   }
+});
+
+Deno.test("no module imports itself through others", () => {
+  const cleared = new Set<string>();
+  function visit(file: string, trail: string[]) {
+    const circle = [...trail.slice(trail.indexOf(file)), file];
+    assert(!trail.includes(file), circle.map((it) => relative(REPOSITORY, it)).join(" -> "));
+    if (cleared.has(file) || !file.startsWith(`${REPOSITORY}/src/`)) return;
+    for (const target of importsOf(file, { dynamic: false })) visit(target, [...trail, file]);
+    cleared.add(file);
+  }
+  for (const file of sources(`${REPOSITORY}/src`)) visit(file, []);
 });
 
 Deno.test("the core touches no system and knows no harness", () => {

@@ -87,7 +87,7 @@ async function eventFor(
 
 function rowFor(outcome: Outcome, hook: Parameters<Outcome["whyNot"]>[0]) {
   const runs = outcome.runs.filter((run) => run.hook.name === hook.name);
-  const answer = runs.at(-1)?.answer;
+  const answer = runs.at(-1)?.raw;
   if (!answer) {
     const skipped = outcome.skipped.some(({ name }) => name === hook.name);
     return {

@@ -16,6 +16,13 @@ export interface FileChange {
   readonly glob?: string;
 }
 
+/** A change that was found on disk. */
+export interface ChangedFile {
+  readonly path: string;
+  /** A new file is a "write", and a changed one an "edit". */
+  readonly action: "write" | "edit" | "delete";
+}
+
 /** One use of a tool, in the portable vocabulary. A patch or a batch holds several. */
 export interface ToolUse {
   readonly name: string;
@@ -62,6 +69,10 @@ export interface Call {
   readonly success?: boolean;
   /** Further top-level keys of the envelope, such as `transcript_path` and `agent_id`. */
   readonly fields: JsonObject;
+  /** What the call, or at a stop the whole turn, changed on disk. Absent when that is not known. */
+  readonly changed?: readonly ChangedFile[];
+  /** The work trees that the call runs in or touches. The session's project comes first. */
+  readonly repositories?: readonly string[];
   /** Abilities of the event that this one call lacks. */
   readonly cannot?: readonly Ability[];
   /** A repeat or a false alarm: no hook runs. "deliver-only" still delivers waiting context. */

@@ -2,20 +2,41 @@
 import type { Call } from "./call.ts";
 import { isGate } from "./events.ts";
 import type { Hook } from "./hook.ts";
+import type { JsonObject } from "./json.ts";
 import { outputText } from "./output.ts";
 import type { Answer } from "./verdict.ts";
 
-/** Gives a hook's answer with its policy applied, or undefined when the hook does not match this call. */
-export type Judge = (hook: Hook, call: Call, mayRewrite: boolean) => Promise<Answer | undefined>;
-
-export interface Chain {
-  /** With every rewrite applied. */
-  readonly call: Call;
-  /** Each hook's last answer, in an order that does not depend on which finished first. */
-  readonly answers: ReadonlyMap<Hook, Answer>;
+/** One run of one hook. A hook runs again when another has rewritten the call. */
+export interface HookRun {
+  readonly hook: Hook;
+  /** What the hook said. */
+  readonly raw: Answer;
+  /** What that counts for, given the hook's policy. */
+  readonly effective: Answer;
+  readonly ms: number;
+  /** Hashes of the inputs that its block tells the model to use. */
+  readonly retryInputs: readonly string[];
 }
 
-/** Enforce before advise, then by `order`, project hooks first, then by name. */
+export interface Runner {
+  /** Gives undefined when the hook does not match the call. */
+  run(hook: Hook, call: Call, mayRewrite: boolean): Promise<HookRun | undefined>;
+  /** Gives the call with another input, and with that input's facts. */
+  rewrite(call: Call, input: JsonObject): Call | Promise<Call>;
+}
+
+/** `runs` and `answers` are in the hooks' order, whichever finished first. */
+export interface Chain {
+  /** The call with every rewrite applied. */
+  readonly call: Call;
+  readonly runs: readonly HookRun[];
+  /** Each hook's last effective answer. */
+  readonly answers: ReadonlyMap<Hook, Answer>;
+  /** What ended the chain early. The answers given until then still stand. */
+  readonly error?: unknown;
+}
+
+/** Enforce before the rest, then by `order`, project hooks first, then by name. */
 export function ranked(hooks: readonly Hook[]): Hook[] {
   const ahead = (yes: boolean): number => yes ? 0 : 1;
   return hooks.toSorted((a, b) =>
@@ -28,59 +49,76 @@ function stagesOf(hooks: readonly Hook[]): Hook[][] {
   return [...Map.groupBy(hooks, ({ order }) => order).values()];
 }
 
-function changed(call: Call, { input, output }: Answer): Call {
-  if (input && call.tool) return { ...call, tool: call.tool.withInput(input) };
+async function applyChange(call: Call, { input, output }: Answer, runner: Runner): Promise<Call> {
+  if (input && call.tool) return await runner.rewrite(call, input);
   if (output === undefined) return call;
   return { ...call, output: outputText(output), fields: { ...call.fields, tool_response: output } };
+}
+
+/** A hook that no longer matches keeps its objection, but its approval was for another input. */
+function afterRewrite(earlier: Answer | undefined): Answer | undefined {
+  if (!earlier) return undefined;
+  const decision = earlier.decision === "approve" ? undefined : earlier.decision;
+  return { ...earlier, decision, input: undefined, output: undefined };
 }
 
 export async function runChain(
   hooks: readonly Hook[],
   original: Call,
-  judge: Judge,
+  runner: Runner,
 ): Promise<Chain> {
   const inOrder = ranked(hooks);
   const enforcing = inOrder.filter(({ policy }) => policy === "enforce");
+  const runs: HookRun[] = [];
   const answers = new Map<Hook, Answer>();
-  const judged = new Map<Hook, Call>();
+  const lastSeen = new Map<Hook, Call>();
   let call = original;
-  const refused = (): boolean =>
+  const isRefused = (): boolean =>
     isGate(call.event) && [...answers.values()].some(({ decision }) => decision === "block");
 
   async function runTogether(stage: readonly Hook[], mayRewrite: boolean): Promise<void> {
-    if (refused()) return;
-    const given = await Promise.all(stage.map((hook) => judge(hook, call, mayRewrite)));
-    stage.forEach((hook, at) => {
-      judged.set(hook, call);
-      const earlier = answers.get(hook);
-      // A hook that no longer matches keeps its objection, but its approval was for another input.
-      const kept = earlier &&
-        { ...earlier, decision: earlier.decision === "approve" ? undefined : earlier.decision };
-      const answer = given[at] ?? (kept && { ...kept, input: undefined, output: undefined });
+    if (isRefused()) return;
+    await Promise.all(stage.map(async (hook) => {
+      const run = await runner.run(hook, call, mayRewrite);
+      const answer = run?.effective ?? afterRewrite(answers.get(hook));
+      lastSeen.set(hook, call);
+      if (run) runs.push(run);
       if (answer) answers.set(hook, answer);
-    });
+    }));
   }
 
-  for (const stage of stagesOf(enforcing)) {
-    await runTogether(stage, true);
+  async function applyChangesOf(stage: readonly Hook[]): Promise<void> {
     for (const hook of stage) {
       const { input, output } = answers.get(hook) ?? {};
       if (input === undefined && output === undefined) continue;
-      if (judged.get(hook) !== call) await runTogether([hook], true);
-      if (refused()) break;
-      call = changed(call, answers.get(hook) ?? {});
-      judged.set(hook, call);
+      if (lastSeen.get(hook) !== call) await runTogether([hook], true);
+      if (isRefused()) return;
+      call = await applyChange(call, answers.get(hook) ?? {}, runner);
+      lastSeen.set(hook, call);
     }
   }
-  await runTogether(enforcing.filter((hook) => judged.get(hook)?.tool !== call.tool), false);
-  for (const stage of stagesOf(inOrder.filter(({ policy }) => policy === "advise"))) {
-    await runTogether(stage, true);
+
+  function result(error?: unknown): Chain {
+    const answered = inOrder.filter((hook) => answers.has(hook));
+    return {
+      call,
+      runs: answered.flatMap((hook) => runs.filter((run) => run.hook === hook)),
+      answers: new Map(answered.map((hook) => [hook, answers.get(hook)!])),
+      error,
+    };
   }
 
-  return {
-    call,
-    answers: new Map(
-      inOrder.filter((hook) => answers.has(hook)).map((hook) => [hook, answers.get(hook)!]),
-    ),
-  };
+  try {
+    for (const stage of stagesOf(enforcing)) {
+      await runTogether(stage, true);
+      await applyChangesOf(stage);
+    }
+    await runTogether(enforcing.filter((hook) => lastSeen.get(hook)?.tool !== call.tool), false);
+    for (const stage of stagesOf(inOrder.filter(({ policy }) => policy === "advise"))) {
+      await runTogether(stage, true);
+    }
+    return result();
+  } catch (error) {
+    return result(error);
+  }
 }

@@ -30,6 +30,9 @@ export interface Fitted {
 
 const MAX_WAITING = 10;
 
+export const CANNOT_ASK = "This needs the user's approval, which cannot be asked for here. " +
+  "Tell the user, and let them do it or allow it.";
+
 export function offerOf(input: unknown, file?: string): string {
   const what = file ? `the change to ${file}` : "this call";
   return `A hook changed ${what}, which cannot be applied for you here. Try again with exactly this input: ${
@@ -47,9 +50,7 @@ function decide(
     // The user is about to be asked anyway.
     if (event === "permission_request") return decide({}, fitting);
     if (!isGate(event)) return { decision, reason };
-    const why =
-      "This needs the user's approval, which cannot be asked for here. Tell the user, and let them do it or allow it.";
-    return { decision: "block", reason: `${reason}\n\n${why}` };
+    return { decision: "block", reason: `${reason}\n\n${CANNOT_ASK}` };
   }
   if (args !== undefined && !can.includes("rewrite")) {
     return { decision: "block", reason: distinct([reason, offerOf(args)]).join("\n\n") };

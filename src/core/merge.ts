@@ -21,6 +21,7 @@ export function combine(answers: readonly Answer[]): Answer {
     output: answers.findLast(({ output }) => output !== undefined)?.output,
     context: answers.flatMap(({ context }) => context ?? []),
     message: distinct(answers.map(({ message }) => message)).join("\n"),
+    notices: answers.flatMap(({ notices }) => notices ?? []),
     halt: answers.find(({ halt }) => halt !== undefined)?.halt,
     failure: failures.find(({ cut }) => cut) ?? failures[0],
   };
@@ -62,5 +63,6 @@ export function applyPolicy(hook: Hook, answer: Answer, event: EventName): Answe
   const suggestion = answer.input &&
     `${hook.name} suggests this input: ${JSON.stringify(answer.input)}`;
   const notes = distinct([reason, halt, suggestion]).map((note) => `[advise] ${note}`);
-  return { context: [...notes, ...answer.context ?? []], message: answer.message, failure };
+  const { context = [], message, notices } = answer;
+  return { context: [...notes, ...context], message, notices, failure };
 }

@@ -14,9 +14,17 @@ export interface Answer {
   readonly context?: readonly string[];
   /** For the user. */
   readonly message?: string;
+  /** For the user, unless they have heard it already. Only built-ins give these. */
+  readonly notices?: readonly Notice[];
   /** Ends the turn, for this reason. */
   readonly halt?: string;
   readonly failure?: Failure;
+}
+
+/** A text that the user hears once in a session, or once on this machine. */
+export interface Notice {
+  readonly text: string;
+  readonly once: "session" | "ever";
 }
 
 /** The hook gave no verdict. */

@@ -34,3 +34,13 @@ export interface Directory {
   /** The trusted copy that the project's hooks run from. */
   readonly copy?: string;
 }
+
+export const EMPTY_DIRECTORY: Directory = {
+  hooks: [],
+  config: { include: [], exclude: [], builtins: {} },
+  problems: [],
+};
+
+export function errorsOf({ problems }: Directory): Problem[] {
+  return problems.filter(({ severity }) => severity === "error");
+}

@@ -1,4 +1,4 @@
-// Whoever sent the event: how to read them, what they obey, how long they wait and how to answer them.
+// Whoever sent the event: how to read and answer them, what they obey and how long they wait.
 import type { Ability } from "../core/abilities.ts";
 import type { Call } from "../core/call.ts";
 import type { Verdict } from "../core/verdict.ts";
@@ -27,7 +27,7 @@ export class Caller {
 
   async decode(): Promise<Call> {
     const { request: { payload, event, plain, unreadable }, harness, machine } = this;
-    if (unreadable) throw new (unreadable.pastLimit ? RangeError : Error)(unreadable.why);
+    if (unreadable) throw new Error(unreadable.why);
     if (harness && !plain) return harness.decode(payload, event, machine);
     return (await import("../harnesses/shared/plain.ts")).decodePlain(payload, {
       event,

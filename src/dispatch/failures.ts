@@ -1,4 +1,5 @@
 // The failure record, in the format of the Python NxtHooks, and the hourly alerts.
+import type { HookRun } from "../core/chain.ts";
 import { isGate } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import { isObject, lookUp } from "../core/json.ts";
@@ -6,7 +7,6 @@ import { blocksOnFailure, describeFailure } from "../core/merge.ts";
 import { fingerprint } from "../system/hash.ts";
 import type { Machine } from "../system/machine.ts";
 import { readStore, updateStore } from "../system/store.ts";
-import type { Run } from "./judge.ts";
 
 /** Times are seconds since the epoch. */
 export interface FailureRecord {
@@ -55,20 +55,20 @@ interface Recording {
 
 /** Notes failures and recoveries, and gives the alerts that are due, from this event or an earlier one. */
 export function recordRuns(
-  runs: readonly Run[],
+  runs: readonly HookRun[],
   machine: Machine,
   { mask, announcing }: Recording,
 ): string[] {
   const known = readFailures(machine);
   const recovers = (name: string): boolean =>
     Object.hasOwn(known, name) && isUnrecovered(known[name]!);
-  const news = runs.filter(({ hook, answer }) => answer.failure || recovers(hook.name));
+  const news = runs.filter(({ hook, raw }) => raw.failure || recovers(hook.name));
   const owed = (records: Partial<Records>): Hook[] =>
     announcing.filter(({ name }) => isOwed(lookUp(records, name)));
   if (news.length === 0 && owed(known).length === 0) return [];
   return updateStore<Records, string[]>(recordFile(machine), (records) => {
     const now = Date.now() / 1000;
-    for (const { hook, answer: { failure } } of news) {
+    for (const { hook, raw: { failure } } of news) {
       const before = lookUp(records, hook.name);
       if (!failure && isObject(before)) before.last_ok_at = now;
       if (!failure) continue;

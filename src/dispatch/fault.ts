@@ -1,38 +1,53 @@
-// The verdict after a fault of ours. It is loaded with the rest, since a missing file may be that fault.
+// The verdict after a fault of ours. It is never loaded lazily: a missing file may be that fault.
 import type { Ability } from "../core/abilities.ts";
 import { contextLimit } from "../core/context.ts";
-import { isGate } from "../core/events.ts";
+import { type EventName, isGate } from "../core/events.ts";
 import { fit, NOTHING_PENDING } from "../core/fit.ts";
+import type { Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
 import { blocksOnFailure, combine } from "../core/merge.ts";
 import type { Answer, Verdict } from "../core/verdict.ts";
-import type { Progress } from "./outcome.ts";
 
-export function verdictAfter(error: unknown, progress: Progress, can: readonly Ability[]): Verdict {
-  const fitting = {
-    event: progress.call.event,
-    can,
-    waiting: NOTHING_PENDING,
-    contextLimit: contextLimit(""),
-  };
-  return fit(answerAfter(error, progress), fitting).verdict;
+export interface Fault {
+  readonly message: string;
+  /** The payload is unreadable, too large or too deep. It must not get past any guard that way. */
+  readonly causedByInput: boolean;
 }
 
-/** It blocks where a guard has objected or a fail-closed one was in play, and otherwise lets the call through and says so. */
-function answerAfter(error: unknown, { call, inPlay, objections }: Progress): Answer {
-  const alert = `[nxthooks] Hooks could not judge this event: ${messageOf(error)}.`;
-  // A call that is too large or too deep for us must not get past any guard that way.
-  const pastLimit = error instanceof RangeError;
-  const guard = inPlay.find((hook) => blocksOnFailure(hook, pastLimit));
-  if (guard && isGate(call.event)) {
+/** A fault, and how far the dispatch had come. */
+export interface Interruption {
+  readonly fault: Fault;
+  /** The hooks that should have judged the call. */
+  readonly guards: readonly Hook[];
+  /** What hooks had said by then. Their blocks and asks still apply. */
+  readonly answers: readonly Answer[];
+}
+
+export function faultOf(error: unknown): Fault {
+  return { message: messageOf(error), causedByInput: error instanceof RangeError };
+}
+
+export function verdictAfter(
+  interruption: Interruption,
+  event: EventName,
+  can: readonly Ability[],
+): Verdict {
+  const options = { event, can, waiting: NOTHING_PENDING, contextLimit: contextLimit("") };
+  return fit(answerAfter(interruption, event), options).verdict;
+}
+
+/** Blocks where a guard has objected or fails closed. Otherwise the call goes ahead, with a word. */
+function answerAfter({ fault, guards, answers }: Interruption, event: EventName): Answer {
+  const alert = `[nxthooks] Hooks could not judge this event: ${fault.message}.`;
+  const guard = guards.find((hook) => blocksOnFailure(hook, fault.causedByInput));
+  if (guard && isGate(event)) {
     return {
       decision: "block",
       reason: `${alert} It is blocked, because the guard "${guard.name}" has not seen it.`,
     };
   }
-  if (objections.length > 0 && isGate(call.event)) {
-    return combine([...objections, { message: alert }]);
-  }
+  const objections = answers.filter(({ decision }) => decision === "block" || decision === "ask");
+  if (objections.length > 0 && isGate(event)) return combine([...objections, { message: alert }]);
   const unguarded = `${alert} It goes ahead unguarded.`;
   return { context: [unguarded], message: `${unguarded} Run \`nxthooks doctor\`.` };
 }

@@ -1,21 +1,20 @@
 import type { Call } from "../core/call.ts";
+import type { HookRun } from "../core/chain.ts";
 import type { EventName } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import type { JsonObject } from "../core/json.ts";
-import type { Answer, Verdict } from "../core/verdict.ts";
-import type { Problem } from "../directory/directory.ts";
+import type { Verdict } from "../core/verdict.ts";
 import type { Reply } from "../harnesses/harness.ts";
 import type { runProcess } from "../system/process.ts";
-import type { Run } from "./judge.ts";
 
 export interface Request {
   /** The harness whose wiring was called. Any name is accepted. */
   readonly harness: string;
   readonly event: EventName;
   readonly payload: JsonObject;
-  /** Why there is no payload. Past a limit, no guard has seen the call, and every enforce hook blocks it. */
+  /** Why there is no payload. No guard has seen the call, so every enforce hook blocks it. */
   readonly unreadable?: { readonly why: string; readonly pastLimit?: boolean };
-  /** The caller reads the JSON report, not the harness's own answer: it can block and take context on any event. */
+  /** The caller reads the JSON report, and so can block and take context on any event. */
   readonly reports?: boolean;
   /** The payload is in the plain vocabulary, whatever the harness. */
   readonly plain?: boolean;
@@ -27,26 +26,17 @@ export interface Request {
   readonly dry?: boolean;
   /** Stands in for starting a script or a command. */
   readonly runProcess?: typeof runProcess;
+  /** Narrows or replaces the hooks that judge the call, as `test` and `replay` do. */
+  chooseHooks?(hooks: readonly Hook[]): readonly Hook[];
   /** Called before any hook runs. */
   onSelected?(hooks: readonly Hook[]): void;
-}
-
-/** What a dispatch knows so far. After a fault it says whether a guard was in play. */
-export interface Progress {
-  call: Call;
-  project: string;
-  inPlay: readonly Hook[];
-  /** Of the hooks that have run. */
-  objections: readonly Answer[];
-  /** In the user's files. */
-  errors: readonly Problem[];
 }
 
 export interface Outcome {
   readonly call: Call;
   readonly verdict: Verdict;
   readonly reply: Reply;
-  readonly runs: readonly Run[];
+  readonly runs: readonly HookRun[];
   /** Selected, but not run because the call was already refused. */
   readonly skipped: readonly Hook[];
   readonly alerts: readonly string[];

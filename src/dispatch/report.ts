@@ -8,7 +8,7 @@ import type { Outcome } from "./outcome.ts";
 export function jsonReport(
   { call, verdict, runs, skipped, alerts, truncated, fault }: Outcome,
 ): JsonObject {
-  const results = runs.map(({ hook, answer, ms }) => {
+  const results = runs.map(({ hook, raw: answer, ms }) => {
     const enforced = applyPolicy({ ...hook, policy: "enforce" }, answer, call.event);
     return {
       hook: hook.name,

@@ -40,9 +40,7 @@ export function expected(mix: readonly MixedHook[], circumstances: Circumstances
   // Whatever an advise hook says is a note.
   const guards = mix.filter(({ policy }) => policy === "enforce");
   if (payload !== "sound") {
-    return isGate && guards.some(({ fail }) => fail === "closed" || payload === "too large")
-      ? block
-      : {};
+    return isGate && guards.length > 0 ? block : {};
   }
 
   const rewriters = guards.filter((it) =>

@@ -104,17 +104,19 @@ Deno.test("whatever finishes first, rewrites chain in one order and every guard 
   await fc.assert(
     fc.asyncProperty(hooks, fc.scheduler(), async (list, scheduler) => {
       const lastSeen = new Map();
-      const chain = await scheduler.waitFor(
-        runChain(list, { event: "before_tool", tool }, async (hook, call, mayRewrite) => {
+      const runner = {
+        async run(hook, call, mayRewrite) {
           await scheduler.schedule(Promise.resolve());
           const { command } = call.tool.uses[0].input;
           const input = hook.rewrites && mayRewrite
             ? { command: `${command} ${hook.name}` }
             : undefined;
           lastSeen.set(hook, input?.command ?? command);
-          return { input };
-        }),
-      );
+          return { hook, effective: { input } };
+        },
+        rewrite: (call, input) => ({ ...call, tool: call.tool.withInput(input) }),
+      };
+      const chain = await scheduler.waitFor(runChain(list, { event: "before_tool", tool }, runner));
       const rewriters = list.filter(({ rewrites }) => rewrites).sort((a, b) => a.order - b.order);
       const final = ["start", ...rewriters.map(({ name }) => name)].join(" ");
       assert.equal(chain.call.tool.args.command, final);

@@ -209,7 +209,7 @@ Deno.test("a hook gets the variables that the shim set aside", posix, async () =
   ]);
 });
 
-Deno.test("a payload that does not parse blocks only where a fail-closed hook was in play", async () => {
+Deno.test("a payload that does not parse blocks wherever a guard was in play", async () => {
   using box = new Sandbox();
   const send = async () =>
     JSON.parse(
@@ -218,9 +218,10 @@ Deno.test("a payload that does not parse blocks only where a fail-closed hook wa
       }))
         .stdout,
     );
+  box.config("[policy]\nenabled = false\n");
   const open = await send();
   assert.equal(open.hookSpecificOutput.permissionDecision, undefined);
   assert.match(open.systemMessage, /unguarded/);
-  box.hook("h", { script: "true", fail: "closed" });
+  box.config("");
   assert.equal((await send()).hookSpecificOutput.permissionDecision, "deny");
 });

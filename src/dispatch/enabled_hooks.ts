@@ -3,32 +3,31 @@ import type { Call } from "../core/call.ts";
 import type { Hook } from "../core/hook.ts";
 import { objectOf, textOf } from "../core/json.ts";
 import { whyNotInPlay } from "../core/select.ts";
-import { type Directory, isInScope } from "../directory/directory.ts";
+import { isInScope } from "../directory/directory.ts";
+import type { AnalysisContext } from "./analyse.ts";
 import type { Caller } from "./caller.ts";
 
-export interface InPlay {
+export interface EnabledHooks {
   readonly hooks: readonly Hook[];
   whyNot(hook: Hook): string | undefined;
 }
 
-export async function findInPlay(
-  { hooks, config }: Directory,
-  { caller, call, project }: { caller: Caller; call: Call; project: string },
-): Promise<InPlay> {
+export async function enabledForEvent(
+  call: Call,
+  { caller, project, directory }: AnalysisContext,
+): Promise<EnabledHooks> {
   const situation = {
     event: call.event,
     harness: caller.id,
-    inScope: isInScope(project, config),
+    inScope: isInScope(project, directory.config),
     now: Date.now(),
   };
   const whyNot = (hook: Hook): string | undefined =>
     whyNotInPlay(hook, situation) ?? whyNotYet(hook, caller, call);
-  return {
-    whyNot,
-    hooks: call.ignore
-      ? []
-      : [...hooks.filter((hook) => !whyNot(hook)), ...await probe(caller, call)],
-  };
+  if (call.ignore) return { hooks: [], whyNot };
+  const chosen = caller.request.chooseHooks?.(directory.hooks) ?? directory.hooks;
+  const hooks = [...chosen.filter((hook) => !whyNot(hook)), ...await doctorsRule(caller, call)];
+  return { hooks, whyNot };
 }
 
 /** On a harness that has a preflight, a hook runs either then or before each tool. */
@@ -39,17 +38,12 @@ function whyNotYet({ preflight }: Hook, { request }: Caller, { event }: Call): s
     : undefined;
 }
 
-/** `doctor` proves a block with a rule of its own, which it sends in the payload. */
-async function probe({ request, machine }: Caller, { event }: Call): Promise<Hook[]> {
+/** `doctor` proves a block with a rule of its own. Only the payload gets through the wiring. */
+async function doctorsRule({ request, machine }: Caller, { event }: Call): Promise<Hook[]> {
   const block = textOf(objectOf(request.payload.nxthooks_doctor).block);
   if (!block) return [];
   const { toHook } = await import("../directory/to_hook.ts");
   const entry = { name: "nxthooks-doctor", events: [event], block };
-  return [
-    toHook({ entry, tier: "builtin", origin: "" }, {
-      overrides: [],
-      defaultPolicy: "enforce",
-      machine,
-    }),
-  ];
+  const defaults = { overrides: [], defaultPolicy: "enforce", machine } as const;
+  return [toHook({ entry, tier: "builtin", origin: "" }, defaults)];
 }

@@ -1,0 +1,25 @@
+// Alerts: what the user and the model hear, once an hour, about broken hooks and files.
+import type { HookRun } from "../core/chain.ts";
+import { errorsOf } from "../directory/directory.ts";
+import { dueNow, recordRuns } from "./failures.ts";
+import type { Prepared } from "./prepare.ts";
+
+const MAX_PROBLEMS = 5;
+
+/** Notes the runs' failures and recoveries on disk, and gives the alerts that are due. */
+export async function alertsFor(runs: readonly HookRun[], prepared: Prepared): Promise<string[]> {
+  const { call: { event }, can, directory, state: { dry, machine } } = prepared;
+  if (dry) return [];
+  // An alert stays due until an event can carry it, since the session may never have another.
+  const heard = event !== "session_end" && (can.includes("message") || can.includes("context"));
+  const broken = errorsOf(directory).slice(0, MAX_PROBLEMS)
+    .map(({ file, message }) => `[nxthooks] ${file}: ${message}`);
+  const aboutFiles = heard ? dueNow(broken, machine) : [];
+  if (runs.length === 0 && event !== "session_start" && event !== "prompt_submit") {
+    return aboutFiles;
+  }
+  const printed = runs.some(({ raw }) => raw.failure?.detail);
+  const mask = printed ? await (await import("../secrets/mask.ts")).maskerFor(machine) : String;
+  const announcing = heard ? directory.hooks : [];
+  return [...aboutFiles, ...recordRuns(runs, machine, { mask, announcing })];
+}

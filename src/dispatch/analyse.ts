@@ -1,0 +1,34 @@
+// The one place where facts are added to a call. Rules, scripts and built-ins all read the result.
+import type { Call } from "../core/call.ts";
+import { isStop } from "../core/events.ts";
+import type { Directory } from "../directory/directory.ts";
+import type { Caller } from "./caller.ts";
+import type { Session } from "./session.ts";
+import type { State } from "./state.ts";
+
+export interface AnalysisContext {
+  readonly caller: Caller;
+  readonly state: State;
+  readonly session: Session;
+  /** The git work tree around the session's first directory, else that directory. */
+  readonly project: string;
+  /** The hooks and settings in force in that project. */
+  readonly directory: Directory;
+}
+
+/** A step gives the call with more facts. It loads its code only for a call that needs it. */
+type Step = (call: Call, context: AnalysisContext) => Call | Promise<Call>;
+
+const STEPS: readonly Step[] = [addStopFlag];
+
+export async function analyse(decoded: Call, context: AnalysisContext): Promise<Call> {
+  let call = decoded;
+  for (const step of STEPS) call = await step(call, context);
+  return call;
+}
+
+/** Hooks learn that a stop follows a forced continuation, also where the harness does not say. */
+function addStopFlag(call: Call, { session }: AnalysisContext): Call {
+  if (!isStop(call.event)) return call;
+  return { ...call, fields: { stop_hook_active: Boolean(session.agent.stops), ...call.fields } };
+}

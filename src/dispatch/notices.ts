@@ -1,0 +1,35 @@
+// Notices: texts that the user hears once. `conclude` drops those that the session has had.
+import type { Answer, Notice } from "../core/verdict.ts";
+import { fingerprint } from "../system/hash.ts";
+import type { Prepared } from "./prepare.ts";
+import type { State } from "./state.ts";
+
+/** A source runs on every event, so it loads its code only when it may have something to say. */
+type NoticeSource = (prepared: Prepared) => readonly Notice[] | Promise<readonly Notice[]>;
+
+const SOURCES: readonly NoticeSource[] = [hooksThatWaitForTrust];
+
+/** The texts of this event's notices: those in the built-ins' answer, and the dispatcher's own. */
+export async function noticesFor(answer: Answer, prepared: Prepared): Promise<string[]> {
+  const notices = [...answer.notices ?? []];
+  for (const source of SOURCES) notices.push(...await source(prepared));
+  return notices
+    .filter(({ text, once }) => once === "session" || claimFirstTime(text, prepared.state))
+    .map(({ text }) => text);
+}
+
+function hooksThatWaitForTrust({ directory }: Prepared): Notice[] {
+  return directory.notice ? [{ text: directory.notice, once: "session" }] : [];
+}
+
+/** Whether no session on this machine has had the text yet. From now on, one has. */
+function claimFirstTime(text: string, state: State): boolean {
+  const file = `${state.machine.folder("state")}/notices.json`;
+  const key = fingerprint(text);
+  if (key in state.read(file)) return false;
+  return state.update(file, (given) => {
+    const isFirst = !(key in given);
+    given[key] ??= Date.now();
+    return isFirst;
+  }).result;
+}
