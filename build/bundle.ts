@@ -2,6 +2,7 @@
 import { fileURLToPath } from "node:url";
 import { listDirectory, remove, stat } from "../src/system/files.ts";
 import { denoBundle, flatten } from "./flatten.ts";
+import { importMapWithPackedWasm } from "./pack_wasm.ts";
 
 const INPUTS = ["src", "shims", "build", "deno.json", "deno.lock"];
 const OUTPUT = "dist/bundle";
@@ -20,7 +21,8 @@ if (Math.max(...INPUTS.map(lastChange)) >= lastChange(`${OUTPUT}/main.js`)) {
   // Built aside, so that a failed build never looks up to date.
   const draft = `${OUTPUT}.draft`;
   remove(draft);
-  await denoBundle("--code-splitting", "--outdir", draft, "src/main.ts");
+  const map = await importMapWithPackedWasm();
+  await denoBundle("--import-map", map, "--code-splitting", "--outdir", draft, "src/main.ts");
   await flatten(draft);
   remove(OUTPUT);
   Deno.renameSync(draft, OUTPUT);

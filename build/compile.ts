@@ -1,6 +1,7 @@
 // Makes one executable from the bundle.
 import { Command, Option } from "commander";
 import { messageOf } from "../src/core/json.ts";
+import { VERSION } from "../src/core/version.ts";
 import { V8_FLAGS } from "../src/system/self.ts";
 import { binaryName, main, ROOT, run, TARGETS, typedPath } from "./project.ts";
 
@@ -25,7 +26,18 @@ async function compile({ target, output }: { target: string; output?: string }):
     const said = messageOf(error);
     throw /denort/.test(said) ? new Error(`${said}\n\n${withoutBase(target)}`) : error;
   }
+  if (target === Deno.build.target) await checkStarts(binary);
   console.log(binary);
+}
+
+/** On a wrong base binary, `deno compile` succeeds and gives plain Deno. */
+async function checkStarts(binary: string): Promise<void> {
+  const printed = (await run([binary, "--version"])).trim();
+  if (printed === VERSION) return;
+  throw new Error(
+    `${binary} is not nxthooks: its --version prints "${printed.split("\n")[0]}". ` +
+      `DENORT_BIN must name the denort of Deno ${Deno.version.deno}, and not Deno itself.`,
+  );
 }
 
 function withoutBase(target: string): string {

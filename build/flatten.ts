@@ -8,6 +8,8 @@ const REQUIRE_SETUP =
   /import\{createRequire as (\w+)\} ?from ?"node:module";([^]*?)\1\(import\.meta\.url\)/;
 /** A larger entry is far from the usual path, and keeps sharing its chunks. */
 const MAX_ENTRY_LENGTH = 300_000;
+/** Entries that load only after a hook file has changed, or for a command. They share chunks too. */
+const OFF_THE_PATH = /^(read|declaration|consent|validate_settings|importer|to_hook|plugin_files)-/;
 
 export async function denoBundle(...args: string[]): Promise<void> {
   const command = new Deno.Command(Deno.execPath(), {
@@ -41,7 +43,7 @@ export async function flatten(folder: string): Promise<void> {
   const entries: string[] = [];
   for (const entry of reached) {
     const text = closureOf(entry, sources);
-    if (text === undefined) continue;
+    if (text === undefined || OFF_THE_PATH.test(entry)) continue;
     entries.push(entry);
     for (const [, name = ""] of text.matchAll(LAZY_IMPORT)) reached.add(name.slice(3, -1));
   }

@@ -20,6 +20,9 @@ function report(error: unknown): number {
   return 1;
 }
 
-// A user's script ends when its own work does.
-if (command === "script") await (await import("./cli/script.ts")).runScript(args, thisMachine());
-else Deno.exit(await main().catch(report));
+// In an executable, a hook that starts `process.execPath` on a script of its own starts us.
+const isScriptPath = /\.[cm]?[jt]s$/.test(command ?? "");
+if (command === "script" || isScriptPath) {
+  // There is no exit here: a user's script ends when its own work does.
+  await (await import("./cli/script.ts")).runScript(isScriptPath ? Deno.args : args, thisMachine());
+} else Deno.exit(await main().catch(report));

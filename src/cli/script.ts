@@ -4,7 +4,7 @@ import { resolvePath } from "../core/paths.ts";
 import { stampOf } from "../directory/reader.ts";
 import { toUsersEnvironment } from "../system/hook_host.ts";
 import type { Machine } from "../system/machine.ts";
-import { isCommonJs } from "../system/script_kind.ts";
+import { runsUnbundled } from "../system/script_kind.ts";
 
 export async function runScript([first = "", ...args]: string[], machine: Machine): Promise<void> {
   // A typed hook's host, in a compiled binary.
@@ -12,7 +12,7 @@ export async function runScript([first = "", ...args]: string[], machine: Machin
   const file = resolvePath(first, { ...machine, cwd: Deno.cwd() });
   let module: string | undefined;
   try {
-    if (!isCommonJs(file)) module = await moduleFor(file, machine);
+    if (!runsUnbundled(file)) module = await moduleFor(file, machine);
   } catch (error) {
     console.error(`${file}: ${messageOf(error)}`);
     Deno.exit(1);
@@ -37,7 +37,10 @@ export async function runScript([first = "", ...args]: string[], machine: Machin
 async function moduleFor(file: string, machine: Machine): Promise<string> {
   const { bundled } = await import("../system/bundler/cache.ts");
   let fresh = false;
-  const examine = (): Promise<null> => (fresh = true, Promise.resolve(null));
+  const examine = (): Promise<null> => {
+    fresh = true;
+    return Promise.resolve(null);
+  };
   const { module } = await bundled(file, { machine, main: true, stamp: stampOf, examine });
   // Its timers would keep the script from ending.
   if (fresh) await (await import("../system/bundler/esbuild.ts")).stop();

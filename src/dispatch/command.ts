@@ -53,7 +53,7 @@ function readInput(): string | undefined {
 function readPayload(): Pick<Request, "payload" | "unreadable"> {
   const text = readInput();
   const why = text === undefined ? TOO_LARGE : checkValueCount(text);
-  if (why) return { payload: {}, unreadable: { why, pastLimit: true } };
+  if (why) return { payload: {}, unreadable: { why } };
   // Cursor on Windows sends two byte order marks.
   const payload = parseJson(text?.trimStart());
   return isObject(payload)

@@ -13,7 +13,7 @@ export interface Request {
   readonly event: EventName;
   readonly payload: JsonObject;
   /** Why there is no payload. No guard has seen the call, so every enforce hook blocks it. */
-  readonly unreadable?: { readonly why: string; readonly pastLimit?: boolean };
+  readonly unreadable?: { readonly why: string };
   /** The caller reads the JSON report, and so can block and take context on any event. */
   readonly reports?: boolean;
   /** The payload is in the plain vocabulary, whatever the harness. */

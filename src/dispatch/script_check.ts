@@ -7,7 +7,7 @@ import { toText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { runProcess } from "../system/process.ts";
 import { readStart } from "../system/read_start.ts";
-import { isCommonJs } from "../system/script_kind.ts";
+import { runsUnbundled } from "../system/script_kind.ts";
 import { commandLine, isOurs, isShell, type Program } from "./launch.ts";
 import { OLD_BASH } from "./start_faults.ts";
 
@@ -79,7 +79,7 @@ async function checkBashVersion(shell: string, text: string): Promise<void> {
 }
 
 async function bundle(path: string, machine: Machine): Promise<void> {
-  if (isCommonJs(path)) return;
+  if (runsUnbundled(path)) return;
   const { bundled } = await import("../system/bundler/cache.ts");
   await bundled(path, {
     machine,

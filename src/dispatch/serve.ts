@@ -99,7 +99,7 @@ class Server {
       harness: this.harness.id,
       event,
       payload,
-      unreadable: why ? { why, pastLimit: true } : undefined,
+      unreadable: why ? { why } : undefined,
       preflight: preflight === true,
       deadlineMs: Math.max(wait - MARGIN_MS, wait / 2),
       onSelected: (hooks) =>

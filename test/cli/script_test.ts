@@ -50,3 +50,18 @@ Deno.test("a script that does not parse is a failure that names the line", async
   assert.equal(verdict, "allow");
   assert.match(alerts[0], /a\.js: line 2/);
 });
+
+Deno.test("a CommonJS script may import a package, and is still the main module", async () => {
+  using box = withoutNode();
+  const script = `if (require.main === module) import("word").then((word) => {
+  console.error(word.default, require("path").basename(__filename));
+  process.exitCode = 2;
+});`;
+  assert.equal(await reasonOf(box, "a.cjs", script), "no a.cjs");
+});
+
+Deno.test("a script's path alone runs it, as when a hook starts process.execPath", async () => {
+  using box = withoutNode();
+  const { stdout } = await box.run([box.write("own.js", "console.log(process.argv[2])"), "hi"]);
+  assert.equal(stdout, "hi\n");
+});

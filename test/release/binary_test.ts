@@ -70,6 +70,26 @@ Deno.test("the executable installs, guards, upgrades and uninstalls with no Node
     assert.equal((await callWired(box, bash("make test"))).additionalContext, "typed");
   });
 
+  // Deno 1.41, which stands in for the base binary here, cannot load CommonJS in an executable.
+  await t.step({
+    name: "it runs a CommonJS hook",
+    ignore: !RELEASED,
+    async fn() {
+      box.write(`${box.hooksDirectory}/node_modules/word/index.js`, 'module.exports = "package";');
+      box.write(`${box.hooksDirectory}/before_tool/_near.js`, 'module.exports = "neighbour";');
+      box.write(`${box.hooksDirectory}/before_tool/_child.js`, 'process.stdout.write("child");');
+      const script = box.write(
+        `${box.hooksDirectory}/before_tool/common.js`,
+        `
+const child = require("child_process").execFileSync(process.execPath, [__dirname + "/_child.js"]);
+console.log("CTX:", require("./_near.js"), require("word"), String(child));`,
+      );
+      const { additionalContext } = await callWired(box, bash("make test"));
+      assert.match(additionalContext, /neighbour package child/);
+      Deno.removeSync(script);
+    },
+  });
+
   await t.step("doctor", async () => {
     await succeeds(box, [installed, "doctor"]);
   });

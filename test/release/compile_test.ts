@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { COMPILE_FLAGS } from "../../build/compile.ts";
 import { REPOSITORY, Sandbox } from "../support/sandbox.ts";
 import { DENO_CACHE } from "./checkout.ts";
 
@@ -31,14 +32,19 @@ Deno.test("compile explains itself when the base binary cannot be downloaded", a
   assert.match(stderr, /fetch denort-aarch64-apple-darwin\.zip of Deno \d.* DENORT_BIN/);
 });
 
-Deno.test("the pinned Deno accepts our flags, and embeds every chunk that the program can load", async () => {
+Deno.test("the pinned Deno accepts our flags, embeds every chunk in under 7 MB, and a wrong base is found", async () => {
   using box = new Sandbox();
   cacheWithoutBase(box);
   // Deno 2 as a base gives a file with the right contents, though not one that runs them.
   const { code, stderr } = await box.exec([...COMPILE, "--output", "out"], {
     env: { DENORT_BIN: Deno.execPath() },
   });
-  assert.equal(code, 0, stderr);
+  assert.equal(code, 1);
+  assert.match(stderr, /is not nxthooks: its --version prints "deno /);
+  const empty = ["compile", ...COMPILE_FLAGS, "--output", "empty", box.write("empty.js", "")];
+  await box.exec([Deno.execPath(), ...empty], { env: { DENORT_BIN: Deno.execPath() } });
+  const payload = Deno.statSync(box.path("out")).size - Deno.statSync(box.path("empty")).size;
+  assert(payload > 3e6 && payload < 7e6, `the executable embeds ${payload} bytes`);
   // Flattening leaves some chunks that nothing imports.
   const chunks = new Set(["main.js"]);
   for (const chunk of chunks) {

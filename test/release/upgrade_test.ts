@@ -18,7 +18,7 @@ posixTest(
     cpSync(`${REPOSITORY}/dist/bundle`, bundle, { recursive: true });
     // A file more in the bundle makes it another version. The largest chunk is the bundler, which no dispatch loads.
     for (const { name } of listDirectory(bundle)) {
-      if (stat(`${bundle}/${name}`).size > 10e6) {
+      if (stat(`${bundle}/${name}`).size > 1e6) {
         box.write(`${bundle}/${name}`, "");
       }
     }

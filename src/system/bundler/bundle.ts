@@ -87,11 +87,14 @@ function sources(entry: string, { main, portable, onRead }: Bundling): Plugin {
         onRead?.(path);
         // A script that has a #! line may have no ending.
         if (!/\.[cm]?[jt]sx?$/.test(path) && path !== entry) return undefined;
-        const text = readText(path)?.replace(/^#!.*/, "") ?? "";
+        const isMain = main === true && path === entry;
+        const source = readText(path)?.replace(/^#!.*/, "") ?? "";
+        // A bundled CommonJS program must still find that it is the main module.
+        const text = isMain ? source.replace(/\brequire\.main\b/g, "module") : source;
         const meta = { url: pathToFileURL(path).href, filename: native, dirname: dirname(path) };
         // Each file keeps its own place, though it runs from the bundle. No line moves.
         const prefix = !portable && USES_META.test(text)
-          ? `var ${META} = ${JSON.stringify({ ...meta, main: main === true && path === entry })};`
+          ? `var ${META} = ${JSON.stringify({ ...meta, main: isMain })};`
           : "";
         return { contents: prefix + text, loader: LOADERS[extname(path)] ?? "js" };
       });

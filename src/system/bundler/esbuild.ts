@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { resolve } from "node:path";
 // @ts-types="esbuild-wasm/esm/browser.d.ts"
 import * as esbuild from "esbuild-wasm/esm/browser.js";
-import wasm from "esbuild-wasm/esbuild.wasm" with { type: "bytes" };
+import { esbuildWasm } from "./wasm.ts";
 
 export type {
   BuildFailure,
@@ -49,7 +49,7 @@ function fileSystem(): object {
 async function start(): Promise<void> {
   const { default: process } = await import("node:process");
   Object.assign(globalThis, { fs: fileSystem(), path: { resolve }, process });
-  await esbuild.initialize({ wasmModule: new WebAssembly.Module(wasm), worker: false });
+  await esbuild.initialize({ wasmModule: new WebAssembly.Module(esbuildWasm()), worker: false });
 }
 
 export async function build(
@@ -58,7 +58,8 @@ export async function build(
   clearTimeout(idle);
   working++;
   try {
-    await (service ??= start());
+    service ??= start();
+    await service;
     const { outputFiles, metafile } = await esbuild.build({
       ...options,
       write: false,
@@ -66,7 +67,11 @@ export async function build(
     });
     return { code: outputFiles[0]!.text, metafile };
   } finally {
-    if (--working === 0) Deno.unrefTimer(idle = setTimeout(stop, IDLE_MS));
+    working--;
+    if (working === 0) {
+      idle = setTimeout(stop, IDLE_MS);
+      Deno.unrefTimer(idle);
+    }
   }
 }
 
