@@ -1,10 +1,13 @@
 const OMISSION = "\n\n[nxthooks] additional advisory context omitted";
 const DEFAULT_LIMIT = 4000;
-const SMALLEST_LIMIT = 256;
+const MIN_LIMIT = 256;
+/** A smaller share would say nothing, so among very many hooks the first ones are heard. */
+const MIN_SHARE = 100;
+const SEPARATOR = "\n\n";
 
 export function contextLimit(setting: string | undefined): number {
   return /^\s*[-+]?\d+\s*$/.test(setting ?? "")
-    ? Math.max(SMALLEST_LIMIT, Number(setting))
+    ? Math.max(MIN_LIMIT, Number(setting))
     : DEFAULT_LIMIT;
 }
 
@@ -17,23 +20,42 @@ export function codePoints(text: string): number {
   return text.length - (text.match(/[\ud800-\udbff][\udc00-\udfff]/g)?.length ?? 0);
 }
 
-/** Joins items while they fit in `limit` code points, and says so when some did not. */
+/** One text for each hook, without the items that an earlier hook gave. */
+export function oneTextEach(hooks: readonly (readonly string[])[]): string[] {
+  const seen = new Set<string>();
+  return hooks.map((items) => {
+    const fresh = distinct(items).filter((item) => !seen.has(item));
+    for (const item of fresh) seen.add(item);
+    return fresh.join(SEPARATOR);
+  });
+}
+
+/** Joins texts into `limit` code points. The longest are cut first, so that each gets a share. */
 export function capContext(
   items: readonly string[],
   limit: number,
 ): { text: string; truncated: boolean } {
-  const kept: string[] = [];
-  let size = -2;
-  for (const item of distinct(items)) {
-    size += 2 + codePoints(item);
-    if (size > limit) {
-      const start = [...(kept.length > 0 ? kept.join("\n\n") : item).slice(0, limit * 2)];
-      return {
-        text: start.slice(0, limit - OMISSION.length).join("").trimEnd() + OMISSION,
-        truncated: true,
-      };
-    }
-    kept.push(item);
+  const texts = distinct(items);
+  const whole = texts.join(SEPARATOR);
+  if (codePoints(whole) <= limit) return { text: whole, truncated: false };
+  const room = limit - OMISSION.length;
+  const separators = SEPARATOR.length * (texts.length - 1);
+  const share = Math.max(MIN_SHARE, largestShare(texts.map(codePoints), room - separators));
+  const shared = texts.map((text) => startOf(text, share)).join(SEPARATOR);
+  return { text: startOf(shared, room) + OMISSION, truncated: true };
+}
+
+/** The size to which the longer texts must be cut for all to fit in `room`. */
+function largestShare(sizes: readonly number[], room: number): number {
+  let left = room;
+  for (const [at, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const even = Math.floor(left / (sizes.length - at));
+    if (size > even) return even;
+    left -= size;
   }
-  return { text: kept.join("\n\n"), truncated: false };
+  return room;
+}
+
+function startOf(text: string, count: number): string {
+  return [...text.slice(0, count * 2)].slice(0, count).join("").trimEnd();
 }

@@ -20,6 +20,8 @@ export interface FitOptions {
   readonly args?: unknown;
   readonly waiting: PendingText;
   readonly contextLimit: number;
+  /** Context that the limit does not apply to. */
+  readonly uncutContext?: readonly string[];
 }
 
 export interface Fitted {
@@ -42,13 +44,13 @@ export function offerOf(input: unknown, file?: string): string {
 
 function decide(
   { decision, reason = "" }: Answer,
-  fitting: FitOptions,
+  options: FitOptions,
 ): Pick<Verdict, "decision" | "reason"> {
-  const { event, can, args } = fitting;
+  const { event, can, args } = options;
   if (decision === "block") return { decision, reason };
   if (decision === "ask" && !can.includes("ask")) {
     // The user is about to be asked anyway.
-    if (event === "permission_request") return decide({}, fitting);
+    if (event === "permission_request") return decide({}, options);
     if (!isGate(event)) return { decision, reason };
     return { decision: "block", reason: `${reason}\n\n${CANNOT_ASK}` };
   }
@@ -58,12 +60,12 @@ function decide(
   return decision && can.includes(decision) ? { decision, reason } : { reason: "" };
 }
 
-export function fit(answer: Answer, fitting: FitOptions): Fitted {
-  const { event, can, waiting } = fitting;
+export function fit(answer: Answer, options: FitOptions): Fitted {
+  const { event, can, waiting } = options;
   // Ending the turn beats going on with it.
   const wanted = isStop(event) && answer.halt !== undefined
     ? { reason: "" }
-    : decide(answer, fitting);
+    : decide(answer, options);
   const obeyed = wanted.decision === undefined || can.includes(wanted.decision);
   const { decision, reason } = obeyed ? wanted : { decision: undefined, reason: "" };
   const halt = can.includes("halt") ? answer.halt : undefined;
@@ -75,8 +77,8 @@ export function fit(answer: Answer, fitting: FitOptions): Fitted {
     ? `[nxthooks] This harness cannot block here. A hook said: ${wanted.reason}`
     : "";
 
-  const reasons = distinct([...waiting.reasons, ...unheeded]);
-  const context = capContext([...waiting.context, ...answer.context ?? []], fitting.contextLimit);
+  const reasons = distinct([...waiting.reasons, ...unheeded, ...options.uncutContext ?? []]);
+  const context = capContext([...waiting.context, ...answer.context ?? []], options.contextLimit);
   const messages = distinct([
     ...waiting.messages,
     answer.message,
@@ -90,7 +92,7 @@ export function fit(answer: Answer, fitting: FitOptions): Fitted {
     verdict: {
       decision,
       reason,
-      args: decision === "block" || !can.includes("rewrite") ? undefined : fitting.args,
+      args: decision === "block" || !can.includes("rewrite") ? undefined : options.args,
       output: can.includes("replace") ? answer.output : undefined,
       context: carries ? distinct([...reasons, context.text]).join("\n\n") : "",
       message: shows ? messages.join("\n") : "",

@@ -18,6 +18,7 @@ const MAX_NOTICES = 256;
 
 export interface Conclusion {
   readonly answer: Answer;
+  readonly uncutContext: readonly string[];
   readonly rewritten?: ToolCall;
   /** Hashes of the inputs that blocks tell the model to use for parts of a patch. */
   readonly retryInputs: readonly string[];
@@ -30,10 +31,10 @@ type Mask = (text: string) => string;
 export async function conclude(conclusion: Conclusion, prepared: Prepared): Promise<Fitted> {
   const { caller, call, session } = prepared;
   const { event } = call;
-  const { rewritten } = conclusion;
+  const { rewritten, uncutContext } = conclusion;
   const can = abilitiesFor(conclusion, prepared);
   const limit = contextLimit(caller.machine.env("NXTHOOKS_CONTEXT_MAX_CHARS"));
-  const options = { event, can, args: rewritten?.args, contextLimit: limit };
+  const options = { event, can, args: rewritten?.args, contextLimit: limit, uncutContext };
   const refusedRewrite = rewritten && !can.includes("rewrite") ? await retryKeys(rewritten) : [];
   const retryInputs = [...conclusion.retryInputs, ...refusedRewrite];
   const undelivered = fit(conclusion.answer, { ...options, waiting: NOTHING_PENDING }).waiting;

@@ -1,5 +1,6 @@
 // The second half of a dispatch: select, run, merge, fit and encode.
 import { type Chain, runChain } from "../core/chain.ts";
+import { oneTextEach } from "../core/context.ts";
 import type { Hook } from "../core/hook.ts";
 import { combine } from "../core/merge.ts";
 import { NO_OBJECTION, type Verdict } from "../core/verdict.ts";
@@ -50,11 +51,17 @@ async function mergeAndFit(
 ): Promise<Pick<Outcome, "verdict" | "truncated" | "alerts">> {
   const alerts = await alertsFor(chain.runs, prepared);
   const merged = combine([
-    { context: alerts, message: alerts.join("\n") },
+    { message: alerts.join("\n") },
     ...chain.answers.values(),
   ]);
+  // A hook that was written for one harness keeps all its context, as it did there.
+  const contextOf = (hasDialect: boolean): (readonly string[])[] =>
+    [...chain.answers].filter(([hook]) => Boolean(hook.dialect) === hasDialect)
+      .map(([, answer]) => answer.context ?? []);
+  const context = oneTextEach([alerts, ...contextOf(false)]);
   const { verdict, truncated } = await conclude({
-    answer: await settleAsk(merged, prepared),
+    answer: await settleAsk({ ...merged, context }, prepared),
+    uncutContext: oneTextEach(contextOf(true)),
     rewritten: chain.call.tool === prepared.call.tool ? undefined : chain.call.tool,
     retryInputs: chain.runs.flatMap((run) => run.retryInputs),
     notices: await noticesFor(merged, prepared),

@@ -6,6 +6,7 @@ import type { Hook } from "../core/hook.ts";
 import { canonicalJson, type JsonObject, messageOf, textOf } from "../core/json.ts";
 import { applyPolicy, combine } from "../core/merge.ts";
 import { dirname } from "../core/paths.ts";
+import { flawOfInput } from "../core/new_input.ts";
 import { type MatchContext, select, type Selection } from "../core/select.ts";
 import type { Answer, Failure } from "../core/verdict.ts";
 import { execWithin, globMatchesWithin } from "../system/patterns.ts";
@@ -138,6 +139,11 @@ export class HookRunner implements Runner {
     if (!input || !use || !isBeforeTool) return plain(rest);
     if (canonicalJson(input) === canonicalJson(use.input)) return plain(rest);
     if (this.#prepared.session.retryInputs.includes(await retryKey(use))) return plain(rest);
+    const flaw = flawOfInput(input, use);
+    if (flaw && rest.decision !== "block") {
+      const reason = `[${hook.name}] gave this call a new input that ${flaw}, so it is refused.`;
+      return plain({ ...rest, decision: "block", reason });
+    }
     if (!call.tool?.split || use.whole || hook.policy !== "enforce") {
       return plain({ ...rest, input });
     }

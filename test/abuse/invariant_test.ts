@@ -155,9 +155,7 @@ Deno.test(
       often(14, "sound", "garbled", "too large"),
       async (mix, pick, state) => {
         install(box, mix);
-        const broken = state === "sound"
-          ? {}
-          : { payload: {}, unreadable: { why: state, pastLimit: state === "too large" } };
+        const broken = state === "sound" ? {} : { payload: {}, unreadable: { why: state } };
         const send = async (harness, event, payload) =>
           (await dispatch({ harness, event, payload, runProcess, ...broken }, box.machine)).reply;
         for (const [at, stage] of STAGES.entries()) {

@@ -44,7 +44,13 @@ Deno.test("capped context fits, is a prefix of the whole, and says when it is cu
       const whole = distinct(list).join("\n\n");
       const { text, truncated } = capContext([...list, ...list], limit);
       const kept = text.replace(/\n\n\[nxthooks\] additional advisory context omitted$/, "");
-      assert([...text].length <= limit && text.isWellFormed() && whole.startsWith(kept));
+      assert([...text].length <= limit && text.isWellFormed());
+      // Up to two texts always have room for a share each.
+      if (distinct(list).length <= 2) {
+        for (const item of distinct(list)) {
+          assert(kept.includes([...item].slice(0, 90).join("").trimEnd()));
+        }
+      }
       assert.deepEqual([truncated, kept !== text], Array(2).fill([...whole].length > limit));
       if (!truncated) assert.equal(text, whole);
     }),

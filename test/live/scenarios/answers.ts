@@ -4,6 +4,8 @@ import { type Lab, say, shell } from "../rig/lab.ts";
 import { deciding, HALT, HOOK_TIMEOUT_MS } from "../rig/probe.ts";
 
 const MAX_CONTINUATIONS = 5;
+/** Cut inside an emoji, with control characters and what some readers take for a line break. */
+const AWKWARD = 'awkward-reason \ud83d "\\ \0\x1b[31m\u2028\r\n \ude00';
 
 export async function answers(lab: Lab): Promise<void> {
   const { box, claims } = lab;
@@ -21,6 +23,8 @@ export async function answers(lab: Lab): Promise<void> {
   const outcome = await lab.turn({
     cues: [
       deciding("touch denied", "deny", "reason-for-denying"),
+      { ...deciding("touch awkward", "deny", AWKWARD), top: { systemMessage: AWKWARD } },
+      deciding("touch blank", "deny", "\u0085"),
       deciding("touch asked", "ask", "reason-for-asking"),
       {
         event: "before_tool",
@@ -53,6 +57,8 @@ export async function answers(lab: Lab): Promise<void> {
     ],
     steps: [
       shell("touch denied"),
+      shell("touch awkward"),
+      shell("touch blank"),
       shell("touch asked"),
       ...halts ? [] : [shell("touch halted")],
       shell("touch original"),
@@ -72,6 +78,12 @@ export async function answers(lab: Lab): Promise<void> {
   await lab.show("before_tool", "block", () => {
     lab.assertAbsent("denied");
     outcome.assertModelSaw("reason-for-denying");
+  });
+
+  await lab.check("a denial holds, whatever its reason is made of", () => {
+    lab.assertAbsent("awkward");
+    lab.assertAbsent("blank");
+    outcome.assertModelSaw("awkward-reason");
   });
 
   await lab.check("with nobody to ask, an ask is a block that says why", () => {
