@@ -1,5 +1,6 @@
 // The real programs that the live tests run, kept in a cache folder outside the repository.
-import { dirname, isAbsolute, resolve } from "pathe";
+import { brotliDecompressSync } from "node:zlib";
+import { basename, dirname, isAbsolute, resolve } from "pathe";
 import { parseJson } from "../../../src/core/json.ts";
 import { readText, stat } from "../../../src/system/files.ts";
 
@@ -12,8 +13,11 @@ export const VENV = `${CACHE}/venv`;
 export const AGENTIX_VENV = `${CACHE}/venv-agentix`;
 /** Holds the Python NxtHooks, which is kept off PATH because its commands have our names. */
 export const PYTHON_NXTHOOKS = `${CACHE}/venv-nxthooks`;
+/** Holds the npm packages whose install scripts must not run: Grok's writes into the home. */
+const UNSCRIPTED = `${CACHE}/unscripted`;
 
 export const LIVE_PATH = [
+  `${UNSCRIPTED}/bin`,
   `${CACHE}/node_modules/.bin`,
   `${CACHE}/node_modules/@factory/cli-linux-x64/bin`,
   `${CACHE}/node/bin`,
@@ -42,6 +46,8 @@ interface Source {
   /** What stands between a name and its version. */
   readonly at: string;
   commands(packages: readonly string[]): string[][];
+  /** Puts the installed programs where `LIVE_PATH` finds them. */
+  expose?(): void;
 }
 
 function conda(folder: string, versions: Versions): Source {
@@ -65,6 +71,30 @@ function npm(folder: string, versions: Versions): Source {
   return { folder, versions, at: "@", commands: (packages) => [[...install, ...packages]] };
 }
 
+function link(folder: string, programs: readonly string[]): void {
+  if (stat(folder)) Deno.removeSync(folder, { recursive: true });
+  Deno.mkdirSync(folder);
+  for (const program of programs) Deno.symlinkSync(program, `${folder}/${basename(program)}`);
+}
+
+function npmWithoutScripts(versions: Versions): Source {
+  const source = npm(UNSCRIPTED, versions);
+  const modules = `${UNSCRIPTED}/node_modules`;
+  return {
+    ...source,
+    commands: (packages) => source.commands(["--ignore-scripts", ...packages]),
+    expose() {
+      link(`${UNSCRIPTED}/bin`, [
+        `${modules}/@cline/cli-linux-x64/bin/cline`,
+        `${modules}/@kilocode/cli-linux-x64/bin/kilo`,
+        `${modules}/.bin/kimi`,
+      ]);
+      const packed = Deno.readFileSync(`${modules}/@xai-official/grok-linux-x64/bin/grok.br`);
+      Deno.writeFileSync(`${UNSCRIPTED}/bin/grok`, brotliDecompressSync(packed), { mode: 0o755 });
+    },
+  };
+}
+
 /** What the tests stand on. */
 const TOOLS = [
   conda(`${CACHE}/node`, { nodejs: "24" }),
@@ -85,6 +115,12 @@ const SUBJECTS = [
     "@factory/cli-linux-x64": "0.225.2",
     "oxlint": "1.100.0",
   }),
+  npmWithoutScripts({
+    "cline": "3.0.76",
+    "@xai-official/grok-linux-x64": "1.0.41",
+    "@kilocode/cli-linux-x64": "7.7.9",
+    "@moonshot-ai/kimi-code": "2.12.0",
+  }),
   pip(VENV, { "hermes-agent": "0.19.0", "ruff": "0.17.8" }),
   pip(AGENTIX_VENV, { "agentix-agent-sdk": "0.1.0" }),
 ];
@@ -101,6 +137,7 @@ export async function installPrograms({ newest }: { newest: boolean }): Promise<
     ) continue;
     console.log(`Installing ${packages.join(" ")} into ${source.folder}`);
     for (const command of source.commands(packages)) await run(command);
+    source.expose?.();
     Deno.writeTextFileSync(receipt, JSON.stringify(packages));
   }
 }
