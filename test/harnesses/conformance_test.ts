@@ -97,6 +97,14 @@ for (const subject of SUBJECTS) {
   const { id } = harness;
   const before = (payload: Json) => seen(harness, harness.decode(payload, "before_tool", MACHINE));
 
+  Deno.test(`${id}: its table spells each event as its model does`, () => {
+    const supported = EVENTS.filter((event) => supportFor(harness, event));
+    const natives = supported.map((event) => [event, supportFor(harness, event)!.native]);
+    assert.deepEqual(Object.fromEntries(natives), model.events);
+    const further = [...harness.ownEvents ?? [], ...harness.alsoWired ?? []];
+    assert.deepEqual(further.filter((name) => !model.otherEvents?.includes(name)), []);
+  });
+
   Deno.test(`${id}: each fixture decodes to the expected envelope`, () => {
     assert.deepEqual(Object.keys(payloads).sort(), Object.keys(model.fixtures).sort());
     const untouched = structuredClone(payloads);
@@ -137,7 +145,7 @@ for (const subject of SUBJECTS) {
     }
   });
 
-  Deno.test(`${id}: the harness obeys each ability that its table claims`, () => {
+  Deno.test(`${id}: its model obeys each ability that its table claims`, () => {
     const unshown = new Set(EVENTS.flatMap((event) => {
       const support = supportFor(harness, event);
       return support ? [event, ...support.can.map((ability) => `${event} ${ability}`)] : [];

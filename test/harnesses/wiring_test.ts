@@ -1,6 +1,6 @@
 // Every harness, installed by the real program, and then read and called as its model says the harness would.
 import assert from "node:assert/strict";
-import { type EventName, EVENTS } from "../../src/core/events.ts";
+import { type EventName, EVENTS, isPortable } from "../../src/core/events.ts";
 import { supportFor } from "../../src/harnesses/harness.ts";
 import { listDirectory, remove } from "../../src/system/files.ts";
 import { type Subject, subject, SUBJECTS } from "../support/harnesses/mod.ts";
@@ -71,11 +71,9 @@ function contents(box: Sandbox, folder = box.home): Record<string, string | unde
   );
 }
 
-function registered(box: Sandbox, { harness, model }: Subject, event: EventName = "before_tool") {
-  const all = model.registered!(
-    supportFor(harness, event)!.native,
-    (path) => box.read(`~/${path}`),
-  );
+function registered(box: Sandbox, { model }: Subject, event: EventName = "before_tool") {
+  const native = isPortable(event) ? model.events[event]! : event.split(":")[1]!;
+  const all = model.registered!(native, (path) => box.read(`~/${path}`));
   const isOurs = ({ command }: { command: string }) => command.includes("NXT=hooks/");
   return { ours: all.filter(isOurs), theirs: all.filter((entry) => !isOurs(entry)) };
 }

@@ -1,7 +1,13 @@
 import { type Model, toolUse } from "./model.ts";
+import { usualEventsBut } from "./shared/events.ts";
 import { carriedOut, SCRIPTED_TURN, SEEN } from "./shared/plugin.ts";
 
 export default {
+  events: {
+    ...usualEventsBut("permission_request", "after_compact", "notification"),
+    session_start: "UserPromptSubmit",
+    session_end: "exit",
+  },
   fixtures: {
     ...SCRIPTED_TURN,
     "before_tool-Write": ["before_tool", SEEN.write],

@@ -9,6 +9,15 @@ const use = (name: string, args: unknown) => ({
 });
 
 export default {
+  events: {
+    session_start: "SessionStart",
+    prompt_submit: "PreInvocation",
+    before_tool: "PreToolUse",
+    after_tool: "PostToolUse",
+    after_tool_failure: "PostToolUse",
+    stop: "Stop",
+  },
+  otherEvents: ["PostInvocation"],
   fixtures: {
     "SessionStart": ["session_start", { session_id: "s1" }],
     "PreInvocation": ["prompt_submit", seen.PROMPT],

@@ -1,5 +1,6 @@
 import { hookEventName } from "../../../src/core/events.ts";
 import { type Json, type Model, PROJECT, toolUse } from "./model.ts";
+import { USUAL_EVENTS } from "./shared/events.ts";
 import { effect, groupsIn, on, parsed, permissionEffect, refusal } from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 
@@ -20,6 +21,29 @@ const NOTEBOOK = {
 const CLAUDES_EDIT = { ...seen.EDIT, tool_input: { ...seen.EDIT.tool_input, replace_all: false } };
 
 export default {
+  events: USUAL_EVENTS,
+  otherEvents: [
+    "Setup",
+    "InstructionsLoaded",
+    "ConfigChange",
+    "CwdChanged",
+    "MessageDisplay",
+    "PostToolBatch",
+    "StopFailure",
+    "PermissionDenied",
+    "UserPromptExpansion",
+    "FileChanged",
+    "DirectoryAdded",
+    "TaskCreated",
+    "TaskCompleted",
+    "TeammateIdle",
+    "Elicitation",
+    "ElicitationResult",
+    "WorktreeCreate",
+    "WorktreeRemove",
+    "PreModelSwitch",
+    "PostModelSwitch",
+  ],
   fixtures: {
     ...seen.TURN,
     "SessionStart-compact": ["session_start", { source: "compact" }],

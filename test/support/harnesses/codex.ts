@@ -1,5 +1,6 @@
 import { hookEventName } from "../../../src/core/events.ts";
 import { type Json, type Model, PROJECT, toolUse } from "./model.ts";
+import { usualEventsBut } from "./shared/events.ts";
 import {
   effect,
   handlers,
@@ -52,6 +53,8 @@ const VIA_SHELL = { tool: "apply_patch", files: [{ path: `${PROJECT}/b.txt`, act
 const AGENT = { tool_name: "Agent", tool_input: { prompt: "List the files." } };
 
 export default {
+  events: usualEventsBut("after_tool_failure", "notification"),
+  otherEvents: ["Interrupt"],
   fixtures: {
     "SessionStart": ["session_start", { source: "startup" }],
     "SessionStart-compact": ["session_start", { source: "compact" }],

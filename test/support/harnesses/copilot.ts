@@ -18,6 +18,21 @@ const AGENT = {
 const SUBAGENT = { agent_type: "general-purpose" };
 
 export default {
+  events: {
+    session_start: "sessionStart",
+    session_end: "sessionEnd",
+    prompt_submit: "userPromptSubmitted",
+    before_tool: "preToolUse",
+    permission_request: "permissionRequest",
+    after_tool: "postToolUse",
+    after_tool_failure: "postToolUseFailure",
+    before_compact: "preCompact",
+    subagent_start: "subagentStart",
+    subagent_stop: "subagentStop",
+    stop: "agentStop",
+    notification: "notification",
+  },
+  otherEvents: ["errorOccurred"],
   fixtures: {
     "sessionStart": ["session_start", { source: "startup" }],
     "sessionEnd": ["session_end", { reason: "complete" }],

@@ -17,6 +17,19 @@ const EVENTS =
   workspaceOpen`.split(/\s+/);
 
 export default {
+  events: {
+    session_start: "sessionStart",
+    session_end: "sessionEnd",
+    prompt_submit: "beforeSubmitPrompt",
+    before_tool: "preToolUse",
+    after_tool: "postToolUse",
+    after_tool_failure: "postToolUseFailure",
+    before_compact: "preCompact",
+    subagent_start: "subagentStart",
+    subagent_stop: "subagentStop",
+    stop: "stop",
+  },
+  otherEvents: EVENTS,
   fixtures: {
     "sessionStart": ["session_start", { session_id: "s1", source: "startup" }],
     "sessionEnd": ["session_end", { reason: "user_close" }],

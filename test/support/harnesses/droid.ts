@@ -1,8 +1,15 @@
 import { type Model, toolUse } from "./model.ts";
+import { usualEventsBut } from "./shared/events.ts";
 import { effect, handlers, inSeconds, on, parsed } from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 
 export default {
+  events: usualEventsBut(
+    "permission_request",
+    "after_tool_failure",
+    "after_compact",
+    "subagent_start",
+  ),
   fixtures: {
     ...seen.TURN,
     "PreToolUse-Execute": ["before_tool", seen.bash("echo hi")],

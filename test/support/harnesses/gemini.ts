@@ -3,6 +3,18 @@ import { effect, geminiGroupsIn, on, parsed } from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 
 export default {
+  events: {
+    session_start: "SessionStart",
+    session_end: "SessionEnd",
+    prompt_submit: "BeforeAgent",
+    before_tool: "BeforeTool",
+    after_tool: "AfterTool",
+    after_tool_failure: "AfterTool",
+    before_compact: "PreCompress",
+    stop: "AfterAgent",
+    notification: "Notification",
+  },
+  otherEvents: ["BeforeModel", "AfterModel", "BeforeToolSelection"],
   fixtures: {
     "SessionStart": ["session_start", { source: "startup" }],
     "SessionEnd": ["session_end", { reason: "exit" }],

@@ -11,6 +11,18 @@ const call = (tool_name: string, args: unknown) => ({
 });
 
 export default {
+  events: {
+    session_start: "pre_llm_call",
+    session_end: "on_session_finalize",
+    prompt_submit: "pre_llm_call",
+    before_tool: "pre_tool_call",
+    permission_request: "pre_approval_request",
+    after_tool: "tool_execution",
+    after_tool_failure: "tool_execution",
+    subagent_start: "subagent_start",
+    subagent_stop: "subagent_stop",
+    stop: "pre_verify",
+  },
   fixtures: {
     ...SCRIPTED_TURN,
     "before_tool-write_file": ["before_tool", { ...SEEN.write, cannot: ["ask"] }],

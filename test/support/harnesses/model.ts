@@ -1,5 +1,5 @@
 // A model says what a harness sends, loads and obeys. It is written from what is known of the harness, never from our adapter.
-import type { EventName } from "../../../src/core/events.ts";
+import type { EventName, PortableEvent } from "../../../src/core/events.ts";
 import type { Reply } from "../../../src/harnesses/harness.ts";
 
 // deno-lint-ignore no-explicit-any
@@ -28,6 +28,10 @@ export interface Registered {
 }
 
 export interface Model {
+  /** The harness's own name for each portable event that it has. */
+  events: Partial<Record<PortableEvent, string>>;
+  /** The names of its further events. */
+  otherEvents?: readonly string[];
   /**
    * For each payload in test/fixtures/payloads/<id>: the event that it is wired to, and some keys of its envelope.
    * `ignore` and `cannot` are the call's; `uses` lists `[tool_name, tool_input]` for a patch or a batch.

@@ -1,4 +1,5 @@
 import { type Json, type Model, PROJECT, toolUse } from "./model.ts";
+import { USUAL_EVENTS } from "./shared/events.ts";
 import {
   effect,
   handlers,
@@ -31,6 +32,16 @@ function isValid(answer: Json): boolean {
 }
 
 export default {
+  events: USUAL_EVENTS,
+  otherEvents: [
+    "PreLLMCall",
+    "PostLLMCall",
+    "PostToolBatch",
+    "StopFailure",
+    "ToolUseStart",
+    "SessionFork",
+    "Interrupt",
+  ],
   fixtures: {
     ...seen.TURN,
     "PreToolUse-bash": ["before_tool", { ...seen.bash("echo hi"), tool_call_id: "t1" }],

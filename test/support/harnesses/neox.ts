@@ -1,4 +1,5 @@
 import { FILE, type Model, PROJECT } from "./model.ts";
+import { USUAL_EVENTS } from "./shared/events.ts";
 import { effect, groupsIn, on, parsed } from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 
@@ -11,6 +12,17 @@ const use = (tool_name: string, tool_args: unknown) => ({
 const SESSION = { session_id: "s1", tool_name: "" };
 
 export default {
+  events: USUAL_EVENTS,
+  otherEvents: [
+    "PostToolBatch",
+    "StopFailure",
+    "PermissionDenied",
+    "WorktreeCreate",
+    "WorktreeRemove",
+    "Elicitation",
+    "ElicitationResult",
+    "ConfigChange",
+  ],
   fixtures: {
     "SessionStart": ["session_start", SESSION],
     "SessionEnd": ["session_end", SESSION],

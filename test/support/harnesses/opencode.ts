@@ -5,6 +5,21 @@ import { carriedOut, SCRIPTED_TURN, SEEN } from "./shared/plugin.ts";
 const call = (tool: string, args: unknown) => ({ session_id: "s1", cwd: PROJECT, tool, args });
 
 export default {
+  events: {
+    session_start: "chat.message",
+    session_end: "dispose",
+    prompt_submit: "chat.message",
+    before_tool: "tool.execute.before",
+    permission_request: "permission.asked",
+    after_tool: "tool.execute.after",
+    after_tool_failure: "message.part.updated",
+    before_compact: "experimental.session.compacting",
+    after_compact: "session.compacted",
+    subagent_start: "chat.message",
+    subagent_stop: "tool.execute.after",
+    stop: "session.idle",
+    notification: "permission.asked",
+  },
   fixtures: {
     ...SCRIPTED_TURN,
     "before_tool-write": ["before_tool", SEEN.write],

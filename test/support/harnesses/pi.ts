@@ -9,6 +9,18 @@ const call = (toolName: string, input: unknown) => ({
 });
 
 export default {
+  events: {
+    session_start: "session_start",
+    session_end: "session_shutdown",
+    prompt_submit: "input",
+    before_tool: "tool_call",
+    after_tool: "tool_result",
+    after_tool_failure: "tool_result",
+    before_compact: "session_before_compact",
+    after_compact: "session_compact",
+    stop: "agent_before_settle",
+    notification: "agent_settled",
+  },
   fixtures: {
     ...SCRIPTED_TURN,
     "before_tool-write": ["before_tool", { ...SEEN.write, cannot: ["ask"] }],

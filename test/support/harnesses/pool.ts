@@ -1,5 +1,6 @@
 import { parse } from "yaml";
 import { type Json, type Model, toolUse } from "./model.ts";
+import { usualEvents } from "./shared/events.ts";
 import { effect, inSeconds, on, parsed } from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 
@@ -7,6 +8,14 @@ const within32KiB = (text?: string) =>
   text !== undefined && new Blob([text]).size <= 32 * 1024 && text;
 
 export default {
+  events: usualEvents(
+    "session_start",
+    "prompt_submit",
+    "before_tool",
+    "after_tool",
+    "before_compact",
+    "stop",
+  ),
   fixtures: {
     "SessionStart": ["session_start", { session_id: "s1" }],
     "UserPromptSubmit": ["prompt_submit", seen.PROMPT],

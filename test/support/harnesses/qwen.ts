@@ -1,10 +1,23 @@
 import { type Model, toolUse } from "./model.ts";
+import { USUAL_EVENTS } from "./shared/events.ts";
 import { effect, geminiGroupsIn, on, parsed, permissionEffect, refusal } from "./shared/reading.ts";
 import * as seen from "./shared/seen.ts";
 
 const SUBAGENT = { agent_id: "general-purpose-call_1" };
 
 export default {
+  events: USUAL_EVENTS,
+  otherEvents: [
+    "StopFailure",
+    "PostToolBatch",
+    "UserPromptExpansion",
+    "PermissionDenied",
+    "MessageDisplay",
+    "SessionDelete",
+    "TodoCreated",
+    "TodoCompleted",
+    "InstructionsLoaded",
+  ],
   fixtures: {
     ...seen.TURN,
     "SessionEnd": ["session_end", { reason: "clear" }],
