@@ -75,6 +75,12 @@ export interface Call {
   readonly repositories?: readonly string[];
   /** Abilities of the event that this one call lacks. */
   readonly cannot?: readonly Ability[];
+  /** The tool's native name, where the harness's table lacks it. Its uses are then a guess. */
+  readonly unknownTool?: string;
+  /** Why the payload seems to be another program's than the wired one. It holds key names only. */
+  readonly unknownCaller?: string;
+  /** Why hooks cannot be shown the whole call. It then counts as a call that is too large. */
+  readonly incomplete?: string;
   /** A repeat or a false alarm: no hook runs. "deliver-only" still delivers waiting context. */
   readonly ignore?: true | "deliver-only";
 }

@@ -36,10 +36,13 @@ export class Caller {
     });
   }
 
-  abilities({ event, cannot }: Call): readonly Ability[] {
+  abilities({ event, cannot = [], tool, unknownTool }: Call): readonly Ability[] {
     if (!this.native) return REPORT_READER;
-    return supportFor(this.native, event)?.can.filter((ability) => !cannot?.includes(ability)) ??
-      [];
+    // A guess at what a tool does is reason enough to stop it, but never to skip the user's prompt.
+    const isGuess = unknownTool !== undefined && tool?.uses[0]?.name !== unknownTool;
+    const lacking = isGuess ? [...cannot, "approve"] : cannot;
+    const can = supportFor(this.native, event)?.can ?? [];
+    return can.filter((ability) => !lacking.includes(ability));
   }
 
   /** Whether any of its events can show the user text. */

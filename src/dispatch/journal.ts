@@ -21,6 +21,9 @@ export interface JournalEntry {
   readonly session: string;
   readonly project: string;
   readonly tool?: string;
+  /** `Call.unknownTool` and `Call.unknownCaller`, which `verify` lists. */
+  readonly unknown_tool?: string;
+  readonly unknown_caller?: string;
   /** What the harness was told. */
   readonly verdict: Decision | "none";
   readonly ms: number;

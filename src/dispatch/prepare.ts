@@ -48,7 +48,9 @@ export async function prepare(caller: Caller, state: State): Promise<Prepared> {
 /** A payload that cannot be read goes on as a bare event. */
 async function decode(caller: Caller): Promise<{ call: Call; fault?: Fault }> {
   try {
-    return { call: await caller.decode() };
+    const call = await caller.decode();
+    if (call.incomplete === undefined) return { call };
+    return { call, fault: { message: call.incomplete, causedByInput: true } };
   } catch (error) {
     const call = { event: caller.request.event, raw: {}, cwd: "", sessionId: "", fields: {} };
     return { call, fault: { message: messageOf(error), causedByInput: true } };

@@ -40,6 +40,8 @@ function journalEntry(
     session: call.sessionId.slice(0, MAX_NAME_LENGTH),
     project,
     tool: call.tool?.uses[0]?.name.slice(0, MAX_NAME_LENGTH),
+    unknown_tool: call.unknownTool?.slice(0, MAX_NAME_LENGTH),
+    unknown_caller: call.unknownCaller?.slice(0, MAX_NAME_LENGTH),
     verdict: verdict.decision ?? "none",
     ms: rounded(performance.now() - caller.started),
     runs: runs.map(journalRun),

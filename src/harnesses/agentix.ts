@@ -1,8 +1,9 @@
 import { type JsonObject, lookUp, textOf } from "../core/json.ts";
-import { deletion, type Draft, type Renaming, toolCall, type ToolTable } from "../core/tools.ts";
+import { deletion, type Draft, type Renaming, type ToolTable } from "../core/tools.ts";
 import type { Harness } from "./harness.ts";
 import { move } from "./shared/move.ts";
 import { decodePlugin, encodePlugin, shimFiles } from "./shared/plugin.ts";
+import { readTool } from "./shared/unknown_tools.ts";
 
 const READ = { as: "Read", keys: { file_path: "path" } };
 const EDIT = {
@@ -90,7 +91,7 @@ export default {
     const event = failed ? "after_tool_failure" : wired;
     const error = failed ? tool_result : payload.error ?? undefined;
     const facts = { tool_response: tool_result, error, last_assistant_message: final_text };
-    const call = decodePlugin(payload, facts, { event, machine, tools: {} });
+    const call = decodePlugin(payload, facts, { event, machine, tools });
     // Agentix has applied its `cwd` option by now. A path that is still relative starts where the process is.
     const place = { ...machine, cwd: textOf(payload.process_cwd, call.cwd, machine.home) };
     const refused = event === "after_tool_failure" &&
@@ -99,7 +100,7 @@ export default {
       payload.agent_id !== undefined;
     return {
       ...call,
-      tool: call.tool && toolCall(call.tool.native, call.tool.args, { tools, place }),
+      ...call.tool && readTool(call.tool.native, call.tool.args, { tools, place }),
       cannot: wired === "after_tool_failure" ? ["replace", "context"] : [],
       ignore: refused || subagentTurn || undefined,
     };

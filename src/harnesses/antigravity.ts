@@ -5,7 +5,7 @@ import { dirname } from "../core/paths.ts";
 import type { ToolSpec, ToolTable } from "../core/tools.ts";
 import { decodeCommon, defined, directoryOf } from "./shared/common.ts";
 import { type Harness, jsonReply, SILENCE } from "./harness.ts";
-import { unpacked, withLikely } from "./shared/unconfirmed.ts";
+import { unpacked } from "./shared/unconfirmed.ts";
 
 /** Text for a command that is already running. */
 function typing(native: string): ToolSpec {
@@ -115,7 +115,7 @@ export default {
       ),
     };
     return {
-      ...decodeCommon(payload, { event, machine, raw, tools: withLikely(tools, name) }),
+      ...decodeCommon(payload, { event, machine, raw, tools }),
       projectFromCwd: workspace === "",
       ignore: ignoring(event, raw),
     };

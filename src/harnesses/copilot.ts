@@ -17,6 +17,7 @@ import {
   GROUPS_UNDER_HOOKS,
   PERMISSIONS,
   pickKeys,
+  unchanged,
   withMcp,
 } from "./shared/common.ts";
 import { type Harness, SILENCE } from "./harness.ts";
@@ -81,6 +82,10 @@ const tools: ToolTable = {
   task: Agent,
   // Through Claude Code's wiring the names are Claude Code's, but the arguments are still Copilot's.
   ...{ Bash, Read, Write, Agent, Edit: edit, Grep: search("Grep"), Glob: search("Glob") },
+  ...unchanged(`
+    ask_user fetch_copilot_cli_documentation list_agents list_bash read_agent read_bash
+    report_intent session_store_sql skill sql stop_bash write_agent
+  `),
 };
 
 const FAILED_COMMAND = /completed with exit code -?[1-9]\d*>$/;

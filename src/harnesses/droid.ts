@@ -8,6 +8,7 @@ import {
   GROUPS_UNDER_HOOKS,
   pickKeys,
   shellPayload,
+  unchanged,
   veto,
   withMcp,
 } from "./shared/common.ts";
@@ -29,6 +30,7 @@ const tools: ToolTable = {
   Glob: { as: "Glob", keys: { pattern: "patterns", path: "folder" } },
   FetchUrl: { as: "WebFetch" },
   Task: { as: "Agent" },
+  ...unchanged("AskUser ExitSpecMode LS Skill"),
 };
 
 export default {

@@ -9,6 +9,7 @@ import {
   outputWithContext,
   pickKeys,
   shellPayload,
+  unchanged,
   withMcp,
 } from "./shared/common.ts";
 import { type Harness, jsonReply } from "./harness.ts";
@@ -38,6 +39,10 @@ const tools: ToolTable = {
   glob: { as: "Glob", keys: { pattern: "pattern", path: "dir_path" } },
   web_fetch: fetching,
   invoke_agent: { as: "Agent", keys: { prompt: "prompt", subagent_type: "agent_name" } },
+  ...unchanged(`
+    activate_skill ask_user enter_plan_mode exit_plan_mode google_web_search
+    list_background_processes list_directory read_background_output update_topic write_todos
+  `),
 };
 
 /** Without a name, Gemini shows the whole command line beside each message. */

@@ -12,13 +12,7 @@ import {
 } from "./shared/common.ts";
 import { hooksIn, invalidHandlerWarnings } from "./shared/handlers.ts";
 import type { Harness } from "./harness.ts";
-import {
-  likelyEdit,
-  likelyRead,
-  likelyShell,
-  likelyWrite,
-  withLikely,
-} from "./shared/unconfirmed.ts";
+import { likelyEdit, likelyRead, likelyShell, likelyWrite } from "./shared/unconfirmed.ts";
 
 const tools: ToolTable = {
   bash: { ...pickKeys("Bash", "command"), directory: "workdir" },
@@ -100,7 +94,7 @@ export default {
       event,
       machine,
       raw,
-      tools: withLikely(tools, raw.tool_name),
+      tools,
     }),
 
   // A rewrite is marked with "allow", so it cannot also ask; and it cannot be cut.

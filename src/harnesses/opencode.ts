@@ -1,6 +1,7 @@
 import { type JsonObject, listOf, lookUp, objectOf, textOf } from "../core/json.ts";
 import { splitPatch, type ToolTable } from "../core/tools.ts";
 import type { Harness } from "./harness.ts";
+import { unchanged } from "./shared/common.ts";
 import { decodePlugin, encodePlugin, offByVariable, shimFiles, textIn } from "./shared/plugin.ts";
 
 const TOOLS: ToolTable = {
@@ -23,6 +24,7 @@ const TOOLS: ToolTable = {
   websearch: { as: "WebSearch" },
   todowrite: { as: "TodoWrite" },
   task: { as: "Agent" },
+  ...unchanged("invalid question skill"),
 };
 
 /** An MCP tool is `<server>_<tool>`, which only the configured servers' names can split. */

@@ -5,6 +5,7 @@ import type { Place } from "../core/paths.ts";
 import { toolCall, type ToolTable } from "../core/tools.ts";
 import { attempt } from "../system/files.ts";
 import type { Harness } from "./harness.ts";
+import { unchanged } from "./shared/common.ts";
 import { decodePlugin, encodePlugin, shimFiles, textIn } from "./shared/plugin.ts";
 
 const tools: ToolTable = {
@@ -22,11 +23,11 @@ const tools: ToolTable = {
   grep: { as: "Grep" },
   find: { as: "Glob" },
   subagent: { as: "Agent", keys: { subagent_type: "agent", prompt: "task" } },
+  ...unchanged("ls"),
 };
 
 /** pi takes a file: URL for a path. A list of one edit is read as that edit, so that a hook can rewrite it. */
 function readCall(native: string, args: unknown, place: Place): ToolCall {
-  if (!lookUp(tools, native)) return toolCall(native, args, { tools, place });
   const plain = { ...objectOf(args) };
   if (textOf(plain.path).startsWith("file://")) {
     const path = attempt(() => decodeURIComponent(new URL(textOf(plain.path)).pathname));
@@ -128,11 +129,12 @@ export default {
       tool_input: payload.input,
       ...factsOf(payload, event),
     };
-    const call = decodePlugin(payload, facts, { event, machine, tools: {} });
+    const call = decodePlugin(payload, facts, { event, machine, tools });
+    const { tool } = call;
+    const place = { ...machine, cwd: call.cwd || machine.home };
     return {
       ...call,
-      tool: call.tool &&
-        readCall(call.tool.native, call.tool.args, { ...machine, cwd: call.cwd || machine.home }),
+      tool: tool && lookUp(tools, tool.native) ? readCall(tool.native, tool.args, place) : tool,
       output: call.output === undefined ? undefined : textIn(payload.content),
       cannot: payload.has_ui === false ? ["ask"] : [],
       ignore: isFalseAlarm(payload, event) || undefined,

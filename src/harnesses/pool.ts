@@ -7,16 +7,11 @@ import {
   defined,
   GROUPS_UNDER_HOOKS,
   shellPayload,
+  unchanged,
   withMcp,
 } from "./shared/common.ts";
 import { type Harness, jsonReply, SILENCE } from "./harness.ts";
-import {
-  likelyDeletion,
-  likelyEdit,
-  likelyRead,
-  likelyWrite,
-  withLikely,
-} from "./shared/unconfirmed.ts";
+import { likelyDeletion, likelyEdit, likelyRead, likelyWrite } from "./shared/unconfirmed.ts";
 
 const tools: ToolTable = {
   shell: { as: "Bash", keys: { command: "cmd" } },
@@ -24,6 +19,7 @@ const tools: ToolTable = {
   write: likelyWrite,
   edit: likelyEdit,
   remove: likelyDeletion,
+  ...unchanged("exit todo_action"),
 };
 
 /** Pool ends a run and tracks its work through these. A hook that blocked them would trap it. */
@@ -71,7 +67,7 @@ export default {
         event,
         machine,
         raw,
-        tools: withMcp(withLikely(tools, raw.tool_name), raw.tool_name, mcp),
+        tools: withMcp(tools, raw.tool_name, mcp),
       }),
       ignore: OWN_TOOLS.includes(raw.tool_name) || undefined,
     };

@@ -8,6 +8,7 @@ import {
   outputWithContext,
   pickKeys,
   shellPayload,
+  unchanged,
 } from "./shared/common.ts";
 import type { Harness } from "./harness.ts";
 
@@ -23,6 +24,10 @@ const tools: ToolTable = {
   glob: { as: "Glob" },
   web_fetch: { as: "WebFetch" },
   agent: { as: "Agent" },
+  ...unchanged(`
+    ask_user_question exit_plan_mode get_goal list_agents list_directory skill todo_write
+    tool_search update_goal
+  `),
 };
 
 export default {

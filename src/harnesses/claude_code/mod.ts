@@ -2,9 +2,16 @@ import type { Call } from "../../core/call.ts";
 import { isObject, type JsonObject, listOf, objectOf, textOf } from "../../core/json.ts";
 import { outputText } from "../../core/output.ts";
 import type { ToolTable } from "../../core/tools.ts";
-import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, shellPayload } from "../shared/common.ts";
+import {
+  decodeCommon,
+  encodeCommon,
+  GROUPS_UNDER_HOOKS,
+  shellPayload,
+  unchanged,
+} from "../shared/common.ts";
 import type { Harness } from "../harness.ts";
 import type { OffSwitch } from "../setup.ts";
+import { olderRefusal, strangerFacts } from "./strangers.ts";
 
 const tools: ToolTable = {
   PowerShell: { as: "Bash" },
@@ -13,6 +20,12 @@ const tools: ToolTable = {
   Task: { as: "Agent" },
   MultiEdit: ({ file_path, edits }) =>
     listOf(edits).map((edit) => ({ name: "Edit", input: { file_path, ...objectOf(edit) } })),
+  ...unchanged(`
+    AskUserQuestion BashOutput CronCreate CronDelete CronList EnterPlanMode EnterWorktree
+    ExitPlanMode ExitWorktree KillShell ListAgents ListMcpResourcesTool LSP ReadMcpResourceTool
+    ReportFindings ScheduleWakeup SendMessage Skill SlashCommand StructuredOutput TaskCreate
+    TaskGet TaskList TaskOutput TaskStop TaskUpdate ToolSearch Workflow
+  `),
 };
 
 /** Claude Code ignores a new output unless it has the shape of the tool's own. Undefined where text has no place. */
@@ -105,17 +118,25 @@ export default {
   dialect: () => import("./dialect.ts"),
 
   decode(payload, event, machine) {
+    const stranger = strangerFacts(payload, machine);
+    const placed = stranger?.cwd ? { cwd: stranger.cwd, ...payload } : payload;
+    const call = decodeCommon(placed, { event, machine, tools, raw: payload });
     return {
-      ...decodeCommon(payload, { event, machine, tools }),
+      ...call,
       startDirectory: machine.pathFrom("CLAUDE_PROJECT_DIR"),
-      cannot: reshape(payload.tool_response, "") === undefined ? ["replace"] : [],
+      unknownCaller: stranger?.unknownCaller,
+      cannot: stranger?.cannot ??
+        (reshape(payload.tool_response, "") === undefined ? ["replace"] : []),
       // Compaction fires SubagentStop too, with no agent type.
       ignore: event === "subagent_stop" && !textOf(payload.agent_type) || undefined,
     };
   },
 
   encode: (verdict, call) =>
-    encodeCommon(verdict, call, { specific: newOutput(verdict.output, call) }),
+    encodeCommon(verdict, call, {
+      top: olderRefusal(verdict, call),
+      specific: newOutput(verdict.output, call),
+    }),
 
   setup(machine) {
     const moved = machine.pathFrom("CLAUDE_CONFIG_DIR");

@@ -3,7 +3,13 @@ import { type JsonObject, textOf } from "../../core/json.ts";
 import { replacementText } from "../../core/output.ts";
 import { splitPatch, type ToolTable } from "../../core/tools.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import { decodeCommon, encodeCommon, GROUPS_UNDER_HOOKS, shellPayload } from "../shared/common.ts";
+import {
+  decodeCommon,
+  encodeCommon,
+  GROUPS_UNDER_HOOKS,
+  shellPayload,
+  unchanged,
+} from "../shared/common.ts";
 import type { Harness } from "../harness.ts";
 
 const agent = { as: "Agent", keys: { prompt: "message" } };
@@ -12,6 +18,10 @@ const tools: ToolTable = {
   view_image: { as: "Read", keys: { file_path: "path" } },
   spawn_agent: agent,
   collaborationspawn_agent: agent,
+  ...unchanged(`
+    close_agent list_agent_models list_mcp_resources read_mcp_resource request_user_input
+    send_input tool_search update_plan wait_agent web_search
+  `),
 };
 
 function topKeys({ decision, reason, output }: Verdict, { event }: Call): JsonObject {

@@ -13,7 +13,7 @@ import {
 } from "../shared/common.ts";
 import { hooksIn } from "../shared/handlers.ts";
 import { type Harness, jsonReply } from "../harness.ts";
-import { likelyDeletion, unpacked, withLikely } from "../shared/unconfirmed.ts";
+import { likelyDeletion, unpacked } from "../shared/unconfirmed.ts";
 
 const tools: ToolTable = {
   Shell: (args) => ({
@@ -122,7 +122,7 @@ const cursor: Harness = {
       cwd: textOf(raw.cwd, workspace, machine.home),
     };
     const server = textOf(raw.mcp_server_name, "unknown");
-    const known = withMcp(withLikely(tools, raw.tool_name), raw.tool_name, [server, mcpTool]);
+    const known = withMcp(tools, raw.tool_name, [server, mcpTool]);
     const judgedByServer = wired === "before_tool" && mcpTool !== undefined &&
       isWired(cursor, BEFORE_MCP, machine);
     const unfinished = event === "stop" && (raw.status === "aborted" || raw.status === "error");

@@ -7,6 +7,7 @@ import type { Verdict } from "../../core/verdict.ts";
 import { attempt, readText } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
 import type { Harness } from "../harness.ts";
+import { unchanged } from "../shared/common.ts";
 import { decodePlugin, encodePlugin, offByVariable, shimFiles, textIn } from "../shared/plugin.ts";
 
 const tools: ToolTable = {
@@ -39,6 +40,7 @@ const tools: ToolTable = {
   web_extract: ({ urls }) => listOf(urls).map((url) => ({ name: "WebFetch", input: { url } })),
   web_search: { as: "WebSearch" },
   delegate_task: ({ tasks }) => tasks ? { as: "Agent" } : { as: "Agent", keys: { prompt: "goal" } },
+  ...unchanged("clarify memory session_search skill_view skills_list todo"),
 };
 
 /** What `skill_manage` does to the files of the skill in `folder`. */

@@ -13,7 +13,6 @@ import {
   pathIn,
   textIn,
   unpacked,
-  withLikely,
 } from "../shared/unconfirmed.ts";
 
 function written(file: JsonObject): Draft {
@@ -122,7 +121,7 @@ export default {
       tool_input: unpacked(args) ?? args,
     };
     return {
-      ...decodeCommon(payload, { event, machine, raw, tools: withLikely(tools, name) }),
+      ...decodeCommon(payload, { event, machine, raw, tools }),
       // Some events name no session, and what any event leaves waiting must meet the next prompt. An end is told
       // from its repeat by its session.
       keptByDirectory: event !== "session_end",

@@ -1,7 +1,7 @@
 import type { ToolTable } from "../../core/tools.ts";
 import { decodeCommon, encodeCommon, shellPayload, veto } from "../shared/common.ts";
 import type { Harness } from "../harness.ts";
-import { likelyEdit, likelyWrite, withLikely } from "../shared/unconfirmed.ts";
+import { likelyEdit, likelyWrite } from "../shared/unconfirmed.ts";
 
 const tools: ToolTable = { write_file: likelyWrite, edit_file: likelyEdit };
 
@@ -35,8 +35,7 @@ export default {
   tools,
   dialect: () => import("./dialect.ts"),
 
-  decode: (payload, event, machine) =>
-    decodeCommon(payload, { event, machine, tools: withLikely(tools, payload.tool_name) }),
+  decode: (payload, event, machine) => decodeCommon(payload, { event, machine, tools }),
 
   // Any exit code but 0 blocks, and nothing else does.
   encode: (verdict, call) =>

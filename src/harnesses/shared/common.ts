@@ -4,11 +4,12 @@ import { type EventName, hookEventName } from "../../core/events.ts";
 import { type JsonObject, textOf } from "../../core/json.ts";
 import { outputText, replacementText } from "../../core/output.ts";
 import { resolvePath } from "../../core/paths.ts";
-import { type Renaming, toolCall, type ToolTable } from "../../core/tools.ts";
+import { type Renaming, type ToolTable } from "../../core/tools.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import type { Machine } from "../../system/machine.ts";
 import { jsonReply, type Reply, SILENCE } from "../harness.ts";
 import type { Stanza } from "../setup.ts";
+import { readTool } from "./unknown_tools.ts";
 
 /** A folder that a payload names, normalised. Empty where it names none. */
 export function directoryOf(value: unknown, { os, home }: Machine): string {
@@ -37,12 +38,10 @@ export function decodeCommon(
     sessionId: textOf(payload.session_id),
     prompt: textOf(payload.prompt),
     toolCallId: textOf(payload.tool_use_id),
-    tool: textOf(tool_name)
-      ? toolCall(textOf(tool_name), tool_input ?? {}, {
-        tools,
-        place: { ...machine, cwd: cwd || machine.home },
-      })
-      : undefined,
+    ...readTool(textOf(tool_name), tool_input ?? {}, {
+      tools,
+      place: { ...machine, cwd: cwd || machine.home },
+    }),
     output: result === undefined ? undefined : outputText(result),
     success: event === "after_tool" ? true : event === "after_tool_failure" ? false : undefined,
   };
@@ -51,6 +50,11 @@ export function decodeCommon(
 /** A renaming that keeps these keys, which have their portable names already, and drops the rest. */
 export function pickKeys(as: string, ...keys: string[]): Renaming {
   return { as, keys: Object.fromEntries(keys.map((key) => [key, key])) };
+}
+
+/** Table entries for tools that hooks see as they are, since they run no command and write no file. */
+export function unchanged(names: string): ToolTable {
+  return Object.fromEntries(names.trim().split(/\s+/).map((name) => [name, { as: name }]));
 }
 
 /** `tools`, and the tool named `native` as a tool of an MCP server, where `parts` names both. */

@@ -1,22 +1,48 @@
-// For tools whose names or argument keys no source confirms. A wrong guess must not hide a call or its text from a guard.
-import { isObject, type JsonObject, lookUp, parseJson, textOf } from "../../core/json.ts";
-import {
-  deletion,
-  type Draft,
-  type Renaming,
-  splitPatch,
-  type ToolSpec,
-  type ToolTable,
-} from "../../core/tools.ts";
+// Readings for tools whose argument keys no source confirms. A wrong guess must not hide a call
+// or its text from a guard.
+import { isObject, type JsonObject, parseJson, textOf } from "../../core/json.ts";
+import { quoteForShell } from "../../core/shell.ts";
+import { deletion, type Draft, type Renaming, type ToolSpec } from "../../core/tools.ts";
 
-const PATH_KEYS: readonly string[] = [
+export const PATH_KEYS: readonly string[] = [
   "file_path",
   "path",
   "filePath",
+  "filepath",
   "file",
+  "filename",
+  "target_file",
   "TargetFile",
   "AbsolutePath",
   "Path",
+];
+
+export const OLD_TEXT_KEYS: readonly string[] = [
+  "old_string",
+  "old_str",
+  "old_text",
+  "oldString",
+  "oldText",
+];
+
+export const NEW_TEXT_KEYS: readonly string[] = [
+  "new_string",
+  "new_str",
+  "new_text",
+  "newString",
+  "newText",
+  "replacement",
+];
+
+export const CONTENT_KEYS: readonly string[] = [
+  "content",
+  "contents",
+  "file_text",
+  "new_content",
+  "text",
+  "code",
+  "CodeContent",
+  ...NEW_TEXT_KEYS,
 ];
 
 export function pathIn(args: JsonObject): string {
@@ -43,8 +69,8 @@ export function textIn(value: unknown): string {
 }
 
 /**
- * Reads a tool by the likely keys. Where none of those for `textKey` holds text, it takes every string
- * of the arguments that have no other use.
+ * Reads a tool by the likely keys. Where none of those for `textKey` holds text, it takes every
+ * string of the arguments that have no other use.
  */
 function guess(
   as: string,
@@ -73,46 +99,37 @@ const commandIn = guess("Bash", "command", {
   command: ["command", "cmd", "code", "script", "input"],
 });
 
+const DIRECTORY_KEYS: readonly string[] = ["cwd", "workdir", "working_directory", "directory"];
+
 export function likelyShell(args: JsonObject): Renaming | Draft[] {
+  const { command, cmd, commands } = args;
+  const words = command ?? cmd;
+  if (Array.isArray(words)) return [shellUse(commandOfWords(words))];
+  if (words === undefined && Array.isArray(commands)) return commands.map(textIn).map(shellUse);
   const reading = commandIn(args);
-  return Array.isArray(reading)
-    ? reading
-    : { ...reading, directory: args.workdir ? "workdir" : "cwd" };
+  if (Array.isArray(reading)) return reading;
+  return { ...reading, directory: DIRECTORY_KEYS.find((key) => textOf(args[key])) };
+}
+
+export function shellUse(command: string): Draft {
+  return { name: "Bash", input: { command } };
+}
+
+/** A program and its arguments as a command line. A single word is taken for a whole line. */
+export function commandOfWords(words: readonly unknown[]): string {
+  return words.length === 1 ? textIn(words[0]) : words.map(textIn).map(quoteForShell).join(" ");
 }
 
 export const likelyWrite = guess("Write", "content", {
   file_path: PATH_KEYS,
-  content: ["content"],
+  content: CONTENT_KEYS,
 });
 
 export const likelyEdit = guess("Edit", "new_string", {
   file_path: PATH_KEYS,
-  old_string: ["old_string", "old_str", "old_text"],
-  new_string: ["new_string", "new_str", "new_text"],
+  old_string: OLD_TEXT_KEYS,
+  new_string: NEW_TEXT_KEYS,
   replace_all: ["replace_all"],
 });
 
 export const likelyDeletion: ToolSpec = (args) => [deletion(pathIn(args))];
-
-/** Whole names only, so that a tool of an MCP server, such as `github_delete_file`, is not taken for a local one. */
-const USUAL_NAMES: readonly [RegExp, ToolSpec][] = [
-  [
-    /^(run|exec|execute)?_?(bash|shell|powershell|terminal|command|cmd)_?(command|cmd|exec)?$|^exec(ute)?$/i,
-    likelyShell,
-  ],
-  [/^(read|view)_?(file)?$/i, likelyRead],
-  [/^(write|create|append)_?(to_)?file$|^write$/i, likelyWrite],
-  [
-    /^(multi_?)?edit(_?file)?$|^(str|search)_?replace$|^(sed|update)_file$|^notebook_edit$/i,
-    likelyEdit,
-  ],
-  [/^(delete|remove)(_?file)?$/i, likelyDeletion],
-  [/^(apply_?)?patch$/i, (_args, whole) => splitPatch(textIn(whole))],
-];
-
-/** `tools`, and the tool named `native` as what such a name means in other harnesses, where the table lacks it. */
-export function withLikely(tools: ToolTable, native: unknown): ToolTable {
-  const name = textOf(native);
-  const [, spec] = USUAL_NAMES.find(([usual]) => usual.test(name)) ?? [];
-  return spec && !lookUp(tools, name) ? { ...tools, [name]: spec } : tools;
-}
