@@ -7,7 +7,7 @@ import {
 } from "../builtins/snapshots/catalog.ts";
 import type { Settings } from "../builtins/snapshots/declaration.ts";
 import type { Snapshot } from "../builtins/snapshots/plan.ts";
-import { keyOf, pathOf, placeOf } from "../builtins/snapshots/store.ts";
+import { keyOf, pathOf, placeOf } from "../workspace/changes/store.ts";
 import { resolvePath } from "../core/paths.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { lstat, realPath } from "../system/files.ts";

@@ -8,7 +8,7 @@ import {
 } from "../builtins/snapshots/catalog.ts";
 import type { Change } from "../builtins/snapshots/history.ts";
 import { isStep, type Snapshot } from "../builtins/snapshots/plan.ts";
-import { isWithin } from "../builtins/snapshots/store.ts";
+import { isWithin } from "../workspace/changes/store.ts";
 import { lookUp } from "../core/json.ts";
 import { examples, type Register } from "./command.ts";
 import { type Choice, chooseCatalog, chooseTarget, withChoice } from "./snapshot_choice.ts";

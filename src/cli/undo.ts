@@ -1,7 +1,7 @@
 import type { Catalog } from "../builtins/snapshots/catalog.ts";
 import { isStep, type Plan, planUndo, type Restore } from "../builtins/snapshots/plan.ts";
 import { carryOut } from "../builtins/snapshots/restore.ts";
-import { pathOf } from "../builtins/snapshots/store.ts";
+import { pathOf } from "../workspace/changes/store.ts";
 import { lstat } from "../system/files.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { type Choice, chooseCatalog, chooseTarget, withChoice } from "./snapshot_choice.ts";

@@ -1,4 +1,4 @@
-import { storesFolder } from "../builtins/snapshots/store.ts";
+import { storesFolder } from "../workspace/changes/store.ts";
 import { dirname, isInside } from "../core/paths.ts";
 import { configFile, libraryFolders, userFolder } from "../directory/places.ts";
 import { listDirectory, lstat, readText, realPath, remove } from "../system/files.ts";

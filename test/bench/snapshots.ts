@@ -1,9 +1,9 @@
 // A Write with scan and snapshot in a small and a large project, by one agent and by four, beside `git status`.
 //   deno run -A test/bench/snapshots.ts [rounds]
 import assert from "node:assert/strict";
-import { type Line, readLog } from "../../src/builtins/snapshots/log.ts";
+import { type Line, readLog } from "../../src/workspace/changes/log.ts";
 import declaration from "../../src/builtins/snapshots/declaration.ts";
-import { locateStore } from "../../src/builtins/snapshots/store.ts";
+import { locateStore } from "../../src/workspace/changes/store.ts";
 import { quoteForShell } from "../../src/core/shell.ts";
 import { type Sandbox, write } from "../support/sandbox.ts";
 import { fillProject, floor, ourHome, removeBoxes, wired } from "./homes.ts";

@@ -1,12 +1,12 @@
 // Work that no tool call waits for: the first snapshot, a project that is slow to store, and expiry.
 import { remove } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
-import { capture } from "./capture.ts";
-import { Deadline, isTooMuch } from "./deadline.ts";
+import { capture } from "../../workspace/changes/capture.ts";
+import { Deadline, isTooMuch } from "../../workspace/changes/deadline.ts";
 import { expireAll } from "./expiry.ts";
-import { append } from "./log.ts";
-import { type Job, RETRY_MS, type Slow } from "./record.ts";
-import { ensureStore, isWalkable, locateStore, readNote, type Store, writeNote } from "./store.ts";
+import { append } from "../../workspace/changes/log.ts";
+import { type Job, RETRY_MS, type Slow } from "../../workspace/changes/record.ts";
+import { ensureStore, isWalkable, locateStore, readNote, type Store, writeNote } from "../../workspace/changes/store.ts";
 
 /** A project that stays slow is stored for at most this share of the time. */
 const BUSY_SHARE = 0.05;

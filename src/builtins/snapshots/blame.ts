@@ -2,8 +2,8 @@
 import { basename } from "../../core/paths.ts";
 import { attempt, lstat } from "../../system/files.ts";
 import type { Change } from "./history.ts";
-import type { Step } from "./steps.ts";
-import { parentsOf, pathOf, type Store } from "./store.ts";
+import type { Step } from "../../workspace/changes/steps.ts";
+import { parentsOf, pathOf, type Store } from "../../workspace/changes/store.ts";
 
 /** A call that reported no end may have been interrupted or refused at once. It is blamed for this long. */
 const UNENDED_CALL_MS = 15_000;

@@ -2,12 +2,12 @@
 import { dirname, isInside } from "../../core/paths.ts";
 import type { Machine } from "../../system/machine.ts";
 import type { Settings } from "./declaration.ts";
-import { isLeftOut, isSame } from "./disk.ts";
+import { isLeftOut, isSame } from "../../workspace/changes/disk.ts";
 import { type Change, History } from "./history.ts";
 import { isStep, type Snapshot } from "./plan.ts";
 import { pythonSnapshots, pythonView } from "./python.ts";
-import type { Step } from "./steps.ts";
-import { isWalkable, locateStore, projectOf, type Store } from "./store.ts";
+import type { Step } from "../../workspace/changes/steps.ts";
+import { isWalkable, locateStore, projectOf, type Store } from "../../workspace/changes/store.ts";
 
 export interface Catalog {
   readonly history: History;

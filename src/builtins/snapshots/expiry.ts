@@ -1,15 +1,15 @@
 import { listDirectory, remove, stat, toText, writeAtomic } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
-import type { Base } from "./base.ts";
-import { readBlobs, readJsonBlobs, sizesOf } from "./blobs.ts";
-import type { Seen, State } from "./capture.ts";
-import { Deadline } from "./deadline.ts";
+import type { Base } from "../../workspace/changes/base.ts";
+import { readBlobs, readJsonBlobs, sizesOf } from "../../workspace/changes/blobs.ts";
+import type { Seen, State } from "../../workspace/changes/capture.ts";
+import { Deadline } from "../../workspace/changes/deadline.ts";
 import type { Settings } from "./declaration.ts";
-import { type Entries, isStored } from "./disk.ts";
-import { git, linesOf, terminated } from "./git.ts";
-import { dropLines, type Line, readLog } from "./log.ts";
-import type { Tended } from "./record.ts";
-import { allStores, type CurrentBase, MEGABYTE, readNote, type Store, writeNote } from "./store.ts";
+import { type Entries, isStored } from "../../workspace/changes/disk.ts";
+import { git, linesOf, terminated } from "../../workspace/changes/store_git.ts";
+import { dropLines, type Line, readLog } from "../../workspace/changes/log.ts";
+import type { Tended } from "../../workspace/changes/record.ts";
+import { allStores, type CurrentBase, MEGABYTE, readNote, type Store, writeNote } from "../../workspace/changes/store.ts";
 
 const HOUR_MS = 3600_000;
 const DAY_MS = 24 * HOUR_MS;

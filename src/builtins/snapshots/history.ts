@@ -1,13 +1,13 @@
 // Tells what each step itself changed, as opposed to what a person or another agent changed around it.
 import { basename, isInside } from "../../core/paths.ts";
 import { namer, whyOutsideCall, withinTargets } from "./blame.ts";
-import { capture } from "./capture.ts";
-import { Deadline, isTooMuch } from "./deadline.ts";
-import { Disk, type Entry, isSame, OVERWRITTEN_FILE_MB } from "./disk.ts";
-import { type Picture, readLog } from "./log.ts";
-import { isSameSession, overlap, type Step, stepsOf } from "./steps.ts";
-import { allStores, isWalkable, pathOf, projectOf, readNote, type Store } from "./store.ts";
-import { Archive, View } from "./view.ts";
+import { capture } from "../../workspace/changes/capture.ts";
+import { Deadline, isTooMuch } from "../../workspace/changes/deadline.ts";
+import { Disk, type Entry, isSame, OVERWRITTEN_FILE_MB } from "../../workspace/changes/disk.ts";
+import { type Picture, readLog } from "../../workspace/changes/log.ts";
+import { isSameSession, overlap, type Step, stepsOf } from "../../workspace/changes/steps.ts";
+import { allStores, isWalkable, pathOf, projectOf, readNote, type Store } from "../../workspace/changes/store.ts";
+import { Archive, View } from "../../workspace/changes/view.ts";
 
 export interface Change {
   readonly key: string;

@@ -1,9 +1,9 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { attempt, readBytes, toBytes, toText } from "../../system/files.ts";
-import { readBlobs, type Source, writeBlob } from "./blobs.ts";
-import { type Entry, isLeftOut, isStored, LINK } from "./disk.ts";
+import { readBlobs, type Source, writeBlob } from "../../workspace/changes/blobs.ts";
+import { type Entry, isLeftOut, isStored, LINK } from "../../workspace/changes/disk.ts";
 import type { Change } from "./history.ts";
-import { pathOf, type Store } from "./store.ts";
+import { pathOf, type Store } from "../../workspace/changes/store.ts";
 
 const DIFF_LIMIT_MS = 2000;
 const FILES_AT_ONCE = 50;

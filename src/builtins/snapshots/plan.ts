@@ -1,6 +1,6 @@
 // Decides what an undo will do. Nothing here changes the project.
 import { listDirectory } from "../../system/files.ts";
-import type { Source } from "./blobs.ts";
+import type { Source } from "../../workspace/changes/blobs.ts";
 import {
   Disk,
   type Entry,
@@ -12,12 +12,12 @@ import {
   LINK,
   OVERWRITTEN_FILE_MB,
   type Stored,
-} from "./disk.ts";
+} from "../../workspace/changes/disk.ts";
 import type { Change, History } from "./history.ts";
 import { type PythonSnapshot, pythonView } from "./python.ts";
-import { isSameSession, isUndone, type Step } from "./steps.ts";
-import { isWithin, pathOf, type Store } from "./store.ts";
-import type { View } from "./view.ts";
+import { isSameSession, isUndone, type Step } from "../../workspace/changes/steps.ts";
+import { isWithin, pathOf, type Store } from "../../workspace/changes/store.ts";
+import type { View } from "../../workspace/changes/view.ts";
 
 export type Snapshot = Step | PythonSnapshot;
 

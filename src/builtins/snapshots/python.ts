@@ -3,9 +3,9 @@ import { objectOf, parseJson, textOf } from "../../core/json.ts";
 import { isInside } from "../../core/paths.ts";
 import { attempt, listDirectory, readText, stat } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
-import { git, linesOf } from "./git.ts";
-import { keyOf, type Store } from "./store.ts";
-import { readTree, View } from "./view.ts";
+import { git, linesOf } from "../../workspace/changes/store_git.ts";
+import { keyOf, type Store } from "../../workspace/changes/store.ts";
+import { readTree, View } from "../../workspace/changes/view.ts";
 
 export interface PythonSnapshot {
   readonly id: string;

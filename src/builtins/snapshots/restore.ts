@@ -1,8 +1,8 @@
 // Carries out a plan. Before it changes anything, all that it will overwrite is safely in the store and the log.
 import { messageOf } from "../../core/json.ts";
 import { attempt, listDirectory, lstat } from "../../system/files.ts";
-import { readBlobs, sizesOf } from "./blobs.ts";
-import { Deadline } from "./deadline.ts";
+import { readBlobs, sizesOf } from "../../workspace/changes/blobs.ts";
+import { Deadline } from "../../workspace/changes/deadline.ts";
 import {
   Disk,
   type Entries,
@@ -12,13 +12,13 @@ import {
   OVERWRITTEN_FILE_MB,
   stampOf,
   type Stored,
-} from "./disk.ts";
-import { nameOf } from "./git.ts";
+} from "../../workspace/changes/disk.ts";
+import { nameOf } from "../../workspace/changes/store_git.ts";
 import type { History } from "./history.ts";
-import { append } from "./log.ts";
+import { append } from "../../workspace/changes/log.ts";
 import { isStep, type Plan, type Restore } from "./plan.ts";
-import { ensureStore, isOutside, parentsOf, pathOf, type Store } from "./store.ts";
-import type { View } from "./view.ts";
+import { ensureStore, isOutside, parentsOf, pathOf, type Store } from "../../workspace/changes/store.ts";
+import type { View } from "../../workspace/changes/view.ts";
 
 /** Gives the id of the snapshot that takes this undo back. */
 export function carryOut(history: History, plan: Plan): Promise<string> {

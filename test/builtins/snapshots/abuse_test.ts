@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { readLog } from "../../../src/builtins/snapshots/log.ts";
-import { locateStore } from "../../../src/builtins/snapshots/store.ts";
+import { readLog } from "../../../src/workspace/changes/log.ts";
+import { locateStore } from "../../../src/workspace/changes/store.ts";
 import { bash, write } from "../../support/sandbox.ts";
 import { COMMIT, posixTest, Workshop } from "./support.ts";
 

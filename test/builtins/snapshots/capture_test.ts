@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { tend } from "../../../src/builtins/snapshots/background.ts";
 import { expire } from "../../../src/builtins/snapshots/expiry.ts";
-import { readLog } from "../../../src/builtins/snapshots/log.ts";
-import { writeNote } from "../../../src/builtins/snapshots/store.ts";
+import { readLog } from "../../../src/workspace/changes/log.ts";
+import { writeNote } from "../../../src/workspace/changes/store.ts";
 import { bash } from "../../support/sandbox.ts";
 import { COMMIT, pause, posixTest, Workshop } from "./support.ts";
 

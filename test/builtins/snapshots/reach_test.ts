@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { reachOf, reachOfScript } from "../../../src/builtins/snapshots/reach.ts";
+import { reachOf, reachOfScript } from "../../../src/workspace/changes/reach.ts";
 import { toolCall } from "../../../src/core/tools.ts";
 
 const SCRIPTS = {

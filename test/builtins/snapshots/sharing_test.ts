@@ -1,6 +1,6 @@
 // Undo in a checkout that a person and other agents use too.
 import assert from "node:assert/strict";
-import { writeNote } from "../../../src/builtins/snapshots/store.ts";
+import { writeNote } from "../../../src/workspace/changes/store.ts";
 import { bash, write } from "../../support/sandbox.ts";
 import { COMMIT, pause, posixTest, Workshop } from "./support.ts";
 

@@ -9,7 +9,7 @@ import declaration from "../../../src/builtins/snapshots/declaration.ts";
 import { run } from "../../../src/builtins/snapshots/mod.ts";
 import { planUndo } from "../../../src/builtins/snapshots/plan.ts";
 import { carryOut } from "../../../src/builtins/snapshots/restore.ts";
-import { locateStore } from "../../../src/builtins/snapshots/store.ts";
+import { locateStore } from "../../../src/workspace/changes/store.ts";
 import { decodeCommon } from "../../../src/harnesses/shared/common.ts";
 import { listDirectory } from "../../../src/system/files.ts";
 import { bash, Sandbox, write } from "../../support/sandbox.ts";

@@ -2,7 +2,7 @@
 // and what is stored is exactly what was read.
 import { attempt, stat, toBytes, toText, writeAtomic } from "../../system/files.ts";
 import { concat } from "../../system/process.ts";
-import { git, linesOf, terminated } from "./git.ts";
+import { git, linesOf, terminated } from "./store_git.ts";
 import { MEGABYTE, type Store } from "./store.ts";
 
 /** `none` only names the content, and `durable` survives a power cut. */

@@ -4,7 +4,7 @@ import type { Base, Drift } from "./base.ts";
 import { writeBlob } from "./blobs.ts";
 import { type Deadline, SnapshotLimitError } from "./deadline.ts";
 import { Disk, type Entries, type Entry, isInfo, isSettled, stampOf } from "./disk.ts";
-import { fieldsOf, git, isGitFailure, throughIndex } from "./git.ts";
+import { fieldsOf, git, isGitFailure, throughIndex } from "./store_git.ts";
 import { ignoreFlags, readRules } from "./ignore.ts";
 import {
   type CurrentBase,

@@ -4,7 +4,7 @@ import type { Base } from "./base.ts";
 import { readBlobs, readJsonBlobs, type Source } from "./blobs.ts";
 import { isPlaceholder, type State } from "./capture.ts";
 import { type Entry, FILE, isLeftOut, isStored, LINK } from "./disk.ts";
-import { fieldsOf, git, terminated } from "./git.ts";
+import { fieldsOf, git, terminated } from "./store_git.ts";
 import type { Picture } from "./log.ts";
 import { ignoresCase, isOutside, parentsOf, type Store } from "./store.ts";
 

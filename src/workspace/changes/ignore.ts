@@ -10,7 +10,7 @@ import {
   linesOf,
   runGit,
   throughIndex,
-} from "./git.ts";
+} from "./store_git.ts";
 import { keyOf, pathOf, type Store } from "./store.ts";
 
 export interface UserGit {

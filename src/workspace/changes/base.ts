@@ -5,7 +5,7 @@ import { readJsonBlobs, writeBlob } from "./blobs.ts";
 import { MAX_DRIFT, PLACEHOLDER } from "./capture.ts";
 import { type Deadline, SnapshotLimitError } from "./deadline.ts";
 import { Disk, FILE, isInfo, isSettled, LINK, modeOf, SETTLING_MS } from "./disk.ts";
-import { git, GitFailed, linesOf, terminated, throughIndex } from "./git.ts";
+import { git, GitFailed, linesOf, terminated, throughIndex } from "./store_git.ts";
 import { findUserGit, readRules, trackedButIgnored, trackedInNested } from "./ignore.ts";
 import {
   type CurrentBase,

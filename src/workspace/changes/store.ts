@@ -13,7 +13,7 @@ import {
 import { fingerprint } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
 import { readStore } from "../../system/store.ts";
-import type { Settings } from "./declaration.ts";
+import type { Settings } from "../../builtins/snapshots/declaration.ts";
 
 const FORMAT = 1;
 export const MEGABYTE = 2 ** 20;

@@ -5,7 +5,7 @@ import { parseShell, programOf } from "../../core/shell.ts";
 import { attempt, lstat, realPath } from "../../system/files.ts";
 import type { Deadline } from "./deadline.ts";
 import { Disk } from "./disk.ts";
-import { fieldsOf, git, throughIndex } from "./git.ts";
+import { fieldsOf, git, throughIndex } from "./store_git.ts";
 import { ignoreFlags } from "./ignore.ts";
 import type { Picture } from "./log.ts";
 import {
