@@ -4,6 +4,7 @@ import type { Call } from "../core/call.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Answer } from "../core/verdict.ts";
 import type { Machine } from "../system/machine.ts";
+import type { SnapshotSettings } from "../workspace/changes/settings.ts";
 
 /** What a built-in declares. It is read with the directory, and never on an ordinary dispatch. */
 export interface Declaration<Settings = unknown> {
@@ -21,6 +22,8 @@ export interface Host<Settings> {
   readonly harness: string;
   readonly project: string;
   readonly settings: Settings;
+  /** The settings of snapshots, unless they are off. */
+  readonly snapshots?: SnapshotSettings;
   /** What the harness obeys on this call. */
   readonly can: readonly Ability[];
   /** The time that the hook has. A built-in keeps to it by itself. */

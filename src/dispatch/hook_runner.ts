@@ -11,6 +11,7 @@ import { type MatchContext, select, type Selection } from "../core/select.ts";
 import type { Answer, Failure } from "../core/verdict.ts";
 import { execWithin, globMatchesWithin } from "../system/patterns.ts";
 import { isOtherWorkTree } from "../system/project.ts";
+import { snapshotSettings } from "./changes.ts";
 import type { Prepared } from "./prepare.ts";
 import { retryKey } from "./retry_inputs.ts";
 import type { Job, RunContext } from "./run_hook.ts";
@@ -43,6 +44,7 @@ export class HookRunner implements Runner {
       can,
       dry,
       builtinSettings: directory.config.builtins,
+      snapshots: snapshotSettings(prepared),
       deadline,
       runProcess: caller.request.runProcess,
     };

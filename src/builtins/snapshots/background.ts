@@ -5,8 +5,15 @@ import { capture } from "../../workspace/changes/capture.ts";
 import { Deadline, isTooMuch } from "../../workspace/changes/deadline.ts";
 import { expireAll } from "./expiry.ts";
 import { append } from "../../workspace/changes/log.ts";
-import { type Job, RETRY_MS, type Slow } from "../../workspace/changes/record.ts";
-import { ensureStore, isWalkable, locateStore, readNote, type Store, writeNote } from "../../workspace/changes/store.ts";
+import { type Job, RETRY_MS, type Slow } from "./record.ts";
+import {
+  ensureStore,
+  isWalkable,
+  locateStore,
+  readNote,
+  type Store,
+  writeNote,
+} from "../../workspace/changes/store.ts";
 
 /** A project that stays slow is stored for at most this share of the time. */
 const BUSY_SHARE = 0.05;

@@ -1,25 +1,23 @@
 import * as z from "zod/mini";
+import { SNAPSHOT_HOOK, type SnapshotSettings } from "../../workspace/changes/settings.ts";
 import type { Declaration } from "../builtin.ts";
 
 const positive = (fallback: number) => z._default(z.number().check(z.positive()), fallback);
 
 const settings = z.strictObject({
-  /** How long a tool call may wait for the project to be stored. */
   wait_ms: positive(5000),
   max_file_mb: positive(20),
   max_files: positive(250_000),
-  /** For each project. */
   max_store_mb: positive(2000),
   keep_days: positive(14),
-  /** Ignore rules in git's syntax, weaker than the project's own. */
   exclude: z._default(z.array(z.string()), ["node_modules/", ".venv/", "__pycache__/"]),
 });
 
-export type Settings = z.infer<typeof settings>;
+export type Settings = SnapshotSettings;
 
 export default {
   hooks: () => [{
-    name: "snapshot-save",
+    name: SNAPSHOT_HOOK,
     description: "Stores the project before each call that can change files, for `nxthooks undo`",
     events: [
       "session_start",

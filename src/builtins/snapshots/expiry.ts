@@ -8,8 +8,15 @@ import type { Settings } from "./declaration.ts";
 import { type Entries, isStored } from "../../workspace/changes/disk.ts";
 import { git, linesOf, terminated } from "../../workspace/changes/store_git.ts";
 import { dropLines, type Line, readLog } from "../../workspace/changes/log.ts";
-import type { Tended } from "../../workspace/changes/record.ts";
-import { allStores, type CurrentBase, MEGABYTE, readNote, type Store, writeNote } from "../../workspace/changes/store.ts";
+import type { Tended } from "./record.ts";
+import {
+  allStores,
+  type CurrentBase,
+  MEGABYTE,
+  readNote,
+  type Store,
+  writeNote,
+} from "../../workspace/changes/store.ts";
 
 const HOUR_MS = 3600_000;
 const DAY_MS = 24 * HOUR_MS;

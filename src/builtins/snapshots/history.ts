@@ -6,7 +6,14 @@ import { Deadline, isTooMuch } from "../../workspace/changes/deadline.ts";
 import { Disk, type Entry, isSame, OVERWRITTEN_FILE_MB } from "../../workspace/changes/disk.ts";
 import { type Picture, readLog } from "../../workspace/changes/log.ts";
 import { isSameSession, overlap, type Step, stepsOf } from "../../workspace/changes/steps.ts";
-import { allStores, isWalkable, pathOf, projectOf, readNote, type Store } from "../../workspace/changes/store.ts";
+import {
+  allStores,
+  isWalkable,
+  pathOf,
+  projectOf,
+  readNote,
+  type Store,
+} from "../../workspace/changes/store.ts";
 import { Archive, View } from "../../workspace/changes/view.ts";
 
 export interface Change {

@@ -17,7 +17,13 @@ import { nameOf } from "../../workspace/changes/store_git.ts";
 import type { History } from "./history.ts";
 import { append } from "../../workspace/changes/log.ts";
 import { isStep, type Plan, type Restore } from "./plan.ts";
-import { ensureStore, isOutside, parentsOf, pathOf, type Store } from "../../workspace/changes/store.ts";
+import {
+  ensureStore,
+  isOutside,
+  parentsOf,
+  pathOf,
+  type Store,
+} from "../../workspace/changes/store.ts";
 import type { View } from "../../workspace/changes/view.ts";
 
 /** Gives the id of the snapshot that takes this undo back. */

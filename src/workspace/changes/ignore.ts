@@ -11,7 +11,7 @@ import {
   runGit,
   throughIndex,
 } from "./store_git.ts";
-import { keyOf, pathOf, type Store } from "./store.ts";
+import { keyOf, parentsOf, pathOf, type Store } from "./store.ts";
 
 export interface UserGit {
   /** Files of rules, weakest first. */
@@ -60,6 +60,17 @@ export function readRules(store: Store, ruleFiles: string[]): string {
 
 export function ignoreFlags(rulesFile: string): string[] {
   return [`--exclude-from=${rulesFile}`, "--exclude-per-directory=.gitignore"];
+}
+
+/**
+ * Splits what `ls-files --ignored --directory` lists. A folder that it lists along with its content
+ * is not itself ignored: it only holds nothing else.
+ */
+export function sortIgnored(names: readonly string[]): { files: string[]; folders: string[] } {
+  const folders = names.filter((name) => name.endsWith("/")).map((name) => name.slice(0, -1));
+  const files = names.filter((name) => !name.endsWith("/"));
+  const entered = new Set([...files, ...folders].flatMap(parentsOf));
+  return { files, folders: folders.filter((folder) => !entered.has(folder)) };
 }
 
 /** Files that the user's repository tracks although a rule matches them. */

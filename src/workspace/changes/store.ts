@@ -13,7 +13,7 @@ import {
 import { fingerprint } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
 import { readStore } from "../../system/store.ts";
-import type { Settings } from "../../builtins/snapshots/declaration.ts";
+import type { SnapshotSettings as Settings } from "./settings.ts";
 
 const FORMAT = 1;
 export const MEGABYTE = 2 ** 20;
@@ -47,6 +47,20 @@ export function storesFolder(machine: Machine): string {
 export function locateStore(directory: string, machine: Machine, settings: Settings): Store {
   const project = realPath(directory);
   return { project, machine, settings, folder: `${storesFolder(machine)}/${fingerprint(project)}` };
+}
+
+/**
+ * The store of a session's project. A repository of dotfiles makes the home folder the project of
+ * every folder in it, so there the session's first folder gets a store of its own.
+ */
+export function sessionStore(
+  { startDirectory, cwd }: { startDirectory?: string; cwd: string },
+  { project, machine, settings }: Omit<Store, "folder">,
+): Store {
+  const store = locateStore(project, machine, settings);
+  const folder = startDirectory || cwd;
+  const isDotfiles = !isWalkable(store) && stat(`${project}/.git`) && isInside(folder, project);
+  return isDotfiles ? locateStore(folder, machine, settings) : store;
 }
 
 /** Every store that this release can read. */

@@ -8,14 +8,14 @@ import { stat } from "../../system/files.ts";
 import { fingerprint } from "../../system/hash.ts";
 import { findProject, isOtherWorkTree } from "../../system/project.ts";
 import { selfCommand } from "../../system/self.ts";
-import type { Host } from "../../builtins/builtin.ts";
-import { capture, type Seen } from "./capture.ts";
-import { Deadline, isTooMuch } from "./deadline.ts";
-import type { Settings } from "../../builtins/snapshots/declaration.ts";
-import { append, type Line, type Picture, readLog } from "./log.ts";
-import { storeNamed, storeNamedAgain, withSwept } from "./named.ts";
-import type { Reach } from "./reach.ts";
-import { stepsOf } from "./steps.ts";
+import type { Host } from "../builtin.ts";
+import { capture, type Seen } from "../../workspace/changes/capture.ts";
+import { Deadline, isTooMuch } from "../../workspace/changes/deadline.ts";
+import type { SnapshotSettings as Settings } from "../../workspace/changes/settings.ts";
+import { append, type Line, type Picture, readLog } from "../../workspace/changes/log.ts";
+import { storeNamed, storeNamedAgain, withSwept } from "../../workspace/changes/named.ts";
+import type { Reach } from "../../workspace/changes/reach.ts";
+import { stepsOf } from "../../workspace/changes/steps.ts";
 import {
   ensureStore,
   isWalkable,
@@ -23,9 +23,10 @@ import {
   locateStore,
   projectOf,
   readNote,
+  sessionStore,
   type Store,
   writeNote,
-} from "./store.ts";
+} from "../../workspace/changes/store.ts";
 
 /** While this note exists, calls do not wait for the project, and the background stores it now and then. */
 export interface Slow {
@@ -126,23 +127,12 @@ async function recordIn(
 /** An agent that has moved to a work tree outside its project, or to another of its repository, is covered there too. */
 function storesFor(call: Call, host: Host<Settings>): Store[] {
   const { machine, settings } = host;
-  const own = storeFor(call, host);
+  const own = sessionStore(call, host);
   if (!call.cwd || call.cwd === own.project) return [own];
   const there = locateStore(findProject(call.cwd, machine), machine, settings);
   const isCovered = isWalkable(own) && isInside(there.project, own.project) &&
     !isOtherWorkTree(there.project, own.project, machine);
   return isCovered || !isWalkable(there) || !stat(`${there.project}/.git`) ? [own] : [own, there];
-}
-
-/** A repository of dotfiles makes the home folder the project of every folder in it. Those get stores of their own. */
-function storeFor(
-  { startDirectory, cwd }: Call,
-  { project, machine, settings }: Host<Settings>,
-): Store {
-  const store = locateStore(project, machine, settings);
-  const folder = startDirectory || cwd;
-  const isDotfiles = !isWalkable(store) && stat(`${project}/.git`) && isInside(folder, project);
-  return isDotfiles ? locateStore(folder, machine, settings) : store;
 }
 
 function hasOpenCall(store: Store): boolean {
