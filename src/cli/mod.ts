@@ -20,6 +20,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<{ register: Register }>>> 
   check: () => import("./check.ts"),
   import: () => import("./import.ts"),
   trust: () => import("./trust.ts"),
+  allow: () => import("./allow.ts"),
   build: () => import("./build.ts"),
   try: () => import("./try.ts"),
   log: () => import("./log.ts"),

@@ -1,14 +1,24 @@
 // What becomes of an ask on a harness that cannot put a question to the user.
 import { isGate } from "../core/events.ts";
-import { CANNOT_ASK } from "../core/fit.ts";
 import type { Answer } from "../core/verdict.ts";
 import type { Prepared } from "./prepare.ts";
+import { dropExpired, refusalsFile } from "./refusals.ts";
 
-/** Turns the hooks' merged ask into a block where nobody would be asked. */
-export function settleAsk(answer: Answer, { call, can }: Prepared): Answer | Promise<Answer> {
+/** Where nobody would be asked, turns the merged ask into a block, unless the user allowed it. */
+export async function settleAsk(answer: Answer, prepared: Prepared): Promise<Answer> {
+  const { call, can } = prepared;
   // On a permission request the user is about to be asked anyway.
   const goesUnasked = !can.includes("ask") && isGate(call.event) &&
     call.event !== "permission_request";
-  if (answer.decision !== "ask" || !goesUnasked) return answer;
-  return { ...answer, decision: "block", reason: `${answer.reason}\n\n${CANNOT_ASK}` };
+  if (answer.decision === "ask" && goesUnasked) {
+    return await (await import("./refuse.ts")).refuseUnlessAllowed(answer, prepared);
+  }
+  if (!call.tool) forgetOldRefusals(prepared);
+  return answer;
+}
+
+function forgetOldRefusals({ state }: Prepared): void {
+  const file = refusalsFile(state.machine);
+  const { refusals } = state.read(file);
+  if (Array.isArray(refusals) && refusals.length > 0) state.update(file, dropExpired);
 }
