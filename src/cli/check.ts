@@ -4,7 +4,8 @@ import { whyOff } from "../core/select.ts";
 import type { Problem } from "../directory/directory.ts";
 import { type Fitness, fitnessOf, GRADES } from "../directory/compatibility.ts";
 import { aboutHook, nativeNames } from "../directory/ineffective_keys.ts";
-import { loadDirectory } from "../directory/load.ts";
+import { misplacedHooks } from "../directory/misplaced_hooks.ts";
+import { loadWithPackages } from "../directory/packages.ts";
 import { didYouMean, error, warning } from "../directory/validate.ts";
 import { whyCannotRun } from "../dispatch/script_check.ts";
 import type { Harness } from "../harnesses/harness.ts";
@@ -87,7 +88,7 @@ function hookLines(name: string, harnesses: Readonly<Record<string, Fitness>>): 
 
 async function check(options: Options, machine: Machine): Promise<void> {
   const project = currentProject(machine);
-  const directory = await loadDirectory(machine, project);
+  const directory = await loadWithPackages(machine, project);
   const notices = noticesFor(directory, project);
   const known = await Promise.all(HARNESS_IDS.map(async (id) => (await loadHarness(id))!));
   const targets = await targetsFor(options, machine);
@@ -96,6 +97,7 @@ async function check(options: Options, machine: Machine): Promise<void> {
   );
   const problems = [
     ...directory.problems,
+    ...misplacedHooks(machine, project),
     ...(await Array.fromAsync(own, (hook) => problemsOf(hook, known, machine))).flat(),
   ];
   const hooks = own.map((hook) => {

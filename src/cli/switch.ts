@@ -1,14 +1,16 @@
 // `enable` and `disable`.
 import type { Hook } from "../core/hook.ts";
+import { isInside } from "../core/paths.ts";
 import { whyOff } from "../core/select.ts";
 import { type Keys, setKeys } from "../directory/edit_config.ts";
-import { loadDirectory } from "../directory/load.ts";
+import { loadWithPackages } from "../directory/packages.ts";
 import { configFile } from "../directory/places.ts";
 import { didYouMean } from "../directory/validate.ts";
 import { inFile, readExact } from "../system/settings/mod.ts";
 import { toStep } from "../install/steps.ts";
+import { realPath } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { currentProject } from "../system/project.ts";
+import { currentProject, repositoryOf } from "../system/project.ts";
 import { type Command, examples, exitWith, type Register } from "./command.ts";
 import { parseDuration } from "./duration.ts";
 import { printable, report, shortenHome } from "./terminal.ts";
@@ -22,37 +24,74 @@ interface Options {
 
 const NO_SWITCH: Keys = { enabled: undefined, off_until: undefined };
 
-async function hookNamed(name: string, machine: Machine): Promise<Hook> {
-  const { hooks } = await loadDirectory(machine, currentProject(machine));
-  const hook = hooks.find((candidate) => candidate.name === name);
+/** What a switch is over: one hook, or with no hook all but the library's. */
+interface Target {
+  readonly hook?: Hook;
+  /** The table of config.toml that holds the switch. */
+  readonly table: readonly string[];
+}
+
+async function hooksHere(machine: Machine): Promise<readonly Hook[]> {
+  return (await loadWithPackages(machine, currentProject(machine))).hooks;
+}
+
+async function targetNamed(name: string | undefined, machine: Machine): Promise<Target> {
+  if (name === undefined) return { table: ["policy"] };
+  const hooks = await hooksHere(machine);
+  const named = hooks.filter((candidate) => candidate.name === name);
+  const here = realPath(Deno.cwd());
+  // Packages may share a name, and the one that the user stands in is meant.
+  const hook = named.findLast(({ root }) => root && isInside(here, root)) ?? named[0];
   if (!hook) {
-    throw new Error(
-      `no hook is named "${name}". ${didYouMean(name, hooks.map((each) => each.name))}`,
-    );
+    const names = hooks.map((each) => each.name);
+    throw new Error(`no hook is named "${name}". ${didYouMean(name, names)}`);
   }
   if (hook.tier === "library") {
     throw new Error(`"${name}" is a library hook, which only its file can change: ${hook.origin}`);
   }
-  return hook;
+  const scope = hook.tier === "project" ? ["projects", repositoryOf(hook.root!, machine)] : [];
+  return { hook, table: [...scope, "hooks", name] };
 }
 
-async function store(name: string | undefined, keys: Keys, machine: Machine): Promise<void> {
-  const { path, text, seen } = edited(name, keys, machine);
-  if (text !== (seen ?? "")) await toStep({ path, text, seen }).run();
-}
-
-function edited(name: string | undefined, keys: Keys, machine: Machine) {
+async function store(
+  table: readonly string[],
+  keys: Keys,
+  { machine, dryRun }: { machine: Machine; dryRun?: boolean },
+): Promise<void> {
   const path = configFile(machine);
   const seen = readExact(path) ?? null;
-  const table = name === undefined ? ["policy"] : ["hooks", name];
-  return { path, seen, text: inFile(path, () => setKeys(seen ?? "", table, keys)) };
+  const text = inFile(path, () => setKeys(seen ?? "", table, keys));
+  if (!dryRun && text !== (seen ?? "")) await toStep({ path, text, seen }).run();
 }
 
-/** The hooks that the switch is over and that it has not moved, since something else has a say too. */
-async function unmoved(on: boolean, name: string | undefined, machine: Machine): Promise<Hook[]> {
-  const { hooks } = await loadDirectory(machine, currentProject(machine));
-  return hooks.filter((hook) => name === undefined ? hook.tier !== "library" : hook.name === name)
-    .filter((hook) => on === Boolean(whyOff(hook, Date.now())));
+/** The target's hooks that are not as the switch says, since something else has a say too. */
+async function unmoved(on: boolean, target: Target, machine: Machine): Promise<Hook[]> {
+  const isTarget = ({ name, root, tier }: Hook): boolean =>
+    target.hook ? name === target.hook.name && root === target.hook.root : tier !== "library";
+  return (await hooksHere(machine))
+    .filter((hook) => isTarget(hook) && on === Boolean(whyOff(hook, Date.now())));
+}
+
+async function switchOn(target: Target, machine: Machine, { dryRun }: Options): Promise<void> {
+  await store(target.table, NO_SWITCH, { machine, dryRun });
+  if (dryRun || !target.hook) return;
+  // An earlier version switched a project's hook off by its name alone, for every project.
+  if ((await unmoved(true, target, machine)).length > 0) {
+    await store(["hooks", target.hook.name], NO_SWITCH, { machine });
+  }
+  // Its own manifest may say that it is off.
+  if ((await unmoved(true, target, machine)).some(({ enabled }) => !enabled)) {
+    await store(target.table, { enabled: true }, { machine });
+  }
+}
+
+function timeIn(duration: string): string {
+  return new Date(Date.now() + parseDuration(duration)).toISOString().replace(/\.\d+Z/, "Z");
+}
+
+function describe({ hook }: Target, home: string): string {
+  if (!hook) return "all hooks but library ones";
+  return `"${hook.name}"${hook.tier === "project" ? ` for ${shortenHome(hook.root!, home)}` : ""}`;
 }
 
 async function flip(
@@ -64,42 +103,33 @@ async function flip(
   if ((name === undefined) !== (options.all === true)) {
     throw new Error("name one hook, or pass --all");
   }
-  if (name !== undefined) await hookNamed(name, machine);
-  const until = options.for &&
-    new Date(Date.now() + parseDuration(options.for)).toISOString().replace(/\.\d+Z/, "Z");
-  const keys = on ? NO_SWITCH : { enabled: until ? undefined : false, off_until: until };
-  if (options.dryRun) edited(name, keys, machine);
-  else await store(name, keys, machine);
-  // Its own manifest may say that it is off.
-  if (
-    on && name !== undefined && !options.dryRun &&
-    (await unmoved(on, name, machine)).some((it) => !it.enabled)
-  ) {
-    await store(name, { enabled: true }, machine);
-  }
-  const left = options.dryRun ? [] : await unmoved(on, name, machine);
+  const { dryRun } = options;
+  const target = await targetNamed(name, machine);
+  const until = options.for && timeIn(options.for);
+  const off = { enabled: until ? undefined : false, off_until: until };
+  if (on) await switchOn(target, machine, options);
+  else await store(target.table, off, { machine, dryRun });
+
+  const left = dryRun ? [] : await unmoved(on, target, machine);
   // `enable --all` is meant to leave each hook's own switch as it is.
   const failed = left.length > 0 && (name !== undefined || !on);
-  const subject = name === undefined ? "all hooks but library ones" : `"${name}"`;
-  const done = `${options.dryRun ? "Would switch" : "Switched"} ${on ? "on" : "off"} ${subject}` +
-    `${until ? ` until ${until}` : ""}, in ${shortenHome(configFile(machine), machine.home)}.`;
+  const done = `${dryRun ? "Would switch" : "Switched"} ${on ? "on" : "off"} ` +
+    `${describe(target, machine.home)}${until ? ` until ${until}` : ""}, ` +
+    `in ${shortenHome(configFile(machine), machine.home)}.`;
   const why = (hook: Hook): string =>
     on
       ? `"${hook.name}" is still off: ${whyOff(hook, Date.now())}.`
       : `"${hook.name}" is still on: the project's .nxt/hooks.toml enables it.`;
   const advice = "See its own keys, `nxthooks enable --all` and the project's .nxt/hooks.toml.";
+  const lines = [...failed ? [] : [done], ...left.map(why), ...failed && on ? [advice] : []];
   exitWith(failed ? 1 : 0);
-  report(
-    {
-      hook: name ?? null,
-      enabled: on !== failed,
-      until: until ?? null,
-      unmoved: left.map((hook) => hook.name),
-    },
-    options,
-    () =>
-      [...failed ? [] : [done], ...left.map(why), ...failed && on ? [advice] : []].map(printable),
-  );
+  const result = {
+    hook: name ?? null,
+    enabled: on !== failed,
+    until: until ?? null,
+    unmoved: left.map((hook) => hook.name),
+  };
+  report(result, options, () => lines.map(printable));
 }
 
 export const register: Register = (program, machine) => {

@@ -1,8 +1,9 @@
 import type { FileChange } from "./call.ts";
 import type { EventName } from "./events.ts";
+import type { JsonObject } from "./json.ts";
 
 export type Tier = "builtin" | "library" | "user" | "project";
-export type Policy = "enforce" | "advise" | "off";
+export type Policy = "enforce" | "advise" | "shadow" | "off";
 
 /** What a hook does when it is selected. */
 export type Action =
@@ -18,41 +19,52 @@ export type Action =
   }
   | { readonly kind: "builtin"; readonly id: string };
 
-/** A glob as written, and the regular expression that it was compiled to when the directory was read. */
+/** A glob as written, and the regular expression that it was compiled to. */
 export interface Glob {
   readonly text: string;
   readonly regex: string;
 }
 
-/** A glob over tool names. `start` is its literal start in lower case, which spares most calls compiling `regex`. */
+/** A glob over tool names. */
 export interface ToolGlob extends Glob {
+  /** Its literal start in lower case, which spares most calls compiling `regex`. */
   readonly start: string;
 }
 
-/** A glob over files. `regex` is matched below `base`, its literal start; an empty one matches `base` and all in it. */
+/** A glob over files. An empty `regex` matches `base` and everything in it. */
 export interface PathGlob extends Glob {
+  /** Its literal start, below which `regex` is matched. */
   readonly base: string;
   readonly excludes: boolean;
 }
 
-/** Every way of writing a hook is read into this. It is plain data, so the directory can be cached as JSON. */
+/** A shell command, or a table that describes any other call. */
+export type Example = string | JsonObject;
+
+/** Every way of writing a hook is read into this. It is plain JSON, so that it can be cached. */
 export interface Hook {
   readonly name: string;
   readonly tier: Tier;
   /** The file that declares it; empty for a built-in. */
   readonly origin: string;
+  /** The folder of the project that says what it runs. The hook sees that folder as the project. */
+  readonly root?: string;
   readonly description: string;
   readonly action: Action;
 
   readonly events: readonly EventName[];
   readonly matchers: readonly ToolGlob[];
   readonly matcher?: string;
-  /** What the hook's dialect calls each portable tool. Its matchers are tried against these names too. */
+  /** What the hook's dialect calls each portable tool. Its matchers match these names too. */
   readonly toolNames?: Readonly<Record<string, readonly string[]>>;
   readonly paths: readonly PathGlob[];
   /** What must happen to a file for `paths` to count. Empty is anything. */
   readonly actions: readonly FileChange["action"][];
   readonly commands: readonly string[];
+  /** Regular expressions over fields of the tool's input. All must match. */
+  readonly input: Readonly<Record<string, string>>;
+  /** Calls that it must stop, and calls that it must leave. */
+  readonly examples: { readonly match: readonly Example[]; readonly pass: readonly Example[] };
   /** Harnesses that the hook opts out of. */
   readonly offFor: readonly string[];
   readonly enabled: boolean;
@@ -68,6 +80,8 @@ export interface Hook {
   readonly order: number;
   readonly approve: boolean;
   readonly async: boolean;
+  readonly env: Readonly<Record<string, string>>;
+  readonly settings: JsonObject;
   /** The harness whose payload, variables and reading of its output the hook was written for. */
   readonly dialect?: string;
   /** Values that differ on one harness. An empty `matcher` matches everything. */

@@ -16,6 +16,11 @@ export interface Answer {
   readonly message?: string;
   /** For the user, unless they have heard it already. Only built-ins give these. */
   readonly notices?: readonly Notice[];
+  /**
+   * What a built-in's block or ask is about, for the journal: a rule's name, a program with its
+   * sub-commands and flags, or a path. It must never hold a value.
+   */
+  readonly matched?: string;
   /** Ends the turn, for this reason. */
   readonly halt?: string;
   readonly failure?: Failure;

@@ -5,7 +5,7 @@ import { type Complaint, error, type Parsed, parseToml, unknownKey, validate } f
 
 export type Tables = Readonly<Record<string, z.ZodMiniType>>;
 
-/** config.toml as its tables, with `[hooks.NAME]` under "hooks.NAME". A bad table leaves the others in force. */
+/** Reads config.toml's tables, `[hooks.NAME]` as "hooks.NAME". A bad one leaves the rest in force. */
 export function parseConfig(text: string, builtinTables: Tables): Parsed<unknown> {
   const schemas: Tables = { ...CONFIG_TABLES, ...builtinTables };
   const parts = new Map<string, unknown>();
@@ -46,6 +46,14 @@ export function mergedTable<T>(
 ): T {
   const merged = Object.assign({}, ...layers.map(({ tables }) => tables.get(name)));
   return validate(schema, merged, { where: "", complaints: [] }) ?? schema.parse({});
+}
+
+/** The user's switches for one project's hooks, as a layer of `[hooks.NAME]` tables. */
+export function switchesFor(repository: string, user: Layer): Layer {
+  const projects = mergedTable([user], "projects", CONFIG_TABLES.projects);
+  const switches = Object.entries(lookUp(projects, repository)?.hooks ?? {});
+  const tables = new Map(switches.map(([name, keys]) => [`hooks.${name}`, keys]));
+  return { file: user.file, tables };
 }
 
 export function overrideOf({ tables }: Layer, hook: string): HookKeys | undefined {

@@ -33,14 +33,29 @@ export interface Directory {
   readonly notice?: string;
   /** The trusted copy that the project's hooks run from. */
   readonly copy?: string;
+  /** Every folder on this machine whose hooks are trusted, named by its main work tree. */
+  readonly trustedRoots: readonly string[];
 }
 
 export const EMPTY_DIRECTORY: Directory = {
   hooks: [],
   config: { include: [], exclude: [], builtins: {} },
   problems: [],
+  trustedRoots: [],
 };
 
 export function errorsOf({ problems }: Directory): Problem[] {
   return problems.filter(({ severity }) => severity === "error");
+}
+
+export function projectHooksOf({ hooks }: Directory): Hook[] {
+  return hooks.filter(({ tier }) => tier === "project");
+}
+
+/** A directory's notice, for a user who works somewhere else than at its `root`. */
+export function noticeAbout(root: string, { notice }: Directory): string | undefined {
+  if (!notice) return undefined;
+  return notice
+    .replace("This project's hooks (.nxt)", () => `The hooks in ${root}/.nxt`)
+    .replace("`nxthooks trust`.", "`nxthooks trust` in that folder.");
 }

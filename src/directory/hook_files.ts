@@ -5,8 +5,9 @@ import { basename, extname } from "../core/paths.ts";
 import { NEOX_SCRIPTS } from "../harnesses/neox/dialect.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
 import { attempt, stat } from "../system/files.ts";
+import { brokenLinkAt } from "../system/links.ts";
 import { readStart } from "../system/read_start.ts";
-import type { LastGood } from "./last_good.ts";
+import type { LoadContext } from "./load_context.ts";
 import { closest } from "./validate.ts";
 
 export interface HookFile {
@@ -27,14 +28,19 @@ const SCRIPT = /\.(sh|bash|py|ps1|[cm]?[jt]s)$/i;
 const WINDOWS_PROGRAM = /\.(cmd|bat|exe)$/i;
 const OTHER_CODE = /^[^.]*$|\.(zsh|fish|ksh|rb|pl|php|lua|nu|awk|go|rs|[jt]sx|cmd|bat|exe)$/i;
 /** What editors, package managers and people put aside. */
-const NEVER_A_HOOK =
-  /^[._#]|~$|\.(bak|old|orig|rej|swp|tmp|nxt-tmp|off|disabled|sample|example|dpkg-\w+|rpm\w+|d\.ts)$|^(readme|licen[cs]e)(\.(md|txt|rst))?$|^node_modules$/i;
+const NEVER_A_HOOK = [
+  /^[._#]|~$/,
+  /\.(bak|old|orig|rej|swp|tmp|nxt-tmp|off|disabled|sample|example|dpkg-\w+|rpm\w+|d\.ts)$/i,
+  /^((readme|licen[cs]e)(\.(md|txt|rst))?|node_modules)$/i,
+  // Finder's folder icon, and Explorer's files.
+  /^(Icon\r|Thumbs\.db|desktop\.ini)$/i,
+];
 export const HELPER = 'If it is a helper, start its name with "_"';
 
-/** Also a copy of a file beside it (`a.sh.save`), and that file's test. `run_test.sh` alone is neither. */
+/** Whether a name marks a file as no hook, or as the copy (`a.sh.save`) or test of a sibling. */
 export function isSetAside(name: string, siblings: readonly string[]): boolean {
   const tested = /^test_(.+)\.\w+$|^(.+)[._](?:test|spec)\.\w+$/.exec(name)?.slice(1).join("");
-  return NEVER_A_HOOK.test(name) ||
+  return NEVER_A_HOOK.some((pattern) => pattern.test(name)) ||
     siblings.some((other) =>
       (tested && isCode(other) && stemOf(other) === tested) ||
       (name.startsWith(`${other}.`) && other.includes("."))
@@ -45,7 +51,7 @@ export function isCode(path: string): boolean {
   return extname(path) !== "" && (SCRIPT.test(path) || OTHER_CODE.test(path));
 }
 
-/** By its text. Run as a script, it would end at once with no objection. */
+/** Tells a typed hook by its text. Run as a script, it would end at once with no objection. */
 export function isTypedHook(path: string, text: string): boolean {
   return /\.m?[jt]s$/.test(path) && /^export default\b/m.test(text) &&
     /[{,]\s*(\/\/.*\s*)*(async )?run\s*[(:]/.test(text);
@@ -62,21 +68,21 @@ export function typedHookIn(names: readonly string[]): string | undefined {
 }
 
 /** In the order of their names. */
-export function hookFilesIn(folder: string, files: LastGood): HookFile[] {
-  return namesIn(folder, files).flatMap((name, _, names): HookFile[] => {
+export function hookFilesIn(folder: string, context: LoadContext): HookFile[] {
+  return namesIn(folder, context).flatMap((name, _, names): HookFile[] => {
     const path = `${folder}/${name}`;
     // Editors and macOS leave hidden files beside the real ones.
     if (/\.toml$/i.test(name)) {
       return /^\.[#_]/.test(name) ? [] : [{ path, name, style: "manifest" }];
     }
     if (isSetAside(name, names)) return [];
-    if (isFolder(path)) return inSubfolder(path, name, files);
+    if (isFolder(path)) return inSubfolder(path, name, context);
     if (TYPED.test(name)) {
       return [{ path, name: name.replace(/(\.hook)?\.\w+$/, ""), style: "typed" }];
     }
     const stem = stemOf(name);
-    if (eventNamed(stem)) return underEvent({ path, name: stem, spelling: stem }, files);
-    if (FRONT_MATTER.test(name) && namesItsEvents(path, files)) {
+    if (eventNamed(stem)) return underEvent({ path, name: stem, spelling: stem }, context);
+    if (FRONT_MATTER.test(name) && namesItsEvents(path, context)) {
       return [{ path, name: stem, style: "front matter" }];
     }
     if (/\.hooks\.m?[jt]s$/.test(name)) {
@@ -88,8 +94,8 @@ export function hookFilesIn(folder: string, files: LastGood): HookFile[] {
   });
 }
 
-function inSubfolder(folder: string, id: string, files: LastGood): HookFile[] {
-  const names = namesIn(folder, files).filter((name, _, all) => !isSetAside(name, all));
+function inSubfolder(folder: string, id: string, context: LoadContext): HookFile[] {
+  const names = namesIn(folder, context).filter((name, _, all) => !isSetAside(name, all));
   const own = typedHookIn(names);
   // A typed hook's id may happen to be an event's name. What lies beside it is still its own.
   if (!eventNamed(id)) {
@@ -101,27 +107,30 @@ function inSubfolder(folder: string, id: string, files: LastGood): HookFile[] {
     if (name === own) return [{ ...file, name: id, style: "typed" }];
     if (own && /\.[cm]?[jt]s$/.test(name) && !/\.hook\.\w+$/.test(name)) return [];
     if (isFolder(path)) {
-      return inSubfolder(path, `${id}/${name}`, files).filter(({ style }) => style === "typed");
+      return inSubfolder(path, `${id}/${name}`, context).filter(({ style }) => style === "typed");
     }
-    return TYPED.test(name) ? [{ ...file, style: "typed" }] : underEvent(file, files);
+    return TYPED.test(name) ? [{ ...file, style: "typed" }] : underEvent(file, context);
   });
 }
 
-function underEvent(file: Omit<HookFile, "style">, files: LastGood): HookFile[] {
+function underEvent(file: Omit<HookFile, "style">, context: LoadContext): HookFile[] {
   const { path } = file;
   const name = basename(path);
   if (FRONT_MATTER.test(name)) return [{ ...file, style: "front matter" }];
-  if (/\.m?[jt]s$/.test(name) && isTypedHook(path, attempt(() => files.reader.text(path)) ?? "")) {
+  if (
+    /\.m?[jt]s$/.test(name) && isTypedHook(path, attempt(() => context.reader.text(path)) ?? "")
+  ) {
     return [{ ...file, style: "typed" }];
   }
-  const known = SCRIPT.test(name) || (files.machine.os === "windows" && WINDOWS_PROGRAM.test(name));
-  if (known || startsItself(path, files)) return [{ ...file, style: "script" }];
+  const known = SCRIPT.test(name) ||
+    (context.machine.os === "windows" && WINDOWS_PROGRAM.test(name));
+  if (known || startsItself(path, context)) return [{ ...file, style: "script" }];
   return OTHER_CODE.test(name)
     ? stray(path, `nothing says what runs it. Give it a #! line. ${HELPER}`)
     : [];
 }
 
-function startsItself(path: string, { reader }: LastGood): boolean {
+function startsItself(path: string, { reader }: LoadContext): boolean {
   const bare = extname(path) === "";
   // A data file is not watched: a hook may write to it on every event.
   if (bare || OTHER_CODE.test(path)) reader.watch(path);
@@ -133,7 +142,7 @@ function startsItself(path: string, { reader }: LastGood): boolean {
   }) ?? false;
 }
 
-function namesItsEvents(path: string, { reader }: LastGood): boolean {
+function namesItsEvents(path: string, { reader }: LoadContext): boolean {
   const text = attempt(() => reader.stat(path)?.isFile ? reader.text(path) : "") ?? "";
   return /^---/m.test(text) && /^\s*(events?|tools|matchers?)\s*:/m.test(text) &&
     (/^\s*---/.test(text) || /^events?\s*:/m.test(text));
@@ -167,15 +176,16 @@ function isFolder(path: string): boolean {
   return attempt(() => stat(path))?.isDirectory ?? false;
 }
 
-function namesIn(folder: string, files: LastGood): string[] {
+function namesIn(folder: string, context: LoadContext): string[] {
   try {
-    return files.reader.names(folder);
+    const names = context.reader.names(folder);
+    return brokenLinkAt(folder) ? context.lastGood.namesIn(folder) : names;
   } catch (error) {
-    files.problems.push({
+    context.problems.push({
       file: folder,
       severity: "error",
       message: `cannot be read: ${messageOf(error)}`,
     });
-    return files.namesOnceIn(folder);
+    return context.lastGood.namesIn(folder);
   }
 }

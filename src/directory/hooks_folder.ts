@@ -1,11 +1,11 @@
 import type { Action, Hook, Tier } from "../core/hook.ts";
 import { basename, dirname, extname, resolvePath } from "../core/paths.ts";
 import { NEOX_SCRIPTS } from "../harnesses/neox/dialect.ts";
+import { attempt, stat } from "../system/files.ts";
 import { eventNamed, type HookFile, hookFilesIn } from "./hook_files.ts";
-import type { LastGood } from "./last_good.ts";
+import type { LoadContext } from "./load_context.ts";
 import { parseManifest } from "./manifest.ts";
 import type { Entry } from "./schema.ts";
-import { straysIn } from "./misplaced_hooks.ts";
 
 /** A hook as some file declares it, before config.toml has had its say. */
 export interface Declared {
@@ -17,22 +17,27 @@ export interface Declared {
   readonly perHarness?: Hook["perHarness"];
 }
 
-/** The hooks of one `hooks.d`. A typed hook is run to learn its events, so the folder must be a trusted one. */
+/** The hooks of one `hooks.d`. Reading a typed hook runs it, so the folder must be trusted. */
 export async function readHooksFolder(
   folder: string,
   tier: Tier,
-  files: LastGood,
+  context: LoadContext,
 ): Promise<Declared[]> {
-  const found = hookFilesIn(folder, files);
+  if (attempt(() => stat(folder))?.isDirectory === false) {
+    const message = "never runs: it is not a folder";
+    context.problems.push({ file: folder, severity: "error", message });
+  }
+  const found = hookFilesIn(folder, context);
   const declared: Declared[] = [];
   const taken = new Set<string>();
 
   async function read(file: HookFile): Promise<void> {
-    // Such names come from a file's place, so each tier has its own. Files that differ only in their ending keep it.
+    // A name that comes from an event's folder starts with its tier, so that tiers do not collide.
+    // Files that differ only in their ending keep that ending in their name.
     const placed = file.spelling && tier !== "user" ? `${tier}/${file.name}` : file.name;
     const name = taken.has(placed) ? placed + extname(file.path) : placed;
     taken.add(name);
-    for (const one of await declaredIn({ ...file, name }, files)) {
+    for (const one of await declaredIn({ ...file, name }, context)) {
       declared.push({ ...one, tier, origin: file.path });
     }
   }
@@ -40,23 +45,22 @@ export async function readHooksFolder(
   const names = ({ style }: HookFile): boolean => style === "manifest" || style === "front matter";
   for (const file of found.filter(names)) await read(file);
   // What another hook runs is its helper, whatever it is called.
-  const isHelper = helpersOf([...declared], files);
+  const isHelper = helpersOf([...declared], context);
   for (const file of found.filter((file) => !names(file) && !isHelper(file))) await read(file);
-  files.problems.push(...straysIn(folder, found.map(({ path }) => path), files.reader));
   return declared;
 }
 
 async function declaredIn(
   file: HookFile,
-  files: LastGood,
+  context: LoadContext,
 ): Promise<Omit<Declared, "tier" | "origin">[]> {
   const { path, name, spelling = "" } = file;
   switch (file.style) {
     case "manifest":
-      return [...(await files.read(path, parseManifest)).values()].map((entry) => ({ entry }));
+      return [...(await context.read(path, parseManifest)).values()].map((entry) => ({ entry }));
     case "front matter": {
       const { parseFrontMatter } = await import("./front_matter.ts");
-      return [...(await files.read(path, (text) => parseFrontMatter(text, file))).values()].map((
+      return [...(await context.read(path, (text) => parseFrontMatter(text, file))).values()].map((
         entry,
       ) => ({ entry }));
     }
@@ -68,16 +72,16 @@ async function declaredIn(
       }];
     }
     case "typed":
-      return await (await import("./typed/read.ts")).readTypedHook(file, files);
+      return await (await import("./typed/read.ts")).readTypedHook(file, context);
     case "stray":
-      files.problems.push({ file: path, severity: "error", message: `never runs: ${file.why}` });
+      context.problems.push({ file: path, severity: "error", message: `never runs: ${file.why}` });
       return [];
   }
 }
 
 function helpersOf(
   declared: readonly Declared[],
-  { machine }: LastGood,
+  { machine }: LoadContext,
 ): (file: HookFile) => boolean {
   const sources = declared.flatMap(({ entry: { source }, origin }) =>
     source ? [resolvePath(source, { ...machine, cwd: dirname(origin) })] : []

@@ -29,7 +29,7 @@ const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
 /** No process starts in less. */
 const SHORTEST_SENSIBLE_MS = 60;
 
-export function idleKeys(hook: Hook): Complaint[] {
+export function ineffectiveKeys(hook: Hook): Complaint[] {
   return [...onEvents(hook), ...onTools(hook), ...onPaths(hook), ...onAnswers(hook)].filter((it) =>
     it !== false
   );

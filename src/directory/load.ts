@@ -14,16 +14,19 @@ interface Cached {
   readonly expires?: number;
 }
 
-/** An error may have a passing cause that no stamp shows, such as a machine too busy to load a typed hook. */
+/** An error may have a passing cause that no stamp shows, such as a typed hook that timed out. */
 const RETRY_MS = 60_000;
+
+/** Raise it when `Directory` or `Hook` gains a key that readers count on. */
+const CACHE_FORMAT = 2;
 
 /** Spares a resident dispatcher the cache file. */
 const inMemory = new Map<string, Cached>();
 
 /**
  * The hooks and settings in force, with a project's trusted ones when it is given.
- * Parsing and validation are loaded only when a file has changed. With `remember`, the result becomes the cache
- * and each sound file its own last good version; without it nothing is written.
+ * Parsing and validation are loaded only when a file has changed. With `remember`, the result
+ * becomes the cache, and each sound file its own last good version. Without it nothing is written.
  */
 export async function loadDirectory(
   machine: Machine,
@@ -38,6 +41,7 @@ export async function loadDirectory(
   ];
   const key = JSON.stringify([
     VERSION,
+    CACHE_FORMAT,
     Deno.mainModule,
     project,
     folders,
@@ -72,7 +76,7 @@ export async function loadDirectory(
   return fresh.directory;
 }
 
-/** A last line gives the length of the rest. A checksum would tell more damage, and cost every event its time. */
+/** The cache's last line gives the length of the rest. A checksum would slow down every event. */
 function writeCache(file: string, cached: Cached): void {
   const json = JSON.stringify(cached);
   attempt(() => writeAtomic(file, `${json}\n${json.length}`));

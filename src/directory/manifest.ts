@@ -13,7 +13,7 @@ import {
 
 const KEYS = Object.keys(MANIFEST_ENTRY.shape);
 /** Without one of these a hook would run on calls that it was never meant for. */
-const NARROWING_KEYS = ["matchers", "matcher", "paths", "commands", "actions"];
+const NARROWING_KEYS = ["matchers", "matcher", "paths", "runs", "commands", "input", "actions"];
 
 export function parseManifest(text: string): Parsed<Entry> {
   const parts = new Map<string, Entry>();
@@ -48,7 +48,10 @@ export function parseManifest(text: string): Parsed<Entry> {
   return { parts, complaints };
 }
 
-/** One hook's keys, from any way of writing it. Undefined when it must not run. A typed hook `hasCode` of its own. */
+/**
+ * Validates one hook's keys, from any way of writing it, and gives undefined when it must not run.
+ * `hasCode` is for a typed hook, which needs no action.
+ */
 export function parseEntry(
   table: unknown,
   complaints: Complaint[],

@@ -1,12 +1,23 @@
-// Files that are no hooks by their name or place, and whose text shows that they were meant as one.
+// Files that are no hooks by their name or place, though their text suggests that they should be.
 import { basename, dirname, isInside } from "../core/paths.ts";
-import { attempt, lstat, namesIn, readText, stat } from "../system/files.ts";
+import { attempt, namesIn, readText, stat } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
 import type { Problem } from "./directory.ts";
-import { eventNamed, HELPER, isCode, isSetAside, isTypedHook, stemOf } from "./hook_files.ts";
-import type { Reader } from "./reader.ts";
+import {
+  eventNamed,
+  HELPER,
+  hookFilesIn,
+  isCode,
+  isSetAside,
+  isTypedHook,
+  stemOf,
+} from "./hook_files.ts";
+import { LoadContext } from "./load_context.ts";
+import { userFolder } from "./places.ts";
+import { PROJECT_HOOKS } from "./project/gather.ts";
 
 const MAX_TEXT_BYTES = 256 * 1024;
-const DEEPEST = 3;
+const MAX_DEPTH = 3;
 const MANIFEST = /^\s*\[\[hook\]\]/m;
 const SETTINGS = /"hooks"\s*:\s*\{\s*"[A-Z]\w+"\s*:\s*\[/;
 const GUARD = /\bexit[ (]+2\b|tool_input|permissionDecision|CTX:/;
@@ -19,12 +30,18 @@ interface Text {
   readonly quiet: boolean;
 }
 
+/** Guesses from text can be wrong, so these are shown on request, and never during a session. */
+export function misplacedHooks(machine: Machine, project?: string): Problem[] {
+  const folders = [userFolder(machine), ...project ? [`${project}/${PROJECT_HOOKS}`] : []];
+  return folders.flatMap((folder) => {
+    const known = hookFilesIn(folder, new LoadContext(machine)).map(({ path }) => path);
+    return [...misplacedIn(folder, known), ...misplacedBeside(folder)];
+  });
+}
+
 /** `known` are the files and folders that are hooks already, or have been reported. */
-export function straysIn(folder: string, known: readonly string[], reader: Reader): Problem[] {
-  if (lstat(folder) && !attempt(() => stat(folder))?.isDirectory) {
-    return [stray(folder, "it is not a folder, or is a link to nothing")];
-  }
-  const texts = textsIn(folder, DEEPEST);
+function misplacedIn(folder: string, known: readonly string[]): Problem[] {
+  const texts = textsIn(folder, MAX_DEPTH);
   const settings = ["config.toml", "hooks.toml"].map((name) =>
     textAt(`${dirname(folder)}/${name}`)
   );
@@ -34,7 +51,7 @@ export function straysIn(folder: string, known: readonly string[], reader: Reade
       ...texts.filter((other) => other.path !== path && !/readme/i.test(basename(other.path))),
     ]
       .some(({ text }) => mentions(text, basename(path)));
-  // What lies beside a typed hook in its folder is its own, such as the module that was built from it.
+  // What lies beside a typed hook in its folder is its own, such as a module built from it.
   const covered = known.map((one) =>
     /\/hook\.m?[jt]s$/.test(one) && dirname(one) !== folder ? dirname(one) : one
   );
@@ -42,8 +59,6 @@ export function straysIn(folder: string, known: readonly string[], reader: Reade
   return texts.filter(({ path, quiet }) => !quiet && !isKnown(path)).flatMap(({ path, text }) => {
     const code = isCode(path) || text.startsWith("#!");
     if (code && isMentioned(path)) return [];
-    // Data is not watched: a hook may write to it on every event.
-    if (code || path.endsWith(".toml")) reader.watch(path);
     const why = whyStray(path, text, code);
     return why ? [stray(path, why)] : [];
   });
@@ -68,19 +83,19 @@ function whyStray(path: string, text: string, code: boolean): string | undefined
     return `a typed hook is hooks.d/NAME.hook.ts or hooks.d/NAME/hook.ts. ${HELPER}`;
   }
   if (!GUARD.test(text)) return undefined;
-  return `nothing names its event. Move it into a folder such as hooks.d/before_tool, or make it a "source". ${HELPER}`;
+  return "nothing names its event. Move it into a folder such as hooks.d/before_tool, " +
+    `or make it a "source". ${HELPER}`;
 }
 
 /** Hooks that were put next to a hooks.d, and not into it. */
-export function straysBeside(folder: string, reader: Reader): Problem[] {
+function misplacedBeside(folder: string): Problem[] {
   const parent = dirname(folder);
-  const names = attempt(() => reader.names(parent)) ?? [];
+  const names = namesIn(parent);
   return names.filter((name) =>
     !/^(hooks\.d|(config|hooks)\.toml)$/.test(name) && !isSetAside(name, names)
   )
     .filter((name) => {
       const path = `${parent}/${name}`;
-      if (name.endsWith(".toml")) reader.watch(path);
       const texts = /^hook/i.test(name) ? [textAt(path), ...textsIn(path, 1)] : [textAt(path)];
       return /\.hook\.m?[jt]s$/.test(name) || eventNamed(name) ||
         texts.some(({ path, text }) => path.endsWith(".toml") && MANIFEST.test(text));
@@ -94,20 +109,15 @@ function stray(file: string, why: string): Problem {
 
 function textAt(path: string, quiet = false): Text {
   const info = attempt(() => stat(path));
-  return {
-    path,
-    quiet,
-    text: info?.isFile && info.size <= MAX_TEXT_BYTES && attempt(() => readText(path)) || "",
-  };
+  const text = info?.isFile && info.size <= MAX_TEXT_BYTES ? attempt(() => readText(path)) : "";
+  return { path, quiet, text: text ?? "" };
 }
 
 function textsIn(folder: string, depth: number, quiet = false): Text[] {
   const names = namesIn(folder);
   return names.filter((name) => !NOT_SEARCHED.test(name)).flatMap((name) => {
-    const [path, aside] = [
-      `${folder}/${name}`,
-      quiet || isSetAside(name, names) || /^tests?$/.test(name),
-    ];
+    const path = `${folder}/${name}`;
+    const aside = quiet || isSetAside(name, names) || /^tests?$/.test(name);
     if (!attempt(() => stat(path))?.isDirectory) return [textAt(path, aside)];
     return depth > 1 ? textsIn(path, depth - 1, aside) : [];
   });

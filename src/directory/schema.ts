@@ -8,7 +8,7 @@ import { toRegexSource } from "./patterns.ts";
 import { closest, didYouMean } from "./validate.ts";
 
 const text = z.string().check(z.minLength(1));
-const policy = z.enum(["enforce", "advise", "off"]);
+const policy = z.enum(["enforce", "advise", "shadow", "off"]);
 const moment = z.union([
   z.string().check(
     z.refine(
@@ -54,6 +54,20 @@ export const regex = checked((pattern) => {
   }
 });
 
+/** A shell command, or any other call as a table. */
+const example = z.union([text, z.record(z.string(), z.unknown())]);
+
+const variableValue = z.union([
+  z.string().check(z.refine((value) => !value.includes("\0"), "must not hold a NUL character")),
+  z.number(),
+  z.boolean(),
+]);
+
+const variableNames = z.refine<Record<string, unknown>>(
+  (variables) => Object.keys(variables).every((name) => /^[A-Za-z_]\w*$/.test(name)),
+  'takes names of letters, digits and _, such as { API_URL = "..." }',
+);
+
 /** A list, or its one item alone. */
 function oneOrMore<T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[] | T> {
   return z.union([z.array(item), item]);
@@ -72,7 +86,7 @@ export const HOOK_KEYS = z.object({
   events: key(oneOrMore(event), "The events that it runs on"),
   source: key(text, "A script or program. A relative path starts at the manifest"),
   args: key(z.array(z.string()), "Arguments for the source"),
-  command: key(text, "A shell command line, started in the project"),
+  command: key(text, "A shell command line, started in the call's work tree"),
   command_windows: key(text, "The command line on Windows, for PowerShell"),
   block: key(text, "Refuse, with this reason"),
   ask: key(text, "Ask the user, with this reason"),
@@ -91,7 +105,17 @@ export const HOOK_KEYS = z.object({
     oneOrMore(regex),
     "Only for shell commands that match one of these regular expressions",
   ),
-  policy: key(policy, "With advise, a block becomes a note"),
+  input: key(
+    z.record(text, regex),
+    "Only when each of these fields of the tool's input matches its regular expression",
+  ),
+  examples: key(
+    z.strictObject({ match: z.optional(oneOrMore(example)), pass: z.optional(oneOrMore(example)) }),
+    "Calls that the hook must stop (match) and must leave (pass), for `nxthooks test`",
+  ),
+  env: key(z.record(z.string(), variableValue).check(variableNames), "Variables for its process"),
+  settings: key(z.record(z.string(), z.unknown()), "Values of its own, which the envelope carries"),
+  policy: key(policy, "With advise, a block becomes a note. With shadow, it is only recorded"),
   fail: key(z.enum(["open", "closed"]), "With closed, a failure of the hook blocks"),
   timeout_ms: key(
     z.int().check(z.minimum(0)),
@@ -134,4 +158,11 @@ export const CONFIG_TABLES = {
     exclude: key(z.array(text), "Hooks do not run in projects that match one of these globs"),
   }),
   harnesses: z.record(z.string(), z.boolean()),
+  /** What `disable` writes for a project's hook, under the project's path. */
+  projects: z.record(
+    z.string(),
+    z.strictObject({
+      hooks: z.record(z.string(), z.pick(HOOK_KEYS, { enabled: true, off_until: true })),
+    }),
+  ),
 };

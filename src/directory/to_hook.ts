@@ -1,6 +1,6 @@
 import { type EventName, parseEvent } from "../core/events.ts";
 import type { Action, Hook, Policy } from "../core/hook.ts";
-import { lookUp } from "../core/json.ts";
+import { type JsonObject, lookUp } from "../core/json.ts";
 import { basename, dirname, resolvePath } from "../core/paths.ts";
 import { DIALECTS } from "../harnesses/dialects.ts";
 import type { Machine } from "../system/machine.ts";
@@ -24,7 +24,20 @@ export interface Override {
 }
 
 function listed<T>(value: T | T[] | undefined): T[] {
-  return value === undefined ? [] : Array.isArray(value) ? value : [value];
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+function mapValues<From, To>(
+  table: Readonly<Record<string, From>>,
+  convert: (value: From) => To,
+): Record<string, To> {
+  return Object.fromEntries(Object.entries(table).map(([name, value]) => [name, convert(value)]));
+}
+
+/** A config file may change one variable or setting, and leave the hook's others. */
+function mergedKey(layers: readonly Override[], key: "env" | "settings"): JsonObject {
+  return Object.assign({}, ...layers.map(({ keys }) => keys[key]));
 }
 
 function actionOf({ file, keys }: Override, machine: Machine): Action | undefined {
@@ -72,9 +85,13 @@ export function toHook(
     paths: listed(keys.paths).map((glob) => pathGlob(glob, { windows: machine.os === "windows" })),
     actions: listed(keys.actions),
     commands: listed(keys.commands).map(toRegexSource),
+    input: mapValues(keys.input ?? {}, toRegexSource),
+    examples: { match: listed(keys.examples?.match), pass: listed(keys.examples?.pass) },
+    env: mapValues(mergedKey(layers, "env"), String),
+    settings: mergedKey(layers, "settings"),
     offFor: optedOut.map(([id]) => id),
     enabled: keys.enabled ?? true,
-    offUntil: keys.off_until && new Date(keys.off_until).getTime() || undefined,
+    offUntil: keys.off_until ? new Date(keys.off_until).getTime() : undefined,
     preflight: keys.pi_preflight ?? false,
     policy: keys.policy ?? defaultPolicy,
     fail: keys.fail ?? (keys.async ? undefined : defaults?.fail) ?? "open",

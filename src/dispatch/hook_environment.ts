@@ -10,6 +10,7 @@ export function variablesFor(
   { harness, project }: RunContext,
 ): Record<string, string> {
   return {
+    ...hook.env,
     NXTHOOKS_HARNESS: harness,
     NXTHOOKS_EVENT: call.event,
     NXTHOOKS_TOOL: call.tool?.native ?? "",

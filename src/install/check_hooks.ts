@@ -3,6 +3,7 @@ import { missingLinters } from "../builtins/lint/linters.ts";
 import type { Hook } from "../core/hook.ts";
 import { whyOff } from "../core/select.ts";
 import { isInScope } from "../directory/directory.ts";
+import { misplacedHooks } from "../directory/misplaced_hooks.ts";
 import { isUnrecovered, readFailures } from "../dispatch/failures.ts";
 import { whyCannotRun } from "../dispatch/script_check.ts";
 import { lstat } from "../system/files.ts";
@@ -68,6 +69,11 @@ export async function checkHooks(
       : NONE_ON,
     ...problems.map(({ file, message, severity }): Finding => ({
       level: severity === "error" ? "gap" : "warn",
+      subject: "hooks",
+      message: `${file}: ${message}`,
+    })),
+    ...misplacedHooks(machine, project).map(({ file, message }): Finding => ({
+      level: "warn",
       subject: "hooks",
       message: `${file}: ${message}`,
     })),

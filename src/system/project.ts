@@ -1,4 +1,4 @@
-import { dirname, MAX_PATH_LENGTH, resolvePath } from "../core/paths.ts";
+import { dirname, isInside, MAX_PATH_LENGTH, resolvePath } from "../core/paths.ts";
 import { attempt, lstat, readText, realPath, stat } from "./files.ts";
 import type { Machine } from "./machine.ts";
 
@@ -22,8 +22,17 @@ export function isOtherWorkTree(tree: string, project: string, machine: Machine)
     attempt(() => repositoryOf(tree, machine) === repositoryOf(project, machine)) === true;
 }
 
-/** What all work trees of one repository have in common: its main work tree, or its git directory when that is bare. */
-export function repositoryOf(project: string, machine: Machine): string {
+/**
+ * The name that a folder has in every work tree of its repository: its path in the main work tree,
+ * or below the git directory when that is bare.
+ */
+export function repositoryOf(folder: string, machine: Machine): string {
+  const tree = findProject(folder, machine);
+  if (!isInside(folder, tree)) return mainWorkTreeOf(folder, machine);
+  return mainWorkTreeOf(tree, machine) + folder.slice(tree.length);
+}
+
+function mainWorkTreeOf(project: string, machine: Machine): string {
   const from = (cwd: string, path: string): string =>
     realPath(resolvePath(path.trim(), { ...machine, cwd }));
   const pointer = stat(`${project}/.git`)?.isFile

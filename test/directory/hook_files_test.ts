@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parseFrontMatter } from "../../src/directory/front_matter.ts";
 import { loadDirectory } from "../../src/directory/load.ts";
+import { misplacedHooks } from "../../src/directory/misplaced_hooks.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 async function read(box: Sandbox, files: Record<string, string>) {
@@ -11,7 +12,7 @@ async function read(box: Sandbox, files: Record<string, string>) {
   const { hooks, problems } = await loadDirectory(box.machine, "", { remember: true });
   return {
     hooks: hooks.filter(({ tier }) => tier === "user"),
-    problems: problems.map(({ file, message }) =>
+    problems: [...problems, ...misplacedHooks(box.machine)].map(({ file, message }) =>
       `${file.slice(box.hooksDirectory.length + 1)}: ${message}`
     ),
   };

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { loadDirectory } from "../../src/directory/load.ts";
 import { parseManifest } from "../../src/directory/manifest.ts";
+import { misplacedHooks } from "../../src/directory/misplaced_hooks.ts";
 import { bash, Sandbox } from "../support/sandbox.ts";
 
 const posix = { ignore: Deno.build.os === "windows" };
@@ -17,7 +18,9 @@ async function read(box: Sandbox, files: Record<string, string> = {}) {
   const { hooks, problems } = await loadDirectory(box.machine, box.project, { remember: true });
   return {
     names: hooks.filter(({ tier }) => tier === "user").map(({ name }) => name),
-    said: problems.map(({ severity, message }) => `${severity}: ${message}`).join("\n"),
+    said: [...problems, ...misplacedHooks(box.machine, box.project)].map(({ severity, message }) =>
+      `${severity}: ${message}`
+    ).join("\n"),
   };
 }
 

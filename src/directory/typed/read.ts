@@ -7,7 +7,7 @@ import { attempt } from "../../system/files.ts";
 import { HookHost } from "../../system/hook_host.ts";
 import type { HookFile } from "../hook_files.ts";
 import type { Declared } from "../hooks_folder.ts";
-import type { LastGood } from "../last_good.ts";
+import type { LoadContext } from "../load_context.ts";
 import type { Reader } from "../reader.ts";
 import type { Complaint } from "../validate.ts";
 import { parseDeclaration } from "./declaration.ts";
@@ -39,10 +39,10 @@ export async function examine(module: string, file: HookFile): Promise<JsonObjec
 
 export async function readTypedHook(
   file: HookFile,
-  files: LastGood,
+  context: LoadContext,
 ): Promise<Omit<Declared, "tier" | "origin">[]> {
   const { path } = file;
-  const { reader, problems, machine } = files;
+  const { reader, problems, machine } = context;
   const seen = new Set([path]);
   const recipe: Recipe<JsonObject> = {
     machine,

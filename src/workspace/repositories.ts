@@ -1,0 +1,102 @@
+// Which repositories a call runs in or touches, and which folders of theirs hold hooks.
+import type { Call, FileChange } from "../core/call.ts";
+import { memoize } from "../core/memoize.ts";
+import { dirname, isInside, MAX_PATH_LENGTH } from "../core/paths.ts";
+import { attempt, listDirectory, lstat, realPath } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { repositoryOf } from "../system/project.ts";
+
+const MAX_SEARCHED_FOLDERS = 20_000;
+/** Folders that hold other people's code or a build's output, and never the project's packages. */
+const NOT_SEARCHED = /^(\..*|node_modules|vendor|venv|target|dist|build|__pycache__)$/;
+
+function has(folder: string, name: string): boolean {
+  return attempt(() => lstat(`${folder}/${name}`)) !== undefined;
+}
+
+/** Looks at each folder once, so it must not outlive the files that it has seen. */
+export class Repositories {
+  constructor(readonly machine: Machine) {}
+
+  readonly realPath = memoize((path: string): string => realPath(path));
+  /** A folder's name in the main work tree of its repository. */
+  readonly mainNameOf = memoize((folder: string): string => repositoryOf(folder, this.machine));
+  readonly #isWorkTree = memoize((folder: string): boolean => has(folder, ".git"));
+  readonly #hasHooks = memoize((folder: string): boolean => has(folder, ".nxt"));
+
+  /** The work tree around a path, or the project for a path in it. Undefined outside both. */
+  around(path: string, project: string): string | undefined {
+    return this.#upFrom(path, project).find((it) => it === project || this.#isWorkTree(it));
+  }
+
+  /** The project, and then each other work tree that the call runs in or touches. */
+  of(call: Call, project: string): string[] {
+    const trees = this.#foldersOf(call).flatMap((folder) => this.around(folder, project) ?? []);
+    return [...new Set([project, ...trees])];
+  }
+
+  /**
+   * The folders other than the project whose hooks have a say in the call: those with a `.nxt` or
+   * with trust that lie above one of its paths, and trusted ones inside a folder that it changes.
+   */
+  hookRootsOf(call: Call, project: string, trusted: readonly string[]): string[] {
+    const above = new Set(this.#foldersOf(call).flatMap((it) => this.#upFrom(it, project)));
+    above.delete(project);
+    const isTrusted = (folder: string): boolean =>
+      trusted.includes(folder) ||
+      (trusted.length > 0 && this.#isWorkTree(folder) && trusted.includes(this.mainNameOf(folder)));
+    const changedFolders = filesOf(call)
+      .filter(({ recursive, action }) => recursive && action !== "read")
+      .map(({ path }) => this.realPath(path));
+    const below = trusted.filter((root) =>
+      root !== project && changedFolders.some((folder) => isInside(root, folder))
+    );
+    return [
+      ...new Set([...[...above].filter((it) => this.#hasHooks(it) || isTrusted(it)), ...below]),
+    ];
+  }
+
+  #foldersOf(call: Call): string[] {
+    const uses = call.tool?.uses ?? [];
+    const commands = uses.flatMap(({ facts }) => facts?.commands ?? []);
+    const workingFolders = [
+      call.cwd,
+      ...uses.map(({ shell }) => shell?.cwd ?? ""),
+      ...commands.filter(({ elsewhere }) => !elsewhere).map(({ cwd }) => cwd),
+    ];
+    const ofFiles = filesOf(call).map(({ path, recursive }) =>
+      recursive ? this.realPath(path) : dirname(this.realPath(path))
+    );
+    return [...new Set([...workingFolders.filter(Boolean).map(this.realPath), ...ofFiles])];
+  }
+
+  /** A folder and those above it. What lies above the project has no say in the project. */
+  #upFrom(start: string, project: string): string[] {
+    const folders = [start.slice(0, MAX_PATH_LENGTH)];
+    for (const folder of folders) {
+      if (folder !== project && dirname(folder) !== folder) folders.push(dirname(folder));
+    }
+    return folders;
+  }
+}
+
+function filesOf({ tool, changed = [] }: Call): FileChange[] {
+  return [...tool?.uses.flatMap(({ files }) => files) ?? [], ...changed];
+}
+
+/** The folders below a project that have a `.nxt` of their own, as a monorepo's packages may. */
+export function packagesIn(project: string): string[] {
+  const folders = [project];
+  const packages: string[] = [];
+  for (const folder of folders) {
+    const entries = attempt(() => listDirectory(folder)) ?? [];
+    const holds = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
+    if (folder !== project && holds(".git")) continue;
+    if (folder !== project && holds(".nxt")) packages.push(folder);
+    for (const { name, isDirectory } of entries) {
+      const hasRoom = folders.length < MAX_SEARCHED_FOLDERS;
+      if (isDirectory && hasRoom && !NOT_SEARCHED.test(name)) folders.push(`${folder}/${name}`);
+    }
+  }
+  return packages.sort();
+}
