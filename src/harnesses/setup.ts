@@ -5,6 +5,8 @@ import type { Syntax } from "../system/settings/syntax.ts";
 export interface Setup {
   readonly presence: Presence;
   readonly wiring: Wiring;
+  /** A second wiring, for a form of the harness that does not load the plugin in `wiring`. */
+  readonly hookFiles?: StanzaFiles;
   /** What was found on disk that keeps the harness from running us. `verify` reports each as a gap. */
   readonly warnings?: readonly string[];
   /** Any exit but 0 blocks the call, so the shim stays to turn a crash of the runtime into exit 0. */
@@ -32,7 +34,7 @@ export interface OffSwitch {
   readonly file: string;
   readonly syntax: Syntax;
   readonly key: readonly string[];
-  /** The value, or an item of the list, that turns us off. */
+  /** The value, or an item of the list, that turns us off. A table need only have these keys. */
   readonly offWhen: unknown;
 }
 
@@ -53,7 +55,7 @@ export interface Stanzas {
   readonly kind: "stanzas";
   readonly file: string;
   /** With "json" the harness drops a file that has a comment; with "jsonc" it accepts comments, but no trailing comma. */
-  readonly syntax: "json" | "jsonc" | "yaml";
+  readonly syntax: "json" | "jsonc" | "yaml" | "toml";
   /** The harness is known to read JSON that starts with a byte order mark. Codex and Gemini, for two, do not. */
   readonly acceptsByteOrderMark?: boolean;
   /** Top-level keys that the file must hold. They are added where they are missing. */
@@ -67,6 +69,8 @@ export interface Stanzas {
   readonly overriddenBy?: { readonly file: string; list(native: string): readonly string[] };
   /** The keys that lead to the list for a native event. */
   list(native: string): readonly string[];
+  /** Where all events share one list: the key under which an entry names its native event. */
+  readonly eventKey?: string;
   /** The item to append to that list. It holds `command` exactly once. */
   entry(stanza: Stanza): JsonObject;
 }
@@ -75,6 +79,8 @@ export interface Stanzas {
 export interface StanzaFiles {
   readonly kind: "stanza-files";
   readonly windowsShell: WindowsShell;
+  /** The harness skips a file that it cannot execute. */
+  readonly executable?: boolean;
   file(native: string): string;
   /** It holds `command` exactly once. */
   text(stanza: Stanza): string;

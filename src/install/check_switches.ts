@@ -1,5 +1,5 @@
 // The part of `verify` that looks for what keeps a harness from running us though our wiring is intact.
-import { listOf } from "../core/json.ts";
+import { isObject, listOf, objectOf } from "../core/json.ts";
 import { dirname, resolvePath } from "../core/paths.ts";
 import { commandLine } from "../dispatch/launch.ts";
 import type { OffSwitch, Setup } from "../harnesses/setup.ts";
@@ -59,8 +59,13 @@ async function describeIfOff(
   const file = resolvePath(off.file, { ...machine, cwd: project ?? machine.home });
   // The harness cannot read a switch from a broken file either.
   const value = await readSetting(file, off.syntax, off.key).catch(() => undefined);
-  const isOff = value === off.offWhen || listOf(value).includes(off.offWhen);
+  const isOff = [value, ...listOf(value)].some((each) => matches(each, off.offWhen));
   return isOff ? [`switched off by ${off.key.join(".")} in ${file}`] : [];
+}
+
+function matches(value: unknown, wanted: unknown): boolean {
+  if (!isObject(wanted)) return value === wanted;
+  return Object.entries(wanted).every(([key, inner]) => objectOf(value)[key] === inner);
 }
 
 function lacksGitBash({ wiring }: Setup, machine: Machine): boolean {

@@ -37,16 +37,17 @@ export function commandName(command: string, { os }: Machine): string {
 /** Undefined for a harness that loads a plugin. */
 export function dispatchShim(
   { id }: Harness,
-  { wiring, blocksOnFailure }: Setup,
+  setup: Setup,
   { os }: Machine,
 ): Shim | undefined {
+  const wiring = setup.hookFiles ?? setup.wiring;
   if (!("windowsShell" in wiring)) return undefined;
   return {
     name: `${OLD_PREFIXES[id] ?? id}-dispatch.${
       os === "windows" && wiring.windowsShell !== "bash" ? "cmd" : "sh"
     }`,
     args: ["dispatch", "--harness", id, "--out", "native"],
-    role: blocksOnFailure ? "guarded dispatcher" : "dispatcher",
+    role: setup.blocksOnFailure ? "guarded dispatcher" : "dispatcher",
   };
 }
 

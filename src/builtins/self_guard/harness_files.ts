@@ -7,21 +7,19 @@ import type { Machine } from "../../system/machine.ts";
 
 /** Absolute, or relative to the project. */
 function filesOf(harness: Harness, machine: Machine): string[] {
-  const { wiring, offSwitches = [], consentFile } = harness.setup(machine);
+  const { wiring, offSwitches = [], consentFile, hookFiles } = harness.setup(machine);
   const switches = offSwitches.map(({ file }) => file);
   if (wiring.kind === "stanzas") {
     return [wiring.file, wiring.overriddenBy?.file ?? wiring.file, ...switches];
   }
-  if (wiring.kind === "stanza-files") {
-    const natives = Object.keys(harness.events).flatMap((event) =>
-      supportFor(harness, event as PortableEvent)?.native ?? []
-    );
-    return [...natives.map((native) => wiring.file(native)), ...switches];
-  }
+  const natives = Object.keys(harness.events).flatMap((event) =>
+    supportFor(harness, event as PortableEvent)?.native ?? []
+  );
+  if (wiring.kind === "stanza-files") return [...natives.map(wiring.file), ...switches];
   // A relative path is under our own root, which is guarded whole.
   if (!isAbsolute(wiring.path)) return switches;
   const list = consentFile ? [consentFile] : [];
-  return [wiring.path, ...list, ...switches];
+  return [wiring.path, ...list, ...hookFiles ? natives.map(hookFiles.file) : [], ...switches];
 }
 
 function isAbsolute(path: string): boolean {

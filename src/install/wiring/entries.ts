@@ -26,12 +26,21 @@ function isSame(found: unknown, wanted: unknown): boolean {
   return essence(found) === essence(wanted);
 }
 
-/** Makes `entry` our one entry in a list. */
+/** Our handlers for one native event. */
+function handlersFor(native: string, settings: Settings, { list, eventKey }: Stanzas): Handler[] {
+  return findHandlers(settings.value).filter(isBelow(list(native))).filter(({ path }) =>
+    eventKey === undefined || settings.get([...path, eventKey]) === native
+  );
+}
+
+/** Makes the stanza our one entry for its event. */
 async function place(
   settings: Settings,
-  { list, entry }: { list: KeyPath; entry: JsonObject },
+  stanza: Stanza,
+  wiring: Stanzas,
 ): Promise<{ settings: Settings; state: SlotState }> {
-  const found = findHandlers(settings.value).filter(isBelow(list));
+  const [list, entry] = [wiring.list(stanza.native), wiring.entry(stanza)];
+  const found = handlersFor(stanza.native, settings, wiring);
   const wanted = findHandlers([entry])[0]!;
   const itemOf = ({ path }: Handler): KeyPath => path.slice(0, list.length + 1);
   const isAlone = (handler: Handler): boolean =>
@@ -94,7 +103,7 @@ export function entriesOutlet(
     state: SlotState,
     { after, foreign }: Outcome,
   ): Promise<Slot> {
-    const { path } = findHandlers(after.value).find(isBelow(wiring.list(stanza.native)))!;
+    const { path } = handlersFor(stanza.native, after, wiring)[0]!;
     const { marker, payload } = findMarkedCommand(stanza.command)!;
     const slot = path.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`)
       .join("");
@@ -115,15 +124,13 @@ export function entriesOutlet(
     let after = lacking.reduce((next, [key, value]) => next.set([key], value), before);
     const states: SlotState[] = [];
     for (const stanza of wanted) {
-      const placed = await place(after, {
-        list: wiring.list(stanza.native),
-        entry: wiring.entry(stanza),
-      });
+      const placed = await place(after, stanza, wiring);
       after = placed.settings;
       states.push(placed.state === "intact" && lacking.length > 0 ? "altered" : placed.state);
     }
-    const isWanted = (handler: Handler): boolean =>
-      wanted.some(({ native }) => isBelow(wiring.list(native))(handler));
+    const inPlace = wanted.flatMap(({ native }) => handlersFor(native, after, wiring));
+    const isWanted = ({ path }: Handler): boolean =>
+      inPlace.some((handler) => handler.path.join("/") === path.join("/"));
     after = removeHandlers(
       after,
       findHandlers(after.value).filter((handler) => !isWanted(handler)),

@@ -39,10 +39,13 @@ export async function findSites(installation: Installation): Promise<HarnessInst
 export function siteOf(harness: Harness, installation: Installation): HarnessInstall {
   const { machine, root, ledger } = installation;
   const setup = harness.setup(machine);
-  const entrance = `${root}/bin/${
-    dispatchShim(harness, setup, machine)?.name ?? commandName("nxthooks", machine)
-  }`;
-  const { usual, at } = outletsOf({ harness, entrance }, setup.wiring, installation);
+  const program = `${root}/bin/${commandName("nxthooks", machine)}`;
+  const shim = `${root}/bin/${dispatchShim(harness, setup, machine)?.name}`;
+  const entrance = "windowsShell" in setup.wiring ? shim : program;
+  const { usual: first, at } = outletsOf({ harness, entrance }, setup.wiring, installation);
+  const second = setup.hookFiles &&
+    inStanzaFiles({ harness, entrance: shim }, setup.hookFiles, installation).usual;
+  const usual = [...first, ...second ?? []];
   const recorded = ledger.live.filter((slot) => slot.harness === harness.id)
     .map(({ form, file, slot }) => form === "marker-file" ? slot : file);
   const others = [...new Set(recorded)].filter((path) =>
@@ -116,8 +119,9 @@ function inStanzaFiles(
   wiring: StanzaFiles,
   installation: Installation,
 ): Outlets {
+  const owned = { harness: harness.id, runtime: entrance, executable: wiring.executable };
   const outlet = (path: string, native?: string): WiringTarget =>
-    stanzaFileOutlet({ harness: harness.id, path, runtime: entrance }, async () => {
+    stanzaFileOutlet({ ...owned, path }, async () => {
       const stanzas = await stanzasFor({ harness, wiring, shim: entrance }, installation);
       const stanza = stanzas.find((candidate) => candidate.native === native)!;
       return { stanza, text: wiring.text(stanza) };

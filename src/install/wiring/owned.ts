@@ -16,12 +16,14 @@ import { type Rewiring, type SlotState, stateOfOther, type WiringTarget } from "
 
 export const STAMP = ".nxt-managed";
 const READABLE = 0o644;
+const EXECUTABLE = 0o755;
 
 interface Owned {
   readonly harness: string;
   readonly path: string;
   /** What the files start. */
   readonly runtime: string;
+  readonly executable?: boolean;
 }
 
 type Contents = Readonly<Record<string, string>>;
@@ -32,7 +34,7 @@ function foreign(path: string): Error {
 
 /** A single file, with its marker wherever `find` looks. */
 function fileOutlet(
-  { harness, path, runtime }: Owned,
+  { harness, path, runtime, executable }: Owned,
   { find, wanted }: {
     find(text: string): Marked | undefined;
     wanted(): Promise<{ text: string; stanza?: Stanza }>;
@@ -46,9 +48,8 @@ function fileOutlet(
       if (!found && stat(path)) throw foreign(path);
       const { text, stanza } = await wanted();
       const { marker, payload } = find(text)!;
-      const edits = readText(path) === text
-        ? []
-        : [{ path, text, mode: found ? undefined : READABLE }];
+      const usualMode = found ? undefined : READABLE;
+      const edits = ensureFile(path, text, executable ? EXECUTABLE : usualMode);
       const state = edits.length === 0
         ? "intact"
         : found

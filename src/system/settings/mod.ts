@@ -1,9 +1,10 @@
 // Editing other programs' settings. Every change is spliced into the text, then checked by reading the text again.
-import { parse as parseToml, type TomlError } from "smol-toml";
-import { isObject, type JsonObject, messageOf, valueAt } from "../../core/json.ts";
+import { parse as parseLoosely } from "jsonc-parser";
+import { canonicalJson, isObject, type JsonObject, messageOf, valueAt } from "../../core/json.ts";
 import { attempt, readBytes } from "../files.ts";
 import { jsonSplicer } from "./json.ts";
 import type { KeyPath, Splicer, Syntax } from "./syntax.ts";
+import { parseToml, tomlSplicer } from "./toml.ts";
 
 export type { KeyPath };
 
@@ -47,11 +48,8 @@ export class Settings {
   }
 
   /** A missing file reads as an empty one. */
-  static async read(file: string, syntax: Exclude<Syntax, "toml">): Promise<Settings> {
-    const splicer = syntax === "yaml"
-      ? (await import("./yaml.ts")).yamlSplicer
-      : jsonSplicer({ comments: syntax === "jsonc" });
-    return new Settings(file, readExact(file) ?? "", splicer);
+  static async read(file: string, syntax: Exclude<Syntax, "loose-json">): Promise<Settings> {
+    return new Settings(file, readExact(file) ?? "", await splicerFor(syntax));
   }
 
   get(path: KeyPath): unknown {
@@ -106,9 +104,6 @@ export class Settings {
     const [mark = ""] = /^\uFEFF/.exec(this.text) ?? [];
     const text = mark + inFile(this.file, () => edit(this.text.slice(mark.length)));
     const next = attempt(() => new Settings(this.file, text, this.splicer));
-    // YAML reads a block with nothing left in it as null.
-    const meaning = (document: unknown): string =>
-      JSON.stringify(document, (_, inner) => isEmpty(inner) ? null : inner);
     if (next && meaning(next.value) === meaning(withValue(this.value, path, value))) return next;
     throw new Error(
       `${this.file}: ${
@@ -116,6 +111,17 @@ export class Settings {
       } is written in a way that cannot be edited safely`,
     );
   }
+}
+
+async function splicerFor(syntax: Syntax): Promise<Splicer> {
+  if (syntax === "yaml") return (await import("./yaml.ts")).yamlSplicer;
+  return syntax === "toml" ? tomlSplicer : jsonSplicer({ comments: syntax === "jsonc" });
+}
+
+/** Leaves out what is empty: YAML reads an emptied block as null, and TOML loses an emptied list. */
+function meaning(document: unknown): string {
+  const withoutEmpty = (_key: string, value: unknown) => isEmpty(value) ? undefined : value;
+  return canonicalJson(JSON.parse(JSON.stringify(document), withoutEmpty) ?? {});
 }
 
 function withValue(document: unknown, [key, ...below]: KeyPath, value: unknown): unknown {
@@ -127,17 +133,11 @@ function withValue(document: unknown, [key, ...below]: KeyPath, value: unknown):
 }
 
 export function readToml(file: string, text = readExact(file) ?? ""): JsonObject {
-  try {
-    return parseToml(text.replace(/^\uFEFF/, ""), { integersAsBigInt: "asNeeded" });
-  } catch (error) {
-    // The rest of the parser's message quotes the file, which may hold keys.
-    const [cause] = messageOf(error).replace("Invalid TOML document: ", "").split("\n");
-    throw new Error(`${file}: line ${(error as TomlError).line} has bad TOML (${cause})`);
-  }
+  return inFile(file, () => parseToml(text.replace(/^\uFEFF/, "")));
 }
 
 export async function readSetting(file: string, syntax: Syntax, path: KeyPath): Promise<unknown> {
-  return syntax === "toml"
-    ? valueAt(readToml(file), path)
+  return syntax === "loose-json"
+    ? valueAt(parseLoosely(readExact(file) ?? ""), path)
     : (await Settings.read(file, syntax)).get(path);
 }

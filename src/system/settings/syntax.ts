@@ -1,4 +1,5 @@
-export type Syntax = "json" | "jsonc" | "yaml" | "toml";
+/** "loose-json" may have comments and trailing commas. It is only read, never edited. */
+export type Syntax = "json" | "jsonc" | "loose-json" | "yaml" | "toml";
 
 /** Keys and list positions, from the top of a document down. */
 export type KeyPath = readonly (string | number)[];
