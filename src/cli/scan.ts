@@ -1,5 +1,6 @@
-import { holdsSamples, mayHoldSecrets } from "../secrets/policy/allowed_files.ts";
-import type { Settings } from "../builtins/secrets/declaration.ts";
+import { mayHoldSecrets } from "../secrets/policy/allowed_files.ts";
+import { holdsSamples } from "../secrets/policy/sample_files.ts";
+import type { Settings } from "../secrets/policy/settings.ts";
 import { PRAGMA } from "../secrets/policy/lines.ts";
 import { preview } from "../secrets/mask.ts";
 import { Original } from "../secrets/policy/original.ts";

@@ -29,7 +29,26 @@ export interface Timeout {
   readonly timedOut: Failure;
 }
 
+/** The answer holds no credential, whatever the hook printed. */
 export async function runHook(job: Job, setting: RunContext): Promise<Answer> {
+  const answer = await answerOf(job, setting);
+  const { action } = job.hook;
+  // A rule's words are fixed, and the scanner has masked its own.
+  if (action.kind === "rule" || (action.kind === "builtin" && action.id === "secrets")) {
+    return answer;
+  }
+  const { reason, context, message, halt, output, failure } = answer;
+  if (![reason, context?.length, message, halt, output, failure?.detail].some(Boolean)) {
+    return answer;
+  }
+  const { maskAnswer } = await import("../secrets/answers.ts");
+  return await maskAnswer(answer, {
+    ...setting,
+    settings: setting.builtinSettings.secrets as never,
+  });
+}
+
+async function answerOf(job: Job, setting: RunContext): Promise<Answer> {
   const { action } = job.hook;
   if (action.kind === "rule") {
     const { block, ask, context } = action;

@@ -1,36 +1,37 @@
 // How a credential is shown without its value.
 import type { Machine } from "../system/machine.ts";
 import { type Finding, inOrder } from "./detect/finding.ts";
-import { MASK_MARK } from "./detect/prefilter.ts";
+import { LINE_PREFIX, MASK_MARK } from "./detect/prefilter.ts";
+import { findExposed } from "./detect/scanner.ts";
 import { findOwnPatterns, SlowPattern } from "./patterns/own_patterns.ts";
 import { hasPatternFiles } from "./patterns/presence.ts";
-import { findSecrets } from "./detect/scanner.ts";
 
-const PATTERN_LIMIT_MS = 1000;
+const MAX_PATTERN_MS = 1000;
+/** One of a finding's later lines, less what a viewer, a diff or an indent put before it. */
+const LATER_LINE = new RegExp(
+  `(?<lead>\\n(?:${LINE_PREFIX.source}|[+-])?[ \\t]*)[^\\r\\n]+`,
+  "g",
+);
 
 /** Every credential that our own rules find is replaced by a mask that names its kind. */
 export function maskSecrets(text: string): string {
-  return maskFindings(text, findSecrets(text));
+  return maskFindings(text, findExposed(text));
 }
 
-/** Makes text safe to store: it hides what our rules find, and what the user's patterns match. */
+/** Makes text safe to store or print: it hides what our rules and the user's patterns find. */
 export async function maskerFor(machine: Machine): Promise<(text: string) => string> {
   if (!hasPatternFiles(machine)) return maskSecrets;
-  const { patterns } = await (await import("./patterns/pattern_files.ts")).loadPatternFiles(
-    machine,
-    { dry: true },
-  );
-  function theirs(text: string): Finding[] {
+  const { loadPatternFiles } = await import("./patterns/pattern_files.ts");
+  const { patterns } = await loadPatternFiles(machine, { dry: true });
+  function findTheirs(text: string): Finding[] {
     try {
-      return findOwnPatterns(text, patterns, PATTERN_LIMIT_MS);
+      return findOwnPatterns(text, patterns, MAX_PATTERN_MS);
     } catch (error) {
-      if (error instanceof SlowPattern) {
-        return [{ kind: "unchecked text", start: 0, end: text.length }];
-      }
-      throw error;
+      if (!(error instanceof SlowPattern)) throw error;
+      return [{ kind: "unchecked text", start: 0, end: text.length }];
     }
   }
-  return (text) => maskFindings(text, inOrder([...findSecrets(text), ...theirs(text)]));
+  return (text) => maskFindings(text, inOrder([...findExposed(text), ...findTheirs(text)]));
 }
 
 /** The findings must be in order. Lines keep their numbers. */
@@ -39,7 +40,10 @@ export function maskFindings(text: string, findings: readonly Finding[]): string
   let copied = 0;
   for (const { kind, start, end } of findings) {
     const mask = `[${MASK_MARK}${kind.toLowerCase().replace(/[^a-z\d]+/g, "-")}]`;
-    masked += text.slice(copied, start) + text.slice(start, end).replace(/[^\r\n]+/g, mask);
+    const lines = text.slice(start, end)
+      .replace(/^[^\n]*[^\r\n]/, mask)
+      .replace(LATER_LINE, `$<lead>${mask}`);
+    masked += text.slice(copied, start) + lines;
     copied = end;
   }
   return masked + text.slice(copied);

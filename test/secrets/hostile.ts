@@ -1,4 +1,4 @@
-// Single lines of any size, each made to be slow for one part of the scanner.
+// Texts of any size, each made to be slow for one part of the scanner.
 import { FORMATS } from "../../src/secrets/detect/formats.ts";
 import { B62, draw, githubToken, HEX } from "../builtins/secrets/fakes.ts";
 
@@ -31,6 +31,18 @@ export const hostileTexts: Record<string, (size: number) => string> = {
   "names and quotes": repeating('pwd"q7!q7!q7"'),
   "fillers": repeating(`value = ${draw(20)} `),
   "hashes with names": repeating(`checksum="${draw(32, HEX)}",`),
+  "colour codes": repeating("\x1b[1ma7"),
+  "entries with no end": repeating("TOKEN=a7"),
+  "entries in a row": repeating("api_token: a1b2.c3d4 "),
+  "text in base64": repeating(btoa("token=abcdef ".repeat(3))),
+  "wrapped base64": repeating(`${btoa("some words, then more ".repeat(3).slice(0, 57))}\n`),
+  "base64 in pieces": repeating(`${btoa("some words, then more ".repeat(3).slice(0, 57))}\n!\n`),
+  "cookies": repeating("Cookie: sid="),
+  "colons": repeating(":5432:a:b"),
+  "Kubernetes data": repeating("data: a: ", "kind: Secret\n"),
+  "Kubernetes objects": repeating("apiVersion kind: Secret data:\n  a: b\n"),
+  "numbered lines": repeating(`\n12\t${draw(20)}`),
+  "key footers": repeating(`${draw(64)}\n${header.replace("BEGIN", "END")}\n`),
   "real tokens": repeating(`${githubToken()} `),
   "real assignments": repeating(`api_key="${draw(24)}",`),
 };

@@ -4,7 +4,6 @@ import { mayHoldPassword, mayHoldToken } from "../../src/secrets/detect/prefilte
 import { FORMATS } from "../../src/secrets/detect/formats.ts";
 import { maskSecrets } from "../../src/secrets/mask.ts";
 import { findSecrets } from "../../src/secrets/detect/scanner.ts";
-import { findTokens } from "../../src/secrets/detect/scanner.ts";
 import {
   awsKeyId,
   B62,
@@ -16,12 +15,12 @@ import {
   privateKey,
   sampleOf,
 } from "../builtins/secrets/fakes.ts";
-import { hostileTexts } from "./hostile.ts";
+import { COMMON_TOKENS } from "./common_tokens.ts";
 
+const uuid = () => [8, 4, 4, 4, 12].map((length) => draw(length, HEX)).join("-");
 const found = (text: string) => findSecrets(text).map(({ start, end }) => text.slice(start, end));
 
-Deno.test("there are over 250 kinds, each named once, with keywords that the index can hold", () => {
-  assert.ok(FORMATS.length > 250);
+Deno.test("each kind is named once, and has keywords that the index can hold", () => {
   assert.equal(new Set(FORMATS.map(([kind]) => kind)).size, FORMATS.length);
   assert.deepEqual(
     FORMATS.flatMap(([, keywords]) => keywords.split(" ")).filter(({ length }) => length < 3),
@@ -29,11 +28,21 @@ Deno.test("there are over 250 kinds, each named once, with keywords that the ind
   );
 });
 
+Deno.test("a token of each common kind is found whole, under that kind", () => {
+  for (const [kind, make] of Object.entries(COMMON_TOKENS)) {
+    for (const token of Array.from({ length: 5 }, make)) {
+      const findings = findSecrets(`use ${token} here`);
+      assert.deepEqual(findings, [{ kind, start: 4, end: 4 + token.length, doubt: undefined }]);
+    }
+  }
+});
+
+// This tests the engine, and that no row hides another. It cannot tell whether a row is right.
 Deno.test("a token drawn from any format is found whole, under its own kind", () => {
   const wrong = FORMATS.flatMap((format) =>
     format[1].split(" ").filter((keyword) => {
       const hits = Array.from({ length: 20 }, () => sampleOf(format, keyword)).filter((token) => {
-        const [finding] = findTokens(`use "${token}" here`);
+        const [finding] = findSecrets(`use "${token}" here`);
         return finding?.kind === format[0] && finding.end - finding.start === token.length;
       });
       // A short random token can look like a word, or like another vendor's.
@@ -46,7 +55,7 @@ Deno.test("a token drawn from any format is found whole, under its own kind", ()
 Deno.test("hardly any real token is taken for a placeholder", () => {
   for (const make of [githubToken, awsKeyId, () => `sk-proj-${draw(48, `${B62}-_`)}`]) {
     const missed = Array.from({ length: 2000 }, make).filter((token) =>
-      findTokens(token)[0]?.doubtful ?? true
+      !findSecrets(token).some(({ doubt }) => !doubt)
     );
     assert.ok(missed.length <= 1, missed.join());
   }
@@ -57,7 +66,7 @@ Deno.test("a token is found after an escape, and not inside a longer word", () =
   for (const lead of ["\\n", "%3D", "\x1b[32m", "_", "é"]) {
     assert.deepEqual(found(lead + token), [token], lead);
   }
-  assert.deepEqual(findTokens(`x${token}`), []);
+  assert.deepEqual(findSecrets(`X${token}`), []);
 });
 
 const ASSIGNMENTS = [
@@ -272,6 +281,16 @@ Deno.test("ordinary text passes", () => {
     'url.password="",B2=url.href;headers.delete("host")',
     `client.credentials.retrieve("vcrd_${draw(24)}")`,
     'imagePullSecret: "k8s-registry"',
+    "kubectl get secret db-credentials-7f9c8d6b5",
+    "kubectl describe secret default-token-x7k2p9 -n web",
+    "kubectl delete secrets api-gateway-5d4f8b7c9-x2k4p",
+    "gcloud secrets versions access 3 --secret=stripe-webhook-8f3a92c1",
+    "aws secretsmanager get-secret-value --secret prod/billing-Xk92Lq",
+    `aws ec2 run-instances --client-token ${uuid()}`,
+    `aws efs create-file-system --creation-token ${uuid()}`,
+    `{"ClientRequestToken": "${uuid()}", "lockToken": "${uuid()}"}`,
+    "/login?user=app&password=nogood",
+    "https://app:notright@db.acme.io/",
     'secret: "test-secret-key-32-bytes-long!!!"',
     "'password' => 'required|string|min:8|confirmed',",
     `if (pem.startsWith("${privateKey().split("\n")[0]}")) return parseTraditionalOpenSslKey(pem);`,
@@ -310,13 +329,4 @@ Deno.test("masking hides every finding, keeps the rest, and leaves nothing to ma
     }),
     { seed: 1, numRuns: 200 },
   );
-});
-
-// At this size, anything quadratic would not finish.
-Deno.test("a token is still found after a megabyte of hostile text", () => {
-  const token = githubToken();
-  for (const [name, make] of Object.entries(hostileTexts)) {
-    const text = `${make(1_000_000)} ${token}`;
-    assert.equal(findSecrets(text).at(-1)?.end, text.length, name);
-  }
 });

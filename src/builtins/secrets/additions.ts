@@ -2,15 +2,11 @@
 import type { ToolUse } from "../../core/call.ts";
 import { textOf } from "../../core/json.ts";
 import { isInside, relative } from "../../core/paths.ts";
-import {
-  holdsSamples,
-  isLooseEnvFile,
-  mayHoldSecrets,
-  type Scope,
-} from "../../secrets/policy/allowed_files.ts";
+import { isLooseEnvFile, mayHoldSecrets, type Scope } from "../../secrets/policy/allowed_files.ts";
 import { MASK_MARK } from "../../secrets/detect/prefilter.ts";
 import { fatesIn, writtenFiles } from "./destinations.ts";
 import { lineEnd, type Located, PRAGMAS } from "../../secrets/policy/lines.ts";
+import { holdsSamples } from "../../secrets/policy/sample_files.ts";
 import type { Original } from "../../secrets/policy/original.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import type { Search } from "../../secrets/search.ts";

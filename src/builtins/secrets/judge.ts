@@ -2,7 +2,7 @@ import type { ToolUse } from "../../core/call.ts";
 import type { Answer } from "../../core/verdict.ts";
 import type { Host } from "../builtin.ts";
 import { addedSecrets, type Addition, addsMask, excusedSecrets, type Review } from "./additions.ts";
-import type { Settings } from "./declaration.ts";
+import type { Settings } from "../../secrets/policy/settings.ts";
 import { currentText } from "./destinations.ts";
 import { maskerFor, preview } from "../../secrets/mask.ts";
 import { Original } from "../../secrets/policy/original.ts";

@@ -1,21 +1,29 @@
+/**
+ * Why a value may be no real credential. "chosen": a person may have made it up, as tests and
+ * examples do. "typed": it runs along the alphabet, so nobody needs it hidden.
+ */
+export type Doubt = "chosen" | "typed";
+
 /** A stretch of text that is a credential. */
 export interface Finding {
   readonly kind: string;
   readonly start: number;
   readonly end: number;
-  /** A person may have made it up. Tests and examples are full of such values. */
-  readonly doubtful?: boolean;
+  readonly doubt?: Doubt;
 }
 
-/** In text order, with none overlapping. Of two that overlap, the first names the whole; on a tie, the first given. */
+/**
+ * Sorts findings into text order, and joins those that overlap. The first of them names the whole,
+ * and on a tie the first that was given.
+ */
 export function inOrder(findings: readonly Finding[]): Finding[] {
   const merged: Finding[] = [];
   for (const finding of findings.toSorted((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (!last || finding.start >= last.end) merged.push(finding);
     else {
-      const doubtful = last.doubtful && finding.doubtful;
-      merged[merged.length - 1] = { ...last, end: Math.max(last.end, finding.end), doubtful };
+      const doubt = finding.doubt && last.doubt;
+      merged[merged.length - 1] = { ...last, end: Math.max(last.end, finding.end), doubt };
     }
   }
   return merged;
@@ -25,4 +33,20 @@ export function inOrder(findings: readonly Finding[]): Finding[] {
 export function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
   return pattern.exec(text);
+}
+
+/** One pattern that matches where any of these does. It lets each choice have its own comment. */
+export function anyOf(patterns: readonly RegExp[], flags = ""): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), flags);
+}
+
+/** One pattern of these in a row. It lets a long pattern be built from named parts. */
+export function inARow(patterns: readonly RegExp[], flags = ""): RegExp {
+  return new RegExp(patterns.map(({ source }) => `(?:${source})`).join(""), flags);
+}
+
+/** The finding for a match that ends with its group `value`. */
+export function findingAtEnd(kind: string, match: RegExpExecArray, doubt?: Doubt): Finding {
+  const end = match.index + match[0].length;
+  return { kind, start: end - match.groups!.value!.length, end, doubt };
 }

@@ -1,10 +1,10 @@
 /**
  * A credential that its own text gives away.
- * - `keywords`: fixed text, of three characters or more, parted by spaces. One of them must be present
+ * - `keywords`: fixed texts of three characters or more, parted by spaces. One must be present
  * - `after`: a pattern for what follows the keyword
- * - `before`: a pattern for the part of the token that comes first. Without it, the keyword must start a word
+ * - `before`: a pattern for what comes first. Without it, the keyword must start a word
  *
- * Patterns are regular expressions that may also name an alphabet of vendors.ts, as in `<hex>{32}`.
+ * Patterns are regular expressions that may name an alphabet of vendors.ts, as in `<hex>{32}`.
  */
 export type Format = readonly [kind: string, keywords: string, after: string, before?: string];
 
@@ -397,7 +397,12 @@ export const FORMATS: readonly Format[] = [
   ["PASETO token", "v2.local. v3.local. v4.local.", "<url>{60,}"],
   [
     "base64-encoded private key",
-    "LS0tLS1CRUdJTiBQUklWQVRF LS0tLS1CRUdJTiBSU0EgUFJJVkFURS LS0tLS1CRUdJTiBFQyBQUklWQVRF LS0tLS1CRUdJTiBPUEVOU1NI", // nxthooks:allow-secret
+    [
+      "LS0tLS1CRUdJTiBQUklWQVRF",
+      "LS0tLS1CRUdJTiBSU0EgUFJJVkFURS",
+      "LS0tLS1CRUdJTiBFQyBQUklWQVRF",
+      "LS0tLS1CRUdJTiBPUEVOU1NI",
+    ].join(" "),
     "<b64>{100,}={0,2}",
   ],
 ];

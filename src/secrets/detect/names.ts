@@ -1,4 +1,6 @@
 // Reads the name that a value is given, and tells whether it is one that holds a credential.
+import { anyOf } from "./finding.ts";
+import { UUID } from "./values.ts";
 
 function wordsOf(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
@@ -6,10 +8,14 @@ function wordsOf(list: string): ReadonlySet<string> {
 
 const CREDENTIAL =
   /secret|token(?!i[sz])|passw|passphrase|credential|authorization|(?:api|access|private|auth)key/;
-const KEY =
-  /^(?:app|license|master|client|consumer|subscription|service|account|admin|shared|encryption|enc|priv)?keys?$/;
-const PASSWORD =
-  /(?:passw(?:or)?d|passphrase|pwd|(?:db|store|key|smtp|ftp|ssh|mail|admin|root|user|require)pass)\d?$/;
+const KEY = anyOf([
+  /^(?:app|license|master|client|consumer|subscription|service|account|admin)?keys?$/,
+  /^(?:shared|encryption|enc|priv)keys?$/,
+]);
+const PASSWORD = anyOf([
+  /(?:passw(?:or)?d|passphrase|pwd)\d?$/,
+  /(?:db|store|key|smtp|ftp|ssh|mail|admin|root|user|require)pass\d?$/,
+]);
 /** These are also the names of packages, folders and services. */
 const AMBIGUOUS = wordsOf("auth api jwt basic hmac tokens secrets credentials");
 const SHORT_CREDENTIAL = wordsOf(
@@ -21,40 +27,43 @@ const SUFFIX =
 
 /** A name that ends so is about a credential, and does not hold one. */
 const ABOUT = wordsOf(`
-  id ids sid uuid guid name names type kind url uri endpoint host path file dir hash sha sha1 sha256 md5 digest checksum
-  fingerprint thumbprint address addr contract mint version arn ref prefix suffix pattern regex alphabet chars charset
-  label field header length commit integrity etag nonce salt iv signature user username account tenant error
-  factory algorithm encoder encryption encoding method policy rule rules format hint placeholder title text
-  json js ts tsx jsx md txt py go rs rb java php html css yaml yml`);
+  id ids sid uuid guid name names type kind url uri endpoint host path file dir hash sha sha1
+  sha256 md5 digest checksum fingerprint thumbprint address addr contract mint version arn ref
+  prefix suffix pattern regex alphabet chars charset label field header length commit integrity
+  etag nonce salt iv signature user username account tenant error factory algorithm encoder
+  encryption encoding method policy rule rules format hint placeholder title text json js ts tsx
+  jsx md txt py go rs rb java php html css yaml yml`);
 
 /** With one of these, it is public or made up. */
 const HARMLESS = wordsOf(`
-  public pub publishable anon csrf xsrf hashed encrypted ciphertext example sample dummy fake mock expected invalid`);
+  public pub publishable anon csrf xsrf hashed encrypted ciphertext example sample dummy fake
+  mock expected invalid`);
 
 /** Right before `key`, `token` or `secret`, these make it a thing of another sort. */
 const OTHER_SORT = wordsOf(`
-  site cache idempotency page next starting continuation sync cursor partition row sort primary foreign object blob
-  storage translation i18n message host request change instrumentation socket authenticity gpg pgp recv kms project
-  verifier pull existing`);
+  site cache idempotency page next starting continuation sync cursor partition row sort primary
+  foreign object blob storage translation i18n message host request change instrumentation
+  socket authenticity gpg pgp recv kms project verifier pull existing`);
 
 /** Services whose keys are plain random text, which only a name gives away. */
 const SERVICES = wordsOf(`
-  abuseipdb adyen agora ai21 airbrake algolia amplitude asana assemblyai auth0 baseten bitly bitfinex binance
-  browserstack bugsnag censys clarifai cloudflare cloudsmith codacy codeclimate codecov cohere coinbase confluent
-  coveralls datadog deepgram deepl deepseek discord droneci dropbox etherscan exa fastly finnhub flickr freshdesk
-  gemini gitea heroku hetzner honeycomb infura intercom ipinfo jenkins jira kaggle kraken kucoin linode mailgun mailjet
-  mandrill mattermost messagebird mistral mixpanel netlify newrelic ngrok okta openai opsgenie pagerduty plaid plivo
-  postmark pushover rapidapi rollbar saucelabs sendbird sentry serpapi shodan snyk sonar sparkpost splunk spotify
-  sumologic travis twilio twitch vercel virustotal vonage vultr wandb zendesk`);
+  abuseipdb adyen agora ai21 airbrake algolia amplitude asana assemblyai auth0 baseten bitly
+  bitfinex binance browserstack bugsnag censys clarifai cloudflare cloudsmith codacy codeclimate
+  codecov cohere coinbase confluent coveralls datadog deepgram deepl deepseek discord droneci
+  dropbox etherscan exa fastly finnhub flickr freshdesk gemini gitea heroku hetzner honeycomb
+  infura intercom ipinfo jenkins jira kaggle kraken kucoin linode mailgun mailjet mandrill
+  mattermost messagebird mistral mixpanel netlify newrelic ngrok okta openai opsgenie pagerduty
+  plaid plivo postmark pushover rapidapi rollbar saucelabs sendbird sentry serpapi shodan snyk
+  sonar sparkpost splunk spotify sumologic travis twilio twitch vercel virustotal vonage vultr
+  wandb zendesk`);
 /** What a service's key is handed to. */
 const ENTRANCES = wordsOf("client init login configure setup access");
 
+/** The last letter of a word in camel case, as in `apiKey`, `oauth2Token` and `APIKey`. */
+const WORD_END = /[a-z](?=[A-Z])|\d(?=[A-Z][a-z])|[A-Z](?=[A-Z][a-z]{2})/g;
+
 export function splitName(name: string): string[] {
-  return name.replace(
-    /([a-z\d])([A-Z][a-z])|([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})/g,
-    "$1$3$5 $2$4$6",
-  ).toLowerCase()
-    .match(/[a-z\d]+/g) ?? [];
+  return name.replace(WORD_END, "$& ").toLowerCase().match(/[a-z\d]+/g) ?? [];
 }
 
 function withoutSuffixes(words: readonly string[]): readonly string[] {
@@ -96,6 +105,28 @@ export function sortOfPasswordName(name: string): "password" | "secret" | undefi
   return /(?:secret|(?:secret|api|signing|encryption|auth)key)$/.test(joined)
     ? "secret"
     : undefined;
+}
+
+const LAST_WORD = /(?:secret|token|bearer|(?:api|access|private|secret|auth)key)$/;
+const LAST_WORD_OF_SEVERAL = /^(?:key|auth|credentials?)$/;
+
+/** Whether a name ends with what it holds, so that even a short random value is a credential. */
+export function namesOnlyCredential(name: string): boolean {
+  const words = withoutSuffixes(splitName(name));
+  if (isHarmless(words) || /^(?:OLD)?PWD$/.test(name)) return false;
+  // Code has keys of every sort, so only a variable of the environment counts for that word.
+  const isVariable = words.length > 1 && name === name.toUpperCase();
+  return sortOfPasswordName(name) !== undefined || LAST_WORD.test(words.at(-1) ?? "") ||
+    LAST_WORD.test(words.slice(-2).join("")) ||
+    (isVariable && LAST_WORD_OF_SEVERAL.test(words.at(-1)!));
+}
+
+/** Tokens that a caller makes up, to tell one request from its repeat. */
+const REQUEST_TOKEN = /(?:client|creation|lock|dedup\w*|correlation|operation|task)[_-]?token$/i;
+
+/** Whether a value under this name is an id, though the name is a credential's. */
+export function isIdUnder(name: string, value: string): boolean {
+  return UUID.test(value) && REQUEST_TOKEN.test(name);
 }
 
 export function namesService(words: readonly string[]): boolean {

@@ -1,6 +1,6 @@
 // Passwords are short and may be made of words, so only their place gives them away.
 import { PASSWORD_CUE } from "./prefilter.ts";
-import { execAt, type Finding } from "./finding.ts";
+import { anyOf, execAt, type Finding, findingAtEnd, inARow } from "./finding.ts";
 import { linkBefore } from "./links.ts";
 import { sortOfPasswordName } from "./names.ts";
 import { decodedText, isChosenPassword, isLoopback, isRandom, isWordy } from "./values.ts";
@@ -10,41 +10,62 @@ type Rule = (text: string, cueStart: number, cueEnd: number) => Finding | undefi
 
 const CUE = new RegExp(PASSWORD_CUE, "gi");
 /** Read backwards from a password that is a parameter of a URL or a connection string. */
-const AFTER_LOOPBACK =
-  /(?<=(?::\/\/|(?:server|host|source)=)(?:localhost|127\.0\.0\.1)[:/;,](?:[^\s"'`]| id=){0,160}=)/iy;
+const AFTER_LOOPBACK = new RegExp(
+  String.raw`(?<=(?:://|(?:server|host|source)=)(?:localhost|127\.0\.0\.1)[:/;,]` +
+    String.raw`(?:[^\s"'\x60]| id=){0,160}=)`,
+  "iy",
+);
 const EXPRESSION = /[()[\]{}]|^[\w$]+(?:(?:\??\.|->|::)[\w$]+)+$|^[!&*@~./-]/;
-/** A path or a URL, a colour, a number, an escape, a list of validators, the name of an algorithm. */
-const SOMETHING_ELSE =
-  /^[\w.-]*(?:\/|:[:/])|^[a-z_-]+[:|]|^#[\da-f]+$|^0x[\da-f]{1,16}[uUlL]*$|\\|^(?:base64|argon2|pbkdf2|sha-?\d|aes-?\d)/;
+const SOMETHING_ELSE = anyOf([
+  /^[\w.-]*(?:\/|:[:/])/, // a path or a URL
+  /^[a-z_-]+[:|]/, // a list of validators
+  /^#[\da-f]+$|^0x[\da-f]{1,16}[uUlL]*$/, // a colour or a number
+  /\\/, // an escape
+  /^(?:base64|argon2|pbkdf2|sha-?\d|aes-?\d)/, // an algorithm
+]);
+const JOINED_WORDS = /^[a-z\d]+(?:[_.-][a-z\d]+){2,}$/i;
 
-/** Where a string may as well be a label or a field's name, a password must mix letters with more, or be random. */
+/** A string may as well be a label, so a password must mix letters with more, or be random. */
 function isStrong(value: string): boolean {
   if (value.length < 8 || !/[a-z]/i.test(value) || !/^[!-~]+$/.test(value)) return false;
   const mixed = /\d/.test(value) || (/[!@$%^&]/.test(value) && /[A-Z]/.test(value)) ||
     (/^[a-z]{16}$|^(?=.*[A-Z])[A-Za-z]{12,}$/.test(value) && isRandom(value));
   return mixed && !SOMETHING_ELSE.test(value) &&
-    (!/^[a-z\d]+(?:[_.-][a-z\d]+){2,}$/i.test(value) || isRandom(value)) &&
+    (!JOINED_WORDS.test(value) || isRandom(value)) &&
     isChosenPassword(value) && (value.length < 12 || isChosenPassword(decodedText(value) ?? value));
 }
 
-/** The finding for a pattern that ends with its group `value`, but for lookahead. */
+/** The finding for a match that ends with its group `value`. */
 function ending(
   kind: string,
   match: RegExpExecArray,
-  doubtful = isWordy(match.groups!.value!),
+  mayBeChosen = isWordy(match.groups!.value!),
 ): Finding {
-  const end = match.index + match[0].length;
-  return { kind, start: end - match.groups!.value!.length, end, doubtful };
+  return findingAtEnd(kind, match, mayBeChosen ? "chosen" : undefined);
+}
+
+/** Plain words, which tests give to any host: `nogood`, `open-sesame`. */
+function isPlainWords(value: string): boolean {
+  return /^[a-z_-]+\d?$/i.test(value) && isWordy(value);
 }
 
 const QUOTED = /[^\n"'`]{0,64}(?:\n[^\n"'`]{0,48})?/y;
-const QUOTED_VALUE =
-  /(?<=(?<quote>["'`]))(?<value>[^\s"'`]{8,128}?|[a-z]{3,8}(?: [a-z]{3,8}){3,23})(?=\\?\k<quote>)/y;
-const BARE_VALUE =
-  /[\w-]{0,16}(?<link>["']?\s{1,40}value: |>(?:<value>)?|:-|[ \t]{0,40}\??[:=][ \t]{0,40}| )(?<value>(?:(?!&\w{1,32}=|\}(?:\s|["']|$))[^\s"'`;,<]){8,128})(?![^\s"'`;<&}])/iy;
-const IN_CONNECTION_STRING =
-  /=(?<=(?:server|host|source|user|user id|username|uid|database|dbname)=[^\n"'`(),]{1,100}[;& ]\w{3,8}=)(?<value>[^\s"'`;&,()]{6,128})/iy;
-/** Where only a space parts the name from the value: a flag, a Dockerfile, a .netrc or a server's config. */
+const QUOTED_VALUE = inARow([
+  /(?<=(?<quote>["'`]))/,
+  /(?<value>[^\s"'`]{8,128}?|[a-z]{3,8}(?: [a-z]{3,8}){3,23})/,
+  new RegExp(String.raw`(?=\\?\k<quote>)`),
+], "y");
+const BARE_VALUE = inARow([
+  /[\w-]{0,16}/,
+  /(?<link>["']?\r?\n[^\n]{0,120}? value: |>(?:<value>)?|:-|[ \t]{0,40}\??[:=][ \t]{0,40}| )/,
+  /(?<value>(?:(?!&\w{1,32}=|\}(?:\s|["']|$))[^\s"'`;,<]){8,128})/,
+  /(?![^\s"'`;<&}])/,
+], "iy");
+const IN_CONNECTION_STRING = inARow([
+  /=(?<=(?:server|host|source|user(?: id|name)?|uid|database|dbname)=[^\n"'`(),]{1,100}[;& ]\w{3,8}=)/,
+  /(?<value>[^\s"'`;&,()]{6,128})/,
+], "iy");
+/** Where only a space parts name and value: a flag, a Dockerfile, a .netrc, a server's config. */
 const TAKES_A_WORD = /(?<=(?:^|\s)-[\w-]{1,48}|\b(?:ENV|login \S{1,64}|requirepass) ?\w{0,48})/y;
 const AFTER_COLON = /(?<=:\w{1,16})/y;
 /** Any other quote closes the name, or an empty string. */
@@ -54,8 +75,9 @@ const MAX_QUOTES = 4;
 const underName: Rule = (text, _, from) => {
   const parameter = text[from] === "=" && execAt(IN_CONNECTION_STRING, text, from);
   if (!parameter) return quotedUnderName(text, from) ?? bareUnderName(text, from);
-  return isChosenPassword(parameter.groups!.value!) && !execAt(AFTER_LOOPBACK, text, from + 1)
-    ? ending("password in a connection string", parameter, false)
+  const value = parameter.groups!.value!;
+  return isChosenPassword(value) && !execAt(AFTER_LOOPBACK, text, from + 1)
+    ? ending("password in a connection string", parameter, isPlainWords(value))
     : undefined;
 };
 
@@ -93,7 +115,7 @@ function isPhrase(name: string, value: string): boolean {
     sortOfPasswordName(name) === "password" && isRandom(words.join(""));
 }
 
-/** A secret's name often holds the name of a secret. A long plain value is judged as any random value is. */
+/** A field called `secret` often holds a secret's name. assignments.ts judges a long plain one. */
 function isSecret(value: string): boolean {
   return !/^[a-z\d]+(?:[_-][a-z\d]+)+!*$|^[\w+/=.~-]{16,}$/.test(value) &&
     (/[^\w.-]/.test(value) || !isWordy(value));
@@ -112,7 +134,7 @@ function bareUnderName(text: string, from: number): Finding | undefined {
   if (!sort || (sort === "secret" && !isSecret(value)) || execAt(AFTER_LOOPBACK, text, start)) {
     return undefined;
   }
-  // With no quotes it may be a variable, unless the line is plainly not code or the value could be no identifier.
+  // With no quotes it may be a variable, unless the line is no code or the value no identifier.
   const isValue = link === " "
     ? execAt(TAKES_A_WORD, text, start - 1)
     : /^[A-Z_\d]+$|^--|^[a-z]+(?:\.[a-z-]+){2}/.test(name) || link[0] === ">" ||
@@ -121,8 +143,12 @@ function bareUnderName(text: string, from: number): Finding | undefined {
   return isValue ? ending("password", match) : undefined;
 }
 
-const USER_AND_PASSWORD =
-  /(?<=(?<scheme>[a-z]{0,16})(?:\+\w{1,16})?:\/\/)(?<user>[^\s/:@"'`]{0,128}):(?!\d+[?#,])(?<value>[^\s/\\"'`<>]{6,256})(?=@(?<host>[\w.-]{1,255}|\[[\da-f:]{2,45}\]|[${]))/iy;
+const USER_AND_PASSWORD = inARow([
+  /(?<=(?<scheme>[a-z]{0,16})(?:\+\w{1,16})?:\/\/)/,
+  /(?<user>[^\s/:@"'`]{0,128}):(?!\d+[?#,])/,
+  /(?<value>[^\s/\\"'`<>]{6,256})/,
+  /(?=@(?<host>[\w.-]{1,255}|\[[\da-f:]{2,45}\]|[${]))/,
+], "iy");
 /** The form that Go's MySQL driver takes. */
 const BEFORE_TCP =
   /(?<=(?<user>[\w.-]{1,64}):(?<value>[^\s:"'`]{6,128}))(?=@tcp\((?<host>[\w.-]{1,255}))/y;
@@ -145,11 +171,8 @@ const inUrl: Rule = (text, start, end) => {
   // A host with no domain is most often a container beside this one, and its password a plain word.
   const isNextDoor = /^[\w-]+$/.test(host) && !/^(?:https?|s?ftp)$/.test(scheme);
   if (isNextDoor && /^[a-z_-]+$/.test(value) && isWordy(value)) return undefined;
-  return ending(
-    "password in a URL",
-    match!,
-    isWordy(value) && (isNextDoor || /example\.|\.(?:test|invalid)$/.test(host)),
-  );
+  const isSampleHost = isNextDoor || /example\.|\.(?:test|invalid)$/.test(host);
+  return ending("password in a URL", match!, isSampleHost ? isWordy(value) : isPlainWords(value));
 };
 
 /** The argument after a user's name, as in `smtp.login("me", "...")`. */
@@ -188,17 +211,22 @@ const inCommand: Rule = (text, start, end) => {
   commandPatterns.set(cue, pattern);
   const match = execAt(pattern, text, end);
   const value = match?.groups?.value ?? "";
-  // Digits and colons there are ports, as in `docker run --name mysql -p3306:3306`. `-P` is a port too.
+  // Digits and colons there are ports, as in `docker run --name mysql -p3306:3306`.
   const isPassword = /[^\d:.]/.test(value) && !/^[\d:.]+\/(?:tcp|udp)$|^[/-]/.test(value) &&
     isChosenPassword(value);
   return isPassword ? ending("password in a command", match!) : undefined;
 };
 
+function ruleFor({ groups = {} }: RegExpExecArray): Rule {
+  if (groups.name) return underName;
+  if (groups.url) return inUrl;
+  return groups.call ? inCall : inCommand;
+}
+
 export function findPasswords(text: string): Finding[] {
   const findings: Finding[] = [];
   for (let cue = execAt(CUE, text, 0); cue; cue = CUE.exec(text)) {
-    const rule = cue[1] ? underName : cue[2] ? inUrl : cue[3] ? inCall : inCommand;
-    const finding = rule(text, cue.index, CUE.lastIndex);
+    const finding = ruleFor(cue)(text, cue.index, CUE.lastIndex);
     if (finding) findings.push(finding);
   }
   return findings;

@@ -1,37 +1,83 @@
-// The cheap questions that come first. Most calls get a no from all of them, and no rule is loaded.
+// The cheap questions that come first. Most calls get a no from all, and no rule is loaded.
+import { anyOf, inARow } from "./finding.ts";
 
 export const MASK_MARK = "nxthooks-masked:";
 
-const SHORTEST_TOKEN = 16;
+const MIN_TOKEN_LENGTH = 16;
 const [LOWER, UPPER, DIGIT, JOINER] = [1, 2, 4, 8];
 /** The class of each character that a token may have, and 0 for the rest. */
-const CLASSES = new Uint8Array(0x10000).fill(LOWER, 97, 123).fill(UPPER, 65, 91).fill(
-  DIGIT,
-  48,
-  58,
-);
+const CLASSES = new Uint8Array(0x10000)
+  .fill(LOWER, 97, 123)
+  .fill(UPPER, 65, 91)
+  .fill(DIGIT, 48, 58);
 for (const joiner of "_+/~.-") CLASSES[joiner.charCodeAt(0)] = JOINER;
 
-// These are for text in lower case: the first pattern that ignores case takes V8 longer than the rest of a small call.
+// No pattern here ignores case: the first that does takes V8 longer than the rest of a small call.
+// These are for text in lower case.
 const NAME_CUE = /key|tok|secret|pass|auth|bearer|basic|cred|pat\b|api|ssws/;
 const PASSWORD_NAME =
-  "pass(?:w(?:or)?d|phrase|(?![a-z]))|pwd|secret|_key|apikey|mnemonic|seed.?phrase";
-/** A connection string's parameter, or soon after the name a long string, a word with a digit, or a `value` below. */
-const VALUE_AHEAD = String
-  .raw`(?<=[;&]\w{3,8})=|[^\n]{0,64}?(?:["'\x60](?:[^\s"'\x60]{8}|\w+ \w+ \w+ )|[\s:=>][^\s"'\x60]{0,32}[\d!@%^]|\n\s{1,40}(?:value:|default))`;
-/** Where a password may follow: a name, a URL, a call or a command. passwords.ts has the rules for each group. */
-export const PASSWORD_CUE =
-  String.raw`(${PASSWORD_NAME})(?=${VALUE_AHEAD})|(://(?=[^\s/@]{6,400}@)|@tcp\()|` +
-  String
-    .raw`((?:login|connect(?:ion)?|auth|credentials?|pdo|mysqli) ?=? ?\((?=[^\n()]{0,200}["'], ?["']))|` +
-  "(curl |mysql|mongo|redis-cli|sshpass|login |identified by|convertto-secure|net use )";
-/** Far cheaper to compile, and enough to clear most commands. */
-const ROUGH_CUE =
-  /pass|pwd|secret|key|mnemonic|seed|@|login|connect|auth|cred|pdo|mysql|curl|mongo|redis|identif|secure|net use/;
-/** Past this length, the question costs more than the search. */
-const WORTH_ASKING_UP_TO = 100_000;
+  /pass(?:w(?:or)?d|phrase|(?![a-z]))|pwd|secret|_key|apikey|mnemonic|seed.?phrase/;
+const VALUE_AHEAD = anyOf([
+  /(?<=[;&]\w{3,8})=/, // a connection string's parameter
+  /[^\n]{0,64}?["'`](?:[^\s"'`]{8}|\w+ \w+ \w+ )/, // a long string
+  /[^\n]{0,64}?[\s:=>][^\s"'`]{0,32}[\d!@%^]/, // a word with a digit
+  /[^\n]{0,64}\n[^\n]{1,120}?(?:value:|default)/, // the other half of a pair
+]);
+const LOGIN_CALL = /(?:login|connect(?:ion)?|auth|credentials?|pdo|mysqli) ?=? ?\(/;
+/** Where a password may follow. passwords.ts has the rule for each group. */
+export const PASSWORD_CUE = [
+  `(?<name>${PASSWORD_NAME.source})(?=${VALUE_AHEAD.source})`,
+  String.raw`(?<url>://(?=[^\s/@]{6,400}@)|@tcp\()`,
+  String.raw`(?<call>${LOGIN_CALL.source}(?=[^\n()]{0,200}["'], ?["']))`,
+  "curl |mysql|mongo|redis-cli|sshpass|login |identified by|convertto-secure|net use ",
+].join("|");
+/** This is far cheaper to compile than `PASSWORD_CUE`, and enough to clear most commands. */
+const ROUGH_CUE = anyOf([
+  /pass|pwd|secret|key|mnemonic|seed|@|login|connect|auth|cred/,
+  /pdo|mysql|curl|mongo|redis|identif|secure|net use/,
+]);
+/** Past this length, asking whether a text may hold a password costs more than the search. */
+const MAX_ASKED_LENGTH = 100_000;
 
-/** A change of class that words seldom make: into or out of a number, or at a capital that starts no word. */
+/** A word of eight characters or more with a digit, a symbol or a capital where words have none. */
+const ODD_WORD_AHEAD = /(?=\S{8})(?=\S{0,32}?(?:[\d!@#%^*]|[a-z][A-Z][a-z]?[A-Z]|[A-Z]{2}[a-z]))/;
+/** A credential's name, and all that parts it from an odd word. entries.ts has the rule. */
+export const ENTRY_CUE = inARow([
+  /[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Pp]ass|PASS|[Pp]wd|PWD|[Kk]ey|KEY|_auth|AUTH|Bearer|CREDENTIAL/,
+  /[\w-]{0,16}(?:\\?["'])?/,
+  /[ \t]{0,40}(?:=>|[:=])[ \t]{0,40}|[ \t]{1,40}|>/,
+  /\\?["']|(?!\\?["'])/,
+  ODD_WORD_AHEAD,
+]).source;
+/** A line of .pgpass from its port to its password. */
+export const PGPASS_CUE = /:(?:\d{4,5}|\*):(?:[A-Za-z*][\w.@-]{0,62}:){2}/;
+const PLACE_CUE = anyOf([PGPASS_CUE, /:\/\/[^\s/:@]{0,128}:\S{6,256}@/, /kind"?: ?["']?Secret/]);
+
+/** What a viewer puts before a line: its number, or its file's name as `grep` gives it. */
+export const LINE_PREFIX = anyOf([
+  / {0,8}\d{1,6}(?:[\t→:|-]| [|│])/,
+  /[\w./@~-]{1,200}[:-]\d{1,6}[:-]/,
+  /[\w./@~-]{0,200}\.[a-z]{2,5}[:-](?=\s)/,
+]);
+/** An odd word with a line to itself. Some harnesses label the first line of a command's output. */
+export const LONE_VALUE = inARow([
+  /^(?:Output: | {0,8}\d{1,6}[\t→])?["']?/,
+  ODD_WORD_AHEAD,
+  /(?<value>[^\s"']{8,512})(?=["']?\r?$)/,
+]).source;
+
+/** A terminal's control sequence, as it is sent or as JSON, a shell or `cat -v` spells it. */
+export const COLOUR_CODE = inARow([
+  // deno-lint-ignore no-control-regex
+  /\x1b|\\(?:u001[bB]|x1[bB]|033|e(?=\[\d))|\^\[(?=\[\d)/,
+  /\[[\d;:?]{0,40}[A-Za-z]|\(B/,
+], "g");
+
+export function withoutColours(text: string): string {
+  return text.includes("[") ? text.replace(COLOUR_CODE, "") : text;
+}
+
+/** A change of class that words seldom make: at a number, or at a capital that starts no word. */
 function isTurn(lastButOne: number, last: number, now: number): boolean {
   if (last === JOINER) return false;
   if ((now === DIGIT) !== (last === DIGIT)) return true;
@@ -40,7 +86,7 @@ function isTurn(lastButOne: number, last: number, now: number): boolean {
     : now === UPPER && lastButOne === UPPER && last === LOWER;
 }
 
-/** Names and paths keep to words and the odd number. Random text keeps turning, or stays long in one case. */
+/** Random text often switches between letters, digits and case, or stays long in one case. */
 function isIrregular(text: string, start: number, end: number): boolean {
   let turns = 0;
   // Of the stretch since the last joiner.
@@ -49,14 +95,17 @@ function isIrregular(text: string, start: number, end: number): boolean {
   for (let at = start; at < end; at++) {
     const now = CLASSES[text.charCodeAt(at)]!;
     if (now === JOINER) {
-      length = seen = digits = 0;
+      length = 0;
+      seen = 0;
+      digits = 0;
     } else {
       if (isTurn(lastButOne, last, now)) turns++;
       seen |= now;
       digits = now === DIGIT ? digits + 1 : 0;
       length++;
       if (turns >= (length >= 16 ? 2 : 3) || digits >= 6) return true;
-      if (length >= (!(seen & LOWER) ? 15 : !(seen & UPPER) ? 20 : Infinity)) return true;
+      if (length >= 15 && !(seen & LOWER)) return true;
+      if (length >= 20 && !(seen & UPPER)) return true;
     }
     lastButOne = last;
     last = now;
@@ -64,7 +113,7 @@ function isIrregular(text: string, start: number, end: number): boolean {
   return false;
 }
 
-/** A commit or an id as a word of its own, with nothing before it that speaks of a credential. */
+/** A commit or an id as a word of its own, with no mention of a credential before it. */
 function isLoneHash(text: string, start: number, end: number): boolean {
   return (text[start - 1] === " " || text[start - 1] === "\n") && end - start <= 64 &&
     /^[\da-f.-]+$/.test(text.slice(start, end)) &&
@@ -77,13 +126,13 @@ export interface Run {
   readonly end: number;
 }
 
-/** The next long run of a token's characters that is not plainly words. It leaps over most of an ordinary text. */
+/** The next long run of a token's characters that is not plainly words. It skips most text. */
 export function nextOddRun(text: string, from: number): Run | undefined {
-  for (let start = from; start + SHORTEST_TOKEN <= text.length;) {
-    let at = start + SHORTEST_TOKEN - 1;
+  for (let start = from; start + MIN_TOKEN_LENGTH <= text.length;) {
+    let at = start + MIN_TOKEN_LENGTH - 1;
     while (at >= start && CLASSES[text.charCodeAt(at)] !== 0) at--;
     if (at < start) {
-      at = start + SHORTEST_TOKEN;
+      at = start + MIN_TOKEN_LENGTH;
       while (at < text.length && CLASSES[text.charCodeAt(at)] !== 0) at++;
       if (isIrregular(text, start, at) && !isLoneHash(text, start, at)) return { start, end: at };
     }
@@ -97,7 +146,23 @@ export function mayHoldToken(text: string): boolean {
 }
 
 export function mayHoldPassword(text: string): boolean {
-  if (text.length > WORTH_ASKING_UP_TO) return true;
+  if (text.length > MAX_ASKED_LENGTH) return true;
   const lower = text.toLowerCase();
   return ROUGH_CUE.test(lower) && new RegExp(PASSWORD_CUE).test(lower);
+}
+
+export function mayHoldEntry(text: string): boolean {
+  return new RegExp(ENTRY_CUE).test(text) || PLACE_CUE.test(text);
+}
+
+/** Whether `findExposed` could find anything. */
+export function mayExpose(text: string): boolean {
+  const plain = withoutColours(text);
+  return mayHoldToken(plain) || mayHoldPassword(plain) || mayHoldEntry(plain);
+}
+
+/** Whether a text may be a bare credential, printed by a call that names one. */
+export function mayAnswerRequest(text: string, request: string): boolean {
+  return NAME_CUE.test(request.toLowerCase()) &&
+    new RegExp(LONE_VALUE, "m").test(withoutColours(text));
 }

@@ -1,3 +1,4 @@
+// Tokens in the formats that vendors give them.
 import type { Run } from "./prefilter.ts";
 import { execAt, type Finding } from "./finding.ts";
 import { type Format, FORMATS } from "./formats.ts";
@@ -15,11 +16,11 @@ const ALPHABETS: Readonly<Record<string, string>> = {
 };
 
 /** A word may also start right after an escape, such as `\n` or `%3D`. */
-const WORD_START = /(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2}|\[[0-9;]{1,8}m)/y;
+const WORD_START = /(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2})/y;
 /** All that an open-ended format can run over. */
 const TOKEN_RUN = /[\w+/=.~%:@-]*/y;
-/** Each try may read to the end of its run, so the tries in one run are counted: that keeps the scan linear. */
-const TRIES_PER_RUN = 32;
+/** Each try may read to the end of its run, so a limit on tries keeps the scan linear. */
+const MAX_TRIES_PER_RUN = 32;
 /** How far before its random part a keyword may start. */
 const MAX_LEAD_LENGTH = 200;
 const SPACE = 32;
@@ -31,7 +32,7 @@ interface Rule {
   patterns?: { readonly after: RegExp; readonly before?: RegExp };
 }
 
-/** Rules by the hash of their keyword's first three characters. `known` answers faster than the map. */
+/** Rules by the hash of their keyword's first three characters. `known` is faster to ask. */
 let index: { readonly known: Uint8Array; readonly rules: Map<number, Rule[]> } | undefined;
 
 function buildIndex(): NonNullable<typeof index> {
@@ -55,7 +56,8 @@ export function expandAlphabets(pattern: string): string {
 }
 
 function compile([, , after, before]: Format): NonNullable<Rule["patterns"]> {
-  // V8 keeps a stack entry for each turn of `x{20,}`, which a huge token overflows, and none for `x*`.
+  // A huge token overflows V8's stack in `x{20,}`, which keeps an entry for each turn.
+  // `x*` keeps none.
   const tail = expandAlphabets(after).replace(/(\[[^\]]+\])\{(\d+),\}/g, "$1{$2}$1*");
   return {
     after: new RegExp(`${tail}(?![A-Za-z0-9])`, "y"),
@@ -64,7 +66,8 @@ function compile([, , after, before]: Format): NonNullable<Rule["patterns"]> {
 }
 
 function match(rule: Rule, text: string, at: number): Finding | undefined {
-  const { after, before } = rule.patterns ??= compile(rule.format);
+  rule.patterns ??= compile(rule.format);
+  const { after, before } = rule.patterns;
   const head = before ? execAt(before, text, at)?.[1] : "";
   if (head === undefined) return undefined;
   const tail = execAt(after, text, at + rule.keyword.length)?.[0];
@@ -74,13 +77,14 @@ function match(rule: Rule, text: string, at: number): Finding | undefined {
     kind: rule.format[0],
     start: at - head.length,
     end,
-    doubtful: isPartlyTyped(head + tail),
+    doubt: isPartlyTyped(head + tail) ? "typed" : undefined,
   };
 }
 
-/** Only the words that hold an odd run are searched. A rule's patterns are compiled when its keyword is first seen. */
+/** Searches only the words that hold an odd run, and compiles a rule when its keyword is seen. */
 export function findVendorTokens(text: string, runs: readonly Run[]): Finding[] {
-  const { known, rules } = index ??= buildIndex();
+  index ??= buildIndex();
+  const { known, rules } = index;
   const findings: Finding[] = [];
   let [next, hash, runEnd, tries] = [0, 0, 0, 0];
   for (const { start, end } of runs) {
@@ -93,16 +97,16 @@ export function findVendorTokens(text: string, runs: readonly Run[]): Finding[] 
       if (known[hash] === 0) continue;
       const at = next - 3;
       for (const rule of rules.get(hash)!) {
-        if (
-          !text.startsWith(rule.keyword, at) || !(rule.format[3] || execAt(WORD_START, text, at))
-        ) continue;
+        if (!text.startsWith(rule.keyword, at)) continue;
+        const [, , , before] = rule.format;
+        if (!before && !execAt(WORD_START, text, at)) continue;
         if (at >= runEnd) {
           runEnd = at + execAt(TOKEN_RUN, text, at)![0].length;
           tries = 0;
         }
         const finding = match(rule, text, at);
         if (finding) findings.push(finding);
-        else if (++tries < TRIES_PER_RUN) continue;
+        else if (++tries < MAX_TRIES_PER_RUN) continue;
         next = Math.max(next, finding?.end ?? runEnd);
         break;
       }

@@ -11,7 +11,7 @@ export interface Located {
   /** Both count from 1. */
   readonly line: number;
   readonly column: number;
-  /** Its line carries a pragma. For a key of several lines, its header's line and the one above count too. */
+  /** Its line carries a pragma. For a key, its header's line and the one above count too. */
   readonly excused: boolean;
 }
 
@@ -38,7 +38,7 @@ export function locate(text: string, findings: readonly Finding[]): Located[] {
     return {
       kind: finding.kind,
       value,
-      doubtful: finding.doubtful,
+      doubtful: finding.doubt !== undefined,
       line,
       column: finding.start - start + 1,
       excused,

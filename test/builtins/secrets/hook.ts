@@ -1,6 +1,7 @@
 // Runs secret-scan in this process, on a call in Claude Code's words or on a patch.
 import declaration from "../../../src/builtins/secrets/declaration.ts";
 import { run } from "../../../src/builtins/secrets/mod.ts";
+import { outputText } from "../../../src/core/output.ts";
 import { splitPatch, toolCall } from "../../../src/core/tools.ts";
 import type { Sandbox } from "../../support/sandbox.ts";
 
@@ -22,37 +23,33 @@ function hostOf(box: Sandbox, { settings = {}, ...rest }: Record<string, unknown
   };
 }
 
-export async function before(
-  box: Sandbox,
-  [name, input]: readonly [string, unknown],
-  options = {},
-) {
+function callOf(box: Sandbox, [name, input]: readonly [string, unknown]) {
   const tool = toolCall(name, input, { tools, place: { ...box.machine, cwd: box.project } });
-  const call = {
-    event: "before_tool",
-    raw: {},
-    cwd: box.project,
-    sessionId: "s",
-    fields: {},
-    tool,
-  } as const;
-  return await run(call, hostOf(box, options));
+  return { raw: {}, cwd: box.project, sessionId: "s", fields: {}, tool };
 }
 
-export async function after(box: Sandbox, output: string, options = {}) {
+export async function before(box: Sandbox, use: readonly [string, unknown], options = {}) {
+  return await run({ ...callOf(box, use), event: "before_tool" }, hostOf(box, options));
+}
+
+/** `result` is the tool's output as text, or its `tool_response`. */
+export async function after(
+  box: Sandbox,
+  result: unknown,
+  { of = running("true"), ...options } = {},
+) {
   const call = {
+    ...callOf(box, of),
     event: "after_tool",
-    raw: {},
-    cwd: box.project,
-    sessionId: "s",
-    fields: {},
-    output,
+    fields: { tool_response: result },
+    output: outputText(result),
   } as const;
   return await run(call, hostOf(box, options));
 }
 
 export const writing = (file_path: string, content: string) =>
   ["Write", { file_path, content }] as const;
+export const reading = (file_path: string) => ["Read", { file_path }] as const;
 export const running = (command: string) => ["Bash", { command }] as const;
 export const editing = (file_path: string, old_string: string, new_string: string) =>
   ["Edit", { file_path, old_string, new_string }] as const;

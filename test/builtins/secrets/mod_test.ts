@@ -141,7 +141,13 @@ Deno.test(
 Deno.test("tests and examples may hold made-up values, and no real ones", async () => {
   using box = new Sandbox();
   const typed = `ghp_${"abc123def456ghi789"}jkl012mno345pqr678`;
-  const madeUp = [`password = "${"Alice"}2024!"`, `token = "${typed}"`, `t = "${jwt({ exp: 1 })}"`];
+  const madeUp = [
+    `password = "${"Alice"}2024!"`,
+    `token = "${typed}"`,
+    `t = "${jwt({ exp: 1 })}"`,
+    `connect("host=db.acme.io;user=app;password=${"open"}sesame")`,
+    `get("https://app:${"open"}sesame@acme.io")`,
+  ];
   const samples = [
     "tests/a.py",
     "src/a.test.ts",
@@ -224,17 +230,6 @@ Deno.test("allow-lists excuse paths, values and kinds", async () => {
   await expect(box, undefined, [writing("a", token)], {
     settings: { allow_kinds: ["github personal access token"] },
   });
-});
-
-Deno.test("tokens and keys in output are masked where the harness can replace it", async () => {
-  using box = new Sandbox();
-  const plain = `PASSWORD=${password()}`;
-  const { output, context } = await after(box, `A=${token}\n${plain}`);
-  assert.equal(output, `A=[nxthooks-masked:github-personal-access-token]\n${plain}`);
-  assert.match(context![0]!, /Never write a mask/);
-  assert.deepEqual(await after(box, token, { can: ["context"] }), {});
-  assert.deepEqual(await after(box, token, { settings: { mask_output: false } }), {});
-  assert.deepEqual(await after(box, `commit ${draw(40)}`), {});
 });
 
 Deno.test("a mask never replaces the real value", async () => {

@@ -1,0 +1,97 @@
+// Random values that have no telling name, and that stand where only a credential stands.
+import { execAt, type Finding, findingAtEnd, inARow } from "./finding.ts";
+import { LINE_PREFIX, LONE_VALUE, PGPASS_CUE } from "./prefilter.ts";
+import { decodedText, isDrawn } from "./values.ts";
+
+/** Each pattern ends with its group `value`. */
+const PLACES: readonly (readonly [kind: string, pattern: RegExp])[] = [
+  // A loopback host's password may be written, but it is still no business of the model's.
+  ["password in a URL", /:\/\/[^\s/:@"'`]{0,128}:(?<value>[^\s"'`<>]{6,256})(?=@[\w[])/g],
+  ["password", inARow([PGPASS_CUE, /(?<value>\S{6,128})$/], "gm")],
+  // The AWS console's CSV, and the text output of the AWS CLI.
+  [
+    "AWS secret access key",
+    /A[KS]IA[A-Z\d]{16}[\s,:;|"']{1,8}(?:[\d:TZ+-]{20,25}\s)?(?<value>[A-Za-z\d+/]{40})(?![\w+/])/g,
+  ],
+];
+
+export function findInPlaces(text: string): Finding[] {
+  const findings = PLACES.flatMap(([kind, pattern]) =>
+    [...text.matchAll(pattern)]
+      .filter((match) => isDrawn(match.groups!.value!))
+      .map((match) => findingAtEnd(kind, match))
+  );
+  return [...findings, ...findCookies(text), ...findKubernetesData(text)];
+}
+
+const COOKIE_HEADER = /(?:[Cc]ookie|COOKIE)["']?: [^\n]*/g;
+const SESSION_COOKIE =
+  /(?:sess(?:ion)?(?:_?id)?|sid|auth|token|jwt)=(?<value>[\w%+/=.:|~-]{16,4096})/gi;
+
+function findCookies(text: string): Finding[] {
+  return [...text.matchAll(COOKIE_HEADER)].flatMap((header) =>
+    [...header[0].matchAll(SESSION_COOKIE)]
+      .filter((cookie) => isDrawn(cookie.groups!.value!))
+      .map((cookie) => movedBy(header.index, findingAtEnd("session cookie", cookie)))
+  );
+}
+
+function movedBy(distance: number, finding: Finding): Finding {
+  return { ...finding, start: finding.start + distance, end: finding.end + distance };
+}
+
+const SECRET_KIND = /kind"?: ?["']?Secret\b/;
+const DATA_HEADER = /\b(?:data|stringData)"?: ?\{?/g;
+/** One entry of a Secret's data, in YAML or JSON, from the end of the one before it. */
+const DATA_ENTRY = inARow([
+  /,?[ \t\r]{0,8}/,
+  new RegExp(`(?:\\n(?:${LINE_PREFIX.source})?[+-]?[ \\t]{1,40})?`),
+  /"?(?<name>[\w.-]{1,253})"?: ?["']?(?<value>[^\s"']{1,65536})/,
+], "y");
+/** The entry that follows a Secret's data, or one in it that is meant to be public. */
+const END_OF_DATA = /^(?:kind|metadata|type|immutable)$/;
+const PUBLIC_ENTRY = /\.(?:crt|pub)$|^namespace$/;
+
+/** Every random value in the data of a Kubernetes Secret, whatever its name. */
+function findKubernetesData(text: string): Finding[] {
+  if (!SECRET_KIND.test(text)) return [];
+  const findings: Finding[] = [];
+  let offset = 0;
+  // Every object starts with its `apiVersion`, and has its kind before or after its data.
+  for (const object of text.split(/(?=apiVersion)/)) {
+    if (SECRET_KIND.test(object)) {
+      for (const finding of findInData(object)) findings.push(movedBy(offset, finding));
+    }
+    offset += object.length;
+  }
+  return findings;
+}
+
+function* findInData(object: string): Generator<Finding> {
+  for (let header = execAt(DATA_HEADER, object, 0); header; header = DATA_HEADER.exec(object)) {
+    let entry = execAt(DATA_ENTRY, object, DATA_HEADER.lastIndex);
+    while (entry && !END_OF_DATA.test(entry.groups!.name!)) {
+      const { name = "", value = "" } = entry.groups!;
+      const finding = findingAtEnd("Kubernetes secret", entry);
+      if (!PUBLIC_ENTRY.test(name) && isDrawn(decodedText(value) ?? value)) yield finding;
+      DATA_HEADER.lastIndex = finding.end + Number(/["']/.test(object[finding.end] ?? ""));
+      entry = execAt(DATA_ENTRY, object, DATA_HEADER.lastIndex);
+    }
+  }
+}
+
+/** A commit's or a container's id, whole or short. */
+const ID = /^(?:[\da-f]{7,12}|[\da-f]{40}|[\da-f]{64})$/;
+
+/**
+ * Random values that have a line to themselves, for output that was asked for by a credential's
+ * name. `mayBeHex` is for a name that leaves no doubt, since many commands print a lone id.
+ */
+export function findLoneValues(text: string, { mayBeHex }: { mayBeHex: boolean }): Finding[] {
+  return [...text.matchAll(new RegExp(LONE_VALUE, "gm"))]
+    .filter((match) => {
+      const value = match.groups!.value!;
+      return isDrawn(value) && !/^[\w.-]+(?:=[^=]|:)/.test(value) && (mayBeHex || !ID.test(value));
+    })
+    .map((match) => findingAtEnd("secret value", match));
+}

@@ -1,0 +1,22 @@
+// The files that may hold made-up credentials: tests, fixtures, seeds, examples and manuals.
+import { basename, isInside, relative } from "../../core/paths.ts";
+import { anyOf, inARow } from "../detect/finding.ts";
+
+export const TEMPLATE_FILE = /[._-](?:example|sample|template|dist)(?:\.|$)/;
+const SAMPLE_FOLDER = inARow([
+  /(?:^|\/)(?:[\w.]+[._-])?_*/,
+  /tests?|testing|testdata|specs?|e2e|cypress|fixtures?|mocks?|seed(?:er)?s?|docs?|(?:ex|s)amples?/,
+  /_*\//,
+], "i");
+const SAMPLE_FILE = anyOf([
+  /(?:^|[._-])(?:tests?|spec|cy|stories|fixtures?|mocks?|seeds?|conftest|factories)(?:[._-]|$)/,
+  /(?:Tests?|Spec|IT|Seeder|Factory)\.\w+$/,
+  /^README|\.(?:http|feature)$/,
+]);
+
+/** A file is known by its name or its folder. Folders above the project say nothing. */
+export function holdsSamples(path: string, project: string): boolean {
+  const name = basename(path);
+  return SAMPLE_FILE.test(name) || TEMPLATE_FILE.test(name) ||
+    (isInside(path, project) && SAMPLE_FOLDER.test(relative(project, path)));
+}

@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { Sandbox } from "../../support/sandbox.ts";
+import { awsKeyId, B62, draw, githubToken, password } from "./fakes.ts";
+import { after, editing, reading, running } from "./hook.ts";
+
+const token = githubToken();
+const GITHUB = "[nxthooks-masked:github-personal-access-token]";
+
+Deno.test("the model is told which kinds were masked, and of no others", async () => {
+  using box = new Sandbox();
+  const shown = [
+    `aws_access_key_id = ${awsKeyId()}`,
+    `aws_secret_access_key = ${draw(40, `${B62}+/`)}`,
+    `url = https://me:${password()}@acme.io/a`,
+  ].join("\n");
+  assert.deepEqual(await after(box, shown), {
+    output: "aws_access_key_id = [nxthooks-masked:aws-access-key-id]\n" +
+      "aws_secret_access_key = [nxthooks-masked:secret-value]\n" +
+      "url = https://me:[nxthooks-masked:password-in-a-url]@acme.io/a",
+    context: [
+      "nxthooks replaced some values in this output with masks: AWS access key ID, secret value, " +
+      "password in a URL. It hides only what it recognises. The real values are unchanged. Never " +
+      "write a mask into a file or a command: edit around it, or refer to the value by its variable.",
+    ],
+  });
+  assert.deepEqual(await after(box, shown, { settings: { mask_output: false } }), {});
+  assert.deepEqual(await after(box, `commit ${draw(40)}`), {});
+});
+
+Deno.test("a result keeps its shape, and an image in it is left whole", async () => {
+  using box = new Sandbox();
+  const image = { type: "image", data: `AAAA/${awsKeyId()}/AAAA`, mimeType: "image/png" };
+  const results = (value: string, key: string) => [
+    { stdout: "fine", stderr: value, interrupted: false },
+    [image, { type: "text", text: value }],
+    { content: [{ type: "text", text: "fine" }], structuredContent: { api_key: key } },
+    { type: "notebook", file: { cells: [{ source: "x", outputs: [{ text: value }] }] } },
+    { task: { output: `started\n${value}` } },
+    [{ name: "API_TOKEN", value: key }],
+  ];
+  const masked = [];
+  for (const result of results(token, draw(32))) masked.push((await after(box, result)).output);
+  assert.deepEqual(masked, results(GITHUB, "[nxthooks-masked:secret-value]"));
+});
+
+Deno.test("a password made of words is masked, unless a test or a manual shows it", async () => {
+  using box = new Sandbox();
+  const line = `password = "${"Winter"}2031!"`;
+  const isMasked = async (text: string, of = running("true")) =>
+    (await after(box, text, { of })).output !== undefined;
+  assert.equal(await isMasked(line, reading("settings.py")), true);
+  assert.equal(await isMasked(`DB_PASSWORD=${"Winter"}2031!`), true);
+  assert.equal(await isMasked(`tests/a.py:1:x\nsettings.py:4:${line}`), true);
+  assert.equal(await isMasked(line, reading("tests/test_login.py")), false);
+  assert.equal(await isMasked(`settings.py:1:x\ntests/a.py:4:${line}`), false);
+  assert.equal(await isMasked(`diff --git a/a_test.go b/a_test.go\n+${line}`), false);
+  assert.equal(await isMasked(`password = "${password()}"`, reading("tests/a.py")), true);
+});
+
+Deno.test("where output cannot be replaced, the user hears which kind leaked", async () => {
+  using box = new Sandbox();
+  const can = ["context", "message"];
+  const answer = await after(box, `A=${token}`, { can });
+  assert.match(answer.message!, /reached the model: GitHub personal access token\./);
+  assert.doesNotMatch(JSON.stringify(answer), /mask|ghp_/);
+  // The model wrote the first, and is not shown the second.
+  assert.deepEqual(await after(box, token, { can, of: running(`grep ${token} a`) }), {});
+  assert.deepEqual(
+    await after(box, { originalFile: token }, { can, of: editing("a", "b", "c") }),
+    {},
+  );
+});
