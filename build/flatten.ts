@@ -9,7 +9,8 @@ const REQUIRE_SETUP =
 /** A larger entry is far from the usual path, and keeps sharing its chunks. */
 const MAX_ENTRY_LENGTH = 300_000;
 /** Entries that load only after a hook file has changed, or for a command. They share chunks too. */
-const OFF_THE_PATH = /^(read|declaration|consent|validate_settings|importer|to_hook|plugin_files)-/;
+const OFF_THE_PATH =
+  /^(read|declaration|consent|validate_settings|importer|transcripts|to_hook|plugin_files)-/;
 
 export async function denoBundle(...args: string[]): Promise<void> {
   const command = new Deno.Command(Deno.execPath(), {

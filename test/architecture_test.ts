@@ -15,6 +15,7 @@ const LAYERS = [
   "builtins",
   "directory",
   "dispatch",
+  "replay",
   "collections",
   "install",
   "cli",

@@ -54,3 +54,9 @@ export function shortenHome(path: string, home: string): string {
 export function askUser(question: string): boolean {
   return Deno.stdin.isTerminal() && confirm(question);
 }
+
+/** "1 call", "2,000 calls". */
+export function counted(count: number, noun: string): string {
+  const digits = String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+  return `${digits} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -12,7 +12,7 @@ import { attempt, readText, toJsonLine, toText, writeAll } from "../system/files
 import type { Machine } from "../system/machine.ts";
 import { dispatch } from "./dispatch.ts";
 import { checkValueCount, MAX_PAYLOAD_BYTES, TOO_LARGE } from "./limits.ts";
-import { type Line, readLines } from "./serve_lines.ts";
+import { chunksOf, type Line, readLines } from "../system/lines.ts";
 
 const PROTOCOL = 1;
 const PULSE_MS = 1_000;
@@ -65,9 +65,10 @@ class Server {
       for (const id of this.#working.values()) send({ id });
     }, PULSE_MS);
     send({ protocol: PROTOCOL, version: VERSION });
-    const input = readLines(Deno.stdin, MAX_PAYLOAD_BYTES, (line) => this.#receive(line)).catch(
-      () => {},
-    );
+    const input = readLines(chunksOf(Deno.stdin), MAX_PAYLOAD_BYTES, (line) => this.#receive(line))
+      .catch(
+        () => {},
+      );
     await Promise.race([input, this.#done.promise]);
     await Promise.all(this.#working.keys());
     // After a handover the sessions go on, and the successor ends them.

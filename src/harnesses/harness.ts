@@ -9,6 +9,7 @@ import type { Setup } from "./setup.ts";
 import type { Consent } from "./shared/consent.ts";
 import type { Dialect } from "./shared/dialect.ts";
 import type { Importer } from "./shared/importer.ts";
+import type { Transcripts } from "./shared/transcripts.ts";
 import type { SettingsValidator } from "./shared/validate_settings.ts";
 
 /** A module's default export, loaded on demand so that a dispatch does not pay for it. */
@@ -55,6 +56,8 @@ export interface Harness {
   readonly importer?: Lazy<Importer>;
   /** For a harness whose own hooks can run unchanged on the others. */
   readonly dialect?: Lazy<Dialect>;
+  /** For a harness whose past calls `nxthooks replay` can judge. */
+  readonly transcripts?: Lazy<Transcripts>;
 }
 
 export function supportFor(harness: Harness, event: EventName): Support | undefined {

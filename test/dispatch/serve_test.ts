@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { MAX_PAYLOAD_BYTES } from "../../src/dispatch/limits.ts";
-import { readLines } from "../../src/dispatch/serve_lines.ts";
+import { chunksOf, readLines } from "../../src/system/lines.ts";
 import { toBytes, toText } from "../../src/system/files.ts";
 import { Conversation, isRunning, listen, POSIX_ONLY, until } from "../support/plugins.ts";
 import { PROGRAM, Sandbox } from "../support/sandbox.ts";
@@ -134,7 +134,7 @@ Deno.test("lines come out the same however the input is cut", async () => {
       };
       const seen: string[] = [];
       await readLines(
-        { read },
+        chunksOf({ read }),
         20,
         ({ bytes, tooLong }) => seen.push(tooLong ? "too long" : toText(bytes)),
       );

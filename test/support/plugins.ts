@@ -1,7 +1,7 @@
 // The real shim files in a sandbox, driven by stand-ins for the harnesses that load them.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readLines } from "../../src/dispatch/serve_lines.ts";
+import { chunksOf, readLines } from "../../src/system/lines.ts";
 import { type Plugin, pluginFiles } from "../../src/harnesses/shared/plugin_files.ts";
 import { attempt, toBytes, toText } from "../../src/system/files.ts";
 import { PROGRAM, REPOSITORY, type Sandbox } from "./sandbox.ts";
@@ -30,7 +30,11 @@ export class Conversation {
       const { value, done } = await reader.read(new Uint8Array(buffer.length));
       return done ? null : (buffer.set(value), value.length);
     };
-    this.reading = readLines({ read }, Infinity, ({ bytes }) => this.lines.push(toText(bytes)))
+    this.reading = readLines(
+      chunksOf({ read }),
+      Infinity,
+      ({ bytes }) => this.lines.push(toText(bytes)),
+    )
       .finally(() => this.over = true);
   }
 

@@ -116,6 +116,7 @@ export default {
   tools,
   validateSettings: () => import("./validate_settings.ts"),
   dialect: () => import("./dialect.ts"),
+  transcripts: () => import("./transcripts.ts"),
 
   decode(payload, event, machine) {
     const stranger = strangerFacts(payload, machine);

@@ -67,6 +67,7 @@ export default {
   consent: () => import("./consent.ts"),
   validateSettings: () => import("./validate_settings.ts"),
   dialect: () => import("./dialect.ts"),
+  transcripts: () => import("./transcripts.ts"),
 
   decode(payload, event, machine) {
     const call = decodeCommon(payload, { event, machine, tools });
