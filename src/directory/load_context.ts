@@ -2,7 +2,7 @@ import { messageOf } from "../core/json.ts";
 import { brokenLinkAt } from "../system/links.ts";
 import type { Machine } from "../system/machine.ts";
 import type { Problem } from "./directory.ts";
-import { LastGood } from "./last_good.ts";
+import { LastGood } from "../system/last_good.ts";
 import { Reader } from "./reader.ts";
 import { error, type Parsed } from "./validate.ts";
 

@@ -4,7 +4,7 @@ import { EVENTS, HOOK_EVENT_NAMES, parseEvent } from "../core/events.ts";
 import { messageOf } from "../core/json.ts";
 import { DIALECT_IDS } from "../harnesses/dialects.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
-import { toRegexSource } from "./patterns.ts";
+import { toRegexSource } from "../core/compile_patterns.ts";
 import { closest, didYouMean } from "./validate.ts";
 
 const text = z.string().check(z.minLength(1));

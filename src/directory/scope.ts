@@ -3,7 +3,7 @@ import type { Glob } from "../core/hook.ts";
 import { escapeGlob, expandHome } from "../core/paths.ts";
 import { realPath } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { flatGlob } from "./patterns.ts";
+import { flatGlob } from "../core/compile_patterns.ts";
 
 /** A project's path has its links resolved, so the glob's literal start needs that too. */
 export function scopeGlob(text: string, { home }: Machine): Glob {

@@ -5,7 +5,7 @@ import { basename, dirname, resolvePath } from "../core/paths.ts";
 import { DIALECTS } from "../harnesses/dialects.ts";
 import type { Machine } from "../system/machine.ts";
 import type { Declared } from "./hooks_folder.ts";
-import { pathGlob, toolGlobs, toRegexSource, wholeName } from "./patterns.ts";
+import { pathGlob, toolGlobs, toRegexSource, wholeName } from "../core/compile_patterns.ts";
 import type { HookKeys } from "./schema.ts";
 
 const DEFAULT_TIMEOUT_MS = 5000;

@@ -5,9 +5,14 @@ import type { Machine } from "./machine.ts";
 /** The git work tree around a directory, else that directory, with links resolved. */
 export function findProject(directory: string, machine: Machine): string {
   const start = realPath(resolvePath(directory, { ...machine, cwd: machine.home }));
-  for (let folder = start.slice(0, MAX_PATH_LENGTH);; folder = dirname(folder)) {
+  return findWorkTree(start) ?? start;
+}
+
+/** The git work tree at or above an absolute path. */
+export function findWorkTree(path: string): string | undefined {
+  for (let folder = path.slice(0, MAX_PATH_LENGTH);; folder = dirname(folder)) {
     if (attempt(() => lstat(`${folder}/.git`))) return folder;
-    if (dirname(folder) === folder) return start;
+    if (dirname(folder) === folder) return undefined;
   }
 }
 

@@ -25,7 +25,7 @@ export async function judgeCall(uses: readonly ToolUse[], host: Host<Settings>):
   const deadline = Date.now() + host.timeoutMs * PATTERN_SHARE;
   const search = createSearch(packs, host.settings, () => deadline - Date.now());
   const review = { scope: host, search, originalOf: originals(uses) };
-  const answer = await objection(uses, review, packs.mostReported).catch((error): Answer => {
+  const answer = await objection(uses, review, packs.maxReported).catch((error): Answer => {
     if (error instanceof SlowPattern) return { decision: "block", reason: error.message };
     throw error;
   });

@@ -7,7 +7,7 @@ import { claudeMatcher } from "../../harnesses/claude_code/dialect.ts";
 import { HARNESS_IDS } from "../../harnesses/mod.ts";
 import { eventNamed, type HookFile } from "../hook_files.ts";
 import { parseEntry } from "../manifest.ts";
-import { wholeName } from "../patterns.ts";
+import { wholeName } from "../../core/compile_patterns.ts";
 import { type Entry, regex } from "../schema.ts";
 import { closest, type Complaint, error, unknownKey, validate } from "../validate.ts";
 

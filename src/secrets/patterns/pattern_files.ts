@@ -3,8 +3,8 @@ import type { Policy } from "../../core/hook.ts";
 import { isObject, type JsonObject, lookUp, messageOf } from "../../core/json.ts";
 import { resolvePath } from "../../core/paths.ts";
 import { lstat, readText } from "../../system/files.ts";
+import { LastGood } from "../../system/last_good.ts";
 import type { Machine } from "../../system/machine.ts";
-import { LastGood } from "./last_good.ts";
 import type { OwnPattern } from "./own_patterns.ts";
 import { fromPython } from "./python_regex.ts";
 
@@ -13,7 +13,7 @@ export interface PatternFiles {
   /** Whether our own rules apply. */
   readonly builtin: boolean;
   readonly patterns: readonly OwnPattern[];
-  readonly mostReported: number;
+  readonly maxReported: number;
   /** What could not be used. The rest is still in force. */
   readonly problems: readonly string[];
 }
@@ -58,69 +58,68 @@ interface Parsed<T> {
   readonly problems: string[];
 }
 
-/** With `dry`, no last good version is stored. */
-export async function loadPatternFiles(
-  machine: Machine,
-  { dry }: { dry: boolean },
-): Promise<PatternFiles> {
-  const folder = machine.folder("config", "grep");
-  const lastGood = new LastGood(machine, dry);
-  const problems: string[] = [];
+type Parse<T> = (text: string, file: string) => Promise<Parsed<T>> | Parsed<T>;
 
-  /** A file's sound parts and, while it has errors, those of its last good version before them. */
-  async function read<T>(
-    file: string,
-    parse: (text: string, file: string) => Promise<Parsed<T>> | Parsed<T>,
-    copy: (text: string) => string = String,
-  ): Promise<T[]> {
+/** Reads files so that a broken one keeps its last good version in force. */
+class FileReader {
+  readonly problems: string[] = [];
+  readonly #lastGood: LastGood;
+
+  /** With `dry`, no last good version is stored. */
+  constructor(machine: Machine, private readonly dry: boolean) {
+    this.#lastGood = new LastGood(machine, "last-good-patterns.json");
+  }
+
+  /**
+   * A file's sound parts and, while it has errors, those of its last good version before them.
+   * `toStore` gives the text to keep of a sound file.
+   */
+  async read<T>(file: string, parse: Parse<T>, toStore = (text: string) => text): Promise<T[]> {
+    const goodText = this.#lastGood.textOf(file) ?? "";
     let parsed: Parsed<T>;
     try {
       const text = readText(file);
       if (text === undefined && lstat(file)) throw new Error("it is a link to nothing");
       parsed = await parse(text ?? "", file);
-      if (parsed.problems.length === 0) lastGood.keep(file, copy(text ?? ""));
+      const copy = toStore(text ?? "");
+      if (parsed.problems.length === 0 && copy !== goodText && !this.dry) {
+        this.#lastGood.keep(file, copy);
+        this.#lastGood.save();
+      }
     } catch (error) {
       const { line } = error as { line?: number };
-      parsed = {
-        parts: [],
-        problems: [`${file}${line ? `:${line}` : ""}: ${messageOf(error).split("\n")[0]}`],
-      };
+      const place = line ? `${file}:${line}` : file;
+      parsed = { parts: [], problems: [`${place}: ${messageOf(error).split("\n")[0]}`] };
     }
-    const earlier = parsed.problems.length > 0
-      ? (await parse(lastGood.textOf(file), file)).parts
-      : [];
-    problems.push(
-      ...parsed.problems.map((problem) => problem + (earlier.length > 0 ? STANDS_IN : "")),
-    );
+    if (parsed.problems.length === 0) return parsed.parts;
+    const earlier = (await parse(goodText, file)).parts;
+    const sequel = earlier.length > 0 ? STANDS_IN : "";
+    this.problems.push(...parsed.problems.map((problem) => problem + sequel));
     return [...earlier, ...parsed.parts];
   }
+}
 
-  const keys: Keys = Object.fromEntries(
-    await read(machine.pathFrom("NXTGREP_CONFIG") ?? `${folder}/config.toml`, parseKeys),
-  );
+export async function loadPatternFiles(
+  machine: Machine,
+  { dry }: { dry: boolean },
+): Promise<PatternFiles> {
+  const folder = machine.folder("config", "grep");
+  const reader = new FileReader(machine, dry);
+  const configFile = machine.pathFrom("NXTGREP_CONFIG") ?? `${folder}/config.toml`;
+  const keys: Keys = Object.fromEntries(await reader.read(configFile, parseKeys));
+
+  const mainFile = keys["packs.user_patterns_file"] ?? `${folder}/patterns.conf`;
   const patterns: OwnPattern[] = [];
-  for (
-    const file of [
-      keys["packs.user_patterns_file"] ?? `${folder}/patterns.conf`,
-      ...keys["packs.extra_files"] ?? [],
-    ]
-  ) {
-    if (file) {
-      patterns.push(
-        ...await read(
-          resolvePath(file, { ...machine, cwd: folder }),
-          parsePatterns,
-          withoutLiterals,
-        ),
-      );
-    }
+  for (const file of [mainFile, ...keys["packs.extra_files"] ?? []].filter(Boolean)) {
+    const path = resolvePath(file, { ...machine, cwd: folder });
+    patterns.push(...await reader.read(path, parsePatterns, withoutLiterals));
   }
   return {
     policy: keys.policy ?? keys["policy.mode"] ?? "enforce",
     builtin: keys["packs.builtin"] !== false && machine.env("NXTGREP_SKIP_DEFAULTS") !== "1",
     patterns,
-    mostReported: Math.max(1, keys["scan.max_reported_hits"] ?? 5),
-    problems,
+    maxReported: Math.max(1, keys["scan.max_reported_hits"] ?? 5),
+    problems: reader.problems,
   };
 }
 
@@ -155,11 +154,10 @@ function parsePatterns(text: string, file: string): Parsed<OwnPattern> {
   return { parts, problems };
 }
 
-/** A comment, or a pattern with no class and no repeat, may spell out a secret, which no file of ours may hold. */
+const CLASS_OR_REPEAT = /(?<!\\)[[{*+]|\\[dwS]/;
+
+/** A comment, or a pattern that is plain text, may spell a secret, which we must not store. */
 function withoutLiterals(text: string): string {
-  return text.split("\n").map((line) =>
-    /^\s*#/.test(line) || !/(?<!\\)[[{*+]|\\[dwS]/.test(line) ? "" : line
-  ).join(
-    "\n",
-  );
+  const isKept = (line: string): boolean => !/^\s*#/.test(line) && CLASS_OR_REPEAT.test(line);
+  return text.split("\n").map((line) => isKept(line) ? line : "").join("\n");
 }

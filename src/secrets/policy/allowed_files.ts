@@ -1,8 +1,11 @@
 // The files that may hold secrets.
-import { basename, dirname, escapeGlob, expandHome, relative } from "../../core/paths.ts";
-import { attempt, lstat, realPath, stat } from "../../system/files.ts";
+import { matchesPaths } from "../../core/path_globs.ts";
+import { basename, dirname } from "../../core/paths.ts";
+import { attempt, realPath, stat } from "../../system/files.ts";
 import { findGit, runGit } from "../../system/git.ts";
 import type { Machine } from "../../system/machine.ts";
+import { globMatchesWithin } from "../../system/patterns.ts";
+import { findWorkTree } from "../../system/project.ts";
 import { anyOf } from "../detect/finding.ts";
 import { TEMPLATE_FILE } from "./sample_files.ts";
 import type { Settings } from "./settings.ts";
@@ -22,6 +25,7 @@ const LOCAL_SECRETS = anyOf([
   /^\.(?:npmrc|pypirc|netrc)$/,
 ]);
 const GIT_TIMEOUT_MS = 3000;
+const MAX_GLOB_MS = 1000;
 
 /** A link is judged by where it leads, since that is where the secret lands. */
 export async function mayHoldSecrets(path: string, scope: Scope): Promise<boolean> {
@@ -33,28 +37,29 @@ export async function mayHoldSecrets(path: string, scope: Scope): Promise<boolea
 
 /** An environment file that no repository could commit. */
 export function isLooseEnvFile(path: string): boolean {
-  let folder = realPath(path);
-  if (!ENV_FILE.test(basename(folder)) || TEMPLATE_FILE.test(basename(folder))) return false;
-  while (folder !== dirname(folder)) {
-    folder = dirname(folder);
-    if (attempt(() => lstat(`${folder}/.git`))) return false;
-  }
-  return true;
+  const real = realPath(path);
+  const name = basename(real);
+  return ENV_FILE.test(name) && !TEMPLATE_FILE.test(name) && !findWorkTree(dirname(real));
 }
 
 async function isAllowedPath(
   path: string,
   { machine, project, settings }: Scope,
 ): Promise<boolean> {
-  if (settings.allow_paths.length === 0) return false;
-  // @ts-types="npm:@types/picomatch@4.0.2"
-  const { default: picomatch } = await import("picomatch/posix.js");
-  const options = { dot: true, nocase: machine.os !== "linux", nonegate: true };
-  return settings.allow_paths.some((written) => {
-    const glob = expandHome(written, escapeGlob(realPath(machine.home))).replace(/\/$/, "");
-    return picomatch([glob, `${glob}/**`], options)(
-      /^([A-Za-z]:)?\//.test(glob) ? path : relative(realPath(project), path),
-    );
+  if (settings.allow_paths.every((glob) => glob.startsWith("!"))) return false;
+  const { pathGlob } = await import("../../core/compile_patterns.ts");
+  // A glob that matches a folder allows all that is in it.
+  const globs = settings.allow_paths
+    .flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`])
+    .map((glob) => pathGlob(glob, { windows: machine.os === "windows" }));
+  return matchesPaths(globs, { path, action: "write" }, {
+    os: machine.os,
+    home: realPath(machine.home),
+    cwd: realPath(project),
+    // A link in place of an allowed folder must not allow the folder that it leads to.
+    realPath: (written) => written,
+    otherWorkTree: () => undefined,
+    matchesGlob: (glob, flags, text) => globMatchesWithin(glob, flags, text, MAX_GLOB_MS),
   });
 }
 

@@ -222,6 +222,9 @@ Deno.test("allow-lists excuse paths, values and kinds", async () => {
   const allowed = ["test/a/.b/c.pem", "fixtures/a/b.txt", "~/keys/one"];
   await expect(box, undefined, allowed.map((path) => writing(path, token)), paths);
   await expect(box, "block", [writing("test/a.py", token), writing("test/../a.pem", token)], paths);
+  const excluding = (...allow_paths: string[]) => ({ settings: { allow_paths } });
+  await expect(box, "block", [writing("fixtures/a", token)], excluding("fixtures", "!**/a"));
+  await expect(box, "block", [writing("b", token)], excluding("!a"));
   for (const allow_values of [[token], [`sha256:${await sha256(token)}`]]) {
     await expect(box, undefined, [running(`echo ${token}`)], { settings: { allow_values } });
     await expect(box, "block", [running(`echo ${githubToken()}`)], { settings: { allow_values } });

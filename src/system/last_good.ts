@@ -1,9 +1,9 @@
 import { lookUp } from "../core/json.ts";
 import { basename, dirname } from "../core/paths.ts";
-import { attempt, lstat } from "../system/files.ts";
-import { brokenLinkAt } from "../system/links.ts";
-import type { Machine } from "../system/machine.ts";
-import { readStore, updateStore } from "../system/store.ts";
+import { attempt, lstat } from "./files.ts";
+import { brokenLinkAt } from "./links.ts";
+import type { Machine } from "./machine.ts";
+import { readStore, updateStore } from "./store.ts";
 
 interface Stored {
   version: 1;
@@ -22,8 +22,9 @@ export class LastGood {
   readonly #before: Readonly<Record<string, unknown>>;
   readonly #sound: Record<string, string> = {};
 
-  constructor(machine: Machine) {
-    this.#path = `${machine.folder("state")}/last-good.json`;
+  /** `store` is a file in the state folder. */
+  constructor(machine: Machine, store = "last-good.json") {
+    this.#path = `${machine.folder("state")}/${store}`;
     this.#before = readStore<Stored>(this.#path).files ?? {};
   }
 

@@ -1,7 +1,7 @@
 // Compiles what users write into regular expressions, so that a dispatch needs no glob library.
 // @ts-types="npm:@types/picomatch@4.0.2"
 import picomatch from "picomatch/posix.js";
-import type { Glob, PathGlob } from "../core/hook.ts";
+import type { Glob, PathGlob } from "./hook.ts";
 
 const LITERAL = { dot: true, posix: true, nonegate: true, noextglob: true } as const;
 
