@@ -1,10 +1,19 @@
 import picocolors from "picocolors";
+import { maskJson, maskSecrets } from "../secrets/mask.ts";
 import { writeAll } from "../system/files.ts";
 
 export const color = picocolors.createColors(!Deno.noColor && Deno.stdout.isTerminal());
 
-/** Someone else's text, with control characters made visible, so that it cannot drive the terminal. */
+/** Someone else's text, with its credentials masked and its control characters made visible. */
 export function printable(text: string): string {
+  return printableUnmasked(maskSecrets(text));
+}
+
+/**
+ * Someone else's text, with control characters made visible so that it cannot drive the terminal.
+ * It is for code under review, where a mask could hide a command, and for values that were asked for.
+ */
+export function printableUnmasked(text: string): string {
   // deno-lint-ignore no-control-regex
   return text.replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, (character) => {
     return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
@@ -19,14 +28,18 @@ export function printError(line: string): void {
   writeAll(Deno.stderr, `${printable(line)}\n`);
 }
 
-/** JSON may hold some control characters as they are, and reads the same with them escaped. */
-export function printJson(data: unknown): void {
-  print(printable(JSON.stringify(data)));
+/** Prints JSON with its credentials masked. Its control characters read the same when escaped. */
+export function printJson(data: unknown, { unmasked = false } = {}): void {
+  print(printableUnmasked(JSON.stringify(unmasked ? data : maskJson(data))));
 }
 
 /** Prints `data` as JSON under `--json`, and otherwise the lines that `render` gives. */
-export function report(data: unknown, { json }: { json?: boolean }, render: () => string[]): void {
-  if (json) printJson(data);
+export function report(
+  data: unknown,
+  { json, unmasked }: { json?: boolean; unmasked?: boolean },
+  render: () => string[],
+): void {
+  if (json) printJson(data, { unmasked });
   else print(...render());
 }
 
@@ -42,7 +55,9 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   return lines.map((line, at) => at === 0 ? color.bold(line) : line);
 }
 
-export function shortened(text: string, most: number): string {
+/** A credential is masked first, since a part of one is no longer known for what it is. */
+export function shortened(whole: string, most: number): string {
+  const text = whole.length > most ? maskSecrets(whole) : whole;
   return text.length > most ? `${text.slice(0, most - 3)}...` : text;
 }
 

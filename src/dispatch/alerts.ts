@@ -15,11 +15,11 @@ export async function alertsFor(runs: readonly HookRun[], prepared: Prepared): P
   const broken = errorsOf(directory).slice(0, MAX_PROBLEMS)
     .map(({ file, message }) => `[nxthooks] ${file}: ${message}`);
   const aboutFiles = heard ? dueNow(broken, machine) : [];
-  if (runs.length === 0 && event !== "session_start" && event !== "prompt_submit") {
-    return aboutFiles;
-  }
-  const printed = runs.some(({ raw }) => raw.failure?.detail);
-  const mask = printed ? await (await import("../secrets/mask.ts")).maskerFor(machine) : String;
+  // A problem may quote its file, and what a hook printed is stored whatever [secrets] says.
+  const quotes = aboutFiles.length > 0 || runs.some(({ raw }) => raw.failure?.detail);
+  const mask = quotes ? await (await import("../secrets/mask.ts")).maskerFor(machine) : String;
+  const masked = aboutFiles.map((alert) => mask(alert));
+  if (runs.length === 0 && event !== "session_start" && event !== "prompt_submit") return masked;
   const announcing = heard ? directory.hooks : [];
-  return [...aboutFiles, ...recordRuns(runs, machine, { mask, announcing })];
+  return [...masked, ...recordRuns(runs, machine, { mask, announcing })];
 }

@@ -33,10 +33,8 @@ export interface Timeout {
 export async function runHook(job: Job, setting: RunContext): Promise<Answer> {
   const answer = await answerOf(job, setting);
   const { action } = job.hook;
-  // A rule's words are fixed, and the scanner has masked its own.
-  if (action.kind === "rule" || (action.kind === "builtin" && action.id === "secrets")) {
-    return answer;
-  }
+  // The scanner has masked its own answer.
+  if (action.kind === "builtin" && action.id === "secrets") return answer;
   const { reason, context, message, halt, output, failure } = answer;
   if (![reason, context?.length, message, halt, output, failure?.detail].some(Boolean)) {
     return answer;

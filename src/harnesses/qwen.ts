@@ -45,7 +45,11 @@ export default {
       note: "comes after the user's approval",
     },
     permission_request: { native: "PermissionRequest", can: ["block", "approve"] },
-    after_tool: { native: "PostToolUse", can: ["replace", "context"] },
+    after_tool: {
+      native: "PostToolUse",
+      can: ["replace", "context"],
+      note: "a failed call's output cannot be replaced; the user hears of a credential in it",
+    },
     after_tool_failure: { native: "PostToolUseFailure", can: ["context"] },
     before_compact: { native: "PreCompact", can: [] },
     after_compact: { native: "PostCompact", can: [] },

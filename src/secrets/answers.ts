@@ -19,7 +19,7 @@ export async function maskAnswer(
   const text = joinStrings(said);
   if (!mayExpose(text) && !hasPatternFiles(options.machine)) return answer;
 
-  const { findToHide, maskStrings } = await import("./hide.ts");
+  const { findToHide } = await import("./hide.ts");
   // A hook's author may well tell the model a made-up password for a test account.
   const hidesChosen = (): boolean => failure !== undefined;
   const { findings } = await findToHide(text, {
@@ -28,7 +28,7 @@ export async function maskAnswer(
     hidesChosen,
   });
   if (findings.length === 0) return answer;
-  const masked = maskStrings(said, findings);
+  const masked = (await import("./mask.ts")).maskStrings(said, findings);
   return {
     ...answer,
     reason: masked[0],

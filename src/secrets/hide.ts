@@ -2,11 +2,9 @@
 import type { Machine } from "../system/machine.ts";
 import { type Finding, inOrder } from "./detect/finding.ts";
 import { findExposed, type Request } from "./detect/scanner.ts";
-import { maskFindings } from "./mask.ts";
 import { findOwnPatterns, SlowPattern } from "./patterns/own_patterns.ts";
 import { hasPatternFiles } from "./patterns/presence.ts";
 import { type Settings, withoutAllowed } from "./policy/settings.ts";
-import { changeStrings } from "./strings.ts";
 
 export interface HideOptions {
   readonly machine: Machine;
@@ -47,23 +45,4 @@ export async function findToHide(text: string, options: HideOptions): Promise<Hi
     findings: inOrder(await withoutAllowed(text, [...ours, ...theirs], settings)),
     problems,
   };
-}
-
-/** Masks a JSON value, and keeps its shape. The findings are those of `joinStrings(value)`. */
-export function maskStrings<T>(value: T, findings: readonly Finding[]): T {
-  let next = 0;
-  return changeStrings(value, (text, start) => {
-    const end = start + text.length;
-    while (next < findings.length && findings[next]!.end <= start) next++;
-    const inside: Finding[] = [];
-    for (let at = next; at < findings.length && findings[at]!.start < end; at++) {
-      const finding = findings[at]!;
-      inside.push({
-        ...finding,
-        start: Math.max(finding.start, start) - start,
-        end: Math.min(finding.end, end) - start,
-      });
-    }
-    return maskFindings(text, inside);
-  });
 }

@@ -2,9 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { mayExpose } from "../../src/secrets/detect/prefilter.ts";
 import { findExposed } from "../../src/secrets/detect/scanner.ts";
-import { maskStrings } from "../../src/secrets/hide.ts";
-import { maskSecrets } from "../../src/secrets/mask.ts";
-import { joinStrings } from "../../src/secrets/strings.ts";
+import { maskJson, maskSecrets } from "../../src/secrets/mask.ts";
 import {
   awsKeyId,
   B62,
@@ -144,7 +142,7 @@ Deno.test("a JSON value keeps its shape, and loses every credential in it", asyn
   })).value;
   await fc.assert(
     fc.property(value, (given) => {
-      const masked = maskStrings(given, findExposed(joinStrings(given)));
+      const masked = maskJson(given);
       assert.equal(JSON.stringify(masked), JSON.stringify(given).replaceAll(token, GITHUB));
     }),
     { seed: 1, numRuns: 200 },

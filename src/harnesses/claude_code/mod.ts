@@ -1,7 +1,8 @@
 import type { Call } from "../../core/call.ts";
-import { isObject, type JsonObject, listOf, objectOf, textOf } from "../../core/json.ts";
+import { isObject, listOf, objectOf, textOf } from "../../core/json.ts";
 import { outputText } from "../../core/output.ts";
 import type { ToolTable } from "../../core/tools.ts";
+import type { Verdict } from "../../core/verdict.ts";
 import {
   decodeCommon,
   encodeCommon,
@@ -28,7 +29,12 @@ const tools: ToolTable = {
   `),
 };
 
-/** Claude Code ignores a new output unless it has the shape of the tool's own. Undefined where text has no place. */
+/** The result of a Write or an Edit holds the file, and the model is shown none of it. */
+function isReceipt(response: unknown): boolean {
+  return "filePath" in objectOf(response);
+}
+
+/** Claude Code ignores a new output of another shape. Undefined where text has no place. */
 function reshape(response: unknown, text: string): unknown {
   const blocks = [{ type: "text", text }];
   if (!isObject(response)) return Array.isArray(response) ? blocks : text;
@@ -36,16 +42,28 @@ function reshape(response: unknown, text: string): unknown {
   const file = objectOf(response.file);
   if ("content" in file) return { ...response, file: { ...file, content: text } };
   if (typeof response.result === "string") return { ...response, result: text };
-  // A Write's `content` is the file, which the model is not shown.
-  if (!("content" in response) || "filePath" in response) return undefined;
+  if (!("content" in response)) return undefined;
   return { ...response, content: Array.isArray(response.content) ? blocks : text };
 }
 
-function newOutput(output: unknown, { raw }: Call): JsonObject {
-  if (output === undefined) return {};
-  const sameShape = isObject(output) &&
-    Object.keys(objectOf(raw.tool_response)).every((key) => key in output);
-  return { updatedToolOutput: sameShape ? output : reshape(raw.tool_response, outputText(output)) };
+function hasSameShape(output: unknown, response: unknown): boolean {
+  if (Array.isArray(response)) {
+    return Array.isArray(output) && output.every((block) => textOf(objectOf(block).type) !== "");
+  }
+  return isObject(output) && Object.keys(objectOf(response)).every((key) => key in output);
+}
+
+const UNFIT_OUTPUT = "[nxthooks] A hook's new output for this tool was not used: " +
+  "Claude Code takes it only in the shape of the tool's own tool_response.";
+
+/** The verdict with its new output in a shape that Claude Code takes, or a message in its place. */
+function withFittingOutput(verdict: Verdict, { raw }: Call): Verdict {
+  if (verdict.output === undefined || hasSameShape(verdict.output, raw.tool_response)) {
+    return verdict;
+  }
+  const output = reshape(raw.tool_response, outputText(verdict.output));
+  if (output !== undefined) return { ...verdict, output };
+  return { ...verdict, output, message: [verdict.message, UNFIT_OUTPUT].join("\n").trim() };
 }
 
 const MANAGED_FOLDERS = {
@@ -81,7 +99,11 @@ export default {
       can: ["block", "ask", "approve", "rewrite", "context", "halt", "message"],
     },
     permission_request: { native: "PermissionRequest", can: ["block", "approve"] },
-    after_tool: { native: "PostToolUse", can: ["replace", "context", "halt", "message"] },
+    after_tool: {
+      native: "PostToolUse",
+      can: ["replace", "context", "halt", "message"],
+      note: "a failed call's output cannot be replaced; the user hears of a credential in it",
+    },
     after_tool_failure: { native: "PostToolUseFailure", can: ["context", "message"] },
     before_compact: { native: "PreCompact", can: ["block"] },
     after_compact: { native: "PostCompact", can: [] },
@@ -127,17 +149,19 @@ export default {
       startDirectory: machine.pathFrom("CLAUDE_PROJECT_DIR"),
       unknownCaller: stranger?.unknownCaller,
       cannot: stranger?.cannot ??
-        (reshape(payload.tool_response, "") === undefined ? ["replace"] : []),
+        (isReceipt(payload.tool_response) ? ["replace"] : []),
       // Compaction fires SubagentStop too, with no agent type.
       ignore: event === "subagent_stop" && !textOf(payload.agent_type) || undefined,
     };
   },
 
-  encode: (verdict, call) =>
-    encodeCommon(verdict, call, {
+  encode(given, call) {
+    const verdict = withFittingOutput(given, call);
+    return encodeCommon(verdict, call, {
       top: olderRefusal(verdict, call),
-      specific: newOutput(verdict.output, call),
-    }),
+      specific: { updatedToolOutput: verdict.output },
+    });
+  },
 
   setup(machine) {
     const moved = machine.pathFrom("CLAUDE_CONFIG_DIR");

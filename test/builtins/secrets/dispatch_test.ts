@@ -1,19 +1,8 @@
 // The two built-ins as a harness meets them, through the built program.
 import assert from "node:assert/strict";
-import { listDirectory, readText } from "../../../src/system/files.ts";
 import { bash, Sandbox, write } from "../../support/sandbox.ts";
 import { githubToken } from "./fakes.ts";
-
-function filesHolding(text: string, folder: string): string[] {
-  return listDirectory(folder).flatMap(({ name, isDirectory, isFile }) => {
-    const path = `${folder}/${name}`;
-    return isDirectory
-      ? filesHolding(text, path)
-      : isFile && readText(path)?.includes(text)
-      ? [path]
-      : [];
-  });
-}
+import { filesHolding } from "./hook.ts";
 
 Deno.test("a refused secret is in no answer and no file of ours", async () => {
   using box = new Sandbox();

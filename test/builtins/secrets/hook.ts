@@ -3,6 +3,7 @@ import declaration from "../../../src/builtins/secrets/declaration.ts";
 import { run } from "../../../src/builtins/secrets/mod.ts";
 import { outputText } from "../../../src/core/output.ts";
 import { splitPatch, toolCall } from "../../../src/core/tools.ts";
+import { listDirectory, readText } from "../../../src/system/files.ts";
 import type { Sandbox } from "../../support/sandbox.ts";
 
 const tools = { apply_patch: ({ command }: Record<string, unknown>) => splitPatch(command) };
@@ -55,3 +56,14 @@ export const editing = (file_path: string, old_string: string, new_string: strin
   ["Edit", { file_path, old_string, new_string }] as const;
 export const patching = (...lines: string[]) =>
   ["apply_patch", { command: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") }] as const;
+
+export function filesHolding(text: string, folder: string): string[] {
+  return listDirectory(folder).flatMap(({ name, isDirectory, isFile }) => {
+    const path = `${folder}/${name}`;
+    return isDirectory
+      ? filesHolding(text, path)
+      : isFile && readText(path)?.includes(text)
+      ? [path]
+      : [];
+  });
+}
