@@ -1,19 +1,25 @@
-// The secret scanner's recall, false alarms and throughput. docs/secrets.md explains the method.
-//   deno run -A test/bench/secrets.ts [path/to/node_modules]
-import { locate } from "../../src/secrets/policy/lines.ts";
-import { findSecrets } from "../../src/secrets/detect/scanner.ts";
-import { listDirectory, readBytes, stat, toText } from "../../src/system/files.ts";
+// The secret scanner's recall, false alarms and throughput.
+// docs/contributing/secrets-benchmark.md explains the method.
+//   deno run -A test/bench/secrets.ts [FOLDER[@N]...] [COMMANDS.jsonl]
+import { mayExpose } from "../../src/secrets/detect/prefilter.ts";
+import { findExposed, findSecrets } from "../../src/secrets/detect/scanner.ts";
+import { maskFindings } from "../../src/secrets/mask.ts";
+import { stat, toText } from "../../src/system/files.ts";
 import { sha256 } from "../../src/system/hash.ts";
 import { runProcess } from "../../src/system/process.ts";
+import { EXPOSURES, isHidden } from "../secrets/exposures.ts";
 import { hostileTexts } from "../secrets/hostile.ts";
 import { REPOSITORY } from "../support/sandbox.ts";
+import { commandOutputs, measureAlarms, ordinaryCommands } from "./secrets_alarms.ts";
+import { textFiles } from "./text_files.ts";
 
 /** Another scanner, whose rules come with examples. Nothing of it is stored in this repository. */
 const EXAMPLES_FROM = "kingfisher-bin==1.112.0";
 const DOWNLOADS = `${REPOSITORY}/dist/bench/kingfisher`;
-/** An example that was typed along the alphabet is a placeholder, which we let through on purpose. */
+/** An example that was typed along the alphabet is a placeholder, which we pass on purpose. */
 const TYPED = /abcdef|123456|a1b2c3|1a2b3c/i;
 const MEGABYTE = 1_000_000;
+const DRAWS_PER_SHAPE = 100;
 
 async function output(command: string[], launch = {}) {
   const { code, stdout, stderr } = await runProcess(command, launch);
@@ -21,7 +27,7 @@ async function output(command: string[], launch = {}) {
   return toText(stdout);
 }
 
-/** Its rules that report a finding. The others only pick up an id or a host name for another rule. */
+/** Its rules that report a finding. The others only pick up an id or a host for another rule. */
 export async function independentKinds() {
   const program = `${DOWNLOADS}/kingfisher/bin/kingfisher`;
   if (!stat(program)) {
@@ -51,7 +57,7 @@ export async function independentKinds() {
     ) => ({
       id,
       examples,
-      // Split by vendor, so that what was learnt from one half says nothing about a vendor in the other.
+      // The split is by vendor, so that one half teaches nothing about a vendor of the other.
       heldOut: await sha256(id.split(".")[1]!) >= "8",
     })),
   );
@@ -91,83 +97,75 @@ export async function measureRecall() {
   };
 }
 
-function* textFiles(folder: string, skipped: string[]): Generator<[path: string, text: string]> {
-  for (const { name, isDirectory, isFile } of listDirectory(folder)) {
-    const path = `${folder}/${name}`;
-    if (isDirectory && !skipped.includes(name)) yield* textFiles(path, skipped);
-    const bytes = isFile && stat(path)!.size <= 64 * MEGABYTE ? readBytes(path) : undefined;
-    if (bytes && !bytes.subarray(0, 8000).includes(0)) yield [path, toText(bytes)];
-  }
+/** For each sort of random value, the share of draws that is hidden whole, over all shapes. */
+export function measureMasking() {
+  const mask = (text: string) =>
+    mayExpose(text)
+      ? maskFindings(text, findExposed(text).filter(({ doubt }) => doubt !== "typed"))
+      : text;
+  const results = EXPOSURES.flatMap(({ shapes, values }) =>
+    shapes.flatMap((shape) =>
+      Object.entries(values).flatMap(([sort, make]) =>
+        Array.from({ length: DRAWS_PER_SHAPE }, () => ({
+          sort,
+          hidden: isHidden(shape, make(), mask),
+        }))
+      )
+    )
+  );
+  return [...Map.groupBy(results, ({ sort }) => sort)].map(([sort, draws]) => ({
+    sort,
+    draws: draws.length,
+    hidden: draws.filter(({ hidden }) => hidden).length / draws.length,
+  }));
 }
 
-/** Every finding is listed, so that a reader can judge which are real keys. */
-export function measureAlarms(folder: string, skipped: string[] = []) {
-  const findings = [];
-  let [files, size, elapsed] = [0, 0, 0];
-  for (const [path, text] of textFiles(folder, skipped)) {
-    const started = performance.now();
-    const found = findSecrets(text);
-    elapsed += performance.now() - started;
-    files++;
-    size += text.length;
-    for (const { kind, line, column } of locate(text, found)) {
-      findings.push({ path, line, column, kind });
-    }
-  }
-  const filesFlagged = new Set(findings.map(({ path }) => path)).size;
-  return {
-    folder,
-    files,
-    megabytes: size / MEGABYTE,
-    megabytesPerSecond: size / 1000 / elapsed,
-    filesFlagged,
-    flaggedPer1000: filesFlagged / files * 1000,
-    findings,
-  };
-}
-
-/** `growth` is the time for 10 MB over ten times that for 1 MB: about 1 when the scan is linear. */
+/** `growth` is the time for 4 MB over four times that for 1 MB: about 1 for a linear scan. */
 export function measureHostile() {
   const time = (text: string) => {
     const started = performance.now();
-    locate(text, findSecrets(text));
+    maskFindings(text, findExposed(text));
     return performance.now() - started;
   };
   return Object.entries(hostileTexts).map(([name, make]) => {
-    const [small, large] = [
-      Math.min(time(make(MEGABYTE)), time(make(MEGABYTE))),
-      time(make(10 * MEGABYTE)),
-    ];
-    return { name, megabytesPerSecond: 10_000 / large, growth: large / small / 10 };
+    const small = Math.min(time(make(MEGABYTE)), time(make(MEGABYTE)));
+    const large = time(make(4 * MEGABYTE));
+    return { name, megabytesPerSecond: 4000 / large, growth: large / small / 4 };
   });
 }
 
-export async function benchSecrets({ nodeModules }: { nodeModules?: string } = {}) {
-  const library =
-    (await output(["python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"]))
-      .trim();
+/** A source is a file of commands, or a folder. After a folder, `@N` takes one file in N. */
+function alarmsIn(source: string) {
+  if (source.endsWith(".jsonl")) return { source, ...measureAlarms(ordinaryCommands(source)) };
+  const [, folder = "", every = "1"] = /^(.*?)(?:@(\d+))?$/.exec(source)!;
+  const files = textFiles(folder, ["site-packages", "__pycache__"], Number(every));
+  return { source, ...measureAlarms(files, folder) };
+}
+
+export async function benchSecrets(
+  { nodeModules, sources = [] }: { nodeModules?: string; sources?: string[] } = {},
+) {
+  const askForLibrary = "import sysconfig; print(sysconfig.get_path('stdlib'))";
+  const python = (await output(["python3", "-c", askForLibrary])).trim();
   const figures = {
     recall: await measureRecall(),
-    python: measureAlarms(library, ["site-packages", "dist-packages", "__pycache__"]),
-    nodeModules: nodeModules ? measureAlarms(nodeModules) : undefined,
+    masking: measureMasking(),
+    alarms: [
+      { source: "command output", ...measureAlarms(await commandOutputs()) },
+      ...[python, ...nodeModules ? [nodeModules] : [], ...sources].map(alarmsIn),
+    ],
     hostile: measureHostile(),
   };
   const { source, ...halves } = figures.recall;
   console.log(`Recall on the examples of ${source}`);
   console.table(halves);
-  for (
-    const { findings, ...summary } of [figures.python, figures.nodeModules].filter((each) =>
-      each !== undefined
-    )
-  ) {
+  console.table(figures.masking);
+  for (const { flagged, ...summary } of figures.alarms) {
     console.log(summary);
-    const first = new Map(findings.toReversed().map((finding) => [finding.path, finding]));
-    for (const { path, line, kind } of first.values()) {
-      console.log(`  ${path.slice(summary.folder.length + 1)}:${line} ${kind}`);
-    }
+    for (const line of flagged) console.log(`  ${line}`);
   }
   console.table(figures.hostile);
   return figures;
 }
 
-if (import.meta.main) await benchSecrets({ nodeModules: Deno.args[0] });
+if (import.meta.main) await benchSecrets({ sources: Deno.args });

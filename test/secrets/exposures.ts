@@ -7,6 +7,10 @@ const ESC = "\x1b";
 export const ANY_VALUE = [
   "HOME=/home/me\nSERVICE_API_KEY=§\nSHELL=/bin/sh",
   "DB_PASSWORD=§",
+  "machine api.example.org login me password §",
+  "DATABASE_URL=postgres://app:§@db.example.org:5432/app",
+  "[client]\nuser=app\npassword=§",
+  "database:\n  password: §\n  host: db",
   "PGPASSWORD=§\r\n",
   'declare -x DEPLOY_TOKEN="§"',
   "export SESSION_SECRET='§'",
@@ -27,21 +31,17 @@ export const ANY_VALUE = [
   `${ESC}[34;1m"password"${ESC}[0m: ${ESC}[0;32m"§"${ESC}[0m`,
 ];
 
-/** Shapes in which a value has no quotes, and so no symbols that would end it. */
+/** Shapes for a value of letters and digits, also a short one. */
 export const PLAIN_VALUE = [
   "[default]\naws_secret_access_key = §\nregion = eu-west-1",
-  "[client]\nuser=app\npassword=§",
   "spring.datasource.password=§",
-  "database:\n  password: §\n  host: db",
   "users:\n- name: admin\n  user:\n    token: §",
   "github.com:\n    oauth_token: §",
-  "machine api.example.org login me password §",
   "machine api.example.org\n  login me\n  password §\n",
   "//registry.example.org/:_authToken=§",
   "//registry.example.org/:_password=§",
   "db.example.org:5432:app:app:§",
   "*:*:*:postgres:§",
-  "DATABASE_URL=postgres://app:§@db.example.org:5432/app",
   "DATABASE_URL=postgres://app:§@localhost:5432/app",
   "REDIS_URL=redis://:§@cache:6379",
   "origin\thttps://me:§@git.example.org/a.git (fetch)",

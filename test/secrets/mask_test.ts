@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { mayExpose } from "../../src/secrets/detect/prefilter.ts";
 import { findExposed } from "../../src/secrets/detect/scanner.ts";
+import { decodedText } from "../../src/secrets/detect/values.ts";
 import { maskJson, maskSecrets } from "../../src/secrets/mask.ts";
 import {
   awsKeyId,
@@ -156,4 +157,13 @@ Deno.test("a token is still found after half a megabyte of hostile text", () => 
     const text = `${make(500_000)} ${token}`;
     assert.equal(findExposed(text, { certain: true }).at(-1)?.end, text.length, name);
   }
+});
+
+Deno.test("base64 of any printable text is read back", async () => {
+  await fc.assert(
+    fc.property(fc.string({ minLength: 3 }), (text) => {
+      assert.equal(decodedText(btoa(text)), text.trim());
+    }),
+    { seed: 1, numRuns: 500 },
+  );
 });

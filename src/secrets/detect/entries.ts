@@ -1,54 +1,81 @@
 // The whole value of an entry such as `NAME=value` or `"name": "value"`, where the name is a
 // credential's and the value is random. It may be short, and may hold any symbol.
+import { bitsForChance } from "./chance.ts";
 import { anyOf, execAt, type Finding } from "./finding.ts";
-import { linkBefore } from "./links.ts";
+import { type Link, linkBefore } from "./links.ts";
 import { isIdUnder, namesOnlyCredential } from "./names.ts";
 import { ENTRY_CUE } from "./prefilter.ts";
 import { isDrawn } from "./values.ts";
 
 const CUE = new RegExp(ENTRY_CUE, "g");
 const QUOTED_VALUE = anyOf([
-  /(?<=\\")[^\s"]{8,512}?(?=\\")/,
-  /(?<=")(?:[^\s"\\]|\\\S){8,512}(?=")/,
-  /(?<=')[^\s']{8,512}(?=')/,
+  /(?<=\\")[^\s"]{8,8192}?(?=\\")/,
+  /(?<=")(?:[^\s"\\]|\\\S){8,8192}(?=")/,
+  /(?<=')[^\s']{8,8192}(?=')/,
 ], "y");
-/** A bare value also ends at an escaped line break, a closing tag, or the quote around it all. */
-const BARE_VALUE = /(?:(?!\\[nr]|<\/|["'](?:[,\]}\s]|$))[!-~]){8,512}/y;
+/** An escaped line break, a closing tag, a last comma, or the quote around the whole entry. */
+const VALUE_END = /\\[nr]|<\/|[;,](?!\S)|["'](?:[,\]}\s]|$)/;
+/** Where the next parameter of a URL or a connection string starts. */
+const NEXT_PARAMETER = /[&;,][A-Za-z][a-z_]{1,24}(?: ?[A-Z][a-z]+){0,3}=/;
+const BARE_VALUE = valueUpTo(VALUE_END);
+const PARAMETER_VALUE = valueUpTo(anyOf([VALUE_END, NEXT_PARAMETER]));
 /** What may follow a bare value that a space parts from its name: nothing, or more of a .netrc. */
 const ENTRY_END = /[ \t]{0,40}(?:[\r\n#|]|\\n|$|(?:login|account|machine) )/y;
-/** Where the next parameter of a URL or a connection string starts. */
-const NEXT_PARAMETER = /[&;,][A-Za-z][a-z_]{1,24}(?:[A-Z][a-z]+){0,3}=.*|[;,]$/;
 const VARIABLE_NAME = /^[+-]?[A-Z][A-Z\d_]*$/;
-/** Brackets and dots make a bare value code, unless its name is an environment variable's. */
+/** Brackets, dots and operators make a bare value look like code. */
 const CODE = /[()[\]{}<>`"']|^[\w$]+(?:(?:\??\.|->|::)[\w$]+)+$|^[!&*@~./$-]/;
+/** Odds for chance, in bits, at which a value that ends its line is no code, whatever it holds. */
+const UNLIKE_CODE = 16;
+/** The search goes on after a longer value, and not inside it, so that it stays quick. */
+const MAX_REREAD_LENGTH = 128;
+
+function valueUpTo(end: RegExp): RegExp {
+  return new RegExp(`(?:(?!${end.source})[!-~]){8,8192}`, "y");
+}
 
 export function findEntries(text: string): Finding[] {
   const findings: Finding[] = [];
   for (let cue = execAt(CUE, text, 0); cue; cue = CUE.exec(text)) {
-    const finding = entryAt(text, CUE.lastIndex);
-    if (!finding) continue;
-    findings.push(finding);
-    CUE.lastIndex = finding.end;
+    const start = CUE.lastIndex;
+    const entry = entryAt(text, start);
+    if (!entry) continue;
+    const end = start + entry.value.length;
+    const isFound = holdsCredential(entry, text, end);
+    const kind = /pass|pwd/i.test(entry.link.name) ? "password" : "secret value";
+    if (isFound) findings.push({ kind, start, end });
+    if (isFound || entry.value.length > MAX_REREAD_LENGTH) CUE.lastIndex = end;
   }
   return findings;
 }
 
-function entryAt(text: string, start: number): Finding | undefined {
+interface Entry {
+  readonly link: Link;
+  readonly value: string;
+  /** The value is in quotes or is an environment variable's, so it is no code. */
+  readonly isText: boolean;
+}
+
+function entryAt(text: string, start: number): Entry | undefined {
   const link = linkBefore(text, start);
   if (!link || !namesOnlyCredential(link.name)) return undefined;
   const isQuoted = `"'`.includes(text[start - 1]!);
-  const written = execAt(isQuoted ? QUOTED_VALUE : BARE_VALUE, text, start)?.[0];
-  if (written === undefined) return undefined;
-  const isVariable = VARIABLE_NAME.test(link.name) && link.gap === "=";
   const isParameter = /[?&;,]/.test(text[link.start - 1] ?? "");
-  const value = isQuoted || (isVariable && !isParameter)
-    ? written
-    : written.replace(NEXT_PARAMETER, "");
-  const end = start + value.length;
+  const isVariable = VARIABLE_NAME.test(link.name) && link.gap === "=" && !isParameter;
+  const mayHaveNext = link.gap === "=" && !isVariable;
+  const pattern = mayHaveNext ? PARAMETER_VALUE : BARE_VALUE;
+  const value = execAt(isQuoted ? QUOTED_VALUE : pattern, text, start)?.[0];
+  return value === undefined ? undefined : { link, value, isText: isQuoted || isVariable };
+}
+
+function holdsCredential({ link, value, isText }: Entry, text: string, end: number): boolean {
   // A name that only colons part from its neighbours is a part of an ARN.
-  if (link.gap === ":" && text[link.start - 1] === ":") return undefined;
-  if (link.loose && !link.name.startsWith("-") && !execAt(ENTRY_END, text, end)) return undefined;
-  if (!isQuoted && !isVariable && CODE.test(value)) return undefined;
-  if (!isDrawn(value) || isIdUnder(link.name, value)) return undefined;
-  return { kind: /pass|pwd/i.test(link.name) ? "password" : "secret value", start, end };
+  if (link.gap === ":" && text[link.start - 1] === ":") return false;
+  const endsLine = execAt(ENTRY_END, text, end) !== null;
+  if (link.loose && !link.name.startsWith("-") && !endsLine) return false;
+  if (!isText && CODE.test(value) && !(endsLine && isUnlikeCode(value))) return false;
+  return !isIdUnder(link.name, value) && isDrawn(value);
+}
+
+function isUnlikeCode(value: string): boolean {
+  return value.length <= MAX_REREAD_LENGTH && bitsForChance(value) >= UNLIKE_CODE;
 }

@@ -6,7 +6,10 @@ import { decodedText, isDrawn } from "./values.ts";
 /** Each pattern ends with its group `value`. */
 const PLACES: readonly (readonly [kind: string, pattern: RegExp])[] = [
   // A loopback host's password may be written, but it is still no business of the model's.
-  ["password in a URL", /:\/\/[^\s/:@"'`]{0,128}:(?<value>[^\s"'`<>]{6,256})(?=@[\w[])/g],
+  [
+    "password in a URL",
+    /:\/\/[^\s/:@"'`]{0,128}:(?!\d{2,5}\/)(?<value>[^\s"'`<>]{6,256})(?=@[\w[])/g,
+  ],
   ["password", inARow([PGPASS_CUE, /(?<value>\S{6,128})$/], "gm")],
   // The AWS console's CSV, and the text output of the AWS CLI.
   [

@@ -4,6 +4,8 @@ import { anyOf, inARow } from "./finding.ts";
 export const MASK_MARK = "nxthooks-masked:";
 
 const MIN_TOKEN_LENGTH = 16;
+/** No shorter text holds a credential and the name or place that gives it away. */
+const MIN_EXPOSING_LENGTH = 12;
 const [LOWER, UPPER, DIGIT, JOINER] = [1, 2, 4, 8];
 /** The class of each character that a token may have, and 0 for the rest. */
 const CLASSES = new Uint8Array(0x10000)
@@ -33,7 +35,7 @@ export const PASSWORD_CUE = [
 ].join("|");
 /** This is far cheaper to compile than `PASSWORD_CUE`, and enough to clear most commands. */
 const ROUGH_CUE = anyOf([
-  /pass|pwd|secret|key|mnemonic|seed|@|login|connect|auth|cred/,
+  /pass|pwd|secret|key|mnemonic|seed|:\/\/|@tcp|login|connect|auth|cred/,
   /pdo|mysql|curl|mongo|redis|identif|secure|net use/,
 ]);
 /** Past this length, asking whether a text may hold a password costs more than the search. */
@@ -51,7 +53,11 @@ export const ENTRY_CUE = inARow([
 ]).source;
 /** A line of .pgpass from its port to its password. */
 export const PGPASS_CUE = /:(?:\d{4,5}|\*):(?:[A-Za-z*][\w.@-]{0,62}:){2}/;
-const PLACE_CUE = anyOf([PGPASS_CUE, /:\/\/[^\s/:@]{0,128}:\S{6,256}@/, /kind"?: ?["']?Secret/]);
+const PLACE_CUE = anyOf([
+  PGPASS_CUE,
+  /:\/\/[^\s/:@]{0,128}:(?!\d{2,5}\/)\S{6,256}@/,
+  /kind"?: ?["']?Secret/,
+]);
 
 /** What a viewer puts before a line: its number, or its file's name as `grep` gives it. */
 export const LINE_PREFIX = anyOf([
@@ -157,6 +163,7 @@ export function mayHoldEntry(text: string): boolean {
 
 /** Whether `findExposed` could find anything. */
 export function mayExpose(text: string): boolean {
+  if (text.length < MIN_EXPOSING_LENGTH) return false;
   const plain = withoutColours(text);
   return mayHoldToken(plain) || mayHoldPassword(plain) || mayHoldEntry(plain);
 }

@@ -208,8 +208,13 @@ export function isWordy(whole: string): boolean {
     Math.max(bitsForChance(letters), bitsForChance(spelt)) < LIKELY_DRAWN;
 }
 
+/** Base64 whose first twelve bytes, or all of them, have no high bit. `atob` is slow to load. */
+const ASCII_IN_BASE64 =
+  /^(?:[C-Za-f][A-HQ-Xg-nw-z0-3][ABEFIJMNQRUVYZcdghklopstwx014589].){1,4}(?:.{0,4}$|(?<=^.{16}))/;
+
 /** What base64 spells, where that is printable text. */
 export function decodedText(value: string): string | undefined {
+  if (!ASCII_IN_BASE64.test(value)) return undefined;
   const body = value.replace(/==?$/, "").replaceAll("-", "+").replaceAll("_", "/");
   const text = body.length % 4 !== 1 && /^[A-Za-z\d+/]+$/.test(body) && atob(body);
   return text && /^[ -~\t\r\n]+$/.test(text) ? text.trim() : undefined;
