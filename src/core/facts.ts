@@ -23,6 +23,12 @@ export type Reach = "nothing" | "named" | "unknown";
 export interface Command {
   /** The name with no folder and no `.exe`. Empty for a bare redirection or assignment. */
   readonly program: string;
+  /** Other names under which rules match it: `python` for `python3`, `rm` for `Remove-Item`. */
+  readonly aliases?: readonly string[];
+  /** The program as it was written, when that names a folder other than the system's. */
+  readonly path?: string;
+  /** The program is a variable or a command's output that is not known. */
+  readonly programUnknown?: true;
   /** The words after the program. What could not be expanded stays as it was written. */
   readonly args: readonly Word[];
   readonly cwd: string;
@@ -42,7 +48,9 @@ export interface Command {
   readonly pipedFrom?: number;
   /** The indexes of all commands whose output reaches it, by pipe, substitution or variable. */
   readonly inputFrom: readonly number[];
-  /** Those of `inputFrom` whose output it runs as code, and the writers of a script that it runs. */
+  /** Those of `inputFrom` that reach it through its standard input. */
+  readonly stdinFrom: readonly number[];
+  /** Those of `inputFrom` whose output it runs as code, and the writers of a script it runs. */
   readonly codeFrom: readonly number[];
   /** Its own effects on files, redirections included. */
   readonly effects: readonly Effect[];
@@ -51,6 +59,8 @@ export interface Command {
   readonly startedBy?: number;
   /** It runs on another machine or in a container, so it has no `effects`. */
   readonly elsewhere?: true;
+  /** The file that it runs as code: `./x.sh`, or what is given to `bash`, `source` or `python`. */
+  readonly script?: Word;
   /** The program that is given to an interpreter as text. */
   readonly inline?: { readonly language: string; readonly code: string };
   /** It may change git's own state. With "files", git also brings files into the work tree. */
@@ -65,14 +75,22 @@ export interface Word {
   readonly text: string;
   /** Part of it is a variable or a command's output that is not known. */
   readonly unknown?: true;
+  /** It is part of the command or the script that this command starts. */
+  readonly handedOn?: true;
+  /** For a path in the home, its spelling with `~`. */
+  readonly fromHome?: string;
+  /** Where it stands in the call's text. Absent for a word inside `sh -c`, `eval` and the like. */
+  readonly span?: readonly [start: number, end: number];
 }
 
 export interface Flag {
-  /** The first spelling in the table, which is the long one if there is one: `--force` for `-f`. */
+  /** The first spelling in the table, which is usually the long one: `--force` for `-f`. */
   readonly name: string;
   /** All spellings, `name` included. A flag that the table lacks has only the one written. */
   readonly spellings: readonly string[];
   readonly value?: Word;
+  /** The table lacks it, so a word after it may be its value though it is among the operands. */
+  readonly unlisted?: true;
 }
 
 /** One thing that a command does to one word's worth of files. */
@@ -89,9 +107,11 @@ export interface Effect {
   readonly word: string;
   /** The paths on disk that a "pattern" matches. */
   readonly matches?: readonly string[];
+  /** There were too many paths to list, so `matches` may lack some that lie below this folder. */
+  readonly unlistedIn?: string;
   /** All that lies below a folder is meant too. */
   readonly recursive?: true;
-  /** Of what lies below, only the files that match this. With no slash, it matches names. */
+  /** Of what lies below, only what matches this. With no slash, it matches names. */
   readonly glob?: string;
   /** Of what lies below, only some files are meant, as with `find -mtime` or `git clean`. */
   readonly partial?: true;
@@ -101,7 +121,7 @@ export interface Effect {
   readonly moved?: true;
   /** What becomes of the text that a read gets. A listing is no read. */
   readonly use?: ReadUse;
-  /** An edit that leaves the old text in place: `>>`, `touch`, `chmod`. */
+  /** A write or an edit that leaves the old text in place: `>>`, `touch`, `chmod`. */
   readonly keepsText?: true;
 }
 
@@ -122,8 +142,12 @@ export interface RunsPattern {
 export interface RunsStage {
   /** The program, the words and the flags' values may be globs. */
   readonly program: string;
+  /** They must be the command's first sub-commands. The `words` may stand anywhere after them. */
+  readonly subcommands: readonly string[];
   readonly words: readonly string[];
-  readonly flags: readonly { readonly name: string; readonly value?: string }[];
+  readonly flags: readonly { readonly spellings: readonly string[]; readonly value?: string }[];
+  /** What a wrapper must start, as in `sudo rm`. */
+  readonly starts?: RunsStage;
 }
 
 export interface RunsMatch {

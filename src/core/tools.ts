@@ -21,6 +21,7 @@ export interface Draft {
   readonly name: string;
   readonly input: JsonObject;
   readonly action?: FileChange["action"];
+  readonly dialect?: Renaming["dialect"];
 }
 
 /** A function serves a tool whose meaning depends on its arguments: it picks a renaming, or splits a patch or batch. */
@@ -63,7 +64,12 @@ export function toolCall(
   return {
     native,
     args,
-    uses: [resolveUse({ name: reading.as, input: toPortable(given, reading) }, place)],
+    uses: [
+      resolveUse(
+        { name: reading.as, input: toPortable(given, reading), dialect: reading.dialect },
+        place,
+      ),
+    ],
     split: false,
     withInput: (input) => toolCall(native, toNative(input, given, reading), context),
   };
@@ -98,8 +104,12 @@ function toNative(input: JsonObject, args: JsonObject, { keys }: Renaming): Json
   return changed;
 }
 
-function resolveUse({ name, input, action }: Draft, place: Place): ToolUse {
-  if (name === "Bash") return { name, input, files: shellTargets(textOf(input.command), place) };
+function resolveUse({ name, input, action, dialect = "bash" }: Draft, place: Place): ToolUse {
+  if (name === "Bash") {
+    const native = place.os === "windows" ? "powershell" : "bash";
+    const shell = { dialect: dialect === "native" ? native : dialect, cwd: place.cwd } as const;
+    return { name, input, files: shellTargets(textOf(input.command), place), shell };
+  }
   const [key, usualAction] = lookUp(PATH_KEYS, name) ?? [];
   if (!key || !textOf(input[key])) return { name, input, files: [] };
   const path = resolvePath(textOf(input[key]), place);

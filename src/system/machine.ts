@@ -1,5 +1,5 @@
 import { type Os, resolvePath } from "../core/paths.ts";
-import { namesIn } from "./files.ts";
+import { attempt, namesIn, stat } from "./files.ts";
 
 export type Role = "config" | "data" | "state" | "cache";
 export type Environment = (name: string) => string | undefined;
@@ -16,6 +16,7 @@ export interface Machine {
   /** The path in a variable, trimmed and with `~` expanded. Blank means unset. */
   pathFrom(variable: string): string | undefined;
   namesIn(folder: string): string[];
+  isFolder(path: string): boolean;
 }
 
 const DEFAULTS: Record<Role, string> = {
@@ -60,6 +61,7 @@ export function describeMachine(os: Os, env: Environment): Machine {
     env,
     pathFrom,
     namesIn,
+    isFolder: (path) => attempt(() => stat(path))?.isDirectory ?? false,
     family: (role) => familyOf(role).root,
     folder: (role, component = "hooks") =>
       `${familyOf(role).root}/${component}${familyOf(role).sharedByRoles ? `/${role}` : ""}`,

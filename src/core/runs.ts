@@ -1,0 +1,106 @@
+// Matches the entries of `runs` against what a call does. src/shell/runs.ts compiles them.
+import type { Command, RunsMatch, RunsPattern, RunsStage, Word } from "./facts.ts";
+import { matchesWildcard } from "./wildcards.ts";
+
+export function matchRuns(
+  patterns: readonly RunsPattern[],
+  commands: readonly Command[],
+): RunsMatch | undefined {
+  for (const pattern of patterns) {
+    const [index] = matchingIndexes(pattern, commands);
+    const command = index === undefined ? undefined : commands[index];
+    if (command) return { pattern, command, summary: pattern.stages.map(summaryOf).join(" | ") };
+  }
+  return undefined;
+}
+
+/** The commands that match the last stage, and are fed by a match of the stage before it. */
+export function matchingIndexes({ stages }: RunsPattern, commands: readonly Command[]): number[] {
+  let before: Set<number> | undefined;
+  for (const stage of stages) {
+    const matches = indexesOf(stage, commands);
+    before = new Set(matches.filter((at) => !before || isFedBy(commands[at]!, before)));
+  }
+  return [...before ?? []];
+}
+
+function indexesOf(stage: RunsStage, commands: readonly Command[]): number[] {
+  const own = commands.flatMap((command, at) => matchesStage(stage, command) ? [at] : []);
+  if (!stage.starts || own.length === 0) return own;
+  const starters = new Set<number | undefined>();
+  for (const inner of indexesOf(stage.starts, commands)) {
+    let at = commands[inner]!.startedBy;
+    for (; at !== undefined; at = commands[at]!.startedBy) starters.add(at);
+  }
+  // What a guessed wrapper starts is not linked to it, so its words have to do.
+  const words = (at: number): Command => ({ ...commands[at]!, program: "" });
+  return own.filter((at) =>
+    starters.has(at) || (commands[at]!.guessed && matchesStage(stage.starts!, words(at)))
+  );
+}
+
+/** `sh <(curl ...)` and `sh -c "$(curl ...)"` are pipes too. Another use of the output is none. */
+function isFedBy({ stdinFrom, inputFrom, codeFrom }: Command, sources: Set<number>): boolean {
+  return stdinFrom.some((at) => sources.has(at)) ||
+    codeFrom.some((at) => sources.has(at) && inputFrom.includes(at));
+}
+
+/** Whether one command is the stage's program with its words and flags, whatever it starts. */
+export function matchesStage(stage: RunsStage, command: Command): boolean {
+  const names = [command.program, ...command.aliases ?? []];
+  if (command.program !== "" && names.some((name) => matchesWildcard(stage.program, name))) {
+    const { subcommands } = command;
+    if (stage.subcommands.every((name, at) => subcommands[at] === name)) {
+      const words = subcommands.slice(stage.subcommands.length).map((text) => ({ text }));
+      if (hasWords(stage.words, [...words, ...plainWords(command)]) && hasFlags(stage, command)) {
+        return true;
+      }
+    }
+  }
+  const words = [...stage.subcommands, ...stage.words];
+  // `$GIT push --force` may well be git.
+  if (command.programUnknown && stage.subcommands.length > 0) {
+    return hasWords(words, command.operands) && hasFlags(stage, command);
+  }
+  if (!command.guessed) return false;
+  const all = [{ text: command.program }, ...command.args];
+  return hasWords([stage.program, ...words], all) && hasFlags(stage, command);
+}
+
+/** The value of a flag that the table lacks counts as a word, as it does when a space parts them. */
+function plainWords({ flags, operands }: Command): readonly Word[] {
+  const values = flags.flatMap(({ unlisted, value }) => unlisted && value ? [value] : []);
+  return values.length === 0 ? operands : [...values, ...operands, ...values];
+}
+
+function hasWords(wanted: readonly string[], words: readonly Word[]): boolean {
+  let found = 0;
+  for (const word of words) {
+    if (found < wanted.length && matchesWord(wanted[found]!, word)) found++;
+  }
+  return found === wanted.length;
+}
+
+function matchesWord(pattern: string, { text, fromHome }: Word): boolean {
+  const tidy = (path: string): string => path.replace(/^\.\/(?=.)/, "").replace(/(?<=.)\/$/, "");
+  return [text, fromHome ?? text].some((it) =>
+    it === pattern || matchesWildcard(tidy(pattern), tidy(it))
+  );
+}
+
+function hasFlags(stage: RunsStage, { flags, args }: Command): boolean {
+  return stage.flags.every(({ spellings, value: wanted }) =>
+    flags.some((flag) => {
+      const isSame = spellings.some((it) => flag.spellings.some((own) => matchesWildcard(it, own)));
+      if (!isSame || wanted === undefined) return isSame;
+      const next = args[args.findIndex(({ text }) => text === flag.name) + 1];
+      const value = flag.value ?? (flag.unlisted ? next : undefined);
+      return value !== undefined && matchesWord(wanted, value);
+    })
+  );
+}
+
+function summaryOf({ program, subcommands, flags, starts }: RunsStage): string {
+  const names = flags.map(({ spellings }) => spellings[0]);
+  return [program, ...subcommands, ...names, ...starts ? [summaryOf(starts)] : []].join(" ");
+}

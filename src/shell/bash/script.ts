@@ -1,0 +1,294 @@
+// Walks a bash script in the order in which it would run.
+import { runCommand } from "../command.ts";
+import { MAX_DEPTH, MAX_ROUNDS } from "../limits.ts";
+import type { Context } from "../reading.ts";
+import { readRedirections, type Redirected, settleInput } from "../redirections.ts";
+import { concat, EMPTY, isKnown, mergeSources, unknown, type Value } from "../value.ts";
+import { parse, type Syntax } from "./parser.ts";
+import { Expander } from "./words.ts";
+
+type Node = Syntax.Statement | Syntax.CompoundList | Syntax.PipelineNode | Syntax.AndOr;
+
+/** Variables that change how the shell finds programs or splits words. */
+const STEERS_THE_SHELL = /^(PATH|IFS|CDPATH|GLOBIGNORE|BASH_\w+|ENV|LD_\w+|GIT_\w+|\w*PAGER)$/;
+
+/** Adds the script's commands to the reading, and gives its output. */
+export function readBash(text: string, context: Context): Value {
+  // bash takes the CR of a CRLF for part of a word, but whoever wrote it meant the end of a line.
+  const source = text.includes("\r\n") ? text.replaceAll("\r\n", "\n") : text;
+  context.reading.isUncertain ||= source !== text;
+  return runScript(parse(source), source, {
+    ...context,
+    isOriginal: context.isOriginal && source === text,
+  });
+}
+
+function runScript(script: Syntax.ParsedScript, text: string, context: Context): Value {
+  const output = runAll(script.commands, context);
+  const [error] = script.errors ?? [];
+  if (error) context.reading.unread.push({ why: error.message, text, context });
+  return output;
+}
+
+function substitute(script: Syntax.ParsedScript | undefined, text: string, around: Context): Value {
+  const depth = around.depth + 1;
+  const isOriginal = around.isOriginal && script?.source === undefined;
+  const context = { ...around, depth, scope: around.scope.child(), stdout: undefined, isOriginal };
+  if (script && depth <= MAX_DEPTH) return runScript(script, text, context);
+  around.reading.unread.push({ why: "it nests too deeply", text, context });
+  return unknown("");
+}
+
+function expander(context: Context): Expander {
+  return new Expander(context, substitute);
+}
+
+function runAll(nodes: readonly Node[], context: Context): Value {
+  return together(nodes.map((node) => run(node, context)));
+}
+
+/** The output of several commands. */
+function together(outputs: readonly Value[]): Value {
+  const printed = outputs.filter((output) => output.text !== "" || !isKnown(output));
+  if (printed.length <= 1) return printed[0] ?? EMPTY;
+  if (printed.every(isKnown)) return concat(printed);
+  return unknown("", mergeSources(printed.map(({ from }) => from)));
+}
+
+function run(node: Node, context: Context): Value {
+  context.reading.spend(0, 16);
+  switch (node.type) {
+    case "Command":
+      return runSimple(node, context);
+    case "Statement":
+      return run(node.command, node.background ? inSubshell(context) : context);
+    case "CompoundList":
+      return runAll(node.commands, context);
+    case "BraceGroup":
+      return run(node.body, context);
+    case "Subshell":
+    case "Coproc":
+      return run(node.body, inSubshell(context));
+    case "Pipeline":
+      return runPipeline(node.commands, context);
+    case "AndOr":
+      return runAndOr(node, context);
+    case "Redirected":
+      return runRedirected(node, context);
+    case "If": {
+      const tested = run(node.clause, context);
+      const others = node.elif.map(({ clause, then }) => [clause, then]);
+      return together([
+        tested,
+        runBranches([[node.then], ...others, [node.else ?? []].flat()], context),
+      ]);
+    }
+    case "Case":
+      for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) {
+        expander(context).visit(word);
+      }
+      return runBranches(node.items.map(({ body }) => [body]), context);
+    case "For":
+    case "Select":
+      return runFor(node, context);
+    case "While":
+      return runLoop([node.clause, node.body], context);
+    case "ArithmeticFor":
+      for (const part of [node.initialize, node.test, node.update]) {
+        if (part) expander(context).visit(part);
+      }
+      return runLoop([node.body], context);
+    case "Function":
+      context.scope.define(node.name.value, node.body);
+      return EMPTY;
+    case "TestCommand":
+    case "ArithmeticCommand":
+      if (node.expression) expander(context).visit(node.expression);
+      return EMPTY;
+  }
+}
+
+function inSubshell(context: Context): Context {
+  return { ...context, scope: context.scope.child() };
+}
+
+function runPipeline(stages: readonly Node[], context: Context): Value {
+  if (stages.length <= 1) return runAll(stages, context);
+  let input: Partial<Context> = {};
+  let output = EMPTY;
+  stages.forEach((stage, at) => {
+    const stdout = at === stages.length - 1 ? context.stdout : undefined;
+    output = run(stage, { ...inSubshell(context), ...input, stdout });
+    input = { stdin: output, pipedFrom: context.reading.entries.length - 1 };
+    if (output.from?.length) input = { ...input, pipedFrom: output.from.at(-1) };
+  });
+  return output;
+}
+
+function runAndOr(
+  { commands: [first, ...rest], operators }: Syntax.AndOr,
+  context: Context,
+): Value {
+  const { scope } = context;
+  const start = scope.folder;
+  const outputs = [run(first!, context)];
+  // Each command after `&&` can count on those before it. What comes later cannot.
+  let branch = scope.child();
+  rest.forEach((node, at) => {
+    if (operators[at] === "&&") return outputs.push(run(node, { ...context, scope: branch }));
+    scope.merge(branch);
+    branch = scope.child();
+    // What runs because `cd` failed is still in the old folder.
+    const fallback = start === scope.folder ? start : { ...start, doubtful: true as const };
+    branch.folder = fallback;
+    outputs.push(run(node, { ...context, scope: branch }));
+    if (branch.folder === fallback) branch.folder = scope.folder;
+    scope.merge(branch);
+    branch = scope.child();
+  });
+  scope.merge(branch);
+  const output = together(outputs);
+  const isSure = !isKnown(output) || output.text === "" || !operators.includes("||");
+  return isSure ? output : unknown("", output.from);
+}
+
+/** Each branch starts from the same state, and any of them may have run. */
+function runBranches(branches: readonly (readonly Node[])[], context: Context): Value {
+  const { folder } = context.scope;
+  const results = branches.map((nodes) => {
+    const inner = inSubshell(context);
+    return { scope: inner.scope, output: runAll(nodes, inner) };
+  });
+  for (const { scope } of results) {
+    if (scope.folder === folder) scope.folder = context.scope.folder;
+    context.scope.merge(scope);
+  }
+  return unknown("", mergeSources(results.map(({ output }) => output.from)));
+}
+
+/** The body is read once. If it changes what a later round would see, anything may happen. */
+function runLoop(nodes: readonly Node[], context: Context): Value {
+  const inner = inSubshell(context);
+  const { from } = runAll(nodes, inner);
+  context.reading.isUncertain ||= inner.scope.changesParent();
+  context.scope.merge(inner.scope);
+  return unknown("", from);
+}
+
+function runFor(node: Syntax.For | Syntax.Select, context: Context): Value {
+  const { reading, scope } = context;
+  const name = node.name.value;
+  const listed = node.wordlist?.flatMap((word) => expander(context).fields(word));
+  const items = listed ?? scope.get("@") ?? [unknown(`$${name}`)];
+  const outputs: Value[] = [];
+  for (const [at, item] of items.entries()) {
+    const isLastRound = ++reading.rounds > MAX_ROUNDS && at < items.length - 1;
+    const value = isLastRound ? { ...item, others: items.slice(at + 1) } : item;
+    const isOneItem = isKnown(value) && !value.pattern && !isLastRound;
+    scope.set(name, [isKnown(value) || value.pieces ? value : { ...value, text: `$${name}` }]);
+    outputs.push(isOneItem ? run(node.body, context) : runLoop([node.body], context));
+    if (isLastRound) break;
+  }
+  return together(outputs);
+}
+
+function redirect(list: readonly Syntax.Redirection[], context: Context): Redirected {
+  const words = expander(context);
+  const redirections = list.flatMap((item) => {
+    const descriptor = item.descriptor && ("value" in item.descriptor ? item.descriptor.value : -1);
+    if (item.type === "HereDoc") {
+      return [{ operator: "<<", descriptor, target: words.document(item) }];
+    }
+    if (!item.target) return [];
+    if (item.type === "HereString") {
+      const target = concat([words.assigned(item.target), { text: "\n" }]);
+      return [{ operator: "<<", descriptor, target }];
+    }
+    return words.fields(item.target).map((target) => ({
+      operator: item.operator,
+      descriptor,
+      target,
+    }));
+  });
+  return readRedirections(redirections, context);
+}
+
+/** The files of a block's redirections belong to a command with no program. */
+function runRedirected({ command, redirects }: Syntax.Redirected, around: Context): Value {
+  const { effects, context } = redirect(redirects, around);
+  if (effects.length === 0) return run(command, context);
+  const { from } = runCommand([], { ...around, stdin: undefined, stdout: undefined }, effects);
+  const readsFile = effects.some(({ action }) => action === "read");
+  return run(command, readsFile ? { ...context, stdin: unknown("", from) } : context);
+}
+
+function runSimple(node: Syntax.Command, around: Context): Value {
+  const { reading, scope } = around;
+  const expand = expander(around);
+  const words = [node.name ?? [], node.args].flat().flatMap((word) =>
+    word.type === "Word" ? placed(expand.fields(word), word, around) : declared(word, around)
+  );
+  const variables = { ...around.variables };
+  for (const item of node.prefix) {
+    if (item.type !== "Assignment") continue;
+    const values = assignedValues(item, around);
+    if (words.length === 0) scope.set(item.name, values);
+    variables[item.name] = values[0] ?? EMPTY;
+  }
+  const { effects, context } = redirect(node.redirects, { ...around, variables });
+  const body = scope.functionNamed(words[0]?.text ?? "") as Node | undefined;
+  if (body && !reading.running.has(body)) {
+    if (effects.length > 0) runCommand([], context, effects);
+    return callFunction(body, words.slice(1), context);
+  }
+  const index = reading.entries.length;
+  const output = runCommand(words, context, effects);
+  settleInput(index, effects, context);
+  if (words.length > 0) return output;
+  // `$(< file)` prints the file.
+  return effects.some(({ action }) => action === "read") ? output : EMPTY;
+}
+
+/** Each field is a copy, since a command tells its words apart by identity. */
+function placed(fields: readonly Value[], { pos, end }: Syntax.Word, context: Context): Value[] {
+  const span = context.isOriginal && fields.length === 1 ? [pos, end] as const : undefined;
+  return fields.map((field) => ({ ...field, span }));
+}
+
+function assignedValues(assignment: Syntax.Assignment, context: Context): readonly Value[] {
+  const { name, value, append, index } = assignment;
+  const words = expander(context);
+  context.reading.isUncertain ||= STEERS_THE_SHELL.test(name) && name !== "IFS";
+  context.reading.isUncertain ||= name === "IFS" && value.type === "Word" && value.value !== "";
+  const values = value.type === "Word"
+    ? [words.assigned(value)]
+    : value.elements.flatMap((word) => words.fields(word));
+  if (index) words.visit(index);
+  const old = context.scope.get(name) ?? [unknown(`$${name}`)];
+  if (!append && !index) return values;
+  context.reading.spend(old.length, old[0]?.text.length ?? 0);
+  if (index) return [...old, ...values].map((item) => ({ ...item, others: item.others ?? [] }));
+  return value.type === "Word" ? [concat([old[0] ?? EMPTY, ...values])] : [...old, ...values];
+}
+
+/** An assignment after `export`, `local` and the like, as that command's argument. */
+function declared(assignment: Syntax.Assignment, context: Context): Value[] {
+  const values = assignedValues(assignment, context);
+  if (assignment.value.type === "Word") {
+    return [concat([{ text: `${assignment.name}=` }, ...values])];
+  }
+  context.scope.set(assignment.name, values);
+  return [{ text: assignment.name }];
+}
+
+function callFunction(body: Node, parameters: Value[], context: Context): Value {
+  const { reading, scope, depth, variables = {} } = context;
+  const before = scope.get("@") ?? [unknown("$@")];
+  scope.set("@", parameters);
+  for (const [name, value] of Object.entries(variables)) scope.set(name, [value]);
+  reading.running.add(body);
+  const output = run(body, { ...context, depth: depth + 1 });
+  reading.running.delete(body);
+  scope.set("@", before);
+  return output;
+}

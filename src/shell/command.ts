@@ -1,0 +1,208 @@
+// Reads one simple command, in any shell, through the table of programs.
+import type { Effect, Flag, Reach, Word } from "../core/facts.ts";
+import { lookUp } from "../core/json.ts";
+import { isInside } from "../core/paths.ts";
+import { type Arguments, type GivenFlag, parseArguments } from "./arguments.ts";
+import { Invocation } from "./invocation.ts";
+import { MAX_DEPTH } from "./limits.ts";
+import { HANDLERS } from "./programs/mod.ts";
+import type { Context, Entry } from "./reading.ts";
+import { applyFlags, applyOperands } from "./roles.ts";
+import { rowOf, UNLISTED } from "./table/mod.ts";
+import type { Row } from "./table/row.ts";
+import { EMPTY, isKnown, isPlain, mergeSources, unknown, type Value } from "./value.ts";
+
+/** A program in another folder may be anything, whatever it is called. */
+const SYSTEM_PROGRAM = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
+/** Any other variable may make a program load or start something. */
+const HARMLESS_VARIABLE = /^(LC_\w+|LANG|TZ|TERM|COLUMNS|CI|NO_COLOR|FORCE_COLOR|[a-z_]\w*)$/;
+
+export function programName(text: string, { os }: { os: string }): string {
+  const name = text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1);
+  const bare = name.replace(/\.(exe|cmd|bat|com)$/i, "");
+  // macOS and Windows find `Git` and `RM` too.
+  return os !== "linux" && rowOf(bare.toLowerCase()) !== UNLISTED ? bare.toLowerCase() : bare;
+}
+
+/** Adds the command and all that it starts, and gives its output. `effects` are its redirections. */
+export function runCommand(
+  words: readonly Value[],
+  context: Context,
+  effects: readonly Effect[] = [],
+): Value {
+  const { reading, stdin } = context;
+  const [name = EMPTY, ...rest] = words;
+  const length = words.reduce((sum, word) => sum + word.text.length, stdin?.text.length ?? 0);
+  reading.spend(words.length, length);
+  if (context.depth > MAX_DEPTH) {
+    const text = words.map((word) => reading.embed(word)).join(" ");
+    reading.unread.push({ why: "it nests too deeply", text, context });
+    return unknown("");
+  }
+  const { program, row } = identify(name, context);
+  const args = parseArguments(rest, row);
+  const variables = variablesFor(context);
+  const sources = mergeSources(
+    [stdin, ...words, ...Object.values(variables)].map((it) => it?.from),
+  );
+  const command = newCommand(program, sources, context);
+  const run = new Invocation(reading.entries.length, command, rest, args, {
+    ...context,
+    variables,
+  });
+  const { traits, hosts } = run;
+  reading.entries.push({ command, traits, hosts, sources, stdout: context.stdout });
+  for (const effect of effects) run.effects.push(effect);
+  command.effects = run.effects;
+
+  if (row.aliases.some((alias) => alias !== program && alias !== "")) command.aliases = row.aliases;
+  if (!isKnown(name)) command.programUnknown = true;
+  if (/[/\\]/.test(name.text) && !SYSTEM_PROGRAM.test(name.text)) command.path = name.text;
+  understand(run, name);
+  describe(run, variables);
+  command.reach = reachOf(run, name);
+  reading.hasChangedDisk ||= command.reach !== "nothing";
+  return finishOutput(run);
+}
+
+function identify(name: Value, context: Context): { program: string; row: Row } {
+  const written = name.text.slice(name.text.lastIndexOf("/") + 1);
+  if (!isKnown(name) && !/^[\w.+-]+$/.test(written)) return { program: name.text, row: UNLISTED };
+  const program = programName(name.text, context.reading.place);
+  // `curl.exe` is never PowerShell's own `curl`.
+  const row = rowOf(program, program.length === name.text.length ? context.language : "bash");
+  return { program: row.traits.has("ignores-case") ? row.name : program, row };
+}
+
+function variablesFor({ scope, variables }: Context): Record<string, Value> {
+  const exported = scope.exported.map((
+    name,
+  ) => [name, scope.get(name)?.[0] ?? unknown(`$${name}`)]);
+  return { ...Object.fromEntries(exported), ...variables };
+}
+
+function newCommand(program: string, sources: number[], context: Context): Entry["command"] {
+  const { reading: { entries }, scope, stdin, pipedFrom, startedBy, elsewhere, guessed } = context;
+  const piped = stdin?.from ?? [];
+  return {
+    program,
+    args: [],
+    cwd: scope.folder.path,
+    subcommands: [],
+    operands: [],
+    flags: [],
+    variables: {},
+    inputFrom: mergeSources([sources, ...sources.map((at) => entries[at]?.command.inputFrom)]),
+    stdinFrom: mergeSources([piped, ...piped.map((at) => entries[at]?.command.stdinFrom)]),
+    codeFrom: [],
+    effects: [],
+    reach: "unknown",
+    destination: { kind: "unknown" },
+    ...(pipedFrom !== undefined && { pipedFrom }),
+    ...(startedBy !== undefined && { startedBy }),
+    ...(elsewhere && { elsewhere }),
+    ...(guessed && { guessed }),
+  };
+}
+
+function understand(run: Invocation, name: Value): void {
+  const { row } = run.args;
+  if (!isKnown(name)) run.runsCode(name);
+  const script = run.command.path === undefined ? undefined : run.contentOf(name);
+  if (run.command.path !== undefined) run.script = name;
+  if (script) run.runsCode(script);
+  // GNU's tools and git stop at --help, wherever it stands.
+  if (row.traits.has("abbreviates") && run.has("--help")) return;
+  applyFlags(run);
+  const handler = lookUp(HANDLERS, row.handler ?? "") ?? applyOperands;
+  handler(run);
+  if (run.traits.has("dry") || run.context.elsewhere) return;
+  if (run.traits.has("git-files")) run.command.git = "files";
+  else if (run.traits.has("git-state")) run.command.git = "state";
+}
+
+function describe(run: Invocation, variables: Record<string, Value>): void {
+  const { command, args, context: { stdin, reading }, handedOn, folder } = run;
+  const { home } = reading.place;
+  const toWord = (value: Value): Word => ({
+    text: value.text,
+    ...(!isKnown(value) && { unknown: true }),
+    ...(value.span && { span: value.span }),
+    ...(handedOn.has(value) && { handedOn: true }),
+    ...(isInside(value.text, home) && { fromHome: `~${value.text.slice(home.length)}` }),
+  });
+  command.args = run.words.map(toWord);
+  if (run.script) command.script = toWord(run.script);
+  command.subcommands = args.subcommands;
+  command.operands = args.operands.map(toWord);
+  command.flags = args.flags.map((flag) => toFlag(flag, toWord));
+  command.variables = Object.fromEntries(
+    Object.entries(variables).map(([name, value]) => [name, toWord(value)]),
+  );
+  reading.spend(Object.keys(variables).length / 10, 0);
+  command.cwd = folder.path;
+  if (folder.left) command.cwdUnknown = true;
+  const hasText = stdin && (isKnown(stdin) || stdin.pieces);
+  if (hasText && handedOn.size === 0) command.stdin = stdin.text;
+}
+
+function toFlag({ option, value, unlisted }: GivenFlag, toWord: (value: Value) => Word): Flag {
+  const { spellings } = option;
+  return {
+    name: spellings[0]!,
+    spellings,
+    ...(value && { value: toWord(value) }),
+    ...(unlisted && { unlisted }),
+  };
+}
+
+function reachOf(run: Invocation, name: Value): Reach {
+  if (run.context.elsewhere) return "nothing";
+  const changes = run.effects.filter(({ action }) => action !== "read");
+  const isNamed = changes.every(({ target }) => target === "path" || target === "pattern");
+  if (!isNamed || !isWhollyKnown(run, name)) return "unknown";
+  return changes.length > 0 ? "named" : "nothing";
+}
+
+function isWhollyKnown(
+  { command, traits, args, words, variables }: Invocation,
+  name: Value,
+): boolean {
+  if (command.program === "" && words.length === 0) return isKnown(name);
+  if (!isPlain(name) || command.path !== undefined || traits.has("unknown")) return false;
+  if (!Object.keys(variables).every((variable) => HARMLESS_VARIABLE.test(variable))) return false;
+  if (args.row !== UNLISTED && words.length === 1 && words[0]!.text === "--version") return true;
+  if (!traits.has("known") || command.git) return false;
+  if (!traits.has("any-flag") && args.flags.some(({ unlisted }) => unlisted)) return false;
+  const own = words.slice(0, words.length - args.rest.length);
+  return !own.some(mayBecomeFlag) || isHarmlessWithAnyWord(args);
+}
+
+/** A wildcard under a folder, such as `src/*.ts`, can only become paths. */
+function mayBecomeFlag(word: Value): boolean {
+  if (word.found || word.content) return false;
+  return !isKnown(word) || word.others !== undefined || /^[-*?[]/.test(word.pattern ?? "");
+}
+
+function isHarmlessWithAnyWord({ row }: Arguments): boolean {
+  if (!row.traits.has("any-flag") || row.subcommands) return false;
+  return [...row.options.values()].every(({ role = "text", traits }) =>
+    ["text", "show", "load", "glob"].includes(role) && !traits.includes("unknown") &&
+    !traits.includes("in-place")
+  );
+}
+
+/** Remembers what it wrote, for a later command that runs that file. */
+function finishOutput(run: Invocation): Value {
+  const { reading, stdout } = run.context;
+  const printed = run.output ?? unknown("");
+  const from = mergeSources([[run.index], printed.from]);
+  const writers = mergeSources([from, run.command.inputFrom]);
+  for (const { action, target, path, from: source, keepsText } of run.effects) {
+    if (action !== "write" || target !== "path") continue;
+    const isOutput = (stdout === "file" || run.traits.has("stores")) && !keepsText;
+    const content = isOutput ? printed : unknown("");
+    reading.written.set(path, reading.written.get(source ?? "") ?? { ...content, from: writers });
+  }
+  return stdout ? { text: "", from: [] } : { ...printed, from };
+}

@@ -1,0 +1,86 @@
+// Turns a word that names files into effects, and effects into the files of a call.
+import type { FileChange } from "../core/call.ts";
+import type { Effect } from "../core/facts.ts";
+import { expandHome, MAX_PATH_LENGTH } from "../core/paths.ts";
+import { anchored, isStream, resolve, splitPattern } from "./paths.ts";
+import type { Context } from "./reading.ts";
+import type { Folder } from "./scope.ts";
+import type { Value } from "./value.ts";
+import { expandWildcards } from "./wildcards.ts";
+
+/** An effect, but for its target. */
+export type Deed = Omit<Effect, "target" | "path" | "word" | "matches">;
+
+type Target = Pick<Effect, "target" | "path" | "matches">;
+
+/** Where `..` leads after a name depends on whether that name is a link. */
+const BACK_FROM_A_NAME = /[^./]\/+\.\.(\/|$)/;
+
+export function effectsOn(value: Value, deed: Deed, folder: Folder, context: Context): Effect[] {
+  if (context.elsewhere || isStream(value, context)) return [];
+  const { reading } = context;
+  const others = (value.others ?? []).flatMap((other) => effectsOn(other, deed, folder, context));
+  if (value.found) {
+    const found = value.found.flatMap(({ root, ...narrowing }) =>
+      effectsOn(root, { ...deed, recursive: true, ...narrowing }, folder, context)
+    );
+    return [...found, ...others];
+  }
+  if (value.text === "" && value.prefix === undefined) return others;
+  reading.spend(1, value.text.length);
+  // Many programs expand a `~` that the shell left, as in --key=~/.ssh/id.
+  const isHome = value.text.startsWith("~") &&
+    (deed.action === "read" || context.language !== "bash");
+  const named = isHome && value.prefix === undefined ? inHome(value, reading.place.home) : value;
+  const absolute = anchored(named, folder, context);
+  const target = targetOf(absolute, context);
+  if (deed.action !== "read") {
+    const wildcardMayMislead = absolute.pattern !== undefined &&
+      (reading.hasChangedDisk || deed.action === "write" || reading.wildcardSteps <= 0);
+    reading.isUncertain ||= absolute.others !== undefined || wildcardMayMislead ||
+      BACK_FROM_A_NAME.test(value.text);
+  }
+  return [{ ...deed, ...target, word: value.text }, ...others];
+}
+
+function inHome({ text, pattern }: Value, home: string): Value {
+  return { text: expandHome(text, home), pattern: pattern && expandHome(pattern, home) };
+}
+
+function targetOf(value: Value, context: Context): Target {
+  const { folder } = context.scope;
+  if (value.temporary) return { target: "temporary", path: "" };
+  if (value.text.length > MAX_PATH_LENGTH || value.prefix === "") {
+    return { target: "unknown", path: "" };
+  }
+  if (value.prefix !== undefined) {
+    // The letter keeps a slash or a dot at the end of the known text from being tidied away.
+    return { target: "unknown", path: resolve(`${value.prefix}x`, folder, context).slice(0, -1) };
+  }
+  const path = resolve(value.text, folder, context);
+  if (value.pattern === undefined) return { target: "path", path };
+  const { base, parts } = splitPattern(value, context);
+  const matches = expandWildcards(base, parts, context);
+  // Brackets that match nothing else are part of a name: app/[id]/page.tsx.
+  if (!/[*?]/.test(value.pattern) && matches.every((match) => match === path)) {
+    return { target: "path", path };
+  }
+  const isCutShort = context.reading.wildcardSteps <= 0;
+  return { target: "pattern", path, matches, ...(isCutShort && { unlistedIn: base }) };
+}
+
+export function filesOf(effects: readonly Effect[]): FileChange[] {
+  const files = new Map<string, FileChange>();
+  for (const file of effects.flatMap(filesOfEffect)) files.set(JSON.stringify(file), file);
+  return [...files.values()];
+}
+
+function filesOfEffect(effect: Effect): FileChange[] {
+  const { action, target, path, matches = [], unlistedIn, from, recursive, glob } = effect;
+  const more = { ...(from && { from }), ...(recursive && { recursive }), ...(glob && { glob }) };
+  if (target === "path") return [{ path, action, ...more }];
+  const files = matches.map((path): FileChange => ({ path, action, by_wildcard: true, ...more }));
+  if (unlistedIn === undefined) return files;
+  const below = path.slice(unlistedIn.length).replace(/^\//, "");
+  return [...files, { path: unlistedIn, action, by_wildcard: true, recursive: true, glob: below }];
+}

@@ -1,0 +1,62 @@
+// Follows each command's output to its end, to tell what becomes of the text that it reads or holds.
+import type { Command, Destination, ReadUse } from "../core/facts.ts";
+import type { Entry } from "./reading.ts";
+
+const UNKNOWN: Destination = { kind: "unknown" };
+const WORST_FIRST: readonly ReadUse[] = ["sent", "shown", "copied", "loaded"];
+
+/** What becomes of text that is given to a command, or that it prints. */
+interface Fate {
+  readonly use: ReadUse;
+  readonly destination: Destination;
+}
+
+export function finishCommands(entries: readonly Entry[]): Command[] {
+  const readers = entries.map((): number[] => []);
+  entries.forEach(({ sources }, index) => {
+    const isWrapper = entries[index + 1]?.command.startedBy === index;
+    if (isWrapper && !entries[index]!.traits.has("sends")) return;
+    for (const source of sources) readers[source]?.push(index);
+  });
+  const fates: Fate[] = [];
+  // A command's readers come after it.
+  for (let index = entries.length - 1; index >= 0; index--) {
+    const entry = entries[index]!;
+    const { command } = entry;
+    const output = fateOfOutput(entry, readers[index]!.flatMap((reader) => fates[reader] ?? []));
+    command.destination = destinationOf(entry, output);
+    command.effects = command.effects.map((effect) =>
+      effect.use === "shown" ? { ...effect, use: output.use } : effect
+    );
+    fates[index] = { use: useOfInput(entry) ?? output.use, destination: command.destination };
+  }
+  return entries.map(({ command }) => command);
+}
+
+function fateOfOutput({ stdout }: Entry, readers: readonly Fate[]): Fate {
+  if (stdout === "file") return { use: "copied", destination: { kind: "file" } };
+  if (stdout === "nowhere") return { use: "loaded", destination: UNKNOWN };
+  if (stdout === "unknown") return { use: "copied", destination: UNKNOWN };
+  return {
+    use: WORST_FIRST.find((use) => readers.some((reader) => reader.use === use)) ?? "shown",
+    destination: readers.length === 1 ? readers[0]!.destination : UNKNOWN,
+  };
+}
+
+/** Undefined when the input may go on to the output. */
+export function useOfInput({ traits, command }: Entry): ReadUse | undefined {
+  if (traits.has("sends")) return "sent";
+  const isAssignment = command.program === "" && command.effects.length === 0;
+  return traits.has("consumes") || traits.has("quiet") || isAssignment ? "loaded" : undefined;
+}
+
+function destinationOf({ command, traits, hosts, stdout }: Entry, output: Fate): Destination {
+  if (command.elsewhere || command.guessed) return UNKNOWN;
+  if (hosts.length > 0) return hosts.includes("") ? UNKNOWN : { kind: "hosts", hosts };
+  if (traits.has("searches")) return stdout === "file" ? UNKNOWN : { kind: "search" };
+  const changes = command.effects.filter(({ action }) => action === "write" || action === "edit");
+  if (changes.length > 0 && (traits.has("stores") || traits.has("in-place"))) {
+    return changes.every(({ target }) => target !== "unknown") ? { kind: "file" } : UNKNOWN;
+  }
+  return traits.has("prints") ? output.destination : UNKNOWN;
+}

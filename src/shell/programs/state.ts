@@ -1,0 +1,118 @@
+// Built-ins that change the shell itself: its folder, its variables, what it runs.
+import type { Handler, Invocation } from "../invocation.ts";
+import { folderAt } from "../paths.ts";
+import type { Folder } from "../scope.ts";
+import { asAssignment, EMPTY, isKnown, joinWith, unknown } from "../value.ts";
+
+function target(run: Invocation): Folder {
+  const { scope, reading } = run.context;
+  const [word = { text: reading.place.home }] = [...run.values("-Path"), ...run.operands];
+  if (word.text === "-") return scope.previous ?? { ...scope.folder, left: "unknown" };
+  const isHome = run.context.language !== "bash" && /^~([/\\]|$)/.test(word.text);
+  const named = isHome ? { text: reading.place.home + word.text.slice(1) } : word;
+  const folder = folderAt(named, scope.folder, run.context);
+  // An earlier command may have removed the folder.
+  return reading.hasChangedDisk && !reading.madeFolders.has(folder.path)
+    ? { ...folder, doubtful: true }
+    : folder;
+}
+
+function declare(run: Invocation, exports: boolean): void {
+  const { scope, reading } = run.context;
+  for (const word of run.operands) {
+    const [name = word.text, value] = asAssignment(word) ?? [];
+    // `export $(cat .env)` may set anything.
+    if (!value && !isKnown(word)) reading.isUncertain = true;
+    if (!/^\w+$/.test(name)) continue;
+    const old = scope.get(name)?.[0];
+    // A function's own variable hides the old value only until the function ends.
+    const isHiding = run.command.program === "local" && old;
+    if (isHiding) reading.isUncertain = true;
+    if (value) scope.set(name, [value]);
+    if (exports && !scope.exported.includes(name)) scope.exported = [...scope.exported, name];
+    reading.spend(scope.exported.length / 100, 0);
+  }
+  run.output = run.operands.length > 0 ? EMPTY : undefined;
+}
+
+function read(run: Invocation): void {
+  const { scope, stdin } = run.context;
+  const names = [...run.values("-a"), ...run.operands].map(({ text }) => text);
+  for (const name of names.length > 0 ? names : ["REPLY", "MAPFILE"]) {
+    const item = unknown(`$${name}`, stdin?.from);
+    const lines = stdin && isKnown(stdin) && names.length === 1 ? stdin.text.split("\n", 9) : [];
+    const others = lines.filter(Boolean).map((text) => ({ text: text.trim() }));
+    scope.set(name, [{
+      ...item,
+      found: stdin?.found,
+      others: others.length > 0 ? others : undefined,
+    }]);
+  }
+  run.traits.add("consumes");
+  run.output = EMPTY;
+}
+
+function source(run: Invocation): void {
+  const [file] = run.operands;
+  if (!file) return;
+  run.script = file;
+  run.apply("load", file);
+  const content = run.contentOf(file);
+  if (content) run.evaluate(content);
+}
+
+/** The shell runs the text later, or never. Either way it counts. */
+function trap(run: Invocation): void {
+  const [script, signal] = run.operands;
+  if (script && signal && script.text !== "-") run.evaluate(script, run.context.scope.child());
+}
+
+/** The options that change what later words or redirections mean. */
+const STEERING_OPTION = /^(noglob|allexport|physical|keyword|braceexpand)$/;
+
+export const STATE: Readonly<Record<string, Handler>> = {
+  cd(run) {
+    run.context.scope.moveTo(target(run));
+    run.output = EMPTY;
+  },
+  pushd(run) {
+    const { scope } = run.context;
+    const swaps = run.words.length === 0 || /^[+-]\d/.test(run.words[0]!.text);
+    const folder = swaps ? { ...scope.folder, left: "unknown" as const } : target(run);
+    scope.stack = { folder: scope.folder, rest: scope.stack };
+    scope.moveTo(folder);
+  },
+  popd({ context: { scope } }) {
+    scope.moveTo(scope.stack?.folder ?? { ...scope.folder, left: "unknown" });
+    scope.stack = scope.stack?.rest;
+  },
+  export: (run) => declare(run, true),
+  declare: (run) => declare(run, run.has("-x")),
+  read,
+  unset({ operands, context: { scope } }) {
+    for (const { text } of operands) scope.set(text, [EMPTY]);
+  },
+  set(run) {
+    if (run.values("-o", "+o").some(({ text }) => STEERING_OPTION.test(text))) {
+      run.traits.add("unknown");
+    }
+    const setsParameters = run.operands.length > 0 || run.args.beforeDashes !== undefined;
+    if (setsParameters) run.context.scope.set("@", run.operands);
+    if (run.words.length > 0) run.output = EMPTY;
+  },
+  shift({ operands: [count], context: { scope, reading } }) {
+    const parameters = scope.get("@") ?? [];
+    reading.spend(parameters.length / 100, 0);
+    const isSure = parameters.length > 0 && parameters.every(isKnown);
+    scope.set("@", isSure ? parameters.slice(Number(count?.text ?? 1)) : [unknown("$@")]);
+  },
+  shopt(run) {
+    run.context.reading.matchesHidden ||= run.operands.some(({ text }) => text === "dotglob");
+  },
+  eval(run) {
+    for (const word of run.words) run.handedOn.add(word);
+    run.evaluate(joinWith(run.words.slice(run.words[0]?.text === "--" ? 1 : 0), " "));
+  },
+  source,
+  trap,
+};

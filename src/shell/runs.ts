@@ -1,0 +1,59 @@
+// Compiles one entry of `runs`. core/runs.ts matches it, and needs no table.
+import type { RunsPattern, RunsStage } from "../core/facts.ts";
+import { parseArguments } from "./arguments.ts";
+import { programName } from "./command.ts";
+import { rowOf, UNLISTED } from "./table/mod.ts";
+
+/** A word with its quotes, a pipe, or a character that belongs in neither. */
+const TOKEN = /(?:'[^']*'|"[^"]*"|\\.|[^\s'"|;&<>()`])+|\|\|?|\S/g;
+const QUOTED = /'([^']*)'|"([^"]*)"/g;
+
+/** Throws an Error that says what is wrong with the text. */
+export function compileRuns(text: string): RunsPattern {
+  const stages: string[][] = [[]];
+  for (const token of text.match(TOKEN) ?? []) {
+    if (token === "|") stages.push([]);
+    else stages.at(-1)!.push(wordOf(token, text));
+  }
+  return { text, stages: stages.map((words) => compileStage(words, text)) };
+}
+
+function wordOf(token: string, text: string): string {
+  if (/^['"]$/.test(token)) throw new Error(`"${text}" has a quote that is not closed`);
+  if (/^[<>]$/.test(token)) {
+    throw new Error(
+      `"${text}" has a redirection: use "paths" for the files that a command touches`,
+    );
+  }
+  if (/^([;&()`]|\|\|)$/.test(token)) {
+    throw new Error(
+      `"${text}" has "${token}": write one command, or a pipe, in each entry, with no shell syntax`,
+    );
+  }
+  return token.replace(QUOTED, "$1$2").replace(/^\$(HOME|\{HOME\})(?=\/|$)/, "~");
+}
+
+function compileStage([name, ...words]: string[], text: string): RunsStage {
+  if (!name) throw new Error(`"${text}" lacks a program${text.includes("|") ? ' beside "|"' : ""}`);
+  if (/^(-|\w+=)/.test(name)) throw new Error(`"${text}" must start with a program, not "${name}"`);
+  if (/^\^|\\[bsw]|\.[*+]$/.test(name)) {
+    throw new Error(
+      `"${text}" is a regular expression: write the command itself, or use "commands"`,
+    );
+  }
+  const program = programName(name, { os: "linux" });
+  const row = rowOf(program) === UNLISTED ? rowOf(program, "powershell") : rowOf(program);
+  const args = parseArguments(words.map((text) => ({ text })), row);
+  // A flag that stands for others is matched as those, so that `-D` also matches `-d -f`.
+  const flags = args.flags.filter(({ option }) => option.implies.length === 0);
+  return {
+    program: row.traits.has("ignores-case") && program.includes("-") ? row.name : program,
+    subcommands: args.subcommands,
+    words: args.operands.map(({ text }) => text),
+    flags: flags.map(({ option: { spellings }, value }) => ({
+      spellings,
+      ...(value && { value: value.text }),
+    })),
+    ...(args.rest.length > 0 && { starts: compileStage(args.rest.map((it) => it.text), text) }),
+  };
+}

@@ -1,0 +1,97 @@
+// Package managers, package runners and build tools.
+import type { Rows } from "./row.ts";
+
+const RUNS_PACKAGE = `--package|-p= --call|-c=script --yes|-y --from= --with= --spec= --python=
+  --registry= --workspace|-w= @package <command>`;
+const PUBLISH = "--dry-run:dry --tag= --access= --otp=";
+const UV_RUN = `--with= --with-requirements= --python|-p= --env-file=load --extra= --group=
+  --package= --module|-m --script|-s <command>`;
+
+export const PACKAGES: Rows = {
+  "npm": {
+    "":
+      `--prefix|-C=folder --workspace|-w= --registry= --userconfig= --loglevel= --cache= --global|-g
+      --force|-f --silent|-s --workspaces --ignore-scripts`,
+    "install|i|add|in": "--save-dev|-D --save-exact|-E --omit=",
+    "uninstall|remove|rm|un|r": "",
+    "run|run-script": "",
+    "exec|x": RUNS_PACKAGE,
+    "publish unpublish": PUBLISH,
+    [
+      `ci test|t start update|up view|info|show list|ls audit outdated pack link init|create version
+      config cache deprecate dist-tag owner access token login|adduser logout whoami help search`
+    ]: "",
+  },
+  "npx pnpx bunx uvx": RUNS_PACKAGE,
+  "pnpm": {
+    "": `--filter|-F= --dir|-C=folder --recursive|-r --workspace-root|-w --global|-g --silent|-s
+      @package-script`,
+    "exec dlx": RUNS_PACKAGE,
+    "publish unpublish": PUBLISH,
+    "install|i add remove|rm|uninstall run test|t update|up list|ls audit pack store view": "",
+  },
+  "yarn": {
+    "": "--cwd=folder --silent|-s @package-script",
+    "exec dlx": RUNS_PACKAGE,
+    "run": "@package-script",
+    "workspace": "<text> @workspace",
+    "publish": PUBLISH,
+    "npm": { "publish": PUBLISH, "login info audit": "" },
+    "install add remove test upgrade|up info cache global": "",
+  },
+  "bun": {
+    "": `--cwd=folder --env-file=load --filter|-F= --eval|-e=code --print|-p=code
+      @package-script`,
+    "x": RUNS_PACKAGE,
+    "run": "@package-script",
+    "publish": PUBLISH,
+    "install|i add|a remove|rm test build update init create": "",
+  },
+  "corepack": "<command>",
+  "pip|pip3": {
+    "": "--python= --proxy= --cache-dir= --quiet|-q",
+    "install download": `--requirement|-r=load --constraint|-c=load --editable|-e= --target|-t=
+      --index-url|-i= --extra-index-url= --upgrade|-U --user --break-system-packages --dry-run:dry`,
+    "uninstall": "--yes|-y --requirement|-r=load",
+    "list show freeze check config cache wheel": "",
+  },
+  "pipx": { "run": RUNS_PACKAGE, "install uninstall upgrade list": "" },
+  "uv": {
+    "": "--directory=folder --project= --quiet|-q",
+    "run": UV_RUN,
+    "tool": { "run": RUNS_PACKAGE, "install uninstall list": "" },
+    "pip": { "install uninstall sync compile list": "--requirement|-r=load" },
+    "add remove sync lock build publish venv init python cache": "",
+  },
+  "poetry pipenv pdm hatch rye pixi": {
+    "": "--directory|-C=folder",
+    "run": "<command>",
+    "install add remove update lock build publish shell": "",
+  },
+  "conda mamba micromamba": {
+    "": "--name|-n= --prefix|-p= --yes|-y",
+    "run": "--cwd=folder <command>",
+    "install create remove env activate list": "",
+  },
+  "twine": { "upload": "--repository|-r= --username|-u= --password|-p= <send...>", "check": "" },
+  "bundle|bundler": { "exec": "<command>", "install update add": "" },
+  "gem": { "push yank install uninstall build list": "" },
+  "composer": { "exec": "<command>", "install update require remove run-script|run": "" },
+  "cargo": {
+    "": "--manifest-path= --package|-p= --features|-F= --target= --config= -Z= --quiet|-q",
+    "publish": "--dry-run|-n:dry --token= --registry= --allow-dirty --no-verify",
+    "build|b check|c test|t run|r clippy fmt clean install add remove|rm update yank doc bench": "",
+  },
+  "go": {
+    "": "long-flags -C=folder",
+    "build": "-o=write -tags= -ldflags=",
+    "test run get install mod vet fmt generate clean env list": "-run= -tags=",
+  },
+  "make|gmake": "--directory|-C=folder --file|-f=load --dry-run|-n|--just-print --always-make|-B",
+  "gcc g++ cc c++ clang clang++ rustc": "-o=write -I= -L= -D= -x=",
+  "brew": { "install uninstall|remove|rm upgrade update list info services cleanup tap": "" },
+  "apt|apt-get dnf yum apk": {
+    "": "--yes|-y|--assume-yes -o= -t=",
+    "install|add remove|del purge autoremove update upgrade search show list": "",
+  },
+};

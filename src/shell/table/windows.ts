@@ -1,0 +1,70 @@
+// What PowerShell and cmd.exe have built in. mod.ts adds the parameters that all cmdlets share.
+import type { Rows } from "./row.ts";
+
+const path = (role: string): string => `-Path|-LiteralPath|-PSPath|-FilePath=${role}:given`;
+const RECURSE = "-Recurse|--recursive:recursive -Include=glob -Filter=glob";
+const CONTENT = "known stores consumes -Value= -NoNewline -AsByteStream";
+const WEB = `sends -Uri=host:given -OutFile=write -InFile=send -Method= -Body= -Headers=
+  -ContentType= -UserAgent= -TimeoutSec= -UseBasicParsing <host>`;
+
+export const POWERSHELL: Rows = {
+  "Remove-Item|rm|del|erase|rd|rmdir|ri": `known ${path("")} ${RECURSE} -rf|-fr>-Recurse,-Force
+    @items <delete...>`,
+  "Get-Content|cat|type|gc": `known any-flag ${path("")} -TotalCount|-Head|-First= -Tail|-Last=
+    -ReadCount= -Delimiter= -Raw -Wait @items <show...>`,
+  "Set-Content|sc": `${CONTENT} ${path("write")} <write>`,
+  "Add-Content|ac": `${CONTENT} ${path("touch")} <touch>`,
+  "Clear-Content|clc": `known ${path("")} @items <write...>`,
+  "Out-File Export-Csv": `${CONTENT} ${path("")} -Append:appends -NoClobber -InputObject= -Width=
+    -NoTypeInformation @items <write>`,
+  "Tee-Object|tee": `known stores ${path("")} -Append:appends -Variable= @items <write>`,
+  "Copy-Item|cp|copy|cpi": `known ${path("")} ${RECURSE} -Destination= @copy-item`,
+  "Move-Item|mv|move|mi": `known ${path("")} -Destination= @copy-item`,
+  "Rename-Item|ren|rni": `known ${path("")} -NewName= @copy-item`,
+  "New-Item|ni": `${CONTENT} ${path("")} -Name= -ItemType|-Type= -Target=:unknown @new-item`,
+  "mkdir|md": `known ${path("")} -p @items <touch...>`,
+  "Get-ChildItem|ls|dir|gci Get-Item|gi": `known any-flag ${path("")} ${RECURSE} -Depth= -File
+    -Directory -Name -Attributes= @child-items`,
+  "Select-String|sls": `known any-flag searches -Path|-LiteralPath=show -Pattern=:given -Context=
+    -Quiet:quiet <text> <show...>`,
+  "Import-Csv Format-Hex": `known any-flag ${path("show")} <show>`,
+  "Get-FileHash": `known any-flag ${path("load")} -Algorithm= <load>`,
+  "Set-Location|cd|chdir|sl": `known ${path("")} @cd`,
+  "Push-Location|pushd": `known ${path("")} @pushd`,
+  "Pop-Location|popd": "known @popd",
+  "Get-Location|pwd|gl": "known @pwd",
+  "Join-Path": `known ${path("")} -ChildPath= @join-path`,
+  "Resolve-Path|rvpa Convert-Path": `known ${path("")} @realpath`,
+  "New-TemporaryFile": "@mktemp",
+  "Write-Output|echo|write Write-Host": "known any-flag prints @echo",
+  "Invoke-Expression|iex": "known consumes -Command= @invoke-expression",
+  "Invoke-WebRequest|iwr|curl|wget": WEB,
+  "Invoke-RestMethod|irm": WEB,
+  "Start-Process|start|saps": "-FilePath= -ArgumentList|-Args= -WorkingDirectory=folder -Verb= " +
+    "-Wait -NoNewWindow -WindowStyle= @start-process",
+  "Compress-Archive": `recursive ${path("copy")} -DestinationPath=write <copy> <write>`,
+  "Expand-Archive": `${path("load")} -DestinationPath=fill <load> <fill>`,
+  "Where-Object|where|? Select-Object|select Sort-Object|sort": "known any-flag @filter",
+  "Measure-Object|measure Out-Null": "known any-flag consumes",
+  [
+    `ForEach-Object|foreach|% Test-Path Split-Path Get-Command|gcm Get-Date Get-Process|ps|gps
+    Format-Table|ft Format-List|fl Out-String ConvertTo-Json ConvertFrom-Json Start-Sleep|sleep
+    Write-Error Write-Warning Group-Object|group Get-Member|gm`
+  ]: "known any-flag",
+};
+
+export const CMD: Rows = {
+  "del|erase": "known is:rm /s|--recursive:recursive /f|--force /q /p /a=? <delete...>",
+  "rd|rmdir": "known is:rm /s|--recursive:recursive /q|--force <delete...>",
+  "type": "known is:cat <show...>",
+  "copy": "known is:cp /y /b /v @copy",
+  "xcopy robocopy": "recursive /mir|/purge>--delete @remote-copy",
+  "move": "known is:mv /y @move",
+  "ren|rename": "known @copy-item",
+  "md|mkdir": "known @mkdir",
+  "cd|chdir": "known /d @cd",
+  "echo": "known any-flag prints @echo",
+  "dir rem cls ver": "known any-flag",
+  "findstr": "known any-flag searches /c=?:given <text> <show...>",
+  "call": "<command>",
+};
