@@ -1,6 +1,7 @@
 import type * as z from "zod/mini";
 import type { Ability } from "../core/abilities.ts";
-import type { Call } from "../core/call.ts";
+import type { Call, FileChange } from "../core/call.ts";
+import type { Hook } from "../core/hook.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Answer } from "../core/verdict.ts";
 import type { Machine } from "../system/machine.ts";
@@ -20,7 +21,12 @@ export type Run<Settings> = (call: Call, host: Host<Settings>) => Promise<Answer
 export interface Host<Settings> {
   readonly machine: Machine;
   readonly harness: string;
+  /** The session's project. `call.repositories` has the others that the call touches. */
   readonly project: string;
+  /** The hook that is run, with the user's overrides. */
+  readonly hook: Hook;
+  /** Whether a file of the call, or something below it, matches the hook's `paths`. */
+  matchesPaths(file: FileChange): boolean;
   readonly settings: Settings;
   /** The settings of snapshots, unless they are off. */
   readonly snapshots?: SnapshotSettings;

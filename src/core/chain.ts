@@ -1,7 +1,7 @@
 // The order in which hooks run, and how their rewrites chain.
 import type { Call } from "./call.ts";
 import { isGate } from "./events.ts";
-import type { Hook } from "./hook.ts";
+import type { Hook, Policy } from "./hook.ts";
 import type { JsonObject } from "./json.ts";
 import { outputText } from "./output.ts";
 import type { Answer } from "./verdict.ts";
@@ -23,6 +23,8 @@ export interface Runner {
   run(hook: Hook, call: Call, mayRewrite: boolean): Promise<HookRun | undefined>;
   /** Gives the call with another input, and with that input's facts. */
   rewrite(call: Call, input: JsonObject): Call | Promise<Call>;
+  /** The hooks of projects that only the rewritten call touches. */
+  hooksReachedBy(rewritten: Call): Promise<readonly Hook[]>;
 }
 
 /** `runs` and `answers` are in the hooks' order, whichever finished first. */
@@ -68,7 +70,7 @@ export async function runChain(
   runner: Runner,
 ): Promise<Chain> {
   const inOrder = ranked(hooks);
-  const enforcing = inOrder.filter(({ policy }) => policy === "enforce");
+  const withPolicy = (wanted: Policy): Hook[] => inOrder.filter(({ policy }) => policy === wanted);
   const runs: HookRun[] = [];
   const answers = new Map<Hook, Answer>();
   const lastSeen = new Map<Hook, Call>();
@@ -77,8 +79,9 @@ export async function runChain(
     isGate(call.event) && [...answers.values()].some(({ decision }) => decision === "block");
 
   async function runTogether(stage: readonly Hook[], mayRewrite: boolean): Promise<void> {
-    if (isRefused()) return;
-    await Promise.all(stage.map(async (hook) => {
+    // A hook in shadow is on trial, so its record must not depend on what the others said.
+    const running = isRefused() ? stage.filter(({ policy }) => policy === "shadow") : stage;
+    await Promise.all(running.map(async (hook) => {
       const run = await runner.run(hook, call, mayRewrite);
       const answer = run?.effective ?? afterRewrite(answers.get(hook));
       lastSeen.set(hook, call);
@@ -109,14 +112,15 @@ export async function runChain(
   }
 
   try {
-    for (const stage of stagesOf(enforcing)) {
+    for (const stage of stagesOf(withPolicy("enforce"))) {
       await runTogether(stage, true);
       await applyChangesOf(stage);
     }
-    await runTogether(enforcing.filter((hook) => lastSeen.get(hook)?.tool !== call.tool), false);
-    for (const stage of stagesOf(inOrder.filter(({ policy }) => policy === "advise"))) {
-      await runTogether(stage, true);
-    }
+    if (call.tool !== original.tool) inOrder.push(...ranked(await runner.hooksReachedBy(call)));
+    const outdated = withPolicy("enforce").filter((hook) => lastSeen.get(hook)?.tool !== call.tool);
+    await runTogether(outdated, false);
+    for (const stage of stagesOf(withPolicy("advise"))) await runTogether(stage, true);
+    await runTogether(withPolicy("shadow"), true);
     return result();
   } catch (error) {
     return result(error);

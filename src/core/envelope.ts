@@ -1,4 +1,6 @@
-import type { Call, FileChange, ToolUse } from "./call.ts";
+import type { Ability } from "./abilities.ts";
+import type { Call, ChangedFile, FileChange, ToolUse } from "./call.ts";
+import { type EnvelopeCommand, envelopeCommands } from "./commands.ts";
 import { type EventName, hookEventName } from "./events.ts";
 import type { JsonObject } from "./json.ts";
 
@@ -9,7 +11,7 @@ export interface Envelope {
   readonly event: EventName;
   readonly hook_event_name: string;
   readonly cwd: string;
-  /** The git work tree around the session's first directory, else that directory. */
+  /** A project hook's own project. For any other hook, the session's. */
   readonly project: string;
   readonly session_id: string;
   readonly prompt: string;
@@ -24,14 +26,27 @@ export interface Envelope {
   readonly tool_input: JsonObject;
   /** For the whole call. */
   readonly files: readonly FileChange[];
+  /** Each program that a shell call would run. */
+  readonly commands: readonly EnvelopeCommand[];
+  /** What the call or the turn changed on disk. Absent when that is not known. */
+  readonly changed?: readonly ChangedFile[];
   readonly tool_output: string;
+  /** Whether the call is made up, by `try` or `test`, so that nothing should be left behind. */
+  readonly dry_run: boolean;
+  /** What the harness obeys on this event. */
+  readonly can: readonly Ability[];
+  /** The hook's own `settings`. */
+  readonly settings: JsonObject;
   readonly [field: string]: unknown;
 }
 
-/** Which harness a call came from, and which project it belongs to. */
+/** What the envelope says beyond the call itself. */
 export interface Origin {
   readonly harness: string;
   readonly project: string;
+  readonly dry?: boolean;
+  readonly can?: readonly Ability[];
+  readonly hook?: { readonly settings: JsonObject };
 }
 
 export function buildEnvelope(
@@ -58,6 +73,11 @@ export function buildEnvelope(
     tool_name: use?.name ?? "",
     tool_input: use?.input ?? {},
     files: call.tool?.uses.flatMap((each) => each.files) ?? [],
+    commands: envelopeCommands(use?.facts?.commands ?? []),
+    changed: call.changed?.map(({ path, action }) => ({ path, action })),
     tool_output: call.output ?? "",
+    dry_run: origin.dry ?? false,
+    can: origin.can ?? [],
+    settings: origin.hook?.settings ?? {},
   };
 }

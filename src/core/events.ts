@@ -45,3 +45,7 @@ export function isGate(event: EventName): boolean {
 export function isStop(event: EventName): boolean {
   return event === "stop" || event === "subagent_stop";
 }
+
+export function isAfterTool(event: EventName): boolean {
+  return event === "after_tool" || event === "after_tool_failure";
+}

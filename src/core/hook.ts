@@ -1,5 +1,6 @@
 import type { FileChange } from "./call.ts";
 import type { EventName } from "./events.ts";
+import type { RunsPattern } from "./facts.ts";
 import type { JsonObject } from "./json.ts";
 
 export type Tier = "builtin" | "library" | "user" | "project";
@@ -60,6 +61,7 @@ export interface Hook {
   readonly paths: readonly PathGlob[];
   /** What must happen to a file for `paths` to count. Empty is anything. */
   readonly actions: readonly FileChange["action"][];
+  readonly runs: readonly RunsPattern[];
   readonly commands: readonly string[];
   /** Regular expressions over fields of the tool's input. All must match. */
   readonly input: Readonly<Record<string, string>>;

@@ -22,6 +22,7 @@ export function combine(answers: readonly Answer[]): Answer {
     context: answers.flatMap(({ context }) => context ?? []),
     message: distinct(answers.map(({ message }) => message)).join("\n"),
     notices: answers.flatMap(({ notices }) => notices ?? []),
+    matched: deciding.find(({ matched }) => matched)?.matched,
     halt: answers.find(({ halt }) => halt !== undefined)?.halt,
     failure: failures.find(({ cut }) => cut) ?? failures[0],
   };
@@ -38,6 +39,7 @@ export function blocksOnFailure({ policy, fail, async }: Hook, cut = false): boo
 
 /** What a hook's answer counts for, given its `fail`, `approve` and `policy`. */
 export function applyPolicy(hook: Hook, answer: Answer, event: EventName): Answer {
+  if (hook.policy === "shadow") return {};
   let { decision, reason } = answer;
   const { failure, halt } = answer;
   const enforced = hook.policy === "enforce";

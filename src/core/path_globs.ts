@@ -1,48 +1,86 @@
-import type { FileChange } from "./call.ts";
+// Matches paths against the globs of a hook's `paths`.
 import type { Glob, PathGlob } from "./hook.ts";
-import { isInside, type Place, resolvePath } from "./paths.ts";
+import { isInside, type Os, resolvePath } from "./paths.ts";
 
-export interface GlobPlace extends Place {
+export interface GlobPlace {
+  readonly os: Os;
+  readonly home: string;
+  /** The folders at which relative globs start. */
+  readonly roots: readonly string[];
   realPath(path: string): string;
-  /** The work tree that holds a file, where that is another one of the repository at `cwd`. */
-  otherWorkTree(path: string): string | undefined;
   /** Throws when that takes too long. */
   matchesGlob(glob: Glob, flags: string, text: string): boolean;
 }
 
-/** Relative globs start at `cwd`, and at the file's own work tree: an agent may move to one in the middle of a session. */
-export function matchesPaths(
-  globs: readonly PathGlob[],
-  file: FileChange,
-  place: GlobPlace,
-): boolean {
-  if (matchesFrom(globs, file, place)) return true;
-  const tree = place.otherWorkTree(file.path);
-  return tree !== undefined && matchesFrom(globs, file, { ...place, cwd: tree });
+/** A glob from one root. `start` is the absolute folder or file that its literal start names. */
+interface Anchor {
+  readonly glob: PathGlob;
+  readonly start: string;
 }
 
-/** Whether a file matches some glob and no `!` glob, as written or with links resolved. */
-function matchesFrom(globs: readonly PathGlob[], file: FileChange, place: GlobPlace): boolean {
-  const fold = (path: string): string => place.os === "linux" ? path : path.toLowerCase();
-  const spellings = (
-    path: string,
-  ): string[] => [...new Set([path, place.realPath(path)].map(fold))];
+/** A hook's globs, anchored at each root, as written and with links resolved. */
+export class PathSet {
+  readonly #anchors: readonly Anchor[];
 
-  function matches(glob: PathGlob, path: string): boolean {
-    const { base, regex, excludes } = glob;
-    return spellings(resolvePath(base, place)).some((root) => {
-      // Deleting a folder deletes what is guarded inside it.
-      if (!isInside(path, root)) {
-        return file.action === "delete" && base !== "" && !excludes && isInside(root, path);
-      }
-      const below = path.slice(root.length).replace(/^\//, "");
-      return regex === "" || place.matchesGlob(glob, place.os === "linux" ? "s" : "is", below);
+  constructor(globs: readonly PathGlob[], readonly place: GlobPlace) {
+    const { os, home, roots, realPath } = place;
+    this.#anchors = globs.flatMap((glob) => {
+      const written = roots.map((cwd) => resolvePath(glob.base, { os, home, cwd }));
+      const starts = new Set([...written, ...written.map((path) => realPath(path))]);
+      return [...starts].map((start) => ({ glob, start }));
     });
   }
 
-  return spellings(file.path).some((path) => {
-    const hits = globs.filter((glob) => matches(glob, path));
-    const included = hits.length > 0 || globs.every(({ excludes }) => excludes);
-    return included && !hits.some(({ excludes }) => excludes);
-  });
+  /** Whether a path matches some glob and no `!` glob, as written or with links resolved. */
+  has(path: string): boolean {
+    if (this.hasAsWritten(path)) return true;
+    const real = this.place.realPath(path);
+    return real !== path && this.hasAsWritten(real);
+  }
+
+  hasAsWritten(path: string): boolean {
+    const hits = this.#anchors.filter((anchor) => this.#matches(anchor, path));
+    const included = hits.length > 0 || this.#anchors.every(({ glob }) => glob.excludes);
+    return included && !hits.some(({ glob }) => glob.excludes);
+  }
+
+  /** The literal start of a glob, where that lies inside the folder and is not excluded. */
+  namedInside(folder: string): string | undefined {
+    const isExcluded = (path: string): boolean =>
+      this.#anchors.some((anchor) => anchor.glob.excludes && this.#matches(anchor, path));
+    return this.#anchors.find(({ glob, start }) =>
+      !glob.excludes && glob.base !== "" && this.contains(folder, start) && !isExcluded(folder)
+    )?.start;
+  }
+
+  /** Whether the folder lies at or inside the literal start of a glob. */
+  namedAround(folder: string): boolean {
+    return this.#anchors.some(({ glob, start }) =>
+      !glob.excludes && glob.base !== "" && this.contains(start, folder)
+    );
+  }
+
+  /** Where to look for the matches that lie below a folder. */
+  placesBelow(folder: string): string[] {
+    const including = this.#anchors.filter(({ glob }) => !glob.excludes);
+    if (including.length === 0) return [folder];
+    const places = including.flatMap(({ start }) => {
+      if (this.contains(folder, start)) return [start];
+      return this.contains(start, folder) ? [folder] : [];
+    });
+    return [...new Set(places)];
+  }
+
+  /** As `isInside`, but in any case where file names usually ignore it. */
+  contains(folder: string, path: string): boolean {
+    if (this.place.os === "linux") return isInside(path, folder);
+    return isInside(path.toLowerCase(), folder.toLowerCase());
+  }
+
+  #matches({ glob, start }: Anchor, path: string): boolean {
+    if (!this.contains(start, path)) return false;
+    const below = path.slice(start.length).replace(/^\//, "");
+    const flags = this.place.os === "linux" ? "s" : "is";
+    return glob.regex === "" || this.place.matchesGlob(glob, flags, below);
+  }
 }

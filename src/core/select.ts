@@ -1,8 +1,17 @@
-import type { Call, ToolCall, ToolUse } from "./call.ts";
-import type { EventName } from "./events.ts";
-import type { Hook, ToolGlob } from "./hook.ts";
+// Whether a hook takes part in an event, and which parts of the call it matches.
+import type { Call, FileChange, ToolCall, ToolUse } from "./call.ts";
+import { type EventName, isStop } from "./events.ts";
+import {
+  type FilterContext,
+  filtersOf,
+  type Match,
+  matchingFiles,
+  matchUse,
+  textsIn,
+} from "./filters.ts";
+import type { Hook } from "./hook.ts";
 import { lookUp, textOf } from "./json.ts";
-import { type GlobPlace, matchesPaths } from "./path_globs.ts";
+import type { GlobPlace } from "./path_globs.ts";
 
 /** What decides, before the call is looked at, whether a hook takes part. */
 export interface Situation {
@@ -12,19 +21,18 @@ export interface Situation {
   readonly now: number;
 }
 
-export interface MatchContext extends GlobPlace {
+export interface MatchContext extends FilterContext, Pick<GlobPlace, "matchesGlob"> {
   readonly harness?: string;
-  /** Runs a user's regular expression, and throws when that takes too long. */
-  test(pattern: string, text: string): boolean;
 }
 
-/** The uses that a hook runs for, once each, or why there is none. An event with no tool has the one use `undefined`. */
-export type Selection = { readonly uses: readonly (ToolUse | undefined)[] } | {
-  readonly why: string;
-};
+/** The matches that a hook runs for, once each, or why there is none. */
+export type Selection = { readonly matches: readonly Match[] } | { readonly why: string };
+
+/** A name that no tool has. Matchers that take it are wildcards, and name no tool in particular. */
+const NO_SUCH_TOOL = "nxthooks";
 
 /** What `matcher` is tried against on an event that has no tool. */
-const MATCHED_FIELD: Readonly<Record<string, string>> = {
+export const MATCHED_FIELD: Readonly<Record<string, string>> = {
   session_start: "source",
   session_end: "reason",
   before_compact: "trigger",
@@ -63,63 +71,82 @@ export function onHarness(hook: Hook, harness = ""): Hook {
   return hook.perHarness ? { ...hook, ...lookUp(hook.perHarness, harness) } : hook;
 }
 
-export function select(declared: Hook, call: Call, matching: MatchContext): Selection {
-  const hook = onHarness(declared, matching.harness);
+export function select(declared: Hook, call: Call, context: MatchContext): Selection {
+  const hook = onHarness(declared, context.harness);
   const { tool } = call;
-  if (!tool) return selectWithoutTool(hook, call, matching);
-  const named = (name: string): boolean =>
-    (hook.matchers.length === 0 ||
-      hook.matchers.some((glob) => matchesTool(glob, name, matching))) &&
-    (!hook.matcher || matching.test(hook.matcher, name));
-  const namedInDialect = (name: string): boolean =>
-    lookUp(hook.toolNames ?? {}, name)?.some(named) ?? false;
-  const byNativeName = named(tool.native);
-  // Neither a wildcard nor another spelling of Write or Edit asks for the whole patch.
-  const asksForWhole = byNativeName && !/^(write|(multi)?edit)$/i.test(tool.native) &&
-    !named("nxthooks");
-  const isNativeDialect = hook.dialect !== undefined && hook.dialect === matching.harness;
-  const parts = tool.uses.filter(({ name }) => byNativeName || named(name) || namedInDialect(name));
-  const uses = tool.split && parts.length > 0 && (asksForWhole || isNativeDialect)
-    ? [wholeUse(tool)]
-    : parts;
-  if (uses.length === 0) return { why: `its matchers do not match ${tool.uses[0]?.name}` };
-  const narrowed = uses.filter((use) => passesFilters(hook, use, matching));
-  if (narrowed.length > 0) return { uses: narrowed };
-  return {
-    why: `its ${
-      [hook.paths[0] && "paths", hook.commands[0] && "commands"].filter(Boolean).join(" and ")
-    } do not match`,
+  if (!tool) return selectWithoutTool(hook, call, context);
+  const names = (name: string): boolean => namesTool(hook, name, context);
+  const namesInDialect = (name: string): boolean =>
+    lookUp(hook.toolNames ?? {}, name)?.some(names) ?? false;
+  const byNativeName = names(tool.native);
+  const parts = tool.uses.filter(({ name }) => byNativeName || names(name) || namesInDialect(name));
+  if (parts.length === 0) return { why: `its matchers do not match ${tool.uses[0]?.name}` };
+
+  const match = (use: ToolUse): Match[] => {
+    const changed = use === parts[0] || use.whole ? unnamedChanges(call) : [];
+    const commandTexts = (): string[] => commandTextsOf(use, names);
+    return [matchUse(hook, use, { changed, commandTexts }, context) ?? []].flat();
   };
+  const matches = parts.flatMap(match);
+  // Neither a wildcard nor another spelling of Write or Edit asks for the whole patch.
+  const asksForWhole = tool.split && byNativeName && !/^(write|(multi)?edit)$/i.test(tool.native) &&
+    !names(NO_SUCH_TOOL);
+  const isNativeDialect = hook.dialect !== undefined && hook.dialect === context.harness;
+  const found = tool.split && (asksForWhole || isNativeDialect)
+    ? asWhole(wholeUse(tool), matches.length > 0 ? matches : match(wholeUse(tool)))
+    : matches;
+  if (found.length > 0) return { matches: found };
+  const filters = filtersOf(hook).join(" and ");
+  return { why: `its ${filters} ${filters === "input" ? "does" : "do"} not match` };
 }
 
-function matchesTool(glob: ToolGlob, name: string, matching: MatchContext): boolean {
-  return name.toLowerCase().startsWith(glob.start) && matching.matchesGlob(glob, "is", name);
+function namesTool({ matchers, matcher }: Hook, name: string, context: MatchContext): boolean {
+  const byGlob = matchers.some((glob) =>
+    name.toLowerCase().startsWith(glob.start) && context.matchesGlob(glob, "is", name)
+  );
+  return (matchers.length === 0 || byGlob) && (!matcher || context.test(matcher, name));
 }
 
-function passesFilters(
-  { paths, actions, commands }: Hook,
-  { name, input, files }: ToolUse,
-  matching: MatchContext,
-): boolean {
-  if (paths.length === 0 && commands.length === 0) return true;
-  const counted = paths.length === 0
-    ? []
-    : files.filter(({ action }) => actions.length === 0 || actions.includes(action));
-  return counted.some((file) => matchesPaths(paths, file, matching)) ||
-    (name === "Bash" && commands.some((pattern) => matching.test(pattern, textOf(input.command))));
+function asWhole(use: ToolUse, matches: readonly Match[]): Match[] {
+  const files = matches.flatMap((match) => match.files);
+  return matches.slice(0, 1).map((first) => ({ ...first, use, files }));
 }
 
-function selectWithoutTool(hook: Hook, { event, fields }: Call, matching: MatchContext): Selection {
+/** The changes on disk that the call did not name. They count as files of its first use. */
+function unnamedChanges({ changed = [], tool }: Call): FileChange[] {
+  if (changed.length === 0) return [];
+  const keyOf = ({ path, action }: FileChange): string => `${action} ${path}`;
+  const isPatch = tool !== undefined && tool.uses.length > 1;
+  const named = tool?.uses.flatMap(({ files }) => files) ?? [];
+  const known = new Set(named.map((file) => isPatch ? file.path : keyOf(file)));
+  return changed.filter((file) => !known.has(isPatch ? file.path : keyOf(file)));
+}
+
+/** `commands` reads a shell command. A hook for MCP tools alone reads their arguments instead. */
+function commandTextsOf({ name, input }: ToolUse, names: (tool: string) => boolean): string[] {
+  if (name === "Bash") return [textOf(input.command)];
+  return name.startsWith("mcp__") && !names("Bash") ? textsIn(input) : [];
+}
+
+function selectWithoutTool(hook: Hook, call: Call, context: MatchContext): Selection {
+  const { event, fields, changed } = call;
   // A built-in's matchers are about its tool events only.
-  const needsTool = hook.action.kind !== "builtin" &&
-    hook.matchers.length + hook.paths.length + hook.commands.length > 0;
-  if (needsTool) return { why: "it matches tools, and this event has none" };
+  const filters = hook.action.kind === "builtin" ? [] : filtersOf(hook);
+  const namesTools = hook.action.kind !== "builtin" && hook.matchers.length > 0;
+  const watchesChanges = isStop(event) && filters.includes("paths") && !filters.includes("input");
+  if (namesTools || (filters.length > 0 && !watchesChanges)) {
+    return { why: "it matches tools, and this event has none" };
+  }
   const keys = event.includes(":")
     ? FIELDS_OF_OWN_EVENTS
     : [lookUp(MATCHED_FIELD, event) ?? []].flat();
-  if (!hook.matcher || keys.length === 0) return { uses: [undefined] };
   const subject = textOf(...keys.map((key) => fields[key]));
-  return matching.test(hook.matcher, subject)
-    ? { uses: [undefined] }
-    : { why: `its matcher does not match "${subject}"` };
+  if (hook.matcher && keys.length > 0 && !context.test(hook.matcher, subject)) {
+    return { why: `its matcher does not match "${subject}"` };
+  }
+  if (!watchesChanges) return { matches: [{ files: [] }] };
+  if (!changed) return { why: "it has paths, and what the turn changed is not known" };
+  const files = matchingFiles(hook, changed, context);
+  if (!files[0]) return { why: "its paths match nothing that the turn changed" };
+  return { matches: [{ files, summary: files[0].path }] };
 }

@@ -18,7 +18,7 @@ interface Cached {
 const RETRY_MS = 60_000;
 
 /** Raise it when `Directory` or `Hook` gains a key that readers count on. */
-const CACHE_FORMAT = 2;
+const CACHE_FORMAT = 3;
 
 /** Spares a resident dispatcher the cache file. */
 const inMemory = new Map<string, Cached>();

@@ -4,6 +4,7 @@ import { EVENTS, HOOK_EVENT_NAMES, parseEvent } from "../core/events.ts";
 import { messageOf } from "../core/json.ts";
 import { DIALECT_IDS } from "../harnesses/dialects.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
+import { compileRuns } from "../shell/mod.ts";
 import { toRegexSource } from "../core/compile_patterns.ts";
 import { closest, didYouMean } from "./validate.ts";
 
@@ -54,6 +55,14 @@ export const regex = checked((pattern) => {
   }
 });
 
+export const runsEntry = checked((entry) => {
+  try {
+    compileRuns(entry);
+  } catch (error) {
+    return `entry ${messageOf(error)}`;
+  }
+});
+
 /** A shell command, or any other call as a table. */
 const example = z.union([text, z.record(z.string(), z.unknown())]);
 
@@ -101,9 +110,13 @@ export const HOOK_KEYS = z.object({
     oneOrMore(z.enum(["read", "write", "edit", "delete"])),
     "Only when this happens to those files",
   ),
+  runs: key(
+    oneOrMore(runsEntry),
+    'Only for shell calls that run one of these, in any spelling, such as "git push --force"',
+  ),
   commands: key(
     oneOrMore(regex),
-    "Only for shell commands that match one of these regular expressions",
+    "Only for shell commands whose text matches one of these regular expressions",
   ),
   input: key(
     z.record(text, regex),

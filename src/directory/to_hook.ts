@@ -3,6 +3,7 @@ import type { Action, Hook, Policy } from "../core/hook.ts";
 import { type JsonObject, lookUp } from "../core/json.ts";
 import { basename, dirname, resolvePath } from "../core/paths.ts";
 import { DIALECTS } from "../harnesses/dialects.ts";
+import { compileRuns } from "../shell/mod.ts";
 import type { Machine } from "../system/machine.ts";
 import type { Declared } from "./hooks_folder.ts";
 import { pathGlob, toolGlobs, toRegexSource, wholeName } from "../core/compile_patterns.ts";
@@ -84,6 +85,7 @@ export function toHook(
     toolNames: dialect?.toolNames,
     paths: listed(keys.paths).map((glob) => pathGlob(glob, { windows: machine.os === "windows" })),
     actions: listed(keys.actions),
+    runs: listed(keys.runs).map(compileRuns),
     commands: listed(keys.commands).map(toRegexSource),
     input: mapValues(keys.input ?? {}, toRegexSource),
     examples: { match: listed(keys.examples?.match), pass: listed(keys.examples?.pass) },

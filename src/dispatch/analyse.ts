@@ -1,7 +1,9 @@
 // The one place where facts are added to a call. Rules, scripts and built-ins all read the result.
 import type { Call } from "../core/call.ts";
 import { isStop } from "../core/events.ts";
+import type { JsonObject } from "../core/json.ts";
 import type { Directory } from "../directory/directory.ts";
+import { analyseCall } from "../shell/analyse.ts";
 import type { Caller } from "./caller.ts";
 import type { Session } from "./session.ts";
 import type { State } from "./state.ts";
@@ -19,12 +21,26 @@ export interface AnalysisContext {
 /** A step gives the call with more facts. It loads its code only for a call that needs it. */
 type Step = (call: Call, context: AnalysisContext) => Call | Promise<Call>;
 
-const STEPS: readonly Step[] = [addStopFlag];
+const STEPS: readonly Step[] = [addShellFacts, addRepositories, addStopFlag];
 
 export async function analyse(decoded: Call, context: AnalysisContext): Promise<Call> {
   let call = decoded;
   for (const step of STEPS) call = await step(call, context);
   return call;
+}
+
+/** The call with another input. A tool that has been analysed works out the new facts itself. */
+export function withInput(call: Call, input: JsonObject, context: AnalysisContext): Call {
+  return addRepositories({ ...call, tool: call.tool?.withInput(input) }, context);
+}
+
+async function addShellFacts(call: Call, { state }: AnalysisContext): Promise<Call> {
+  if (!call.tool) return call;
+  return { ...call, tool: await analyseCall(call.tool, { ...state.machine, cwd: call.cwd }) };
+}
+
+function addRepositories(call: Call, { state, project }: AnalysisContext): Call {
+  return { ...call, repositories: state.repositories.of(call, project) };
 }
 
 /** Hooks learn that a stop follows a forced continuation, also where the harness does not say. */

@@ -9,6 +9,7 @@ import { settleAsk } from "./asks.ts";
 import { conclude } from "./conclude.ts";
 import { faultOf, type Interruption, verdictAfter } from "./fault.ts";
 import { HookRunner } from "./hook_runner.ts";
+import { HookSelector } from "./hook_selector.ts";
 import { noticesFor } from "./notices.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Prepared } from "./prepare.ts";
@@ -20,8 +21,9 @@ export async function decide(prepared: Prepared): Promise<Outcome> {
   }
   if (fault) return afterFault(prepared, { fault, guards: enabled.hooks, answers: [] });
 
-  const runner = new HookRunner(prepared);
-  const selected = enabled.hooks.filter((hook) => !runner.whyNot(hook, call));
+  const selector = new HookSelector(prepared);
+  const runner = new HookRunner(prepared, selector);
+  const selected = enabled.hooks.filter((hook) => !selector.whyNot(hook, call));
   caller.request.onSelected?.(selected);
   // After a rewrite, a hook that was not selected may match.
   const chain = await runChain(selected.length > 0 ? enabled.hooks : [], call, runner);
@@ -33,11 +35,12 @@ export async function decide(prepared: Prepared): Promise<Outcome> {
       call,
       verdict,
       reply: caller.encode(verdict, call),
+      hooks: enabled.all,
       runs: chain.runs,
       skipped: selected.filter((hook) => !chain.answers.has(hook)),
       alerts,
       truncated,
-      whyNot: (hook: Hook) => enabled.whyNot(hook) ?? runner.whyNot(hook, call),
+      whyNot: (hook: Hook) => enabled.whyNot(hook) ?? selector.whyNot(hook, call),
     };
   } catch (error) {
     const answers = [...chain.answers.values()];
@@ -75,12 +78,14 @@ function afterFault(prepared: Prepared, interruption: Interruption): Outcome {
   return { ...withoutHooks(prepared, verdict, message), fault: message };
 }
 
-function withoutHooks({ caller, call }: Prepared, verdict: Verdict, why: string): Outcome {
+function withoutHooks(prepared: Prepared, verdict: Verdict, why: string): Outcome {
+  const { caller, call, enabled } = prepared;
   const reply = caller.encode(verdict, call);
   return {
     call,
     verdict,
     reply,
+    hooks: enabled.all,
     runs: [],
     skipped: [],
     alerts: [],

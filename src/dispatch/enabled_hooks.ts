@@ -3,31 +3,45 @@ import type { Call } from "../core/call.ts";
 import type { Hook } from "../core/hook.ts";
 import { objectOf, textOf } from "../core/json.ts";
 import { whyNotInPlay } from "../core/select.ts";
-import { isInScope } from "../directory/directory.ts";
+import { isInScope, projectHooksOf } from "../directory/directory.ts";
 import type { AnalysisContext } from "./analyse.ts";
 import type { Caller } from "./caller.ts";
+import type { OtherProject } from "./other_projects.ts";
 
 export interface EnabledHooks {
   readonly hooks: readonly Hook[];
+  /** The hooks of the session's directory and of the other projects, enabled or not. */
+  readonly all: readonly Hook[];
   whyNot(hook: Hook): string | undefined;
 }
 
 export async function enabledForEvent(
   call: Call,
-  { caller, project, directory }: AnalysisContext,
+  otherProjects: readonly OtherProject[],
+  context: AnalysisContext,
 ): Promise<EnabledHooks> {
-  const situation = {
-    event: call.event,
-    harness: caller.id,
-    inScope: isInScope(project, directory.config),
-    now: Date.now(),
-  };
+  const { caller, project, directory, state } = context;
+  const covers = (tree: string): boolean => coversRepository(tree, context);
+  const coversCall = (call.repositories ?? [project]).some(covers);
+  const inScope = ({ root }: Hook): boolean =>
+    root === undefined ? coversCall : covers(state.repositories.around(root, project) ?? root);
+  const situation = { event: call.event, harness: caller.id, now: Date.now() };
   const whyNot = (hook: Hook): string | undefined =>
-    whyNotInPlay(hook, situation) ?? whyNotYet(hook, caller, call);
-  if (call.ignore) return { hooks: [], whyNot };
-  const chosen = caller.request.chooseHooks?.(directory.hooks) ?? directory.hooks;
+    whyNotInPlay(hook, { ...situation, inScope: inScope(hook) }) ?? whyNotYet(hook, caller, call);
+
+  const all = [...directory.hooks, ...otherProjects.flatMap((it) => projectHooksOf(it.directory))];
+  if (call.ignore) return { hooks: [], all, whyNot };
+  const chosen = caller.request.chooseHooks?.(all) ?? all;
   const hooks = [...chosen.filter((hook) => !whyNot(hook)), ...await doctorsRule(caller, call)];
-  return { hooks, whyNot };
+  return { hooks, all, whyNot };
+}
+
+/** Whether `[scope]` lets hooks run for a work tree. All those of the session's repository count alike. */
+export function coversRepository(tree: string, context: AnalysisContext): boolean {
+  const { project, directory: { config }, state: { repositories } } = context;
+  if (isInScope(tree, config)) return true;
+  return tree !== project && isInScope(project, config) &&
+    repositories.mainNameOf(tree) === repositories.mainNameOf(project);
 }
 
 /** On a harness that has a preflight, a hook runs either then or before each tool. */

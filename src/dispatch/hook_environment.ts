@@ -22,7 +22,7 @@ export function variablesFor(
 
 /** The folder that is wanted or, where that is gone, the project or the home. */
 export function startingFolder(
-  wanted: string,
+  wanted: string | undefined,
   { project, machine }: RunContext,
 ): string | undefined {
   return [wanted, project, machine.home].find((folder) =>

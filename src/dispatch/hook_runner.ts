@@ -1,125 +1,111 @@
 // One hook's answer to one call: selected, run for each use, and weighed by its policy.
-import type { Call, ToolUse } from "../core/call.ts";
+import type { Call } from "../core/call.ts";
 import type { HookRun, Runner } from "../core/chain.ts";
+import { describeCommands } from "../core/commands.ts";
+import { isAfterTool } from "../core/events.ts";
+import type { Match } from "../core/filters.ts";
 import { offerOf } from "../core/fit.ts";
 import type { Hook } from "../core/hook.ts";
-import { canonicalJson, type JsonObject, messageOf, textOf } from "../core/json.ts";
+import { canonicalJson, type JsonObject, textOf } from "../core/json.ts";
 import { applyPolicy, combine } from "../core/merge.ts";
-import { dirname } from "../core/paths.ts";
 import { flawOfInput } from "../core/new_input.ts";
-import { type MatchContext, select, type Selection } from "../core/select.ts";
-import type { Answer, Failure } from "../core/verdict.ts";
-import { execWithin, globMatchesWithin } from "../system/patterns.ts";
-import { isOtherWorkTree } from "../system/project.ts";
+import type { Answer } from "../core/verdict.ts";
+import { withInput } from "./analyse.ts";
 import { snapshotSettings } from "./changes.ts";
+import { enabledForEvent } from "./enabled_hooks.ts";
+import { argumentLists } from "./file_arguments.ts";
+import type { HookSelector } from "./hook_selector.ts";
+import { otherProjectsOf } from "./other_projects.ts";
 import type { Prepared } from "./prepare.ts";
 import { retryKey } from "./retry_inputs.ts";
 import type { Job, RunContext } from "./run_hook.ts";
 
 /** How many files of one patch a hook is run for at a time. */
-const MAX_USES_AT_ONCE = 8;
-const MAX_PATTERN_MS = 1000;
+const MAX_JOBS_AT_ONCE = 8;
 
 type Result = Pick<HookRun, "raw" | "retryInputs">;
 
 export class HookRunner implements Runner {
   readonly #prepared: Prepared;
-  readonly #context: RunContext;
-  readonly #matching: MatchContext;
-  readonly #selections = new Map<
-    Hook,
-    { call: Call; selection: Selection | { failure: Failure } }
-  >();
+  readonly #selector: HookSelector;
 
-  constructor(prepared: Prepared) {
-    const { caller, call, can, project, directory, state } = prepared;
-    const { machine, dry } = state;
-    const deadline = caller.deadline(call);
-    const timeLeft = (): number => Math.min(MAX_PATTERN_MS, deadline - performance.now());
+  constructor(prepared: Prepared, selector: HookSelector) {
     this.#prepared = prepared;
-    this.#context = {
-      machine,
-      harness: caller.id,
-      project,
-      can,
-      dry,
-      builtinSettings: directory.config.builtins,
-      snapshots: snapshotSettings(prepared),
-      deadline,
-      runProcess: caller.request.runProcess,
-    };
-    this.#matching = {
-      os: machine.os,
-      home: machine.home,
-      cwd: project,
-      harness: caller.id,
-      realPath: state.realPath,
-      otherWorkTree: (path) => {
-        const tree = state.projectOf(dirname(path));
-        return isOtherWorkTree(tree, project, machine) ? tree : undefined;
-      },
-      test: (pattern, text) => execWithin(pattern, "", text, timeLeft()) !== null,
-      matchesGlob: (glob, flags, text) => globMatchesWithin(glob, flags, text, timeLeft()),
-    };
-  }
-
-  /** Why the hook does not match the call. */
-  whyNot(hook: Hook, call: Call): string | undefined {
-    const selection = this.#select(hook, call);
-    return "why" in selection ? selection.why : undefined;
+    this.#selector = selector;
   }
 
   async run(hook: Hook, call: Call, mayRewrite: boolean): Promise<HookRun | undefined> {
-    const selection = this.#select(hook, call);
+    const selection = this.#selector.select(hook, call);
     if ("why" in selection) return undefined;
     const started = performance.now();
     const { raw, retryInputs } = "failure" in selection
       ? { raw: selection, retryInputs: [] }
-      : await this.#runForUses({ hook, call }, selection.uses, mayRewrite);
+      : await this.#runForMatches({ hook, call }, selection.matches, mayRewrite);
     const effective = applyPolicy(hook, raw, call.event);
     return { hook, raw, effective, ms: performance.now() - started, retryInputs };
   }
 
-  rewrite(call: Call, input: JsonObject): Call | Promise<Call> {
-    return { ...call, tool: call.tool?.withInput(input) };
+  rewrite(call: Call, input: JsonObject): Call {
+    return withInput(call, input, this.#prepared);
   }
 
-  /** A pattern that runs out of time cuts its hook short, like the deadline. */
-  #select(hook: Hook, call: Call): Selection | { failure: Failure } {
-    // A preflight comes before any tool is known, so there is nothing to match.
-    if (this.#prepared.caller.request.preflight) return { uses: [undefined] };
-    const known = this.#selections.get(hook);
-    if (known?.call === call) return known.selection;
-    let selection;
-    try {
-      selection = select(hook, call, this.#matching);
-    } catch (error) {
-      selection = { failure: { cause: messageOf(error), cut: true } };
-    }
-    this.#selections.set(hook, { call, selection });
-    return selection;
+  async hooksReachedBy(rewritten: Call): Promise<Hook[]> {
+    const prepared = this.#prepared;
+    const added = (await otherProjectsOf(rewritten, prepared))
+      .filter(({ root }) => !prepared.otherProjects.some((known) => known.root === root));
+    const { hooks } = await enabledForEvent(rewritten, added, prepared);
+    return hooks.filter((hook) => added.some(({ root }) => root === hook.root));
   }
 
-  async #runForUses(
-    job: Job,
-    selected: readonly (ToolUse | undefined)[],
+  #contextFor({ hook, call }: Job): RunContext {
+    const { caller, can, project, directory, state } = this.#prepared;
+    return {
+      machine: state.machine,
+      harness: caller.id,
+      project: hook.root ?? project,
+      hook,
+      matchesPaths: (file) => this.#selector.guardedPath(hook, call, file) !== undefined,
+      can,
+      dry: state.dry,
+      builtinSettings: directory.config.builtins,
+      snapshots: snapshotSettings(this.#prepared),
+      deadline: caller.deadline(call),
+      runProcess: caller.request.runProcess,
+    };
+  }
+
+  /** A rule or a built-in answers for the whole call, and code is run for each match. */
+  #jobsFor({ hook, call }: Job, matches: readonly Match[]): (Job & { match: Match })[] {
+    const { kind } = hook.action;
+    const each = kind === "builtin" || kind === "rule" ? matches.slice(0, 1) : matches;
+    return each.flatMap((match) => {
+      const workTree = kind === "command" ? this.#selector.workTreeFor(hook, call, match) : "";
+      const job = { hook, call, match, use: match.use, workTree };
+      return argumentLists(hook, call, match).map((files) => ({ ...job, files }));
+    });
+  }
+
+  async #runForMatches(
+    subject: Job,
+    matches: readonly Match[],
     mayRewrite: boolean,
   ): Promise<Result> {
     const { runHook } = await import("./run_hook.ts");
-    const perUse = job.hook.action.kind !== "builtin" && job.hook.action.kind !== "rule";
-    const uses = perUse ? selected : selected.slice(0, 1);
+    const context = this.#contextFor(subject);
+    const jobs = this.#jobsFor(subject, matches);
     const results: Result[] = [];
-    for (let at = 0; at < uses.length; at += MAX_USES_AT_ONCE) {
-      const batch = uses.slice(at, at + MAX_USES_AT_ONCE).map(async (use) => {
-        const answer = await runHook({ ...job, use }, this.#context);
+    for (let at = 0; at < jobs.length; at += MAX_JOBS_AT_ONCE) {
+      const batch = jobs.slice(at, at + MAX_JOBS_AT_ONCE).map(async (job) => {
+        const answer = withMatched(await runHook(job, context), job.match);
         const allowed = mayRewrite ? answer : { ...answer, input: undefined };
-        return await this.#settleChanges({ ...job, use }, allowed);
+        return await this.#settleChanges(job, allowed);
       });
       results.push(...await Promise.all(batch));
     }
     const answer = combine(results.map(({ raw }) => raw));
     // Approving one file of a patch does not approve the rest.
-    const covered = selected[0]?.whole || selected.length >= (job.call.tool?.uses.length ?? 0);
+    const covered = matches[0]?.use?.whole ||
+      matches.length >= (subject.call.tool?.uses.length ?? 0);
     const approved = covered && results.every(({ raw }) => raw.decision === "approve");
     return {
       raw: answer.decision === "approve" && !approved ? { ...answer, decision: undefined } : answer,
@@ -134,9 +120,7 @@ export class HookRunner implements Runner {
   async #settleChanges({ hook, call, use }: Job, given: Answer): Promise<Result> {
     const { input, output, ...rest } = given;
     const plain = (raw: Answer): Result => ({ raw, retryInputs: [] });
-    if (call.event === "after_tool" || call.event === "after_tool_failure") {
-      return plain({ ...rest, output });
-    }
+    if (isAfterTool(call.event)) return plain({ ...rest, output });
     const isBeforeTool = call.event === "before_tool" || call.event === "permission_request";
     if (!input || !use || !isBeforeTool) return plain(rest);
     if (canonicalJson(input) === canonicalJson(use.input)) return plain(rest);
@@ -155,4 +139,11 @@ export class HookRunner implements Runner {
       retryInputs: [await retryKey({ name: use.name, input })],
     };
   }
+}
+
+/** A block or an ask says what it is about: the hook's own word, what matched, or else the call. */
+function withMatched(answer: Answer, { summary, use }: Match): Answer {
+  if (answer.matched || (answer.decision !== "block" && answer.decision !== "ask")) return answer;
+  const ofCall = use?.facts ? describeCommands(use.facts.commands) : use?.files[0]?.path;
+  return { ...answer, matched: summary ?? ofCall };
 }

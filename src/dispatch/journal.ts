@@ -1,4 +1,5 @@
-// One line for each event. It holds names, verdicts and times, and never a file's content, a command, a prompt or a reason.
+// The journal: one line for each event. It holds names, paths, verdicts and times, and never an
+// argument's value, a file's content, a prompt or a reason.
 import type { Decision } from "../core/verdict.ts";
 import { attempt, openPrivate, stat, withLock, writeAll } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
@@ -10,6 +11,8 @@ export interface JournalRun {
   readonly said: Decision | "rewrite" | "replace" | "context" | "failed" | "none";
   readonly ms: number;
   readonly failure?: string;
+  /** What a block or an ask was about: a rule, a program with its flags, or a path. */
+  readonly matched?: string;
 }
 
 export interface JournalEntry {
@@ -45,7 +48,7 @@ export function appendToJournal(entry: JournalEntry, name: string, machine: Mach
   attempt(() => {
     const file = openPrivate(path, { append: true });
     try {
-      // The line break comes first, so that an entry torn by a full disk does not take the next one with it.
+      // The line break comes first, so that an entry torn by a full disk does not spoil the next.
       writeAll(file, `\n${JSON.stringify(entry)}`);
       if (file.seekSync(0, Deno.SeekMode.Current) < FULL_BYTES) return;
     } finally {

@@ -1,6 +1,9 @@
 // Notices: texts that the user hears once. `conclude` drops those that the session has had.
 import type { Answer, Notice } from "../core/verdict.ts";
+import { noticeAbout } from "../directory/directory.ts";
 import { fingerprint } from "../system/hash.ts";
+import { coversRepository } from "./enabled_hooks.ts";
+import type { OtherProject } from "./other_projects.ts";
 import type { Prepared } from "./prepare.ts";
 import type { State } from "./state.ts";
 
@@ -18,8 +21,15 @@ export async function noticesFor(answer: Answer, prepared: Prepared): Promise<st
     .map(({ text }) => text);
 }
 
-function hooksThatWaitForTrust({ directory }: Prepared): Notice[] {
-  return directory.notice ? [{ text: directory.notice, once: "session" }] : [];
+function hooksThatWaitForTrust(prepared: Prepared): Notice[] {
+  const { project, directory, otherProjects, state: { repositories } } = prepared;
+  // Another work tree of the session's repository shares its trust, and so has nothing to add.
+  const isNews = ({ root }: OtherProject): boolean =>
+    repositories.mainNameOf(root) !== repositories.mainNameOf(project) &&
+    coversRepository(repositories.around(root, project) ?? root, prepared);
+  const ofOthers = otherProjects.filter((other) => other.directory.notice && isNews(other))
+    .map((other) => noticeAbout(other.root, other.directory));
+  return [directory.notice, ...ofOthers].flatMap((text) => text ? [{ text, once: "session" }] : []);
 }
 
 /** Whether no session on this machine has had the text yet. From now on, one has. */

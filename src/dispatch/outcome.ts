@@ -36,6 +36,8 @@ export interface Outcome {
   readonly call: Call;
   readonly verdict: Verdict;
   readonly reply: Reply;
+  /** Every hook of the session and of the other projects that the call touches. */
+  readonly hooks: readonly Hook[];
   readonly runs: readonly HookRun[];
   /** Selected, but not run because the call was already refused. */
   readonly skipped: readonly Hook[];

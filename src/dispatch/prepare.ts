@@ -7,6 +7,7 @@ import { analyse, type AnalysisContext } from "./analyse.ts";
 import type { Caller } from "./caller.ts";
 import { enabledForEvent, type EnabledHooks } from "./enabled_hooks.ts";
 import { type Fault, faultOf } from "./fault.ts";
+import { type OtherProject, otherProjectsOf } from "./other_projects.ts";
 import { Session } from "./session.ts";
 import type { State } from "./state.ts";
 
@@ -18,6 +19,7 @@ export interface Prepared extends AnalysisContext {
   readonly call: Call;
   /** What the harness obeys on this call. */
   readonly can: readonly Ability[];
+  readonly otherProjects: readonly OtherProject[];
   readonly enabled: EnabledHooks;
   /** A repeat or a false alarm, which gets silence. */
   readonly ignored: boolean;
@@ -34,12 +36,14 @@ export async function prepare(caller: Caller, state: State): Promise<Prepared> {
   const context = { caller, state, session, project, directory: loaded.directory };
   const analysed = ignored || decoded.fault ? decoded : await tryToAnalyse(decoded.call, context);
   const { call } = analysed;
+  const otherProjects = ignored ? [] : await otherProjectsOf(call, context);
   return {
     ...context,
     decoded: decoded.call,
     call,
     can: caller.abilities(call),
-    enabled: await enabledForEvent(call, context),
+    otherProjects,
+    enabled: await enabledForEvent(call, otherProjects, context),
     ignored,
     fault: analysed.fault ?? loaded.fault,
   };

@@ -9,6 +9,7 @@ import type { Prepared } from "./prepare.ts";
 import { forgetOldSessions } from "./session.ts";
 
 const MAX_NAME_LENGTH = 200;
+const MAX_MATCHED_LENGTH = 400;
 
 export function record(prepared: Prepared, outcome: Outcome): void {
   const { caller, call } = prepared;
@@ -56,6 +57,7 @@ function journalRun({ hook, raw, ms }: HookRun): JournalRun {
     said: whatItSaid(raw),
     ms: rounded(ms),
     failure: raw.failure?.cause,
+    matched: raw.matched?.slice(0, MAX_MATCHED_LENGTH),
   };
 }
 

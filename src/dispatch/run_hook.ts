@@ -8,7 +8,7 @@ import { onHarness } from "../core/select.ts";
 import type { Answer, Failure } from "../core/verdict.ts";
 import type { Request } from "./outcome.ts";
 
-/** What all hooks of one dispatch share. */
+/** What one hook is run with. */
 export interface RunContext extends Omit<Host<never>, "settings" | "timeoutMs"> {
   readonly builtinSettings: Readonly<Record<string, unknown>>;
   /** On the clock of `performance.now()`. */
@@ -21,6 +21,9 @@ export interface Job {
   readonly hook: Hook;
   readonly call: Call;
   readonly use?: ToolUse;
+  /** Where a `command` starts, and the files that it gets as "$@". */
+  readonly workTree?: string;
+  readonly files?: readonly string[];
 }
 
 /** The time that one run has, and what it is to run out of it. */

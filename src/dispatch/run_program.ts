@@ -1,9 +1,11 @@
 // Runs a script or a command line, in the dialect that it was written in.
 import { readAnswer } from "../core/answer.ts";
 import { buildEnvelope } from "../core/envelope.ts";
+import { quoteForPowerShell } from "../core/quote.ts";
 import type { Answer } from "../core/verdict.ts";
 import type { Dialect } from "../harnesses/shared/dialect.ts";
 import { toJsonLine, toText } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
 import { type Launch, runProcess, startDetached } from "../system/process.ts";
 import { usersEnvironment } from "../system/self.ts";
 import { commandLine, isOurs, type Program, throughCmd } from "./launch.ts";
@@ -59,12 +61,13 @@ function prepare(
   // On Windows, Python and PowerShell read a pipe in a local code page, in which only ASCII is safe.
   const isWindows = machine.os === "windows";
   const cmd = isWindows && dialect?.usesCmd ? throughCmd(program) : undefined;
-  const command = cmd?.command ?? commandLine(program, machine);
+  const command = cmd?.command ?? commandLineWith(job.files ?? [], program, machine);
   const followsAgent = dialect ? dialect.startsIn === "cwd" : program.kind === "source";
+  const ownFolder = dialect ? setting.project : job.workTree;
   return {
     command,
     launch: {
-      cwd: startingFolder(followsAgent ? call.cwd : "", setting),
+      cwd: startingFolder(followsAgent ? call.cwd : ownFolder, setting),
       stdin: toJsonLine(translation?.payload ?? envelope, { ascii: isWindows }),
       clearEnv: true,
       env: {
@@ -77,4 +80,12 @@ function prepare(
       },
     },
   };
+}
+
+/** A shell takes arguments after its command line. PowerShell would run them as more of it. */
+function commandLineWith(files: readonly string[], program: Program, machine: Machine): string[] {
+  const isPowerShell = program.kind === "command" && machine.os === "windows" && program.windows;
+  if (!isPowerShell || files.length === 0) return [...commandLine(program, machine), ...files];
+  const windows = `$args = @(${files.map(quoteForPowerShell).join(", ")})\n${program.windows}`;
+  return commandLine({ ...program, windows }, machine);
 }

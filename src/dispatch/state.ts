@@ -3,22 +3,22 @@ import type { JsonObject } from "../core/json.ts";
 import { memoize } from "../core/memoize.ts";
 import type { Directory } from "../directory/directory.ts";
 import { loadDirectory } from "../directory/load.ts";
-import { realPath } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { findProject } from "../system/project.ts";
 import { readStore, updateStore } from "../system/store.ts";
+import { Repositories } from "../workspace/repositories.ts";
 
 /** Each look-up is made once, so a `State` must not outlive the files that it has seen. */
 export class State {
   /** Whether nothing may be left behind: no record, snapshot or cache. */
   readonly dry: boolean;
+  readonly repositories: Repositories;
   readonly #inMemory = new Map<string, JsonObject>();
 
   constructor(readonly machine: Machine, { dry }: { dry: boolean }) {
     this.dry = dry;
+    this.repositories = new Repositories(machine);
   }
-
-  readonly realPath = memoize((path: string): string => realPath(path));
 
   readonly projectOf = memoize((folder: string): string => findProject(folder, this.machine));
 

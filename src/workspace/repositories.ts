@@ -20,7 +20,9 @@ export class Repositories {
 
   readonly realPath = memoize((path: string): string => realPath(path));
   /** A folder's name in the main work tree of its repository. */
-  readonly mainNameOf = memoize((folder: string): string => repositoryOf(folder, this.machine));
+  readonly mainNameOf = memoize((folder: string): string =>
+    attempt(() => repositoryOf(folder, this.machine)) ?? folder
+  );
   readonly #isWorkTree = memoize((folder: string): boolean => has(folder, ".git"));
   readonly #hasHooks = memoize((folder: string): boolean => has(folder, ".nxt"));
 

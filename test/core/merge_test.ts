@@ -120,6 +120,7 @@ Deno.test("whatever finishes first, rewrites chain in one order and every guard 
           lastSeen.set(hook, input?.command ?? command);
           return { hook, effective: { input } };
         },
+        hooksReachedBy: () => [],
         rewrite: (call, input) => ({ ...call, tool: call.tool.withInput(input) }),
       };
       const chain = await scheduler.waitFor(runChain(list, { event: "before_tool", tool }, runner));

@@ -22,12 +22,15 @@ export interface Dialect {
   read(exit: Exit, event: EventName, hook: Hook): Answer;
 }
 
+const OUR_KEYS = (
+  "version harness event project tool_call_id success tool args raw files commands changed " +
+  "tool_name tool_input tool_output dry_run can settings"
+).split(" ");
+
 /** The envelope without the keys that only we send. */
 export function commonFields(envelope: Envelope): JsonObject {
-  const ours =
-    /^(version|harness|event|project|tool_call_id|success|tool|args|raw|files|tool_(name|input|output))$/;
   const kept = Object.entries(envelope).filter(([key, value]) =>
-    !ours.test(key) && (key !== "prompt" || value !== "")
+    !OUR_KEYS.includes(key) && (key !== "prompt" || value !== "")
   );
   return Object.fromEntries(kept);
 }
