@@ -6,11 +6,9 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 call = json.load(sys.stdin)
-now = datetime.now(timezone.utc).isoformat(timespec="seconds")
-with Path(sys.argv[1]).expanduser().open("a", encoding="utf-8") as log:
-    print(
-        json.dumps(
-            {"at": now, "harness": call["harness"], "file": call["tool_input"]["file_path"]}
-        ),
-        file=log,
-    )
+# `nxthooks try` and `nxthooks test` make calls up, and those do not belong in the log.
+if not call["dry_run"]:
+    now = datetime.now(timezone.utc).isoformat(timespec="seconds")
+    entry = {"at": now, "harness": call["harness"], "file": call["tool_input"]["file_path"]}
+    with Path(sys.argv[1]).expanduser().open("a", encoding="utf-8") as log:
+        print(json.dumps(entry), file=log)

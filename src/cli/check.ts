@@ -2,10 +2,16 @@ import { type EventName, isPortable } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import { whyOff } from "../core/select.ts";
 import type { Problem } from "../directory/directory.ts";
-import { type Fitness, fitnessOf, GRADES } from "../directory/compatibility.ts";
+import {
+  type Compatibility,
+  compatibilityOf,
+  type Grade,
+  GRADES,
+} from "../directory/compatibility.ts";
 import { aboutHook, nativeNames } from "../directory/ineffective_keys.ts";
 import { misplacedHooks } from "../directory/misplaced_hooks.ts";
 import { loadWithPackages } from "../directory/packages.ts";
+import { suggestRuns } from "../directory/suggest_runs.ts";
 import { didYouMean, error, warning } from "../directory/validate.ts";
 import { whyCannotRun } from "../dispatch/script_check.ts";
 import type { Harness } from "../harnesses/harness.ts";
@@ -65,16 +71,27 @@ async function problemsOf(
   harnesses: readonly Harness[],
   machine: Machine,
 ): Promise<Problem[]> {
-  const complaints = nativeNames(hook, harnesses);
+  const complaints = [...nativeNames(hook, harnesses), ...suggestRuns(hook)];
   const why = await whyCannotRun(hook.action, machine);
   if (why) complaints.push((hook.provider ? warning : error)(why));
   return complaints.map((complaint) => aboutHook(hook, complaint));
 }
 
-function hookLines(name: string, harnesses: Readonly<Record<string, Fitness>>): string[] {
+function isPoor(grade: Grade): boolean {
+  return grade === "degraded" || grade === "unsupported";
+}
+
+function gradesOf(hook: Hook, targets: readonly Target[]): Record<string, Compatibility> {
+  return Object.fromEntries(targets.flatMap(({ harness, wired }) => {
+    const compatibility = compatibilityOf(hook, harness, wired);
+    return compatibility ? [[harness.id, compatibility]] : [];
+  }));
+}
+
+function hookLines(name: string, harnesses: Readonly<Record<string, Compatibility>>): string[] {
   const lines = GRADES.flatMap((grade) => {
-    const graded = Object.entries(harnesses).filter(([, fitness]) => fitness.grade === grade);
-    const explained = grade === "degraded" || grade === "unsupported";
+    const graded = Object.entries(harnesses).filter(([, it]) => it.grade === grade);
+    const explained = isPoor(grade);
     const groups = Map.groupBy(graded, ([, { notes }]) => explained ? `: ${notes.join("; ")}` : "");
     return [...groups].map(([why, group]) =>
       `  ${PAINT[grade](grade.padEnd(11))}  ${group.map(([id]) => id).join(", ")}${why}`
@@ -100,22 +117,12 @@ async function check(options: Options, machine: Machine): Promise<void> {
     ...misplacedHooks(machine, project),
     ...(await Array.fromAsync(own, (hook) => problemsOf(hook, known, machine))).flat(),
   ];
-  const hooks = own.map((hook) => {
-    const graded = targets.map(({ harness, wired }) =>
-      [harness.id, fitnessOf(hook, harness, wired)] as const
-    );
-    return {
-      name: hook.name,
-      harnesses: Object.fromEntries(graded.filter(([, fitness]) => fitness)) as Record<
-        string,
-        Fitness
-      >,
-    };
-  });
+  const hooks = own.map((hook) => ({ name: hook.name, harnesses: gradesOf(hook, targets) }));
   const errors = problems.filter(({ severity }) => severity === "error").length;
-  const shortfalls = hooks.flatMap(({ harnesses }) => Object.values(harnesses))
-    .filter(({ grade }) => grade === "degraded" || grade === "unsupported").length;
-  const ok = errors === 0 && !(options.strict && (shortfalls > 0 || notices.length > 0));
+  const grades = hooks.flatMap(({ harnesses }) => Object.values(harnesses));
+  const shortfalls = grades.filter(({ grade }) => isPoor(grade)).length;
+  const failsStrictly = notices.length > 0 || grades.some(({ fallsShort }) => fallsShort);
+  const ok = errors === 0 && !(options.strict && failsStrictly);
   exitWith(ok ? 0 : 1);
   report({ ok, hooks, problems, notices }, options, () => [
     ...hooks.flatMap(({ name, harnesses }) => hookLines(name, harnesses)),
@@ -132,7 +139,7 @@ export const register: Register = (program, machine) => {
     .option("--all", "every harness")
     .option(
       "--strict",
-      "also fail on degraded and unsupported, and on project hooks that wait for trust",
+      "also fail where a hook does less than it says, and on project hooks that wait for trust",
     )
     .option("--json", "print JSON")
     .addHelpText(

@@ -1,8 +1,9 @@
 import { Argument, Option } from "commander";
 import { type EventName, EVENTS, isPortable, parseEvent } from "../core/events.ts";
+import type { Hook } from "../core/hook.ts";
 import { isObject, type JsonObject, lookUp, parseJson, textOf } from "../core/json.ts";
 import { describeFailure } from "../core/merge.ts";
-import type { Verdict } from "../core/verdict.ts";
+import type { Answer, Verdict } from "../core/verdict.ts";
 import { hasTool } from "../directory/compatibility.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { didYouMean } from "../directory/validate.ts";
@@ -17,6 +18,7 @@ import { findProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { describeProblem } from "./directory_notes.ts";
 import { color, printable, printError, report, shortened, table } from "./terminal.ts";
+import { understoodLines, understoodOf } from "./understood.ts";
 
 interface Options {
   harness: string;
@@ -24,6 +26,8 @@ interface Options {
   expect?: string;
   json?: boolean;
 }
+
+const PAINT = { block: color.red, ask: color.yellow, approve: color.green };
 
 const tool = (name: string, input: JsonObject): JsonObject => ({
   event: "before_tool",
@@ -85,46 +89,58 @@ async function eventFor(
   return event;
 }
 
-function rowFor(outcome: Outcome, hook: Parameters<Outcome["whyNot"]>[0]) {
-  const runs = outcome.runs.filter((run) => run.hook.name === hook.name);
+interface Row {
+  readonly hook: string;
+  readonly selected: boolean;
+  readonly verdict: string | null;
+  readonly ms: number | null;
+  readonly detail: string;
+}
+
+function rowFor(outcome: Outcome, hook: Hook): Row {
+  const runs = outcome.runs.filter((run) => run.hook === hook);
   const answer = runs.at(-1)?.raw;
   if (!answer) {
-    const skipped = outcome.skipped.some(({ name }) => name === hook.name);
-    return {
-      hook: hook.name,
-      selected: skipped,
-      verdict: null,
-      ms: null,
-      detail: skipped
-        ? "not run: the call was already refused"
-        : `not selected: ${outcome.whyNot(hook) ?? "the call was already refused"}`,
-    };
+    const skipped = outcome.skipped.includes(hook);
+    const detail = skipped
+      ? "not run: the call was already refused"
+      : `not selected: ${outcome.whyNot(hook) ?? "the call was already refused"}`;
+    return { hook: hook.name, selected: skipped, verdict: null, ms: null, detail };
   }
-  const detail = answer.failure
-    ? describeFailure(answer.failure)
-    : answer.decision === "approve" && !hook.approve
-    ? "its allow does not count without approve = true"
-    : textOf(
-      answer.reason,
-      answer.context?.join(" "),
-      answer.input && JSON.stringify(answer.input),
-    );
-  const verdict = whatItSaid(answer) +
-    (hook.policy === "advise" && answer.decision ? " (advise)" : "");
+  const policy = hook.policy !== "enforce" && answer.decision ? ` (${hook.policy})` : "";
   return {
     hook: hook.name,
     selected: true,
-    verdict,
+    verdict: whatItSaid(answer) + policy,
     ms: rounded(runs.reduce((sum, { ms }) => sum + ms, 0)),
-    detail,
+    detail: detailOf(answer, hook),
   };
+}
+
+function detailOf({ failure, decision, reason, context, input }: Answer, hook: Hook): string {
+  if (failure) return describeFailure(failure);
+  if (decision === "approve" && !hook.approve) {
+    return "its allow does not count without approve = true";
+  }
+  return textOf(reason, context?.join(" "), input && JSON.stringify(input));
+}
+
+function rowLines(rows: readonly Row[]): string[] {
+  const cells = rows.map(({ hook, verdict, ms, detail }) => [
+    hook,
+    verdict ?? "-",
+    ms === null ? "-" : `${ms} ms`,
+    // A reason is shown whole below, and the cause of a failure nowhere else.
+    verdict?.startsWith("failed") ? detail : shortened(detail, 80),
+  ]);
+  return table([["HOOK", "VERDICT", "TIME", "DETAIL"], ...cells]);
 }
 
 function verdictLines(
   { decision, reason, args, output, context, message, halt }: Verdict,
   harness: string,
 ): string[] {
-  const paint = decision === "block" ? color.red : decision === "ask" ? color.yellow : color.green;
+  const paint = PAINT[decision ?? "approve"];
   const parts = {
     reason,
     input: JSON.stringify(args),
@@ -158,37 +174,24 @@ async function tryCall(payload: JsonObject, options: Options, machine: Machine):
     outcome.call.startDirectory || outcome.call.cwd || Deno.cwd(),
     machine,
   );
-  const { hooks, problems } = await loadDirectory(machine, project);
-  const rows = hooks.map((hook) => rowFor(outcome, hook));
-  const got = outcome.verdict.decision ?? "allow";
-  // A reason is shown whole below, and the cause of a failure nowhere else.
-  const shorten = (text: string, verdict: string | null): string =>
-    verdict?.startsWith("failed") ? text : shortened(text, 80);
-  report(
-    {
-      harness,
-      event,
-      verdict: got,
-      answer: outcome.verdict,
-      reply: outcome.reply,
-      hooks: rows,
-      problems,
-    },
-    options,
-    () => [
-      ...table([
-        ["HOOK", "VERDICT", "TIME", "DETAIL"],
-        ...rows.map((
-          { hook, verdict, ms, detail },
-        ) => [hook, verdict ?? "-", ms === null ? "-" : `${ms} ms`, shorten(detail, verdict)]),
-      ]),
+  const { problems } = await loadDirectory(machine, project);
+  const rows = outcome.hooks.map((hook) => rowFor(outcome, hook));
+  const { verdict, reply, call } = outcome;
+  const got = verdict.decision ?? "allow";
+  const understood = understoodOf(call);
+  const result = { harness, event, verdict: got, answer: verdict, reply, ...understood };
+  report({ ...result, hooks: rows, problems }, options, () => {
+    const facts = understoodLines(understood, { cwd: call.cwd, home: machine.home });
+    return [
+      ...facts.length > 0 ? [...facts, ""] : [],
+      ...rowLines(rows),
       ...problems.map((problem) => describeProblem(problem, machine.home)),
       "",
-      ...verdictLines(outcome.verdict, harness),
-    ],
-  );
+      ...verdictLines(verdict, harness),
+    ];
+  });
   if (expect === undefined) return;
-  // A guard that crashes and fails closed blocks everything, and one that fails open allows everything.
+  // A guard that crashes blocks everything or allows everything, and neither proves it right.
   const failed = rows.find(({ verdict }) => verdict?.startsWith("failed"));
   if (expect !== got) printError(`Expected ${expect}, and got ${got}.`);
   else if (failed) {
@@ -239,6 +242,7 @@ export const register: Register = (program, machine) => {
         "nxthooks try edit app.py 'old text' 'new text'",
         `nxthooks try tool mcp__db__query '{"sql": "drop table users"}'`,
         "nxthooks try session_start",
+        `nxthooks try stop '{"changed": ["src/app.ts"]}'`,
         "nxthooks try --harness gemini < payload.json",
       ),
     )

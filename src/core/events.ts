@@ -49,3 +49,14 @@ export function isStop(event: EventName): boolean {
 export function isAfterTool(event: EventName): boolean {
   return event === "after_tool" || event === "after_tool_failure";
 }
+
+/** What `matcher` is tried against on an event that has no tool. */
+export const MATCHED_FIELD: Readonly<Record<string, string>> = {
+  session_start: "source",
+  session_end: "reason",
+  before_compact: "trigger",
+  after_compact: "trigger",
+  subagent_start: "agent_type",
+  subagent_stop: "agent_type",
+  notification: "notification_type",
+};

@@ -1,6 +1,6 @@
 // Whether a hook takes part in an event, and which parts of the call it matches.
 import type { Call, FileChange, ToolCall, ToolUse } from "./call.ts";
-import { type EventName, isStop } from "./events.ts";
+import { type EventName, isStop, MATCHED_FIELD } from "./events.ts";
 import {
   type FilterContext,
   filtersOf,
@@ -31,16 +31,6 @@ export type Selection = { readonly matches: readonly Match[] } | { readonly why:
 /** A name that no tool has. Matchers that take it are wildcards, and name no tool in particular. */
 const NO_SUCH_TOOL = "nxthooks";
 
-/** What `matcher` is tried against on an event that has no tool. */
-export const MATCHED_FIELD: Readonly<Record<string, string>> = {
-  session_start: "source",
-  session_end: "reason",
-  before_compact: "trigger",
-  after_compact: "trigger",
-  subagent_start: "agent_type",
-  subagent_stop: "agent_type",
-  notification: "notification_type",
-};
 const FIELDS_OF_OWN_EVENTS = ["trigger", "source", "load_reason", "error", "file_path"];
 
 export function whyOff(hook: Hook, now: number): string | undefined {

@@ -7,23 +7,25 @@ import { type Harness, supportFor } from "../harnesses/harness.ts";
 export const GRADES = ["native", "transformed", "degraded", "unsupported"] as const;
 export type Grade = typeof GRADES[number];
 
-export interface Fitness {
+export interface Compatibility {
   readonly grade: Grade;
   readonly notes: readonly string[];
+  /** Whether the hook does less there than it says. An ask that becomes a block still guards. */
+  readonly fallsShort: boolean;
 }
 
-type Remark = readonly [Grade, string];
+type Remark = readonly [grade: Grade, note: string, stillGuards?: true];
 
 export function hasTool(event: EventName): boolean {
   return /tool|permission/i.test(event);
 }
 
 /** Undefined where the hook is not meant for the harness. */
-export function fitnessOf(
+export function compatibilityOf(
   hook: Hook,
   harness: Harness,
   wired?: (event: EventName) => boolean,
-): Fitness | undefined {
+): Compatibility | undefined {
   const events = hook.events.filter((event) =>
     isPortable(event) || event.startsWith(`${harness.id}:`)
   );
@@ -46,11 +48,15 @@ export function fitnessOf(
   return {
     grade: worst === "unsupported" && missing < events.length ? "degraded" : worst,
     notes: [...new Set(remarks.map(([, note]) => note))],
+    fallsShort: remarks.some(([grade, , stillGuards]) =>
+      (grade === "degraded" || grade === "unsupported") && !stillGuards
+    ),
   };
 }
 
 /** A rule says what it needs. A script that guards is taken to need a block. */
 function needs({ action, policy, approve, async }: Hook, event: EventName): Ability[] {
+  if (policy === "shadow") return [];
   const enforced = policy === "enforce" && !async;
   if (action.kind !== "rule") {
     const guards = enforced && (isGate(event) || isStop(event));
@@ -60,12 +66,9 @@ function needs({ action, policy, approve, async }: Hook, event: EventName): Abil
     ];
   }
   const decides = enforced && !event.startsWith("after_tool");
-  const wanted: Ability[] = decides && action.block
-    ? ["block"]
-    : decides && action.ask
-    ? ["ask"]
-    : [];
-  return action.context || wanted.length === 0 ? [...wanted, "context"] : wanted;
+  if (!decides || !(action.block ?? action.ask)) return ["context"];
+  const decision = action.block ? "block" : "ask";
+  return action.context ? [decision, "context"] : [decision];
 }
 
 function remarksOn(
@@ -87,7 +90,7 @@ function remarksOn(
         `context from ${event} waits for a later event`,
       ]);
     } else if (ability === "ask" && support.can.includes("block")) {
-      remarks.push(["degraded", `it cannot ask on ${event}, so the call is blocked`]);
+      remarks.push(["degraded", `it cannot ask on ${event}, so the call is blocked`, true]);
     } else remarks.push(["degraded", `it cannot ${ability} on ${event}`]);
   }
   if (

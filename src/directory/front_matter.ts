@@ -72,7 +72,7 @@ function mistakeIn(keys: JsonObject): string | undefined {
       return `keep one of "${key}" and "${ALIASES[key]}"`;
     }
     if (
-      /^(tools|matchers?|paths|commands)$/.test(key) &&
+      /^(tools|matchers?|paths|runs|commands)$/.test(key) &&
       /^[“‘]|\u00a0/m.test([value].flat().join("\n"))
     ) {
       return `"${key}" has curly quotes or a non-breaking space. Type plain ones`;

@@ -1,5 +1,6 @@
-// Keys that are valid and still cannot do what their author meant. An error is one that leaves a guard off.
-import { isGate } from "../core/events.ts";
+// Keys that are valid and still cannot do what their author meant. An error leaves a guard off.
+import { isAfterTool, isGate, isStop } from "../core/events.ts";
+import { filtersOf } from "../core/filters.ts";
 import type { Hook } from "../core/hook.ts";
 import { lookUp } from "../core/json.ts";
 import type { Harness } from "../harnesses/harness.ts";
@@ -8,18 +9,23 @@ import type { Problem } from "./directory.ts";
 import { hasTool } from "./compatibility.ts";
 import { closest, type Complaint, error, warning } from "./validate.ts";
 
-const TOOLS = [
-  "Bash",
-  "Read",
-  "Write",
-  "Edit",
-  "NotebookEdit",
-  "Glob",
-  "Grep",
-  "WebFetch",
-  "WebSearch",
-  "Agent",
-];
+/** The portable tools, with the fields of their input that `input` can count on. */
+const FIELDS: Readonly<Record<string, readonly string[]>> = {
+  Bash: ["command"],
+  Read: ["file_path"],
+  Write: ["file_path", "content"],
+  Edit: ["file_path", "content", "old_string", "new_string"],
+  NotebookEdit: ["notebook_path", "content", "new_source"],
+  Glob: ["pattern", "path"],
+  Grep: ["pattern", "path", "glob"],
+  WebFetch: ["url", "prompt"],
+  WebSearch: ["query"],
+  Agent: ["prompt", "description", "subagent_type"],
+};
+const TOOLS = Object.keys(FIELDS);
+const FILE_TOOLS = ["Bash", "Read", "Write", "Edit", "NotebookEdit", "Grep"];
+/** Stands for any MCP tool. */
+const MCP = "mcp";
 /** What `matcher` is usually tried against. A harness may add values of its own. */
 const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
   session_start: ["startup", "resume", "clear", "compact"],
@@ -30,9 +36,8 @@ const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
 const SHORTEST_SENSIBLE_MS = 60;
 
 export function ineffectiveKeys(hook: Hook): Complaint[] {
-  return [...onEvents(hook), ...onTools(hook), ...onPaths(hook), ...onAnswers(hook)].filter((it) =>
-    it !== false
-  );
+  const checks = [onEvents, onTools, onFilters, onPaths, onAnswers];
+  return checks.flatMap((check) => check(hook)).filter((finding) => finding !== false);
 }
 
 export function aboutHook({ origin, name }: Hook, { severity, message }: Complaint): Problem {
@@ -61,25 +66,33 @@ type Findings = (Complaint | false)[];
 
 function onEvents(hook: Hook): Findings {
   const { events, matcher } = hook;
-  const filter = (["matchers", "paths", "commands"] as const).find((key) => hook[key].length > 0);
-  const toolless = events.filter((event) => !hasTool(event));
+  const filters = [...hook.matchers.length > 0 ? ["matchers"] : [], ...filtersOf(hook)];
+  // At a stop, `paths` is matched against what the turn changed.
+  const watchesChanges = filters.includes("paths") && !filters.includes("matchers") &&
+    !filters.includes("input") && !(hook.actions.length > 0 && hook.actions.every(isRead));
+  const blind = events.filter((event) => !hasTool(event) && !(watchesChanges && isStop(event)));
+  const filter = filters.find((key) => key !== "paths") ?? filters[0];
   const unmatched = events.filter((event) => event === "prompt_submit" || event === "stop");
-  const never = toolless.length === events.length ? error : warning;
+  const never = blind.length === events.length ? error : warning;
   return [
     events.length === 0 && error('"events" is empty, so it never runs'),
-    filter !== undefined && toolless.length > 0 &&
-    never(`"${filter}" needs a tool, so it never runs on ${toolless.join(", ")}`),
+    filter !== undefined && blind.length > 0 &&
+    never(`"${filter}" needs a tool, so it never runs on ${blind.join(", ")}`),
     matcher !== undefined && unmatched.length > 0 &&
     warning(`"matcher" is ignored on ${unmatched.join(", ")}`),
-    ...events.map((event) =>
-      plainNames(hook).length > 0 && SUBJECTS[event]?.every((value) =>
-          !new RegExp(matcher!).test(value)
-        ) === true &&
-      warning(
-        `on ${event}, "matcher" is tried against a word such as ${SUBJECTS[event].join(", ")}`,
-      )
-    ),
+    ...events.map((event) => onSubject(hook, event)),
   ];
+}
+
+function isRead(action: string): boolean {
+  return action === "read";
+}
+
+function onSubject(hook: Hook, event: string): Complaint | false {
+  const subjects = lookUp(SUBJECTS, event);
+  if (!subjects || plainNames(hook).length === 0) return false;
+  return !subjects.some((subject) => new RegExp(hook.matcher!).test(subject)) &&
+    warning(`on ${event}, "matcher" is tried against a word such as ${subjects.join(", ")}`);
 }
 
 /** The `matcher` without the anchors that were put around it. */
@@ -87,7 +100,7 @@ export function matcherText({ matcher = "" }: Hook): string {
   return matcher.slice("^(?:".length, -")$".length);
 }
 
-/** The alternatives of a `matcher` that is no more than a list. Only such a one is safe to run here. */
+/** The names in a `matcher` that is only a list. No other pattern is safe to run here. */
 function plainNames(hook: Hook): string[] {
   return /^[\w ,|*-]+$/.test(matcherText(hook)) ? matcherText(hook).split("|") : [];
 }
@@ -102,27 +115,71 @@ function onTools(hook: Hook): Findings {
     hook.matchers.some(({ regex }) => new RegExp(regex, "i").test(tool));
   const byName = (tool: string): boolean =>
     [tool, ...hook.toolNames?.[tool] ?? []].some((it) => names.includes(it));
-  const tools = [...globs, ...names];
-  const noShell = tools.length > 0 &&
-    tools.every((name) => name !== "Bash" && TOOLS.includes(name));
   return [
     ...globs.map((glob) => never("matchers", glob, fixForGlob(glob) ?? fixForName(glob, byGlob))),
     ...names.map((name) => never("matcher", name, fixForRegex(name) ?? fixForName(name, byName))),
     never("matcher", matcherText(hook), fixForPermissionRule(matcherText(hook))),
-    noShell && hook.commands.length > 0 &&
-    (hook.paths.length > 0 ? warning : error)(
-      `"commands" never matches, because "Bash" is not among its tools`,
-    ),
   ];
+}
+
+/** The tools that a hook names, or undefined when it may match others than those that we know. */
+function toolsOf(hook: Hook): string[] | undefined {
+  const written = hook.matchers.length > 0
+    ? hook.matchers.map(({ text }) => text)
+    : matcherText(hook).split("|");
+  const tools = written.map((name) =>
+    name.startsWith("mcp__") ? MCP : Object.keys(FIELDS).find((tool) => sameName(tool, name))
+  );
+  return tools.every((tool) => tool !== undefined) ? tools : undefined;
+}
+
+function sameName(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase();
+}
+
+/** Filters that none of the hook's tools can satisfy. */
+function onFilters(hook: Hook): Findings {
+  const tools = hook.events.some(hasTool) ? toolsOf(hook) : undefined;
+  if (!tools) return [];
+  const hasShell = tools.includes("Bash");
+  const seesFiles = tools.some((tool) => FILE_TOOLS.includes(tool)) ||
+    hook.events.some(isAfterTool);
+  const noShell = '"Bash" is not among its tools';
+  const obstacles = {
+    paths: seesFiles ? undefined : 'its tools name no files. Use "input"',
+    runs: hasShell ? undefined : `${noShell}. For other tools, use "input"`,
+    commands: hasShell || tools.includes(MCP) ? undefined : noShell,
+  };
+  const given = (["paths", "runs", "commands"] as const).filter((key) => hook[key].length > 0);
+  const never = given.every((key) => obstacles[key]) ? error : warning;
+  return [
+    ...given.map((key) =>
+      obstacles[key] !== undefined && never(`"${key}" never matches, because ${obstacles[key]}`)
+    ),
+    hasShell && tools.includes(MCP) && hook.commands.length > 0 &&
+    warning('"commands" reads only its shell calls. Give the MCP tools a hook with "input"'),
+    ...Object.keys(hook.input).map((field) => onField(field, tools)),
+  ];
+}
+
+/** A harness may add fields of its own, so only a near miss is sure to be a mistake. */
+function onField(field: string, tools: readonly string[]): Complaint | false {
+  if (tools.includes(MCP)) return false;
+  const known = [...new Set(tools.flatMap((tool) => FIELDS[tool] ?? []))];
+  if (known.includes(field)) return false;
+  const guess = closest(field, known) ?? known.find((name) => name.endsWith(`_${field}`));
+  return guess
+    ? error(`"input": its tools have no field "${field}". Did you mean "${guess}"?`)
+    : warning(`"input": not every harness sends "${field}". All send ${known.join(", ")}`);
 }
 
 function fixForPermissionRule(text: string): string | undefined {
   if (!/\w\((?!\?)[^()|]*[ :/][^()|]*\)/.test(text)) return undefined;
-  return 'Name the tool alone, and narrow it with "commands" or "paths"';
+  return 'Name the tool alone, and narrow it with "runs" or "paths"';
 }
 
 function fixForGlob(glob: string): string | undefined {
-  if (/^\w+\(/.test(glob)) return 'Name the tool alone, and narrow it with "commands" or "paths"';
+  if (/^\w+\(/.test(glob)) return 'Name the tool alone, and narrow it with "runs" or "paths"';
   if (/[()^$+]/.test(glob)) return 'It is a glob. A regular expression goes into "matcher"';
   if (/^\w+ +\w+$/.test(glob)) return 'Write a list, such as ["Write", "Edit"]';
 }
@@ -146,31 +203,37 @@ function onPaths({ paths, actions }: Hook): Findings {
     ...paths.map(({ text, base, excludes }) => {
       if (/^!?(\$\{?[A-Z_]+\}?|%\w+%)[/\\]/.test(text)) {
         return error(
-          `"paths": "${text}" never matches. A glob takes no variable: start it at the project, or with ~/`,
+          `"paths": "${text}" never matches. A glob takes no variable: ` +
+            "start it at the project, or with ~/",
         );
       }
       if (/^\^|\$$|\||^\.\*\\\./.test(text)) {
         return error(
-          `"paths": "${text}" never matches. Write a list of globs, such as ["**/.env", "**/*.pem"]`,
+          `"paths": "${text}" never matches. ` +
+            'Write a list of globs, such as ["**/.env", "**/*.pem"]',
         );
       }
       const top = /^\/[^/]+/.exec(base)?.[0];
       if (top && !attempt(() => stat(top))) {
         return warning(
-          `"paths": "${text}" starts at the root, which has no ${top}. In the project, drop the first /`,
+          `"paths": "${text}" starts at the root, which has no ${top}. ` +
+            "In the project, drop the first /",
         );
       }
       return !excludes && base === "" && !/\/|\*\*/.test(text) &&
         warning(
-          `"paths": "${text}" matches only at the top of the project. Write "**/${text}", or "./${text}"`,
+          `"paths": "${text}" matches only at the top of the project. ` +
+            `Write "**/${text}", or "./${text}"`,
         );
     }),
     actions.length > 0 && paths.length === 0 && warning('"actions" is ignored without "paths"'),
   ];
 }
 
-function onAnswers({ fail, events, approve, policy, timeoutMs, action }: Hook): Findings {
+function onAnswers({ fail, events, approve, policy, timeoutMs, action, env }: Hook): Findings {
   return [
+    action.kind === "rule" && Object.keys(env).length > 0 &&
+    warning('"env" is ignored, because a rule starts no process'),
     fail === "closed" && !events.some(isGate) &&
     warning(
       'fail = "closed" is ignored: a failure blocks only before a tool, a permission or a prompt',

@@ -92,7 +92,7 @@ function contradictionIn(entry: Entry, hasCode: boolean): string | undefined {
   }
   if (ways.length > 1) {
     const plural = entry.command && !entry.source
-      ? '. To match shell commands, the key is "commands"'
+      ? '. To match shell commands, the key is "runs" or "commands"'
       : "";
     return `keep one of "source", "command" and a fixed answer${plural}`;
   }

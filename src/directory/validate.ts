@@ -95,6 +95,8 @@ export function didYouMean(word: string, candidates: readonly string[]): string 
 const SYNONYMS: Readonly<Record<string, RegExp>> = {
   matchers: /^tool(s|_?names?)?$/i,
   paths: /^(files?|file_?paths?|globs?|include|exclude)$/i,
+  runs: /^(run|cmds?|programs?|exec(utes)?)$/i,
+  input: /^(inputs|tool_?input|arguments)$/i,
   commands: /^(patterns?|regexp?|if|when)$/i,
 };
 

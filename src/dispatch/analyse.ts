@@ -1,7 +1,8 @@
 // The one place where facts are added to a call. Rules, scripts and built-ins all read the result.
-import type { Call } from "../core/call.ts";
+import type { Call, ChangedFile } from "../core/call.ts";
 import { isStop } from "../core/events.ts";
-import type { JsonObject } from "../core/json.ts";
+import { type JsonObject, objectOf, textOf } from "../core/json.ts";
+import { resolvePath } from "../core/paths.ts";
 import type { Directory } from "../directory/directory.ts";
 import { analyseCall } from "../shell/analyse.ts";
 import type { Caller } from "./caller.ts";
@@ -21,7 +22,7 @@ export interface AnalysisContext {
 /** A step gives the call with more facts. It loads its code only for a call that needs it. */
 type Step = (call: Call, context: AnalysisContext) => Call | Promise<Call>;
 
-const STEPS: readonly Step[] = [addShellFacts, addRepositories, addStopFlag];
+const STEPS: readonly Step[] = [addShellFacts, addMadeUpChanges, addRepositories, addStopFlag];
 
 export async function analyse(decoded: Call, context: AnalysisContext): Promise<Call> {
   let call = decoded;
@@ -37,6 +38,21 @@ export function withInput(call: Call, input: JsonObject, context: AnalysisContex
 async function addShellFacts(call: Call, { state }: AnalysisContext): Promise<Call> {
   if (!call.tool) return call;
   return { ...call, tool: await analyseCall(call.tool, { ...state.machine, cwd: call.cwd }) };
+}
+
+/** A made-up call changes nothing, so `try` and `test` take the paths from the payload. */
+function addMadeUpChanges(call: Call, { state, caller }: AnalysisContext): Call {
+  const { changed: given } = caller.request.payload;
+  if (!state.dry || !Array.isArray(given)) return call;
+  const place = { ...state.machine, cwd: call.cwd };
+  const changed = given.map((each): ChangedFile => {
+    const { path, action } = objectOf(each);
+    return {
+      path: resolvePath(textOf(each, path), place),
+      action: action === "write" || action === "delete" ? action : "edit",
+    };
+  });
+  return { ...call, changed };
 }
 
 function addRepositories(call: Call, { state, project }: AnalysisContext): Call {

@@ -1,6 +1,8 @@
-import { HOOK_EVENT_NAMES, isGate, parseEvent } from "../core/events.ts";
-import { isObject, messageOf, textOf } from "../core/json.ts";
+import { HOOK_EVENT_NAMES, isGate, MATCHED_FIELD, parseEvent } from "../core/events.ts";
+import { isObject, lookUp, messageOf, textOf } from "../core/json.ts";
+import { combine } from "../core/merge.ts";
 import type { HookEvent } from "../core/typed/types.ts";
+import type { Answer } from "../core/verdict.ts";
 import { MAX_TIMER_MS } from "../system/timer.ts";
 import type {
   CallbackInput,
@@ -19,15 +21,6 @@ export interface HooksOptions {
 export const HOOK_EVENTS: readonly HookEvent[] = Object.values(HOOK_EVENT_NAMES);
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
-const SUBJECT_KEYS = [
-  "tool_name",
-  "agent_type",
-  "child_name",
-  "source",
-  "trigger",
-  "notification_type",
-  "reason",
-];
 
 /** The hooks of an agent of your own. Register callbacks, and call `run` at each event. */
 export class Hooks {
@@ -60,26 +53,23 @@ export class Hooks {
 
   /** Runs the event's callbacks in order. What they throw goes to `warn`. */
   async run(event: HookEvent, given: CallbackInput = {}): Promise<HookOutcome> {
-    const outcome: HookOutcome = {
-      additionalContext: [],
-      systemMessages: [],
-      suppressOutput: false,
-      stopped: false,
-    };
-    const subject = textOf(...SUBJECT_KEYS.map((key) => given[key]));
-    for (const matcher of this.#matchersOf(event)) {
+    const matchers = this.#matchersOf(event);
+    const subject = subjectOf(event, given);
+    const results: CallbackResult[] = [];
+    for (const matcher of matchers) {
       if (matcher.pattern && subject.search(matcher.pattern) < 0) continue;
       for (const callback of matcher.hooks) {
-        const input = outcome.updatedOutput === undefined
+        const { updatedOutput } = outcomeOf(results);
+        const input = updatedOutput === undefined
           ? given
-          : { ...given, tool_result: outcome.updatedOutput };
+          : { ...given, tool_result: updatedOutput };
         const result = await callWithin(callback, input, { event, timeout: matcher.timeout })
           .catch((error) => this.#afterFailure(error, event, matcher));
-        absorb(outcome, result);
-        if (outcome.stopped || outcome.decision === "block") return outcome;
+        results.push(result);
+        if (result.continue === false || result.decision === "block") return outcomeOf(results);
       }
     }
-    return outcome;
+    return outcomeOf(results);
   }
 
   #matchersOf(event: HookEvent): (HookMatcher & { pattern?: RegExp })[] {
@@ -129,12 +119,35 @@ function checked(result: unknown): CallbackResult {
   throw new TypeError(`its decision must be "allow" or "block", not ${JSON.stringify(decision)}`);
 }
 
-function absorb(outcome: HookOutcome, result: CallbackResult): void {
-  const { decision, reason, updatedOutput, additionalContext, systemMessage, stopReason } = result;
-  if (decision) Object.assign(outcome, { decision, reason });
-  if (typeof updatedOutput === "string") outcome.updatedOutput = updatedOutput;
-  if (additionalContext) outcome.additionalContext.push(additionalContext);
-  if (systemMessage) outcome.systemMessages.push(systemMessage);
-  if (result.suppressOutput) outcome.suppressOutput = true;
-  if (result.continue === false) Object.assign(outcome, { stopped: true, stopReason });
+/** What a matcher is tried against: the tool, the event's own field, or any such field. */
+function subjectOf(event: HookEvent, input: CallbackInput): string {
+  const own = lookUp(MATCHED_FIELD, parseEvent(event) ?? "") ?? "tool_name";
+  const keys = ["tool_name", own, "child_name", ...Object.values(MATCHED_FIELD)];
+  return textOf(...keys.map((key) => input[key]));
+}
+
+function toAnswer(result: CallbackResult): Answer {
+  const { decision, reason, updatedOutput, additionalContext } = result;
+  return {
+    decision: decision === "allow" ? "approve" : decision,
+    reason,
+    output: typeof updatedOutput === "string" ? updatedOutput : undefined,
+    context: additionalContext ? [additionalContext] : [],
+  };
+}
+
+/** Merges the results as the dispatcher merges its hooks' answers. Keys with no value are absent. */
+function outcomeOf(results: readonly CallbackResult[]): HookOutcome {
+  const { decision, reason, output, context = [] } = combine(results.map(toAnswer));
+  const stop = results.find((result) => result.continue === false);
+  return {
+    ...decision &&
+      { decision: decision === "block" ? "block" : "allow", reason: reason || undefined },
+    ...typeof output === "string" && { updatedOutput: output },
+    additionalContext: [...context],
+    systemMessages: results.flatMap(({ systemMessage }) => systemMessage || []),
+    suppressOutput: results.some(({ suppressOutput }) => suppressOutput),
+    stopped: stop !== undefined,
+    ...stop && { stopReason: stop.stopReason },
+  };
 }

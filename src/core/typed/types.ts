@@ -1,4 +1,4 @@
-// The types of a typed hook. This file imports nothing, because `nxthooks new` copies it into a hooks.d for editors.
+// The types of a typed hook. `nxthooks new` copies this file for editors, so it imports nothing.
 
 /** A tool's input, with its keys in camelCase: `file_path` arrives as `filePath`. */
 export interface ToolInput {
@@ -23,6 +23,29 @@ interface ToolFields {
   readonly files: readonly {
     readonly path: string;
     readonly action: "read" | "write" | "edit" | "delete";
+    /** The source of a move or a copy. */
+    readonly from?: string;
+    /** What lies below the folder is meant too or, with `glob`, the files there that match it. */
+    readonly recursive?: true;
+    readonly glob?: string;
+  }[];
+  /** Each program that a shell call would run, with wrappers and substitutions opened up. */
+  readonly commands: readonly {
+    readonly program: string;
+    readonly args: readonly string[];
+    readonly cwd: string;
+    /** The index of the command that feeds it through a pipe. */
+    readonly pipedFrom?: number;
+    /** The program as it was written, when that names a folder other than the system's. */
+    readonly path?: string;
+  }[];
+}
+
+interface ChangeFields {
+  /** What the call, or at a stop the turn, changed on disk. Absent when that is not known. */
+  readonly changed?: readonly {
+    readonly path: string;
+    readonly action: "write" | "edit" | "delete";
   }[];
 }
 
@@ -31,7 +54,7 @@ interface AgentFields {
   readonly agentType: string;
 }
 
-interface StopFields {
+interface StopFields extends ChangeFields {
   /** The turn already goes on because of a hook. */
   readonly stopHookActive: boolean;
   readonly lastAssistantMessage?: string | null;
@@ -44,8 +67,11 @@ export interface Inputs {
   UserPromptSubmit: { readonly prompt: string };
   PreToolUse: ToolFields;
   PermissionRequest: ToolFields;
-  PostToolUse: ToolFields & { readonly toolResponse: unknown; readonly toolOutput: string };
-  PostToolUseFailure: ToolFields & { readonly error: string };
+  PostToolUse: ToolFields & ChangeFields & {
+    readonly toolResponse: unknown;
+    readonly toolOutput: string;
+  };
+  PostToolUseFailure: ToolFields & ChangeFields & { readonly error: string };
   PreCompact: { readonly trigger: string; readonly customInstructions?: string | null };
   PostCompact: { readonly trigger: string };
   SubagentStart: AgentFields;
@@ -74,7 +100,7 @@ interface Replacement {
   updatedOutput?: string;
 }
 
-/** What each event may answer. `allow` skips the harness's own prompt only where the hook has `approve: true`. */
+/** What each event may answer. `allow` skips the harness's own prompt only with `approve: true`. */
 export interface Results {
   SessionStart: Decided<"continue" | "stop"> & Context;
   SessionEnd: unknown;
@@ -105,8 +131,14 @@ type AnyEvent = HookEvent | PlatformEvent;
 interface CommonFields {
   readonly sessionId: string;
   readonly cwd: string;
-  /** The git work tree around the session's first directory, else that directory. */
+  /** A project hook's own project. For any other hook, the session's. */
   readonly project: string;
+  /** The call is made up, by `try` or `test`, so the hook should leave nothing behind. */
+  readonly dryRun: boolean;
+  /** What the harness obeys on this event, such as "block", "ask" and "context". */
+  readonly can: readonly string[];
+  /** The hook's own `settings`, with what config.toml changes in them. */
+  readonly settings: Readonly<Record<string, unknown>>;
   readonly transcriptPath?: string | null;
   readonly permissionMode?: string;
   /** Whatever else the harness sent. */
@@ -139,6 +171,9 @@ interface Tuning {
   readonly statusMessage?: string;
 }
 
+/** A shell command, or another call, such as `{ write: ".env" }`. */
+type Example = string | Readonly<Record<string, unknown>>;
+
 /** The keys that a manifest has too. */
 interface ManifestKeys {
   readonly name?: string;
@@ -146,8 +181,15 @@ interface ManifestKeys {
   readonly matchers?: string | readonly string[];
   readonly paths?: string | readonly string[];
   readonly actions?: readonly ("read" | "write" | "edit" | "delete")[];
+  readonly runs?: string | readonly string[];
   readonly commands?: string | readonly string[];
-  readonly policy?: "enforce" | "advise" | "off";
+  /** Regular expressions over fields of the tool's input, in their own spelling: `file_path`. */
+  readonly input?: Readonly<Record<string, string>>;
+  /** For `nxthooks test`: calls that it must stop, and calls that it must leave. */
+  readonly examples?: { readonly match?: readonly Example[]; readonly pass?: readonly Example[] };
+  readonly env?: Readonly<Record<string, string>>;
+  readonly settings?: Readonly<Record<string, unknown>>;
+  readonly policy?: "enforce" | "advise" | "shadow" | "off";
   readonly fail?: "open" | "closed";
   readonly order?: number;
   readonly approve?: boolean;

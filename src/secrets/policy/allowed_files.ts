@@ -1,5 +1,5 @@
 // The files that may hold secrets.
-import { matchesPaths } from "../../core/path_globs.ts";
+import { PathSet } from "../../core/path_globs.ts";
 import { basename, dirname } from "../../core/paths.ts";
 import { attempt, realPath, stat } from "../../system/files.ts";
 import { findGit, runGit } from "../../system/git.ts";
@@ -52,15 +52,14 @@ async function isAllowedPath(
   const globs = settings.allow_paths
     .flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`])
     .map((glob) => pathGlob(glob, { windows: machine.os === "windows" }));
-  return matchesPaths(globs, { path, action: "write" }, {
+  return new PathSet(globs, {
     os: machine.os,
     home: realPath(machine.home),
-    cwd: realPath(project),
+    roots: [realPath(project)],
     // A link in place of an allowed folder must not allow the folder that it leads to.
     realPath: (written) => written,
-    otherWorkTree: () => undefined,
     matchesGlob: (glob, flags, text) => globMatchesWithin(glob, flags, text, MAX_GLOB_MS),
-  });
+  }).has(path);
 }
 
 /** False for a tracked file, whatever the ignore rules say, and outside a repository. */
