@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
+import { PathSet } from "../../src/core/path_globs.ts";
 import { select } from "../../src/core/select.ts";
 import { toolCall } from "../../src/core/tools.ts";
 import { toHook } from "../../src/directory/to_hook.ts";
+import { analyseCall } from "../../src/shell/analyse.ts";
 import { describeMachine } from "../../src/system/machine.ts";
 
 const LINKS = { "/p/alias": "/p/secrets/key", "/p/linked": "/elsewhere/store" };
 
-function selects(keys: object, [native, args]: [string, object], os = "linux") {
+async function selects(keys: object, [native, args]: [string, object], os = "linux") {
   const machine = describeMachine(os, (name) => name === "HOME" ? "/home/a" : undefined);
   const entry = { name: "h", events: ["before_tool"], block: "no", ...keys };
   const hook = toHook({ entry, tier: "user", origin: "/h.toml" }, {
@@ -15,20 +17,17 @@ function selects(keys: object, [native, args]: [string, object], os = "linux") {
     machine,
   });
   const place = { os, home: "/home/a", cwd: "/p" };
-  const tool = toolCall(native, args, { place, tools: { run_shell: { as: "Bash" } } });
-  const matching = {
-    ...place,
-    realPath: (path) => LINKS[path] ?? path,
-    otherWorkTree: () => undefined,
-    matchesGlob: ({ regex }, flags, text) => new RegExp(regex, flags).test(text),
+  const tools = { run_shell: { as: "Bash" } };
+  const tool = await analyseCall(toolCall(native, args, { place, tools }), place);
+  const matchesGlob = ({ regex }, flags, text) => new RegExp(regex, flags).test(text);
+  const realPath = (path) => LINKS[path] ?? path;
+  const paths = new PathSet(hook.paths, { ...place, roots: ["/p"], realPath, matchesGlob });
+  const context = {
+    matchesGlob,
     test: (pattern, text) => new RegExp(pattern).test(text),
+    guardedPath: ({ path }) => paths.has(path) ? path : undefined,
   };
-  return "uses" in
-    select(
-      hook,
-      { event: "before_tool", raw: {}, cwd: "/p", sessionId: "", fields: {}, tool },
-      matching,
-    );
+  return "matches" in select(hook, { event: "before_tool", fields: {}, tool }, context);
 }
 
 const writes = (file_path: string) => ["Write", { file_path }];
@@ -58,7 +57,6 @@ const CASES = [
   [{ paths: ["secrets"] }, writes("secrets-old/a"), false],
   [{ paths: ["secrets/**"] }, writes("alias"), true],
   [{ paths: ["linked/*"] }, writes("/elsewhere/store/a"), true],
-  [{ paths: ["config/prod/*.yml"] }, runs("rm -r config"), true],
   [{ paths: ["**/(auth)/*.{ts,tsx}"] }, writes("app/(auth)/page.tsx"), true],
   [{ paths: ["app/[id]/*"] }, writes("app/[id]/page.tsx"), true],
   [{ paths: ["~/.ssh/**"] }, ["Read", { file_path: "~/.ssh/id" }], true],
@@ -67,11 +65,13 @@ const CASES = [
   [{ commands: ["^git push"] }, runs("git push"), true],
   [{ commands: ["(?i)drop table"] }, runs("psql -c 'DROP TABLE a'"), true],
   [{ commands: ["git"] }, ["mcp__x__y", { command: "git" }], false],
+  [{ runs: ["git push"], paths: ["a"] }, runs("git -C x push"), true],
+  [{ runs: ["git push"], input: { command: "main" } }, runs("git push"), false],
   [{ commands: ["git"], paths: ["a"] }, writes("a"), true],
 ];
 
-Deno.test("matchers, paths and commands select what they say", () => {
+Deno.test("matchers, paths and commands select what they say", async () => {
   for (const [keys, call, expected, os] of CASES) {
-    assert.equal(selects(keys, call, os), expected, JSON.stringify([keys, call]));
+    assert.equal(await selects(keys, call, os), expected, JSON.stringify([keys, call]));
   }
 });

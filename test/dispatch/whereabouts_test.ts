@@ -15,7 +15,7 @@ async function withWorkTrees(box: Sandbox) {
 }
 
 Deno.test(
-  "a relative glob holds in every work tree of the repository, and in no other",
+  "a relative glob holds in every work tree, and in another repository",
   posix,
   async () => {
     using box = new Sandbox();
@@ -24,7 +24,7 @@ Deno.test(
     for (
       const [tree, expected] of [[".trees/inner", "block"], ["../beside", "block"], [
         "../other",
-        "allow",
+        "block",
       ]]
     ) {
       const call = { ...write("deploy/new/b.json"), cwd: box.path(tree) };

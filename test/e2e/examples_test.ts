@@ -79,19 +79,25 @@ const CHECKS: Record<string, (box: Sandbox) => Promise<void>> = {
     assert.equal((await box.native("stop")).stdout, "");
   },
   async "approval-by-risk"(box) {
-    const calls = [bash("rm -rf build"), bash("make"), {
-      tool_name: "Read",
-      tool_input: { file_path: "a" },
-    }];
-    const modes = {
-      auto: ["ask", "allow", "allow"],
-      manual: ["ask", "ask", "allow"],
-      dangerous: ["allow", "allow", "allow"],
-    };
+    const calls = [bash("rm -rf build"), bash("make"), bash("git status")];
+    const modes = { auto: ["ask", undefined, "allow"], manual: ["ask", "ask", "allow"] };
     for (const [mode, expected] of Object.entries(modes)) {
       box.config(`[hooks.approval-by-risk]\nargs = ["${mode}"]`);
       assert.deepEqual(await Promise.all(calls.map((call) => decisionOn(box, call))), expected);
     }
+  },
+  async "format-on-change"(box) {
+    program(box, "prettier", 'shift; for file; do echo formatted > "$file"; done');
+    await box.exec(["git", "init"]);
+    const call = { ...bash("sh generate.sh"), tool_use_id: "1" };
+    await box.native("before_tool", call);
+    for (const file of ["src/a b.ts", "notes.txt"]) box.write(file, "raw\n");
+    await box.native("after_tool", call);
+    assert.deepEqual([box.read("src/a b.ts"), box.read("notes.txt")], ["formatted\n", "raw\n"]);
+  },
+  async "guard-mcp-query"(box) {
+    const call = { tool_name: "mcp__db__run", tool_input: { sql: "insert into a values (1)" } };
+    assert.equal(await decisionOn(box, call), "ask");
   },
   async "desktop-notification"(box) {
     for (const [system, notifier] of [["Linux", "notify-send"], ["Darwin", "osascript"]]) {
@@ -130,6 +136,8 @@ for (const manifest of files.filter((name) => name.endsWith(".toml"))) {
       box.write(`${box.hooksDirectory}/${name}`, readText(`${EXAMPLES}/${name}`)!);
     }
     assert.deepEqual(JSON.parse((await box.run(["check", "--json"])).stdout).problems, []);
+    const tested = await box.run(["test"]);
+    assert.equal(tested.code, 0, tested.stdout);
     await CHECKS[manifest.replace(".toml", "")](box);
   });
 }

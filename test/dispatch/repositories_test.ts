@@ -1,0 +1,133 @@
+// Guards follow the file: into siblings, work trees and packages, wherever the session began.
+import assert from "node:assert/strict";
+import { bash, Sandbox, write } from "../support/sandbox.ts";
+import { assertDecisions, posix, projectHook, send } from "./support.ts";
+
+const WHERE = 'echo "$(pwd -P) $CLAUDE_PROJECT_DIR" >> "$NXTHOOKS_CWD/where.txt"';
+
+function repositories(box: Sandbox, ...names: string[]) {
+  for (const name of names) box.write(`${name}/.git/HEAD`, "ref: refs/heads/main\n");
+}
+
+const from = (box: Sandbox, folder: string) => (call: string | object) => ({
+  ...typeof call === "string" ? bash(call) : call,
+  cwd: box.path(folder),
+  session_id: folder,
+});
+
+async function withWorkTree(box: Sandbox) {
+  const script = `git init -b main; git add .
+    git -c user.name=a -c user.email=a@example.com commit --allow-empty -m start
+    git worktree add -b topic ../topic`;
+  assert.equal((await box.exec(["sh", "-ec", script])).code, 0);
+  await send(box, { prompt: "go" }, { event: "prompt_submit" });
+}
+
+Deno.test("a sibling's trusted rule holds from beside it and from above", posix, async () => {
+  using box = new Sandbox();
+  repositories(box, "api", "web", "free");
+  await projectHook(box, "api", { paths: "migrations/**", block: "api" });
+  await projectHook(box, "web", { paths: "migrations/**", runs: "npm publish", block: "web" });
+  Deno.symlinkSync(box.path("web/migrations"), box.path("api/link"));
+  const [inApi, above] = [from(box, "api"), from(box, ".")];
+
+  assert.equal((await send(box, inApi(write("../web/migrations/1.sql")))).verdict.reason, "web");
+  await assertDecisions(box, {
+    block: [
+      above(write("web/migrations/1.sql")),
+      above("rm -r api/migrations"),
+      above("cd web && npm publish"),
+      above("rm -rf ."),
+      inApi("echo x > link/1.sql"),
+    ],
+    none: [inApi("npm publish"), inApi(write("../web/a.sql")), above(write("free/migrations/1"))],
+  });
+
+  Deno.removeSync(box.path("web/.nxt"), { recursive: true });
+  await assertDecisions(box, { block: [above(write("web/migrations/1.sql"))] });
+});
+
+Deno.test("a call that a hook sends into a sibling meets its rules", posix, async () => {
+  using box = new Sandbox();
+  repositories(box, "api", "web");
+  await projectHook(box, "web", { paths: "migrations/**", block: "web" });
+  box.hook("rewrite", { script: `echo '{"updatedInput":{"command":"rm ../web/migrations/1"}}'` });
+  assert.equal((await send(box, from(box, "api")("ls"))).verdict.reason, "web");
+});
+
+Deno.test("the user's relative globs start at each repository that is in scope", async () => {
+  using box = new Sandbox();
+  repositories(box, "api", "web");
+  box.hook("guard", { paths: ["deploy/**", "**/*.sql", "!test/**"], block: "no" });
+  const [inApi, above] = [from(box, "api"), from(box, ".")];
+  await assertDecisions(box, {
+    block: [inApi(write("../web/deploy/a")), above(write("web/deploy/a"))],
+    none: [above(write("web/src/deploy/a")), above(write("web/test/a.sql")), inApi("rm -r ../web")],
+  });
+  box.config('[scope]\ninclude = ["*/web"]');
+  await assertDecisions(box, {
+    block: [inApi(write("../web/deploy/a"))],
+    none: [inApi(write("deploy/a"))],
+  });
+});
+
+Deno.test("a repository that waits for trust is mentioned once, and does not run", async () => {
+  using box = new Sandbox();
+  repositories(box, "api", "web");
+  await projectHook(box, "web", { block: "web", trusted: false });
+  const call = from(box, "api")(write("../web/a"));
+  const { decision, message } = (await send(box, call)).verdict;
+  assert.equal(decision, undefined);
+  assert.match(message, /The hooks in \S+\/web\/\.nxt are not trusted.*in that folder/);
+  assert.equal((await send(box, call)).verdict.message, "");
+});
+
+Deno.test("a package's hooks judge the calls that reach the package", async () => {
+  using box = new Sandbox();
+  repositories(box, ".");
+  const keys = { paths: "ledger/**", runs: "npm publish", block: "pay" };
+  await projectHook(box, "packages/pay", keys);
+  await assertDecisions(box, {
+    block: [
+      write("packages/pay/ledger/a"),
+      "cd packages/pay && npm publish",
+      "rm -rf packages",
+      from(box, "packages/pay")(write("ledger/a")),
+    ],
+    none: [write("ledger/a"), write("packages/shop/ledger/a"), "npm publish"],
+  });
+});
+
+Deno.test("a project's hook sees its own repository as the project", posix, async () => {
+  using box = new Sandbox();
+  repositories(box, "api", "web");
+  await projectHook(box, "web", { command: WHERE });
+  await send(box, from(box, "api")(write("../web/a")));
+  assert.equal(box.read("api/where.txt"), `${box.path("web")} ${box.path("web")}\n`);
+});
+
+Deno.test("a command starts in the work tree that the call is in", posix, async () => {
+  using box = new Sandbox();
+  const command = '[ "$(git branch --show-current)" != main ] || exit 2';
+  box.hook("not-on-main", { command });
+  await withWorkTree(box);
+  const topic = box.path("../topic");
+  await assertDecisions(box, {
+    block: ["git commit", write("a"), { ...write(box.path("a")), cwd: topic }],
+    none: [
+      { ...bash("git commit"), cwd: topic },
+      "cd ../topic && git commit",
+      "git -C ../topic commit",
+      write("../topic/a"),
+    ],
+  });
+});
+
+Deno.test("a project's hook runs once, for the work tree that the call is in", posix, async () => {
+  using box = new Sandbox();
+  await projectHook(box, ".", { matchers: "Bash", command: WHERE });
+  await withWorkTree(box);
+  const topic = box.path("../topic");
+  const { verdict } = await send(box, { ...bash("ls"), cwd: topic });
+  assert.deepEqual([box.read(`${topic}/where.txt`), verdict.message], [`${topic} ${topic}\n`, ""]);
+});
