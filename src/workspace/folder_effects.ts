@@ -130,13 +130,13 @@ function choicesOf(glob: string): string[] {
   return globs.filter((each) => !each.includes("{"));
 }
 
-/** `below` starts with a slash. A glob with none is matched against the name alone. */
+/** `below` starts with a slash. A glob with none matches a name, also that of a folder. */
 function isChosen(below: string, globs: readonly string[]): boolean {
   return globs.length === 0 ||
     globs.some((glob) =>
       glob.includes("/")
         ? matchesWildcard(`*/${glob.replace(/\*\*\//g, "*").replace(/^\.?\//, "")}`, below)
-        : matchesWildcard(glob, basename(below))
+        : below.slice(1).split("/").some((name) => matchesWildcard(glob, name))
     );
 }
 
