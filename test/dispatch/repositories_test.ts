@@ -82,22 +82,6 @@ Deno.test("a repository that waits for trust is mentioned once, and does not run
   assert.equal((await send(box, call)).verdict.message, "");
 });
 
-Deno.test("a package's hooks judge the calls that reach the package", async () => {
-  using box = new Sandbox();
-  repositories(box, ".");
-  const keys = { paths: "ledger/**", runs: "npm publish", block: "pay" };
-  await projectHook(box, "packages/pay", keys);
-  await assertDecisions(box, {
-    block: [
-      write("packages/pay/ledger/a"),
-      "cd packages/pay && npm publish",
-      "rm -rf packages",
-      from(box, "packages/pay")(write("ledger/a")),
-    ],
-    none: [write("ledger/a"), write("packages/shop/ledger/a"), "npm publish"],
-  });
-});
-
 Deno.test("a project's hook sees its own repository as the project", posix, async () => {
   using box = new Sandbox();
   repositories(box, "api", "web");

@@ -89,7 +89,7 @@ const CHECKS: Record<string, (box: Sandbox) => Promise<void>> = {
   async "format-on-change"(box) {
     program(box, "prettier", 'shift; for file; do echo formatted > "$file"; done');
     await box.exec(["git", "init"]);
-    const call = { ...bash("sh generate.sh"), tool_use_id: "1" };
+    const call = { ...write("src/a b.ts"), tool_use_id: "1" };
     await box.native("before_tool", call);
     for (const file of ["src/a b.ts", "notes.txt"]) box.write(file, "raw\n");
     await box.native("after_tool", call);
