@@ -8,13 +8,15 @@ import { filesOf } from "./effects.ts";
 import { finishCommands } from "./flow.ts";
 import { isRefusal, MAX_DEPTH } from "./limits.ts";
 import { guessCommands } from "./plain_words.ts";
-import { readWindowsScript } from "./powershell/script.ts";
 import { type Context, Reading } from "./reading.ts";
 import { Scope } from "./scope.ts";
 import { unknown, type Value } from "./value.ts";
+import { readCmd } from "./windows/cmd.ts";
+import { readPowerShell } from "./windows/powershell.ts";
 
 export { compileRuns } from "./runs.ts";
 
+const READERS = { bash: readBash, powershell: readPowerShell, cmd: readCmd } as const;
 const WIDEST_FIRST: readonly Reach[] = ["unknown", "named", "nothing"];
 
 /** `variables` are those known to be set. Past the limits it throws a RangeError for the user. */
@@ -45,7 +47,7 @@ function readScript(text: string, context: Context): Value {
   reading.spend(0, text.length);
   try {
     if (depth <= MAX_DEPTH) {
-      return (language === "bash" ? readBash : readWindowsScript)(text, context);
+      return READERS[language](text, context);
     }
   } catch (error) {
     // Any other RangeError is a full stack.

@@ -20,7 +20,9 @@ export function isAbsolute(text: string, { reading, language }: Context): boolea
 
 /** The shell has expanded `~` by now, so one that is left is part of a name. */
 export function resolve(text: string, folder: Folder, context: Context): string {
-  const { os, home } = context.reading.place;
+  const { home } = context.reading.place;
+  const hasDrive = context.language !== "bash" && /^[a-z]:/i.test(text);
+  const os = hasDrive ? "windows" : context.reading.place.os;
   const path = context.language === "bash" ? fromGitBash(text, os) : text.replaceAll("\\", "/");
   return resolvePath(path.startsWith("~") ? `./${path}` : path, { os, home, cwd: folder.path });
 }
@@ -49,7 +51,7 @@ export function folderAt(target: Value, from: Folder, context: Context): Folder 
 
 /** The folder before an anchored word's first wildcard, and the patterns for the names below it. */
 export function splitPattern(value: Value, context: Context): { base: string; parts: string[] } {
-  const names = value.text.split("/");
+  const names = value.text.split(context.language === "bash" ? "/" : /[/\\]/);
   const parts = (value.pattern ?? "").split("/");
   const first = parts.findIndex((part, at) => part !== escapeWildcards(names[at] ?? ""));
   const base = resolve(`${names.slice(0, first).join("/")}/`, context.scope.folder, context);

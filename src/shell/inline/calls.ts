@@ -1,5 +1,116 @@
+// Finds the plain calls in an inline program that run a command, or delete, write or read a file.
+import { lookUp } from "../../core/json.ts";
 import type { Invocation } from "../invocation.ts";
+import { type Deed, INLINE, type InlineLanguage } from "../table/inline.ts";
+import { isKnown, slice, unknown, type Value } from "../value.ts";
+import { Evaluator, type Expression } from "./expressions.ts";
+import { type Token, tokenize } from "./tokens.ts";
 
-export function readCalls(run: Invocation, _language: string, _code: string): void {
+interface Call {
+  readonly deed: Deed;
+  readonly args: readonly Expression[];
+  /** The tokens of its arguments, where named ones can be looked for. */
+  readonly tokens: readonly Token[];
+}
+
+const MAX_ARGUMENT_TOKENS = 60;
+
+export function readCalls(run: Invocation, name: string, code: string): void {
   run.traits.add("unknown");
+  const language = lookUp(INLINE, name);
+  if (!language) return;
+  const { reading } = run.context;
+  const tokens = tokenize(code, language, reading);
+  const evaluator = new Evaluator(tokens, reading.place.home);
+  const [functions, methods] = [finder(language.calls), finder(language.methods ?? {})];
+  tokens.forEach((token, at) => {
+    if (token.kind === "command") run.startShell(token.value!);
+    if (token.kind !== "name" || /^(def|function|sub)$/.test(tokens[at - 1]?.text ?? "")) return;
+    const next = tokens[at + 1];
+    if (next?.text === "=" && tokens[at + 2]?.text !== "=") return assign(evaluator, at);
+    const hasBrackets = next?.text === "(";
+    if (!hasBrackets && !(language.isPerlLike && next && next.kind !== "sign")) return;
+    const start = hasBrackets ? at + 2 : at + 1;
+    const deed = functions(fullName(tokens, at));
+    const method = deed ? undefined : methods(token.text);
+    const subject = method && subjectOf(evaluator, at);
+    if (!deed && !subject) return;
+    const end = Math.min(next!.closedAt ?? Infinity, start + MAX_ARGUMENT_TOKENS);
+    const args = [...subject ? [subject] : [], ...evaluator.list(start)];
+    perform(run, { deed: (deed ?? method)!, args, tokens: tokens.slice(start, end) }, language);
+  });
+}
+
+function finder(calls: InlineLanguage["calls"]): (name: string) => Deed | undefined {
+  const patterns = Object.entries(calls).map(([deed, source]) =>
+    [deed as Deed, new RegExp(`(?:^|[.:])(?:${source})$`)] as const
+  );
+  return (name) => patterns.find(([, pattern]) => pattern.test(name))?.[0];
+}
+
+/** `require("fs").rm` counts as `fs.rm`. A method of anything else starts with a dot. */
+function fullName(tokens: readonly Token[], at: number): string {
+  const { text } = tokens[at]!;
+  if (tokens[at - 1]?.text !== ".") return text;
+  const isImport = /^(require|__import__)$/.test(tokens[at - 5]?.text ?? "");
+  return `${isImport ? tokens[at - 3]?.value?.text : "it"}.${text}`;
+}
+
+function assign(evaluator: Evaluator, at: number): void {
+  const { tokens, variables } = evaluator;
+  // In brackets it names an argument.
+  if (/^[(,]$/.test(tokens[at - 1]?.text ?? "")) return;
+  const [value] = evaluator.list(at + 2);
+  if (value) variables.set(tokens[at]!.text, value);
+}
+
+/** The path before a method's dot: a variable, or an expression that ends just there. */
+function subjectOf(evaluator: Evaluator, at: number): Expression | undefined {
+  const { tokens, variables } = evaluator;
+  const { text } = tokens[at]!;
+  if (text.includes(".")) return variables.get(text.slice(0, text.lastIndexOf(".")));
+  let subject: Expression | undefined;
+  for (let start = at - 2; start >= Math.max(at - MAX_ARGUMENT_TOKENS / 2, 0); start--) {
+    const { kind, text, closedAt } = tokens[start]!;
+    if (/^[;\n=]$/.test(text) || (closedAt ?? 0) > at) break;
+    const isCallBracket = text === "(" && tokens[start - 1]?.kind === "name";
+    if (isCallBracket || (kind === "sign" && text !== "(")) continue;
+    const found = evaluator.expression(start);
+    if (found.end === at - 1) subject = found;
+  }
+  return subject;
+}
+
+function perform(run: Invocation, call: Call, language: InlineLanguage): void {
+  const { deed, args, tokens } = call;
+  const [first = unknown("?"), second = unknown("?")] = args.map(({ values }) => values[0]);
+  const words = args.slice(0, language.isPerlLike ? undefined : 2).flatMap((arg, at) =>
+    at === 0 || arg.isList || language.isPerlLike ? arg.values : []
+  );
+  if (deed === "run" && words.length === 1 && !args[0]?.isList) run.startShell(first);
+  else if (deed === "run" || deed === "run-words") run.start(words.map((word) => ({ ...word })));
+  else if (deed === "open") open(run, call);
+  else if (deed === "copy" || deed === "move") {
+    run.apply(deed === "copy" ? "copy" : "delete", first, deed === "move" ? { moved: true } : {});
+    run.apply("write", second, { from: run.pathOf(first) });
+  } else if (deed.startsWith("delete")) {
+    const isTree = deed === "delete-tree" || tokens.some(({ text }) => text === "recursive");
+    const paths = language.isPerlLike && !isTree ? words : [first];
+    for (const path of paths) run.apply("delete", path, isTree ? { recursive: true } : {});
+  } else run.apply(deed as "show" | "write" | "touch", first);
+}
+
+/** Python and its kin give the path and then the mode. Perl gives a handle, the mode, the path. */
+function open(run: Invocation, { args, tokens }: Call): void {
+  const values = args.flatMap((arg) => arg.values.slice(0, 1));
+  const perlMode = /^(>>|>|<)\s*/.exec(values[1]?.text ?? "")?.[0];
+  const named = tokens[tokens.findIndex(({ text }) => text === "mode") + 2]?.value;
+  const given = tokens.some(({ text }) => text === "mode") ? named : values[1];
+  const mode = perlMode ?? (given && isKnown(given) ? given.text : "r");
+  const path: Value | undefined = perlMode
+    ? values[2] ?? slice(values[1]!, perlMode.length)
+    : values[0];
+  if (!path) return;
+  if (/^(>>|a|r.?\+)/.test(mode)) run.apply("touch", path);
+  else run.apply(/^[>wx]/.test(mode) ? "write" : "show", path);
 }

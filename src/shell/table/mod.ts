@@ -36,7 +36,7 @@ export const BUILT_IN: Readonly<Partial<Record<Language, { rows: Rows; parent: s
   powershell: {
     rows: POWERSHELL,
     parent: `long-flags abbreviates ignores-case -WhatIf:dry -Confirm -Verbose -ErrorAction|-ea=
-      -Force|--force -Encoding= -Exclude= -PassThru`,
+      -Force|--force|-f -Encoding= -Exclude= -PassThru`,
   },
   cmd: { rows: CMD, parent: "long-flags ignores-case slash-flags" },
 };

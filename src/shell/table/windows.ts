@@ -2,7 +2,7 @@
 import type { Rows } from "./row.ts";
 
 const path = (role: string): string => `-Path|-LiteralPath|-PSPath|-FilePath=${role}:given`;
-const RECURSE = "-Recurse|--recursive:recursive -Include=glob -Filter=glob";
+const RECURSE = "-Recurse|--recursive|-r:recursive -Include=glob -Filter=glob";
 const CONTENT = "known stores consumes -Value= -NoNewline -AsByteStream";
 const WEB = `sends -Uri=host:given -OutFile=write -InFile=send -Method= -Body= -Headers=
   -ContentType= -UserAgent= -TimeoutSec= -UseBasicParsing <host>`;
@@ -68,3 +68,17 @@ export const CMD: Rows = {
   "findstr": "known any-flag searches /c=?:given <text> <show...>",
   "call": "<command>",
 };
+
+/** .NET methods, as the cmdlets that do the same. `$0` is the first argument. */
+export const DOTNET: readonly (readonly [method: RegExp, command: string])[] = [
+  [/\bDirectory\.Delete$/i, "Remove-Item -Recurse $0"],
+  [/\bFile\.Delete$/i, "Remove-Item $0"],
+  [/\bFile\.(ReadAll\w+|ReadLines|OpenRead|OpenText)$/i, "Get-Content $0"],
+  [/\bFile\.(WriteAll\w+|Create)$/i, "Set-Content $0 $1"],
+  [/\bFile\.AppendAll\w+$/i, "Add-Content $0 $1"],
+  [/\bFile\.Copy$/i, "Copy-Item $0 $1"],
+  [/\b(File|Directory)\.Move$/i, "Move-Item $0 $1"],
+  [/\.Download(String|Data)$/i, "Invoke-WebRequest $0"],
+  [/\.DownloadFile$/i, "Invoke-WebRequest $0 -OutFile $1"],
+  [/\bScriptBlock\.Create$/i, "Invoke-Expression $0"],
+];
