@@ -4,7 +4,7 @@ import type { Machine } from "../system/machine.ts";
 import { runProcess } from "../system/process.ts";
 import { usersEnvironment } from "../system/self.ts";
 import { which } from "../system/which.ts";
-import { MAX_FILE_BYTES } from "./secrets/destinations.ts";
+import { MAX_FILE_BYTES } from "./secrets/current_text.ts";
 
 /** A binary file is no source. One past the size limit has no text. */
 export interface Source {

@@ -21,6 +21,8 @@ export interface Draft {
   readonly name: string;
   readonly input: JsonObject;
   readonly action?: FileChange["action"];
+  /** The old path of a file that is moved. */
+  readonly from?: string;
   readonly dialect?: Renaming["dialect"];
 }
 
@@ -104,7 +106,8 @@ function toNative(input: JsonObject, args: JsonObject, { keys }: Renaming): Json
   return changed;
 }
 
-function resolveUse({ name, input, action, dialect = "bash" }: Draft, place: Place): ToolUse {
+function resolveUse(draft: Draft, place: Place): ToolUse {
+  const { name, input, action, from, dialect = "bash" } = draft;
   if (name === "Bash") {
     const native = place.os === "windows" ? "powershell" : "bash";
     const shell = { dialect: dialect === "native" ? native : dialect, cwd: place.cwd } as const;
@@ -113,7 +116,8 @@ function resolveUse({ name, input, action, dialect = "bash" }: Draft, place: Pla
   const [key, usualAction] = lookUp(PATH_KEYS, name) ?? [];
   if (!key || !textOf(input[key])) return { name, input, files: [] };
   const path = resolvePath(textOf(input[key]), place);
-  const files = usualAction ? [{ path, action: action ?? usualAction }] : [];
+  const source = from === undefined ? {} : { from: resolvePath(from, place) };
+  const files = usualAction ? [{ path, action: action ?? usualAction, ...source }] : [];
   return { name, input: { ...input, [key]: path }, files };
 }
 
@@ -143,7 +147,7 @@ export function splitPatch(text: unknown): Draft[] {
         new_string: after.join("\n"),
       };
       return movedTo
-        ? [deletion(path), { name: "Edit", input, action: "write" }]
+        ? [deletion(path), { name: "Edit", input, action: "write", from: path }]
         : [{ name: "Edit", input }];
     },
   );

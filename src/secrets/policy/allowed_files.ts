@@ -20,7 +20,7 @@ const ENV_FILE = /^(?:\.env(?:[._-].+|rc)?|.+\.env|\.dev\.vars)$/;
 /** Where other tools keep a developer's own secrets. */
 const LOCAL_SECRETS = anyOf([
   /^\.?(?:secrets?|credentials)(?:\.[\w.]+)?$/,
-  /.\.(?:tfvars|pem|key|local(?:\.\w+)?)$/,
+  /.\.(?:tfvars|tfstate(?:\.backup)?|pem|key|local(?:\.\w+)?)$/,
   /^local\.(?:properties|settings\.json)$/,
   /^\.(?:npmrc|pypirc|netrc)$/,
 ]);
@@ -35,8 +35,13 @@ export async function mayHoldSecrets(path: string, scope: Scope): Promise<boolea
     ((ENV_FILE.test(name) || LOCAL_SECRETS.test(name)) && await isIgnored(real, scope.machine));
 }
 
+/** Whether a call must not put a secret into this file. */
+export async function isGuarded(path: string, scope: Scope): Promise<boolean> {
+  return !isLooseEnvFile(path) && !await mayHoldSecrets(path, scope);
+}
+
 /** An environment file that no repository could commit. */
-export function isLooseEnvFile(path: string): boolean {
+function isLooseEnvFile(path: string): boolean {
   const real = realPath(path);
   const name = basename(real);
   return ENV_FILE.test(name) && !TEMPLATE_FILE.test(name) && !findWorkTree(dirname(real));

@@ -1,5 +1,6 @@
 // The files that may hold made-up credentials: tests, fixtures, seeds, examples and manuals.
 import { basename, isInside, relative } from "../../core/paths.ts";
+import { findWorkTree } from "../../system/project.ts";
 import { anyOf, inARow } from "../detect/finding.ts";
 
 export const TEMPLATE_FILE = /[._-](?:example|sample|template|dist)(?:\.|$)/;
@@ -14,9 +15,10 @@ const SAMPLE_FILE = anyOf([
   /^README|\.(?:http|feature)$/,
 ]);
 
-/** A file is known by its name or its folder. Folders above the project say nothing. */
+/** A file is known by its name or its folder. Folders above its repository say nothing. */
 export function holdsSamples(path: string, project: string): boolean {
   const name = basename(path);
-  return SAMPLE_FILE.test(name) || TEMPLATE_FILE.test(name) ||
-    (isInside(path, project) && SAMPLE_FOLDER.test(relative(project, path)));
+  if (SAMPLE_FILE.test(name) || TEMPLATE_FILE.test(name)) return true;
+  const root = isInside(path, project) ? project : findWorkTree(path);
+  return root !== undefined && SAMPLE_FOLDER.test(relative(root, path));
 }

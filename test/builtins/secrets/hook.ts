@@ -3,6 +3,7 @@ import declaration from "../../../src/builtins/secrets/declaration.ts";
 import { run } from "../../../src/builtins/secrets/mod.ts";
 import { outputText } from "../../../src/core/output.ts";
 import { splitPatch, toolCall } from "../../../src/core/tools.ts";
+import { analyseCall } from "../../../src/shell/analyse.ts";
 import { listDirectory, readText } from "../../../src/system/files.ts";
 import type { Sandbox } from "../../support/sandbox.ts";
 
@@ -24,13 +25,14 @@ function hostOf(box: Sandbox, { settings = {}, ...rest }: Record<string, unknown
   };
 }
 
-function callOf(box: Sandbox, [name, input]: readonly [string, unknown]) {
-  const tool = toolCall(name, input, { tools, place: { ...box.machine, cwd: box.project } });
+async function callOf(box: Sandbox, [name, input]: readonly [string, unknown]) {
+  const place = { ...box.machine, cwd: box.project };
+  const tool = await analyseCall(toolCall(name, input, { tools, place }), place);
   return { raw: {}, cwd: box.project, sessionId: "s", fields: {}, tool };
 }
 
 export async function before(box: Sandbox, use: readonly [string, unknown], options = {}) {
-  return await run({ ...callOf(box, use), event: "before_tool" }, hostOf(box, options));
+  return await run({ ...await callOf(box, use), event: "before_tool" }, hostOf(box, options));
 }
 
 /** `result` is the tool's output as text, or its `tool_response`. */
@@ -40,7 +42,7 @@ export async function after(
   { of = running("true"), ...options } = {},
 ) {
   const call = {
-    ...callOf(box, of),
+    ...await callOf(box, of),
     event: "after_tool",
     fields: { tool_response: result },
     output: outputText(result),

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Sandbox } from "../../support/sandbox.ts";
-import { awsKeyId, B62, draw, githubToken, password } from "./fakes.ts";
+import { awsKeyId, B62, draw, githubToken, HEX, password } from "./fakes.ts";
 import { after, editing, reading, running } from "./hook.ts";
 
 const token = githubToken();
@@ -69,4 +69,28 @@ Deno.test("where output cannot be replaced, the user hears which kind leaked", a
     await after(box, { originalFile: token }, { can, of: editing("a", "b", "c") }),
     {},
   );
+});
+
+Deno.test("a bare value is masked when the call asked for it by a credential's name", async () => {
+  using box = new Sandbox();
+  const [value, hex] = [draw(24), draw(64, HEX)];
+  const cases = [
+    ["printenv SERVICE_TOKEN", value, true],
+    ['echo "$SECRET_KEY"', hex, true],
+    ["grep ^API_KEY= .env | cut -d= -f2", hex, true],
+    ["aws configure get aws_secret_access_key", draw(40, `${B62}+/`), true],
+    ["kubectl get secret db -o jsonpath='{.data.password}' | base64 -d", password(), true],
+    ["cat /run/secrets/db_password", value, true],
+    ["jq -r .access_token login.json", value, true],
+    ["openssl rand -hex 32", hex, false],
+    ["docker run -d -e API_KEY=$API_KEY app", hex, false],
+    ["git commit -qm 'Refresh the token' && git rev-parse HEAD", draw(40, HEX), false],
+    ["kubectl get secret -o name", "secret/db-credentials-7f9c8d6b5", false],
+    ["ls secrets", `${draw(12, HEX)}.json`, false],
+  ] as const;
+  for (const [command, printed, isMasked] of cases) {
+    const { output } = await after(box, { stdout: `${printed}\n` }, { of: running(command) });
+    const masked = isMasked ? { stdout: "[nxthooks-masked:secret-value]\n" } : undefined;
+    assert.deepEqual(output, masked, command);
+  }
 });
