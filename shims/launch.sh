@@ -1,6 +1,7 @@
 #!/bin/sh
 # Written by `nxthooks install`, which replaces it. A stanza sources it, and it uses builtins only: no fork but the runtime.
 if {{present}}; then
+  {{limit}}
   export {{folders}}
   # These would steer Deno or stop it. Hooks get the user's own values back.
   export NXTHOOKS_USER_DENO_DIR="${NXTHOOKS_USER_DENO_DIR-${DENO_DIR-}}" DENO_DIR={{cache}}

@@ -8,6 +8,7 @@ export const register: Register = (program) => {
     .requiredOption("--harness <name>", "who is calling")
     .option("--event <event>", "the same as the argument")
     .option("--out <format>", "json, or native for the harness's own answer", "json")
+    .option("--dry-run", "run the hooks, and leave no record or snapshot")
     .option("--preflight", "run only pi_preflight hooks")
     .option(
       "--deadline-ms <n>",

@@ -27,7 +27,7 @@ export function resultLine(findings: readonly Finding[]): string {
   const gaps = findings.filter(isGap).length;
   if (gaps > 0) return color.red(`result: GAPS FOUND (${gaps})`);
   const warns = findings.some(({ level }) => level === "warn");
-  return `result: all wiring resolves.${warns ? color.yellow(" Read the warnings above.") : ""}`;
+  return `result: no gaps.${warns ? color.yellow(" Read the warnings above.") : ""}`;
 }
 
 export function stepLines(steps: readonly Step[], machine: Machine): string[] {

@@ -1,7 +1,7 @@
 import { VERSION } from "../core/version.ts";
 import { allHarnesses } from "../harnesses/mod.ts";
 import type { HarnessReport } from "../install/check_harness.ts";
-import { isGap } from "../install/finding.ts";
+import { type Finding, isGap } from "../install/finding.ts";
 import { readInstallation } from "../install/installation.ts";
 import { runningProgram } from "../install/runtime.ts";
 import { verify } from "../install/verify.ts";
@@ -12,17 +12,25 @@ import { matrixData, matrixLines } from "./matrix.ts";
 import { ago } from "./snapshot_words.ts";
 import { report, table } from "./terminal.ts";
 
+const BLIND_SPOTS: Finding = {
+  level: "note",
+  subject: "not seen",
+  message: "flags that start an agent without hooks, and policy that a server has yet to send",
+  fix: 'use each agent once: "last called" should then be just now',
+};
+
 export const register: Register = (program, machine) => {
   program.command("verify")
-    .description("check the runtime, the wiring and the hooks, and show what each harness can do")
+    .description("check that every guard is on, and show what each harness can do")
     .option("--all", "show the matrix for every harness, not only those on this machine")
     .option("--json", "print the report as JSON")
     .addHelpText("after", examples("nxthooks verify", "nxthooks verify --all"))
     .action(async (flags: { all?: boolean; json?: boolean }) => {
       const installation = await readInstallation(machine, currentProject(machine));
-      const { runtime, harnesses, findings } = await verify(installation, {
+      const { runtime, harnesses, unknown, ...found } = await verify(installation, {
         program: runningProgram(),
       });
+      const findings = [...found.findings, ...harnesses.length > 0 ? [BLIND_SPOTS] : []];
       const shown = flags.all ? await allHarnesses() : harnesses.map(({ site }) => site.harness);
       const ok = !findings.some(isGap);
       const data = {
@@ -31,6 +39,7 @@ export const register: Register = (program, machine) => {
         root: installation.root,
         runtime: runtime ? { name: runtime.name, version: runtime.version } : null,
         harnesses: harnesses.map(harnessData),
+        unknown,
         findings,
         matrix: matrixData(shown),
       };

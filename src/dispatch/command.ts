@@ -10,7 +10,7 @@ import { checkValueCount, MAX_PAYLOAD_BYTES, TOO_LARGE } from "./limits.ts";
 import type { Request } from "./outcome.ts";
 
 type Flags = Partial<
-  Record<"harness" | "event" | "out" | "deadline-ms" | "preflight" | "positional", string>
+  Record<"harness" | "event" | "out" | "deadline-ms" | "preflight" | "dry" | "positional", string>
 >;
 
 function parseFlags(args: readonly string[]): Flags {
@@ -20,6 +20,7 @@ function parseFlags(args: readonly string[]): Flags {
     const [, name, value] = /^--(harness|event|out|deadline-ms)(?:=(.*))?$/s.exec(argument) ?? [];
     if (name) flags[name as keyof Flags] = value ?? args[++at] ?? "";
     else if (argument === "--preflight") flags.preflight = argument;
+    else if (argument === "--dry-run") flags.dry = argument;
     else if (argument.startsWith("-") || flags.positional) {
       throw new Error(`unexpected argument "${argument}"`);
     } else flags.positional = argument;
@@ -85,6 +86,7 @@ export async function dispatchCommand(args: readonly string[], machine: Machine)
   const harness = flags.harness!;
   const reports = flags.out !== "native" || !HARNESS_IDS.includes(harness);
   const deadlineMs = Number(flags["deadline-ms"] ?? 0);
+  const probe = event === "before_tool" && machine.env("NXTHOOKS_DOCTOR");
   const outcome = await dispatch({
     harness,
     event,
@@ -95,6 +97,8 @@ export async function dispatchCommand(args: readonly string[], machine: Machine)
     plain: reports && (await import("../harnesses/shared/plain.ts")).isPlain(payload),
     preflight: flags.preflight !== undefined,
     onSelected: reports && deadlineMs > 0 ? announce : undefined,
+    dry: flags.dry !== undefined,
+    ...probe && (await import("./probe.ts")).probeOptions(probe, machine),
   }, machine);
   if (reports) {
     printJson((await import("./report.ts")).jsonReport(outcome));

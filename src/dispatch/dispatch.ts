@@ -1,5 +1,4 @@
 // One event, from the harness's payload to its answer.
-import { isObject } from "../core/json.ts";
 import { callerOf } from "../harnesses/mod.ts";
 import type { Machine } from "../system/machine.ts";
 import { Caller } from "./caller.ts";
@@ -11,8 +10,7 @@ import { State } from "./state.ts";
 
 /** Answers one event. It always gives a verdict, after a fault of ours too. */
 export function dispatch(request: Request, machine: Machine): Promise<Outcome> {
-  const dry = request.dry === true || isObject(request.payload.nxthooks_doctor);
-  return dispatchWith(request, new State(machine, { dry }));
+  return dispatchWith(request, new State(machine, { dry: request.dry === true }));
 }
 
 /**

@@ -1,7 +1,6 @@
 // Which hooks take part in an event, before the call itself is looked at.
 import type { Call } from "../core/call.ts";
 import type { Hook } from "../core/hook.ts";
-import { objectOf, textOf } from "../core/json.ts";
 import { whyNotInPlay } from "../core/select.ts";
 import { isInScope, projectHooksOf } from "../directory/directory.ts";
 import type { AnalysisContext } from "./analyse.ts";
@@ -15,11 +14,11 @@ export interface EnabledHooks {
   whyNot(hook: Hook): string | undefined;
 }
 
-export async function enabledForEvent(
+export function enabledForEvent(
   call: Call,
   otherProjects: readonly OtherProject[],
   context: AnalysisContext,
-): Promise<EnabledHooks> {
+): EnabledHooks {
   const { caller, project, directory, state } = context;
   const covers = (tree: string): boolean => coversRepository(tree, context);
   const coversCall = (call.repositories ?? [project]).some(covers);
@@ -32,7 +31,7 @@ export async function enabledForEvent(
   const all = [...directory.hooks, ...otherProjects.flatMap((it) => projectHooksOf(it.directory))];
   if (call.ignore) return { hooks: [], all, whyNot };
   const chosen = caller.request.chooseHooks?.(all) ?? all;
-  const hooks = [...chosen.filter((hook) => !whyNot(hook)), ...await doctorsRule(caller, call)];
+  const hooks = chosen.filter((hook) => !whyNot(hook));
   return { hooks, all, whyNot };
 }
 
@@ -50,14 +49,4 @@ function whyNotYet({ preflight }: Hook, { request }: Caller, { event }: Call): s
   return preflight && request.harness === "pi" && event === "before_tool"
     ? "on pi it runs at the start of a turn"
     : undefined;
-}
-
-/** `doctor` proves a block with a rule of its own. Only the payload gets through the wiring. */
-async function doctorsRule({ request, machine }: Caller, { event }: Call): Promise<Hook[]> {
-  const block = textOf(objectOf(request.payload.nxthooks_doctor).block);
-  if (!block) return [];
-  const { toHook } = await import("../directory/to_hook.ts");
-  const entry = { name: "nxthooks-doctor", events: [event], block };
-  const defaults = { overrides: [], defaultPolicy: "enforce", machine } as const;
-  return [toHook({ entry, tier: "builtin", origin: "" }, defaults)];
 }

@@ -10,7 +10,7 @@ import type { State } from "./state.ts";
 /** A source runs on every event, so it loads its code only when it may have something to say. */
 type NoticeSource = (prepared: Prepared) => readonly Notice[] | Promise<readonly Notice[]>;
 
-const SOURCES: readonly NoticeSource[] = [hooksThatWaitForTrust];
+const SOURCES: readonly NoticeSource[] = [newHarnesses, hooksThatWaitForTrust];
 
 /** The texts of this event's notices: those in the built-ins' answer, and the dispatcher's own. */
 export async function noticesFor(answer: Answer, prepared: Prepared): Promise<string[]> {
@@ -30,6 +30,11 @@ function hooksThatWaitForTrust(prepared: Prepared): Notice[] {
   const ofOthers = otherProjects.filter((other) => other.directory.notice && isNews(other))
     .map((other) => noticeAbout(other.root, other.directory));
   return [directory.notice, ...ofOthers].flatMap((text) => text ? [{ text, once: "session" }] : []);
+}
+
+async function newHarnesses({ call, caller, state }: Prepared): Promise<Notice[]> {
+  if (call.event !== "session_start" || !caller.native) return [];
+  return (await import("./new_harnesses.ts")).newHarnessNotices(state.machine);
 }
 
 /** Whether no session on this machine has had the text yet. From now on, one has. */

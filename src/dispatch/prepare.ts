@@ -43,7 +43,7 @@ export async function prepare(caller: Caller, state: State): Promise<Prepared> {
     call,
     can: caller.abilities(call),
     otherProjects,
-    enabled: await enabledForEvent(call, otherProjects, context),
+    enabled: enabledForEvent(call, otherProjects, context),
     ignored,
     fault: analysed.fault ?? loaded.fault,
   };

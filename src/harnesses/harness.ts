@@ -10,6 +10,7 @@ import type { Consent } from "./shared/consent.ts";
 import type { Dialect } from "./shared/dialect.ts";
 import type { Importer } from "./shared/importer.ts";
 import type { Transcripts } from "./shared/transcripts.ts";
+import type { PolicyReader } from "./shared/policy.ts";
 import type { SettingsValidator } from "./shared/validate_settings.ts";
 
 /** A module's default export, loaded on demand so that a dispatch does not pay for it. */
@@ -52,6 +53,8 @@ export interface Harness {
   readonly consent?: Lazy<Consent>;
   /** For a harness that drops its whole settings file over one mistake in it. */
   readonly validateSettings?: Lazy<SettingsValidator>;
+  /** For a harness that obeys an administrator's policy. */
+  readonly policy?: Lazy<PolicyReader>;
   /** For a harness whose own hooks `nxthooks import` can take over. */
   readonly importer?: Lazy<Importer>;
   /** For a harness whose own hooks can run unchanged on the others. */

@@ -2,6 +2,9 @@ import type { EventName } from "../core/events.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Syntax } from "../system/settings/syntax.ts";
 
+/** The values of a variable that harnesses take for "on". */
+export const SWITCHED_ON = /^\s*(1|true|yes|on)\s*$/i;
+
 export interface Setup {
   readonly presence: Presence;
   readonly wiring: Wiring;
@@ -11,10 +14,14 @@ export interface Setup {
   readonly warnings?: readonly string[];
   /** Any exit but 0 blocks the call, so the shim stays to turn a crash of the runtime into exit 0. */
   readonly blocksOnFailure?: boolean;
+  /** What the name of its shim starts with, where that is not the harness's id. */
+  readonly shimPrefix?: string;
   /** Settings under which the harness runs none of our hooks. */
   readonly offSwitches?: readonly OffSwitch[];
   /** The file in which the harness records what the user has approved. See `Harness.consent`. */
   readonly consentFile?: string;
+  /** The files and folders that `Harness.policy` reads. */
+  readonly policyPaths?: readonly string[];
   /** A payload in which the harness is about to run a shell command, for `doctor`. */
   shellPayload(command: string, cwd: string): JsonObject;
 }
@@ -34,8 +41,13 @@ export interface OffSwitch {
   readonly file: string;
   readonly syntax: Syntax;
   readonly key: readonly string[];
-  /** The value, or an item of the list, that turns us off. A table need only have these keys. */
+  /**
+   * The value, or an item of the list, that turns us off. A table need only have these keys, and a
+   * regular expression stands for the values that it matches.
+   */
   readonly offWhen: unknown;
+  /** Hooks in an administrator's policy run all the same. */
+  readonly sparesManaged?: boolean;
 }
 
 /** One wired event, as a harness's entry needs it. */
@@ -65,6 +77,12 @@ export interface Stanzas {
   readonly windowsShell: WindowsShell;
   /** On Windows the harness mangles quotes, and starts a command in the folder of `file`. */
   readonly unquotedOnWindows?: boolean;
+  /** On Windows the harness may put `... | &` before the command, which must then not start with &. */
+  readonly pipedOnWindows?: boolean;
+  /** What the entry for before_tool prints with the runtime gone, in place of the neutral answer. */
+  readonly fallbackAnswer?: string;
+  /** For a harness that reads the file in a way of its own. Undefined where it drops the file. */
+  load?(text: string): JsonObject | undefined;
   /** Where this file has a list for an event, the harness reads it in place of the one in `file`, so we join it. */
   readonly overriddenBy?: { readonly file: string; list(native: string): readonly string[] };
   /** The keys that lead to the list for a native event. */

@@ -26,88 +26,105 @@ const FAULTS: Readonly<Record<Exclude<SlotState, "intact">, string>> = {
   altered: "altered",
   outdated: "written by another version, or for another root",
 };
+const MAX_NAMED_EVENTS = 3;
+const CALLS_NXTHOOKS = /nxthooks"? dispatch|nxt\/hooks\/bin\//;
 
-/** Undefined for a harness that is not on this machine. With `skewed`, the runtime is another version than we are. */
+/**
+ * Undefined for a harness that is not on this machine. `otherVersion` says that the installed
+ * runtime is another version than this command.
+ */
 export async function checkHarness(
   site: HarnessInstall,
   installation: Installation,
-  { skewed = false } = {},
+  { otherVersion = false } = {},
 ): Promise<HarnessReport | undefined> {
-  const subject = site.harness.id;
-  const lastCalled = stat(`${journalFolder(installation.machine)}/${subject}.jsonl`)?.mtime ??
-    undefined;
-  const present = await isPresent(site, installation) ||
-    isLibrary(site) && lastCalled !== undefined;
+  const journal = `${journalFolder(installation.machine)}/${site.harness.id}.jsonl`;
+  const lastCalled = stat(journal)?.mtime ?? undefined;
+  const isImported = isLibrary(site) && lastCalled !== undefined;
+  const present = isImported || await isPresent(site, installation);
   if (!present && !isOnRecord(site, installation)) return undefined;
-  const plans = await planSite(site, "keep", installation);
-  const slots = plans.flatMap((plan) => plan.slots);
-  const wired = slots.some(({ state }) => state !== "missing");
-  if (!present && isLibrary(site) && slots.every(({ state }) => state === "intact")) {
-    return undefined;
-  }
 
-  const findings: Finding[] = [];
-  if (wired || plans.some(({ refused }) => refused)) {
-    for (const plan of plans) {
-      const outdatedWorks = skewed && isAsRecorded(plan, installation);
-      findings.push(...slotFindings(plan, outdatedWorks), ...plan.findings, ...byHand(plan));
-    }
-  } else if (present) {
-    findings.push({
-      level: "gap",
-      subject,
-      message: `not wired: missing from ${plans[0]!.outlet.path}`,
-      fix: REINSTALL,
-    });
-  } else {
-    const message = `was wired, but ${
-      plans[0]!.outlet.path
-    } is missing and the harness is not found`;
-    findings.push({
-      level: "gap",
-      subject,
-      message,
-      fix: `${REINSTALL}, which wires it again or forgets it`,
-    });
-  }
+  const plans = await planSite(site, "keep", installation);
+  const slots = [...site.managed, ...plans.flatMap((plan) => plan.slots)];
+  const wired = slots.some(({ state }) => state !== "missing");
+  const isIntact = slots.every(({ state }) => state === "intact");
+  if (!present && isLibrary(site) && isIntact) return undefined;
+
+  const findings = wired || plans.some(({ refused }) => refused)
+    ? plans.flatMap((plan) => [
+      ...slotFindings(plan, { outdatedWorks: otherVersion && isAsRecorded(plan, installation) }),
+      ...plan.findings,
+      ...doubledEntries(plan),
+    ])
+    : [notWired(site, { present })];
   findings.push(...await checkSwitches(site, plans, installation));
-  if (!findings.some(isGap) && slots.every(({ state }) => state === "intact")) {
-    const where = plans.filter((plan) => plan.slots.length > 0).map(({ outlet }) => outlet.path);
-    const what = slots[0]?.stanza ? `${slots.length} events` : "plugin";
-    const more = where.length > 1 ? ` and ${where.length - 1} more` : "";
-    findings.unshift({ level: "ok", subject, message: `${what} intact in ${where[0]}${more}` });
-  }
+  if (isIntact && !findings.some(isGap)) findings.unshift(allIntact(site, slots, plans));
   return { site, present, wired, slots, lastCalled, findings };
 }
 
-function slotFindings({ site, outlet, slots }: OutletPlan, outdatedWorks: boolean): Finding[] {
+function notWired(
+  { harness, outlets }: HarnessInstall,
+  { present }: { present: boolean },
+): Finding {
+  const gap = { level: "gap", subject: harness.id } as const;
+  const { path } = outlets[0]!;
+  if (present) return { ...gap, message: `not wired: missing from ${path}`, fix: REINSTALL };
+  return {
+    ...gap,
+    message: `was wired, but ${path} is missing and the harness is not found`,
+    fix: `${REINSTALL}, which wires it again or forgets it`,
+  };
+}
+
+function allIntact(
+  { harness, managed }: HarnessInstall,
+  slots: readonly Slot[],
+  plans: readonly OutletPlan[],
+): Finding {
+  const [first, ...others] = new Set([
+    ...managed.map(({ record }) => record.file),
+    ...plans.filter((plan) => plan.slots.length > 0).map(({ outlet }) => outlet.path),
+  ]);
+  const what = slots[0]?.stanza ? `${slots.length} events` : "plugin";
+  const more = others.length > 0 ? ` and ${others.length} more` : "";
+  return { level: "ok", subject: harness.id, message: `${what} intact in ${first}${more}` };
+}
+
+function slotFindings(
+  { site, outlet, slots }: OutletPlan,
+  { outdatedWorks }: { outdatedWorks: boolean },
+): Finding[] {
   return Object.entries(FAULTS).flatMap(([fault, words]): Finding[] => {
     const faulty = slots.filter(({ state }) => state === fault);
     if (faulty.length === 0) return [];
-    const events = faulty.length > 3
-      ? `${faulty.length} events`
-      : faulty.map(({ stanza }) => stanza?.event).join(", ");
-    const message = `${outlet.path}: ${faulty[0]!.stanza ? events : "plugin"} ${words}`;
     return [{
       level: fault === "outdated" && outdatedWorks ? "warn" : "gap",
       subject: site.harness.id,
-      message,
+      message: `${outlet.path}: ${nameSlots(faulty)} ${words}`,
       fix: REINSTALL,
     }];
   });
 }
 
-/** An entry without our marker is never touched, but one that calls us too doubles every hook. */
-function byHand({ site, outlet, settings }: OutletPlan): Finding[] {
-  const callsUs = (command: unknown): command is string =>
-    typeof command === "string" && !isOurCommand(command) &&
-    /nxthooks"? dispatch|nxt\/hooks\/bin\//.test(command);
-  return findHandlers(settings?.before.value, callsUs).map(({ path }) => ({
-    level: "warn",
-    subject: site.harness.id,
-    message: `${outlet.path}: ${
-      path.join(".")
-    } calls nxthooks without our marker, so hooks may run twice`,
-    fix: "remove that entry",
-  }));
+function nameSlots(slots: readonly Slot[]): string {
+  if (slots.length > MAX_NAMED_EVENTS) return `${slots.length} events`;
+  return slots.map(({ stanza }) => stanza?.event ?? "plugin").join(", ");
+}
+
+/** Entries that call us a second time: the user's own, and ours where a policy has them too. */
+function doubledEntries({ site, outlet, settings, slots }: OutletPlan): Finding[] {
+  const warning = (cause: string, fix: string): Finding => {
+    const message = `${outlet.path}: ${cause}, so hooks may run twice`;
+    return { level: "warn", subject: site.harness.id, message, fix };
+  };
+  const isUnmarked = (command: unknown): command is string =>
+    typeof command === "string" && !isOurCommand(command) && CALLS_NXTHOOKS.test(command);
+  const value = settings?.before.value;
+  const repeatsPolicy = site.managed.length > 0 && findHandlers(value).length > slots.length;
+  return [
+    ...findHandlers(value, isUnmarked).map(({ path }) =>
+      warning(`${path.join(".")} calls nxthooks without our marker`, "remove that entry")
+    ),
+    ...repeatsPolicy ? [warning("it repeats our entries in the policy", REINSTALL)] : [],
+  ];
 }

@@ -77,7 +77,15 @@ export async function checkHooks(
       subject: "hooks",
       message: `${file}: ${message}`,
     })),
-    ...notice ? [{ level: "warn", subject: "hooks", message: notice } as const] : [],
+    ...notice
+      ? [
+        {
+          level: "gap",
+          subject: "project",
+          message: notice.replaceAll("[nxthooks] ", ""),
+        } as const,
+      ]
+      : [],
     ...project && !isInScope(project, config)
       ? [
         {

@@ -1,74 +1,121 @@
-// The part of `verify` that looks for what keeps a harness from running us though our wiring is intact.
+// The part of `verify` that finds what keeps a harness from running entries that are intact.
 import { isObject, listOf, objectOf } from "../core/json.ts";
 import { dirname, resolvePath } from "../core/paths.ts";
 import { commandLine } from "../dispatch/launch.ts";
 import type { OffSwitch, Setup } from "../harnesses/setup.ts";
 import { attempt } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import type { Finding } from "./finding.ts";
+import { readSetting } from "../system/settings/mod.ts";
+import { declareByHand, type Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import type { OutletPlan } from "./rewire.ts";
-import { readSetting } from "../system/settings/mod.ts";
 import type { HarnessInstall } from "./wiring/mod.ts";
+
+type Trouble = Omit<Finding, "subject">;
 
 export async function checkSwitches(
   site: HarnessInstall,
   plans: readonly OutletPlan[],
   installation: Installation,
 ): Promise<Finding[]> {
-  const gap = (message: string, fix: string): Finding => ({
-    level: "gap",
-    subject: site.harness.id,
-    message,
-    fix,
-  });
-  const setups = [site.setup, ...otherProfiles(site, installation.machine)];
-  const switches = setups.flatMap(({ offSwitches = [] }) => offSwitches);
-  const thrown = await Promise.all(switches.map((one) => describeIfOff(one, installation)));
-  const validate = (await site.harness.validateSettings?.())?.default;
-  const mistakes = plans.flatMap(({ settings }) =>
-    settings && validate ? validate(settings.before).map(({ message }) => message) : []
-  );
-  const messages = new Set([
-    ...mistakes,
-    ...setups.flatMap(({ warnings = [] }) => warnings),
-    ...thrown.flat(),
-  ]);
+  // Where a policy holds all our entries, most of the user's own settings cannot stop them.
+  const allManaged = site.managed.length > 0 &&
+    plans.every(({ slots, refused }) => slots.length === 0 && !refused);
+  const troubles = [
+    ...await settingsMistakes(site, plans),
+    ...await thrownSwitches(site, { allManaged, ...installation }),
+    ...policyTroubles(site, { allManaged }),
+    ...missingShell(site.setup, installation.machine),
+  ];
+  const distinct = new Map(troubles.map((trouble) => [trouble.message, trouble]));
+  return [...distinct.values()].map((trouble) => ({ subject: site.harness.id, ...trouble }));
+}
+
+function gap(message: string, fix = "change that setting"): Trouble {
+  return { level: "gap", message, fix };
+}
+
+async function settingsMistakes(
+  { harness }: HarnessInstall,
+  plans: readonly OutletPlan[],
+): Promise<Trouble[]> {
+  const validate = (await harness.validateSettings?.())?.default;
+  return plans
+    .filter(({ slots }) => slots.some(({ state }) => state !== "missing"))
+    .flatMap(({ settings }) => (settings && validate?.(settings.before)) ?? [])
+    .map(({ message, fix, doubtful }) => ({
+      ...gap(message, fix),
+      level: doubtful ? "warn" : "gap",
+    }));
+}
+
+async function thrownSwitches(
+  site: HarnessInstall,
+  { allManaged, machine, project }: Installation & { allManaged: boolean },
+): Promise<Trouble[]> {
+  const setups = [site.setup, ...otherProfiles(site, machine)];
+  const troubles = setups.flatMap(({ warnings = [] }) => warnings).map((message) => gap(message));
+  for (const off of setups.flatMap(({ offSwitches = [] }) => offSwitches)) {
+    const key = off.key.join(".");
+    if (site.policy?.overruled.includes(key) || (allManaged && off.sparesManaged)) continue;
+    const file = resolvePath(off.file, { ...machine, cwd: project ?? machine.home });
+    // The harness cannot read a switch from a broken file either.
+    const value = await readSetting(file, off.syntax, off.key).catch(() => undefined);
+    if ([value, ...listOf(value)].some((each) => turnsOff(each, off))) {
+      troubles.push(gap(`switched off by ${key} in ${file}`));
+    }
+  }
+  return troubles;
+}
+
+function turnsOff(value: unknown, { offWhen }: OffSwitch): boolean {
+  if (offWhen instanceof RegExp) return offWhen.test(String(value));
+  if (!isObject(offWhen)) return value === offWhen;
+  return Object.entries(offWhen).every(([key, inner]) => objectOf(value)[key] === inner);
+}
+
+function policyTroubles(
+  { harness, policy }: HarnessInstall,
+  { allManaged }: { allManaged: boolean },
+): Trouble[] {
+  if (!policy) return [];
+  const fix = `change that, or have an administrator ${declareByHand(harness.id)}`;
   return [
-    ...[...messages].map((message) => gap(message, "change that setting")),
-    ...lacksGitBash(site.setup, installation.machine)
-      ? [gap("Git Bash is not found, and our stanzas need it", "install Git for Windows")]
-      : [],
+    ...policy.allOff.map((cause) => gap(`switched off by ${cause}`)),
+    ...(allManaged ? [] : policy.managedOnly).map((cause) =>
+      gap(`switched off by ${cause}, under which only managed hooks run`, fix)
+    ),
+    ...policy.unread.map((cause): Trouble => ({
+      level: "warn",
+      message: `a policy that may switch us off cannot be read: ${cause}`,
+      fix: 'use the agent once, and see that "last called" in `nxthooks verify` changes',
+    })),
   ];
 }
 
-/** The harness as it was set up when its root variable, whichever that is, led to each other place on record. */
+/**
+ * The harness's setup in each other profile that the ledger names. A variable chose that profile at
+ * the time, so each folder above its file is tried as the value of every variable.
+ */
 function otherProfiles({ harness, otherOutlets }: HarnessInstall, machine: Machine): Setup[] {
-  const above = (path: string): string[] =>
-    dirname(path) === path ? [] : [dirname(path), ...above(dirname(path))];
-  return otherOutlets.flatMap(({ path }) =>
-    [undefined, ...above(path)].map((root) => harness.setup({ ...machine, pathFrom: () => root }))
-      .find(({ wiring }) => ("path" in wiring ? wiring.path : wiring.file) === path) ?? []
-  );
+  return otherOutlets.flatMap(({ path }) => {
+    const candidates = [undefined, ...foldersAbove(path)].map((folder) =>
+      harness.setup({ ...machine, pathFrom: () => folder })
+    );
+    return candidates.find(({ wiring }) =>
+      ("path" in wiring ? wiring.path : wiring.file) === path
+    ) ?? [];
+  });
 }
 
-async function describeIfOff(
-  off: OffSwitch,
-  { machine, project }: Installation,
-): Promise<string[]> {
-  const file = resolvePath(off.file, { ...machine, cwd: project ?? machine.home });
-  // The harness cannot read a switch from a broken file either.
-  const value = await readSetting(file, off.syntax, off.key).catch(() => undefined);
-  const isOff = [value, ...listOf(value)].some((each) => matches(each, off.offWhen));
-  return isOff ? [`switched off by ${off.key.join(".")} in ${file}`] : [];
+function foldersAbove(path: string): string[] {
+  return dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 }
 
-function matches(value: unknown, wanted: unknown): boolean {
-  if (!isObject(wanted)) return value === wanted;
-  return Object.entries(wanted).every(([key, inner]) => objectOf(value)[key] === inner);
-}
-
-function lacksGitBash({ wiring }: Setup, machine: Machine): boolean {
-  return "windowsShell" in wiring && wiring.windowsShell === "bash" &&
-    !attempt(() => commandLine({ kind: "command", posix: "true" }, machine));
+function missingShell({ wiring }: Setup, machine: Machine): Trouble[] {
+  const needsBash = "windowsShell" in wiring && wiring.windowsShell === "bash";
+  if (!needsBash || attempt(() => commandLine({ kind: "command", posix: "true" }, machine))) {
+    return [];
+  }
+  return [gap("Git Bash is not found, and our entries need it", "install Git for Windows")];
 }

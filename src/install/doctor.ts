@@ -1,5 +1,5 @@
 // `verify` reads files. `doctor` also sends events down the wired path, and judges what comes back.
-import { isObject, type JsonObject, listOf, messageOf, objectOf, parseJson } from "../core/json.ts";
+import { isObject, type JsonObject, messageOf, objectOf, parseJson } from "../core/json.ts";
 import { dirname } from "../core/paths.ts";
 import { NO_OBJECTION } from "../core/verdict.ts";
 import { commandLine, throughCmd } from "../dispatch/launch.ts";
@@ -15,7 +15,9 @@ import type { Installation } from "./installation.ts";
 import { backslashes } from "../system/quoting.ts";
 import { commandName } from "./shims.ts";
 
-const PATIENCE_MS = 120_000;
+const MAX_WAIT_MS = 120_000;
+/** What V8 prints as it aborts under a limit on virtual memory. */
+const NO_ADDRESS_SPACE = /Fatal process out of memory:.*reserv/i;
 const HARMLESS = "echo nxthooks doctor";
 
 interface Start {
@@ -23,18 +25,21 @@ interface Start {
   readonly variables?: Record<string, string>;
 }
 
-/** What cannot be started answers as a shell would. */
-async function send(start: () => Start, payload: JsonObject, cwd?: string): Promise<Reply> {
+interface Message {
+  readonly payload: JsonObject;
+  readonly variables?: Record<string, string>;
+  readonly cwd?: string;
+}
+
+/** Sends a payload to a command. What cannot be started answers as a shell would. */
+async function send(start: () => Start, { payload, variables, cwd }: Message): Promise<Reply> {
   try {
-    const { command, variables } = start();
-    const launch = {
-      cwd,
-      env: { ...usersEnvironment(), ...variables },
-      clearEnv: true,
-      timeoutMs: PATIENCE_MS,
-    };
+    const { command, variables: needed } = start();
     const { code, stdout, stderr } = await runProcess(command, {
-      ...launch,
+      cwd,
+      env: { ...usersEnvironment(), ...needed, ...variables },
+      clearEnv: true,
+      timeoutMs: MAX_WAIT_MS,
       stdin: JSON.stringify(payload),
     });
     return { code, stdout: toText(stdout), stderr: toText(stderr) };
@@ -71,6 +76,9 @@ function holds(actual: unknown, expected: unknown, reason: string): boolean {
 }
 
 function summary({ code, stdout, stderr }: Reply): string {
+  if (NO_ADDRESS_SPACE.test(stderr)) {
+    return "the runtime cannot reserve its 33 GB of addresses: see `ulimit -v`";
+  }
   return `exit ${code}, ${(stderr.trim() || stdout.trim() || "no output").slice(0, 300)}`;
 }
 
@@ -84,17 +92,14 @@ export async function proveBlock(
   // `verify` has already said what is wrong with any other.
   if (slot?.state !== "intact") return [];
   const reason = `doctor-${crypto.randomUUID()}`;
-  const payload = { ...shellPayload(HARMLESS, Deno.cwd()), nxthooks_doctor: { block: reason } };
+  const payload = shellPayload(HARMLESS, Deno.cwd());
   const line = slot.stanza?.command;
   const start = (): Start =>
     line !== undefined && "windowsShell" in wiring ? inShell(line, wiring.windowsShell, machine) : {
       command: [entrance, "dispatch", "--harness", harness.id, "--out", "native", "before_tool"],
     };
-  const reply = await send(
-    start,
-    payload,
-    "unquotedOnWindows" in wiring ? dirname(slot.record.file) : undefined,
-  );
+  const cwd = "unquotedOnWindows" in wiring ? dirname(slot.record.file) : undefined;
+  const reply = await send(start, { payload, cwd, variables: { NXTHOOKS_DOCTOR: reason } });
 
   const call = harness.decode(payload, "before_tool", machine);
   const refusal = harness.encode({ ...NO_OBJECTION, decision: "block", reason }, call);
@@ -110,41 +115,36 @@ export async function proveBlock(
     }];
 }
 
-/** Runs the user's own hooks on a harmless call and a harmless prompt. One that blocks is doing its job. */
-export async function tryHooks({ machine, root }: Installation): Promise<Finding[]> {
+/**
+ * Runs the user's own hooks on a harmless call and a harmless prompt, as if from `harness`. One
+ * that blocks is doing its job.
+ */
+export async function tryHooks(
+  { machine, root }: Installation,
+  harness = "manual",
+): Promise<Finding[]> {
   const program = `${root}/bin/${commandName("nxthooks", machine)}`;
-  const samples = {
-    before_tool: { tool_name: "Bash", tool_input: { command: HARMLESS } },
-    prompt_submit: { prompt: "hello" },
-  };
-  const findings = await Promise.all(
-    Object.entries(samples).map(async ([event, keys]): Promise<Finding[]> => {
-      const payload = { ...keys, cwd: Deno.cwd(), nxthooks_doctor: {} };
-      const command = [program, "dispatch", "--harness", "claude-code", "--out", "json", event];
-      const reply = await send(() => ({ command }), payload);
-      const { ran, error } = objectOf(parseJson(reply.stdout));
-      if (!Array.isArray(ran) || error) {
-        return [{
-          level: "gap",
-          subject: "dispatch",
-          message: `${event}: ${error ?? summary(reply)}`,
-          fix: REINSTALL,
-        }];
-      }
-      const failed = listOf(ran).map(objectOf).filter((run) => run.error);
-      if (failed.length === 0) {
-        return [{
-          level: "ok",
-          subject: "dispatch",
-          message: `${event}: ${ran.length} ran, none failed`,
-        }];
-      }
-      return failed.map((run) => ({
-        level: "gap",
-        subject: "dispatch",
-        message: `${event}: ${run.hook} failed: ${run.error}`,
-      }));
-    }),
-  );
+  const command = [program, "dispatch", "--harness", harness, "--dry-run"];
+  const samples = [
+    { event: "before_tool", tool: "Bash", args: { command: HARMLESS } },
+    { event: "prompt_submit", prompt: "hello" },
+  ];
+  const findings = await Promise.all(samples.map(async (sample) => {
+    const reply = await send(() => ({ command }), { payload: { ...sample, cwd: Deno.cwd() } });
+    return judgeReport(reply, sample.event);
+  }));
   return findings.flat();
+}
+
+function judgeReport(reply: Reply, event: string): Finding[] {
+  const finding = (level: Finding["level"], text: string): Finding => (
+    { level, subject: "dispatch", message: `${event}: ${text}` }
+  );
+  const { ran, error } = objectOf(parseJson(reply.stdout));
+  if (!Array.isArray(ran) || error) {
+    return [{ ...finding("gap", `${error ?? summary(reply)}`), fix: REINSTALL }];
+  }
+  const failed = ran.map(objectOf).filter((run) => run.error);
+  if (failed.length === 0) return [finding("ok", `${ran.length} ran, none failed`)];
+  return failed.map((run) => finding("gap", `${run.hook} failed: ${run.error}`));
 }

@@ -4,18 +4,19 @@ import { lstat, makePrivateDirectory, readText } from "../system/files.ts";
 import { createdPathsFiles, missingFolders } from "./created.ts";
 import type { Finding } from "./finding.ts";
 import { formerRoots, type Installation } from "./installation.ts";
-import { type LedgerSlot, planLedger, rootOf } from "./ledger.ts";
+import { type LedgerSlot, planLedger } from "./ledger.ts";
 import { planLinks } from "./links.ts";
-import { isOnRecord, isPresent } from "./presence.ts";
+import { chooseHarnesses, isStillThere } from "./choose.ts";
 import { TAKEOVER } from "./python.ts";
 import { covers, isAsRecorded, planSite, stepsOf } from "./rewire.ts";
 import { type Current, faultyShims, planMoveFrom, planSwap, refuseOccupied } from "./root.ts";
 import { currentRuntime, isNewer, planVersion, type Program } from "./runtime.ts";
 import { landingPath } from "../system/settings/shared_file.ts";
+import { planWatchList } from "./watch_list.ts";
 import { ROLES } from "./shims.ts";
 import { type Step, toStep } from "./steps.ts";
 import type { Edit } from "../system/settings/edit.ts";
-import { findSites, type HarnessInstall, isLibrary } from "./wiring/mod.ts";
+import { findSites, type HarnessInstall } from "./wiring/mod.ts";
 
 export interface InstallOptions {
   readonly program: Program;
@@ -52,7 +53,7 @@ export async function planInstall(
 ): Promise<InstallPlan> {
   const { machine } = installation;
   const sites = await findSites(installation);
-  const { chosen, findings } = await choose(sites, installation, options.harnesses);
+  const { chosen, findings } = await chooseHarnesses(sites, installation, options.harnesses);
   const { current, steps: runtimeSteps, kept } = await planRuntime(sites, installation, options);
   if (kept) {
     findings.push({ level: "note", subject: "runtime", message: `kept ${kept}, which is newer` });
@@ -73,8 +74,11 @@ export async function planInstall(
     sites.some((site) => site.harness.id === id && !isStillThere(site));
   const superseded = (slot: LedgerSlot): boolean =>
     covers(plans)(slot) || !options.harnesses && isGone(slot.harness);
+  const edits = plans.flatMap((plan) => plan.edits);
+  const unwired = sites.filter((site) => !chosen.includes(site));
   const steps = [
     ...planConfig(installation),
+    ...(await planWatchList(unwired, edits, installation)).map(toStep),
     ...runtimeSteps,
     ...planLinks(installation),
     // Before the wiring, so that uninstall finds every place that a stopped install may have touched.
@@ -87,7 +91,7 @@ export async function planInstall(
   ];
   const created = planCreatedPaths(installation, {
     steps,
-    edits: plans.flatMap(({ edits }) => edits),
+    edits,
     ...options,
   });
   return {
@@ -95,47 +99,6 @@ export async function planInstall(
     harnesses: chosen.map(({ harness }) => harness.id),
     findings: [...findings, ...plans.flatMap((plan) => plan.findings)],
   };
-}
-
-async function choose(
-  sites: readonly HarnessInstall[],
-  installation: Installation,
-  ids?: readonly string[],
-) {
-  const unknown = ids?.find((id) => !sites.some(({ harness }) => harness.id === id));
-  if (unknown !== undefined) {
-    throw new Error(
-      `Unknown harness "${unknown}": choose from ${
-        sites.map(({ harness }) => harness.id).join(", ")
-      }`,
-    );
-  }
-  const chosen: HarnessInstall[] = [];
-  const findings: Finding[] = [];
-  for (const site of sites) {
-    const { id } = site.harness;
-    // The old root is going away, so all that points at it has to move, named or not.
-    const moving = installation.ledger.live.some((slot) =>
-      slot.harness === id && rootOf(slot) !== installation.root
-    );
-    const present = (!ids || ids.includes(id)) && await isPresent(site, installation);
-    const wanted = ids
-      ? ids.includes(id)
-      : present || isOnRecord(site, installation) && isStillThere(site);
-    if (wanted || isLibrary(site) || moving && isStillThere(site)) chosen.push(site);
-    if (ids && wanted && !present && !isLibrary(site)) {
-      findings.push({
-        level: "warn",
-        subject: id,
-        message: "not found on this machine, but wired as asked",
-      });
-    }
-  }
-  return { chosen, findings };
-}
-
-function isStillThere({ outlets, otherOutlets }: HarnessInstall): boolean {
-  return [...outlets, ...otherOutlets].some(({ path }) => lstat(path));
 }
 
 async function planRuntime(

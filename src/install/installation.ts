@@ -1,5 +1,6 @@
 import type { Directory } from "../directory/directory.ts";
 import { loadDirectory } from "../directory/load.ts";
+import { loadWithPackages } from "../directory/packages.ts";
 import { configFile } from "../directory/places.ts";
 import { lstat, realPath } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
@@ -30,7 +31,7 @@ export async function readInstallation(machine: Machine, project?: string): Prom
   const wired = unreadable && ledger.live[0] ? rootOf(ledger.live[0]) : undefined;
   const root = machine.pathFrom("NXTHOOKS_ROOT") ?? everywhere.config.root ?? wired ??
     machine.folder("data");
-  const directory = project ? await loadDirectory(machine, project) : everywhere;
+  const directory = project ? await loadWithPackages(machine, project) : everywhere;
   return { machine, directory, root, project, ledger, created: new Set(readCreatedPaths(machine)) };
 }
 

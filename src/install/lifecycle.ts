@@ -1,11 +1,11 @@
 // Installing and uninstalling: take the lock, plan, run the steps.
 import { messageOf } from "../core/json.ts";
 import type { Machine } from "../system/machine.ts";
-import type { Finding } from "./finding.ts";
+import { declareByHand, type Finding } from "./finding.ts";
 import { type InstallOptions, planInstall } from "./install.ts";
 import { type Installation, readInstallation } from "./installation.ts";
 import { exclusively } from "./lock.ts";
-import { ChangedMeanwhile, type Step } from "./steps.ts";
+import { ChangedMeanwhile, isRefusal, type Step } from "./steps.ts";
 import { planUninstall, type UninstallOptions } from "./uninstall.ts";
 import { verify } from "./verify.ts";
 
@@ -30,12 +30,17 @@ export async function install(
     const unasked = harnesses.filter(({ site }) => !plan.harnesses.includes(site.harness.id));
     const found = findings.filter((finding) =>
       !unasked.some((report) => report.findings.includes(finding))
-    );
+    ).map(excuseProject);
     const news = plan.findings.filter(({ message }) =>
       !findings.some((finding) => finding.message === message)
     );
     return { steps: plan.steps, findings: [...found, ...news] };
   });
+}
+
+/** An install has not failed because the folder that it runs in has hooks that wait for trust. */
+function excuseProject(finding: Finding): Finding {
+  return finding.subject === "project" ? { ...finding, level: "warn" } : finding;
 }
 
 export async function uninstall(
@@ -65,24 +70,28 @@ async function carryOut<Plan extends Outcome>(
   if (retry && failures.some(({ error }) => error instanceof ChangedMeanwhile)) {
     return carryOut(machine, makePlan, false);
   }
-  const lines = failures.map(({ step, error }) =>
-    `Cannot ${step.action} ${step.path}: ${messageOf(error)}`
-  );
+  const lines = failures.map(describeFailure);
   throw new Error([...lines, "Mend that, then run this command again."].join("\n"));
 }
 
+interface Failure {
+  readonly step: Step;
+  readonly error: unknown;
+}
+
+function describeFailure({ step: { action, path, harness }, error }: Failure): string {
+  const line = `Cannot ${action} ${path}: ${messageOf(error)}`;
+  if (!harness || action !== "write" || !isRefusal(error)) return line;
+  return `${line}\nIf that file is made elsewhere, ${declareByHand(harness)}.`;
+}
+
 /** A failure ends the run, but for the steps of other harnesses. */
-async function runSteps(
-  steps: readonly Step[],
-  machine: Machine,
-): Promise<{ step: Step; error: unknown }[]> {
-  const failures: { step: Step; error: unknown }[] = [];
+async function runSteps(steps: readonly Step[], machine: Machine): Promise<Failure[]> {
+  const failures: Failure[] = [];
   for (const step of steps) {
-    if (
-      failures.some(({ step: { harness } }) =>
-        !harness || !step.harness || harness === step.harness
-      )
-    ) continue;
+    const rulesOut = ({ step: failed }: Failure): boolean =>
+      !failed.harness || !step.harness || failed.harness === step.harness;
+    if (failures.some(rulesOut)) continue;
     try {
       await runPatiently(step, machine.os === "windows" ? 20 : 1);
     } catch (error) {

@@ -63,8 +63,7 @@ export function checkPath(installation: Installation, { executable, entry }: Pro
   const findings = rivals.map((path): Finding => ({
     level: "warn",
     subject: "command",
-    message:
-      `another nxthooks is on PATH at ${path}, and its \`install\` would replace this one's wiring`,
+    message: `another nxthooks is on PATH at ${path}, and its \`install\` would replace this one`,
     fix: "remove it, unless it is this version",
   }));
   if (findPrograms("nxthooks", installation.machine).next().done) {

@@ -1,12 +1,12 @@
 import { messageOf } from "../core/json.ts";
 import { readText } from "../system/files.ts";
-import type { ConsentRequest } from "../harnesses/shared/consent.ts";
-import type { Finding } from "./finding.ts";
+import type { ConsentRequest, Obstacle } from "../harnesses/shared/consent.ts";
+import { declareByHand, type Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import { rootOf } from "./ledger.ts";
 import { isNativeMarker } from "../harnesses/shared/marker.ts";
 import { harnessSteps, type Step } from "./steps.ts";
-import type { Edit } from "../system/settings/edit.ts";
+import { type Edit, isReadOnly, isShared } from "../system/settings/edit.ts";
 import type { HarnessInstall } from "./wiring/mod.ts";
 import type { Rewiring, Slot, WiringTarget } from "./wiring/outlet.ts";
 
@@ -21,41 +21,54 @@ export interface OutletPlan extends Rewiring {
   readonly refused: boolean;
 }
 
-/** One harness's trouble never stops the others. */
+type Intent = ConsentRequest["intent"];
+
+const METHODS = { keep: "wire", approve: "wire", withdraw: "unwire", print: "print" } as const;
+
+/** Plans each of a harness's targets. Trouble with one never stops the others. */
 export function planSite(
   site: HarnessInstall,
-  intent: ConsentRequest["intent"],
+  intent: Intent,
   installation: Installation,
 ): Promise<OutletPlan[]> {
-  const gap = { level: "gap", subject: site.harness.id } as const;
-  return Promise.all([...site.outlets, ...site.otherOutlets].map(async (outlet) => {
-    try {
-      const rewiring = await (intent === "withdraw" ? outlet.unwire() : outlet.wire());
-      const consent = (await site.harness.consent?.())?.default;
-      const { edits = [], obstacles = [] } = await consent?.({
-        context: installation,
-        path: outlet.path,
-        settings: rewiring.settings,
-        intent,
-      }) ??
-        {};
-      const findings = obstacles.map((obstacle) => ({ ...gap, ...obstacle }));
-      return {
-        ...rewiring,
-        site,
-        outlet,
-        edits: [...rewiring.edits, ...edits],
-        findings,
-        refused: false,
-      };
-    } catch (error) {
-      const fix = `mend that, then run \`nxthooks ${
-        intent === "withdraw" ? "uninstall" : "install"
-      }\``;
-      const findings = [{ ...gap, message: messageOf(error), fix }];
-      return { site, outlet, edits: [], slots: [], findings, refused: true };
+  const outlets = [...site.outlets, ...site.otherOutlets];
+  return Promise.all(outlets.map((outlet) => planOutlet({ site, outlet }, intent, installation)));
+}
+
+async function planOutlet(
+  { site, outlet }: Pick<OutletPlan, "site" | "outlet">,
+  intent: Intent,
+  installation: Installation,
+): Promise<OutletPlan> {
+  const { id, consent } = site.harness;
+  const asGap = (obstacle: Obstacle): Finding => ({ level: "gap", subject: id, ...obstacle });
+  const again = `then run \`nxthooks ${intent === "withdraw" ? "uninstall" : "install"}\``;
+  const refusal = (message: string, fix: string): OutletPlan => {
+    const findings = [asGap({ message, fix: `${fix}, ${again}` })];
+    return { site, outlet, edits: [], slots: [], findings, refused: true };
+  };
+  try {
+    const rewiring = await outlet[METHODS[intent]]();
+    const request = {
+      context: installation,
+      path: outlet.path,
+      settings: rewiring.settings,
+      intent,
+    };
+    const approval = await (await consent?.())?.default(request);
+    const edits = [...rewiring.edits, ...approval?.edits ?? []];
+    const locked = edits.find((edit) => isShared(edit) && isReadOnly(edit.path));
+    if (locked) {
+      const fix = intent === "withdraw"
+        ? "take our entries out of whatever makes that file"
+        : declareByHand(id, { approval: !rewiring.edits.includes(locked) });
+      return refusal(`${locked.path}: the file is read-only`, fix);
     }
-  }));
+    const findings = approval?.obstacles.map(asGap) ?? [];
+    return { ...rewiring, site, outlet, edits, findings, refused: false };
+  } catch (error) {
+    return refusal(messageOf(error), "mend that");
+  }
 }
 
 /** Whether the plans speak for a slot in the ledger: they cover its harness, and its outlet was not refused. */

@@ -37,6 +37,7 @@ export interface Runtime {
   readonly files: Readonly<Record<string, { readonly sha256: string; readonly size: number }>>;
 }
 
+const LITTER = /^(\.DS_Store|\._.*|Thumbs\.db|desktop\.ini)$/i;
 const GRACE_MS = 24 * 60 * 60 * 1000;
 /** Copies get this time, so that an edit to a 90 MB executable shows without reading it. */
 const SEALED = new Date("2001-01-01T00:00:00Z");
@@ -106,10 +107,11 @@ export async function damagedFiles(
   return names.filter((_, at) => !intact[at]);
 }
 
+/** Leaves out what a file manager drops into a folder that it shows. */
 export function filesBelow(folder: string): string[] {
-  return listDirectory(folder).flatMap(({ name, isDirectory }) =>
-    isDirectory ? filesBelow(`${folder}/${name}`).map((inner) => `${name}/${inner}`) : [name]
-  );
+  return listDirectory(folder).filter(({ name }) => !LITTER.test(name)).flatMap((
+    { name, isDirectory },
+  ) => isDirectory ? filesBelow(`${folder}/${name}`).map((inner) => `${name}/${inner}`) : [name]);
 }
 
 async function describe(

@@ -27,8 +27,7 @@ export const COMMANDS = {
 } as const;
 export const ROLES: readonly Role[] = ["config", "data", "state", "cache"];
 
-/** The names that the Python NxtHooks gave, where they differ from the harness's id. */
-const OLD_PREFIXES: Readonly<Record<string, string>> = { "claude-code": "cc" };
+const MIN_ADDRESS_SPACE_KB = 33 * 1024 * 1024;
 
 export function commandName(command: string, { os }: Machine): string {
   return os === "windows" ? `${command}.cmd` : command;
@@ -43,7 +42,7 @@ export function dispatchShim(
   const wiring = setup.hookFiles ?? setup.wiring;
   if (!("windowsShell" in wiring)) return undefined;
   return {
-    name: `${OLD_PREFIXES[id] ?? id}-dispatch.${
+    name: `${setup.shimPrefix ?? id}-dispatch.${
       os === "windows" && wiring.windowsShell !== "bash" ? "cmd" : "sh"
     }`,
     args: ["dispatch", "--harness", id, "--out", "native"],
@@ -109,6 +108,7 @@ function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): 
       `[ -z "\${${name}-}" ] || { export NXTHOOKS_USER_${name}="$${name}"; unset ${name}; }`
     )
       .join("\n  "),
+    limit: machine.os === "linux" ? addressSpaceCheck(role) : ":",
     subcommand: args[0] ?? '"${1-}"',
     start: role === "guarded dispatcher"
       ? `${command}\n  case $? in 0) exit 0 ;; 2) exit 2 ;; esac`
@@ -117,6 +117,27 @@ function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): 
       ? `echo "nxthooks: the runtime is missing. Run install from a fresh copy of nxthooks." >&2\nexit 127`
       : "# The runtime is gone or broken. The stanza goes on from here, and tells the user.\n:",
   }).replace("  export \n", "");
+}
+
+/**
+ * V8 reserves 32 GB of addresses as it starts, and no flag changes that. The shim lifts a soft
+ * limit, which takes no fork in the usual case, and names a hard one that is too low.
+ */
+function addressSpaceCheck(role: Shim["role"]): string {
+  const cause = "[nxthooks] Cannot start, so no hook runs: ulimit -v is $nxt_limit KB, and the " +
+    `runtime reserves 33 GB of addresses. Raise it to ${MIN_ADDRESS_SPACE_KB}, or lift it.`;
+  // A stanza sources its shim, and then goes on to tell the user that no hook runs.
+  const leave = role === "command" ? "exit 1" : "return 0 2>/dev/null || exit 0";
+  return [
+    "ulimit -S -v unlimited 2>/dev/null || {",
+    "  nxt_limit=$(ulimit -H -v 2>/dev/null) || :",
+    `  if [ "$nxt_limit" -lt ${MIN_ADDRESS_SPACE_KB} ] 2>/dev/null; then`,
+    `    echo "${cause}" >&2`,
+    `    ${leave}`,
+    "  fi",
+    '  ulimit -S -v "$nxt_limit" 2>/dev/null || :',
+    "}",
+  ].join("\n  ");
 }
 
 function batchShim({ args, role }: Shim, { machine, bin, folder, runtime }: Target): string {
@@ -143,7 +164,7 @@ function batchShim({ args, role }: Shim, { machine, bin, folder, runtime }: Targ
       : `${command} & call exit /b %%errorlevel%%`,
     otherwise: role === "command" ? "127" : "0",
   });
-  return (/[^\s -~]/.test(text) ? text.replace("\n", "\nchcp 65001 >nul\n") : text).replace(
+  return (/[^\s -~]/.test(text) ? text.replace("\n", "\nchcp 65001 >nul <nul\n") : text).replace(
     /\r?\n/g,
     "\r\n",
   );

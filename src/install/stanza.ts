@@ -62,21 +62,20 @@ async function commandFor(
   caller: Caller,
   { machine }: Installation,
 ): Promise<string> {
-  const { harness, wiring, shim } = caller;
+  const { wiring, shim } = caller;
   const belowHome = isInside(shim, machine.home) ? shim.slice(machine.home.length + 1) : undefined;
   if (machine.os !== "windows" || wiring.windowsShell === "bash") {
     // Git Bash may have another home than Windows.
     const path = belowHome && machine.os !== "windows"
       ? `~/${quoteForShell(belowHome)}`
       : quoteForShell(shim);
-    const payload = `/bin/sh -c '${posixScript(harness, event)}' ${path} ${event}`;
+    const payload = `/bin/sh -c '${posixScript(caller, event)}' ${path} ${event}`;
     return `NXT=${await markerFor(payload)} ${payload}`;
   }
   if (wiring.windowsShell === "powershell") {
-    const payload = powershellCommand(
-      quoteForPowerShell(belowHome ? `~/${belowHome}` : shim),
-      event,
-    );
+    const path = quoteForPowerShell(belowHome ? `~/${belowHome}` : shim);
+    const piped = wiring.kind === "stanzas" && wiring.pipedOnWindows;
+    const payload = powershellCommand(path, event, { piped });
     return `<# NXT=${await markerFor(payload)} #> ${payload}`;
   }
   const path = wiring.kind === "stanzas" && wiring.unquotedOnWindows
@@ -87,7 +86,7 @@ async function commandFor(
 }
 
 /** Sourcing the shim saves a process. It returns only with no runtime to start; `command` survives a syntax error in it. */
-function posixScript(harness: Harness, event: EventName): string {
+function posixScript({ harness, wiring }: Caller, event: EventName): string {
   const speaks = (name: EventName): boolean =>
     supportFor(harness, name)?.can.includes("message") === true;
   const announcer = (["before_tool", "prompt_submit", "session_start"] as const).find(speaks) ??
@@ -106,9 +105,9 @@ function posixScript(harness: Harness, event: EventName): string {
     : `${echo(GONE)} >&2`;
   const stamp =
     `mkdir -p ~/${GONE_STAMPS} && mkdir ~/${GONE_STAMPS}/gone-$(date +%F-%H) 2>/dev/null`;
-  // Some harnesses want `{}` for no objection, and some take it for a refusal. Cursor, which also runs Claude Code's
-  // stanza, may block a call on no output.
-  const neutral = harness.id === "claude-code" && event === "before_tool" ? "{}" : reply("");
+  // Some harnesses want `{}` for no objection, and some take it for a refusal.
+  const fallback = wiring.kind === "stanzas" ? wiring.fallbackAnswer : undefined;
+  const neutral = event === "before_tool" && fallback ? fallback : reply("");
   return [
     '[ -r "$0" ] && command . "$0"',
     ...event === announcer ? [`${stamp} && ${notice}`] : [],
@@ -117,12 +116,21 @@ function posixScript(harness: Harness, event: EventName): string {
   ].join("; ");
 }
 
-/** One command, which gets the payload on its standard input or through a pipeline. */
-function powershellCommand(path: string, event: EventName): string {
-  const start =
-    `if ($MyInvocation.ExpectingInput) { $input | & $nxt ${event} } else { & $nxt ${event} }`;
-  return `& { $nxt = Convert-Path -LiteralPath ${path} -ErrorAction Ignore; ` +
-    `if (-not $nxt) { [Console]::Error.WriteLine('${GONE}'); exit 0 }; ${start}; exit $LASTEXITCODE }`;
+/**
+ * One command, which gets the payload on its standard input or through a pipeline. A `piped` one
+ * starts with a name, so that it parses with or without an & before it.
+ */
+function powershellCommand(path: string, event: EventName, { piped = false }): string {
+  const start = piped
+    ? `$text = @($input); if ($text) { $text | & $nxt ${event} }`
+    : `if ($MyInvocation.ExpectingInput) { $input | & $nxt ${event} }`;
+  const statements = [
+    `$nxt = Convert-Path -LiteralPath ${path} -ErrorAction Ignore`,
+    `if (-not $nxt) { [Console]::Error.WriteLine('${GONE}'); exit 0 }`,
+    `${start} else { & $nxt ${event} }`,
+    "exit $LASTEXITCODE",
+  ];
+  return `${piped ? "Invoke-Command" : "&"} { ${statements.join("; ")} }`;
 }
 
 function unquoted(shim: string, settings: string): string {

@@ -1,8 +1,19 @@
 // A lifecycle command first makes a list of steps, then runs them. A dry run only prints the list.
 import { listOf } from "../core/json.ts";
-import { attempt, lstat, realPath, remove, stat, withLock, writeAtomic } from "../system/files.ts";
+import {
+  attempt,
+  lstat,
+  readBytes,
+  realPath,
+  remove,
+  stat,
+  toBytes,
+  withLock,
+  writeAll,
+  writeAtomic,
+} from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { type Edit, stagedCopies } from "../system/settings/edit.ts";
+import { type Edit, isShared, stagedCopies } from "../system/settings/edit.ts";
 import { readStore } from "../system/store.ts";
 import { readExact } from "../system/settings/mod.ts";
 
@@ -26,10 +37,6 @@ export function toStep(edit: Edit): Step {
   };
 }
 
-function isShared({ seen }: Edit): boolean {
-  return seen !== undefined;
-}
-
 function isStale({ path, seen }: Edit): boolean {
   return seen !== undefined && (readExact(path) ?? null) !== seen;
 }
@@ -40,11 +47,46 @@ function apply(edit: Edit): void {
   if (edit.text === undefined) return remove(edit.path);
   const target = realPath(edit.path);
   const old = stat(target);
-  writeAtomic(target, edit.text, {
-    mode: edit.mode ?? (old?.mode ?? 0o600) & 0o7777,
-    durable: true,
-  });
+  const mode = edit.mode ?? (old?.mode ?? 0o600) & 0o7777;
+  try {
+    writeAtomic(target, edit.text, { mode, durable: true });
+  } catch (error) {
+    if (!old || !isShared(edit) || !cannotBeReplaced(error)) throw error;
+    return writeInPlace(target, edit.text);
+  }
   if (old && old.uid !== Deno.uid()) attempt(() => Deno.chownSync(target, old.uid, old.gid));
+}
+
+/** A file that is mounted by itself, as into a container, is busy, and its folder may be locked. */
+function cannotBeReplaced(error: unknown): boolean {
+  return Deno.build.os !== "windows" && (codeOf(error) === "EBUSY" || isRefusal(error));
+}
+
+function codeOf(error: unknown): string {
+  return (error as { code?: string }).code ?? "";
+}
+
+/** Whether the system refused a write: the path is read-only, or belongs to someone else. */
+export function isRefusal(error: unknown): boolean {
+  return ["EACCES", "EPERM", "EROFS"].includes(codeOf(error));
+}
+
+/** Overwrites before it truncates, so that on a full disk the old bytes still have their room. */
+function writeInPlace(path: string, text: string): void {
+  const old = readBytes(path)!;
+  using file = Deno.openSync(path, { write: true });
+  const overwrite = (bytes: Uint8Array): void => {
+    file.seekSync(0, Deno.SeekMode.Start);
+    writeAll(file, bytes);
+    file.truncateSync(bytes.length);
+    file.syncSync();
+  };
+  try {
+    overwrite(toBytes(text));
+  } catch (error) {
+    attempt(() => overwrite(old));
+    throw error;
+  }
 }
 
 function pendingFile(machine: Machine): string {

@@ -3,6 +3,7 @@ import { dirname, isInside } from "../core/paths.ts";
 import { configFile, libraryFolders, userFolder } from "../directory/places.ts";
 import { listDirectory, lstat, readText, realPath, remove } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
+import { watchListFile } from "../dispatch/new_harnesses.ts";
 import { createdPathsFiles, removeIfEmpty } from "./created.ts";
 import type { Finding } from "./finding.ts";
 import { formerRoots, type Installation } from "./installation.ts";
@@ -16,7 +17,7 @@ import { ROLES } from "./shims.ts";
 import { GONE_STAMPS } from "./stanza.ts";
 import { type Step, toStep } from "./steps.ts";
 import { type Edit, ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
-import { findSites, isLibrary } from "./wiring/mod.ts";
+import { findSites, type HarnessInstall, isLibrary } from "./wiring/mod.ts";
 
 export interface UninstallOptions {
   readonly keepRuntime?: boolean;
@@ -46,6 +47,7 @@ export async function planUninstall(
   const roots = clear && !options.keepRuntime ? [...formerRoots(installation), root] : [];
   const removals = [
     ...ensureGone(...touched.map(({ outlet }) => `${outlet.path}.nxt.lock`)),
+    ...clear ? ensureGone(...stagedCopies(watchListFile(machine)), watchListFile(machine)) : [],
     ...roots.length > 0 ? await runtimeRemovals(roots, { installation, sites }) : [],
     ...purge ? configRemovals(installation) : [],
   ];
@@ -71,6 +73,7 @@ export async function planUninstall(
       message: "unwired",
     })),
     ...plans.flatMap((plan) => plan.findings),
+    ...sites.flatMap(managedFindings),
     ...inUse.map(({ path }): Finding => ({
       level: "warn",
       subject: "runtime",
@@ -80,6 +83,13 @@ export async function planUninstall(
     ...keptFindings(machine, purge),
   ];
   return { steps, findings, tidy: () => tidy(installation, { steps, roots, purge }) };
+}
+
+function managedFindings({ harness, managed: [slot] }: HarnessInstall): Finding[] {
+  if (!slot) return [];
+  const message = `the policy in ${slot.record.file} still calls nxthooks`;
+  const fix = "have an administrator remove our entries there";
+  return [{ level: "warn", subject: harness.id, message, fix }];
 }
 
 async function runtimeRemovals(

@@ -1,4 +1,5 @@
 import { lstat } from "../system/files.ts";
+import { type Drift, driftFindings, findDrift } from "./check_drift.ts";
 import { checkHarness, type HarnessReport } from "./check_harness.ts";
 import { checkHooks } from "./check_hooks.ts";
 import { type Finding, REINSTALL } from "./finding.ts";
@@ -22,6 +23,8 @@ export interface Verification {
   readonly runtime?: Runtime;
   /** Those that are present or on record. */
   readonly harnesses: readonly HarnessReport[];
+  /** By harness, the tools and callers that were seen and are not known. */
+  readonly unknown: Readonly<Record<string, Drift>>;
   readonly findings: readonly Finding[];
 }
 
@@ -32,7 +35,7 @@ export interface VerifyOptions {
   readonly thorough?: boolean;
 }
 
-/** Reads, starts no program and writes nothing. */
+/** Reads, runs no hook and writes nothing. */
 export async function verify(
   installation: Installation,
   options: VerifyOptions,
@@ -40,15 +43,20 @@ export async function verify(
   const { root, ledger } = installation;
   const sites = await findSites(installation);
   const runtime = currentRuntime(root);
-  const skewed = runtime !== undefined && runtime.version !== options.program.version;
+  const otherVersion = runtime !== undefined && runtime.version !== options.program.version;
   const reports = await Promise.all(
-    sites.map((site) => checkHarness(site, installation, { skewed })),
+    sites.map((site) => checkHarness(site, installation, { otherVersion })),
   );
   const harnesses = reports.filter((report) => report !== undefined);
+  const drifts = sites.map(({ harness }) => ({
+    harness,
+    drift: findDrift(harness, installation.machine),
+  }));
   const findings: Finding[] = [
     ...await checkRuntime(installation, { ...options, runtime, sites }),
     ...checkPath(installation, options.program),
     ...harnesses.flatMap((report) => report.findings),
+    ...drifts.flatMap(({ harness, drift }) => driftFindings(drift, harness)),
     ...await checkHooks(installation),
   ];
   if (harnesses.length === 0) {
@@ -64,12 +72,16 @@ export async function verify(
     const message = `${ledger.file}: line ${ledger.unreadable.join(", ")} cannot be read`;
     findings.push({
       level: "gap",
-      subject: "ledger",
+      subject: "records",
       message,
       fix: `delete that line, then ${REINSTALL}`,
     });
   }
-  return { runtime, harnesses, findings };
+  const unknown = Object.fromEntries(
+    drifts.filter(({ drift }) => drift.tools.length + drift.callers.length > 0)
+      .map(({ harness, drift }) => [harness.id, drift]),
+  );
+  return { runtime, harnesses, unknown, findings };
 }
 
 async function checkRuntime(
@@ -91,7 +103,7 @@ async function checkRuntime(
     const hint = hasPythonRuntime(root)
       ? ", which holds the Python NxtHooks"
       : former
-      ? `; the wiring points at ${former}`
+      ? `; the harnesses call the one in ${former}`
       : "";
     return [gap(`missing from ${root}${hint}`)];
   }

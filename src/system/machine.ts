@@ -17,6 +17,13 @@ export interface Machine {
   pathFrom(variable: string): string | undefined;
   namesIn(folder: string): string[];
   isFolder(path: string): boolean;
+  /** For a described machine: the folder that stands for the top of its file system. */
+  readonly systemRoot?: string;
+}
+
+/** A path that no variable moves, such as that of an administrator's policy. */
+export function fixedPath(path: string, { systemRoot }: Machine): string {
+  return systemRoot ? systemRoot + path.replace(/^[A-Za-z]:/, "") : path;
 }
 
 const DEFAULTS: Record<Role, string> = {

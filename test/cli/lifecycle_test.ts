@@ -56,7 +56,7 @@ posixTest("install, verify, doctor and uninstall", async (t) => {
         /before_tool[^]*claude-code +never[^]*not trusted[^]*GAPS FOUND/,
       );
       await expect(installed("install", "--approve"), 0, /\nInstalled\.\n/);
-      await expect(installed("verify", "--all"), 0, /antigravity[^]*all wiring resolves/);
+      await expect(installed("verify", "--all"), 0, /antigravity[^]*result: no gaps/);
       assert.equal(listDirectory(`${home.runtimeRoot}/versions`).length, 1);
     },
   );
@@ -64,7 +64,7 @@ posixTest("install, verify, doctor and uninstall", async (t) => {
   await t.step("doctor proves a block in every harness, and leaves no record", async () => {
     await installed("install", "--approve", "--harnesses", ...HARNESS_IDS);
     const state = home.tree(home.path("~/state"));
-    const report = await expect(installed("doctor"), 0, /all wiring resolves/);
+    const report = await expect(installed("doctor"), 0, /result: no gaps/);
     assert.equal(report.match(/blocked a test call/g).length, HARNESS_IDS.length - 1);
     assert.deepEqual(home.tree(home.path("~/state")), state);
   });

@@ -51,7 +51,7 @@ for (const { id, file, fixture, env } of BORROWERS) {
   Deno.test(`${id}: where its own stanza may not run, Claude Code's still guards`, async () => {
     for (
       const ownFile of [
-        `// A comment\n${wired()}`,
+        `${wired()},`,
         wired({ preToolUse: [{ command: "theirs" }], stop: [ENTRY] }),
         wired({ preToolUse: [{ ...ENTRY, matcher: "Read" }] }),
         wired({}, { version: undefined }),

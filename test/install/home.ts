@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { VERSION } from "../../src/core/version.ts";
 import { readInstallation } from "../../src/install/installation.ts";
 import { install, uninstall } from "../../src/install/lifecycle.ts";
+import { printFiles } from "../../src/install/print.ts";
 import { verify } from "../../src/install/verify.ts";
 import { listDirectory, lstat } from "../../src/system/files.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -44,6 +45,13 @@ export const KINDS = [
 ];
 
 export class Home extends Sandbox {
+  /** An administrator's policy is looked for below `system`, never in the real /etc. */
+  readonly system = `${this.root}/system`;
+
+  override get machine() {
+    return { ...super.machine, systemRoot: this.system };
+  }
+
   get runtimeRoot() {
     return this.machine.folder("data");
   }
@@ -73,12 +81,16 @@ export class Home extends Sandbox {
     });
   }
 
+  async print(options = {}) {
+    return (await printFiles(await readInstallation(this.machine), options)).files;
+  }
+
   uninstall(options = {}) {
     return uninstall(this.machine, { purgeConfig: true, ...options });
   }
 
   async verify(options = {}) {
-    return verify(await readInstallation(this.machine), {
+    return verify(await readInstallation(this.machine, options.project), {
       program: options.program ?? this.program(),
       ...options,
     });

@@ -110,7 +110,7 @@ posixTest(
     await home.install();
     const [old, oldStanza] = [home.runtimeRoot, await home.stanza("claude-code")];
     home.config('[install]\nroot = "~/elsewhere"\n');
-    assert.match(await home.gaps(), /missing from .*elsewhere; the wiring points at/);
+    assert.match(await home.gaps(), /missing from .*elsewhere; the harnesses call the one in/);
     const program = home.program(undefined, "echo moved .");
     assert.equal(gapsIn(await home.install({ approve: false, harnesses: ["codex"], program })), "");
     await home.assertSound();
@@ -233,4 +233,40 @@ posixTest("--purge-config removes our records, and keeps what a hook stored", as
     "/hook-data/counter",
     "/hook-data/counter/count",
   ]);
+});
+
+posixTest("what Finder leaves in an installed version is no change to it", async () => {
+  using home = new Home();
+  const entry = home.write(`${home.root}/bundle/main.js`, "");
+  await home.install({ program: { ...home.program(undefined, "exit 0"), entry } });
+  const { runtime } = await home.verify();
+  const folder = `${home.runtimeRoot}/versions/${runtime.name}`;
+  for (const name of [".DS_Store", "._main.js", "Thumbs.db"]) {
+    home.write(`${folder}/bundle/${name}`, "x");
+  }
+  const program = {
+    version: runtime.version,
+    executable: `${folder}/deno`,
+    entry: `${folder}/bundle/main.js`,
+  };
+  assert.deepEqual((await home.install({ program })).steps, []);
+});
+
+Deno.test("under ulimit -v, the shims lift a soft limit and name a hard one", {
+  ignore: Deno.build.os !== "linux",
+}, async () => {
+  using home = new Home().with("claude-code");
+  await home.install({ program: home.program(undefined, "ulimit -S -v") });
+  const entry = await home.stanza("claude-code");
+  const GB = 1024 * 1024;
+  assert.equal((await home.shell(`ulimit -S -v ${GB}; ${entry}`)).stdout, "unlimited\n");
+  const lifted = await home.shell(`ulimit -v ${40 * GB}; ulimit -S -v ${GB}; ${entry}`);
+  assert.equal(lifted.stdout, `${40 * GB}\n`);
+
+  const call = await home.shell(`ulimit -v ${32 * GB}; ${entry}`);
+  assert.equal(call.code, 0);
+  assert.match(JSON.parse(call.stdout).systemMessage, /no hook runs/);
+  const doctor = await home.shell(`ulimit -v ${32 * GB}; ${home.runtimeRoot}/bin/nxthooks doctor`);
+  assert.equal(doctor.code, 1);
+  assert.match(doctor.stderr, /ulimit -v is 33554432 KB/);
 });

@@ -1,5 +1,6 @@
 // States in which the wiring looks whole and a guard is off.
 import assert from "node:assert/strict";
+import { dispatch } from "../../src/dispatch/dispatch.ts";
 import { remove } from "../../src/system/files.ts";
 import { gapsIn, Home, linesIn, posixTest, theirGroup } from "./home.ts";
 
@@ -64,15 +65,78 @@ posixTest(
   },
 );
 
+posixTest("a setting that a later Claude Code may accept is a warning, and no gap", async () => {
+  for (const settings of [{ permissions: { defaultMode: "new" } }, { cleanupPeriodDays: "30" }]) {
+    using home = new Home();
+    home.write(CLAUDE, JSON.stringify(settings));
+    const outcome = await home.install();
+    assert.equal(gapsIn(outcome), "");
+    assert.match(linesIn(outcome), /may be ignored, hooks included, because \S+ should be/);
+  }
+});
+
+posixTest("project hooks that wait for trust fail verify, and not install", async () => {
+  using home = new Home().with("claude-code");
+  home.write(".nxt/hooks.d/a.toml", '[[hook]]\nname = "a"\nevents = ["stop"]\nblock = "no"\n');
+  const installed = await home.install({ project: home.project });
+  assert.equal(gapsIn(installed), "");
+  assert.match(linesIn(installed), /not trusted/);
+  const gaps = async () => gapsIn(await home.verify({ project: home.project }));
+  assert.match(await gaps(), /^project: .*not trusted.*nxthooks trust/);
+  await home.run(["trust", "--yes"]);
+  assert.equal(await gaps(), "");
+  home.write(".nxt/hooks.d/b.toml", '[[hook]]\nname = "b"\nevents = ["stop"]\nblock = "no"\n');
+  assert.match(await gaps(), /^project: .*changed/);
+});
+
+posixTest("a harness that comes later is a gap, and the next session says so once", async () => {
+  using home = new Home().with("claude-code", "gemini");
+  await home.install({ harnesses: ["claude-code"] });
+  let sessions = 0;
+  const start = async () => {
+    const payload = { session_id: `s${++sessions}`, cwd: home.project };
+    const request = { harness: "claude-code", event: "session_start", payload };
+    return (await dispatch(request, home.machine)).reply.stdout;
+  };
+  // Gemini was left out on purpose, and other programs are called pool.
+  home.write(`${home.bin}/pool`, "", 0o755);
+  assert.doesNotMatch(await start(), /not guarded/);
+  home.with("codex");
+  assert.match(await home.gaps(), /codex: not wired/);
+  assert.match(JSON.parse(await start()).systemMessage, /Codex is on this machine now, and not/);
+  assert.doesNotMatch(await start(), /not guarded/);
+  home.write(`${home.bin}/qwen`, "", 0o755);
+  assert.match(await start(), /Qwen Code is on this machine/);
+  home.write(`${home.bin}/droid`, "", 0o755);
+  await home.install();
+  assert.doesNotMatch(await start(), /not guarded/);
+});
+
+posixTest("tools and callers that were seen and are not known are listed", async () => {
+  using home = new Home().with("claude-code");
+  await home.install();
+  const send = (payload) =>
+    dispatch({ harness: "claude-code", event: "before_tool", payload }, home.machine);
+  const usual = {
+    session_id: "s",
+    cwd: home.project,
+    transcript_path: "/t",
+    hook_event_name: "PreToolUse",
+  };
+  for (const tool_name of ["Bash", "mcp__db__query", "run_thing", "run_thing"]) {
+    await send({ ...usual, tool_name, tool_input: { command: "ls" } });
+  }
+  await send({ ...usual, tool_name: "Teleport", tool_input: {} });
+  assert.match(linesIn(await home.verify()), /not know: run_thing \(judged as Bash\), Teleport ->/);
+  assert.doesNotMatch(linesIn(await home.verify()), /unknown caller/);
+  await send({ hook_event_name: "PreToolUse", tool_name: "exec", tool_input: { command: "ls" } });
+  assert.match(linesIn(await home.verify()), /unknown caller runs Claude Code's hooks/);
+  await home.assertSound();
+});
+
 posixTest("a mistake for which the harness drops the whole file is named by its key", async () => {
   const beside = (event, group) => ({ hooks: { [event]: [group] } });
   const cases = [
-    [CLAUDE, { cleanupPeriodDays: "30" }, /cleanupPeriodDays should be of type number/],
-    [
-      CLAUDE,
-      { permissions: { defaultMode: "yolo" } },
-      /permissions.defaultMode should be one of acceptEdits/,
-    ],
     [
       CLAUDE,
       beside("PreToolUse", { type: "command", command: "x" }),

@@ -13,7 +13,8 @@ class WindowsHome extends Home {
   }
 
   override get machine() {
-    return describeMachine("windows", (name) => ({ ...this.env, USERPROFILE: this.home })[name]);
+    const env = { ...this.env, USERPROFILE: this.home };
+    return { ...describeMachine("windows", (name) => env[name]), systemRoot: this.system };
   }
 }
 
@@ -24,7 +25,7 @@ posixTest("on Windows every harness is wired in its own shell, and unwired again
   const shapes = {
     bash: /^NXT=hooks\/\S+ \/bin\/sh -c .*-dispatch\.sh' \w+$/,
     powershell:
-      /^<# NXT=hooks\/\S+ #> & \{ .*'~\/AppData\/Local\/nxt\/hooks\/data\/bin\/\w+-dispatch\.cmd'.* \}$/,
+      /^<# NXT=hooks\/\S+ #> (&|Invoke-Command) \{ .*'~\/AppData\/Local\/nxt\/hooks\/data\/bin\/\w+-dispatch\.cmd'.* \}$/,
     cmd:
       /^set NXT=hooks\/\S+& if exist ("%USERPROFILE%\\AppData\\\S+\.cmd"|\.\.\\\.\.\\AppData\\\S+\.cmd) \(\1 \w+\) else/,
   };
@@ -59,7 +60,10 @@ posixTest(
     );
     home.env.XDG_CONFIG_HOME = home.path("~/config");
     await home.install();
-    assert.match(shim(), /chcp 65001[^]*set "NXT_CONFIG_HOME=[^"]*\\Zoë 100%%\\config\\nxt"/);
+    assert.match(
+      shim(),
+      /chcp 65001 >nul <nul[^]*set "NXT_CONFIG_HOME=[^"]*\\Zoë 100%%\\config\\nxt"/,
+    );
   },
 );
 

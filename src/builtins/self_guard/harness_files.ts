@@ -7,8 +7,10 @@ import type { Machine } from "../../system/machine.ts";
 
 /** Absolute, or relative to the project. */
 function filesOf(harness: Harness, machine: Machine): string[] {
-  const { wiring, offSwitches = [], consentFile, hookFiles } = harness.setup(machine);
-  const switches = offSwitches.map(({ file }) => file);
+  const { wiring, offSwitches = [], policyPaths = [], consentFile, hookFiles } = harness.setup(
+    machine,
+  );
+  const switches = [...offSwitches.map(({ file }) => file), ...policyPaths];
   if (wiring.kind === "stanzas") {
     return [wiring.file, wiring.overriddenBy?.file ?? wiring.file, ...switches];
   }

@@ -11,7 +11,8 @@ import {
   unchanged,
 } from "../shared/common.ts";
 import type { Harness } from "../harness.ts";
-import type { OffSwitch } from "../setup.ts";
+import { type OffSwitch, SWITCHED_ON } from "../setup.ts";
+import { configFolder, managedFolder } from "./folders.ts";
 import { olderRefusal, strangerFacts } from "./strangers.ts";
 
 const tools: ToolTable = {
@@ -66,19 +67,20 @@ function withFittingOutput(verdict: Verdict, { raw }: Call): Verdict {
   return { ...verdict, output, message: [verdict.message, UNFIT_OUTPUT].join("\n").trim() };
 }
 
-const MANAGED_FOLDERS = {
-  linux: "/etc/claude-code",
-  darwin: "/Library/Application Support/ClaudeCode",
-  windows: "C:/Program Files/ClaudeCode",
-};
-
+/** What turns our hooks off in the user's settings and in a project's. */
 function switchesIn(file: string): OffSwitch[] {
   return [
-    { file, syntax: "json", key: ["disableAllHooks"], offWhen: true },
-    { file, syntax: "json", key: ["env", "CLAUDE_CODE_SIMPLE"], offWhen: "1" },
+    { file, syntax: "json", key: ["disableAllHooks"], offWhen: true, sparesManaged: true },
+    { file, syntax: "json", key: ["env", "CLAUDE_CODE_SIMPLE"], offWhen: SWITCHED_ON },
     // Its hooks inherit these variables, and so do we.
     { file, syntax: "json", key: ["env", "NXTHOOKS_POLICY"], offWhen: "off" },
   ];
+}
+
+/** Safe mode counts only in the user's own files. */
+function safeModeIn(file: string): OffSwitch {
+  const key = ["env", "CLAUDE_CODE_SAFE_MODE"];
+  return { file, syntax: "json", key, offWhen: SWITCHED_ON, sparesManaged: true };
 }
 
 export default {
@@ -136,6 +138,7 @@ export default {
     "PostModelSwitch",
   ],
   tools,
+  policy: () => import("./policy.ts"),
   validateSettings: () => import("./validate_settings.ts"),
   dialect: () => import("./dialect.ts"),
   transcripts: () => import("./transcripts.ts"),
@@ -164,24 +167,25 @@ export default {
   },
 
   setup(machine) {
-    const moved = machine.pathFrom("CLAUDE_CONFIG_DIR");
-    const file = `${moved ?? `${machine.home}/.claude`}/settings.json`;
-    const managed = `${MANAGED_FOLDERS[machine.os]}/managed-settings.json`;
+    const file = `${configFolder(machine)}/settings.json`;
+    const state = `${machine.pathFrom("CLAUDE_CONFIG_DIR") ?? machine.home}/.claude.json`;
     return {
-      presence: { programs: ["claude"], files: [file, `${moved ?? machine.home}/.claude.json`] },
+      presence: { programs: ["claude"], files: [file, state] },
       wiring: {
         ...GROUPS_UNDER_HOOKS,
         file,
         syntax: "json",
         acceptsByteOrderMark: true,
         windowsShell: "bash",
+        // Cursor runs these entries too, and may block a call on no output.
+        fallbackAnswer: "{}",
       },
+      shimPrefix: "cc",
       offSwitches: [
-        ...[file, ".claude/settings.json", ".claude/settings.local.json", managed].flatMap(
-          switchesIn,
-        ),
-        { file: managed, syntax: "json", key: ["allowManagedHooksOnly"], offWhen: true },
+        ...[file, ".claude/settings.json", ".claude/settings.local.json"].flatMap(switchesIn),
+        ...[file, state].map(safeModeIn),
       ],
+      policyPaths: [managedFolder(machine), `${configFolder(machine)}/remote-settings.json`],
       shellPayload: shellPayload("Bash"),
     };
   },

@@ -1,15 +1,14 @@
-// Claude Code ignores all of settings.json, hooks included, over one of these keys. Each was tried on 2.1.358.
+// Claude Code ignores all of settings.json, hooks included, over one wrong value. Each of these was
+// tried on 2.1.358.
 import * as z from "zod/mini";
-import { mistakesIn, type SettingsValidator, table } from "../shared/validate_settings.ts";
+import { type Mistake, mistakesIn, table } from "../shared/validate_settings.ts";
+import type { Settings } from "../../system/settings/mod.ts";
 
 function each(names: string, shape: z.ZodMiniType): Record<string, z.ZodMiniType> {
   return Object.fromEntries(names.split(/\s+/).map((name) => [name, shape]));
 }
 
-const list = z.array(z.unknown());
-const texts = z.array(z.string());
-
-const handler = z.intersection(
+const HANDLER = z.intersection(
   table({ timeout: z.number().check(z.positive()), async: z.boolean() }),
   z.discriminatedUnion("type", [
     z.looseObject({ type: z.literal("command"), command: z.string() }),
@@ -18,49 +17,28 @@ const handler = z.intersection(
     z.looseObject({ type: z.enum(["agent", "mcp_tool"]) }),
   ]),
 );
+const GROUP = z.looseObject({ matcher: z.optional(z.string()), hooks: z.array(HANDLER) });
 
-const shape = table({
-  ...each(
-    `$schema agent apiKeyHelper awsAuthRefresh awsCredentialExport language model otelHeadersHelper outputStyle
-    plansDirectory`,
-    z.string(),
-  ),
-  ...each(
-    `alwaysThinkingEnabled autoMemoryEnabled disableAllHooks enableAllProjectMcpServers includeCoAuthoredBy
-    includeGitInstructions respectGitignore skipDangerousModePermissionPrompt skipWebFetchPreflight spinnerTipsEnabled
-    verbose`,
-    z.boolean(),
-  ),
-  ...each("availableModels disabledMcpjsonServers enabledMcpjsonServers", list),
-  ...each("enabledPlugins env fileSuggestion spinnerVerbs", table({})),
-  autoUpdatesChannel: z.enum(["latest", "stable", "rc"]),
+/** On other events, Claude Code skips only the entry that is wrong. */
+const HOOKS = table({ hooks: table(each("PreToolUse PermissionRequest", z.array(GROUP))) });
+
+/** The types of the settings that people most often write by hand. A release may widen any. */
+const OTHER_SETTINGS = table({
+  ...each("apiKeyHelper language model outputStyle", z.string()),
+  ...each("alwaysThinkingEnabled disableAllHooks includeCoAuthoredBy verbose", z.boolean()),
+  ...each("enabledPlugins env sandbox statusLine", table({})),
   cleanupPeriodDays: z.int().check(z.positive()),
-  companyAnnouncements: texts,
   permissions: table({
-    ...each("allow ask deny", list),
-    additionalDirectories: texts,
-    defaultMode: z.enum([
-      "acceptEdits",
-      "auto",
-      "bypassPermissions",
-      "default",
-      "dontAsk",
-      "manual",
-      "plan",
-    ]),
-    disableBypassPermissionsMode: z.literal("disable"),
-  }),
-  sandbox: table({ enabled: z.boolean(), excludedCommands: list }),
-  statusLine: z.looseObject({ type: z.literal("command") }),
-  // On other events it skips only the entry that is wrong.
-  hooks: table(
-    each(
-      "PreToolUse PermissionRequest",
-      z.array(z.looseObject({ matcher: z.optional(z.string()), hooks: z.array(handler) })),
+    ...each("allow ask deny additionalDirectories", z.array(z.unknown())),
+    defaultMode: z.enum(
+      "acceptEdits auto bypassPermissions default dontAsk manual plan".split(" "),
     ),
-  ),
+  }),
 });
 
-const validate: SettingsValidator = (settings) => mistakesIn(settings, shape);
-
-export default validate;
+export default function validateSettings(settings: Settings): Mistake[] {
+  return [
+    ...mistakesIn(settings, HOOKS),
+    ...mistakesIn(settings, OTHER_SETTINGS, { doubtful: true }),
+  ];
+}

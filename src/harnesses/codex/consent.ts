@@ -20,6 +20,11 @@ export default async function planConsent(
   const config = `${dirname(path)}/config.toml`;
   const spelling = spellingOf(path, context.machine);
   const ours = handlersIn(after).filter(isOurs);
+  if (intent === "print") {
+    const text = await new CodexTrust(config, "", spelling).follow(after, after, ours);
+    return { edits: [{ path: config, text }], obstacles: [] };
+  }
+
   const old = new CodexTrust(config, readExact(config) ?? "", spelling);
   const text = await old.follow(before, after, intent === "approve" ? ours : []);
   if (intent === "withdraw") {

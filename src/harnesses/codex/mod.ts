@@ -11,6 +11,7 @@ import {
   unchanged,
 } from "../shared/common.ts";
 import type { Harness } from "../harness.ts";
+import { configFolder, managedFolder } from "./folders.ts";
 
 const agent = { as: "Agent", keys: { prompt: "message" } };
 const tools: ToolTable = {
@@ -65,6 +66,7 @@ export default {
   ownEvents: ["Interrupt"],
   tools,
   consent: () => import("./consent.ts"),
+  policy: () => import("./policy.ts"),
   validateSettings: () => import("./validate_settings.ts"),
   dialect: () => import("./dialect.ts"),
   transcripts: () => import("./transcripts.ts"),
@@ -88,7 +90,7 @@ export default {
     }),
 
   setup(machine) {
-    const root = machine.pathFrom("CODEX_HOME") ?? `${machine.home}/.codex`;
+    const root = configFolder(machine);
     const file = `${root}/hooks.json`;
     return {
       presence: {
@@ -111,6 +113,7 @@ export default {
         }))
       ),
       consentFile: `${root}/config.toml`,
+      policyPaths: [managedFolder(machine)],
       shellPayload: shellPayload("Bash"),
     };
   },

@@ -9,11 +9,12 @@ import {
   directoryOf,
   GROUPS_UNDER_HOOKS,
   pickKeys,
+  unchanged,
   withMcp,
 } from "../shared/common.ts";
-import { hooksIn } from "../shared/handlers.ts";
 import { type Harness, jsonReply } from "../harness.ts";
 import { likelyDeletion, unpacked } from "../shared/unconfirmed.ts";
+import { loadAsCursor } from "./hooks_file.ts";
 
 const tools: ToolTable = {
   Shell: (args) => ({
@@ -24,16 +25,36 @@ const tools: ToolTable = {
   Write: { as: "Write" },
   Delete: likelyDeletion,
   Task: { as: "Agent" },
+  Grep: {
+    as: "Grep",
+    keys: {
+      pattern: "pattern",
+      path: ["file_path", "path"],
+      glob: "glob",
+      output_mode: "output_mode",
+    },
+  },
+  List: { as: "Glob", keys: { path: ["file_path", "path"] } },
+  Fetch: { as: "WebFetch" },
+  // It saves the resource only where it is given a path. The content is not known beforehand.
+  FetchMcpResource: ({ download_path }) =>
+    download_path ? [{ name: "Write", input: { file_path: download_path, content: "" } }] : [],
+  // WriteShellStdin tells only the length of its text, so no hook can judge it.
+  ...unchanged("ComputerUse ListMcpResources ReadLints RecordScreen WriteShellStdin"),
 };
 
 const events = {
   session_start: { native: "sessionStart", can: ["context"] },
   session_end: { native: "sessionEnd", can: [] },
-  prompt_submit: { native: "beforeSubmitPrompt", can: ["block"], note: "not in headless runs" },
+  prompt_submit: {
+    native: "beforeSubmitPrompt",
+    can: ["block", "context"],
+    note: "not in headless runs",
+  },
   // Only the events that repeat this one for shell and MCP calls obey an ask.
   before_tool: {
     native: "preToolUse",
-    can: ["block", "rewrite"],
+    can: ["block", "rewrite", "context"],
     note: "only a shell command can be rewritten",
   },
   permission_request: { gap: "no such event" },
@@ -67,20 +88,6 @@ const ownEvents = [
   "workspaceOpen",
 ];
 
-/** One event name that Cursor does not know makes it drop the whole file, without a word. */
-function unknownEvents(file: string): string[] {
-  const known = [
-    BEFORE_MCP,
-    ...ownEvents,
-    ...Object.values(events).flatMap((event) => "native" in event ? [event.native] : []),
-  ];
-  return Object.keys(hooksIn(file))
-    .filter((name) => !known.includes(name))
-    .map((name) =>
-      `${file} names the event ${JSON.stringify(name)}; if Cursor does not know it, it runs no hook`
-    );
-}
-
 function blockKeys(reason: string, event: EventName): JsonObject {
   if (event === "prompt_submit") return { continue: false, user_message: reason };
   if (isStop(event)) return { followup_message: reason };
@@ -97,6 +104,7 @@ const cursor: Harness = {
   ownEvents,
   alsoWired: [BEFORE_MCP],
   tools,
+  validateSettings: () => import("./validate_settings.ts"),
 
   decode(raw, wired, machine) {
     const namesServer = wired === `cursor:${BEFORE_MCP}`;
@@ -161,12 +169,13 @@ const cursor: Harness = {
       wiring: {
         ...GROUPS_UNDER_HOOKS,
         file,
-        syntax: "json",
+        syntax: "jsonc",
+        load: loadAsCursor,
         required: { version: 1 },
         windowsShell: "powershell",
+        pipedOnWindows: true,
         entry: ({ command, timeoutSeconds }) => ({ command, timeout: timeoutSeconds }),
       },
-      warnings: unknownEvents(file),
       shellPayload: (command, cwd) => ({
         workspace_roots: [cwd],
         tool_name: "Shell",

@@ -1,49 +1,53 @@
 // Hermes loads a plugin only when config.yaml lists it under `plugins.enabled`.
 import { listOf } from "../../core/json.ts";
 import { basename, dirname } from "../../core/paths.ts";
+import type { Edit } from "../../system/settings/edit.ts";
+import { Settings } from "../../system/settings/mod.ts";
 import {
   editSharedFile,
   restoreSharedFile,
   type SharedFileText,
   wasEdited,
 } from "../../system/settings/shared_file.ts";
-import { Settings } from "../../system/settings/mod.ts";
-import type { Consent } from "../shared/consent.ts";
+import type { ConsentPlan, ConsentRequest } from "../shared/consent.ts";
 
 const ENABLED = ["plugins", "enabled"];
 
-const consent: Consent = async ({ context, path, intent }) => {
-  const [name, file] = [basename(path), `${dirname(dirname(path))}/config.yaml`];
+export default async function planConsent(
+  { context, path, intent }: ConsentRequest,
+): Promise<ConsentPlan> {
+  const name = basename(path);
+  const file = `${dirname(dirname(path))}/config.yaml`;
+  const done = (edits: readonly Edit[] = []): ConsentPlan => ({ edits, obstacles: [] });
+  if (intent === "print") {
+    const { text } = (await Settings.parse(file, "", "yaml")).append(ENABLED, name);
+    return done([{ path: file, text }]);
+  }
   // What the user enabled by themselves stays.
-  if (intent === "withdraw" && !await wasEdited(file, context)) {
-    return { edits: [], obstacles: [] };
-  }
+  if (intent === "withdraw" && !await wasEdited(file, context)) return done();
+
   const config = await Settings.read(file, "yaml");
-  const position = (settings: Settings): number => listOf(settings.get(ENABLED)).indexOf(name);
-  const visit = (settings: Settings): SharedFileText => ({
-    text: settings.text,
-    bare: position(settings) < 0
-      ? settings.text
-      : settings.remove([...ENABLED, position(settings)]).text,
-  });
+  const before = withAndWithout(name, config);
   if (intent === "withdraw") {
-    const leaving = { ...visit(config), onlyOurs: visit(config).bare.trim() === "" };
-    return { edits: await restoreSharedFile(file, leaving, context), obstacles: [] };
+    const onlyOurs = before.bare.trim() === "";
+    return done(await restoreSharedFile(file, { ...before, onlyOurs }, context));
   }
+  const enable = `\`hermes plugins enable ${name}\``;
   if (listOf(config.get(["plugins", "disabled"])).includes(name)) {
     const message = `switched off by plugins.disabled in ${file}`;
-    return { edits: [], obstacles: [{ message, fix: `run \`hermes plugins enable ${name}\`` }] };
+    return { edits: [], obstacles: [{ message, fix: `run ${enable}` }] };
   }
-  if (position(config) >= 0) return { edits: [], obstacles: [] };
+  if (listOf(config.get(ENABLED)).includes(name)) return done();
   if (intent === "keep") {
-    const fix = `run \`nxthooks install --approve\`, or \`hermes plugins enable ${name}\``;
-    return {
-      edits: [],
-      obstacles: [{ message: "the plugin is not enabled, so no hook runs", fix, approvable: true }],
-    };
+    const message = "the plugin is not enabled, so no hook runs";
+    const fix = `run \`nxthooks install --approve\`, or ${enable}`;
+    return { edits: [], obstacles: [{ message, fix, approvable: true }] };
   }
-  const visits = { before: visit(config), after: visit(config.append(ENABLED, name)) };
-  return { edits: await editSharedFile(file, visits, context), obstacles: [] };
-};
+  const after = withAndWithout(name, config.append(ENABLED, name));
+  return done(await editSharedFile(file, { before, after }, context));
+}
 
-export default consent;
+function withAndWithout(plugin: string, config: Settings): SharedFileText {
+  const at = listOf(config.get(ENABLED)).indexOf(plugin);
+  return { text: config.text, bare: at < 0 ? config.text : config.remove([...ENABLED, at]).text };
+}

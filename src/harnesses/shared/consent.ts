@@ -10,8 +10,11 @@ export interface ConsentRequest {
   readonly path: string;
   /** For entries in a settings file: that file before and after the change. */
   readonly settings?: { readonly before: Settings; readonly after: Settings };
-  /** "keep" carries over what the user has already approved. */
-  readonly intent: "keep" | "approve" | "withdraw";
+  /**
+   * "keep" carries over what the user has already approved. "print" gives an edit that holds the
+   * approval alone, for a user who declares the harness's settings elsewhere.
+   */
+  readonly intent: "keep" | "approve" | "withdraw" | "print";
 }
 
 /** Something that keeps the harness from running us. */

@@ -8,7 +8,7 @@ import type { Verdict } from "../../core/verdict.ts";
 import type { Machine } from "../../system/machine.ts";
 import { decodeCommon, defined } from "./common.ts";
 import { jsonReply, type Reply } from "../harness.ts";
-import type { OwnedFiles } from "../setup.ts";
+import { type OwnedFiles, SWITCHED_ON } from "../setup.ts";
 import type { Plugin } from "./plugin_files.ts";
 
 /** `facts` holds, under Claude Code's keys, what a harness says in a way of its own. */
@@ -63,7 +63,5 @@ export function shimFiles(plugin: Plugin, { home }: Machine): OwnedFiles["conten
 
 /** For a variable with which the harness loads no plugin. */
 export function offByVariable(name: string, { env }: Machine): string[] {
-  return /^(1|true|yes|on)$/i.test(env(name)?.trim() ?? "")
-    ? [`switched off by ${name} in this environment`]
-    : [];
+  return SWITCHED_ON.test(env(name) ?? "") ? [`switched off by ${name} in this environment`] : [];
 }

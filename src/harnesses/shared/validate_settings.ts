@@ -5,6 +5,7 @@ import type { Settings } from "../../system/settings/mod.ts";
 export interface Mistake {
   /** It names the file and the key, but no value, since that may be a credential. */
   readonly message: string;
+  readonly fix?: string;
   /** True where a later release of the harness may accept the setting. `verify` then only warns. */
   readonly doubtful?: boolean;
 }
@@ -18,10 +19,16 @@ export function table(keys: Record<string, z.ZodMiniType>): z.ZodMiniType {
 }
 
 /** One mistake for each place where the settings do not have the shape. */
-export function mistakesIn({ file, value }: Settings, shape: z.ZodMiniType): Mistake[] {
-  const issues = shape.safeParse(value).error?.issues ?? [];
-  return issues.map((issue) => ({
-    message: `no hook in ${file} runs, because ${issue.path.join(".")} ${complaint(issue)}`,
+export function mistakesIn(
+  { file, value }: Settings,
+  shape: z.ZodMiniType,
+  { doubtful = false } = {},
+): Mistake[] {
+  const effect = doubtful ? `${file} may be ignored, hooks included` : `no hook in ${file} runs`;
+  return (shape.safeParse(value).error?.issues ?? []).map((issue) => ({
+    message: `${effect}, because ${issue.path.join(".")} ${complaint(issue)}`,
+    fix: doubtful ? "change that setting, unless your release accepts it" : undefined,
+    doubtful,
   }));
 }
 

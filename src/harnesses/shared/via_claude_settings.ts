@@ -1,8 +1,9 @@
 // A harness that runs Claude Code's stanzas beside its own would call us twice for one event.
-import { listOf, objectOf, parseJson } from "../../core/json.ts";
-import { attempt, readText } from "../../system/files.ts";
+import { type JsonObject, listOf, objectOf, parseJson } from "../../core/json.ts";
+import { attempt, readBytes } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
 import { type Harness, supportFor } from "../harness.ts";
+import type { Stanzas } from "../setup.ts";
 
 const MARKER = "NXT=hooks/";
 
@@ -23,13 +24,25 @@ export function unlessWired(harness: Harness): Harness {
 export function isWired(harness: Harness, native: string | undefined, machine: Machine): boolean {
   const { wiring, warnings = [] } = harness.setup(machine);
   if (native === undefined || wiring.kind !== "stanzas" || warnings.length > 0) return false;
-  const settings = objectOf(parseJson(attempt(() => readText(wiring.file))));
-  const loads = Object.entries(wiring.required ?? {}).every(([key, value]) =>
-    settings[key] === value
-  );
+  const settings = attempt(() => loadSettings(wiring));
+  if (!settings) return false;
   const entries = listOf(
     wiring.list(native).reduce<unknown>((inner, key) => objectOf(inner)[key], settings),
   );
-  return loads && !settings.disableAllHooks &&
+  return !settings.disableAllHooks &&
     entries.some((entry) => !objectOf(entry).matcher && JSON.stringify(entry).includes(MARKER));
+}
+
+/** The settings as the harness reads them, or undefined where it may drop the file. */
+function loadSettings(
+  { file, load, required = {}, acceptsByteOrderMark }: Stanzas,
+): JsonObject | undefined {
+  // A byte order mark that is kept makes the text fail to parse, as it does in the harness.
+  const text = new TextDecoder("utf-8", { ignoreBOM: !acceptsByteOrderMark }).decode(
+    readBytes(file),
+  );
+  if (load) return load(text);
+  const settings = objectOf(parseJson(text));
+  const isWhole = Object.entries(required).every(([key, value]) => settings[key] === value);
+  return isWhole ? settings : undefined;
 }

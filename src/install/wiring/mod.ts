@@ -10,6 +10,7 @@ import type {
   Stanzas,
   Wiring,
 } from "../../harnesses/setup.ts";
+import type { Policy } from "../../harnesses/shared/policy.ts";
 import { lstat, realPath } from "../../system/files.ts";
 import type { Installation } from "../installation.ts";
 import { Settings } from "../../system/settings/mod.ts";
@@ -17,7 +18,8 @@ import { commandName, dispatchShim } from "../shims.ts";
 import { stanzasFor, wantedEvents } from "../stanza.ts";
 import { entriesOutlet } from "./entries.ts";
 import { withoutOurs } from "../../harnesses/shared/our_entries.ts";
-import type { WiringTarget } from "./outlet.ts";
+import { findManagedSlots } from "./managed.ts";
+import type { Slot, WiringTarget } from "./outlet.ts";
 import { folderOutlet, pluginFileOutlet, stanzaFileOutlet } from "./owned.ts";
 
 /** A harness on this machine. */
@@ -30,21 +32,42 @@ export interface HarnessInstall {
   readonly outlets: readonly WiringTarget[];
   /** Where else the ledger has us wired, such as a second profile that a variable chose at the time. */
   readonly otherOutlets: readonly WiringTarget[];
+  readonly policy?: Policy;
+  /** Our entries in that policy. The user's own files do not repeat them. */
+  readonly managed: readonly Slot[];
 }
 
 export async function findSites(installation: Installation): Promise<HarnessInstall[]> {
-  return (await allHarnesses()).map((harness) => siteOf(harness, installation));
+  const harnesses = await allHarnesses();
+  return Promise.all(harnesses.map((harness) => withPolicy(harness, installation)));
 }
 
-export function siteOf(harness: Harness, installation: Installation): HarnessInstall {
+async function withPolicy(harness: Harness, installation: Installation): Promise<HarnessInstall> {
+  const site = siteOf(harness, installation);
+  const { setup: { wiring }, entrance: shim } = site;
+  if (!harness.policy || wiring.kind !== "stanzas") return site;
+  const policy = await (await harness.policy()).default(installation.machine);
+  const managed = await findManagedSlots(policy, { harness, wiring, shim }, installation);
+  return { ...siteOf(harness, installation, managed), policy };
+}
+
+export function siteOf(
+  harness: Harness,
+  installation: Installation,
+  managed: readonly Slot[] = [],
+): HarnessInstall {
   const { machine, root, ledger } = installation;
   const setup = harness.setup(machine);
   const program = `${root}/bin/${commandName("nxthooks", machine)}`;
   const shim = `${root}/bin/${dispatchShim(harness, setup, machine)?.name}`;
   const entrance = "windowsShell" in setup.wiring ? shim : program;
-  const { usual: first, at } = outletsOf({ harness, entrance }, setup.wiring, installation);
+  const { usual: first, at } = outletsOf(
+    { harness, entrance, managed },
+    setup.wiring,
+    installation,
+  );
   const second = setup.hookFiles &&
-    inStanzaFiles({ harness, entrance: shim }, setup.hookFiles, installation).usual;
+    inStanzaFiles({ harness, entrance: shim, managed }, setup.hookFiles, installation).usual;
   const usual = [...first, ...second ?? []];
   const recorded = ledger.live.filter((slot) => slot.harness === harness.id)
     .map(({ form, file, slot }) => form === "marker-file" ? slot : file);
@@ -55,6 +78,7 @@ export function siteOf(harness: Harness, installation: Installation): HarnessIns
     harness,
     setup,
     entrance,
+    managed,
     outlets: usual,
     otherOutlets: others.flatMap((path) => at(path) ?? []),
   };
@@ -64,7 +88,7 @@ function isSameFile(one: string, other: string): boolean {
   return realPath(one) === realPath(other);
 }
 
-type Described = Pick<HarnessInstall, "harness" | "entrance">;
+type Described = Pick<HarnessInstall, "harness" | "entrance" | "managed">;
 
 interface Outlets {
   readonly usual: WiringTarget[];
@@ -79,7 +103,7 @@ function outletsOf(site: Described, wiring: Wiring, installation: Installation):
 }
 
 function inSettings(
-  { harness, entrance: shim }: Described,
+  { harness, entrance: shim, managed }: Described,
   wiring: Stanzas,
   installation: Installation,
 ): Outlets {
@@ -88,8 +112,12 @@ function inSettings(
     choose = (all: Stanza[]) => Promise.resolve(all),
   ): WiringTarget => {
     const placed = { ...wiring, ...place };
-    const stanzas = async () =>
-      choose(await stanzasFor({ harness, wiring: placed, shim }, installation));
+    const isManaged = ({ event }: Stanza): boolean =>
+      managed.some((it) => it.stanza?.event === event);
+    const stanzas = async (): Promise<Stanza[]> => {
+      const all = await stanzasFor({ harness, wiring: placed, shim }, installation);
+      return choose(all.filter((stanza) => !isManaged(stanza)));
+    };
     return entriesOutlet({ harness: harness.id, wiring: placed, shim, stanzas }, installation);
   };
   const over = wiring.overriddenBy;
@@ -108,7 +136,7 @@ function inSettings(
         file: sibling(wiring.file),
         overriddenBy: { ...over, file: sibling(over.file) },
       };
-      return inSettings({ harness, entrance: shim }, moved, installation).usual
+      return inSettings({ harness, entrance: shim, managed }, moved, installation).usual
         .find(({ path }) => path === file);
     },
   };

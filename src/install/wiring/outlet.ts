@@ -22,11 +22,13 @@ export interface Rewiring {
   readonly settings?: { readonly before: Settings; readonly after: Settings };
 }
 
-/** One file or folder through which a harness reaches us. Both methods only plan, and throw where editing is unsafe. */
+/** One file or folder through which a harness reaches us. Its methods only plan, and throw where editing is unsafe. */
 export interface WiringTarget {
   readonly path: string;
   wire(): Promise<Rewiring>;
   unwire(): Promise<Rewiring>;
+  /** What is ours there, as edits that hold nothing of anyone else's. */
+  print(): Promise<Rewiring>;
 }
 
 /** The state of something of ours that is not as this version would write it. */

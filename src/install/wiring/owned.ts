@@ -64,6 +64,7 @@ function fileOutlet(
         edits: ensureGone(...stagedCopies(path), ...present() ? [path] : []),
         slots: [],
       }),
+    print: async () => ({ edits: [{ path, text: (await wanted()).text }], slots: [] }),
   };
 }
 
@@ -104,11 +105,21 @@ export function folderOutlet(
   const isUnclaimed = (): boolean =>
     !stat(path)?.isFile && listDirectory(path).every(({ name }) => name.endsWith(".nxt-tmp"));
 
+  /** The stamp comes first, so that the folder is known as ours whenever we are stopped. */
+  async function wantedFiles(): Promise<Contents> {
+    const files = await contents();
+    const hash = await treeHash(files);
+    // Dotfiles may share the folder, so the home is not named.
+    const portable = isInside(runtime, home) ? `~${runtime.slice(home.length)}` : runtime;
+    const stampText = `nxt:${await markerFor(hash)}\nsource=${hash}\nruntime=${portable}\n`;
+    return { [STAMP]: stampText, ...files };
+  }
+
   async function wire(): Promise<Rewiring> {
     const found = stamped();
     if (!found && !isUnclaimed()) throw foreign(path);
-    const files = await contents();
-    const hash = await treeHash(files);
+    const files = await wantedFiles();
+    const hash = await treeHash(await contents());
     const marker = await markerFor(hash);
     // Python writes its bytecode here.
     const names = filesBelow(path).filter((name) =>
@@ -117,11 +128,7 @@ export function folderOutlet(
     const actual = await treeHash(
       Object.fromEntries(names.map((name) => [name, readText(`${path}/${name}`) ?? ""])),
     );
-    // Dotfiles may share the folder, so the home is not named.
-    const portable = isInside(runtime, home) ? `~${runtime.slice(home.length)}` : runtime;
     const edits = [
-      // First, so that the folder is known as ours whenever we are stopped.
-      ...ensureFile(stamp, `nxt:${marker}\nsource=${hash}\nruntime=${portable}\n`),
       ...Object.entries(files).flatMap(([name, text]) => ensureFile(`${path}/${name}`, text)),
       ...ensureGone(
         ...names.filter((name) => !Object.hasOwn(files, name)).map((name) => `${path}/${name}`),
@@ -148,5 +155,11 @@ export function folderOutlet(
     return Promise.resolve({ edits: ensureGone(...paths), slots: [] });
   }
 
-  return { path, wire, unwire };
+  async function print(): Promise<Rewiring> {
+    const files = await wantedFiles();
+    const edits = Object.entries(files).map(([name, text]) => ({ path: `${path}/${name}`, text }));
+    return { edits, slots: [] };
+  }
+
+  return { path, wire, unwire, print };
 }

@@ -15,9 +15,20 @@ export interface Edit {
 
 /** The edit that gives a file of ours this text, or none where it has it. */
 export function ensureFile(path: string, text: string, mode?: number): Edit[] {
-  const modeDiffers = mode !== undefined && Deno.build.os !== "windows" &&
-    ((stat(path)?.mode ?? 0) & mode) !== mode;
-  return readText(path) === text && !modeDiffers ? [] : [{ path, text, mode }];
+  // A file may be read-only, as all are in the Nix store.
+  const needed = Deno.build.os === "windows" ? 0 : (mode ?? 0) & 0o555;
+  const hasMode = ((stat(path)?.mode ?? 0) & needed) === needed;
+  return readText(path) === text && hasMode ? [] : [{ path, text, mode }];
+}
+
+/** Whether others write the file too. */
+export function isShared({ seen }: Edit): boolean {
+  return seen !== undefined;
+}
+
+/** Whether the file's mode says "leave this alone", which a rename would get past. */
+export function isReadOnly(path: string): boolean {
+  return ((stat(path)?.mode ?? 0o200) & 0o200) === 0;
 }
 
 export function ensureGone(...paths: string[]): Edit[] {

@@ -8,6 +8,8 @@ import { parseToml, tomlSplicer } from "./toml.ts";
 
 export type { KeyPath };
 
+type EditableSyntax = Exclude<Syntax, "loose-json">;
+
 /** Unlike `readText`, gives back text that encodes to the same bytes, or throws. */
 export function readExact(file: string): string | undefined {
   return inFile(file, () => {
@@ -48,8 +50,12 @@ export class Settings {
   }
 
   /** A missing file reads as an empty one. */
-  static async read(file: string, syntax: Exclude<Syntax, "loose-json">): Promise<Settings> {
-    return new Settings(file, readExact(file) ?? "", await splicerFor(syntax));
+  static async read(file: string, syntax: EditableSyntax): Promise<Settings> {
+    return await Settings.parse(file, readExact(file) ?? "", syntax);
+  }
+
+  static async parse(file: string, text: string, syntax: EditableSyntax): Promise<Settings> {
+    return new Settings(file, text, await splicerFor(syntax));
   }
 
   get(path: KeyPath): unknown {

@@ -72,7 +72,14 @@ export default {
         (pathOnly ? { ...tool_input, file_path: updated.file_path } : updated),
       output: event === "after_tool" && tool_name.startsWith("MCP:") &&
         answer.updated_mcp_tool_output?.content[0].text,
-      context: on(event, "session_start", "after_tool", "after_tool_failure") &&
+      context: on(
+        event,
+        "session_start",
+        "prompt_submit",
+        "before_tool",
+        "after_tool",
+        "after_tool_failure",
+      ) &&
         answer.additional_context,
     });
   },
