@@ -9,11 +9,13 @@ import { endings } from "./scenarios/endings.ts";
 import { guard } from "./scenarios/guard.ts";
 import { aftermath, install } from "./scenarios/install.ts";
 import { interactive } from "./scenarios/interactive.ts";
+import { rules } from "./scenarios/rules.ts";
 import { styles } from "./scenarios/styles.ts";
 import { subagent } from "./scenarios/subagent.ts";
 
 const SCENARIOS: Record<string, Scenario> = {
   guard,
+  rules,
   answers,
   endings,
   subagent,
