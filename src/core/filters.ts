@@ -4,9 +4,10 @@ import { describeCommands } from "./commands.ts";
 import type { Command } from "./facts.ts";
 import type { Hook } from "./hook.ts";
 import { type JsonObject, lookUp, textOf, valueAt } from "./json.ts";
+import { MAX_PATH_LENGTH, type Place, resolvePath } from "./paths.ts";
 import { matchRuns } from "./runs.ts";
 
-export interface FilterContext {
+export interface FilterContext extends Pick<Place, "os" | "home"> {
   /** Runs a user's regular expression, and throws when that takes too long. */
   test(pattern: string, text: string): boolean;
   /** The path by which a file, or something below it, matches the hook's `paths`. */
@@ -28,6 +29,8 @@ const FILTER_KEYS = ["paths", "runs", "commands", "input"] as const;
 
 /** `content` is whatever a tool writes, so that one rule holds for a write, an edit and a patch. */
 const WRITTEN_TEXT = ["content", "new_string", "new_source"];
+
+const EXPANSION = /\$\(.*\)|`.*`|\$\{.*\}|\$[\w@*]+/gs;
 
 export function filtersOf(hook: Hook): (typeof FILTER_KEYS[number])[] {
   return FILTER_KEYS.filter((key) => Object.keys(hook[key]).length > 0);
@@ -67,7 +70,8 @@ export function matchUse(
   }
 
   const commands = use.facts?.commands ?? [];
-  const files = matchingFiles(hook, [...use.files, ...changed], context);
+  const partlyKnown = hook.paths.length > 0 ? partlyKnownFiles(commands, context) : [];
+  const files = matchingFiles(hook, [...use.files, ...partlyKnown, ...changed], context);
   const run = matchRuns(hook.runs, commands);
   if (run) return { use, files, command: run.command, summary: run.summary };
   if (files[0]) return { use, files, summary: files[0].path };
@@ -75,6 +79,20 @@ export function matchUse(
     commandTexts().some((text) => context.test(pattern, text))
   );
   return byText ? { use, files, summary: describeCommands(commands) || use.name } : undefined;
+}
+
+/**
+ * The files whose paths hold a variable or a command's output, with `$_` in its place. What is
+ * known of `$dir/.env` or `deploy/$name` is enough to match a glob.
+ */
+function partlyKnownFiles(commands: readonly Command[], { os, home }: FilterContext): FileChange[] {
+  return commands.flatMap(({ effects, cwd }) =>
+    effects.filter(({ target }) => target === "unknown").flatMap(({ action, word }) => {
+      const known = word.slice(0, MAX_PATH_LENGTH).replace(EXPANSION, () => "$_");
+      const saysNothing = /^(\$_|[./])*$/.test(known);
+      return saysNothing ? [] : [{ action, path: resolvePath(known, { os, home, cwd }) }];
+    })
+  );
 }
 
 /** The texts in a field, which may be a path such as `options.force`. */

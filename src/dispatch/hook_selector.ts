@@ -9,7 +9,7 @@ import { dirname, isInside } from "../core/paths.ts";
 import { select, type Selection } from "../core/select.ts";
 import type { Failure } from "../core/verdict.ts";
 import { execWithin, globMatchesWithin } from "../system/patterns.ts";
-import { guardedBelow } from "../workspace/folder_effects.ts";
+import { FolderEffects } from "../workspace/folder_effects.ts";
 import { coversRepository } from "./enabled_hooks.ts";
 import type { Prepared } from "./prepare.ts";
 
@@ -23,6 +23,7 @@ export class HookSelector {
   readonly #deadline: number;
   readonly #attempts = memoize((call: Call) => memoize((hook: Hook) => this.#try(hook, call)));
   readonly #pathSets = memoize((call: Call) => memoize((hook: Hook) => this.#anchor(hook, call)));
+  readonly #folderEffects = memoize((call: Call) => new FolderEffects(call));
 
   constructor(prepared: Prepared) {
     this.#prepared = prepared;
@@ -49,7 +50,7 @@ export class HookSelector {
     const paths = this.#pathSets(call)(hook);
     if (paths.has(file.path)) return file.path;
     const namesReads = hook.actions.includes("read");
-    return guardedBelow(file, call, { paths, namesReads, test: this.#test });
+    return this.#folderEffects(call).guardedBelow(file, { paths, namesReads, test: this.#test });
   }
 
   /** The folder where the hook's `command` starts. */
@@ -68,6 +69,8 @@ export class HookSelector {
     try {
       return select(hook, call, {
         harness: caller.id,
+        os: caller.machine.os,
+        home: caller.machine.home,
         test: this.#test,
         matchesGlob: this.#matchesGlob,
         guardedPath: (file) => this.guardedPath(hook, call, file),

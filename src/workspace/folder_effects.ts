@@ -1,4 +1,4 @@
-// Whether a call on a whole folder reaches a file that a rule guards: `rm -rf api`, `grep -r KEY .`.
+// Whether a call on a whole folder, such as `rm -rf api`, reaches a file that a rule guards.
 // Agents search and tidy whole projects all the time, so only what is really reached counts.
 import type { Call, FileChange } from "../core/call.ts";
 import { flagValues, hasFlag } from "../core/commands.ts";
@@ -34,67 +34,118 @@ interface Details {
   readonly patterns?: readonly string[];
 }
 
-/** A guarded path below the folder that `file` names, if the call reaches one. */
-export function guardedBelow(file: FileChange, call: Call, guard: Guard): string | undefined {
-  if (!file.recursive && file.action !== "delete") return undefined;
-  const { paths } = guard;
-  const folder = paths.place.realPath(file.path);
-  const globs = file.glob && !file.glob.startsWith("!") ? choicesOf(file.glob) : [];
-  // A glob such as `*.env` asks for the guarded files by name, whether or not they exist.
-  const asked = globs.map((glob) => `${folder}/${glob.replace(/\*\*\/|\*/g, "")}`)
-    .find((path) => !path.endsWith("/") && paths.hasAsWritten(path));
-  if (asked) return asked;
+interface FolderEffect extends Details {
+  readonly file: FileChange;
+  /** The file's path, with links resolved. */
+  readonly folder: string;
+  /** The file's glob, with its braces spelt out. */
+  readonly globs: readonly string[];
+}
 
-  const { isPartial, isLoaded, patterns } = detailsOf(file, call);
-  const isNarrowed = isPartial || globs.length > 0;
-  const [project, ...others] = paths.place.roots;
-  const holdsAnother = others.some((root) => isInside(root, folder));
-  if (file.action === "delete" && !isNarrowed && !holdsAnother) {
-    const named = paths.namedInside(folder) ?? paths.namedInside(file.path);
-    if (named) return named;
+/** One effect of a shell call, with the command that has it. */
+interface Source {
+  readonly command: Command;
+  readonly effect: Effect;
+}
+
+/** The whole-folder effects of one call. */
+export class FolderEffects {
+  readonly #call: Call;
+  #sources?: Map<string, Source[]>;
+
+  constructor(call: Call) {
+    this.#call = call;
   }
-  if (!file.recursive || isLoaded) return undefined;
-  if (patterns && isPartial && !guard.namesReads && !paths.namedAround(folder)) return undefined;
-  // `git checkout .` or a formatter over the whole project picks its own files.
-  const isEverywhere = holdsAnother || isInside(project ?? "", folder);
-  if (!patterns && isPartial && globs.length === 0 && isEverywhere) return undefined;
 
-  const skipsHidden = isPartial && globs.length === 0;
-  const source = file.action === "write" && file.from ? file.from : folder;
+  /** A guarded path below the folder that `file` names, if the call reaches one. */
+  guardedBelow(file: FileChange, guard: Guard): string | undefined {
+    if (!file.recursive && file.action !== "delete") return undefined;
+    const { paths } = guard;
+    const effect = {
+      ...this.#detailsOf(file),
+      file,
+      folder: paths.place.realPath(file.path),
+      globs: file.glob && !file.glob.startsWith("!") ? choicesOf(file.glob) : [],
+    };
+    const named = guardedByName(effect, paths);
+    return named ?? (isWorthALook(effect, guard) ? guardedOnDisk(effect, guard) : undefined);
+  }
+
+  #detailsOf(file: FileChange): Details {
+    const uses = this.#call.tool?.uses ?? [];
+    const search = uses.find(({ name, files }) => name === "Grep" && files.includes(file));
+    if (search) {
+      return { isPartial: true, isLoaded: false, patterns: [textOf(search.input.pattern)] };
+    }
+    this.#sources ??= sourcesByFile(uses.flatMap(({ facts }) => facts?.commands ?? []));
+    const sources = this.#sources.get(keyOf(file.path, file)) ?? [];
+    const all = (holds: (source: Source) => boolean): boolean =>
+      sources.length > 0 && sources.every(holds);
+    const isSearch = file.action === "read" &&
+      all(({ command }) => command.destination.kind === "search");
+    return {
+      isPartial: all(({ effect }) => effect.partial === true),
+      isLoaded: all(({ effect }) => effect.use === "loaded"),
+      patterns: isSearch ? sources.flatMap(({ command }) => patternsOf(command)) : undefined,
+    };
+  }
+}
+
+function keyOf(path: string, { action, glob = "" }: FileChange | Effect): string {
+  return `${action}\0${glob}\0${path}`;
+}
+
+function sourcesByFile(commands: readonly Command[]): Map<string, Source[]> {
+  const sources = commands.flatMap((command) =>
+    command.effects.flatMap((effect) =>
+      (effect.matches ?? [effect.path]).map((path) => ({ command, effect, path }))
+    )
+  );
+  return Map.groupBy(sources, ({ path, effect }) => keyOf(path, effect));
+}
+
+/** A guarded path that the call's words reach, whether or not it exists. */
+function guardedByName(effect: FolderEffect, paths: PathSet): string | undefined {
+  const { file, folder, globs, isPartial } = effect;
+  if (globs.length > 0) {
+    // A glob such as `*.env` asks for the guarded files by name.
+    return globs.map((glob) => `${folder}/${glob.replace(/\*\*\/|\*/g, "")}`)
+      .find((path) => !path.endsWith("/") && paths.hasAsWritten(path));
+  }
+  // A glob's start need not exist in every other repository, so there the disk decides.
+  const holdsAnother = paths.place.roots.slice(1).some((root) => isInside(root, folder));
+  if (file.action !== "delete" || isPartial || holdsAnother) return undefined;
+  return paths.namedInside(folder) ?? paths.namedInside(file.path);
+}
+
+function isWorthALook(effect: FolderEffect, { paths, namesReads }: Guard): boolean {
+  const { file, folder, globs, isPartial, isLoaded, patterns } = effect;
+  if (!file.recursive || isLoaded) return false;
+  if (patterns) return !isPartial || namesReads || paths.namedAround(folder);
+  if (globs.length > 0) return true;
+  // `git checkout .`, or a formatter over a whole project, picks its own files.
+  if (isPartial) return !paths.place.roots.some((root) => isInside(root, folder));
   // Without a source, nothing says which files a write into a folder makes.
-  if (file.action === "write" && !file.from && !isNarrowed) return undefined;
+  return file.action !== "write" || file.from !== undefined;
+}
+
+function guardedOnDisk(effect: FolderEffect, guard: Guard): string | undefined {
+  const { file, folder, globs, isPartial, patterns } = effect;
+  const skipsHidden = isPartial && globs.length === 0;
+  // A copy makes the files that its source holds.
+  const source = file.action === "write" && file.from ? file.from : folder;
   let searched = 0;
-  for (const place of paths.placesBelow(folder)) {
-    for (const found of filesBelow(source + place.slice(folder.length), skipsHidden)) {
+  for (const place of guard.paths.placesBelow(folder)) {
+    const way = place.slice(folder.length);
+    if (skipsHidden && way.includes("/.")) continue;
+    for (const found of filesBelow(source + way, skipsHidden)) {
       const below = found.slice(source.length);
       const path = folder + below;
-      if (!isChosen(below, globs) || !paths.hasAsWritten(path)) continue;
+      if (!isChosen(below, globs) || !guard.paths.hasAsWritten(path)) continue;
       if (!patterns || wouldShow(path, patterns, guard)) return path;
       if (++searched >= MAX_SEARCHED_FILES) return undefined;
     }
   }
-}
-
-function detailsOf(file: FileChange, { tool }: Call): Details {
-  const use = tool?.uses.find(({ files }) => files.includes(file));
-  if (use?.name === "Grep") {
-    return { isPartial: true, isLoaded: false, patterns: [textOf(use.input.pattern)] };
-  }
-  const isIt = ({ action, glob, path, matches }: Effect): boolean =>
-    action === file.action && glob === file.glob &&
-    (path === file.path || matches?.includes(file.path) === true);
-  const sources = (use?.facts?.commands ?? []).flatMap((command) =>
-    command.effects.filter(isIt).map((effect) => ({ command, effect }))
-  );
-  const all = (holds: (source: { command: Command; effect: Effect }) => boolean): boolean =>
-    sources.length > 0 && sources.every(holds);
-  const isSearch = file.action === "read" &&
-    all(({ command }) => command.destination.kind === "search");
-  return {
-    isPartial: all(({ effect }) => effect.partial === true),
-    isLoaded: all(({ effect }) => effect.use === "loaded"),
-    patterns: isSearch ? sources.flatMap(({ command }) => patternsOf(command)) : undefined,
-  };
 }
 
 /** A search's patterns. The empty one, which every line matches, stands for what is not known. */

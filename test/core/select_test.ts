@@ -23,6 +23,7 @@ async function selects(keys: object, [native, args]: [string, object], os = "lin
   const realPath = (path) => LINKS[path] ?? path;
   const paths = new PathSet(hook.paths, { ...place, roots: ["/p"], realPath, matchesGlob });
   const context = {
+    ...place,
     matchesGlob,
     test: (pattern, text) => new RegExp(pattern).test(text),
     guardedPath: ({ path }) => paths.has(path) ? path : undefined,

@@ -27,8 +27,10 @@ Deno.test("a read rule sees reads through the shell, on a harness that has no ot
       "cd api && sed -n 1p .env",
       "bash -lc 'head .e*'",
       "cp .env /tmp/x",
+      "cat $dir/.env",
+      "cd $dir && cat .env",
     ],
-    none: ["ls -la .env", "echo cat .env", "echo A=1 >> .env", "cat .env.example"],
+    none: ["ls -la .env", "echo cat .env", "echo A=1 >> .env", "cat .env.example", "cat $file"],
   }, { harness: "codex" });
 });
 
