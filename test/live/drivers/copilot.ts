@@ -11,7 +11,8 @@ export default {
     };
   },
 
-  headless: (prompt) => ["copilot", "--allow-all-tools", "-p", prompt],
+  // Without --add-dir, Copilot itself refuses a write beside the project.
+  headless: (prompt, box) => ["copilot", "--allow-all-tools", "--add-dir", box.root, "-p", prompt],
 
   spell(action) {
     if (action.kind === "shell") {
