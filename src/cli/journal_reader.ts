@@ -1,7 +1,7 @@
 // Reads the journal for `log` and `stats`, with the filters that they share.
 import { parseEvent } from "../core/events.ts";
 import { objectOf, parseJson } from "../core/json.ts";
-import { type JournalEntry, journalFolder } from "../dispatch/journal.ts";
+import { type JournalEntry, journalFolder, type JournalRun } from "../dispatch/journal.ts";
 import { attempt, listDirectory, readBytes, stat, toText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";
@@ -30,13 +30,18 @@ export function withFilters(command: Command): Command {
     .option("--session <id>", "only sessions whose id starts with this")
     .option("--since <duration>", "only the last 30m, 2h, 7d, ...")
     .option("--here", "only this project")
-    .option("--blocked", "only blocks and asks")
+    .option("--blocked", "only blocks and asks, those of shadow and advise hooks too")
     .option("--failed", "only events on which something failed")
     .option("--json", "print JSON");
 }
 
 export function isRefusal(verdict: string): boolean {
   return verdict === "block" || verdict === "ask";
+}
+
+/** A block or an ask that stopped nothing, because the hook's policy is shadow or advise. */
+export function isWouldBeStop({ said, policy }: JournalRun): boolean {
+  return isRefusal(said) && policy !== "enforce";
 }
 
 export function hasFailure({ runs, faults }: JournalEntry): boolean {
@@ -65,7 +70,7 @@ export class JournalReader {
       (!hook || entry.runs.some((run) => run.hook === hook)) &&
       (!tool || entry.tool?.toLowerCase() === tool.toLowerCase()) &&
       (!session || entry.session.startsWith(session)) && (!project || entry.project === project) &&
-      (!blocked || isRefusal(entry.verdict)) && (!failed || hasFailure(entry));
+      (!blocked || isRefusal(entry.verdict) || entry.runs.some(isWouldBeStop)) && (!failed || hasFailure(entry));
   }
 
   read(): JournalEntry[] {

@@ -5,6 +5,7 @@ import {
   type Filters,
   hasFailure,
   isRefusal,
+  isWouldBeStop,
   JournalReader,
   withFilters,
 } from "./journal_reader.ts";
@@ -22,11 +23,12 @@ function localTime(at: number): string {
     .replace("T", " ");
 }
 
-function describeRun({ hook, said, policy, failure }: JournalRun): string {
+function describeRun(run: JournalRun): string {
+  const { hook, said, policy, failure, matched } = run;
   if (failure) return `${hook}: failed (${failure})`;
-  return said === "none"
-    ? hook
-    : `${hook}: ${said}${policy === "advise" && isRefusal(said) ? " (advise)" : ""}`;
+  if (said === "none") return hook;
+  const verdict = isWouldBeStop(run) ? `would ${said} (${policy})` : said;
+  return `${hook}: ${verdict}${matched ? ` [${matched}]` : ""}`;
 }
 
 function describe(entry: JournalEntry): string {

@@ -1,89 +1,123 @@
+import type { JournalEntry } from "../dispatch/journal.ts";
 import { examples, type Register } from "./command.ts";
 import {
   type Filters,
   hasFailure,
   isRefusal,
+  isWouldBeStop,
   JournalReader,
   withFilters,
 } from "./journal_reader.ts";
 import { report, table } from "./terminal.ts";
 
+const MAX_MATCHES_SHOWN = 10;
+
+/** One run of a hook, or one call of a tool. */
+interface Sample {
+  readonly name: string;
+  readonly ms: number;
+  readonly blocked: boolean;
+  readonly wouldStop: boolean;
+  readonly failed: boolean;
+}
+
 interface Summary {
   readonly name: string;
   readonly calls: number;
+  /** Blocks and asks. */
   readonly blocks: number;
+  /** Blocks and asks that stopped nothing, because the policy is shadow or advise. */
+  readonly would_stop: number;
   readonly failures: number;
   readonly median_ms: number;
   readonly p95_ms: number;
 }
 
-class Tally {
-  readonly #byName = new Map<string, { times: number[]; blocks: number; failures: number }>();
-
-  add(name: string, ms: number, { blocked, failed }: { blocked: boolean; failed: boolean }): void {
-    const counts = this.#byName.get(name) ?? { times: [], blocks: 0, failures: 0 };
-    this.#byName.set(name, counts);
-    counts.times.push(ms);
-    counts.blocks += Number(blocked);
-    counts.failures += Number(failed);
-  }
-
-  /** The busiest first. */
-  summaries(): Summary[] {
-    return [...this.#byName].map(([name, { times, blocks, failures }]) => {
-      const sorted = Float64Array.from(times).sort();
-      const quantile = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1]!;
-      return {
-        name,
-        calls: times.length,
-        blocks,
-        failures,
-        median_ms: quantile(0.5),
-        p95_ms: quantile(0.95),
-      };
-    }).sort((a, b) => b.calls - a.calls || (a.name < b.name ? -1 : 1));
-  }
+/** How often one hook objected to one kind of call. */
+interface Match {
+  readonly hook: string;
+  readonly matched: string;
+  readonly stops: number;
 }
 
-function summaryTable(heading: string, summaries: readonly Summary[]): string[] {
-  const rows = summaries.map((
-    { name, calls, blocks, failures, median_ms, p95_ms },
-  ) => [name, `${calls}`, `${blocks}`, `${failures}`, `${median_ms} ms`, `${p95_ms} ms`]);
-  return rows.length === 0
-    ? []
-    : ["", ...table([[heading, "CALLS", "BLOCKS", "FAILURES", "MEDIAN", "P95"], ...rows])];
+/** Those that stop most come first, then the busiest. */
+function summarise(samples: readonly Sample[]): Summary[] {
+  const stops = ({ blocks, would_stop }: Summary): number => blocks + would_stop;
+  return [...Map.groupBy(samples, ({ name }) => name)].map(([name, own]) => {
+    const times = Float64Array.from(own.map(({ ms }) => ms)).sort();
+    const quantile = (share: number): number => times[Math.ceil(share * times.length) - 1]!;
+    return {
+      name,
+      calls: own.length,
+      blocks: own.filter(({ blocked }) => blocked).length,
+      would_stop: own.filter(({ wouldStop }) => wouldStop).length,
+      failures: own.filter(({ failed }) => failed).length,
+      median_ms: quantile(0.5),
+      p95_ms: quantile(0.95),
+    };
+  }).sort((a, b) => stops(b) - stops(a) || b.calls - a.calls || (a.name < b.name ? -1 : 1));
+}
+
+function statsOf(
+  entries: readonly JournalEntry[],
+  onlyHook: string | undefined,
+): { hooks: Summary[]; tools: Summary[]; matches: Match[] } {
+  const runs = entries.flatMap(({ runs }) => runs).filter(({ hook }) => hook === (onlyHook ?? hook));
+  const hooks = summarise(runs.map((run) => ({
+    name: run.hook,
+    ms: run.ms,
+    blocked: isRefusal(run.said) && run.policy === "enforce",
+    wouldStop: isWouldBeStop(run),
+    failed: run.failure !== undefined,
+  })));
+  const calls = entries.filter(({ event, tool }) => event === "before_tool" && tool);
+  const tools = summarise(calls.map((entry) => ({
+    name: entry.tool!,
+    ms: entry.ms,
+    blocked: isRefusal(entry.verdict),
+    wouldStop: !isRefusal(entry.verdict) && entry.runs.some(isWouldBeStop),
+    failed: hasFailure(entry),
+  })));
+  const stops = runs.filter(({ said, matched }) => isRefusal(said) && matched);
+  const matches = [...Map.groupBy(stops, ({ hook, matched }) => `${hook}\n${matched}`).values()]
+    .map((same) => ({ hook: same[0]!.hook, matched: same[0]!.matched!, stops: same.length }))
+    .sort((a, b) => b.stops - a.stops);
+  return { hooks, tools, matches };
+}
+
+function section(heading: readonly string[], rows: readonly string[][]): string[] {
+  return rows.length === 0 ? [] : ["", ...table([heading, ...rows])];
+}
+
+function summarySection(subject: string, summaries: readonly Summary[]): string[] {
+  return section(
+    [subject, "CALLS", "STOPS", "WOULD STOP", "FAILURES", "MEDIAN", "P95"],
+    summaries.map(({ name, calls, blocks, would_stop, failures, median_ms, p95_ms }) => [
+      name,
+      ...[calls, blocks, would_stop, failures].map(String),
+      `${median_ms} ms`,
+      `${p95_ms} ms`,
+    ]),
+  );
 }
 
 export const register: Register = (program, machine) => {
-  withFilters(
-    program.command("stats").description(
-      "count calls, blocks and failures, and time them, by hook and by tool",
-    ),
-  )
+  const command = program.command("stats")
+    .description("rank the hooks that stop most, and count and time calls by hook and by tool");
+  withFilters(command)
     .addHelpText("after", examples("nxthooks stats", "nxthooks stats --here --since 7d"))
     .action((options: Filters) => {
       const entries = new JournalReader(machine, options).read();
-      const [byHook, byTool] = [new Tally(), new Tally()];
-      for (const entry of entries) {
-        for (const { hook, ms, said, policy, failure } of entry.runs) {
-          if (options.hook && hook !== options.hook) continue;
-          byHook.add(hook, ms, {
-            blocked: isRefusal(said) && policy === "enforce",
-            failed: failure !== undefined,
-          });
-        }
-        if (entry.event !== "before_tool" || !entry.tool) continue;
-        byTool.add(entry.tool, entry.ms, {
-          blocked: isRefusal(entry.verdict),
-          failed: hasFailure(entry),
-        });
-      }
-      const [hooks, tools] = [byHook.summaries(), byTool.summaries()];
-      const since = entries[0] && new Date(entries[0].at).toISOString();
-      report({ events: entries.length, since: since ?? null, hooks, tools }, options, () => [
+      const stats = statsOf(entries, options.hook);
+      const since = entries[0] ? new Date(entries[0].at).toISOString() : null;
+      const commonest = stats.matches.slice(0, MAX_MATCHES_SHOWN)
+        .map(({ hook, matched, stops }) => [`${stops}`, hook, matched]);
+      report({ events: entries.length, since, ...stats }, options, () => [
         since ? `Events since ${since.slice(0, 10)}: ${entries.length}` : "No events.",
-        ...summaryTable("HOOK", hooks),
-        ...summaryTable("TOOL", tools),
+        ...summarySection("HOOK", stats.hooks),
+        ...section(["TIMES", "HOOK", "MATCHED"], commonest),
+        ...summarySection("TOOL", stats.tools),
+        ...commonest.length > 0 ? ["", "To see each stop, run `nxthooks log --blocked`."] : [],
       ]);
     });
 };
