@@ -58,6 +58,10 @@ jobs:
           WINDOWS_TIMESTAMP_URL: ${{ vars.WINDOWS_TIMESTAMP_URL }}
       - name: Run the binary end to end
         run: deno test -A --no-check test/release/binary_test.ts
+      - name: Time the binary beside an empty compiled script
+        run: |
+          set -o pipefail
+          deno task bench --executable "$NXTHOOKS_BINARY" --rounds 15 | tee -a "$GITHUB_STEP_SUMMARY"
       - run: deno run -A build/archive.ts --target "$TARGET"
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:

@@ -70,7 +70,8 @@ export class JournalReader {
       (!hook || entry.runs.some((run) => run.hook === hook)) &&
       (!tool || entry.tool?.toLowerCase() === tool.toLowerCase()) &&
       (!session || entry.session.startsWith(session)) && (!project || entry.project === project) &&
-      (!blocked || isRefusal(entry.verdict) || entry.runs.some(isWouldBeStop)) && (!failed || hasFailure(entry));
+      (!blocked || isRefusal(entry.verdict) || entry.runs.some(isWouldBeStop)) &&
+      (!failed || hasFailure(entry));
   }
 
   read(): JournalEntry[] {

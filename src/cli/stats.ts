@@ -62,7 +62,9 @@ function statsOf(
   entries: readonly JournalEntry[],
   onlyHook: string | undefined,
 ): { hooks: Summary[]; tools: Summary[]; matches: Match[] } {
-  const runs = entries.flatMap(({ runs }) => runs).filter(({ hook }) => hook === (onlyHook ?? hook));
+  const runs = entries.flatMap(({ runs }) => runs).filter(({ hook }) =>
+    hook === (onlyHook ?? hook)
+  );
   const hooks = summarise(runs.map((run) => ({
     name: run.hook,
     ms: run.ms,

@@ -1,25 +1,25 @@
 // Throwaway homes in which nxthooks or a peer is really installed, and the command that Claude Code would run there.
 import assert from "node:assert/strict";
-import { stat } from "../../src/system/files.ts";
-import { CACHE, PYTHON_NXTHOOKS } from "../live/rig/programs.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { loadDirectory } from "../../src/directory/load.ts";
+import { which } from "../../src/system/which.ts";
+import { CACHE } from "../live/rig/programs.ts";
+import { PROGRAM, Sandbox } from "../support/sandbox.ts";
 import type { Subject } from "./timing.ts";
 
-const SAFETY_NET = `${CACHE}/cc-safety-net`;
-const BUILTINS = ["secret-scan", "self-guard", "snapshot-save", "nxtlint"];
 const boxes: Sandbox[] = [];
 
-export async function installSafetyNet() {
-  if (stat(`${SAFETY_NET}/node_modules`)) return;
-  const args = [
-    "install",
-    "--prefix",
-    SAFETY_NET,
-    "--no-audit",
-    "--no-fund",
-    "cc-safety-net@2.4.5",
-  ];
-  assert((await new Deno.Command("npm", { args }).spawn().status).success);
+/** An executable of ours, and an empty script that was compiled in the same way. */
+export interface Compiled {
+  executable: string;
+  empty: string;
+}
+
+let compiled: Compiled | undefined;
+
+/** Times the compiled form in place of the bundle while `action` runs. */
+export async function withCompiled(files: Compiled, action: () => Promise<unknown>) {
+  compiled = files;
+  await action().finally(() => compiled = undefined);
 }
 
 export function newBox() {
@@ -31,28 +31,24 @@ export function removeBoxes() {
   for (const box of boxes.splice(0)) box[Symbol.dispose]();
 }
 
-export async function ourHome(builtins: readonly string[] = [], harness = "claude-code") {
+/** With `builtins`, only those stay on. Without it, the settings are the default ones. */
+export async function ourHome(builtins?: readonly string[], harness = "claude-code") {
   const box = newBox();
-  box.env.PATH += `:${CACHE}/venv/bin`;
-  assert.equal((await box.run(["install", "--approve", "--harnesses", harness])).code, 0);
-  box.config(
-    BUILTINS.filter((name) => !builtins.includes(name)).map((name) =>
-      `[hooks.${name}]\nenabled = false\n`
-    ).join(""),
+  if (Deno.build.os === "linux") box.env.PATH += `:${CACHE}/venv/bin`;
+  const program = compiled ? [compiled.executable] : PROGRAM;
+  const { code, stderr } = await box.exec([
+    ...program,
+    "install",
+    "--approve",
+    "--harnesses",
+    harness,
+  ]);
+  assert.equal(code, 0, stderr);
+  if (!builtins) return box;
+  const off = (await loadDirectory(box.machine)).hooks.filter(({ name }) =>
+    !builtins.includes(name)
   );
-  return box;
-}
-
-export async function pythonHome(builtins: readonly string[] = [], harness = "claude-code") {
-  const box = newBox();
-  box.env.PATH = `${PYTHON_NXTHOOKS}/bin:${box.env.PATH}:${CACHE}/venv/bin`;
-  // It wires an event only when a hook asks for it with no matcher.
-  box.hook("wire-everything", { script: "true", events: ["before_tool", "after_tool"] });
-  await box.exec([`${PYTHON_NXTHOOKS}/bin/nxthooks`, "install", "--harnesses", harness]);
-  Deno.removeSync(`${box.hooksDirectory}/wire-everything.toml`);
-  for (const name of BUILTINS.filter((each) => !builtins.includes(each))) {
-    box.hook(name, { script: "true", policy: "off" });
-  }
+  box.config(off.map(({ name }) => `[hooks.${name}]\nenabled = false\n`).join(""));
   return box;
 }
 
@@ -72,7 +68,11 @@ export function wired(box: Sandbox, call: object, prints: RegExp, event = "PreTo
   );
   const { DENO_DIR: _, ...env } = box.env;
   return {
-    command: ["/bin/sh", "-c", hooks[event][0].hooks[0].command],
+    command: [
+      Deno.build.os === "windows" ? which("bash", box.machine)! : "/bin/sh",
+      "-c",
+      hooks[event][0].hooks[0].command,
+    ],
     cwd: box.project,
     env,
     stdin: payloadOf(box, call, event),
@@ -80,21 +80,14 @@ export function wired(box: Sandbox, call: object, prints: RegExp, event = "PreTo
   };
 }
 
-/** Started the quickest way there is: straight from Node, with no npx. */
-export function safetyNet(call: object, prints: RegExp): Subject {
-  const box = newBox();
-  const script = `${SAFETY_NET}/node_modules/cc-safety-net/dist/bin/cc-safety-net.js`;
-  const command = ["/bin/sh", "-c", `${CACHE}/node/bin/node ${script} hook -cc`];
-  return { command, cwd: box.project, env: box.env, stdin: payloadOf(box, call), prints };
-}
-
 /** An empty script on the same runtime, with no shell before it. */
 export function floor(): Subject {
   const box = newBox();
   // A copy, as an install makes: a freshly written executable starts differently from one that has long been cached.
-  const deno = `${box.bin}/deno`;
-  Deno.copyFileSync(Deno.execPath(), deno);
-  const command = [deno, "run", "--no-config", "--no-lock", "--no-npm", box.write("empty.js", "")];
+  const copy = `${box.bin}/floor${Deno.build.os === "windows" ? ".exe" : ""}`;
+  Deno.copyFileSync(compiled?.empty ?? Deno.execPath(), copy);
+  const script = ["run", "--no-config", "--no-lock", "--no-npm", box.write("empty.js", "")];
+  const command = [copy, ...compiled ? [] : script];
   return { command, cwd: box.project, env: box.env, prints: /^$/ };
 }
 

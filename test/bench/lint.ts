@@ -22,7 +22,7 @@ export async function benchLint(rounds: number) {
       env: box.env,
       prints: /F821/,
     },
-    off: wired(await ourHome(), bash("make test"), /^$/, "PostToolUse"),
+    off: wired(await ourHome([]), bash("make test"), /^$/, "PostToolUse"),
     nothing: wired(box, bash("make test"), /^$/, "PostToolUse"),
     before: wired(box, { ...change, session_id: "other-ROUND" }, /^$/),
     after: wired(box, change, /app\.py:8 F821/, "PostToolUse"),

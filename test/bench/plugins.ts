@@ -1,6 +1,6 @@
 // The resident dispatcher, beside the process that the Python NxtHooks' plugins start for each event.
 import { PYTHON_NXTHOOKS } from "../live/rig/programs.ts";
-import { pythonHome } from "./homes.ts";
+import { pythonHome } from "./peers.ts";
 import { residentMemory, residentRoundTrips } from "./resident.ts";
 import { against, interleave, printTable } from "./timing.ts";
 
@@ -48,7 +48,7 @@ export async function benchPlugins(rounds: number) {
     row("A bare spawn of the sh hook", times.bareSpawn),
     row("One sh hook", times.shHook, times.bareSpawn.medianMs + 3),
     row("A typed hook", times.typedHook, 2),
-    row("Read-only shell: all built-ins", times.builtins),
+    row("Read-only shell: all built-ins", times.builtins, 1),
   ]);
   const memory = await residentMemory();
   console.log(

@@ -37,7 +37,9 @@ async function homeWith({ calls = 0, outputBytes = 0, examples = 0 }) {
   );
   const output = SOURCE.repeat(20).slice(0, outputBytes);
   for (let first = 0; first < calls; first += CALLS_IN_A_SESSION) {
-    using file = Deno.openSync(box.write(`~/.claude/projects/p/${first}.jsonl`, ""), { write: true });
+    using file = Deno.openSync(box.write(`~/.claude/projects/p/${first}.jsonl`, ""), {
+      write: true,
+    });
     for (let at = first; at < first + CALLS_IN_A_SESSION; at++) {
       writeAll(file, lines(callAt(box.project, at), claudeResult(output)));
     }

@@ -13,11 +13,14 @@ export interface Subject {
   changes?: string;
   /** What every run must print, so that a broken subject cannot look fast. */
   prints: RegExp;
+  /** Runs straight after it, as the event after a call does. */
+  after?: Subject;
 }
 
 export interface Figure {
   ms: number;
   mb: number;
+  after?: Figure;
 }
 
 export function median(values: readonly number[]) {
@@ -28,28 +31,28 @@ export function median(values: readonly number[]) {
 export async function interleave(
   subjects: Record<string, Subject>,
   rounds: number,
+  { warmUp = 3 } = {},
 ): Promise<Record<string, Figure>> {
   using box = new Sandbox();
-  const planned = Object.values(subjects).map((each, at) => ({
-    ...each,
-    stdin: box.write(`${at}`, each.stdin ?? ""),
-  }));
-  const stdin = JSON.stringify({ rounds, warmUp: 3, subjects: planned });
-  const { code, stdout, stderr } = await runProcess([
-    "python3",
-    `${REPOSITORY}/test/bench/timer.py`,
-  ], { stdin });
+  const stepsOf = (first: Subject) => first.after ? [first, first.after] : [first];
+  const planned = Object.values(subjects).map((each, at) =>
+    stepsOf(each).map(({ command, cwd, env, changes, stdin = "" }, step) => (
+      { command, cwd, env, changes, stdin: box.write(`${at}-${step}`, stdin) }
+    ))
+  );
+  const stdin = JSON.stringify({ rounds, warmUp, subjects: planned });
+  const timer = ["python3", `${REPOSITORY}/test/bench/timer.py`];
+  const { code, stdout, stderr } = await runProcess(timer, { stdin });
   assert.equal(code, 0, toText(stderr));
   const results = JSON.parse(toText(stdout));
   return Object.fromEntries(
-    Object.entries(subjects).map(([name, { prints }], at) => {
-      for (const { output } of results[at]) {
-        assert.match(output, prints, `${name} printed: ${output}`);
-      }
-      return [name, {
-        ms: median(results[at].map(({ ms }) => ms)),
-        mb: median(results[at].map(({ mb }) => mb)),
-      }];
+    Object.entries(subjects).map(([name, subject], at) => {
+      const [first, after] = stepsOf(subject).map(({ prints }, step) => {
+        const runs = results[at].map((steps) => steps[step]);
+        for (const { output } of runs) assert.match(output, prints, `${name} printed: ${output}`);
+        return { ms: median(runs.map(({ ms }) => ms)), mb: median(runs.map(({ mb }) => mb)) };
+      });
+      return [name, { ...first, after }];
     }),
   );
 }

@@ -8,7 +8,6 @@ import type { Sandbox } from "../support/sandbox.ts";
 import { condaPackage } from "./programs.ts";
 
 export async function compileOffline(box: Sandbox, version = VERSION) {
-  const deno = `${await condaPackage("deno", "1.41.0")}/deno`;
   const folder = `${box.root}/compiled-${version}`;
   for (const { name } of listDirectory(`${ROOT}/dist/bundle`)) {
     const code = Deno.readTextFileSync(`${ROOT}/dist/bundle/${name}`).replaceAll(
@@ -18,7 +17,12 @@ export async function compileOffline(box: Sandbox, version = VERSION) {
     writeAtomic(`${folder}/${name}`, await forOldDeno(name, code));
   }
   await esbuild.stop();
-  const binary = `${box.root}/download-${version}/nxthooks`;
+  return await compileFolder(box, folder, `${box.root}/download-${version}/nxthooks`);
+}
+
+/** Compiles the main.js of a folder, and removes the folder. */
+export async function compileFolder(box: Sandbox, folder: string, binary: string) {
+  const deno = await oldDeno();
   await run([deno, "compile", ...COMPILE_FLAGS, "--unstable-fs", "--output", binary, "main.js"], {
     cwd: folder,
     clearEnv: true,
@@ -26,6 +30,10 @@ export async function compileOffline(box: Sandbox, version = VERSION) {
   });
   Deno.removeSync(folder, { recursive: true });
   return binary;
+}
+
+export async function oldDeno() {
+  return `${await condaPackage("deno", "1.41.0")}/deno`;
 }
 
 /** Deno 1.41 lacks `using`, and its executables import nothing from disk, so they are handed the file's text. */
