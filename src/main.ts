@@ -1,6 +1,8 @@
 // Picks dispatch, serve or the CLI, and loads only that.
 import { messageOf } from "./core/json.ts";
+import { VERSION } from "./core/version.ts";
 import { dispatchCommand } from "./dispatch/command.ts";
+import { writeAll } from "./system/files.ts";
 import { thisMachine } from "./system/machine.ts";
 
 const [command, ...args] = Deno.args;
@@ -11,6 +13,11 @@ async function main(): Promise<number> {
   const machine = thisMachine();
   const wantsHelp = args.includes("--help") || args.includes("-h");
   if (command === "dispatch" && !wantsHelp) return await dispatchCommand(args, machine);
+  // Hosts and `install` ask for this, and it needs none of the commands.
+  if (command === "--version") {
+    writeAll(Deno.stdout, `${VERSION}\n`);
+    return 0;
+  }
   if (command === "serve") return await (await import("./dispatch/serve.ts")).serve(args, machine);
   return await (await import("./cli/mod.ts")).runCli(Deno.args, machine);
 }

@@ -7,7 +7,7 @@ import { hasTool } from "../directory/compatibility.ts";
 import type { Outcome, Request } from "../dispatch/outcome.ts";
 import { whatItSaid } from "../dispatch/record.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
-import { onTrial } from "./replay.ts";
+import { onTrial } from "./trial.ts";
 
 export interface ExampleResult {
   readonly hook: string;

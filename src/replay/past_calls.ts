@@ -1,8 +1,5 @@
 // Streams the tool calls out of the transcripts that harnesses keep.
 import { Buffer } from "node:buffer";
-import { createReadStream } from "node:fs";
-import { pipeline } from "node:stream";
-import { createZstdDecompress } from "node:zlib";
 import { isObject, objectOf, parseJson } from "../core/json.ts";
 import { allHarnesses } from "../harnesses/mod.ts";
 import type { PastCall, Transcripts } from "../harnesses/shared/transcripts.ts";
@@ -69,6 +66,9 @@ export async function readCalls(
 async function* chunksIn(path: string, onError: () => void): AsyncGenerator<Uint8Array> {
   try {
     if (path.endsWith(".zst")) {
+      const { createReadStream } = await import("node:fs");
+      const { pipeline } = await import("node:stream");
+      const { createZstdDecompress } = await import("node:zlib");
       yield* pipeline(createReadStream(path), createZstdDecompress(), () => {});
       return;
     }

@@ -12,6 +12,7 @@ import { fingerprint } from "../system/hash.ts";
 import type { Machine } from "../system/machine.ts";
 import { findProject } from "../system/project.ts";
 import { findTranscripts, readCalls } from "./past_calls.ts";
+import { onTrial } from "./trial.ts";
 
 const MAX_SAMPLE_LENGTH = 160;
 
@@ -64,12 +65,6 @@ function isReplayed(
   if (!enabled || policy === "off") return false;
   if (tier === "builtin") return name === "safety";
   return action.kind === "rule" && Boolean(action.block ?? action.ask);
-}
-
-/** A hook that is heard on every call, whatever its policy is and whatever other hooks say. */
-export function onTrial(hook: Hook): Hook {
-  const on = { enabled: true, offUntil: undefined, async: false };
-  return { ...hook, ...on, policy: "enforce", order: 0 };
 }
 
 export async function replay(options: ReplayOptions, machine: Machine): Promise<Replay> {
