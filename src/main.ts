@@ -2,6 +2,7 @@
 import { messageOf } from "./core/json.ts";
 import { VERSION } from "./core/version.ts";
 import { dispatchCommand } from "./dispatch/command.ts";
+import { compactCodeCache } from "./system/code_cache.ts";
 import { writeAll } from "./system/files.ts";
 import { thisMachine } from "./system/machine.ts";
 
@@ -12,7 +13,11 @@ async function main(): Promise<number> {
   Error.stackTraceLimit = 0;
   const machine = thisMachine();
   const wantsHelp = args.includes("--help") || args.includes("-h");
-  if (command === "dispatch" && !wantsHelp) return await dispatchCommand(args, machine);
+  if (command === "dispatch" && !wantsHelp) {
+    const code = await dispatchCommand(args, machine);
+    await compactCodeCache().catch(() => {});
+    return code;
+  }
   // Hosts and `install` ask for this, and it needs none of the commands.
   if (command === "--version") {
     writeAll(Deno.stdout, `${VERSION}\n`);

@@ -44,3 +44,19 @@ Deno.test("a project's own guards hold whatever the project is called", posix, a
     assert.equal((await box.dispatch("before_tool", payload, { cwd })).reason, "No.", name);
   }
 });
+
+Deno.test("the log of Deno's code cache does not stay large", posix, async () => {
+  using home = new Home().with("claude-code");
+  assert.equal((await home.run(["install"])).code, 0);
+  const { hooks } = JSON.parse(home.read("~/.claude/settings.json"));
+  const stdin = JSON.stringify({ cwd: home.project, ...bash("ls") });
+  for (let calls = 0; calls < 3; calls++) {
+    const { stderr } = await home.exec(["sh", "-c", hooks.PreToolUse[0].hooks[0].command], {
+      stdin,
+    });
+    assert.equal(stderr, "");
+  }
+  const version = `${home.runtimeRoot}/versions/${home.read(`${home.runtimeRoot}/current`).trim()}`;
+  const sizeOf = (name) => Deno.statSync(`${version}/cache/${name}`).size;
+  assert(sizeOf("v8_code_cache_v2") > 500_000 && sizeOf("v8_code_cache_v2-wal") < 100_000);
+});
