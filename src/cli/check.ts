@@ -72,7 +72,7 @@ async function problemsOf(
   machine: Machine,
 ): Promise<Problem[]> {
   const complaints = [...nativeNames(hook, harnesses), ...suggestRuns(hook)];
-  const why = await whyCannotRun(hook.action, machine);
+  const why = await whyCannotRun(hook.action, machine, hook);
   if (why) complaints.push((hook.provider ? warning : error)(why));
   return complaints.map((complaint) => aboutHook(hook, complaint));
 }

@@ -1,4 +1,4 @@
-import { loadDirectory } from "../directory/load.ts";
+import { loadWithPackages } from "../directory/packages.ts";
 import { didYouMean } from "../directory/validate.ts";
 import { type Replay, replay, type ReplayOptions, type RuleReport } from "../replay/replay.ts";
 import { writeAll } from "../system/files.ts";
@@ -75,7 +75,7 @@ function render(found: Replay, { since, here }: Options): string[] {
 async function run(options: Options, machine: Machine): Promise<void> {
   if (!/^\d+$/.test(options.samples)) throw new Error("--samples takes a whole number");
   const project = currentProject(machine);
-  const directory = await loadDirectory(machine, project);
+  const directory = await loadWithPackages(machine, project);
   const known = directory.hooks.map(({ name }) => name);
   const unknown = options.hook?.find((name) => !known.includes(name));
   if (unknown) throw new Error(`no hook is called "${unknown}". ${didYouMean(unknown, known)}`);

@@ -1,6 +1,6 @@
 import type { Hook } from "../core/hook.ts";
 import { errorsOf } from "../directory/directory.ts";
-import { loadDirectory } from "../directory/load.ts";
+import { loadWithPackages } from "../directory/packages.ts";
 import { didYouMean } from "../directory/validate.ts";
 import { createDecider } from "../dispatch/dispatch.ts";
 import { type ExampleResult, runExamples } from "../replay/examples.ts";
@@ -44,7 +44,7 @@ function hookLines({ hook, results }: Tested, home: string): string[] {
 
 async function test(names: string[], options: Options, machine: Machine): Promise<void> {
   const project = currentProject(machine);
-  const directory = await loadDirectory(machine, project);
+  const directory = await loadWithPackages(machine, project);
   const known = directory.hooks.map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name));
   if (unknown) throw new Error(`no hook is called "${unknown}". ${didYouMean(unknown, known)}`);

@@ -1,9 +1,10 @@
 // Finds a hook that cannot run before an agent does. It parses the hook, and runs none of it.
-import type { Action } from "../core/hook.ts";
+import type { Action, Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
-import { basename } from "../core/paths.ts";
+import { basename, dirname, resolvePath } from "../core/paths.ts";
 import { stampOf } from "../directory/reader.ts";
-import { toText } from "../system/files.ts";
+import { readShell } from "../shell/mod.ts";
+import { attempt, stat, toText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { runProcess } from "../system/process.ts";
 import { readStart } from "../system/read_start.ts";
@@ -13,6 +14,8 @@ import { OLD_BASH } from "./start_faults.ts";
 
 const MAX_SCRIPT_BYTES = 1024 * 1024;
 const TIMEOUT_MS = 20_000;
+
+const SHELL_SHEBANG = /^#!.*\b(ba)?sh\b/;
 
 const PYTHON_PARSE = "import ast, sys; ast.parse(open(sys.argv[1], 'rb').read(), sys.argv[1])";
 /** For each interpreter, the arguments that make it parse the file that follows. */
@@ -26,18 +29,47 @@ const PARSE_ONLY: readonly (readonly [interpreter: RegExp, args: readonly string
 const BASH_4 =
   /^[^#\n]*?(\b(?:declare|local|typeset) +-\w*[Anlug]|\b(?:mapfile|readarray) |\$\{\w+[,^]+\}|\bshopt -s globstar)/m;
 
+/** Where a hook is declared, from which the paths in its command start. */
+type Home = Partial<Pick<Hook, "origin" | "root">>;
+
 /** Why the hook cannot run on this machine, in words for the user. */
-export async function whyCannotRun(action: Action, machine: Machine): Promise<string | undefined> {
+export async function whyCannotRun(
+  action: Action,
+  machine: Machine,
+  hook: Home = {},
+): Promise<string | undefined> {
   if (action.kind !== "source" && action.kind !== "command") return undefined;
   try {
-    await checkSyntax(action, commandLine(action, machine), machine);
+    await checkSyntax(action, hook, machine);
   } catch (error) {
     return messageOf(error);
   }
 }
 
-async function checkSyntax(program: Program, command: string[], machine: Machine): Promise<void> {
+/** The shell scripts that a command starts. It is the command that runs them, so CRLF breaks them. */
+async function checkScriptsIn(line: string, hook: Home, machine: Machine): Promise<void> {
+  const cwd = hook.root ?? machine.home;
+  const variables = { NXTHOOKS_HOOK_DIR: dirname(hook.origin ?? cwd), CLAUDE_PROJECT_DIR: cwd };
+  const { commands } = readShell(line, "bash", { ...machine, cwd }, variables);
+  for (const { script, program, cwd, path: ownPath } of commands) {
+    const path = script && !script.unknown ? resolvePath(script.text, { ...machine, cwd }) : "";
+    if (!attempt(() => stat(path))?.isFile) continue;
+    const start = readStart(path, 4096);
+    const forShell = program === "source" || program === "." || isShell(program);
+    const byShebang = ownPath !== undefined && start.startsWith("#!");
+    if ((forShell && start.includes("\r\n")) || (byShebang && /^.*\r\n/.test(start))) {
+      throw new Error(`${path} has Windows line endings (CRLF). Save it with LF`);
+    }
+    if (SHELL_SHEBANG.test(start) || (forShell && path.endsWith(".sh"))) {
+      await checkSyntax({ kind: "source", path, args: [] }, hook, machine);
+    }
+  }
+}
+
+async function checkSyntax(program: Program, hook: Home, machine: Machine): Promise<void> {
+  const command = commandLine(program, machine);
   const [interpreter = "", ...args] = command;
+  if (program.kind === "command") await checkScriptsIn(program.posix ?? "", hook, machine);
   if (isShell(interpreter)) {
     const text = program.kind === "source"
       ? readStart(program.path, MAX_SCRIPT_BYTES)

@@ -43,6 +43,7 @@ for (const [name, command] of Object.entries(CRLF_BEHIND)) {
     box.write("~/settings.sh", crlf("A=1\n\nB=2\n"));
     box.hook("h", { command });
     assert.match(errorOf(await box.dispatch("before_tool", bash("ls"))), /line endings/);
+    assert.match((await box.run(["check"])).stdout, /error: .*\.sh has Windows line endings/);
   });
 }
 
