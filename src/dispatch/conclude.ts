@@ -12,7 +12,6 @@ import type { Prepared } from "./prepare.ts";
 import { retryKeys } from "./retry_inputs.ts";
 import type { AgentState, SessionState } from "./session.ts";
 
-const MAX_CONTINUATIONS = 5;
 const MAX_RETRY_INPUTS = 256;
 const MAX_NOTICES = 256;
 
@@ -23,6 +22,7 @@ export interface Conclusion {
   /** Hashes of the inputs that blocks tell the model to use for parts of a patch. */
   readonly retryInputs: readonly string[];
   readonly notices: readonly string[];
+  readonly maxContinuations: number;
 }
 
 type Mask = (text: string) => string;
@@ -48,7 +48,7 @@ export async function conclude(conclusion: Conclusion, prepared: Prepared): Prom
     const notices = takeUnheard(conclusion.notices, state).map((notice) =>
       caller.showsMessages ? { message: notice } : { context: [`Tell the user: ${notice}`] }
     );
-    const answer = combine([capStops(conclusion.answer, event, agent), ...notices]);
+    const answer = combine([capStops(conclusion, event, agent), ...notices]);
     const fitted = fit(answer, { ...options, waiting: agent.waiting ?? NOTHING_PENDING });
     countContinuations(fitted.verdict, event, agent);
     // A subagent that has ended has no next event, so what waited for it waits for the main agent.
@@ -92,9 +92,10 @@ function countContinuations(verdict: Verdict, event: EventName, agent: AgentStat
   agent.continuation = goesOn ? fingerprint(verdict.reason.trim()) : undefined;
 }
 
-function capStops(answer: Answer, event: EventName, { stops = 0 }: AgentState): Answer {
-  if (!isStop(event) || answer.decision !== "block" || stops < MAX_CONTINUATIONS) return answer;
-  const message = `[nxthooks] The turn ends after ${MAX_CONTINUATIONS} continuations, ` +
+function capStops(conclusion: Conclusion, event: EventName, { stops = 0 }: AgentState): Answer {
+  const { answer, maxContinuations } = conclusion;
+  if (!isStop(event) || answer.decision !== "block" || stops < maxContinuations) return answer;
+  const message = `[nxthooks] The turn ends after ${maxContinuations} continuations, ` +
     `though a hook still says: ${answer.reason}`;
   return combine([{ ...answer, decision: undefined }, { message }]);
 }

@@ -7,6 +7,7 @@ import { NO_OBJECTION, type Verdict } from "../core/verdict.ts";
 import { alertsFor } from "./alerts.ts";
 import { settleAsk } from "./asks.ts";
 import { conclude } from "./conclude.ts";
+import { continuationLimit } from "./continuations.ts";
 import { faultOf, type Interruption, verdictAfter } from "./fault.ts";
 import { HookRunner } from "./hook_runner.ts";
 import { HookSelector } from "./hook_selector.ts";
@@ -66,6 +67,7 @@ async function mergeAndFit(
     answer: await settleAsk({ ...merged, context }, prepared),
     uncutContext: oneTextEach(contextOf(true)),
     rewritten: chain.call.tool === prepared.call.tool ? undefined : chain.call.tool,
+    maxContinuations: await continuationLimit(chain, prepared),
     retryInputs: chain.runs.flatMap((run) => run.retryInputs),
     notices: await noticesFor(merged, prepared),
   }, prepared);

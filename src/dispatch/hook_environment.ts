@@ -9,6 +9,8 @@ export function variablesFor(
   { hook, call }: Job,
   { harness, project }: RunContext,
 ): Record<string, string> {
+  // In its own harness, a hook of the user's is told the folder that the session began in.
+  const isNativeDialect = hook.dialect === harness && !hook.root;
   return {
     ...hook.env,
     NXTHOOKS_HARNESS: harness,
@@ -16,7 +18,7 @@ export function variablesFor(
     NXTHOOKS_TOOL: call.tool?.native ?? "",
     NXTHOOKS_CWD: call.cwd,
     NXTHOOKS_HOOK_DIR: dirname(hook.origin),
-    CLAUDE_PROJECT_DIR: project,
+    CLAUDE_PROJECT_DIR: isNativeDialect ? call.startDirectory ?? project : project,
   };
 }
 

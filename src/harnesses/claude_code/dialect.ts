@@ -14,6 +14,7 @@ export default {
   startsIn: "cwd",
   usesCmd: false,
   matcher: claudeMatcher,
+  maxContinuations: (env) => Number(env("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP")) || 8,
   defaults: (events) => ({
     timeoutMs: events.every((event) => event === "prompt_submit") ? 30_000 : 600_000,
   }),

@@ -7,6 +7,7 @@ export default {
   ...claudeCode,
   // Either name matches a patch, whatever it does.
   toolNames: { Write: ["Write", "Edit"], Edit: ["Edit", "Write"] },
+  maxContinuations: () => Infinity,
   defaults: () => ({ timeoutMs: 600_000 }),
   translate: (envelope, hook) => ({
     payload: claudeCode.translate(envelope, hook).payload,

@@ -15,6 +15,8 @@ export interface Dialect {
   /** Its `matcher` as a regular expression over the whole name. */
   matcher(pattern: string): string;
   defaults(events: readonly EventName[]): Partial<Pick<Hook, "timeoutMs" | "fail">>;
+  /** How many continuations in a row it lets stop hooks force. Without this, our own limit. */
+  maxContinuations?(env: (name: string) => string | undefined): number;
   translate(
     envelope: Envelope,
     hook: Hook,
