@@ -135,11 +135,13 @@ class PowerShellReader {
     const program = programName(words[0]?.text ?? "", context.reading.place);
     const takesLists = rowOf(program, "powershell").traits.has("ignores-case");
     const flag = words.length > 1 && /^-\w+$/.test(words.at(-1)!.text) ? words.slice(-1) : [];
+    const start = this.at;
     const items = [this.word(context)];
     while (this.take(/[ \t]*,\s*/y)) items.push(this.word(context));
     if (/^-\w+:\$false$/i.test(items[0]!.text)) return;
-    if (!takesLists) return void words.push(asArgument(joinWith(items, ",")));
-    items.forEach((item, at) => words.push(...at > 0 ? flag : [], asArgument(item)));
+    const span = context.isOriginal && items.length === 1 ? [start, this.at] as const : undefined;
+    if (!takesLists) return void words.push({ ...asArgument(joinWith(items, ",")), span });
+    items.forEach((item, at) => words.push(...at > 0 ? flag : [], { ...asArgument(item), span }));
   }
 
   private word(context: Context): Value {
