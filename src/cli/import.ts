@@ -1,30 +1,29 @@
-import { maskSecrets } from "../secrets/mask.ts";
+import type { JsonObject } from "../core/json.ts";
+import type { FoundHook } from "../harnesses/shared/importer.ts";
 import type { Finding } from "../install/finding.ts";
 import { runInOrder } from "../install/import/actions.ts";
-import type { Found } from "../install/import/found.ts";
 import { type ImportPlan, planImport } from "../install/import/plan.ts";
 import { readImports } from "../install/import/record.ts";
 import { undoImports } from "../install/import/undo.ts";
 import { readInstallation } from "../install/installation.ts";
 import { exclusively } from "../install/lock.ts";
+import { maskSecrets } from "../secrets/mask.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";
-import { examples, exitWith, type Register } from "./command.ts";
+import { examples, type Register } from "./command.ts";
 import { findingLines, stepLines } from "./findings.ts";
+import { type ConsentOptions, consents, refusal } from "./review.ts";
 import { askUser, color, print, printable, report, shortenHome } from "./terminal.ts";
 
-interface Options {
-  project?: boolean;
-  undo?: boolean;
-  yes?: boolean;
-  dryRun?: boolean;
-  json?: boolean;
+interface Options extends ConsentOptions {
+  readonly project?: boolean;
+  readonly undo?: boolean;
 }
 
 export const register: Register = (program, machine) => {
   program.command("import")
     .description(
-      "move the hooks that you have in Claude Code, Codex, Neox and Nova into the directory",
+      "move the hooks that you have in a harness's own settings into the directory",
     )
     .option("--project", "also move this project's hooks, editing its files")
     .option("--undo", "put back everything that was imported")
@@ -39,66 +38,74 @@ export const register: Register = (program, machine) => {
 };
 
 async function importHooks(options: Options, machine: Machine): Promise<void> {
-  const { yes, dryRun = false, json } = options;
-  const installation = await readInstallation(machine);
-  const plan = await planImport(installation, {
+  const { dryRun = false, json } = options;
+  const plan = await planImport(await readInstallation(machine), {
     project: currentProject(machine),
     inProject: options.project === true,
   });
-  const notes = plan.moving.size === 0 ? [] : [
-    "Once moved, they run on every harness that nxthooks is wired into.",
-    ...[...plan.moving.keys()].some(({ source }) => source.project)
-      ? [
-        "The project's hooks are trusted for you. Others who work on it need nxthooks, and `nxthooks trust`.",
-      ]
-      : [],
-  ];
+  const notes = notesFor(plan);
   if (!json) print(...preview(plan, machine), ...notes);
-  const wanted = plan.moving.size > 0 && !dryRun;
-  const imported = wanted && (yes === true || (!json && askUser("Move them?")));
+  const hasWork = plan.steps.length > 0;
+  const imported = hasWork && consents("Import them?", options);
   // Each edit checks that its file is still as it was shown.
   if (imported) await exclusively(machine, () => runInOrder(plan.steps));
-  if (wanted && !imported) exitWith(1);
-  const hooks = [...plan.moving].map(([found, { name, path }]) => ({
-    ...described(found),
-    name,
-    manifest: path,
-  }));
-  const left = plan.staying.map((found) => ({
-    ...described(found),
-    why: maskSecrets(found.stays!),
-  }));
+
+  const hooks = [
+    ...[...plan.moving].map(([hook, { name, path }]) => (
+      { ...describe(hook), name, manifest: path }
+    )),
+    ...[...plan.offered].map(([hook, { pin }]) => (
+      { ...describe(hook), name: pin.name, plugin: pin.source }
+    )),
+  ];
+  const left = plan.staying.map((hook) => ({ ...describe(hook), why: maskSecrets(hook.stays!) }));
   report({ imported, dryRun, hooks, left, notes, steps: plan.steps }, options, () => {
-    if (plan.moving.size === 0) return ["Nothing to import."];
+    if (!hasWork) return ["Nothing to import."];
     if (dryRun) return stepLines(plan.steps, machine);
-    if (imported) {
-      return [
-        "Imported. Restart any agent that is running. `nxthooks import --undo` puts them back.",
-      ];
-    }
-    return [
-      `Nothing was imported.${
-        Deno.stdin.isTerminal() ? "" : " With no terminal to ask at, pass --yes."
-      }`,
-    ];
+    if (!imported) return [refusal("Nothing was imported.", options)];
+    return ["Imported. Restart any agent that is running. `nxthooks import --undo` reverses it."];
   });
 }
 
-function described({ source, file, event, runs }: Found) {
-  return { harness: source.harness, file, event, runs: maskSecrets(runs) };
+function notesFor({ moving, offered }: ImportPlan): string[] {
+  const notes: string[] = [];
+  if (moving.size > 0) {
+    notes.push("Once moved, they run on every harness that nxthooks is wired into.");
+  }
+  if ([...moving.keys()].some(({ place }) => place.project)) {
+    notes.push("The project's hooks are trusted for you. Your team needs `nxthooks trust`.");
+  }
+  if (offered.size > 0) {
+    notes.push(
+      "A plugin keeps running where it is installed, and a copy runs on the other harnesses.",
+      "After the plugin is updated, `nxthooks update` renews the copy.",
+    );
+  }
+  return notes;
 }
 
-function preview({ moving, staying }: ImportPlan, { home }: Machine): string[] {
+function describe({ place, file, event, runs }: FoundHook): JsonObject {
+  return { harness: place.harness, file, event, runs: maskSecrets(runs) };
+}
+
+function preview({ moving, offered, staying }: ImportPlan, { home }: Machine): string[] {
   const safe = (text: string): string => printable(maskSecrets(text)).replace(/\s*\n\s*/g, "; ");
-  const byFile = Map.groupBy([...moving.keys(), ...staying], ({ source }) => source.path);
-  return [...byFile].flatMap(([path, found]) => [
+  function fateOf(hook: FoundHook): [label: string, detail: string] {
+    if (hook.stays) return [color.yellow("stays "), hook.stays];
+    const manifest = moving.get(hook);
+    if (manifest) return [color.green("moves "), `as ${manifest.name}`];
+    return [color.green("copied"), `into the collection ${offered.get(hook)?.pin.name}`];
+  }
+  const all = [...moving.keys(), ...offered.keys(), ...staying];
+  return [...Map.groupBy(all, ({ place }) => place.path)].flatMap(([path, hooks]) => [
     color.bold(safe(shortenHome(path, home))),
-    ...found.flatMap((one) => [
-      `  ${one.stays ? color.yellow("stays") : color.green("moves")}  ${
-        safe(`${one.event}  ${one.runs}`)
-      }`,
-      color.dim(`         ${safe(one.stays ?? `as ${moving.get(one)!.name}`)}`),
-    ]),
+    ...hooks.flatMap((hook) => {
+      const [label, detail] = fateOf(hook);
+      return [
+        `  ${label}  ${safe(`${hook.event}  ${hook.runs}`)}`,
+        color.dim(`          ${safe(detail)}`),
+      ];
+    }),
     "",
   ]);
 }
@@ -117,7 +124,7 @@ async function undo(options: Options, machine: Machine): Promise<void> {
   ]);
 }
 
-/** Imported hooks stop with an uninstall, unless they go back first. `undoImport` is the answer, where a flag gave it. */
+/** Offers to put imported hooks back, since an uninstall stops them. A flag may have answered. */
 export async function offerUndo(
   machine: Machine,
   { undoImport, dryRun, json }: { undoImport?: boolean; dryRun?: boolean; json?: boolean },
@@ -126,7 +133,9 @@ export async function offerUndo(
   if (count === 0) return [];
   const subject = "import";
   const hooks = `${count} imported hook${count === 1 ? "" : "s"}`;
-  if (!(undoImport ?? (!dryRun && !json && askUser(`Put ${hooks} back where they came from?`)))) {
+  const canAsk = !dryRun && !json;
+  const wanted = undoImport ?? (canAsk && askUser(`Put ${hooks} back where they came from?`));
+  if (!wanted) {
     return [{
       level: "warn",
       subject,

@@ -1,10 +1,11 @@
 import type { Hook } from "../core/hook.ts";
 import { whyOff } from "../core/select.ts";
+import { shortVersionOf } from "../directory/collections/pins.ts";
 import { matcherText } from "../directory/ineffective_keys.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { currentProject } from "../system/project.ts";
 import { examples, type Register } from "./command.ts";
-import { describeProblem, noticesFor } from "./directory_notes.ts";
+import { describeProblem, noticesFor, originOf } from "./directory_notes.ts";
 import { printError, report, shortened, shortenHome, table } from "./terminal.ts";
 
 function describeAction({ action }: Hook): string {
@@ -20,13 +21,10 @@ function describeAction({ action }: Hook): string {
 }
 
 function summary(hook: Hook, home: string, copy?: string) {
-  const { name, tier, origin, description, events, commands, policy, fail, order, timeoutMs } =
-    hook;
+  const { description, events, commands, policy, fail, order, timeoutMs } = hook;
   return {
+    ...originOf(hook),
     ...{
-      name,
-      tier,
-      origin,
       description,
       events,
       policy,
@@ -50,8 +48,13 @@ function summary(hook: Hook, home: string, copy?: string) {
   };
 }
 
+function sourceCell({ source, collection }: ReturnType<typeof summary>): string {
+  if (collection) return `${collection.source}#${shortVersionOf(collection)}`;
+  return /^[~./]/.test(source) ? source : shortened(source, 60);
+}
+
 function rowFor(hook: ReturnType<typeof summary>): string[] {
-  const { name, tier, events, matchers, paths, commands, off_for, policy, source, off } = hook;
+  const { name, tier, events, matchers, paths, commands, off_for, policy, off } = hook;
   const when = [
     matchers.join(","),
     paths.length > 0 && `paths ${paths.join(",")}`,
@@ -65,7 +68,7 @@ function rowFor(hook: ReturnType<typeof summary>): string[] {
     shown,
     shortened(when || "*", 40),
     off ? "off" : policy,
-    /^[~./]/.test(source) ? source : shortened(source, 60),
+    sourceCell(hook),
   ];
 }
 

@@ -1,110 +1,61 @@
-import { createTwoFilesPatch } from "diff";
-import { isInside } from "../core/paths.ts";
-import { isCode } from "../directory/hook_files.ts";
+import { isInside, relative } from "../core/paths.ts";
+import { contentKeyOf, type Pin, PROJECT_PINS } from "../directory/collections/pins.ts";
+import { findCopy, removeCopiesBut } from "../directory/collections/store.ts";
+import type { Files } from "../directory/copies.ts";
+import type { Problem } from "../directory/directory.ts";
 import { loadDirectory } from "../directory/load.ts";
-import {
-  gatherProjectFiles,
-  PROJECT_HOOKS,
-  type ProjectFile,
-} from "../directory/project/gather.ts";
-import {
-  type Change,
-  changesSince,
-  grantTrust,
-  readTrust,
-  revokeTrust,
-  type Trust,
-} from "../directory/project/trust.ts";
+import { gatherProjectFiles, PROJECT_HOOKS } from "../directory/project/gather.ts";
+import { describeUnpinned } from "../directory/project/pinning.ts";
+import { type HookPinning, previewFiles } from "../directory/project/preview.ts";
+import { grantTrust, readTrust, revokeTrust } from "../directory/project/trust.ts";
 import { Reader } from "../directory/reader.ts";
-import { readBytes, toText } from "../system/files.ts";
+import { trustedRoots } from "../directory/trusted_roots.ts";
+import { fetchPinned } from "../install/collections/fetch.ts";
+import { inspect, type Inspected } from "../install/collections/inspect.ts";
+import {
+  installFiles,
+  type PinList,
+  pinListOf,
+  pinsIn,
+  pinsInForce,
+} from "../install/collections/pin_list.ts";
+import { toText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { currentProject } from "../system/project.ts";
+import { currentProject, findProject, repositoryOf } from "../system/project.ts";
+import { packagesIn } from "../workspace/repositories.ts";
+import { describeCollection } from "./collection_review.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { describeProblem } from "./directory_notes.ts";
-import { askUser, color, print, printable, report } from "./terminal.ts";
+import {
+  type Change,
+  changeLines,
+  changesBetween,
+  type ConsentOptions,
+  consents,
+  oneLine,
+  refusal,
+} from "./review.ts";
+import { color, print, printable, report } from "./terminal.ts";
 
-interface Options {
-  yes?: boolean;
-  revoke?: boolean;
-  dryRun?: boolean;
-  json?: boolean;
+interface Options extends ConsentOptions {
+  readonly revoke?: boolean;
 }
 
-function diffOf(
-  { path, kind }: Change,
-  trust: Trust | undefined,
-  files: ReadonlyMap<string, ProjectFile>,
-): string {
-  const before = kind === "added" ? undefined : readBytes(`${trust?.copy}/${path}`);
-  const [old = "", now = ""] = [before, files.get(path)?.bytes].map((bytes) =>
-    bytes && toText(bytes)
-  );
-  // A shell skips a NUL byte, so one must not keep a script from being shown.
-  if (isBinary(path, now)) return `(binary, ${files.get(path)?.bytes.length} bytes)`;
-  const patch = createTwoFilesPatch(path, path, old, now, "", "", { timeout: 2000 }) ??
-    createTwoFilesPatch(path, path, "", now);
-  return patch.slice(patch.indexOf("\n@@") + 1).trimEnd();
+/** What is up for trust in one folder that has hooks. What is shown and stored is read once. */
+interface Review {
+  readonly root: string;
+  readonly files: Files;
+  readonly list: PinList;
+  readonly changes: readonly Change[];
+  readonly pinning: readonly HookPinning[];
+  /** The pins whose copies stay: the new ones, and those that a running hook may still read. */
+  readonly keptPins: readonly Pin[];
+  /** The pinned collections that do not run already. */
+  readonly collections: readonly { fetched: Inspected; changes: Change[]; lines: string[] }[];
 }
 
-function isBinary(path: string, text: string): boolean {
-  return !text.startsWith("#!") && !isCode(path) &&
-    text.slice(0, 1000).replace(/[^\0\ufffd]/g, "").length > 100;
-}
-
-function colored(diff: string): string[] {
-  const paint = (line: string): string =>
-    line.startsWith("+") ? color.green(line) : line.startsWith("-") ? color.red(line) : line;
-  return printable(diff.replaceAll("\r\n", "\n")).split("\n").map(paint);
-}
-
-async function revoke(project: string, machine: Machine, options: Options): Promise<void> {
-  const trusted = await readTrust(project, machine) !== undefined;
-  if (!options.dryRun) await revokeTrust(project, machine);
-  const done = options.dryRun ? "Would revoke trust in" : "Revoked trust in";
-  report(
-    { project, trusted: trusted && !!options.dryRun },
-    options,
-    () => [printable(trusted ? `${done} ${project}.` : `${project} was not trusted.`)],
-  );
-}
-
-async function review(project: string, machine: Machine, options: Options): Promise<void> {
-  const trust = await readTrust(project, machine);
-  // What is shown and what is stored are the same bytes, read once.
-  const files = await gatherProjectFiles(project, machine, new Reader());
-  if (!trust && files.size === 0) throw new Error(`${project} has no hooks in ${PROJECT_HOOKS}`);
-  const changes = (await changesSince(trust, files)).map((change) => ({
-    ...change,
-    diff: diffOf(change, trust, files),
-  }));
-  if (!options.json) {
-    for (const { path, kind, diff } of changes) {
-      print(color.bold(printable(`${kind}: ${path}`)), ...colored(diff), "");
-    }
-  }
-  const question =
-    "These will run on your machine, with your rights, on your agents' events. Trust them?";
-  const agreed = changes.length === 0 ||
-    (!options.dryRun && (options.yes === true || (!options.json && askUser(question))));
-  if (agreed && !options.dryRun) await grantTrust(project, machine, files);
-  if (!agreed && !options.dryRun) exitWith(1);
-  const verdict = changes.length === 0
-    ? "Nothing has changed since you trusted these hooks."
-    : agreed
-    ? "Trusted. This copy runs until you trust a change or run `nxthooks trust --revoke`."
-    : `Nothing was trusted.${
-      options.dryRun || Deno.stdin.isTerminal() ? "" : " With no terminal to ask at, pass --yes."
-    }`;
-  // Only now may a typed hook be loaded, so only now are all mistakes known.
-  const problems = agreed
-    ? (await loadDirectory(machine, project)).problems.filter(({ file }) => isInside(file, project))
-    : [];
-  if (problems.some(({ severity }) => severity === "error")) exitWith(1);
-  report({ project, trusted: agreed, changes, problems }, options, () => [
-    verdict,
-    ...problems.map((problem) => describeProblem(problem, machine.home)),
-  ]);
-}
+const QUESTION =
+  "These will run on your machine, with your rights, on your agents' events. Trust them?";
 
 export const register: Register = (program, machine) => {
   program.command("trust")
@@ -115,6 +66,106 @@ export const register: Register = (program, machine) => {
     .option("--json", "print JSON")
     .addHelpText("after", examples("nxthooks trust", "nxthooks trust --revoke"))
     .action((options: Options) =>
-      (options.revoke ? revoke : review)(currentProject(machine), machine, options)
+      (options.revoke ? revoke : trust)(currentProject(machine), machine, options)
     );
 };
+
+/** The project, and each package in it that has hooks or had them when it was trusted. */
+function rootsIn(project: string, machine: Machine): string[] {
+  const main = repositoryOf(project, machine);
+  const trusted = trustedRoots(machine, new Reader()).filter((root) => isInside(root, main))
+    .map((root) => project + root.slice(main.length))
+    .filter((root) => findProject(root, machine) === project);
+  return [...new Set([project, ...packagesIn(project), ...trusted])];
+}
+
+async function revoke(project: string, machine: Machine, options: Options): Promise<void> {
+  let trusted = false;
+  for (const root of rootsIn(project, machine)) {
+    if (await readTrust(root, machine)) trusted = true;
+    if (!options.dryRun) await revokeTrust(root, machine);
+  }
+  const done = options.dryRun ? "Would revoke trust in" : "Revoked trust in";
+  report(
+    { project, trusted: trusted && !!options.dryRun },
+    options,
+    () => [printable(trusted ? `${done} ${project}.` : `${project} was not trusted.`)],
+  );
+}
+
+async function trust(project: string, machine: Machine, options: Options): Promise<void> {
+  const reviews: Review[] = [];
+  for (const root of rootsIn(project, machine)) {
+    const review = await prepare(root, machine);
+    if (review) reviews.push(review);
+  }
+  if (reviews.length === 0) throw new Error(`${project} has no hooks in ${PROJECT_HOOKS}`);
+  const changes = reviews.flatMap(({ root, changes }) =>
+    changes.map((change) => ({ ...change, path: relative(project, `${root}/${change.path}`) }))
+  );
+  const collections = reviews.flatMap((review) => review.collections);
+  const unpinned = reviews.flatMap(({ pinning }) => pinning);
+  if (!options.json) {
+    print(...changeLines(changes), ...collections.map(({ lines }) => lines.join("\n")));
+    print(...unpinned.flatMap(warningsFor).map((line) => color.yellow(oneLine(line))));
+  }
+
+  const agreed = changes.length === 0 || consents(QUESTION, options);
+  const problems: Problem[] = [];
+  for (const review of agreed ? reviews : []) {
+    if (!options.dryRun) await grant(review, machine);
+    // Only now may a typed hook be loaded, so only now are all mistakes known.
+    const directory = await loadDirectory(machine, review.root);
+    problems.push(...directory.problems.filter(({ file }) => isInside(file, review.root)));
+  }
+  if (problems.some(({ severity }) => severity === "error")) exitWith(1);
+  const pinned = collections.map(({ fetched: { pin, hooks }, changes }) => (
+    { ...pin, hooks, changes }
+  ));
+  const data = { project, trusted: agreed, changes, collections: pinned, unpinned, problems };
+  report(data, { ...options, unmasked: true }, () => [
+    verdictOf(agreed, changes.length > 0, options),
+    ...problems.map((problem) => describeProblem(problem, machine.home)),
+  ]);
+}
+
+async function prepare(root: string, machine: Machine): Promise<Review | undefined> {
+  const trusted = await readTrust(root, machine);
+  const files = await gatherProjectFiles(root, machine, new Reader());
+  if (!trusted && files.size === 0) return undefined;
+  const list = await pinListOf(machine, root);
+  const pinsFile = files.get(PROJECT_PINS);
+  const pins = pinsIn(pinsFile && toText(pinsFile.bytes), list.file);
+  const running = await pinsInForce(list);
+
+  const collections = [];
+  for (const pin of pins) {
+    const runs = running.some((other) => contentKeyOf(other) === contentKeyOf(pin));
+    if (runs && await findCopy(pin, list.store)) continue;
+    const fetched = await inspect(await fetchPinned(pin, { machine, base: root }), machine);
+    const old = running.find(({ name }) => name === pin.name);
+    collections.push({ fetched, ...await describeCollection(fetched, old, list.store) });
+  }
+  const changes = await changesBetween(trusted, files);
+  const pinning = await previewFiles(files, { project: root, machine });
+  return { root, files, list, changes, pinning, collections, keptPins: [...pins, ...running] };
+}
+
+async function grant(review: Review, machine: Machine): Promise<void> {
+  const { root, files, list, collections, keptPins } = review;
+  for (const { fetched } of collections) await installFiles(fetched, list);
+  await grantTrust(root, machine, files);
+  await removeCopiesBut(keptPins, list.store);
+}
+
+function warningsFor({ name, unpinned, surprises }: HookPinning): string[] {
+  const warnings = surprises.map((surprise) => `${name} may not work from a copy: ${surprise}.`);
+  if (unpinned.length === 0) return warnings;
+  return [`${name} cannot approve: ${describeUnpinned(unpinned)}.`, ...warnings];
+}
+
+function verdictOf(agreed: boolean, changed: boolean, options: Options): string {
+  if (!changed) return "Nothing has changed since you trusted these hooks.";
+  if (!agreed) return refusal("Nothing was trusted.", options);
+  return "Trusted. This copy runs until you trust a change or run `nxthooks trust --revoke`.";
+}

@@ -7,6 +7,7 @@ import { runningProgram } from "../install/runtime.ts";
 import { verify } from "../install/verify.ts";
 import { currentProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
+import { originOf } from "./directory_notes.ts";
 import { findingLines, resultLine } from "./findings.ts";
 import { matrixData, matrixLines } from "./matrix.ts";
 import { ago } from "./snapshot_words.ts";
@@ -40,6 +41,7 @@ export const register: Register = (program, machine) => {
         runtime: runtime ? { name: runtime.name, version: runtime.version } : null,
         harnesses: harnesses.map(harnessData),
         unknown,
+        hooks: installation.directory.hooks.map(originOf),
         findings,
         matrix: matrixData(shown),
       };

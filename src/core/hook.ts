@@ -42,12 +42,26 @@ export interface PathGlob extends Glob {
 /** A shell command, or a table that describes any other call. */
 export type Example = string | JsonObject;
 
+/** The collection that a hook came with, as it is pinned. */
+export interface HookCollection {
+  readonly name: string;
+  readonly source: string;
+  readonly commit?: string;
+  /** The hash of its files, for a source that has no commits. */
+  readonly digest?: string;
+  /** The copy that its hooks run from. */
+  readonly folder: string;
+}
+
 /** Every way of writing a hook is read into this. It is plain JSON, so that it can be cached. */
 export interface Hook {
   readonly name: string;
   readonly tier: Tier;
   /** The file that declares it; empty for a built-in. */
   readonly origin: string;
+  readonly collection?: HookCollection;
+  /** What it runs from outside its reviewed copy. Such a hook cannot approve. */
+  readonly unpinned?: readonly string[];
   /** The folder of the project that says what it runs. The hook sees that folder as the project. */
   readonly root?: string;
   readonly description: string;

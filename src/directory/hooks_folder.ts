@@ -15,13 +15,15 @@ export interface Declared {
   /** For a hook whose entry names no source, command or fixed answer. */
   readonly action?: Action;
   readonly perHarness?: Hook["perHarness"];
+  readonly collection?: Hook["collection"];
 }
 
-/** The hooks of one `hooks.d`. Reading a typed hook runs it, so the folder must be trusted. */
+/** The hooks of one `hooks.d`. Loading a typed hook runs it, which needs a trusted folder. */
 export async function readHooksFolder(
   folder: string,
   tier: Tier,
   context: LoadContext,
+  { loadsTyped = true } = {},
 ): Promise<Declared[]> {
   if (attempt(() => stat(folder))?.isDirectory === false) {
     const message = "never runs: it is not a folder";
@@ -37,6 +39,11 @@ export async function readHooksFolder(
     const placed = file.spelling && tier !== "user" ? `${tier}/${file.name}` : file.name;
     const name = taken.has(placed) ? placed + extname(file.path) : placed;
     taken.add(name);
+    if (file.style === "typed" && !loadsTyped) {
+      const action = { kind: "typed", path: file.path, module: "" } as const;
+      declared.push({ entry: { name }, action, tier, origin: file.path });
+      return;
+    }
     for (const one of await declaredIn({ ...file, name }, context)) {
       declared.push({ ...one, tier, origin: file.path });
     }

@@ -4,6 +4,11 @@ import { BUILTINS } from "../builtins/mod.ts";
 import type { Hook } from "../core/hook.ts";
 import type { Machine } from "../system/machine.ts";
 import { repositoryOf } from "../system/project.ts";
+import {
+  readProjectCollections,
+  readUserCollections,
+  type Surroundings,
+} from "./collections/read.ts";
 import { type Layer, mergedTable, overrideOf, parseConfig, switchesFor } from "./config.ts";
 import { configureHooks, configurePlaces } from "./configure.ts";
 import type { Directory, Problem } from "./directory.ts";
@@ -12,21 +17,23 @@ import { aboutHook, ineffectiveKeys } from "./ineffective_keys.ts";
 import { LoadContext } from "./load_context.ts";
 import { configFile, libraryFolders } from "./places.ts";
 import { PROJECT_CONFIG, PROJECT_HOOKS } from "./project/gather.ts";
-import { runFromCopy } from "./project/scripts.ts";
-import { projectState, type Trust } from "./project/trust.ts";
+import { pinHook } from "./project/pinning.ts";
+import { projectState } from "./project/trust.ts";
 import { MANIFEST_ENTRY } from "./schema.ts";
 import { settleCollisions } from "./tiers.ts";
 import { trustedRoots } from "./trusted_roots.ts";
 import { keepCopyOfLinkedHooks, readUserHooks } from "./user_hooks.ts";
 
-/** One place that hooks come from. `trust` is there when the project has a trusted copy. */
-type HookSource = (context: LoadContext, trust?: Trust) => Promise<Declared[]>;
+/** One place that hooks come from. */
+type HookSource = (context: LoadContext, surroundings: Surroundings) => Promise<Declared[]>;
 
 /** Lowest tier first. `settleCollisions` decides between two hooks of one name. */
 const SOURCES: readonly HookSource[] = [
   readBuiltins,
   readLibraryHooks,
+  readUserCollections,
   readUserHooks,
+  readProjectCollections,
   readProjectHooks,
 ];
 
@@ -62,16 +69,18 @@ export async function readDirectory(
     : [userLayer];
 
   const declared: Declared[] = [];
-  for (const source of SOURCES) declared.push(...await source(context, trust));
+  for (const source of SOURCES) {
+    declared.push(...await source(context, { project, trust, earlier: declared }));
+  }
   if (remember) {
     context.lastGood.save();
     keepCopyOfLinkedHooks(context);
   }
 
   const configured = configureHooks(settleCollisions(declared, problems), layers, context);
-  const hooks = await Array.fromAsync(configured, async (hook): Promise<Hook> => {
-    if (!trust || !projectLayer || !isProjects(hook, projectLayer)) return hook;
-    return { ...await runFromCopy(hook, { trust, project, machine }), root: project };
+  const hooks = configured.map((hook): Hook => {
+    if (!projectLayer || !isProjects(hook, projectLayer)) return pinHook(hook, project, context);
+    return { ...pinHook(hook, project, context, trust), root: project };
   });
   problems.push(...hooks.flatMap(keyProblems), ...damage ? [damage] : []);
   const config = {
@@ -110,7 +119,10 @@ async function readLibraryHooks(context: LoadContext): Promise<Declared[]> {
   return (await Array.fromAsync(libraryFolders(context.machine), read)).flat();
 }
 
-async function readProjectHooks(context: LoadContext, trust?: Trust): Promise<Declared[]> {
+async function readProjectHooks(
+  context: LoadContext,
+  { trust }: Surroundings,
+): Promise<Declared[]> {
   return trust ? await readHooksFolder(`${trust.copy}/${PROJECT_HOOKS}`, "project", context) : [];
 }
 

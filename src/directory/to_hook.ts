@@ -54,7 +54,7 @@ function actionOf({ file, keys }: Override, machine: Machine): Action | undefine
 }
 
 export function toHook(
-  { entry, tier, origin, action: given, perHarness }: Declared,
+  { entry, tier, origin, action: given, perHarness, collection }: Declared,
   { overrides, defaultPolicy, machine }: {
     overrides: readonly Override[];
     defaultPolicy: Policy;
@@ -77,6 +77,7 @@ export function toHook(
     name: entry.name,
     tier,
     origin,
+    collection,
     description: keys.description ?? "",
     action: action.kind === "source" && keys.args ? { ...action, args: keys.args } : action,
     events,

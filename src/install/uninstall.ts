@@ -1,5 +1,6 @@
 import { storesFolder } from "../workspace/changes/store.ts";
 import { dirname, isInside } from "../core/paths.ts";
+import { userPinsFile } from "../directory/collections/pins.ts";
 import { configFile, libraryFolders, userFolder } from "../directory/places.ts";
 import { listDirectory, lstat, readText, realPath, remove } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
@@ -116,7 +117,7 @@ function configRemovals(installation: Installation): Edit[] {
   const spared = [...createdPathsFiles(machine), ...usersOwn(machine).map(([, path]) => path)];
   const state = recordsIn("state", installation).filter((path) => !spared.includes(path));
   const staged = [configFile(machine), ...createdPathsFiles(machine)].flatMap(stagedCopies);
-  return ensureGone(...new Set([...state, ...staged]), configFile(machine));
+  return ensureGone(...new Set([...state, ...staged]), configFile(machine), userPinsFile(machine));
 }
 
 /** All in these folders is ours, unless variables have sent another role or the root to the same place. */

@@ -86,15 +86,15 @@ function filesOf({ tool, changed = [] }: Call): FileChange[] {
   return [...tool?.uses.flatMap(({ files }) => files) ?? [], ...changed];
 }
 
-/** The folders below a project that have a `.nxt` of their own, as a monorepo's packages may. */
-export function packagesIn(project: string): string[] {
+/** The folders below a project that hold one of `marks`, as a monorepo's packages may. */
+export function packagesIn(project: string, marks: readonly string[] = [".nxt"]): string[] {
   const folders = [project];
   const packages: string[] = [];
   for (const folder of folders) {
     const entries = attempt(() => listDirectory(folder)) ?? [];
     const holds = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
     if (folder !== project && holds(".git")) continue;
-    if (folder !== project && holds(".nxt")) packages.push(folder);
+    if (folder !== project && marks.some(holds)) packages.push(folder);
     for (const { name, isDirectory } of entries) {
       const hasRoom = folders.length < MAX_SEARCHED_FOLDERS;
       if (isDirectory && hasRoom && !NOT_SEARCHED.test(name)) folders.push(`${folder}/${name}`);

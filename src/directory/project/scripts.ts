@@ -1,81 +1,62 @@
-// The scripts of a project that its hooks name, and how a hook is pointed at their trusted copies.
-import type { Hook } from "../../core/hook.ts";
-import { isInside, type Place, resolvePath } from "../../core/paths.ts";
-import {
-  parseShell,
-  programOf,
-  quoteForPowerShell,
-  quoteForShell,
-  type Word,
-} from "../../core/shell.ts";
+// Points a project's hook at the trusted copies of its scripts.
+import type { Action, Hook } from "../../core/hook.ts";
+import { dirname, isInside } from "../../core/paths.ts";
 import type { Machine } from "../../system/machine.ts";
-import type { Trust } from "./trust.ts";
+import { findProject } from "../../system/project.ts";
+import type { Copy } from "../copies.ts";
+import type { HookKeys } from "../schema.ts";
+import { filesOf, type LinePlace, pointAtCopy } from "./command_line.ts";
 
-const INTERPRETER =
-  /^((ba|da|z)?sh|source|\.|py(thon[\d.]*)?|node|deno|bunx?|npx|tsx|uv|ruby|perl|php|pwsh|powershell)(\.exe)?$/;
-const SUBCOMMAND = /^(-.*|run|tsx|python[\d.]*)$/;
-const PROJECT_VARIABLE = /^\$\{?(env:)?(CLAUDE_PROJECT_DIR|NEOX_WORKSPACE|PWD)\}?(?=\/)/;
-
-interface Named {
-  readonly path: string;
-  readonly word: Word;
+/** Where a hook runs. */
+export interface HookPlace {
+  readonly project: string;
+  readonly machine: Machine;
+  /** The folder of the file that declares the hook. */
+  readonly hookFolder: string;
+  readonly env?: Readonly<Record<string, unknown>>;
 }
 
-/** What a command line runs, as opposed to the files that it works on. `cwd` is the project. */
-export function scriptsNamedBy(line: string, place: Place): Named[] {
-  return parseShell(line).flatMap((command) => {
-    const { program, args } = programOf(command);
-    const run = [command.words.at(-args.length - 1)].filter((word) => word?.text.includes("/"));
-    if (INTERPRETER.test(program)) run.push(args.find(({ text }) => !SUBCOMMAND.test(text)));
-    return command.words.flatMap((word) => {
-      const path = resolvePath(word.text.replace(PROJECT_VARIABLE, "."), place);
-      return run.includes(word) || isInside(path, `${place.cwd}/.nxt`) ? [{ path, word }] : [];
-    });
-  });
+/** The variables that hold the project, in one dialect or another. */
+export const PROJECT_VARIABLES = ["CLAUDE_PROJECT_DIR", "NEOX_WORKSPACE"];
+
+export function linePlaceOf(place: HookPlace, dialect: LinePlace["dialect"]): LinePlace {
+  const { project, machine, hookFolder, env = {} } = place;
+  const variables = Object.fromEntries([
+    ...Object.entries(env).map(([name, value]) => [name, String(value)]),
+    ...PROJECT_VARIABLES.map((name) => [name, project]),
+    ["NXTHOOKS_HOOK_DIR", hookFolder],
+  ]);
+  return { ...machine, cwd: project, workTree: findProject(project, machine), dialect, variables };
 }
 
-/** PowerShell's line, close enough to a POSIX one to find its words in the same places. */
-export function asPosix(line: string): string {
-  return line.replaceAll("\\", "/");
+export function placeOfHook(hook: Hook, project: string, machine: Machine): HookPlace {
+  return { project, machine, hookFolder: dirname(hook.origin), env: hook.env };
 }
 
-export function runFromCopy(
-  hook: Hook,
-  { trust, project, machine }: { trust: Trust; project: string; machine: Machine },
-): Hook {
-  const copyOf = (path: string): string | undefined => {
-    const name = path.slice(project.length + 1);
-    return isInside(path, project) && Object.hasOwn(trust.files, name)
-      ? `${trust.copy}/${name}`
-      : undefined;
-  };
+/** The files that a hook's command lines run, as opposed to those that they work on. */
+export function filesNamedBy(keys: HookKeys, place: HookPlace): string[] {
+  const { command, command_windows, env } = keys;
+  return [
+    ...command ? filesOf(command, linePlaceOf({ ...place, env }, "bash")) : [],
+    ...command_windows
+      ? filesOf(command_windows, linePlaceOf({ ...place, env }, "powershell"))
+      : [],
+  ];
+}
 
-  function redirect(line: string | undefined, windows: boolean): string | undefined {
-    if (!line) return line;
-    return scriptsNamedBy(windows ? asPosix(line) : line, { ...machine, cwd: project }).reduceRight(
-      (text, { path, word }) => {
-        const copy = copyOf(path);
-        if (!copy) return text;
-        const before = text.slice(0, word.span![0]);
-        const call = windows && /(^|[;|\n])\s*$/.test(before) ? "& " : "";
-        return before + (windows ? call + quoteForPowerShell(copy) : quoteForShell(copy)) +
-          text.slice(word.span![1]);
-      },
-      line,
-    );
+export function actionFromCopy(action: Action, { copy, files }: Copy, place: HookPlace): Action {
+  function copyOf(path: string): string | undefined {
+    const name = path.slice(place.project.length + 1);
+    const isCopied = isInside(path, place.project) && Object.hasOwn(files, name);
+    return isCopied ? `${copy}/${name}` : undefined;
   }
 
-  const { action } = hook;
-  if (action.kind === "source") {
-    return { ...hook, action: { ...action, path: copyOf(action.path) ?? action.path } };
+  function redirect(line: string | undefined, dialect: LinePlace["dialect"]): string | undefined {
+    return line && pointAtCopy(line, linePlaceOf(place, dialect), copyOf);
   }
-  if (action.kind !== "command") return hook;
-  return {
-    ...hook,
-    action: {
-      ...action,
-      posix: redirect(action.posix, false),
-      windows: redirect(action.windows, true),
-    },
-  };
+
+  if (action.kind === "source") return { ...action, path: copyOf(action.path) ?? action.path };
+  if (action.kind !== "command") return action;
+  const posix = redirect(action.posix, "bash");
+  return { ...action, posix, windows: redirect(action.windows, "powershell") };
 }

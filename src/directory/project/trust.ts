@@ -1,36 +1,55 @@
 // Trust is a copy of a project's hooks. That copy runs, whatever the work tree holds later.
 import { isObject, messageOf, objectOf, parseJson, textOf } from "../../core/json.ts";
-import { attempt, listDirectory, remove, stat, withLock, writeAtomic } from "../../system/files.ts";
+import {
+  attempt,
+  listDirectory,
+  readBytes,
+  remove,
+  stat,
+  withLock,
+  writeAtomic,
+} from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
 import { repositoryOf } from "../../system/project.ts";
+import { STORE_FOLDER } from "../collections/store.ts";
+import {
+  type Copy,
+  differencesFrom,
+  type FileDifference,
+  type Files,
+  hashesOf,
+  isLitter,
+  missingFileOf,
+  sortedByPath,
+  writeFiles,
+} from "../copies.ts";
 import type { Problem } from "../directory.ts";
 import { Reader } from "../reader.ts";
-import { gatherProjectFiles, type ProjectFile } from "./gather.ts";
+import { gatherProjectFiles, type ProjectFiles } from "./gather.ts";
 
-export interface Trust {
-  /** The folder that mirrors the project. */
-  readonly copy: string;
-  /** Path in the project, to the hash of what was trusted. */
-  readonly files: Readonly<Record<string, string>>;
+export interface Trust extends Copy {
+  /** The folder that holds the copies of the project's collections. */
+  readonly store: string;
+  /** False for a record of version 1, which has only the helpers that a script names. */
+  readonly hasWholeFolders: boolean;
 }
 
-export interface Change {
-  readonly path: string;
-  readonly kind: "added" | "changed" | "removed";
+export interface ProjectState {
+  readonly trust?: Trust;
+  /** What to tell the user while the work tree holds other hooks than the trusted ones. */
+  readonly notice?: string;
+  readonly damage?: Problem;
 }
 
-/** One for a repository and all its work trees. */
+/** The folder of the trust record, which all work trees of a repository share. */
 async function trustFolder(project: string, machine: Machine): Promise<string> {
-  return `${machine.folder("state")}/trust/${
-    (await sha256(repositoryOf(project, machine))).slice(0, 32)
-  }`;
+  const id = (await sha256(repositoryOf(project, machine))).slice(0, 32);
+  return `${machine.folder("state")}/trust/${id}`;
 }
 
-async function hashesOf(files: ReadonlyMap<string, ProjectFile>): Promise<Record<string, string>> {
-  return Object.fromEntries(
-    await Promise.all([...files].map(async ([path, { bytes }]) => [path, await sha256(bytes)])),
-  );
+export async function projectStore(project: string, machine: Machine): Promise<string> {
+  return `${await trustFolder(project, machine)}/${STORE_FOLDER}`;
 }
 
 export async function readTrust(
@@ -39,44 +58,41 @@ export async function readTrust(
   reader = new Reader(),
 ): Promise<Trust | undefined> {
   const folder = await trustFolder(project, machine);
-  const { copy, files } = objectOf(parseJson(attempt(() => reader.text(`${folder}/trust.json`))));
-  return textOf(copy) && isObject(files)
-    ? { copy: `${folder}/${copy}`, files: files as Trust["files"] }
-    : undefined;
+  const record = objectOf(parseJson(attempt(() => reader.text(`${folder}/trust.json`))));
+  if (!textOf(record.copy) || !isObject(record.files)) return undefined;
+  const files = Object.entries(record.files).filter(([path]) => !isLitter(path));
+  return {
+    copy: `${folder}/${record.copy}`,
+    files: Object.fromEntries(files) as Trust["files"],
+    store: `${folder}/${STORE_FOLDER}`,
+    hasWholeFolders: record.version !== 1,
+  };
 }
 
-export async function changesSince(
-  trust: Trust | undefined,
-  files: ReadonlyMap<string, ProjectFile>,
-): Promise<Change[]> {
-  const [before, now] = [trust?.files ?? {}, await hashesOf(files)];
-  return Object.keys({ ...before, ...now }).sort().filter((path) => before[path] !== now[path])
-    .map((path) => ({ path, kind: !before[path] ? "added" : !now[path] ? "removed" : "changed" }));
+export function trustedFiles({ copy, files }: Trust): Files {
+  return new Map(
+    Object.keys(files).map((path) => {
+      const bytes = readBytes(`${copy}/${path}`);
+      if (!bytes) throw new Error(`the trusted copy of ${path} is gone. Run \`nxthooks trust\``);
+      const executable = ((stat(`${copy}/${path}`)?.mode ?? 0) & 0o100) !== 0;
+      return [path, { bytes, executable }];
+    }),
+  );
 }
 
-export async function grantTrust(
-  project: string,
-  machine: Machine,
-  files: ReadonlyMap<string, ProjectFile>,
-): Promise<void> {
+export async function grantTrust(project: string, machine: Machine, files: Files): Promise<void> {
   const folder = await trustFolder(project, machine);
-  const hashes = await hashesOf(files);
+  const hashes = await hashesOf(sortedByPath(files));
   const copy = (await sha256(JSON.stringify(hashes))).slice(0, 12);
+  // A hook that is running may still read the previous copy.
   const previous = (await readTrust(project, machine))?.copy;
+  const kept = [`${folder}/${copy}`, `${folder}/${STORE_FOLDER}`, previous];
   withLock(`${folder}/.lock`, () => {
-    for (const [path, { bytes, executable }] of files) {
-      writeAtomic(`${folder}/${copy}/${path}`, bytes, {
-        mode: executable ? 0o700 : 0o600,
-        durable: true,
-      });
-    }
-    const record = { version: 1, repository: repositoryOf(project, machine), copy, files: hashes };
+    writeFiles(`${folder}/${copy}`, files);
+    const record = { version: 2, repository: repositoryOf(project, machine), copy, files: hashes };
     writeAtomic(`${folder}/trust.json`, `${JSON.stringify(record, null, 2)}\n`, { durable: true });
-    // A hook in flight may still be reading the previous copy.
     for (const { name, isDirectory } of listDirectory(folder)) {
-      if (isDirectory && name !== copy && `${folder}/${name}` !== previous) {
-        remove(`${folder}/${name}`);
-      }
+      if (isDirectory && !kept.includes(`${folder}/${name}`)) remove(`${folder}/${name}`);
     }
   });
 }
@@ -87,36 +103,37 @@ export async function revokeTrust(project: string, machine: Machine): Promise<vo
   remove(folder);
 }
 
-/** The trusted copy, and what the user should hear when the work tree holds something else. */
+/** The differences that call for a review. An upgrade of nxthooks alone makes none. */
+async function unreviewed(
+  trust: Trust | undefined,
+  files: ProjectFiles,
+): Promise<FileDifference[]> {
+  const differences = await differencesFrom(trust, files);
+  if (!trust || trust.hasWholeFolders) return differences;
+  return differences.filter(({ path, kind }) => kind !== "added" || !files.get(path)?.isNeighbour);
+}
+
 export async function projectState(
   project: string,
   machine: Machine,
   reader: Reader,
-): Promise<{ trust?: Trust; notice?: string; damage?: Problem }> {
+): Promise<ProjectState> {
   if (!project) return {};
   const trust = await readTrust(project, machine, reader);
-  const lost = Object.keys(trust?.files ?? {}).find((path) =>
-    !attempt(() => stat(`${trust!.copy}/${path}`))
-  );
+  const lost = trust && missingFileOf(trust);
   if (lost) {
     const message = "its trusted copy is gone, so it does not run. Run `nxthooks trust`";
     return { trust, damage: { file: `${project}/${lost}`, severity: "error", message } };
   }
+  const subject = "[nxthooks] This project's hooks (.nxt)";
   try {
-    if (
-      (await changesSince(trust, await gatherProjectFiles(project, machine, reader))).length === 0
-    ) return { trust };
+    const files = await gatherProjectFiles(project, machine, reader);
+    if ((await unreviewed(trust, files)).length === 0) return { trust };
   } catch (error) {
-    return {
-      trust,
-      notice: `[nxthooks] This project's hooks (.nxt) cannot be read: ${messageOf(error)}.`,
-    };
+    return { trust, notice: `${subject} cannot be read: ${messageOf(error)}.` };
   }
   const state = trust
     ? "have changed since you trusted them. The trusted copy still runs"
     : "are not trusted, so they do not run";
-  return {
-    trust,
-    notice: `[nxthooks] This project's hooks (.nxt) ${state}. Review them with \`nxthooks trust\`.`,
-  };
+  return { trust, notice: `${subject} ${state}. Review them with \`nxthooks trust\`.` };
 }

@@ -141,6 +141,7 @@ export default {
   policy: () => import("./policy.ts"),
   validateSettings: () => import("./validate_settings.ts"),
   dialect: () => import("./dialect.ts"),
+  importer: () => import("./importer.ts"),
   transcripts: () => import("./transcripts.ts"),
 
   decode(payload, event, machine) {

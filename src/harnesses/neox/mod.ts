@@ -103,6 +103,7 @@ export default {
   ],
   tools,
   dialect: () => import("./dialect.ts"),
+  importer: () => import("./importer.ts"),
 
   decode(raw, event, machine) {
     const { tool_args, tool_result, ...rest } = raw;

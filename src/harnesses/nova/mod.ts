@@ -34,6 +34,7 @@ export default {
   },
   tools,
   dialect: () => import("./dialect.ts"),
+  importer: () => import("./importer.ts"),
 
   decode: (payload, event, machine) => decodeCommon(payload, { event, machine, tools }),
 

@@ -1,13 +1,13 @@
-// The manifest that each hook becomes.
+// The manifest that each imported hook becomes.
 import { stringify } from "smol-toml";
-import { canonicalJson, type JsonObject, textOf } from "../../core/json.ts";
-import { basename } from "../../core/paths.ts";
-import { PROJECT_HOOKS } from "../../directory/project/gather.ts";
+import { canonicalJson, type JsonObject } from "../../core/json.ts";
 import { userFolder } from "../../directory/places.ts";
+import { PROJECT_HOOKS } from "../../directory/project/gather.ts";
 import { HARNESS_IDS } from "../../harnesses/mod.ts";
+import type { FoundHook } from "../../harnesses/shared/importer.ts";
+import { nameFor } from "../../harnesses/shared/native_hook.ts";
 import { lstat, readText } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
-import type { Found } from "./found.ts";
 
 export interface Manifest {
   readonly name: string;
@@ -15,76 +15,59 @@ export interface Manifest {
   readonly text: string;
 }
 
-/** For each hook that moves. `names` are those in use. Claude Code runs equal handlers once, so those share one. */
+const HEADER = "# Moved here by `nxthooks import`, which --undo reverses.\n";
+
+/** A manifest for each hook that moves. Equal hooks of one harness share one, and so run once. */
 export function manifestsFor(
-  found: readonly Found[],
+  found: readonly FoundHook[],
   machine: Machine,
-  names: readonly string[],
-): Map<Found, Manifest> {
-  const taken = new Set(names);
-  const made = new Map<string, Manifest>();
-  return new Map(
-    found.filter(({ stays }) => !stays).map((one) => {
-      const identity = canonicalJson([one.source.harness, one.source.project, one.keys]);
-      const manifest = made.get(identity) ??
-        manifestFor(one, { harnesses: optOuts(one, found), taken, machine });
-      made.set(identity, manifest);
-      taken.add(manifest.name);
-      return [one, manifest];
-    }),
-  );
+  namesInUse: readonly string[],
+): Map<FoundHook, Manifest> {
+  const taken = new Set(namesInUse);
+  const byIdentity = new Map<string, Manifest>();
+  const manifests = new Map<FoundHook, Manifest>();
+  for (const hook of found.filter(({ stays }) => !stays)) {
+    const identity = canonicalJson([hook.place.harness, hook.place.project, hook.keys]);
+    const manifest = byIdentity.get(identity) ??
+      manifestFor(hook, { harnesses: optOutsFor(hook, found), taken, machine });
+    byIdentity.set(identity, manifest);
+    taken.add(manifest.name);
+    manifests.set(hook, manifest);
+  }
+  return manifests;
 }
 
 /**
- * A hook that the user has set up in several harnesses must run once in each. Each copy keeps to its own, and the
- * first that moves also serves those that had none.
+ * The `harnesses` key for a hook that the user has set up in several harnesses, so that it runs
+ * once in each. Each copy keeps to its own, and the first also serves those that had none.
  */
-function optOuts(one: Found, found: readonly Found[]): JsonObject | undefined {
-  const twins = found.filter(({ event, runs }) => event === one.event && runs === one.runs);
-  const { harness } = one.source;
-  const leads = twins.find(({ stays }) => !stays)?.source.harness === harness;
-  const others = (leads ? twins.map(({ source }) => source.harness) : HARNESS_IDS).filter((id) =>
-    id !== harness
-  );
+function optOutsFor(hook: FoundHook, found: readonly FoundHook[]): JsonObject | undefined {
+  const twins = found.filter(({ event, runs }) => event === hook.event && runs === hook.runs);
+  const { harness } = hook.place;
+  const isFirst = twins.find(({ stays }) => !stays)?.place.harness === harness;
+  const others = (isFirst ? twins.map(({ place }) => place.harness) : HARNESS_IDS)
+    .filter((id) => id !== harness);
   return others.length > 0 ? Object.fromEntries(others.map((id) => [id, false])) : undefined;
 }
 
 function manifestFor(
-  one: Found,
+  hook: FoundHook,
   { harnesses, taken, machine }: {
     harnesses?: JsonObject;
     taken: ReadonlySet<string>;
     machine: Machine;
   },
 ): Manifest {
-  const { harness, project } = one.source;
+  const { harness, project } = hook.place;
   const folder = project ? `${project}/${PROJECT_HOOKS}` : userFolder(machine);
-  const stem = [project && "project", harness, wordFor(one)].filter(Boolean).join("-");
+  const stem = `${project ? "project-" : ""}${harness}-${nameFor(hook)}`;
   for (let count = 1;; count++) {
     const name = count === 1 ? stem : `${stem}-${count}`;
     const path = `${folder}/${name}.toml`;
-    // It was enforced where it came from, whatever the default policy is here.
-    const hook = {
-      name,
-      dialect: harness,
-      policy: "enforce",
-      ...one.keys,
-      ...harnesses && { harnesses },
-    };
-    const text = `# Moved here by \`nxthooks import\`, which --undo reverses.\n${
-      stringify({ hook: [hook] }).trim()
-    }\n`;
-    // An import that was cut short, or a tool that has wired its hook again, must not make a second copy.
+    // The hook was enforced where it came from, whatever the default policy is here.
+    const entry = { name, dialect: harness, policy: "enforce", ...hook.keys, harnesses };
+    const text = `${HEADER}${stringify({ hook: [entry] }).trim()}\n`;
+    // An import that was cut short, or a tool that has wired its hook again, makes no second copy.
     if (lstat(path) ? readText(path) === text : !taken.has(name)) return { name, path, text };
   }
-}
-
-/** The script's name, or else the event's. Never an argument, which may be a credential. */
-function wordFor({ aside, file, runs, event }: Found): string {
-  const script = /([\w-]+)\.(?:sh|py|[cm]?[jt]s|ps1|rb)\b/.exec(runs)?.[1];
-  const word = aside ? basename(file).replace(/\.\w+$/, "") : textOf(script, event);
-  return word.replace(/(?<=[a-z])[A-Z]/g, "-$&").toLowerCase().replace(/[^a-z0-9]+/g, "-").slice(
-    0,
-    40,
-  );
 }

@@ -1,186 +1,115 @@
 // Finds the user's hooks in each harness, and says which must stay there.
-import { messageOf, objectOf } from "../../core/json.ts";
-import { dirname } from "../../core/paths.ts";
-import { whyOff } from "../../core/select.ts";
-import { isInScope } from "../../directory/directory.ts";
-import { parseEntry } from "../../directory/manifest.ts";
-import { projectState } from "../../directory/project/trust.ts";
-import { Reader } from "../../directory/reader.ts";
-import type { Complaint } from "../../directory/validate.ts";
-import { DIALECT_IDS, type DialectId } from "../../harnesses/dialects.ts";
-import { type Harness, supportFor } from "../../harnesses/harness.ts";
-import { loadHarness } from "../../harnesses/mod.ts";
-import type { Stanzas } from "../../harnesses/setup.ts";
-import { attempt, realPath, stat } from "../../system/files.ts";
-import { checkHarness } from "../check_harness.ts";
-import { isGap } from "../finding.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { basename } from "../../core/paths.ts";
+import { parseFrontMatter } from "../../directory/front_matter.ts";
+import { type Importable, loadImporters } from "../../harnesses/importers.ts";
+import type { FoundHook, HookPlace, ImportContext } from "../../harnesses/shared/importer.ts";
+import type { NativeHook } from "../../harnesses/shared/native_hook.ts";
+import { lstat, readText, realPath, stat } from "../../system/files.ts";
+import type { Machine } from "../../system/machine.ts";
+import { packagesIn } from "../../workspace/repositories.ts";
 import type { Installation } from "../installation.ts";
-import { currentRuntime } from "../runtime.ts";
-import { readToml } from "../../system/settings/mod.ts";
-import { type HarnessInstall, siteOf } from "../wiring/mod.ts";
-import { CodexTrust } from "../../harnesses/codex/trust.ts";
-import type { Found, Source } from "./found.ts";
-import { findInFolder } from "./from_folder.ts";
-import { findInSettings } from "./from_settings.ts";
+import {
+  whyNotInProject,
+  whyNotUnderstood,
+  whyOutOfScope,
+  whyUnfit,
+  whyUnguarded,
+} from "./obstacles.ts";
+import { unreadable } from "./plugins.ts";
 
 export interface Scope {
   /** The project in which the command was typed. */
   readonly project: string;
-  /** Its files may be edited. */
+  /** Whether the project's files may be edited. */
   readonly inProject: boolean;
 }
 
-/** Below a project. Neox's and Nova's are the same below the home. */
-const PLACES: Readonly<Record<DialectId, readonly string[]>> = {
-  "claude-code": [".claude/settings.json", ".claude/settings.local.json"],
-  "codex": [".codex/hooks.json"],
-  "neox": [".neox/settings.json", ".neox/hooks"],
-  "nova": [".compass/hooks"],
-};
-
-export async function survey(installation: Installation, scope: Scope): Promise<Found[]> {
-  const found: Found[] = [];
-  for (const id of DIALECT_IDS) {
-    const site = siteOf((await loadHarness(id))!, installation);
-    const own: Found[] = [];
-    for (const source of sourcesOf(id, site, { ...scope, home: installation.machine.home })) {
-      own.push(
-        ...await findIn(source, installation).catch((
-          error,
-        ) => [unreadable(source, messageOf(error))]),
-      );
-    }
-    if (own.length > 0) {
-      const obstacle = await whyUnguarded(site, installation);
-      const inProject = await whyNotInProject(installation, scope);
-      for (const one of own) {
-        const stays = one.stays ?? whyUnfit(one, site.harness) ?? whyTied(one, own) ??
-          whyOutOfScope(one, installation) ??
-          (one.source.project && inProject || obstacle);
-        found.push({ ...one, stays });
-      }
-    }
-    if (id === "codex") found.push(...inCodexConfig(await codexConfig(installation)));
+export async function survey(installation: Installation, scope: Scope): Promise<FoundHook[]> {
+  const importables = await loadImporters();
+  const projects = projectsIn(scope.project, importables, installation.machine);
+  const found: FoundHook[] = [];
+  for (const importable of importables) {
+    found.push(...await surveyHarness(importable, installation, { ...scope, projects }));
   }
   return found;
 }
 
-function sourcesOf(
-  harness: DialectId,
-  { setup }: HarnessInstall,
-  { project, home }: Scope & { home: string },
-): Source[] {
-  const at = (path: string): Source => ({
-    harness,
-    path,
-    kind: path.endsWith(".json") ? "settings" : "folder",
-  });
-  const movable = harness === "claude-code" || harness === "codex";
-  const users = movable
-    ? [(setup.wiring as Stanzas).file]
-    : PLACES[harness].map((place) => `${home}/${place}`);
-  const projects = project === realPath(home)
-    ? []
-    : PLACES[harness].map((place) => `${project}/${place}`);
-  return [
-    ...users.map(at),
-    ...projects.filter((path) => !users.some((own) => realPath(own) === realPath(path)))
-      .map((path) => ({ ...at(path), project })),
-  ];
+/** The project, and each package in it that has a harness's settings of its own. */
+function projectsIn(project: string, importables: Importable[], { home }: Machine): string[] {
+  if (project === realPath(home)) return [];
+  // Outside a repository, the folders below are other projects and not packages.
+  if (!lstat(`${project}/.git`)) return [project];
+  const folders = importables.flatMap(({ importer }) => importer.projectPaths)
+    .map((path) => path.split("/")[0]!);
+  return [project, ...packagesIn(project, folders)];
 }
 
-export async function codexConfig({ machine }: Installation): Promise<string> {
-  return `${
-    dirname(((await loadHarness("codex"))!.setup(machine).wiring as Stanzas).file)
-  }/config.toml`;
-}
-
-async function findIn(source: Source, installation: Installation): Promise<Found[]> {
-  const info = stat(source.path);
-  if (!info) return [];
-  if (source.kind === "folder") return findInFolder(source, installation.machine);
-  const trust = source.harness === "codex"
-    ? CodexTrust.asRecorded(await codexConfig(installation), source.path)
-    : undefined;
-  const found = await findInSettings(source, trust);
-  // The mode is the user's way to say "leave this alone".
-  return ((info.mode ?? 0o200) & 0o200) === 0
-    ? found.map((one) => ({ ...one, stays: "the file is read-only" }))
-    : found;
-}
-
-function unreadable(source: Source, stays: string, event = ""): Found {
-  return { source, stays, event, file: source.path, runs: "", keys: {} };
-}
-
-function inCodexConfig(path: string): Found[] {
-  const events = Object.keys(objectOf(attempt(() => readToml(path).hooks))).filter((key) =>
-    key !== "state"
-  );
-  const source = { harness: "codex", path, kind: "settings" } as const;
-  return events.map((event) =>
-    unreadable(source, "only hooks.json is read. Move it there, and trust it in Codex", event)
-  );
-}
-
-function whyUnfit({ keys, runs, source }: Found, harness: Harness): string | undefined {
-  if (/\bnxthooks"? dispatch|nxt\/hooks\/bin\//.test(runs)) return "it calls nxthooks";
-  const complaints: Complaint[] = [];
-  const entry = parseEntry({ ...keys, name: "it", dialect: source.harness }, complaints);
-  if (!entry) return complaints[0]?.message.replace('hook "it": ', "");
-  const unheard = [entry.events ?? []].flat().find((event) =>
-    !supportFor(harness, event as "stop")
-  );
-  return unheard && `${harness.title} does not call nxthooks on ${unheard}`;
-}
-
-function whyOutOfScope(
-  { source: { project } }: Found,
-  { directory: { config } }: Installation,
-): string | undefined {
-  const narrower = project
-    ? !isInScope(project, config)
-    : config.include.length + config.exclude.length > 0;
-  return narrower ? "your [scope] would switch it off in places where it runs now" : undefined;
-}
-
-function whyTied({ source, event, runs, file }: Found, all: readonly Found[]): string | undefined {
-  if (source.harness !== "claude-code") return undefined;
-  if (file.endsWith(".local.json")) {
-    return "it is yours alone, and a project's .nxt is shared with the team";
-  }
-  const twin = all.find((other) =>
-    other.file !== file && other.event === event && other.runs === runs
-  );
-  return twin &&
-    `it is also in ${twin.file}. Claude Code runs the two as one, and moved it would run twice`;
-}
-
-/** Moving a hook to where it does not run would turn a guard off. */
-async function whyUnguarded(
-  site: HarnessInstall,
+async function surveyHarness(
+  importable: Importable,
   installation: Installation,
-): Promise<string | undefined> {
-  const governed = installation.directory.hooks.filter(({ tier }) => tier !== "library");
-  if (governed.every((hook) => whyOff(hook, Date.now()))) {
-    return "every hook in nxthooks is switched off";
+  scope: Scope & { projects: readonly string[] },
+): Promise<FoundHook[]> {
+  const { harness, importer } = importable;
+  const { machine } = installation;
+  const context = { machine, setup: harness.setup(machine), readFrontMatter };
+  const hooks: FoundHook[] = [];
+  for (const place of placesOf(importable, context, scope.projects)) {
+    const native = await readPlace(importable, place, context);
+    hooks.push(...native.map((hook) => ({ ...hook, place })));
   }
-  const report = await checkHarness(site, installation);
-  // Its hooks run nowhere now.
-  if (!report) return undefined;
-  const gap = report.findings.find(isGap);
-  if (gap) return `nxthooks does not run in ${site.harness.title} (${gap.message}): ${gap.fix}`;
-  return currentRuntime(installation.root)
-    ? undefined
-    : "the runtime is missing: run `nxthooks install`";
+  if (hooks.length === 0) return [];
+
+  const unguarded = await whyUnguarded(harness, installation);
+  const judged: FoundHook[] = [];
+  for (const hook of hooks) {
+    const stays = hook.stays ?? whyUnfit(hook, harness) ?? importer.whyStays?.(hook, hooks) ??
+      whyNotUnderstood(hook, { importer, machine, project: scope.project }) ??
+      whyOutOfScope(hook.place.project, installation) ??
+      await whyNotInProject(hook, scope.inProject, machine) ?? unguarded;
+    judged.push({ ...hook, stays });
+  }
+  return judged;
 }
 
-async function whyNotInProject(
-  { machine }: Installation,
-  { project, inProject }: Scope,
-): Promise<string | undefined> {
-  if (!inProject) return "it is in the project's own files. Add --project to edit those";
-  // The import is trusted at once, which must not take in anything else.
-  const { notice, damage } = await projectState(project, machine, new Reader());
-  return (notice || damage) && "other hooks in .nxt wait for trust. Run `nxthooks trust` first";
+function placesOf(
+  { harness, importer }: Importable,
+  context: ImportContext,
+  projects: readonly string[],
+): HookPlace[] {
+  const users = importer.userPaths(context);
+  const isUsers = (path: string): boolean => users.some((own) => realPath(own) === realPath(path));
+  const inProjects = projects.flatMap((project) =>
+    importer.projectPaths.map((path) => ({ project, path: `${project}/${path}` }))
+  );
+  return [...users.map((path) => ({ path })), ...inProjects.filter(({ path }) => !isUsers(path))]
+    .map((place) => ({ ...place, harness: harness.id }));
+}
+
+async function readPlace(
+  { importer }: Importable,
+  place: HookPlace,
+  context: ImportContext,
+): Promise<NativeHook[]> {
+  try {
+    const info = stat(place.path);
+    if (!info) return [];
+    const hooks = await importer.read(place, context);
+    // A file's mode is the user's way to say "leave this alone".
+    const isReadOnly = info.isFile && ((info.mode ?? 0o200) & 0o200) === 0;
+    return hooks.map((hook) => {
+      if (isReadOnly) return { ...hook, stays: "the file is read-only" };
+      if (hook.aside && lstat(hook.aside)) return { ...hook, stays: `${hook.aside} is in the way` };
+      return hook;
+    });
+  } catch (error) {
+    return [unreadable(place.path, error)];
+  }
+}
+
+function readFrontMatter(path: string, event: string): { keys: JsonObject; error?: string } {
+  const file = { path, name: basename(path), spelling: event, style: "front matter" } as const;
+  const { parts, complaints } = parseFrontMatter(readText(path) ?? "", file);
+  const { name: _name, ...keys } = parts.get("") ?? {};
+  return { keys, error: complaints.find(({ severity }) => severity === "error")?.message };
 }

@@ -1,0 +1,95 @@
+import { canonicalJson } from "../core/json.ts";
+import { COLLECTION_NAME, type Pin } from "../directory/collections/pins.ts";
+import { findCopy } from "../directory/collections/store.ts";
+import { loadPluginHosts } from "../harnesses/importers.ts";
+import { fetchCollection } from "../install/collections/fetch.ts";
+import { inspect } from "../install/collections/inspect.ts";
+import { pinListOf, pinsInForce, readPins } from "../install/collections/pin_list.ts";
+import { parseSource } from "../install/collections/source.ts";
+import { attempt } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
+import { currentProject } from "../system/project.ts";
+import { type Outcome, reviewAndPin, unchanged, versionOf } from "./collection_review.ts";
+import { examples, type Register } from "./command.ts";
+import { type ConsentOptions, oneLine } from "./review.ts";
+import { report } from "./terminal.ts";
+
+interface Options extends ConsentOptions {
+  readonly project?: boolean;
+  readonly name?: string;
+  readonly plugin?: string;
+  readonly path?: string;
+}
+
+export const register: Register = (program, machine) => {
+  program.command("add")
+    .description("add a collection of hooks, or a plugin, pinned to its commit")
+    .argument("<source>", "a git URL or a folder, and after # a branch, tag or commit")
+    .option("--project", "record it in this project, for the team")
+    .option("--plugin <name>", "the plugin to take from a marketplace")
+    .option("--path <folder>", "the folder inside the source that holds the hooks")
+    .option("--name <name>", "what to call it (default: the source's name)")
+    .option("-y, --yes", "do not ask")
+    .option("--dry-run", "only show what would run")
+    .option("--json", "print JSON")
+    .addHelpText(
+      "after",
+      examples(
+        "nxthooks add https://example.com/team/guards.git#v1",
+        "nxthooks add --project https://example.com/team/guards.git",
+        "nxthooks add https://example.com/team/marketplace.git --plugin protect-files",
+      ),
+    )
+    .action(async (typed: string, options: Options) => {
+      const outcome = await add(typed, options, machine);
+      report(outcome, { ...options, unmasked: true }, () => [oneLine(outcome.message)]);
+    });
+};
+
+async function add(typed: string, options: Options, machine: Machine): Promise<Outcome> {
+  const { name, plugin, path } = options;
+  if (name !== undefined && !COLLECTION_NAME.test(name)) {
+    throw new Error(`"${name}" cannot be a collection's name. Try letters, digits and "-"`);
+  }
+  const project = options.project ? currentProject(machine) : undefined;
+  const list = await pinListOf(machine, project);
+  const pins = readPins(list);
+  const wanted = { ...parseSource(typed, { machine, project, cwd: Deno.cwd() }), plugin, path };
+  const base = project ?? machine.home;
+  let fetched = await fetchCollection({ ...wanted, name }, { machine, base });
+
+  const same = pins.find((pin) => isSameSource(pin, fetched.pin));
+  if (same && name !== undefined && name !== same.name) {
+    throw new Error(`it is there already as "${same.name}", and its hooks would run twice`);
+  }
+  if (!same && pins.some((pin) => pin.name === fetched.pin.name)) {
+    throw new Error(`another collection is called "${fetched.pin.name}". Choose one with --name`);
+  }
+  fetched = { ...fetched, pin: { ...fetched.pin, name: same?.name ?? fetched.pin.name } };
+  const { pin } = fetched;
+  const old = (await pinsInForce(list)).find((other) => other.name === pin.name);
+  const isPinned = [same, old].every((other) => canonicalJson(other) === canonicalJson(pin));
+  if (isPinned && await findCopy(pin, list.store)) {
+    return unchanged(pin, `${pin.name} is there already, at ${versionOf(pin)}.`);
+  }
+  if (same && !isPinned && same.ref === pin.ref && same.commit !== pin.commit) {
+    throw new Error(`${pin.name} is there already. Move it with \`nxthooks update ${pin.name}\``);
+  }
+  const notes = [...fetched.notes, ...await notesOnTwins(pin, machine)];
+  return await reviewAndPin(await inspect({ ...fetched, notes }, machine), { list, old, options });
+}
+
+function isSameSource(one: Pin, other: Pin): boolean {
+  return one.source === other.source && one.path === other.path && one.plugin === other.plugin;
+}
+
+/** A harness that has the same plugin installed will run its hooks too. */
+async function notesOnTwins(pin: Pin, machine: Machine): Promise<string[]> {
+  return (await loadPluginHosts()).flatMap(({ harness, format }) => {
+    const installed = attempt(() => format.installed({ machine, setup: harness.setup(machine) }));
+    return (installed ?? []).filter(({ name }) => name === (pin.plugin ?? pin.name)).map(({ id }) =>
+      `${harness.title} has ${id} installed, and would run its hooks twice. ` +
+      "`nxthooks import` offers them to the other harnesses only."
+    );
+  });
+}

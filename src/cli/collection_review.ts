@@ -1,0 +1,102 @@
+// Shows what a collection will run, and pins it once the user agrees.
+import { basename } from "../core/paths.ts";
+import { type Pin, shortVersionOf } from "../directory/collections/pins.ts";
+import { findCopy } from "../directory/collections/store.ts";
+import type { Inspected } from "../install/collections/inspect.ts";
+import { installFiles, type PinList, setPin } from "../install/collections/pin_list.ts";
+import { exclusively } from "../install/lock.ts";
+import { toText } from "../system/files.ts";
+import {
+  type Change,
+  changeLines,
+  changesBetween,
+  type ConsentOptions,
+  consents,
+  oneLine,
+  refusal,
+} from "./review.ts";
+import { color, print, shortened, table } from "./terminal.ts";
+
+/** What became of one collection, for `--json`. */
+export interface Outcome extends Pin {
+  readonly pinned: boolean;
+  readonly previous?: string;
+  readonly hooks: Inspected["hooks"];
+  readonly notes: readonly string[];
+  readonly changes: readonly Change[];
+  readonly message: string;
+}
+
+const PROSE = /\.(md|rst|png|jpe?g|gif|svg)$|(^|\/)(licen[cs]e|notice)[^/]*$/i;
+const MAX_ACTION_LENGTH = 100;
+
+export function versionOf(pin: Pin): string {
+  return `${pin.commit ? "commit" : "copy"} ${shortVersionOf(pin)}`;
+}
+
+/** The changes from `old` to a fetched collection, and the lines that show them. */
+export async function describeCollection(
+  collection: Inspected,
+  old: Pin | undefined,
+  store: string,
+): Promise<{ changes: Change[]; lines: string[] }> {
+  const { pin, files, hooks, notes } = collection;
+  const changes = await changesBetween(old && await findCopy(old, store), files);
+  const unused = unusedProse(collection);
+  const shown = changes.filter(({ path, kind }) => old || kind !== "added" || !unused.has(path));
+  const hidden = changes.length - shown.length;
+  const rows = hooks.map(({ name, events, does, approves }) => [
+    name,
+    events.join(",") || "(typed)",
+    shortened(does, MAX_ACTION_LENGTH) + (approves ? " (may approve calls)" : ""),
+  ]);
+  const lines = [
+    ...changeLines(shown),
+    color.bold(oneLine(`${pin.name}: ${pin.source}, ${versionOf(pin)}`)),
+    ...table([["HOOK", "EVENTS", "DOES"], ...rows]),
+    ...hidden > 0 ? [`Not shown: ${hidden} of its documents, which no hook or script names.`] : [],
+    ...notes.map((note) => color.yellow(oneLine(note))),
+    "",
+  ];
+  return { changes, lines };
+}
+
+/** The documents that would only bury the code in a first review. */
+function unusedProse({ files, hooks }: Inspected): Set<string> {
+  const isProse = (path: string): boolean =>
+    PROSE.test(path) && !path.includes("hooks") && !hooks.some(({ file }) => file === path);
+  const code = [...files].filter(([path]) => !isProse(path))
+    .map(([, { bytes }]) => toText(bytes)).join("\n");
+  const words = new Set(code.split(/[^\w.-]+/));
+  return new Set([...files.keys()].filter((path) => isProse(path) && !words.has(basename(path))));
+}
+
+export async function reviewAndPin(
+  collection: Inspected,
+  { list, old, options }: { list: PinList; old?: Pin; options: ConsentOptions },
+): Promise<Outcome> {
+  const { pin, hooks, notes } = collection;
+  const { changes, lines } = await describeCollection(collection, old, list.store);
+  if (!options.json) print(lines.join("\n"));
+  const question = "These will run on your machine, with your rights, on your agents' events. " +
+    (old ? "Update?" : "Add them?");
+  const pinned = consents(question, options);
+  if (pinned) {
+    await exclusively(list.machine, async () => {
+      await installFiles(collection, list);
+      await setPin(list, pin.name, pin);
+    });
+  }
+  const sequel = list.project
+    ? "Commit .nxt/collections.toml, and your team needs only `nxthooks trust`."
+    : "It runs from the next event. See `nxthooks list`.";
+  const message = pinned
+    ? `${old ? "Updated" : "Added"} ${pin.name}, at ${versionOf(pin)}. ${sequel}`
+    : refusal(`${pin.name} was not ${old ? "updated" : "added"}.`, options);
+  const previous = old?.commit ?? old?.digest;
+  return { ...pin, env: undefined, pinned, previous, hooks, notes, changes, message };
+}
+
+export function unchanged(pin: Pin, message: string): Outcome {
+  return { ...pin, env: undefined, pinned: true, hooks: [], notes: [], changes: [], message };
+}

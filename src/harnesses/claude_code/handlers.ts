@@ -1,0 +1,46 @@
+// Reads Claude Code's handlers, from a settings file or a plugin, as manifest keys.
+import { canonicalJson, type JsonObject, textOf } from "../../core/json.ts";
+import { quoteForShell } from "../../core/shell.ts";
+import type { Handler } from "../shared/handlers.ts";
+import { type HandlerRules, readHandler } from "../shared/import_handlers.ts";
+import type { NativeHook } from "../shared/native_hook.ts";
+import { claudeMatcher } from "./dialect.ts";
+
+/** The variables that Claude Code fills in where a handler has `args`, and so no shell. */
+const FILLED_VARIABLE = /(\$\{CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)\})/;
+
+const RULES: HandlerRules = {
+  keys: ["async", "onFailure", "args", "shell"],
+  approvesOn: ["before_tool", "permission_request"],
+  commandsOf({ command, args, shell }): JsonObject {
+    if (typeof command !== "string") return { command };
+    if (Array.isArray(args)) return { command: [command, ...args].map(shellWordFor).join(" ") };
+    return shell === "powershell" ? { command_windows: command } : { command };
+  },
+};
+
+/** Reads one of `all`, the handlers that Claude Code loads together. */
+export function readClaudeHandler(file: string, one: Handler, all: readonly Handler[]): NativeHook {
+  const hook = readHandler(file, one, RULES);
+  return { ...hook, keys: { ...hook.keys, matcher: joinedMatcher(one, all) ?? hook.keys.matcher } };
+}
+
+/** Claude Code runs a handler once however many of its groups match, so they become one matcher. */
+function joinedMatcher(one: Handler, all: readonly Handler[]): string | undefined {
+  const text = canonicalJson(one.handler);
+  const equal = all.filter(({ event, handler }) =>
+    event === one.event && canonicalJson(handler) === text
+  );
+  const matchers = [...new Set(equal.map(({ group }) => textOf(group.matcher)))];
+  if (matchers.length < 2) return undefined;
+  if (matchers.includes("") || matchers.includes("*")) return "*";
+  return `^(?:${matchers.map(claudeMatcher).join("|")})$`;
+}
+
+function shellWordFor(argument: unknown): string {
+  const parts = String(argument).split(FILLED_VARIABLE).filter(Boolean);
+  const quoted = parts.map((part) =>
+    FILLED_VARIABLE.test(part) ? `"$${part.slice(2, -1)}"` : quoteForShell(part)
+  );
+  return quoted.join("") || "''";
+}

@@ -1,0 +1,165 @@
+// Gets the files of a collection from its source. Only `add`, `update`, `trust` and `import` come
+// here, and nothing is kept or run.
+import { messageOf } from "../../core/json.ts";
+import { join, resolvePath } from "../../core/paths.ts";
+import { COLLECTION_NAME, type Pin } from "../../directory/collections/pins.ts";
+import { type Files, hashesOf, sortedByPath, withScratchFolder } from "../../directory/copies.ts";
+import { loadPluginHosts } from "../../harnesses/importers.ts";
+import type { InstalledPlugin } from "../../harnesses/shared/plugin_format.ts";
+import { stat, toBytes } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
+import type { Machine } from "../../system/machine.ts";
+import { folderRevision } from "./folder_revision.ts";
+import { gitRevision } from "./git_revision.ts";
+import { choosePlugin } from "./marketplace.ts";
+import { entriesIn, filesIn, insidePath, type Revision } from "./revision.ts";
+import { assertUsable, isLocal, isRepository, isUrl } from "./source.ts";
+
+export interface Fetched {
+  readonly pin: Pin;
+  readonly files: Files;
+  /** What the user should know about files that were not taken. */
+  readonly notes: readonly string[];
+}
+
+/** A pin as far as it is known before the fetch. */
+export type Wanted = Omit<Pin, "name" | "commit" | "digest"> & { readonly name?: string };
+
+export interface FetchOptions {
+  readonly machine: Machine;
+  /** The folder that a relative source starts at. */
+  readonly base: string;
+  /** Fetch this commit, and not the newest of the ref. */
+  readonly commit?: string;
+  /** Refuse a history that does not hold this commit. */
+  readonly after?: string;
+  /** A marketplace sent us here, so no further one is followed. */
+  readonly isListed?: boolean;
+}
+
+const GENERIC_FOLDER = /^(hooks\.d|\.nxt|\.git|\.?)$/;
+
+export async function fetchCollection(wanted: Wanted, options: FetchOptions): Promise<Fetched> {
+  assertUsable(wanted.source);
+  try {
+    if (wanted.installed_in) return await fetchInstalled(wanted, options.machine);
+    return await withScratchFolder(async (scratch) =>
+      await take(await openRevision(wanted, scratch, options), wanted, options)
+    );
+  } catch (error) {
+    throw new Error(`${wanted.source}: ${messageOf(error)}`);
+  }
+}
+
+/** Fetches the very files that a pin names. */
+export async function fetchPinned(pin: Pin, options: FetchOptions): Promise<Fetched> {
+  const fetched = await fetchCollection(pin, { ...options, commit: pin.commit });
+  const { commit, digest } = fetched.pin;
+  if (commit === pin.commit && digest === pin.digest) return { ...fetched, pin };
+  throw new Error(
+    `${pin.source}: its files are no longer those that were pinned. ` +
+      `Review the new ones with \`nxthooks update ${pin.name}\``,
+  );
+}
+
+async function openRevision(
+  { source, ref }: Wanted,
+  scratch: string,
+  { machine, base, commit, after }: FetchOptions,
+): Promise<Revision> {
+  const url = isUrl(source) ? source : resolvePath(source, { ...machine, cwd: base });
+  if (isUrl(source) || await isRepository(url, machine)) {
+    return await gitRevision({ url, ref: commit ?? ref, after, scratch }, machine);
+  }
+  if (ref ?? commit ?? after) throw new Error("it is not a git repository");
+  return folderRevision(url);
+}
+
+async function take(revision: Revision, wanted: Wanted, options: FetchOptions): Promise<Fetched> {
+  const top = insidePath(wanted.path ?? "", "its path");
+  const listed = await choosePlugin(revision, { folder: top, wanted: wanted.plugin });
+  const name = wanted.name ?? asName(listed?.name ?? lastStepOf(`${wanted.source}/${top}`));
+  if (listed?.unavailable) {
+    throw new Error(`"${listed.name}" cannot be added: ${listed.unavailable}`);
+  }
+  if (listed?.repository) {
+    const { url, ref } = listed.repository;
+    if (options.isListed) throw new Error("it is a marketplace that another marketplace lists");
+    if (isLocal(url) && !(isLocal(wanted.source) && isUrl(url))) {
+      throw new Error(`"${listed.name}" leads out of the marketplace, to ${url}`);
+    }
+    if (Object.keys(listed.extraFiles).length > 0) {
+      throw new Error(`"${listed.name}" has its hooks here and its files in another repository`);
+    }
+    const path = listed.path || undefined;
+    const { machine, base } = options;
+    return await fetchCollection(
+      { name, source: url, ref, path },
+      { machine, base, isListed: true },
+    );
+  }
+
+  const folder = listed ? join(top, insidePath(listed.path, `the plugin "${listed.name}"`)) : top;
+  const inside = insidePath(folder, "its path");
+  const files = withTexts(await filesIn(revision, inside), listed?.extraFiles ?? {});
+  const version = revision.commit ? { commit: revision.commit } : { digest: await digestOf(files) };
+  const { source, ref } = wanted;
+  const notes = entriesIn(revision, inside).filter(({ kind }) => kind === "submodule")
+    .map(({ path }) => `The submodule ${path} is left out.`);
+  return {
+    pin: { name, source, ref, path: top || undefined, plugin: listed?.name, ...version },
+    files,
+    notes,
+  };
+}
+
+async function fetchInstalled(wanted: Wanted, machine: Machine): Promise<Fetched> {
+  const host = (await loadPluginHosts()).find(({ harness }) => harness.id === wanted.installed_in);
+  const plugin = host?.format.installed({ machine, setup: host.harness.setup(machine) })
+    .find(({ id, project }) => id === wanted.source && project === wanted.only_in);
+  if (!host || !plugin) {
+    throw new Error(`it is no longer switched on in ${host?.harness.title ?? wanted.installed_in}`);
+  }
+  return await copyInstalled(plugin, { harness: host.harness.id, name: wanted.name });
+}
+
+/** A harness deletes a plugin's folder some time after an update, so we keep a copy of our own. */
+export async function copyInstalled(
+  plugin: InstalledPlugin,
+  { harness, name = asName(plugin.name) }: { harness: string; name?: string },
+): Promise<Fetched> {
+  if (!stat(plugin.folder)?.isDirectory) throw new Error(`${plugin.folder} is missing`);
+  const files = withTexts(await filesIn(folderRevision(plugin.folder), ""), plugin.extraFiles);
+  const pin = {
+    name,
+    source: plugin.id,
+    digest: await digestOf(files),
+    installed_in: harness,
+    only_in: plugin.project,
+    env: plugin.env,
+  };
+  return { pin, files, notes: [] };
+}
+
+function withTexts(files: Files, texts: Readonly<Record<string, string>>): Files {
+  const all = new Map(files);
+  for (const [path, text] of Object.entries(texts)) {
+    all.set(path, { bytes: toBytes(text), executable: false });
+  }
+  return sortedByPath(all);
+}
+
+async function digestOf(files: Files): Promise<string> {
+  return await sha256(JSON.stringify(await hashesOf(files)));
+}
+
+function lastStepOf(address: string): string {
+  const step = address.split(/[/:]/).findLast((part) => !GENERIC_FOLDER.test(part)) ?? "";
+  return step.replace(/\.(git|bundle)$/, "");
+}
+
+export function asName(text: string): string {
+  const name = text.replace(/[^\w.-]+/g, "-").replace(/^[^A-Za-z0-9]+|-+$/g, "").slice(0, 56);
+  if (name === "") return "hooks";
+  return COLLECTION_NAME.test(name) ? name : `${name}-hooks`;
+}
