@@ -160,6 +160,8 @@ export function isDrawn(whole: string): boolean {
   if (bare.length < Math.max(7, value.length / 2) || !hasVariety(value)) return false;
   if (isPartlyTyped(value) || isSomethingElse(value) || URL_OR_PATTERN.test(value)) return false;
   const odds = bitsForChance(value);
+  // The longer a name is, the further it falls below even odds.
+  if (odds >= -1 && /^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d]{16,}$/.test(value)) return true;
   if (odds < 0 || isWordy(value) || (odds < MAYBE_DRAWN && !isRandom(value))) return false;
   // A long value with many symbols has a `$(` or a `%(` in it by chance.
   return (value.length >= 32 && odds >= LIKELY_DRAWN) || isChosenPassword(value);
