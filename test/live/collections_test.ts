@@ -7,7 +7,7 @@ const GUARD = `#!/bin/sh
 call=$(cat)
 case $call in *forbidden*) echo ran >> "$CLAUDE_PLUGIN_DATA/log"; cat "$CLAUDE_PLUGIN_ROOT/why" >&2; exit 2 ;; esac
 `;
-const REASON = "The plugin refuses this file.";
+const REASON = "The plugin refuses this file";
 const MARKETPLACE = {
   ".claude-plugin/marketplace.json": JSON.stringify({
     name: "acme",
