@@ -184,11 +184,11 @@ posixTest("--from hands the work to another copy", async () => {
 });
 
 posixTest(
-  "the library hook in the rollout page blocks, whatever the user's settings say",
+  "the library hook in the teams page blocks, whatever the user's settings say",
   async () => {
     using home = new Home();
     const [, manifest] = /```toml\n([^]*?)```/.exec(
-      Deno.readTextFileSync(`${REPOSITORY}/docs/rollout.md`),
+      Deno.readTextFileSync(`${REPOSITORY}/docs/teams.md`),
     );
     home.write(`${home.runtimeRoot}/library/hooks.d/team.toml`, manifest);
     home.config('[policy]\ndefault = "off"\n[scope]\nexclude = ["*"]\n');

@@ -124,7 +124,7 @@ Deno.test("the force-push rules go by the command, and not by its text", async (
   useExample(box, "ask-before-force-push.toml");
   await assertDecisions(box, { ask: calls.stopped, none: calls.passed });
 
-  const [, rule] = /^```toml\n([^]*?)^```/m.exec(readText(`${REPOSITORY}/docs/rollout.md`)!)!;
+  const [, rule] = /^```toml\n([^]*?)^```/m.exec(readText(`${REPOSITORY}/docs/teams.md`)!)!;
   box.write(`${box.hooksDirectory}/ask-before-force-push.toml`, rule);
   await assertDecisions(box, { block: calls.stopped, none: calls.passed });
 });
