@@ -35,7 +35,10 @@ const tools: ToolTable = {
       replace_all: "allow_multiple",
     },
   },
-  grep_search: { as: "Grep", keys: { pattern: "pattern", path: "dir_path" } },
+  grep_search: {
+    as: "Grep",
+    keys: { pattern: "pattern", path: "dir_path", glob: "include_pattern" },
+  },
   glob: { as: "Glob", keys: { pattern: "pattern", path: "dir_path" } },
   web_fetch: fetching,
   invoke_agent: { as: "Agent", keys: { prompt: "prompt", subagent_type: "agent_name" } },

@@ -67,10 +67,7 @@ Deno.test("a shell command's targets start at its own working directory", () => 
       ["cursor", toolUse("Shell", { command, working_directory: "sub" })],
     ]
   ) {
-    assert.deepEqual(decode(id, payload).tool!.uses[0]!.files, [{
-      path: `${PROJECT}/sub/a.txt`,
-      action: "write",
-    }], id);
+    assert.equal(decode(id, payload).tool!.uses[0]!.shell.cwd, `${PROJECT}/sub`, id);
   }
 });
 

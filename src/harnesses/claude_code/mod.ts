@@ -18,7 +18,7 @@ import { olderRefusal, strangerFacts } from "./strangers.ts";
 const tools: ToolTable = {
   PowerShell: { as: "Bash" },
   // It watches either a command or a WebSocket.
-  Monitor: ({ command }) => ({ as: command === undefined ? "Monitor" : "Bash" }),
+  Monitor: ({ command }) => ({ as: command === undefined ? "Monitor" : "Bash", dialect: "bash" }),
   Task: { as: "Agent" },
   MultiEdit: ({ file_path, edits }) =>
     listOf(edits).map((edit) => ({ name: "Edit", input: { file_path, ...objectOf(edit) } })),

@@ -15,6 +15,8 @@ import { configFolder, managedFolder } from "./folders.ts";
 
 const agent = { as: "Agent", keys: { prompt: "message" } };
 const tools: ToolTable = {
+  // It has this name on Windows too, where PowerShell runs it.
+  Bash: { as: "Bash", dialect: "native" },
   apply_patch: ({ command }) => splitPatch(command),
   view_image: { as: "Read", keys: { file_path: "path" } },
   spawn_agent: agent,

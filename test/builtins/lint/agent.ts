@@ -3,6 +3,7 @@ import declaration from "../../../src/builtins/lint/declaration.ts";
 import { run } from "../../../src/builtins/lint/mod.ts";
 import claudeCode from "../../../src/harnesses/claude_code/mod.ts";
 import codex from "../../../src/harnesses/codex/mod.ts";
+import { analyseCall } from "../../../src/shell/analyse.ts";
 import { bash, type Sandbox, write } from "../../support/sandbox.ts";
 
 export function agentIn(
@@ -24,7 +25,11 @@ export function agentIn(
       timeoutMs,
       dry,
     };
-    const answer = await run(call, { ...host, settings: declaration.settings.parse(settings) });
+    const tool = call.tool && await analyseCall(call.tool, { ...box.machine, cwd: call.cwd });
+    const answer = await run({ ...call, tool }, {
+      ...host,
+      settings: declaration.settings.parse(settings),
+    });
     return answer.context ?? [];
   }
 

@@ -11,6 +11,7 @@ import { planUndo } from "../../../src/builtins/snapshots/plan.ts";
 import { carryOut } from "../../../src/builtins/snapshots/restore.ts";
 import { locateStore } from "../../../src/workspace/changes/store.ts";
 import { decodeCommon } from "../../../src/harnesses/shared/common.ts";
+import { analyseCall } from "../../../src/shell/analyse.ts";
 import { listDirectory } from "../../../src/system/files.ts";
 import { bash, Sandbox, write } from "../../support/sandbox.ts";
 
@@ -43,12 +44,13 @@ export class Workshop extends Sandbox {
 
   async fire(event, payload = {}, { session = "s1", dry = false } = {}) {
     const { machine, project, settings } = this;
-    const call = decodeCommon({ session_id: session, cwd: project, ...payload }, {
+    const decoded = decodeCommon({ session_id: session, cwd: project, ...payload }, {
       event,
       machine,
       tools: {},
     });
-    const answer = await run(call, {
+    const tool = decoded.tool && await analyseCall(decoded.tool, { ...machine, cwd: decoded.cwd });
+    const answer = await run({ ...decoded, tool }, {
       machine,
       project,
       settings,
