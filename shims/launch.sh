@@ -1,5 +1,6 @@
 #!/bin/sh
-# Written by `nxthooks install`, which replaces it. A stanza sources it, and it uses builtins only: no fork but the runtime.
+# Written by `nxthooks install`, which replaces it. A harness's entry sources it.
+# It uses builtins only, so that nothing is started but the runtime.
 if {{present}}; then
   {{limit}}
   export {{folders}}

@@ -18,8 +18,8 @@ import type { Harness } from "../harnesses/harness.ts";
 import { HARNESS_IDS, loadHarness } from "../harnesses/mod.ts";
 import { readInstallation } from "../install/installation.ts";
 import { isOnRecord, isPresent } from "../install/presence.ts";
-import { planSite } from "../install/rewire.ts";
-import { findSites } from "../install/wiring/mod.ts";
+import { planHarness } from "../install/plan_harness.ts";
+import { findLocalHarnesses } from "../install/local_harness.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
@@ -51,18 +51,18 @@ async function targetsFor({ harnesses, all }: Options, machine: Machine): Promis
   const unknown = harnesses?.find((id) => !HARNESS_IDS.includes(id));
   if (unknown) throw new Error(`unknown harness "${unknown}". ${didYouMean(unknown, HARNESS_IDS)}`);
   const installation = await readInstallation(machine);
-  const sites = await findSites(installation);
-  const here = await Promise.all(sites.map((site) => isPresent(site, installation)));
-  const chosen = sites.filter((site, at) =>
-    harnesses?.includes(site.harness.id) ?? (all || here[at] || !here.includes(true))
+  const locals = await findLocalHarnesses(installation);
+  const here = await Promise.all(locals.map((local) => isPresent(local, installation)));
+  const chosen = locals.filter((local, at) =>
+    harnesses?.includes(local.harness.id) ?? (all || here[at] || !here.includes(true))
   );
-  return Promise.all(chosen.map(async (site) => {
-    if (!isOnRecord(site, installation)) return { harness: site.harness };
-    const slots = (await planSite(site, "keep", installation)).flatMap((plan) => plan.slots);
+  return Promise.all(chosen.map(async (local) => {
+    if (!isOnRecord(local, installation)) return { harness: local.harness };
+    const slots = (await planHarness(local, "keep", installation)).flatMap((plan) => plan.slots);
     const wired = (event: EventName): boolean =>
       isPortable(event) ||
       slots.some(({ state, stanza }) => state !== "missing" && (stanza?.event ?? event) === event);
-    return { harness: site.harness, wired };
+    return { harness: local.harness, wired };
   }));
 }
 

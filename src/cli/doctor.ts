@@ -23,7 +23,7 @@ export const register: Register = (program, machine) => {
         for (const harness of verified.harnesses) {
           findings.push(...await proveBlock(harness, installation));
         }
-        findings.push(...await tryHooks(installation, verified.harnesses[0]?.site.harness.id));
+        findings.push(...await tryHooks(installation, verified.harnesses[0]?.local.harness.id));
       }
       const ok = !findings.some(isGap);
       report({ ok, version: VERSION, findings }, flags, () => [

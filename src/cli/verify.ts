@@ -32,7 +32,7 @@ export const register: Register = (program, machine) => {
         program: runningProgram(),
       });
       const findings = [...found.findings, ...harnesses.length > 0 ? [BLIND_SPOTS] : []];
-      const shown = flags.all ? await allHarnesses() : harnesses.map(({ site }) => site.harness);
+      const shown = flags.all ? await allHarnesses() : harnesses.map(({ local }) => local.harness);
       const ok = !findings.some(isGap);
       const data = {
         ok,
@@ -46,8 +46,8 @@ export const register: Register = (program, machine) => {
         matrix: matrixData(shown),
       };
       const calls = harnesses.map((
-        { site, lastCalled },
-      ) => [site.harness.id, lastCalled ? ago(lastCalled.getTime()) : "never"]);
+        { local, lastCalled },
+      ) => [local.harness.id, lastCalled ? ago(lastCalled.getTime()) : "never"]);
       // The findings come last, where they stay on the screen.
       report(data, flags, () => [
         `nxthooks verify v${VERSION}`,
@@ -61,9 +61,9 @@ export const register: Register = (program, machine) => {
     });
 };
 
-function harnessData({ site, present, wired, lastCalled, slots }: HarnessReport): object {
+function harnessData({ local, present, wired, lastCalled, slots }: HarnessReport): object {
   return {
-    id: site.harness.id,
+    id: local.harness.id,
     present,
     wired,
     lastCalled: lastCalled ?? null,

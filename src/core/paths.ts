@@ -65,6 +65,11 @@ export function fromGitBash(path: string, os: Os): string {
   return os === "windows" ? path.replace(/^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i, "$1:/") : path;
 }
 
+/** Whether a path with forward slashes starts at the top of a file system, a drive or a share. */
+export function isAbsolute(path: string): boolean {
+  return /^([A-Za-z]:)?\//.test(path);
+}
+
 export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }

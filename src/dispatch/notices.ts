@@ -10,7 +10,11 @@ import type { State } from "./state.ts";
 /** A source runs on every event, so it loads its code only when it may have something to say. */
 type NoticeSource = (prepared: Prepared) => readonly Notice[] | Promise<readonly Notice[]>;
 
-const SOURCES: readonly NoticeSource[] = [newHarnesses, hooksThatWaitForTrust];
+const SOURCES: readonly NoticeSource[] = [
+  newHarnesses,
+  unreadableFolderName,
+  hooksThatWaitForTrust,
+];
 
 /** The texts of this event's notices: those in the built-ins' answer, and the dispatcher's own. */
 export async function noticesFor(answer: Answer, prepared: Prepared): Promise<string[]> {
@@ -30,6 +34,14 @@ function hooksThatWaitForTrust(prepared: Prepared): Notice[] {
   const ofOthers = otherProjects.filter((other) => other.directory.notice && isNews(other))
     .map((other) => noticeAbout(other.root, other.directory));
   return [directory.notice, ...ofOthers].flatMap((text) => text ? [{ text, once: "session" }] : []);
+}
+
+/** A name that is not UTF-8 reaches us with U+FFFD in place of its bytes, so we cannot open it. */
+function unreadableFolderName({ call: { cwd }, state }: Prepared): Notice[] {
+  if (!cwd.includes("\uFFFD") || state.machine.isFolder(cwd)) return [];
+  const text = "[nxthooks] This folder's path is not valid UTF-8, so project hooks and undo " +
+    "do not work here. Rename the folder.";
+  return [{ text, once: "session" }];
 }
 
 async function newHarnesses({ call, caller, state }: Prepared): Promise<Notice[]> {

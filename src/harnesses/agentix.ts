@@ -92,7 +92,8 @@ export default {
     const error = failed ? tool_result : payload.error ?? undefined;
     const facts = { tool_response: tool_result, error, last_assistant_message: final_text };
     const call = decodePlugin(payload, facts, { event, machine, tools });
-    // Agentix has applied its `cwd` option by now. A path that is still relative starts where the process is.
+    // Agentix has applied its `cwd` option by now. A path that is still relative starts where the
+    // process is.
     const place = { ...machine, cwd: textOf(payload.process_cwd, call.cwd, machine.home) };
     const refused = event === "after_tool_failure" &&
       textOf(error).startsWith("[error] Permission denied for tool");

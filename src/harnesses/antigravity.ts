@@ -121,7 +121,8 @@ export default {
     };
   },
 
-  // Before a tool, `{}`, an unknown key or a failing exit code is a denial. Only silence is no objection.
+  // Before a tool, `{}`, an unknown key or a failing exit code is a denial. Only silence is no
+  // objection.
   encode({ decision, reason, context }, { event }) {
     if (decision === "block") {
       return jsonReply({ decision: event === "stop" ? "continue" : "deny", reason });

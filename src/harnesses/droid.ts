@@ -96,7 +96,8 @@ export default {
     const hooksFile = [current, older].find((file) => attempt(() => stat(file))) ?? current;
     return {
       presence: { programs: ["droid"], files: [settings, `${root}/host.json`, `${root}/sessions`] },
-      // An event's list in the hooks file hides its list in the settings, so we never start one there.
+      // An event's list in the hooks file hides its list in the settings, so we never start one
+      // there.
       wiring: {
         ...GROUPS_UNDER_HOOKS,
         file: settings,

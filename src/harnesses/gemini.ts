@@ -55,7 +55,9 @@ const NAME = "nxthooks";
 const FAILED_COMMAND =
   /\nExit Code: -?[1-9]\d*(\n(Signal|Background PIDs|Process Group PGID): .*)*(\n<\/\w+>)?$/;
 
-/** Headless, our own context from the session's start comes back at the head of the first prompt. */
+/**
+ * Headless, our own context from the session's start comes back at the head of the first prompt.
+ */
 const OWN_CONTEXT = /^<hook_context>.*?<\/hook_context>\s*/s;
 
 function errorOf({ tool_name, tool_response }: JsonObject, output: string): string | undefined {
@@ -66,7 +68,10 @@ function errorOf({ tool_name, tool_response }: JsonObject, output: string): stri
     : undefined;
 }
 
-/** Gemini shows a message in place of the reason for a block or a halt, so the message must hold that too. */
+/**
+ * Gemini shows a message in place of the reason for a block or a halt, so the message must hold
+ * that too.
+ */
 function shownText({ message, reason, halt }: Verdict): string | undefined {
   return message ? [halt ?? reason, message].filter(Boolean).join("\n") : undefined;
 }

@@ -34,17 +34,28 @@ export interface Harness {
   readonly known: Evidence;
   /** The one table behind dispatch, `verify`, the matrix in the docs and the tests. */
   readonly events: Readonly<Record<PortableEvent, Support | Gap>>;
-  /** Native events with no portable name, which a hook asks for as `<id>:<name>`. Hooks can only watch them. */
+  /**
+   * Native events with no portable name, which a hook asks for as `<id>:<name>`. Hooks can only
+   * watch them.
+   */
   readonly ownEvents?: readonly string[];
-  /** Further native events that are always wired, as `<id>:<name>`. `decode` makes portable ones of them. */
+  /**
+   * Further native events that are always wired, as `<id>:<name>`. `decode` makes portable ones of
+   * them.
+   */
   readonly alsoWired?: readonly string[];
   /** How long the harness waits for us. */
   readonly timeoutSeconds: number;
   /** Its own tools, for a payload that names one but did not come from the harness. */
   readonly tools?: ToolTable;
-  /** `event` is the one that was wired; the call may name another. It must accept any JSON object. */
+  /**
+   * `event` is the one that was wired; the call may name another. It must accept any JSON object.
+   */
   decode(payload: JsonObject, event: EventName, machine: Machine): Call;
-  /** False for a rewrite that the harness would get wrong. It then becomes a block that gives the input to use. */
+  /**
+   * False for a rewrite that the harness would get wrong. It then becomes a block that gives the
+   * input to use.
+   */
   takesRewrite?(verdict: Pick<Verdict, "decision" | "args">, call: Call): boolean;
   encode(verdict: Verdict, call: Call): Reply;
   /** Where the harness lives on a machine, and how it is wired. */

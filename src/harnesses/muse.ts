@@ -23,7 +23,10 @@ const tools: ToolTable = {
   edit_file: likelyEdit,
 };
 
-/** Muse kills a hook that prints over 16 KiB, and goes on without its answer. This leaves room for the keys. */
+/**
+ * Muse kills a hook that prints over 16 KiB, and goes on without its answer. This leaves room for
+ * the keys.
+ */
 const TEXT_BYTES = 16_000;
 
 function withinLimit(verdict: Verdict): Verdict {

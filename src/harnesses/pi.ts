@@ -26,7 +26,10 @@ const tools: ToolTable = {
   ...unchanged("ls"),
 };
 
-/** pi takes a file: URL for a path. A list of one edit is read as that edit, so that a hook can rewrite it. */
+/**
+ * pi takes a file: URL for a path. A list of one edit is read as that edit, so that a hook can
+ * rewrite it.
+ */
 function readCall(native: string, args: unknown, place: Place): ToolCall {
   const plain = { ...objectOf(args) };
   if (textOf(plain.path).startsWith("file://")) {

@@ -42,7 +42,8 @@ export default {
     permission_request: { gap: "no such event" },
     after_tool: { native: "PostToolUse", can: ["replace"] },
     after_tool_failure: { gap: "no such event" },
-    // It takes context here, but no source says that the model then sees it, so that waits for a prompt.
+    // It takes context here, but no source says that the model then sees it, so that waits for a
+    // prompt.
     before_compact: { native: "PreCompact", can: [] },
     after_compact: { gap: "no such event" },
     subagent_start: { gap: "no such event" },

@@ -10,9 +10,13 @@ export interface Setup {
   readonly wiring: Wiring;
   /** A second wiring, for a form of the harness that does not load the plugin in `wiring`. */
   readonly hookFiles?: StanzaFiles;
-  /** What was found on disk that keeps the harness from running us. `verify` reports each as a gap. */
+  /**
+   * What was found on disk that keeps the harness from running us. `verify` reports each as a gap.
+   */
   readonly warnings?: readonly string[];
-  /** Any exit but 0 blocks the call, so the shim stays to turn a crash of the runtime into exit 0. */
+  /**
+   * Any exit but 0 blocks the call, so the shim stays to turn a crash of the runtime into exit 0.
+   */
   readonly blocksOnFailure?: boolean;
   /** What the name of its shim starts with, where that is not the harness's id. */
   readonly shimPrefix?: string;
@@ -30,7 +34,10 @@ export type Wiring = Stanzas | StanzaFiles | OwnedFiles;
 
 export interface Presence {
   readonly programs: readonly string[];
-  /** Other programs have the same name, so it counts only when this folder holds something that is not ours. */
+  /**
+   * Other programs have the same name, so it counts only when this folder holds something that is
+   * not ours.
+   */
   readonly ambiguousWithout?: string;
   /** Files that the harness itself writes. */
   readonly files: readonly string[];
@@ -66,9 +73,15 @@ export type WindowsShell = "bash" | "powershell" | "cmd";
 export interface Stanzas {
   readonly kind: "stanzas";
   readonly file: string;
-  /** With "json" the harness drops a file that has a comment; with "jsonc" it accepts comments, but no trailing comma. */
+  /**
+   * With "json" the harness drops a file that has a comment; with "jsonc" it accepts comments, but
+   * no trailing comma.
+   */
   readonly syntax: "json" | "jsonc" | "yaml" | "toml";
-  /** The harness is known to read JSON that starts with a byte order mark. Codex and Gemini, for two, do not. */
+  /**
+   * The harness is known to read JSON that starts with a byte order mark. Codex and Gemini, for
+   * two, do not.
+   */
   readonly acceptsByteOrderMark?: boolean;
   /** Top-level keys that the file must hold. They are added where they are missing. */
   readonly required?: JsonObject;
@@ -77,13 +90,20 @@ export interface Stanzas {
   readonly windowsShell: WindowsShell;
   /** On Windows the harness mangles quotes, and starts a command in the folder of `file`. */
   readonly unquotedOnWindows?: boolean;
-  /** On Windows the harness may put `... | &` before the command, which must then not start with &. */
+  /**
+   * On Windows the harness may put `... | &` before the command, which must then not start with &.
+   */
   readonly pipedOnWindows?: boolean;
-  /** What the entry for before_tool prints with the runtime gone, in place of the neutral answer. */
+  /**
+   * What the entry for before_tool prints with the runtime gone, in place of the neutral answer.
+   */
   readonly fallbackAnswer?: string;
   /** For a harness that reads the file in a way of its own. Undefined where it drops the file. */
   load?(text: string): JsonObject | undefined;
-  /** Where this file has a list for an event, the harness reads it in place of the one in `file`, so we join it. */
+  /**
+   * Where this file has a list for an event, the harness reads it in place of the one in `file`, so
+   * we join it.
+   */
   readonly overriddenBy?: { readonly file: string; list(native: string): readonly string[] };
   /** The keys that lead to the list for a native event. */
   list(native: string): readonly string[];
@@ -93,7 +113,10 @@ export interface Stanzas {
   entry(stanza: Stanza): JsonObject;
 }
 
-/** One file per event, in folders that are not ours. A file there without our marker is someone else's. */
+/**
+ * One file per event, in folders that are not ours. A file there without our marker is someone
+ * else's.
+ */
 export interface StanzaFiles {
   readonly kind: "stanza-files";
   readonly windowsShell: WindowsShell;
@@ -104,19 +127,28 @@ export interface StanzaFiles {
   text(stanza: Stanza): string;
 }
 
-/** Files that are ours alone: a folder stamped with `.nxt-managed`, or one file with a marker in a comment line. */
+/**
+ * Files that are ours alone: a folder stamped with `.nxt-managed`, or one file with a marker in a
+ * comment line.
+ */
 export interface OwnedFiles {
   readonly kind: "folder" | "file";
   /** Absolute, or relative to the runtime's root. */
   readonly path: string;
   /** For a file: how the comment on its first line starts. */
   readonly comment?: { readonly start: string };
-  /** File names within the folder, and their text. A single file has the name "". The marker is added to them. */
+  /**
+   * File names within the folder, and their text. A single file has the name "". The marker is
+   * added to them.
+   */
   contents(runtime: WiredRuntime): Promise<Readonly<Record<string, string>>>;
 }
 
 export interface WiredRuntime {
   readonly root: string;
-  /** The stable `nxthooks` under the root. It carries the resolved folders and starts the current version. */
+  /**
+   * The stable `nxthooks` under the root. It carries the resolved folders and starts the current
+   * version.
+   */
   readonly program: string;
 }

@@ -1,4 +1,5 @@
-// The part of `verify` that looks at one harness. It plans an install, and reports what that would have to mend.
+// The part of `verify` that looks at one harness. It plans an install, and reports what that would
+// have to mend.
 import { journalFolder } from "../dispatch/journal.ts";
 import { stat } from "../system/files.ts";
 import { checkSwitches } from "./check_switches.ts";
@@ -6,13 +7,13 @@ import { type Finding, isGap, REINSTALL } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import { isOurCommand } from "../harnesses/shared/marker.ts";
 import { isOnRecord, isPresent } from "./presence.ts";
-import { isAsRecorded, type OutletPlan, planSite } from "./rewire.ts";
+import { isAsRecorded, planHarness, type TargetPlan } from "./plan_harness.ts";
 import { findHandlers } from "../harnesses/shared/our_entries.ts";
-import { type HarnessInstall, isLibrary } from "./wiring/mod.ts";
-import type { Slot, SlotState } from "./wiring/outlet.ts";
+import { isLibrary, type LocalHarness } from "./local_harness.ts";
+import type { Slot, SlotState } from "./wiring/target.ts";
 
 export interface HarnessReport {
-  readonly site: HarnessInstall;
+  readonly local: LocalHarness;
   readonly present: boolean;
   /** Something of ours is in place, in whatever state. */
   readonly wired: boolean;
@@ -34,21 +35,21 @@ const CALLS_NXTHOOKS = /nxthooks"? dispatch|nxt\/hooks\/bin\//;
  * runtime is another version than this command.
  */
 export async function checkHarness(
-  site: HarnessInstall,
+  local: LocalHarness,
   installation: Installation,
   { otherVersion = false } = {},
 ): Promise<HarnessReport | undefined> {
-  const journal = `${journalFolder(installation.machine)}/${site.harness.id}.jsonl`;
+  const journal = `${journalFolder(installation.machine)}/${local.harness.id}.jsonl`;
   const lastCalled = stat(journal)?.mtime ?? undefined;
-  const isImported = isLibrary(site) && lastCalled !== undefined;
-  const present = isImported || await isPresent(site, installation);
-  if (!present && !isOnRecord(site, installation)) return undefined;
+  const isImported = isLibrary(local) && lastCalled !== undefined;
+  const present = isImported || await isPresent(local, installation);
+  if (!present && !isOnRecord(local, installation)) return undefined;
 
-  const plans = await planSite(site, "keep", installation);
-  const slots = [...site.managed, ...plans.flatMap((plan) => plan.slots)];
+  const plans = await planHarness(local, "keep", installation);
+  const slots = [...local.managed, ...plans.flatMap((plan) => plan.slots)];
   const wired = slots.some(({ state }) => state !== "missing");
   const isIntact = slots.every(({ state }) => state === "intact");
-  if (!present && isLibrary(site) && isIntact) return undefined;
+  if (!present && isLibrary(local) && isIntact) return undefined;
 
   const findings = wired || plans.some(({ refused }) => refused)
     ? plans.flatMap((plan) => [
@@ -56,18 +57,18 @@ export async function checkHarness(
       ...plan.findings,
       ...doubledEntries(plan),
     ])
-    : [notWired(site, { present })];
-  findings.push(...await checkSwitches(site, plans, installation));
-  if (isIntact && !findings.some(isGap)) findings.unshift(allIntact(site, slots, plans));
-  return { site, present, wired, slots, lastCalled, findings };
+    : [notWired(local, { present })];
+  findings.push(...await checkSwitches(local, plans, installation));
+  if (isIntact && !findings.some(isGap)) findings.unshift(allIntact(local, slots, plans));
+  return { local, present, wired, slots, lastCalled, findings };
 }
 
 function notWired(
-  { harness, outlets }: HarnessInstall,
+  { harness, targets }: LocalHarness,
   { present }: { present: boolean },
 ): Finding {
   const gap = { level: "gap", subject: harness.id } as const;
-  const { path } = outlets[0]!;
+  const { path } = targets[0]!;
   if (present) return { ...gap, message: `not wired: missing from ${path}`, fix: REINSTALL };
   return {
     ...gap,
@@ -77,13 +78,13 @@ function notWired(
 }
 
 function allIntact(
-  { harness, managed }: HarnessInstall,
+  { harness, managed }: LocalHarness,
   slots: readonly Slot[],
-  plans: readonly OutletPlan[],
+  plans: readonly TargetPlan[],
 ): Finding {
   const [first, ...others] = new Set([
     ...managed.map(({ record }) => record.file),
-    ...plans.filter((plan) => plan.slots.length > 0).map(({ outlet }) => outlet.path),
+    ...plans.filter((plan) => plan.slots.length > 0).map(({ target }) => target.path),
   ]);
   const what = slots[0]?.stanza ? `${slots.length} events` : "plugin";
   const more = others.length > 0 ? ` and ${others.length} more` : "";
@@ -91,7 +92,7 @@ function allIntact(
 }
 
 function slotFindings(
-  { site, outlet, slots }: OutletPlan,
+  { local, target, slots }: TargetPlan,
   { outdatedWorks }: { outdatedWorks: boolean },
 ): Finding[] {
   return Object.entries(FAULTS).flatMap(([fault, words]): Finding[] => {
@@ -99,8 +100,8 @@ function slotFindings(
     if (faulty.length === 0) return [];
     return [{
       level: fault === "outdated" && outdatedWorks ? "warn" : "gap",
-      subject: site.harness.id,
-      message: `${outlet.path}: ${nameSlots(faulty)} ${words}`,
+      subject: local.harness.id,
+      message: `${target.path}: ${nameSlots(faulty)} ${words}`,
       fix: REINSTALL,
     }];
   });
@@ -112,15 +113,15 @@ function nameSlots(slots: readonly Slot[]): string {
 }
 
 /** Entries that call us a second time: the user's own, and ours where a policy has them too. */
-function doubledEntries({ site, outlet, settings, slots }: OutletPlan): Finding[] {
+function doubledEntries({ local, target, settings, slots }: TargetPlan): Finding[] {
   const warning = (cause: string, fix: string): Finding => {
-    const message = `${outlet.path}: ${cause}, so hooks may run twice`;
-    return { level: "warn", subject: site.harness.id, message, fix };
+    const message = `${target.path}: ${cause}, so hooks may run twice`;
+    return { level: "warn", subject: local.harness.id, message, fix };
   };
   const isUnmarked = (command: unknown): command is string =>
     typeof command === "string" && !isOurCommand(command) && CALLS_NXTHOOKS.test(command);
   const value = settings?.before.value;
-  const repeatsPolicy = site.managed.length > 0 && findHandlers(value).length > slots.length;
+  const repeatsPolicy = local.managed.length > 0 && findHandlers(value).length > slots.length;
   return [
     ...findHandlers(value, isUnmarked).map(({ path }) =>
       warning(`${path.join(".")} calls nxthooks without our marker`, "remove that entry")

@@ -11,96 +11,92 @@ import type { Machine } from "../system/machine.ts";
 import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 
-const WEEK_SECONDS = 7 * 24 * 3600;
-const NONE_ON: Finding = {
-  level: "warn",
-  subject: "hooks",
-  message: "none is on, so nothing is guarded",
-};
+const MAX_FAILURE_AGE_SECONDS = 7 * 24 * 3600;
+
+export async function checkHooks(installation: Installation): Promise<Finding[]> {
+  const { machine, directory: { hooks } } = installation;
+  const on = hooks.filter(isOn);
+  return [
+    on.length > 0
+      ? finding("ok", `${on.length} on: ${namesOf(on)}`)
+      : finding("warn", "none is on, so nothing is guarded"),
+    ...fileFindings(installation),
+    ...projectFindings(installation),
+    ...(await Array.fromAsync(hooks, (hook) => checkStart(hook, machine))).flat(),
+    ...recentFailures(on, machine),
+    ...notes(installation),
+  ];
+}
+
+function finding(level: Finding["level"], message: string, fix?: string): Finding {
+  return { level, subject: "hooks", message, fix };
+}
 
 function isOn(hook: Hook): boolean {
   return !whyOff(hook, Date.now());
 }
 
+function namesOf(hooks: readonly Hook[]): string {
+  return hooks.map(({ name }) => name).join(", ");
+}
+
+function fileFindings({ machine, project, directory: { problems } }: Installation): Finding[] {
+  return [
+    ...problems.map(({ file, message, severity }) =>
+      finding(severity === "error" ? "gap" : "warn", `${file}: ${message}`)
+    ),
+    ...misplacedHooks(machine, project).map(({ file, message }) =>
+      finding("warn", `${file}: ${message}`)
+    ),
+  ];
+}
+
+function projectFindings({ project, directory: { notice, config } }: Installation): Finding[] {
+  const findings = (notice?.split("\n") ?? []).map((line): Finding => (
+    { level: "gap", subject: "project", message: line.replace("[nxthooks] ", "") }
+  ));
+  if (project && !isInScope(project, config)) {
+    findings.push(finding("warn", `by [scope], only library hooks run in ${project}`));
+  }
+  return findings;
+}
+
 async function checkStart(hook: Hook, machine: Machine): Promise<Finding[]> {
   const { name, action, provider, origin } = hook;
-  const why = await whyCannotRun(action, machine);
+  const why = await whyCannotRun(action, machine, hook);
   if (!why) return [];
   const message = `${name} cannot start: ${why}`;
   if (provider && action.kind === "source" && !lstat(action.path)) {
-    const pending = `${message}, until ${provider} installs it`;
-    return [{ level: "note", subject: "hooks", message: pending }];
+    return [finding("note", `${message}, until ${provider} installs it`)];
   }
-  const fix = `restore it, or mend ${origin}`;
-  return [{ level: isOn(hook) ? "gap" : "warn", subject: "hooks", message, fix }];
+  return [finding(isOn(hook) ? "gap" : "warn", message, `restore it, or mend ${origin}`)];
 }
 
-export async function checkHooks(
-  { machine, project, directory: { hooks, problems, config, notice } }: Installation,
-): Promise<Finding[]> {
-  const [on, off] = [hooks.filter(isOn), hooks.filter((hook) => !isOn(hook))];
-  const names = (some: readonly Hook[]): string => some.map(({ name }) => name).join(", ");
-  const scope = [["only in", config.include], ["not in", config.exclude]] as const;
+function recentFailures(on: readonly Hook[], machine: Machine): Finding[] {
+  return Object.entries(readFailures(machine))
+    .filter(([name, record]) => on.some((hook) => hook.name === name) && isUnrecovered(record))
+    .filter(([, { last_at }]) => Date.now() / 1000 - last_at < MAX_FAILURE_AGE_SECONDS)
+    .map(([name, { count, last_error }]) =>
+      finding("warn", `${name} failed on its last run (${count} in all): ${last_error}`)
+    );
+}
+
+/** Settings that are the user's own choice, and that keep a hook from guarding. */
+function notes({ machine, directory: { hooks, config } }: Installation): Finding[] {
+  const on = hooks.filter(isOn);
+  const advising = on.filter(({ tier, policy }) => tier !== "builtin" && policy === "advise");
   const lints = on.some(({ action }) => action.kind === "builtin" && action.id === "lint");
-  const linters = lints ? missingLinters(machine) : [];
-  const own = on.filter(({ tier }) => tier !== "builtin");
-  const advising = own.filter(({ policy }) => policy === "advise");
-  const notes = [
-    ...off.length > 0 ? [`off: ${names(off)}`] : [],
-    ...advising.length > 0 ? [`advise only, and so never block: ${names(advising)}`] : [],
-    ...on.filter(({ offFor }) => offFor.length > 0).map(({ name, offFor }) =>
-      `${name} is off in ${offFor.join(", ")}`
-    ),
-    ...scope.filter(([, globs]) => globs.length > 0)
-      .map(([where, globs]) =>
-        `[scope] runs them ${where} ${globs.map(({ text }) => text).join(", ")}`
-      ),
-    ...linters.length > 0
-      ? [`linters that are not on PATH, and so are skipped: ${linters.join(", ")}`]
-      : [],
+  const lists = [
+    ["off:", namesOf(hooks.filter((hook) => !isOn(hook)))],
+    ["advise only, and so never block:", namesOf(advising)],
+    ["in shadow, and so only recorded:", namesOf(on.filter(({ policy }) => policy === "shadow"))],
+    ...on.map(({ name, offFor }) => [`${name} is off in`, offFor.join(", ")]),
+    ["[scope] runs them only in", config.include.map(({ text }) => text).join(", ")],
+    ["[scope] runs them not in", config.exclude.map(({ text }) => text).join(", ")],
+    [
+      "linters that are not on PATH, and so are skipped:",
+      lints ? missingLinters(machine).join(", ") : "",
+    ],
   ];
-  const failing = Object.entries(readFailures(machine)).filter(([name, record]) =>
-    on.some((hook) => hook.name === name) && isUnrecovered(record) &&
-    Date.now() / 1000 - record.last_at < WEEK_SECONDS
-  );
-  return [
-    on.length > 0
-      ? { level: "ok", subject: "hooks", message: `${on.length} on: ${names(on)}` }
-      : NONE_ON,
-    ...problems.map(({ file, message, severity }): Finding => ({
-      level: severity === "error" ? "gap" : "warn",
-      subject: "hooks",
-      message: `${file}: ${message}`,
-    })),
-    ...misplacedHooks(machine, project).map(({ file, message }): Finding => ({
-      level: "warn",
-      subject: "hooks",
-      message: `${file}: ${message}`,
-    })),
-    ...notice
-      ? [
-        {
-          level: "gap",
-          subject: "project",
-          message: notice.replaceAll("[nxthooks] ", ""),
-        } as const,
-      ]
-      : [],
-    ...project && !isInScope(project, config)
-      ? [
-        {
-          level: "warn",
-          subject: "hooks",
-          message: `by [scope], only library hooks run in ${project}`,
-        } as const,
-      ]
-      : [],
-    ...(await Array.fromAsync(hooks, (hook) => checkStart(hook, machine))).flat(),
-    ...failing.map(([name, { count, last_error }]): Finding => ({
-      level: "warn",
-      subject: "hooks",
-      message: `${name} failed on its last run (${count} in all): ${last_error}`,
-    })),
-    ...notes.map((message): Finding => ({ level: "note", subject: "hooks", message })),
-  ];
+  return lists.filter(([, items]) => items !== "").map((parts) => finding("note", parts.join(" ")));
 }

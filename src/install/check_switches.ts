@@ -8,27 +8,27 @@ import type { Machine } from "../system/machine.ts";
 import { readSetting } from "../system/settings/mod.ts";
 import { declareByHand, type Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
-import type { OutletPlan } from "./rewire.ts";
-import type { HarnessInstall } from "./wiring/mod.ts";
+import type { TargetPlan } from "./plan_harness.ts";
+import type { LocalHarness } from "./local_harness.ts";
 
 type Trouble = Omit<Finding, "subject">;
 
 export async function checkSwitches(
-  site: HarnessInstall,
-  plans: readonly OutletPlan[],
+  local: LocalHarness,
+  plans: readonly TargetPlan[],
   installation: Installation,
 ): Promise<Finding[]> {
   // Where a policy holds all our entries, most of the user's own settings cannot stop them.
-  const allManaged = site.managed.length > 0 &&
+  const allManaged = local.managed.length > 0 &&
     plans.every(({ slots, refused }) => slots.length === 0 && !refused);
   const troubles = [
-    ...await settingsMistakes(site, plans),
-    ...await thrownSwitches(site, { allManaged, ...installation }),
-    ...policyTroubles(site, { allManaged }),
-    ...missingShell(site.setup, installation.machine),
+    ...await settingsMistakes(local, plans),
+    ...await thrownSwitches(local, { allManaged, ...installation }),
+    ...policyTroubles(local, { allManaged }),
+    ...missingShell(local.setup, installation.machine),
   ];
   const distinct = new Map(troubles.map((trouble) => [trouble.message, trouble]));
-  return [...distinct.values()].map((trouble) => ({ subject: site.harness.id, ...trouble }));
+  return [...distinct.values()].map((trouble) => ({ subject: local.harness.id, ...trouble }));
 }
 
 function gap(message: string, fix = "change that setting"): Trouble {
@@ -36,8 +36,8 @@ function gap(message: string, fix = "change that setting"): Trouble {
 }
 
 async function settingsMistakes(
-  { harness }: HarnessInstall,
-  plans: readonly OutletPlan[],
+  { harness }: LocalHarness,
+  plans: readonly TargetPlan[],
 ): Promise<Trouble[]> {
   const validate = (await harness.validateSettings?.())?.default;
   return plans
@@ -50,14 +50,14 @@ async function settingsMistakes(
 }
 
 async function thrownSwitches(
-  site: HarnessInstall,
+  local: LocalHarness,
   { allManaged, machine, project }: Installation & { allManaged: boolean },
 ): Promise<Trouble[]> {
-  const setups = [site.setup, ...otherProfiles(site, machine)];
+  const setups = [local.setup, ...otherProfiles(local, machine)];
   const troubles = setups.flatMap(({ warnings = [] }) => warnings).map((message) => gap(message));
   for (const off of setups.flatMap(({ offSwitches = [] }) => offSwitches)) {
     const key = off.key.join(".");
-    if (site.policy?.overruled.includes(key) || (allManaged && off.sparesManaged)) continue;
+    if (local.policy?.overruled.includes(key) || (allManaged && off.sparesManaged)) continue;
     const file = resolvePath(off.file, { ...machine, cwd: project ?? machine.home });
     // The harness cannot read a switch from a broken file either.
     const value = await readSetting(file, off.syntax, off.key).catch(() => undefined);
@@ -75,7 +75,7 @@ function turnsOff(value: unknown, { offWhen }: OffSwitch): boolean {
 }
 
 function policyTroubles(
-  { harness, policy }: HarnessInstall,
+  { harness, policy }: LocalHarness,
   { allManaged }: { allManaged: boolean },
 ): Trouble[] {
   if (!policy) return [];
@@ -97,8 +97,8 @@ function policyTroubles(
  * The harness's setup in each other profile that the ledger names. A variable chose that profile at
  * the time, so each folder above its file is tried as the value of every variable.
  */
-function otherProfiles({ harness, otherOutlets }: HarnessInstall, machine: Machine): Setup[] {
-  return otherOutlets.flatMap(({ path }) => {
+function otherProfiles({ harness, otherTargets }: LocalHarness, machine: Machine): Setup[] {
+  return otherTargets.flatMap(({ path }) => {
     const candidates = [undefined, ...foldersAbove(path)].map((folder) =>
       harness.setup({ ...machine, pathFrom: () => folder })
     );

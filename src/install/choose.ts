@@ -4,26 +4,26 @@ import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import { rootOf } from "./ledger.ts";
 import { isOnRecord, isPresent } from "./presence.ts";
-import { type HarnessInstall, isLibrary } from "./wiring/mod.ts";
+import { isLibrary, type LocalHarness } from "./local_harness.ts";
 
 /** Chooses those that `ids` names, or without it those that are on this machine. */
 export async function chooseHarnesses(
-  sites: readonly HarnessInstall[],
+  locals: readonly LocalHarness[],
   installation: Installation,
   ids?: readonly string[],
-): Promise<{ chosen: HarnessInstall[]; findings: Finding[] }> {
-  const known = sites.map(({ harness }) => harness.id);
+): Promise<{ chosen: LocalHarness[]; findings: Finding[] }> {
+  const known = locals.map(({ harness }) => harness.id);
   const unknown = ids?.find((id) => !known.includes(id));
   if (unknown !== undefined) {
     throw new Error(`Unknown harness "${unknown}": choose from ${known.join(", ")}`);
   }
-  const chosen: HarnessInstall[] = [];
+  const chosen: LocalHarness[] = [];
   const findings: Finding[] = [];
-  for (const site of sites) {
-    const { id } = site.harness;
-    const isWanted = ids ? ids.includes(id) : await isInUse(site, installation);
-    if (isWanted || isLibrary(site) || pointsAtFormerRoot(site, installation)) chosen.push(site);
-    if (ids?.includes(id) && !isLibrary(site) && !await isPresent(site, installation)) {
+  for (const local of locals) {
+    const { id } = local.harness;
+    const isWanted = ids ? ids.includes(id) : await isInUse(local, installation);
+    if (isWanted || isLibrary(local) || pointsAtFormerRoot(local, installation)) chosen.push(local);
+    if (ids?.includes(id) && !isLibrary(local) && !await isPresent(local, installation)) {
       const message = "not found on this machine, but wired as asked";
       findings.push({ level: "warn", subject: id, message });
     }
@@ -32,18 +32,18 @@ export async function chooseHarnesses(
 }
 
 /** Whether the harness is on this machine, or was wired and still has our files. */
-export async function isInUse(site: HarnessInstall, installation: Installation): Promise<boolean> {
-  if (isOnRecord(site, installation) && isStillThere(site)) return true;
-  return await isPresent(site, installation);
+export async function isInUse(local: LocalHarness, installation: Installation): Promise<boolean> {
+  if (isOnRecord(local, installation) && isStillThere(local)) return true;
+  return await isPresent(local, installation);
 }
 
 /** A former root is going away, so all that points at it has to move, named or not. */
-function pointsAtFormerRoot(site: HarnessInstall, { ledger, root }: Installation): boolean {
-  return isStillThere(site) &&
-    ledger.live.some((slot) => slot.harness === site.harness.id && rootOf(slot) !== root);
+function pointsAtFormerRoot(local: LocalHarness, { ledger, root }: Installation): boolean {
+  return isStillThere(local) &&
+    ledger.live.some((slot) => slot.harness === local.harness.id && rootOf(slot) !== root);
 }
 
 /** Whether any file through which the harness reaches us exists. */
-export function isStillThere({ outlets, otherOutlets }: HarnessInstall): boolean {
-  return [...outlets, ...otherOutlets].some(({ path }) => lstat(path));
+export function isStillThere({ targets, otherTargets }: LocalHarness): boolean {
+  return [...targets, ...otherTargets].some(({ path }) => lstat(path));
 }

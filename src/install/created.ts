@@ -7,7 +7,10 @@ function lines(file: string): string[] {
   return (readText(file) ?? "").split("\n").filter(Boolean);
 }
 
-/** The list belongs to one machine. Where dotfiles share the config folder, it is kept with the state instead. */
+/**
+ * The files that may hold the list. It belongs to one machine, so where dotfiles share the config
+ * folder, it is kept with the state instead.
+ */
 export function createdPathsFiles(machine: Machine): [current: string, ...others: string[]] {
   const usual = `${machine.folder("config")}/created-paths`;
   const local = `${machine.folder("state")}/created-paths`;

@@ -62,7 +62,10 @@ function inShell(line: string, shell: WindowsShell, machine: Machine): Start {
   })!;
 }
 
-/** Whether `actual` has all that `expected` has. Where the reason goes, the dispatcher may add words. */
+/**
+ * Whether `actual` has all that `expected` has. Where the reason goes, the dispatcher may add
+ * words.
+ */
 function holds(actual: unknown, expected: unknown, reason: string): boolean {
   if (isObject(expected)) {
     return Object.keys(expected).every((key) =>
@@ -82,22 +85,27 @@ function summary({ code, stdout, stderr }: Reply): string {
   return `exit ${code}, ${(stderr.trim() || stdout.trim() || "no output").slice(0, 300)}`;
 }
 
-/** Sends a shell call with a rule that must block it, and compares the answer with what the harness obeys. */
+/**
+ * Sends a shell call with a rule that must block it, and compares the answer with what the harness
+ * obeys.
+ */
 export async function proveBlock(
-  { site, slots }: HarnessReport,
+  { local, slots }: HarnessReport,
   { machine }: Installation,
 ): Promise<Finding[]> {
-  const { harness, setup: { wiring, shellPayload }, entrance } = site;
+  const { harness, setup: { wiring, shellPayload }, command } = local;
   const slot = slots.find(({ stanza }) => !stanza || stanza.event === "before_tool");
   // `verify` has already said what is wrong with any other.
   if (slot?.state !== "intact") return [];
   const reason = `doctor-${crypto.randomUUID()}`;
   const payload = shellPayload(HARMLESS, Deno.cwd());
   const line = slot.stanza?.command;
-  const start = (): Start =>
-    line !== undefined && "windowsShell" in wiring ? inShell(line, wiring.windowsShell, machine) : {
-      command: [entrance, "dispatch", "--harness", harness.id, "--out", "native", "before_tool"],
+  const start = (): Start => {
+    if (line && "windowsShell" in wiring) return inShell(line, wiring.windowsShell, machine);
+    return {
+      command: [command, "dispatch", "--harness", harness.id, "--out", "native", "before_tool"],
     };
+  };
   const cwd = "unquotedOnWindows" in wiring ? dirname(slot.record.file) : undefined;
   const reply = await send(start, { payload, cwd, variables: { NXTHOOKS_DOCTOR: reason } });
 

@@ -1,4 +1,7 @@
-/** Meant for the user's own Node and Deno programs. Each can stop ours, or make it write, listen or connect. */
+/**
+ * Variables that are meant for the user's own Node and Deno programs. Each can stop ours, or make
+ * it write, listen or connect.
+ */
 export const HIDDEN = [
   "NODE_OPTIONS",
   "NODE_CHANNEL_FD",

@@ -8,7 +8,7 @@ import { type LedgerSlot, planLedger } from "./ledger.ts";
 import { planLinks } from "./links.ts";
 import { chooseHarnesses, isStillThere } from "./choose.ts";
 import { TAKEOVER } from "./python.ts";
-import { covers, isAsRecorded, planSite, stepsOf } from "./rewire.ts";
+import { covers, isAsRecorded, planHarness, stepsOf } from "./plan_harness.ts";
 import { type Current, faultyShims, planMoveFrom, planSwap, refuseOccupied } from "./root.ts";
 import { currentRuntime, isNewer, planVersion, type Program } from "./runtime.ts";
 import { landingPath } from "../system/settings/shared_file.ts";
@@ -16,7 +16,7 @@ import { planWatchList } from "./watch_list.ts";
 import { ROLES } from "./shims.ts";
 import { type Step, toStep } from "./steps.ts";
 import type { Edit } from "../system/settings/edit.ts";
-import { findSites, type HarnessInstall } from "./wiring/mod.ts";
+import { findLocalHarnesses, type LocalHarness } from "./local_harness.ts";
 
 export interface InstallOptions {
   readonly program: Program;
@@ -46,23 +46,27 @@ version = 1
 # exclude = ["~/scratch/*"]
 `;
 
-/** The steps are in an order that is safe to stop at any point: nothing is pointed at before it is whole. */
+/**
+ * Plans an install. The steps are in an order that is safe to stop at any point: nothing is pointed
+ * at before it is whole.
+ */
 export async function planInstall(
   installation: Installation,
   options: InstallOptions,
 ): Promise<InstallPlan> {
   const { machine } = installation;
-  const sites = await findSites(installation);
-  const { chosen, findings } = await chooseHarnesses(sites, installation, options.harnesses);
-  const { current, steps: runtimeSteps, kept } = await planRuntime(sites, installation, options);
+  const locals = await findLocalHarnesses(installation);
+  const { chosen, findings } = await chooseHarnesses(locals, installation, options.harnesses);
+  const { current, steps: runtimeSteps, kept } = await planRuntime(locals, installation, options);
   if (kept) {
     findings.push({ level: "note", subject: "runtime", message: `kept ${kept}, which is newer` });
   }
   if (runtimeSteps.some(({ path }) => path.endsWith("/run_nxthooks.py"))) findings.push(TAKEOVER);
 
   const intent = options.approve ? "approve" : "keep";
-  const planned = (await Promise.all(chosen.map((site) => planSite(site, intent, installation))))
-    .flat();
+  const planned =
+    (await Promise.all(chosen.map((local) => planHarness(local, intent, installation))))
+      .flat();
   // What a newer version wired is not taken back to this one.
   const plans = planned.map((plan) =>
     kept && plan.slots.some(({ state }) => state === "outdated") && isAsRecorded(plan, installation)
@@ -71,17 +75,18 @@ export async function planInstall(
   );
   // A harness that has left the machine, with our wiring, is forgotten.
   const isGone = (id: string): boolean =>
-    sites.some((site) => site.harness.id === id && !isStillThere(site));
+    locals.some((local) => local.harness.id === id && !isStillThere(local));
   const superseded = (slot: LedgerSlot): boolean =>
     covers(plans)(slot) || !options.harnesses && isGone(slot.harness);
   const edits = plans.flatMap((plan) => plan.edits);
-  const unwired = sites.filter((site) => !chosen.includes(site));
+  const unwired = locals.filter((local) => !chosen.includes(local));
   const steps = [
     ...planConfig(installation),
     ...(await planWatchList(unwired, edits, installation)).map(toStep),
     ...runtimeSteps,
     ...planLinks(installation),
-    // Before the wiring, so that uninstall finds every place that a stopped install may have touched.
+    // Before the wiring, so that uninstall finds every place that a stopped install may have
+    // touched.
     ...planLedger(machine, {
       slots: plans.flatMap(({ slots }) => slots.map(({ record }) => record)),
       superseded,
@@ -102,19 +107,19 @@ export async function planInstall(
 }
 
 async function planRuntime(
-  sites: readonly HarnessInstall[],
+  locals: readonly LocalHarness[],
   installation: Installation,
   { program, keepNewer }: InstallOptions,
 ): Promise<{ current: Current; steps: Step[]; kept?: string }> {
   const { root, machine } = installation;
-  refuseOccupied(installation, sites);
+  refuseOccupied(installation, locals);
   const installed = currentRuntime(root);
   if (keepNewer && installed && isNewer(installed.version, program.version)) {
-    const current = { installation, sites, runtime: installed };
+    const current = { installation, locals, runtime: installed };
     return { current, steps: faultyShims(current, program).map(toStep), kept: installed.version };
   }
   const { runtime, steps } = await planVersion(program, { root, os: machine.os });
-  const current = { installation, sites, runtime };
+  const current = { installation, locals, runtime };
   return { current, steps: [...steps, ...planSwap(current)] };
 }
 

@@ -20,7 +20,10 @@ export interface Installation {
   readonly created: ReadonlySet<string>;
 }
 
-/** Reads, and writes nothing. A project's trusted hooks count where it is given; its settings never move the root. */
+/**
+ * Reads the installation, and writes nothing. A project's trusted hooks count where it is given;
+ * its settings never move the root.
+ */
 export async function readInstallation(machine: Machine, project?: string): Promise<Installation> {
   const everywhere = await loadDirectory(machine);
   const ledger = readLedger(machine);

@@ -1,6 +1,7 @@
-// The ledger is shared with other Nxt tools. Records are only ever added, and other components' lines stay as they are.
+// The ledger is shared with other Nxt tools. Records are only ever added, and other components'
+// lines stay as they are.
 import { canonicalJson, type JsonObject, objectOf, parseJson, textOf } from "../core/json.ts";
-import { dirname } from "../core/paths.ts";
+import { dirname, isAbsolute } from "../core/paths.ts";
 import { VERSION } from "../core/version.ts";
 import { attempt, readText, realPath, remove, stat, withLock } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
@@ -69,13 +70,16 @@ export function readLedger(machine: Machine): Ledger {
   return {
     file,
     live: ours as unknown as LedgerSlot[],
-    roots: [...roots].filter((root) => /^([A-Za-z]:)?\/./.test(root)),
+    roots: [...roots].filter((root) => isAbsolute(root) && !root.endsWith("/")),
     othersAreLive: ours.length < live.size,
     unreadable,
   };
 }
 
-/** Brings the ledger in line with `slots`. Slots that are not `superseded` stay as they are recorded. */
+/**
+ * Brings the ledger in line with `slots`. Slots that are not `superseded` stay as they are
+ * recorded.
+ */
 export function planLedger(
   machine: Machine,
   { slots, superseded }: { slots: readonly LedgerSlot[]; superseded(slot: LedgerSlot): boolean },
@@ -93,11 +97,12 @@ export function planLedger(
     ),
   ];
   // Replaced whole, so that a full disk cannot leave half a line for every Nxt tool to trip over.
-  const append = () =>
-    toStep({ path: file, text: (readText(file) ?? "").replace(/[^\n]$/, "$&\n") + lines.join("") });
-  return lines.length === 0
-    ? []
-    : [{ action: "write", path: file, run: () => locked(file, () => append().run()) }];
+  function append(): void {
+    const old = (readText(file) ?? "").replace(/[^\n]$/, "$&\n");
+    toStep({ path: file, text: old + lines.join("") }).run();
+  }
+  if (lines.length === 0) return [];
+  return [{ action: "write", path: file, run: () => locked(file, append) }];
 }
 
 /** Deletes the ledger, unless a slot of any component is live by then, or a line cannot be read. */

@@ -14,7 +14,9 @@ export interface Outcome {
   readonly findings: readonly Finding[];
 }
 
-/** Reports what `verify` finds afterwards, but for harnesses that were not asked for. */
+/**
+ * Installs, and reports what `verify` finds afterwards, but for harnesses that were not asked for.
+ */
 export async function install(
   machine: Machine,
   options: InstallOptions & { dryRun?: boolean; project?: string },
@@ -27,7 +29,7 @@ export async function install(
       async () => planInstall(await read(), { ...options, made }),
     );
     const { findings, harnesses } = await verify(await read(), options);
-    const unasked = harnesses.filter(({ site }) => !plan.harnesses.includes(site.harness.id));
+    const unasked = harnesses.filter(({ local }) => !plan.harnesses.includes(local.harness.id));
     const found = findings.filter((finding) =>
       !unasked.some((report) => report.findings.includes(finding))
     ).map(excuseProject);
@@ -58,7 +60,7 @@ export async function uninstall(
   });
 }
 
-/** A harness may write its settings at any moment. The plan is then made once more. */
+/** Makes a plan and runs it. If a harness writes its settings meanwhile, it plans once more. */
 async function carryOut<Plan extends Outcome>(
   machine: Machine,
   makePlan: () => Promise<Plan>,
@@ -85,7 +87,7 @@ function describeFailure({ step: { action, path, harness }, error }: Failure): s
   return `${line}\nIf that file is made elsewhere, ${declareByHand(harness)}.`;
 }
 
-/** A failure ends the run, but for the steps of other harnesses. */
+/** Runs steps in order. A failure ends the run, but for the steps of other harnesses. */
 async function runSteps(steps: readonly Step[], machine: Machine): Promise<Failure[]> {
   const failures: Failure[] = [];
   for (const step of steps) {
@@ -101,7 +103,10 @@ async function runSteps(steps: readonly Step[], machine: Machine): Promise<Failu
   return failures;
 }
 
-/** Windows will not replace a file that cmd, a harness or a virus scanner has open for the moment. */
+/**
+ * Runs a step, up to `tries` times. Windows will not replace a file that cmd, a harness or a virus
+ * scanner has open for the moment.
+ */
 async function runPatiently(step: Step, tries: number): Promise<void> {
   try {
     await step.run();

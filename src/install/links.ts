@@ -22,7 +22,10 @@ export function ourLinks(installation: Installation): string[] {
   });
 }
 
-/** Every `nxthooks` on PATH that is not the wired one. A package runner's folder is on PATH for one run only. */
+/**
+ * Every `nxthooks` on PATH that is not the wired one. A package runner's folder is on PATH for one
+ * run only.
+ */
 function otherCopies(installation: Installation): string[] {
   const ours = ourLinks(installation);
   return [...new Set(findPrograms("nxthooks", installation.machine))].filter((path) =>

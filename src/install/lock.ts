@@ -8,14 +8,17 @@ export function lockFile(machine: Machine): string {
   return `${machine.folder("cache")}/lifecycle.lock`;
 }
 
-/** Runs `action` once no other lifecycle command is running. It is told which folders were made for the lock. */
+/**
+ * Runs `action` once no other lifecycle command is running. It is told which folders were made for
+ * the lock.
+ */
 export async function exclusively<T>(
   machine: Machine,
   action: (made: string[]) => Promise<T>,
 ): Promise<T> {
   if (machine.env("SUDO_UID") && (stat(machine.home)?.uid ?? Deno.uid()) !== Deno.uid()) {
     throw new Error(
-      `Cannot work in ${machine.home} through sudo: its owner could not read our files. Leave sudo out.`,
+      `The owner of ${machine.home} could not read the files that we would write. Leave sudo out.`,
     );
   }
   const path = lockFile(machine);

@@ -1,22 +1,22 @@
 import { listDirectory, lstat } from "../system/files.ts";
 import { which } from "../system/which.ts";
 import type { Installation } from "./installation.ts";
-import { planSite } from "./rewire.ts";
-import type { HarnessInstall } from "./wiring/mod.ts";
+import { planHarness } from "./plan_harness.ts";
+import type { LocalHarness } from "./local_harness.ts";
 
 /** Whether the harness is on this machine. What an uninstall would remove is no sign of it. */
 export async function isPresent(
-  site: HarnessInstall,
+  local: LocalHarness,
   installation: Installation,
 ): Promise<boolean> {
-  const { programs, files, ambiguousWithout } = site.setup.presence;
+  const { programs, files, ambiguousWithout } = local.setup.presence;
   const onPath = programs.some((program) => which(program, installation.machine));
   if (onPath && !ambiguousWithout) return true;
   const signs = [...files, ...onPath && ambiguousWithout ? [ambiguousWithout] : []].filter((path) =>
     lstat(path)
   );
   if (signs.length === 0) return false;
-  const edits = (await planSite(site, "withdraw", installation)).flatMap((plan) => plan.edits);
+  const edits = (await planHarness(local, "withdraw", installation)).flatMap((plan) => plan.edits);
   const ours = new Set(edits.filter(({ text }) => text === undefined).map(({ path }) => path));
 
   function isTheirs(path: string): boolean {
@@ -29,6 +29,6 @@ export async function isPresent(
   return signs.some(isTheirs);
 }
 
-export function isOnRecord({ harness }: HarnessInstall, { ledger }: Installation): boolean {
+export function isOnRecord({ harness }: LocalHarness, { ledger }: Installation): boolean {
   return ledger.live.some((slot) => slot.harness === harness.id);
 }

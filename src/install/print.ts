@@ -3,8 +3,8 @@
 import { chooseHarnesses } from "./choose.ts";
 import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
-import { planSite } from "./rewire.ts";
-import { findSites, isLibrary, siteOf } from "./wiring/mod.ts";
+import { planHarness } from "./plan_harness.ts";
+import { findLocalHarnesses, isLibrary, localHarnessOf } from "./local_harness.ts";
 
 export interface PrintedFile {
   readonly harness: string;
@@ -19,21 +19,25 @@ export async function printFiles(
   installation: Installation,
   { harnesses, approve }: { harnesses?: readonly string[]; approve?: boolean },
 ): Promise<{ files: PrintedFile[]; findings: Finding[] }> {
-  const { chosen } = await chooseHarnesses(await findSites(installation), installation, harnesses);
-  const asked = chosen.filter((site) => !isLibrary(site))
+  const { chosen } = await chooseHarnesses(
+    await findLocalHarnesses(installation),
+    installation,
+    harnesses,
+  );
+  const asked = chosen.filter((local) => !isLibrary(local))
     .filter(({ harness }) => harnesses?.includes(harness.id) ?? true);
   const files: PrintedFile[] = [];
   const findings: Finding[] = [];
   for (const { harness, policy } of asked) {
     // The policy may hold our entries already, and they are printed all the same.
-    const site = siteOf(
+    const local = localHarnessOf(
       { ...harness, consent: approve ? harness.consent : undefined },
       installation,
     );
-    for (const plan of await planSite({ ...site, otherOutlets: [] }, "print", installation)) {
+    for (const plan of await planHarness({ ...local, otherTargets: [] }, "print", installation)) {
       findings.push(...plan.findings);
       for (const { path, text = "" } of plan.edits) {
-        const managedPath = path === plan.outlet.path ? policy?.file : undefined;
+        const managedPath = path === plan.target.path ? policy?.file : undefined;
         files.push({ harness: harness.id, path, managedPath, text });
       }
     }

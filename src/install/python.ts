@@ -1,4 +1,5 @@
-// What the Python NxtHooks left on a machine. Its library stays until uninstall: users' hooks may import or run it.
+// What the Python NxtHooks left on a machine. Its library stays until uninstall: users' hooks may
+// import or run it.
 import forwarder from "../../shims/run_nxthooks.py" with { type: "text" };
 import { listOf } from "../core/json.ts";
 import { basename, dirname, isInside, join } from "../core/paths.ts";
@@ -18,12 +19,15 @@ const UNRECORDED_SHIM = /\nfrom nxthooks\._vendor\.\w+\.hook import main\nsys\.e
 export const TAKEOVER: Finding = {
   level: "note",
   subject: "takeover",
-  message:
-    "took over from the Python NxtHooks. Hooks now run side by side, where they ran one after another by name",
+  message: "took over from the Python NxtHooks. Hooks now run side by side, where they ran " +
+    "one after another by name",
   fix: "where one hook must finish before another starts, give the later one a higher `order`",
 };
 
-/** Agents that are running have the old plugins loaded, and those start the old runner. It now starts us. */
+/**
+ * Makes the Python runner start us. Agents that are running have the old plugins loaded, and those
+ * call it.
+ */
 export function planForwarder(oldRoot: string, root: string): Edit[] {
   const text = forwarder.replace('"@PROGRAM@"', () => JSON.stringify(`${root}/bin/nxthooks`));
   return lstat(`${oldRoot}/${RUNNER}`) ? ensureFile(`${oldRoot}/${RUNNER}`, text) : [];
@@ -33,7 +37,10 @@ export function hasPythonRuntime(root: string): boolean {
   return [RUNNER, INVENTORY].some((name) => lstat(`${root}/${name}`));
 }
 
-/** What its inventory lists, and the bytecode. A script that the user put among them stays. */
+/**
+ * Removes the files in the Python runtime's inventory, and the bytecode. A script that the user put
+ * among them stays.
+ */
 export function pythonRuntimeRemovals(root: string): Edit[] {
   if (!hasPythonRuntime(root)) return [];
   const library = `${root}/lib/nxthooks`;
@@ -64,7 +71,10 @@ export function pythonRuntimeRemovals(root: string): Edit[] {
   );
 }
 
-/** The scripts of its three built-ins, where they are still as it wrote them, and its pane in NxtOS. */
+/**
+ * Removes the scripts of the Python version's three built-ins, where they are still as it wrote
+ * them, and its pane in NxtOS.
+ */
 export async function pythonShimRemovals(machine: Machine): Promise<Edit[]> {
   const scripts = [
     `${machine.folder("data", "grep")}/bin/nxtgrep-hook.py`,

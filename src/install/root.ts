@@ -14,16 +14,16 @@ import {
 import { allShims, shimText } from "./shims.ts";
 import { type Step, toStep } from "./steps.ts";
 import { type Edit, ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
-import type { HarnessInstall } from "./wiring/mod.ts";
+import type { LocalHarness } from "./local_harness.ts";
 
 export interface Current {
   readonly installation: Installation;
-  readonly sites: readonly HarnessInstall[];
+  readonly locals: readonly LocalHarness[];
   readonly runtime: Runtime;
 }
 
 /** The edits that make the shims under `root` start the current runtime. */
-function shimEdits({ installation, sites, runtime }: Current, root = installation.root): Edit[] {
+function shimEdits({ installation, locals, runtime }: Current, root = installation.root): Edit[] {
   const { machine } = installation;
   const target = {
     machine,
@@ -31,12 +31,15 @@ function shimEdits({ installation, sites, runtime }: Current, root = installatio
     bin: `${root}/bin`,
     folder: versionFolder(installation.root, runtime),
   };
-  return allShims(sites, machine).flatMap((shim) =>
+  return allShims(locals, machine).flatMap((shim) =>
     ensureFile(`${root}/bin/${shim.name}`, shimText(shim, target), 0o755)
   );
 }
 
-/** A newer version writes its shims in its own way, so all that `program` can ask of those is that they start it. */
+/**
+ * The edits that would mend the shims. A newer runtime writes its shims in its own way, so those
+ * need only start it.
+ */
 export function faultyShims(current: Current, program: Program): Edit[] {
   const { name, version } = current.runtime;
   return shimEdits(current).filter(({ path }) =>
@@ -44,7 +47,10 @@ export function faultyShims(current: Current, program: Program): Edit[] {
   );
 }
 
-/** Each shim is replaced by a rename, so a dispatch starts the old version or the new, and both are whole. */
+/**
+ * Makes a runtime the current one. Each shim is replaced by a rename, so a dispatch starts the old
+ * version or the new, and both are whole.
+ */
 export function planSwap(current: Current): Step[] {
   const { installation: { root }, runtime } = current;
   const edits = [
@@ -56,7 +62,10 @@ export function planSwap(current: Current): Step[] {
   return [...edits.map(toStep), ...planRetirement(root, runtime).steps];
 }
 
-/** Sessions that began before the move still call the old root, so for a day its shims start the new runtime. */
+/**
+ * Retires a former root. Sessions that began before the move still call the old root, so for a day
+ * its shims start the new runtime.
+ */
 export function planMoveFrom(former: string, current: Current): Step[] {
   const { steps, lingering } = planRetirement(former);
   if (lingering || hasPythonRuntime(former)) {
@@ -85,21 +94,23 @@ function versionsIn(root: string): string[] {
     .map((version) => versionFolder(root, version));
 }
 
-/** The root may be any folder of the user's, so names such as VERSION are ours only once a runtime has been there. */
+/**
+ * Whether a runtime has been in this root. Until then, a name such as VERSION there is the user's.
+ */
 function isClaimed(root: string): boolean {
   return versionsIn(root).length > 0 ||
     isVersionName(attempt(() => readText(`${root}/current`))?.trim() ?? "");
 }
 
-function namedFiles(root: string, { installation, sites }: Omit<Current, "runtime">): string[] {
-  const shims = allShims(sites, installation.machine).map(({ name }) => `bin/${name}`);
+function namedFiles(root: string, { installation, locals }: Omit<Current, "runtime">): string[] {
+  const shims = allShims(locals, installation.machine).map(({ name }) => `bin/${name}`);
   return [...shims, "VERSION", "current"].map((name) => `${root}/${name}`);
 }
 
-export function refuseOccupied(installation: Installation, sites: readonly HarnessInstall[]): void {
+export function refuseOccupied(installation: Installation, locals: readonly LocalHarness[]): void {
   const { root, ledger } = installation;
   if (isClaimed(root) || ledger.roots.includes(root) || hasPythonRuntime(root)) return;
-  const taken = namedFiles(root, { installation, sites }).find((path) => lstat(path));
+  const taken = namedFiles(root, { installation, locals }).find((path) => lstat(path));
   if (taken) {
     throw new Error(
       `Cannot install into ${root}: ${taken} is not ours. Move it, or change [install].root.`,
@@ -107,7 +118,10 @@ export function refuseOccupied(installation: Installation, sites: readonly Harne
   }
 }
 
-/** Only what is ours: the root also holds the library tier. The versions go last, as they show whose the rest is. */
+/**
+ * Removes our own files from a root, which also holds the library tier. The versions go last, since
+ * they show that the rest is ours.
+ */
 export function rootRemovals(root: string, current: Omit<Current, "runtime">): Edit[] {
   const files = isClaimed(root) ? namedFiles(root, current) : [];
   return ensureGone(...files.flatMap((path) => [...stagedCopies(path), path]), ...versionsIn(root));

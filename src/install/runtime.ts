@@ -1,4 +1,5 @@
-// Each version has a folder of its own under <root>/versions, and nothing in it changes while it may be running.
+// Each version has a folder of its own under <root>/versions, and nothing in it changes while it
+// may be running.
 
 import { basename, dirname, isInside, type Os } from "../core/paths.ts";
 import { VERSION } from "../core/version.ts";
@@ -69,7 +70,10 @@ export function isNewer(version: string, than: string): boolean {
   return numbers(version).localeCompare(numbers(than), "en", { numeric: true }) > 0;
 }
 
-/** A quick look: the bundle's entry names its chunks by their hashes, and an executable goes by its size. */
+/**
+ * Whether the runtime is another build than `program`, by a quick look: the bundle's entry names
+ * its chunks by their hashes, and an executable goes by its size.
+ */
 export async function isOtherBuild(
   { version, executable, entry, files }: Runtime,
   program: Program,
@@ -88,7 +92,8 @@ async function isIntact(
 ): Promise<boolean> {
   const info = stat(path);
   if (!info?.isFile || info.size !== expected.size) return false;
-  // Only a program with no .exe needs the execute bit, which Deno reports as off for every file on Windows.
+  // Only a program with no .exe needs the execute bit, which Deno reports as off for every file on
+  // Windows.
   if (/\/(deno|nxthooks)$/.test(path) && ((info.mode ?? 0) & 0o100) === 0) return false;
   if (!thorough && info.mtime?.getTime() === SEALED.getTime()) return true;
   return await sha256(readBytes(path)!) === expected.sha256;
@@ -138,7 +143,10 @@ async function describe(
   };
 }
 
-/** Steps that put a whole, working copy of the program beside the other versions. Nothing points at it yet. */
+/**
+ * Steps that put a whole, working copy of the program beside the other versions. Nothing points at
+ * it yet.
+ */
 export async function planVersion(
   program: Program,
   { root, os }: { root: string; os: Os },
@@ -193,8 +201,9 @@ function place(path: string, { source, twin }: { source: string; twin?: string }
   makePrivateDirectory(dirname(path));
   stagedCopies(path).forEach(remove);
   try {
-    // A twin may be running, and Windows then lets nothing open it for writing, even to set its time.
-    if (!twin || !attempt(() => (Deno.linkSync(twin, staged), true))) copySealed(source, staged);
+    // An equal executable is linked and not touched: Windows forbids that while it runs.
+    if (twin) attempt(() => Deno.linkSync(twin, staged));
+    if (!stat(staged)) copySealed(source, staged);
     Deno.renameSync(staged, path);
   } finally {
     remove(staged);
@@ -209,7 +218,10 @@ function copySealed(source: string, path: string): void {
   attempt(() => file.syncSync());
 }
 
-/** A copy that cannot run (a noexec mount, say) must never become the current one. */
+/**
+ * Starts the copy once. One that cannot run (a noexec mount, say) must never become the current
+ * one.
+ */
 async function proveStarts(folder: string, { executable, entry }: Runtime): Promise<void> {
   const script = entry ? ["run", ...RUN_FLAGS, `${folder}/${entry}`] : [];
   const { code, stderr } = await runProcess([`${folder}/${executable}`, ...script, "--version"], {
@@ -239,7 +251,9 @@ export function planRetirement(
   return { steps, lingering: folders.some((folder) => age(folder) < GRACE_MS) };
 }
 
-/** The root may be a folder that also holds the user's own files. */
+/**
+ * Whether a name is one that we give a version's folder. The root may hold the user's files too.
+ */
 export function isVersionName(name: string): boolean {
   return /^\d[\w.+-]*-[0-9a-f]{12}$/.test(name);
 }

@@ -1,4 +1,5 @@
-// The files in <root>/bin. Each starts one version directly, so replacing them is the whole of an upgrade.
+// The files in <root>/bin. Each starts one version directly, so replacing them is the whole of an
+// upgrade.
 import batchTemplate from "../../shims/launch.cmd" with { type: "text" };
 import shellTemplate from "../../shims/launch.sh" with { type: "text" };
 import { relative } from "../core/paths.ts";
@@ -15,7 +16,10 @@ export interface Shim {
   /** Its file name. */
   readonly name: string;
   readonly args: readonly string[];
-  /** A command says that the runtime is gone. A dispatcher lets the harness carry on, a guarded one also after a crash. */
+  /**
+   * A command says that the runtime is gone. A dispatcher lets the harness carry on, a guarded one
+   * also after a crash.
+   */
   readonly role: "command" | "dispatcher" | "guarded dispatcher";
 }
 
@@ -26,6 +30,12 @@ export const COMMANDS = {
   "nxthooks-pack": ["pack"],
 } as const;
 export const ROLES: readonly Role[] = ["config", "data", "state", "cache"];
+
+/** How a shell shim ends when it has no runtime to start. */
+const COMMAND_GONE = 'echo "nxthooks: the runtime is missing. Run install from a fresh copy of ' +
+  'nxthooks." >&2\nexit 127';
+const DISPATCHER_GONE =
+  "# The runtime is gone. The harness's entry goes on, and tells the user.\n:";
 
 const MIN_ADDRESS_SPACE_KB = 33 * 1024 * 1024;
 
@@ -41,10 +51,9 @@ export function dispatchShim(
 ): Shim | undefined {
   const wiring = setup.hookFiles ?? setup.wiring;
   if (!("windowsShell" in wiring)) return undefined;
+  const extension = os === "windows" && wiring.windowsShell !== "bash" ? "cmd" : "sh";
   return {
-    name: `${setup.shimPrefix ?? id}-dispatch.${
-      os === "windows" && wiring.windowsShell !== "bash" ? "cmd" : "sh"
-    }`,
+    name: `${setup.shimPrefix ?? id}-dispatch.${extension}`,
     args: ["dispatch", "--harness", id, "--out", "native"],
     role: setup.blocksOnFailure ? "guarded dispatcher" : "dispatcher",
   };
@@ -80,7 +89,10 @@ function fill(template: string, values: Readonly<Record<string, string>>): strin
   return template.replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name]!);
 }
 
-/** Some harnesses clear the environment. Windows's own layout needs no variable, and none can express all of it. */
+/**
+ * The variables that pin our folders, since some harnesses clear the environment. Windows's default
+ * layout gets none, because no variable can express it.
+ */
 function folderVariables(machine: Machine): [name: string, path: string][] {
   const plain = describeMachine(
     machine.os,
@@ -113,9 +125,7 @@ function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): 
     start: role === "guarded dispatcher"
       ? `${command}\n  case $? in 0) exit 0 ;; 2) exit 2 ;; esac`
       : `exec ${command}`,
-    otherwise: role === "command"
-      ? `echo "nxthooks: the runtime is missing. Run install from a fresh copy of nxthooks." >&2\nexit 127`
-      : "# The runtime is gone or broken. The stanza goes on from here, and tells the user.\n:",
+    otherwise: role === "command" ? COMMAND_GONE : DISPATCHER_GONE,
   }).replace("  export \n", "");
 }
 
@@ -141,7 +151,8 @@ function addressSpaceCheck(role: Shim["role"]): string {
 }
 
 function batchShim({ args, role }: Shim, { machine, bin, folder, runtime }: Target): string {
-  // cmd reads a batch file in the console's code page, so a path that starts at the file itself is the safer one.
+  // cmd reads a batch file in the console's code page, so a path that starts at the file itself is
+  // the safer one.
   const near = relative(bin, folder);
   const place = (name: string): string =>
     `${near.startsWith("..") ? "%~dp0" : ""}${batchText(`${near}/${name}`)}`;
@@ -158,14 +169,15 @@ function batchShim({ args, role }: Shim, { machine, bin, folder, runtime }: Targ
     hide: HIDDEN.map((name) =>
       `if defined ${name} set "NXTHOOKS_USER_${name}=%${name}%"\nset "${name}="`
     ).join("\n"),
-    // One line: cmd would read the next from whatever file an upgrade or an uninstall has left here by then.
+    // One line: cmd would read the next from whatever file an upgrade or an uninstall has left here
+    // by then.
     start: role === "guarded dispatcher"
       ? `${command} & if errorlevel 3 (exit /b 0) else if errorlevel 2 (exit /b 2) else exit /b 0`
       : `${command} & call exit /b %%errorlevel%%`,
     otherwise: role === "command" ? "127" : "0",
   });
-  return (/[^\s -~]/.test(text) ? text.replace("\n", "\nchcp 65001 >nul <nul\n") : text).replace(
-    /\r?\n/g,
-    "\r\n",
-  );
+  // chcp would swallow the payload if it could read our standard input.
+  const needsUtf8 = /[^\s -~]/.test(text);
+  const withCodePage = needsUtf8 ? text.replace("\n", "\nchcp 65001 >nul <nul\n") : text;
+  return withCodePage.replace(/\r?\n/g, "\r\n");
 }

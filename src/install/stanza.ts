@@ -1,4 +1,5 @@
-// The command line that a harness runs for each event. Its text is a format: changing it costs users Codex's trust.
+// The command line that a harness runs for each event. Its text is a format: changing it costs
+// users Codex's trust.
 import { type EventName, EVENTS } from "../core/events.ts";
 import { dirname, isInside, relative } from "../core/paths.ts";
 import { quoteForPowerShell, quoteForShell } from "../core/shell.ts";
@@ -10,12 +11,15 @@ import { markerFor } from "../harnesses/shared/marker.ts";
 import { backslashes } from "../system/quoting.ts";
 
 const GONE = "[nxthooks] The runtime is missing or broken, so no hook runs. Run nxthooks install.";
-/** Where the stanza notes the hour in which it last said so. It cannot know the machine's own folders. */
+/**
+ * The folder, below the home, in which a stanza notes the hour of its last GONE notice. It is
+ * fixed, since a stanza cannot know the machine's own folders.
+ */
 export const GONE_STAMPS = ".cache/nxt/hooks";
 
 /**
- * Every portable event, and the harness's own ones that a hook asks for. Those stay wired, since the hook may be
- * another project's. A native event is wired once.
+ * Every portable event, and the harness's own ones that a hook asks for. Those stay wired, since
+ * the hook may be another project's. A native event is wired once.
  */
 export function wantedEvents(harness: Harness, { directory, ledger }: Installation): EventName[] {
   const asked = directory.hooks
@@ -85,7 +89,10 @@ async function commandFor(
   return `set NXT=${await markerFor(payload)}& ${payload}`;
 }
 
-/** Sourcing the shim saves a process. It returns only with no runtime to start; `command` survives a syntax error in it. */
+/**
+ * The shell script of a stanza. It sources the shim, which saves a process, and goes on only when
+ * that starts no runtime. `command` makes it survive a syntax error in the shim.
+ */
 function posixScript({ harness, wiring }: Caller, event: EventName): string {
   const speaks = (name: EventName): boolean =>
     supportFor(harness, name)?.can.includes("message") === true;
@@ -139,6 +146,7 @@ function unquoted(shim: string, settings: string): string {
   );
   if (path) return backslashes(path);
   throw new Error(
-    `${settings} cannot name ${shim} without quotes, which fail there; set [install].root to a plain path`,
+    `${settings} cannot name ${shim} without quotes, which fail there; ` +
+      "set [install].root to a plain path",
   );
 }

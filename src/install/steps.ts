@@ -94,8 +94,9 @@ function pendingFile(machine: Machine): string {
 }
 
 /**
- * Steps for one harness's edits. Some only make sense together, such as Codex's hooks and its trust in them, which goes
- * by position. Those are written down first, so that the next run can finish them.
+ * Steps for one harness's edits. Some only make sense together, such as Codex's hooks and its trust
+ * in them, which goes by position. Those are written down first, so that the next run can finish
+ * them.
  */
 export function harnessSteps(harness: string, edits: readonly Edit[], machine: Machine): Step[] {
   const steps = edits.map((edit) => ({ ...toStep(edit), harness }));

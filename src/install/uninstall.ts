@@ -12,13 +12,13 @@ import { planLedger, removeLedger } from "./ledger.ts";
 import { ourLinks } from "./links.ts";
 import { lockFile } from "./lock.ts";
 import { pythonRuntimeRemovals, pythonShimRemovals } from "./python.ts";
-import { covers, planSite, stepsOf } from "./rewire.ts";
+import { covers, planHarness, stepsOf } from "./plan_harness.ts";
 import { type Current, foldersOf, rootRemovals } from "./root.ts";
 import { ROLES } from "./shims.ts";
 import { GONE_STAMPS } from "./stanza.ts";
 import { type Step, toStep } from "./steps.ts";
 import { type Edit, ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
-import { findSites, type HarnessInstall, isLibrary } from "./wiring/mod.ts";
+import { findLocalHarnesses, isLibrary, type LocalHarness } from "./local_harness.ts";
 
 export interface UninstallOptions {
   readonly keepRuntime?: boolean;
@@ -37,19 +37,21 @@ export async function planUninstall(
   options: UninstallOptions,
 ): Promise<UninstallPlan> {
   const { machine, root, ledger } = installation;
-  const sites = await findSites(installation);
-  const leaving = sites.filter((site) => !(options.keepRuntime && isLibrary(site)));
-  const plans = (await Promise.all(leaving.map((site) => planSite(site, "withdraw", installation))))
-    .flat();
+  const locals = await findLocalHarnesses(installation);
+  const leaving = locals.filter((local) => !(options.keepRuntime && isLibrary(local)));
+  const plans =
+    (await Promise.all(leaving.map((local) => planHarness(local, "withdraw", installation))))
+      .flat();
   const touched = plans.filter(({ edits }) => edits.length > 0);
-  // While a harness still calls us, what it calls stays, and so do the records that a second try needs.
+  // While a harness still calls us, what it calls stays, and so do the records that a second try
+  // needs.
   const clear = !plans.some(({ refused }) => refused);
   const purge = clear && options.purgeConfig === true;
   const roots = clear && !options.keepRuntime ? [...formerRoots(installation), root] : [];
   const removals = [
-    ...ensureGone(...touched.map(({ outlet }) => `${outlet.path}.nxt.lock`)),
+    ...ensureGone(...touched.map(({ target }) => `${target.path}.nxt.lock`)),
     ...clear ? ensureGone(...stagedCopies(watchListFile(machine)), watchListFile(machine)) : [],
-    ...roots.length > 0 ? await runtimeRemovals(roots, { installation, sites }) : [],
+    ...roots.length > 0 ? await runtimeRemovals(roots, { installation, locals }) : [],
     ...purge ? configRemovals(installation) : [],
   ];
   // Windows cannot delete the program that is running.
@@ -64,8 +66,8 @@ export async function planUninstall(
       ? [removeLedger(machine)]
       : [],
   ];
-  const unwired = sites.filter((site) =>
-    !isLibrary(site) && touched.some((plan) => plan.site === site)
+  const unwired = locals.filter((local) =>
+    !isLibrary(local) && touched.some((plan) => plan.local === local)
   );
   const findings = [
     ...unwired.map(({ harness }): Finding => ({
@@ -74,7 +76,7 @@ export async function planUninstall(
       message: "unwired",
     })),
     ...plans.flatMap((plan) => plan.findings),
-    ...sites.flatMap(managedFindings),
+    ...locals.flatMap(managedFindings),
     ...inUse.map(({ path }): Finding => ({
       level: "warn",
       subject: "runtime",
@@ -86,7 +88,7 @@ export async function planUninstall(
   return { steps, findings, tidy: () => tidy(installation, { steps, roots, purge }) };
 }
 
-function managedFindings({ harness, managed: [slot] }: HarnessInstall): Finding[] {
+function managedFindings({ harness, managed: [slot] }: LocalHarness): Finding[] {
   if (!slot) return [];
   const message = `the policy in ${slot.record.file} still calls nxthooks`;
   const fix = "have an administrator remove our entries there";
@@ -120,7 +122,10 @@ function configRemovals(installation: Installation): Edit[] {
   return ensureGone(...new Set([...state, ...staged]), configFile(machine), userPinsFile(machine));
 }
 
-/** All in these folders is ours, unless variables have sent another role or the root to the same place. */
+/**
+ * The files in our cache or state folder. None, where variables have sent another role or the root
+ * to the same place.
+ */
 function recordsIn(role: "cache" | "state", { machine, root }: Installation): string[] {
   const others = [
     root,

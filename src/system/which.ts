@@ -1,3 +1,4 @@
+import { isAbsolute } from "../core/paths.ts";
 import { attempt, stat } from "./files.ts";
 import type { Machine } from "./machine.ts";
 
@@ -14,7 +15,7 @@ export function* findPrograms(name: string, machine: Machine): Generator<string>
     : [""];
   for (const entry of (machine.env("PATH") ?? "").split(windows ? ";" : ":")) {
     const folder = windows ? entry.replaceAll("\\", "/").replaceAll('"', "") : entry;
-    if (!/^([A-Za-z]:)?\//.test(folder)) continue;
+    if (!isAbsolute(folder)) continue;
     for (const ending of endings) {
       const path = `${folder.replace(/\/$/, "")}/${name}${ending}`;
       if (isExecutable(path, machine)) yield path;

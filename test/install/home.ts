@@ -116,7 +116,7 @@ export class Home extends Sandbox {
 
   /** The command that a harness has for an event, as `verify` found it. */
   async stanza(id, event = "before_tool") {
-    const { slots } = (await this.verify()).harnesses.find(({ site }) => site.harness.id === id);
+    const { slots } = (await this.verify()).harnesses.find(({ local }) => local.harness.id === id);
     const { state, stanza } = slots.find((slot) => slot.stanza.event === event);
     assert.equal(state, "intact");
     return stanza.command;

@@ -7,7 +7,7 @@ import { remove } from "../../src/system/files.ts";
 import { Home, posixTest } from "./home.ts";
 
 async function everyStanza(home) {
-  return (await home.verify()).harnesses.flatMap(({ site: { harness, setup }, slots }) =>
+  return (await home.verify()).harnesses.flatMap(({ local: { harness, setup }, slots }) =>
     slots.flatMap(({ stanza }) => stanza ? [{ harness, setup, ...stanza }] : [])
   );
 }

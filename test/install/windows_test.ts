@@ -29,10 +29,10 @@ posixTest("on Windows every harness is wired in its own shell, and unwired again
     cmd:
       /^set NXT=hooks\/\S+& if exist ("%USERPROFILE%\\AppData\\\S+\.cmd"|\.\.\\\.\.\\AppData\\\S+\.cmd) \(\1 \w+\) else/,
   };
-  for (const { site, slots } of (await home.verify()).harnesses) {
-    assert.ok(home.exists(site.entrance), site.entrance);
+  for (const { local, slots } of (await home.verify()).harnesses) {
+    assert.ok(home.exists(local.command), local.command);
     for (const { stanza } of slots) {
-      if (stanza) assert.match(stanza.command, shapes[site.setup.wiring.windowsShell]);
+      if (stanza) assert.match(stanza.command, shapes[local.setup.wiring.windowsShell]);
     }
   }
   assert.doesNotMatch(await home.stanza("antigravity"), /"/);

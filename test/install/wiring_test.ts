@@ -324,7 +324,7 @@ posixTest("a generic program name is not enough", async () => {
   using home = new Home();
   for (const name of ["nova", "pool", "pi", "codex"]) home.write(`${home.bin}/${name}`, "", 0o755);
   const present = async () =>
-    (await home.verify()).harnesses.filter((it) => it.present).map(({ site }) => site.harness.id);
+    (await home.verify()).harnesses.filter((it) => it.present).map(({ local }) => local.harness.id);
   await home.install({ harnesses: ["nova", "pool", "pi"] });
   assert.deepEqual(await present(), ["codex"]);
   home.write("~/.compass/state.json", "{}");

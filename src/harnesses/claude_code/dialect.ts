@@ -2,7 +2,10 @@ import { readAnswer } from "../../core/answer.ts";
 import { isStop } from "../../core/events.ts";
 import { commonFields, type Dialect, toolIn } from "../shared/dialect.ts";
 
-/** Plain names, joined by a pipe or a comma, are exact. Anything else is a regular expression with no anchors. */
+/**
+ * Plain names, joined by a pipe or a comma, are exact. Anything else is a regular expression with
+ * no anchors.
+ */
 export function claudeMatcher(pattern: string): string {
   return /^[\w\s|,-]+$/.test(pattern)
     ? pattern.trim().split(/\s*[|,]\s*/).join("|")

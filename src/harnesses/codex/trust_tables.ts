@@ -1,8 +1,18 @@
-// The [hooks.state."<key>"] tables in Codex's config.toml, edited line by line so that comments and layout stay.
+// The [hooks.state."<key>"] tables in Codex's config.toml.
 import { type JsonObject, objectOf, valueAt } from "../../core/json.ts";
-import { attempt } from "../../system/files.ts";
 import { readToml } from "../../system/settings/mod.ts";
 import { lineEnding } from "../../system/settings/syntax.ts";
+import {
+  closingComments,
+  hasMeaning,
+  headerFor,
+  splitSections,
+  withHeader,
+  withKey,
+  withSection,
+} from "../../system/settings/toml_tables.ts";
+
+const STATE = ["hooks", "state"];
 
 export interface TrustChanges {
   /** Each table's new key; undefined deletes it. */
@@ -12,77 +22,45 @@ export interface TrustChanges {
 }
 
 export function trustTables(file: string, text: string): Record<string, JsonObject> {
-  return objectOf(valueAt(readToml(file, text), ["hooks", "state"])) as Record<string, JsonObject>;
+  return objectOf(valueAt(readToml(file, text), STATE)) as Record<string, JsonObject>;
 }
 
-function keyOf(section: string): string | undefined {
-  const [header = ""] = section.trimStart().split(/\r?\n/);
-  return header.includes("state")
-    ? Object.keys(attempt(() => trustTables("", header)) ?? {})[0]
-    : undefined;
-}
-
-export function changeTrust(file: string, text: string, { moves, hashes }: TrustChanges): string {
+/** Changes only the lines of those tables. Throws where that does not give the right meaning. */
+export function changeTrust(file: string, text: string, changes: TrustChanges): string {
   const eol = lineEnding(text);
-  const header = (key: string): string => `[hooks.state.${JSON.stringify(key)}]`;
-  const unwritten = new Map(hashes);
-  // A section is a table's header and lines, with the one blank line before it.
-  const sections = text.split(/(?<=\n)(?=\r?\n[ \t]*\[)|(?<=[^\r\n]\r?\n)(?=[ \t]*\[)/).map(
-    (section) => {
-      const old = keyOf(section);
-      if (old === undefined) return section;
-      const key = moves.has(old) ? moves.get(old) : old;
-      // Comments at the end are about what follows.
-      if (key === undefined) {
-        return /(?<=\n)(?:[ \t]*(?:#.*)?\r?\n)*(?:[ \t]*#.*)?$/.exec(section)?.[0] ?? "";
-      }
-      const moved = key === old
-        ? section
-        : section.replace(/\[.*["'][ \t]*\]|\[.*\]/, () => header(key));
-      if (!unwritten.delete(key)) return moved;
-      const line = `trusted_hash = "${hashes.get(key)}"`;
-      const recorded = /trusted_hash[ \t]*=[ \t]*(["']).*?\1/;
-      return recorded.test(moved)
-        ? moved.replace(recorded, line)
-        : moved.replace(/\].*/, `$&${eol}${line}`);
-    },
-  );
-  let changed = sections.join("");
-  for (const [key, hash] of unwritten) {
-    changed += `${changed ? /\n$/.test(changed) ? eol : eol + eol : ""}${
-      header(key)
-    }${eol}trusted_hash = "${hash}"${eol}`;
+  const unwritten = new Map(changes.hashes);
+  const withHash = (section: string, key: string): string =>
+    withKey(section, ["trusted_hash", changes.hashes.get(key)], eol);
+  let changed = splitSections(text).map(({ path, text: section }) => {
+    const [top, state, old, deeper] = path;
+    if (top !== "hooks" || state !== "state" || old === undefined || deeper) return section;
+    const key = keyAfter(old, changes);
+    if (key === undefined) return closingComments(section);
+    const moved = key === old ? section : withHeader(section, [...STATE, key]);
+    return unwritten.delete(key) ? withHash(moved, key) : moved;
+  }).join("");
+  for (const key of unwritten.keys()) {
+    changed = withSection(changed, withHash(headerFor([...STATE, key]) + eol, key), eol);
   }
-  if (
-    attempt(() => meaning(readToml(file, changed))) ===
-      expected(readToml(file, text), { moves, hashes })
-  ) {
-    return changed;
-  }
+  if (hasMeaning(changed, withChanges(readToml(file, text), changes))) return changed;
   throw new Error(
     `${file}: [hooks.state] is written in a way that cannot be edited safely; use /hooks in Codex`,
   );
 }
 
-function meaning(config: JsonObject, tables = valueAt(config, ["hooks", "state"])): string {
-  const sorted = (table: unknown) =>
-    Object.entries(objectOf(table)).sort(([a], [b]) => a < b ? -1 : 1);
-  const parts = [{ ...config, hooks: undefined }, { ...objectOf(config.hooks), state: undefined }];
-  const state = sorted(tables).map(([key, table]) => [key, sorted(table)]);
-  return JSON.stringify(
-    [parts, state],
-    (_, value) => typeof value === "bigint" ? `${value}` : value,
-  );
+function keyAfter(old: string, { moves }: TrustChanges): string | undefined {
+  return moves.has(old) ? moves.get(old) : old;
 }
 
-function expected(config: JsonObject, { moves, hashes }: TrustChanges): string {
-  const tables: JsonObject = {};
-  for (const [old, table] of Object.entries(objectOf(valueAt(config, ["hooks", "state"])))) {
-    const key = moves.has(old) ? moves.get(old) : old;
-    if (key !== undefined) tables[key] = table;
+/** What the config must mean after the changes. */
+function withChanges(config: JsonObject, changes: TrustChanges): JsonObject {
+  const state: JsonObject = {};
+  for (const [old, table] of Object.entries(objectOf(valueAt(config, STATE)))) {
+    const key = keyAfter(old, changes);
+    if (key !== undefined) state[key] = table;
   }
-  for (const [key, trusted_hash] of hashes) {
-    tables[key] = { ...objectOf(tables[key]), trusted_hash };
+  for (const [key, trusted_hash] of changes.hashes) {
+    state[key] = { ...objectOf(state[key]), trusted_hash };
   }
-  return meaning(config, tables);
+  return { ...config, hooks: { ...objectOf(config.hooks), state } };
 }

@@ -2,9 +2,10 @@
 import * as z from "zod/mini";
 import { mistakesIn, type SettingsValidator, table } from "../shared/validate_settings.ts";
 
-const EVENTS =
-  `SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact PostCompact
-  SubagentStart SubagentStop Stop Interrupt`.split(/\s+/);
+const EVENTS = `
+  SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact
+  PostCompact SubagentStart SubagentStop Stop Interrupt
+`.trim().split(/\s+/);
 
 const handler = z.discriminatedUnion("type", [
   z.looseObject({

@@ -70,7 +70,10 @@ function toolsFor({ skill_folder }: JsonObject): ToolTable {
   return folder ? { ...tools, skill_manage: (args) => skillChange(args, folder) } : tools;
 }
 
-/** `hermes profile use` sends every later run to another root, unless the variable names a profile already. */
+/**
+ * `hermes profile use` sends every later run to another root, unless the variable names a profile
+ * already.
+ */
 function rootOf(machine: Machine): string {
   const local = machine.pathFrom("LOCALAPPDATA") ?? `${machine.home}/AppData/Local`;
   const root = machine.pathFrom("HERMES_HOME") ??
@@ -81,7 +84,10 @@ function rootOf(machine: Machine): string {
     : root;
 }
 
-/** A result is most often a JSON object in a string. `key` is where it keeps its text, if it has one such place. */
+/**
+ * A result is most often a JSON object in a string. `key` is where it keeps its text, if it has one
+ * such place.
+ */
 function readResult(result: unknown): { fields?: JsonObject; key?: string; text: string } {
   const fields = typeof result === "string" ? parseJson(result) : undefined;
   if (!isObject(fields)) return { text: outputText(result) };
@@ -104,7 +110,8 @@ function newResult({ output, context }: Verdict, result: unknown): string {
 function limitsOf(payload: JsonObject, event: EventName): Ability[] {
   if (event === "stop") return "changed_paths" in payload ? [] : ["block"];
   if (event === "before_tool") return payload.has_ui === false ? ["ask"] : [];
-  // A result with an image cannot be put back as text, and that of a call with no id goes to a script.
+  // A result with an image cannot be put back as text, and that of a call with no id goes to a
+  // script.
   if (isObject(payload.result)) return ["replace", "context"];
   return payload.tool_call_id === "" ? ["context"] : [];
 }

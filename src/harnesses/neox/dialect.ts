@@ -61,7 +61,8 @@ export default {
     const { decision, reason, context, failure } = readExit(exit, { contextLines: false });
     if (!ANSWERED.includes(event)) return { failure };
     if (exit.code === 2) return { decision: "block", reason: reason || blockedBy(exit).reason };
-    // A drop-in script also blocks with 1, and then keeps its output to itself. A command from its settings does not.
+    // A drop-in script also blocks with 1, and then keeps its output to itself. A command from its
+    // settings does not.
     if (exit.code === 1 && !exit.fault && action.kind === "source") return { decision: "block" };
     const counts = decision === "block" ||
       (decision === "approve" && event === "permission_request");

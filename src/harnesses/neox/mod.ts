@@ -123,8 +123,8 @@ export default {
     };
     return {
       ...decodeCommon(payload, { event, machine, raw, tools }),
-      // Some events name no session, and what any event leaves waiting must meet the next prompt. An end is told
-      // from its repeat by its session.
+      // Some events name no session, and what any event leaves waiting must meet the next prompt.
+      // session_end keeps its session id, so that a repeat can be dropped.
       keptByDirectory: event !== "session_end",
     };
   },
@@ -148,7 +148,8 @@ export default {
         programs: ["neox"],
         files: [`${root}/logs`, `${root}/config.json`, `${home}/.neox-open`],
       },
-      // Not a script in hooks/, which a project's script would replace. A matcher of "*" would match nothing.
+      // Not a script in hooks/, which a project's script would replace. A matcher of "*" would
+      // match nothing.
       wiring: {
         ...GROUPS_UNDER_HOOKS,
         file: `${root}/settings.json`,

@@ -6,7 +6,8 @@ export default {
   startsIn: "project",
   usesCmd: true,
   matcher: String,
-  // Its default is not documented; this is the value in its example. A guard that is killed has not exited 0 either.
+  // Its default is not documented; this is the value in its example. A guard that is killed has not
+  // exited 0 either.
   defaults: (events) => ({
     timeoutMs: 10_000,
     fail: events.every((event) => event === "before_tool") ? "closed" : "open",

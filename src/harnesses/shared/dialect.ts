@@ -5,7 +5,10 @@ import type { Hook } from "../../core/hook.ts";
 import { type JsonObject, lookUp } from "../../core/json.ts";
 import type { Answer } from "../../core/verdict.ts";
 
-/** How one harness treats its own hooks, so that a hook written for it behaves the same on every other. */
+/**
+ * How one harness treats its own hooks, so that a hook written for it behaves the same on every
+ * other.
+ */
 export interface Dialect {
   /** Its names for portable tools, the usual one first. */
   readonly toolNames: Readonly<Record<string, readonly string[]>>;
@@ -37,7 +40,10 @@ export function commonFields(envelope: Envelope): JsonObject {
   return Object.fromEntries(kept);
 }
 
-/** The tool and its input in a dialect's words. Where the call comes from that very harness, they are its own. */
+/**
+ * The tool and its input in a dialect's words. Where the call comes from that very harness, they
+ * are its own.
+ */
 export function toolIn(
   { toolNames }: Pick<Dialect, "toolNames">,
   envelope: Envelope,

@@ -1,6 +1,9 @@
 import { sha256 } from "../../system/hash.ts";
 
-/** The version of the wiring's format, not of the program: Codex stops trusting a stanza whose text changes. */
+/**
+ * The version of the wiring's format, not of the program: Codex stops trusting a stanza whose text
+ * changes.
+ */
 const FORMAT = "1";
 const BODY = String.raw`hooks/[0-9A-Za-z][0-9A-Za-z.+-]*/[0-9a-f]{12}`;
 

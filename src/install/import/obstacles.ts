@@ -20,7 +20,7 @@ import { checkHarness } from "../check_harness.ts";
 import { isGap } from "../finding.ts";
 import type { Installation } from "../installation.ts";
 import { currentRuntime } from "../runtime.ts";
-import { siteOf } from "../wiring/mod.ts";
+import { localHarnessOf } from "../local_harness.ts";
 
 /** Nobody waits for an async hook here, while a harness may deliver these later. */
 const ASYNC_ANSWER_KEYS = ["additionalContext", "systemMessage"];
@@ -62,7 +62,7 @@ export async function whyUnguarded(
   if (switchable.every((hook) => whyOff(hook, Date.now()))) {
     return "every hook in nxthooks is switched off";
   }
-  const report = await checkHarness(siteOf(harness, installation), installation);
+  const report = await checkHarness(localHarnessOf(harness, installation), installation);
   // The harness is not on this machine, so its hooks run nowhere now.
   if (!report) return undefined;
   const gap = report.findings.find(isGap);

@@ -1,4 +1,5 @@
-// Entries of ours in a settings file. We append and update in place, so that nobody else's entry moves.
+// Entries of ours in a settings file. We append and update in place, so that nobody else's entry
+// moves.
 import { canonicalJson, type JsonObject, objectOf, valueAt } from "../../core/json.ts";
 import type { Stanza, Stanzas } from "../../harnesses/setup.ts";
 import { attempt, readText } from "../../system/files.ts";
@@ -23,7 +24,7 @@ import {
   type SlotState,
   stateOfOther,
   type WiringTarget,
-} from "./outlet.ts";
+} from "./target.ts";
 
 /** Keys that a harness only displays, and may drop when it rewrites its file. */
 const LABEL_KEYS = ["name", "description", "statusMessage"];
@@ -39,7 +40,7 @@ export interface Entries {
   stanzas(): Promise<readonly Stanza[]>;
 }
 
-export function entriesOutlet(entries: Entries, installation: Installation): WiringTarget {
+export function entriesTarget(entries: Entries, installation: Installation): WiringTarget {
   return {
     path: entries.wiring.file,
     wire: () => wire(entries, installation),

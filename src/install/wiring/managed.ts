@@ -5,7 +5,7 @@ import type { Policy } from "../../harnesses/shared/policy.ts";
 import type { Installation } from "../installation.ts";
 import { stanzasFor } from "../stanza.ts";
 import { findIntact, recordOf } from "./entries.ts";
-import type { Slot } from "./outlet.ts";
+import type { Slot } from "./target.ts";
 
 /** A slot for each event whose entry the policy holds just as `install --print` gives it. */
 export async function findManagedSlots(

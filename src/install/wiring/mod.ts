@@ -1,156 +1,93 @@
-// Turns a harness's description of its wiring into outlets. Nothing here knows one harness from another.
-import { basename, dirname, resolvePath } from "../../core/paths.ts";
+// Turns a harness's description of its wiring into targets. Nothing here knows one harness from
+// another.
+import { basename, dirname, isAbsolute, resolvePath } from "../../core/paths.ts";
 import { type Harness, supportFor } from "../../harnesses/harness.ts";
-import { allHarnesses } from "../../harnesses/mod.ts";
-import type {
-  OwnedFiles,
-  Setup,
-  Stanza,
-  StanzaFiles,
-  Stanzas,
-  Wiring,
-} from "../../harnesses/setup.ts";
-import type { Policy } from "../../harnesses/shared/policy.ts";
-import { lstat, realPath } from "../../system/files.ts";
-import type { Installation } from "../installation.ts";
-import { Settings } from "../../system/settings/mod.ts";
-import { commandName, dispatchShim } from "../shims.ts";
-import { stanzasFor, wantedEvents } from "../stanza.ts";
-import { entriesOutlet } from "./entries.ts";
+import type { OwnedFiles, Stanza, StanzaFiles, Stanzas, Wiring } from "../../harnesses/setup.ts";
 import { withoutOurs } from "../../harnesses/shared/our_entries.ts";
-import { findManagedSlots } from "./managed.ts";
-import type { Slot, WiringTarget } from "./outlet.ts";
-import { folderOutlet, pluginFileOutlet, stanzaFileOutlet } from "./owned.ts";
+import { Settings } from "../../system/settings/mod.ts";
+import type { Installation } from "../installation.ts";
+import { stanzasFor, wantedEvents } from "../stanza.ts";
+import { entriesTarget } from "./entries.ts";
+import { folderTarget, pluginFileTarget, stanzaFileTarget } from "./owned.ts";
+import type { Slot, WiringTarget } from "./target.ts";
 
-/** A harness on this machine. */
-export interface HarnessInstall {
+interface Caller {
   readonly harness: Harness;
-  readonly setup: Setup;
-  /** What the harness starts: its shim, or for a plugin the `nxthooks` command. */
-  readonly entrance: string;
-  /** Where the environment says that the harness reads. */
-  readonly outlets: readonly WiringTarget[];
-  /** Where else the ledger has us wired, such as a second profile that a variable chose at the time. */
-  readonly otherOutlets: readonly WiringTarget[];
-  readonly policy?: Policy;
-  /** Our entries in that policy. The user's own files do not repeat them. */
+  /** What the wiring starts. */
+  readonly command: string;
+  /** The entries that an administrator's policy holds already. */
   readonly managed: readonly Slot[];
 }
 
-export async function findSites(installation: Installation): Promise<HarnessInstall[]> {
-  const harnesses = await allHarnesses();
-  return Promise.all(harnesses.map((harness) => withPolicy(harness, installation)));
-}
-
-async function withPolicy(harness: Harness, installation: Installation): Promise<HarnessInstall> {
-  const site = siteOf(harness, installation);
-  const { setup: { wiring }, entrance: shim } = site;
-  if (!harness.policy || wiring.kind !== "stanzas") return site;
-  const policy = await (await harness.policy()).default(installation.machine);
-  const managed = await findManagedSlots(policy, { harness, wiring, shim }, installation);
-  return { ...siteOf(harness, installation, managed), policy };
-}
-
-export function siteOf(
-  harness: Harness,
-  installation: Installation,
-  managed: readonly Slot[] = [],
-): HarnessInstall {
-  const { machine, root, ledger } = installation;
-  const setup = harness.setup(machine);
-  const program = `${root}/bin/${commandName("nxthooks", machine)}`;
-  const shim = `${root}/bin/${dispatchShim(harness, setup, machine)?.name}`;
-  const entrance = "windowsShell" in setup.wiring ? shim : program;
-  const { usual: first, at } = outletsOf(
-    { harness, entrance, managed },
-    setup.wiring,
-    installation,
-  );
-  const second = setup.hookFiles &&
-    inStanzaFiles({ harness, entrance: shim, managed }, setup.hookFiles, installation).usual;
-  const usual = [...first, ...second ?? []];
-  const recorded = ledger.live.filter((slot) => slot.harness === harness.id)
-    .map(({ form, file, slot }) => form === "marker-file" ? slot : file);
-  const others = [...new Set(recorded)].filter((path) =>
-    lstat(path) && !usual.some((it) => isSameFile(it.path, path))
-  );
-  return {
-    harness,
-    setup,
-    entrance,
-    managed,
-    outlets: usual,
-    otherOutlets: others.flatMap((path) => at(path) ?? []),
-  };
-}
-
-function isSameFile(one: string, other: string): boolean {
-  return realPath(one) === realPath(other);
-}
-
-type Described = Pick<HarnessInstall, "harness" | "entrance" | "managed">;
-
-interface Outlets {
-  readonly usual: WiringTarget[];
+interface Targets {
+  readonly usual: readonly WiringTarget[];
   /** The same wiring at another path. */
   at(path: string): WiringTarget | undefined;
 }
 
-function outletsOf(site: Described, wiring: Wiring, installation: Installation): Outlets {
-  if (wiring.kind === "stanzas") return inSettings(site, wiring, installation);
-  if (wiring.kind === "stanza-files") return inStanzaFiles(site, wiring, installation);
-  return inOwnedFiles(site, wiring, installation);
+export function targetsOf(caller: Caller, wiring: Wiring, installation: Installation): Targets {
+  if (wiring.kind === "stanzas") return inSettings(caller, wiring, installation);
+  if (wiring.kind === "stanza-files") return inStanzaFiles(caller, wiring, installation);
+  return inOwnedFiles(caller, wiring, installation);
 }
 
-function inSettings(
-  { harness, entrance: shim, managed }: Described,
-  wiring: Stanzas,
-  installation: Installation,
-): Outlets {
-  const outlet = (
-    place: Partial<Stanzas>,
-    choose = (all: Stanza[]) => Promise.resolve(all),
-  ): WiringTarget => {
-    const placed = { ...wiring, ...place };
-    const isManaged = ({ event }: Stanza): boolean =>
-      managed.some((it) => it.stanza?.event === event);
-    const stanzas = async (): Promise<Stanza[]> => {
-      const all = await stanzasFor({ harness, wiring: placed, shim }, installation);
-      return choose(all.filter((stanza) => !isManaged(stanza)));
-    };
-    return entriesOutlet({ harness: harness.id, wiring: placed, shim, stanzas }, installation);
-  };
-  const over = wiring.overriddenBy;
-  if (!over) return { usual: [outlet({})], at: (file) => outlet({ file }) };
-  // We join a list in the overriding file, but never start one: that would turn the user's own hooks off.
-  const share = (overridden: boolean) => async (all: Stanza[]): Promise<Stanza[]> => {
-    const theirs = withoutOurs(await Settings.read(over.file, wiring.syntax));
-    return all.filter(({ native }) => (theirs.get(over.list(native)) !== undefined) === overridden);
+function inSettings(caller: Caller, wiring: Stanzas, installation: Installation): Targets {
+  const { overriddenBy } = wiring;
+  const movedTo = (file: string): Stanzas => {
+    if (!overriddenBy) return { ...wiring, file };
+    const beside = (path: string): string => `${dirname(file)}/${basename(path)}`;
+    const overriding = { ...overriddenBy, file: beside(overriddenBy.file) };
+    return { ...wiring, file: beside(wiring.file), overriddenBy: overriding };
   };
   return {
-    usual: [outlet({}, share(false)), outlet({ ...over, required: {} }, share(true))],
-    at(file) {
-      const sibling = (path: string): string => `${dirname(file)}/${basename(path)}`;
-      const moved = {
-        ...wiring,
-        file: sibling(wiring.file),
-        overriddenBy: { ...over, file: sibling(over.file) },
-      };
-      return inSettings({ harness, entrance: shim, managed }, moved, installation).usual
-        .find(({ path }) => path === file);
-    },
+    usual: settingsTargets(caller, wiring, installation),
+    at: (file) =>
+      settingsTargets(caller, movedTo(file), installation).find(({ path }) => path === file),
   };
+}
+
+/** A target for the settings file, and one for the file that overrides it, where there is one. */
+function settingsTargets(
+  { harness, command: shim, managed }: Caller,
+  wiring: Stanzas,
+  installation: Installation,
+): WiringTarget[] {
+  const files = [wiring];
+  if (wiring.overriddenBy) files.push({ ...wiring, ...wiring.overriddenBy, required: {} });
+  const isManaged = ({ event }: Stanza): boolean =>
+    managed.some((it) => it.stanza?.event === event);
+  return files.map((placed) => {
+    async function stanzas(): Promise<Stanza[]> {
+      const all = await stanzasFor({ harness, wiring: placed, shim }, installation);
+      const fileFor = await fileChooser(wiring);
+      return all.filter((stanza) => fileFor(stanza) === placed.file && !isManaged(stanza));
+    }
+    return entriesTarget({ harness: harness.id, wiring: placed, shim, stanzas }, installation);
+  });
+}
+
+/**
+ * Gives the file in which each stanza belongs. We join a list in the overriding file, but never
+ * start one: that would turn the user's own hooks off.
+ */
+async function fileChooser(
+  { file, syntax, overriddenBy }: Stanzas,
+): Promise<(stanza: Stanza) => string> {
+  if (!overriddenBy) return () => file;
+  const theirs = withoutOurs(await Settings.read(overriddenBy.file, syntax));
+  return ({ native }) =>
+    theirs.get(overriddenBy.list(native)) === undefined ? file : overriddenBy.file;
 }
 
 function inStanzaFiles(
-  { harness, entrance }: Described,
+  { harness, command }: Caller,
   wiring: StanzaFiles,
   installation: Installation,
-): Outlets {
-  const owned = { harness: harness.id, runtime: entrance, executable: wiring.executable };
-  const outlet = (path: string, native?: string): WiringTarget =>
-    stanzaFileOutlet({ ...owned, path }, async () => {
-      const stanzas = await stanzasFor({ harness, wiring, shim: entrance }, installation);
+): Targets {
+  const owned = { harness: harness.id, runtime: command, executable: wiring.executable };
+  const target = (path: string, native?: string): WiringTarget =>
+    stanzaFileTarget({ ...owned, path }, async () => {
+      const stanzas = await stanzasFor({ harness, wiring, shim: command }, installation);
       const stanza = stanzas.find((candidate) => candidate.native === native)!;
       return { stanza, text: wiring.text(stanza) };
     });
@@ -158,42 +95,32 @@ function inStanzaFiles(
     supportFor(harness, event)!.native
   );
   return {
-    usual: natives.map((native) => outlet(wiring.file(native), native)),
-    // The file of an event that no hook asks for any more.
-    at: (path) => abandoned(outlet(path)),
+    usual: natives.map((native) => target(wiring.file(native), native)),
+    // Any other file is that of an event which no hook asks for any more.
+    at: (path) => toBeRemoved(target(path)),
   };
 }
 
 function inOwnedFiles(
-  { harness, entrance }: Described,
+  { harness, command }: Caller,
   wiring: OwnedFiles,
   installation: Installation,
-): Outlets {
+): Targets {
   const { root, machine } = installation;
-  const contents = () => wiring.contents({ root, program: entrance });
-  const outlet = (path: string): WiringTarget => {
-    const owned = { harness: harness.id, path, runtime: entrance };
+  const contents = () => wiring.contents({ root, program: command });
+  const target = (path: string): WiringTarget => {
+    const owned = { harness: harness.id, path, runtime: command };
     return wiring.kind === "folder"
-      ? folderOutlet(owned, contents, installation)
-      : pluginFileOutlet(owned, wiring.comment?.start ?? "//", contents);
+      ? folderTarget(owned, contents, installation)
+      : pluginFileTarget(owned, wiring.comment?.start ?? "//", contents);
   };
-  const usual = resolvePath(wiring.path, { ...machine, cwd: root });
-  // What lives under the root moves with it.
   return {
-    usual: [outlet(usual)],
-    at: (path) => isAbsolute(wiring.path) ? outlet(path) : abandoned(outlet(path)),
+    usual: [target(resolvePath(wiring.path, { ...machine, cwd: root }))],
+    // What lives under the root moves with it.
+    at: (path) => isAbsolute(wiring.path) ? target(path) : toBeRemoved(target(path)),
   };
 }
 
-/** A library has no settings to wire. Its bridge is kept under the root, whether or not anyone uses it. */
-export function isLibrary({ setup: { wiring } }: HarnessInstall): boolean {
-  return "path" in wiring && !isAbsolute(wiring.path);
-}
-
-function isAbsolute(path: string): boolean {
-  return /^([A-Za-z]:)?\//.test(path);
-}
-
-function abandoned(outlet: WiringTarget): WiringTarget {
-  return { ...outlet, wire: outlet.unwire };
+function toBeRemoved(target: WiringTarget): WiringTarget {
+  return { ...target, wire: target.unwire };
 }

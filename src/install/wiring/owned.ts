@@ -1,4 +1,5 @@
-// Files and folders that are ours alone. Whatever sits at their path without our marker is someone else's.
+// Files and folders that are ours alone. Whatever sits at their path without our marker is someone
+// else's.
 import { isInside } from "../../core/paths.ts";
 import type { Stanza } from "../../harnesses/setup.ts";
 import { listDirectory, lstat, readText, stat } from "../../system/files.ts";
@@ -12,7 +13,7 @@ import {
 } from "../../harnesses/shared/marker.ts";
 import { filesBelow } from "../runtime.ts";
 import { ensureFile, ensureGone, stagedCopies } from "../../system/settings/edit.ts";
-import { type Rewiring, type SlotState, stateOfOther, type WiringTarget } from "./outlet.ts";
+import { type Rewiring, type SlotState, stateOfOther, type WiringTarget } from "./target.ts";
 
 export const STAMP = ".nxt-managed";
 const READABLE = 0o644;
@@ -33,7 +34,7 @@ function foreign(path: string): Error {
 }
 
 /** A single file, with its marker wherever `find` looks. */
-function fileOutlet(
+function fileTarget(
   { harness, path, runtime, executable }: Owned,
   { find, wanted }: {
     find(text: string): Marked | undefined;
@@ -68,7 +69,7 @@ function fileOutlet(
   };
 }
 
-export function pluginFileOutlet(
+export function pluginFileTarget(
   owned: Owned,
   comment: string,
   contents: () => Promise<Contents>,
@@ -77,14 +78,14 @@ export function pluginFileOutlet(
     const body = (await contents())[""]!;
     return { text: `${comment} nxt:${await markerFor(body)}\n${body}` };
   }
-  return fileOutlet(owned, { find: parseMarkedFile, wanted });
+  return fileTarget(owned, { find: parseMarkedFile, wanted });
 }
 
-export function stanzaFileOutlet(
+export function stanzaFileTarget(
   owned: Owned,
   wanted: () => Promise<{ text: string; stanza: Stanza }>,
 ): WiringTarget {
-  return fileOutlet(owned, { find: findMarkedCommand, wanted });
+  return fileTarget(owned, { find: findMarkedCommand, wanted });
 }
 
 async function treeHash(contents: Contents): Promise<string> {
@@ -95,7 +96,7 @@ async function treeHash(contents: Contents): Promise<string> {
   );
 }
 
-export function folderOutlet(
+export function folderTarget(
   { harness, path, runtime }: Owned,
   contents: () => Promise<Contents>,
   { machine: { home } }: Installation,

@@ -1,4 +1,5 @@
-// jsonc-parser finds the places. Its own `modify` re-formats neighbouring lines, which an uninstall could not undo.
+// jsonc-parser finds the places. Its own `modify` re-formats neighbouring lines, which an uninstall
+// could not undo.
 import {
   createScanner,
   findNodeAtLocation,
@@ -108,7 +109,8 @@ export function jsonSplicer({ comments }: { comments: boolean }): Splicer {
       const siblings = node.parent!.children!;
       const at = siblings.indexOf(node);
       const start = afterContent(text, node.offset);
-      // The line break before the item also ends any line comment there, so it stays unless another follows.
+      // The line break before the item also ends any line comment there, so it stays unless another
+      // follows.
       const keepsBreak = /\/\/.*$/.test(text.slice(lineStart(text, start), start)) &&
         stripComments(text.slice(0, start)).length < start &&
         !/^,?[ \t]*\r?\n/.test(text.slice(end(node)));

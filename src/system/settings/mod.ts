@@ -1,4 +1,5 @@
-// Editing other programs' settings. Every change is spliced into the text, then checked by reading the text again.
+// Editing other programs' settings. Every change is spliced into the text, then checked by reading
+// the text again.
 import { parse as parseLoosely } from "jsonc-parser";
 import { canonicalJson, isObject, type JsonObject, messageOf, valueAt } from "../../core/json.ts";
 import { attempt, readBytes } from "../files.ts";
@@ -35,7 +36,10 @@ export function isEmpty(value: unknown): boolean {
   return value === null || typeof value === "object" && Object.keys(value).length === 0;
 }
 
-/** A settings file's text and what it means. Each change gives a new one, or throws rather than do harm. */
+/**
+ * A settings file's text and what it means. Each change gives a new one, or throws rather than do
+ * harm.
+ */
 export class Settings {
   readonly value: JsonObject;
 
@@ -62,7 +66,10 @@ export class Settings {
     return valueAt(this.value, path);
   }
 
-  /** Adds a last item to the list at `path`, making the list and the tables above it where they are missing. */
+  /**
+   * Adds a last item to the list at `path`, making the list and the tables above it where they are
+   * missing.
+   */
   append(path: KeyPath, item: unknown): Settings {
     const list = this.get(path);
     if (list === undefined) return this.set(path, [item]);
@@ -124,7 +131,9 @@ async function splicerFor(syntax: Syntax): Promise<Splicer> {
   return syntax === "toml" ? tomlSplicer : jsonSplicer({ comments: syntax === "jsonc" });
 }
 
-/** Leaves out what is empty: YAML reads an emptied block as null, and TOML loses an emptied list. */
+/**
+ * Leaves out what is empty: YAML reads an emptied block as null, and TOML loses an emptied list.
+ */
 function meaning(document: unknown): string {
   const withoutEmpty = (_key: string, value: unknown) => isEmpty(value) ? undefined : value;
   return canonicalJson(JSON.parse(JSON.stringify(document), withoutEmpty) ?? {});

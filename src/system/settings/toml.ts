@@ -27,7 +27,7 @@ export function parseToml(text: string): JsonObject {
   }
 }
 
-function statementsOf(text: string): Statement[] {
+export function statementsOf(text: string): Statement[] {
   const statements: Statement[] = [];
   let open: Statement | undefined;
   let depth = 0;

@@ -1,4 +1,5 @@
-// The yaml library finds the places. Printing its document again would re-fold and re-indent the user's text.
+// The yaml library finds the places. Printing its document again would re-fold and re-indent the
+// user's text.
 import {
   isMap,
   isNode,

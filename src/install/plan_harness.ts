@@ -7,17 +7,17 @@ import { rootOf } from "./ledger.ts";
 import { isNativeMarker } from "../harnesses/shared/marker.ts";
 import { harnessSteps, type Step } from "./steps.ts";
 import { type Edit, isReadOnly, isShared } from "../system/settings/edit.ts";
-import type { HarnessInstall } from "./wiring/mod.ts";
-import type { Rewiring, Slot, WiringTarget } from "./wiring/outlet.ts";
+import type { LocalHarness } from "./local_harness.ts";
+import type { Rewiring, Slot, WiringTarget } from "./wiring/target.ts";
 
-/** What it takes to wire or unwire one outlet, the harness's consent included. */
-export interface OutletPlan extends Rewiring {
-  readonly site: HarnessInstall;
-  readonly outlet: WiringTarget;
+/** What it takes to wire or unwire one target, the harness's consent included. */
+export interface TargetPlan extends Rewiring {
+  readonly local: LocalHarness;
+  readonly target: WiringTarget;
   readonly edits: readonly Edit[];
   readonly slots: readonly Slot[];
   readonly findings: readonly Finding[];
-  /** A file cannot be edited safely, so the outlet is left as it is. */
+  /** A file cannot be edited safely, so the target is left as it is. */
   readonly refused: boolean;
 }
 
@@ -26,32 +26,32 @@ type Intent = ConsentRequest["intent"];
 const METHODS = { keep: "wire", approve: "wire", withdraw: "unwire", print: "print" } as const;
 
 /** Plans each of a harness's targets. Trouble with one never stops the others. */
-export function planSite(
-  site: HarnessInstall,
+export function planHarness(
+  local: LocalHarness,
   intent: Intent,
   installation: Installation,
-): Promise<OutletPlan[]> {
-  const outlets = [...site.outlets, ...site.otherOutlets];
-  return Promise.all(outlets.map((outlet) => planOutlet({ site, outlet }, intent, installation)));
+): Promise<TargetPlan[]> {
+  const targets = [...local.targets, ...local.otherTargets];
+  return Promise.all(targets.map((target) => planTarget({ local, target }, intent, installation)));
 }
 
-async function planOutlet(
-  { site, outlet }: Pick<OutletPlan, "site" | "outlet">,
+async function planTarget(
+  { local, target }: Pick<TargetPlan, "local" | "target">,
   intent: Intent,
   installation: Installation,
-): Promise<OutletPlan> {
-  const { id, consent } = site.harness;
+): Promise<TargetPlan> {
+  const { id, consent } = local.harness;
   const asGap = (obstacle: Obstacle): Finding => ({ level: "gap", subject: id, ...obstacle });
   const again = `then run \`nxthooks ${intent === "withdraw" ? "uninstall" : "install"}\``;
-  const refusal = (message: string, fix: string): OutletPlan => {
+  const refusal = (message: string, fix: string): TargetPlan => {
     const findings = [asGap({ message, fix: `${fix}, ${again}` })];
-    return { site, outlet, edits: [], slots: [], findings, refused: true };
+    return { local, target, edits: [], slots: [], findings, refused: true };
   };
   try {
-    const rewiring = await outlet[METHODS[intent]]();
+    const rewiring = await target[METHODS[intent]]();
     const request = {
       context: installation,
-      path: outlet.path,
+      path: target.path,
       settings: rewiring.settings,
       intent,
     };
@@ -65,29 +65,35 @@ async function planOutlet(
       return refusal(`${locked.path}: the file is read-only`, fix);
     }
     const findings = approval?.obstacles.map(asGap) ?? [];
-    return { ...rewiring, site, outlet, edits, findings, refused: false };
+    return { ...rewiring, local, target, edits, findings, refused: false };
   } catch (error) {
     return refusal(messageOf(error), "mend that");
   }
 }
 
-/** Whether the plans speak for a slot in the ledger: they cover its harness, and its outlet was not refused. */
+/**
+ * Whether the plans speak for a slot in the ledger: they cover its harness, and its target was not
+ * refused.
+ */
 export function covers(
-  plans: readonly OutletPlan[],
+  plans: readonly TargetPlan[],
 ): (slot: { harness: string; file: string; slot: string }) => boolean {
   return ({ harness, file, slot }) =>
-    plans.some(({ site }) => site.harness.id === harness) &&
-    !plans.some(({ outlet, refused }) => refused && (outlet.path === file || outlet.path === slot));
+    plans.some(({ local }) => local.harness.id === harness) &&
+    !plans.some(({ target, refused }) => refused && (target.path === file || target.path === slot));
 }
 
-export function stepsOf(plans: readonly OutletPlan[], { machine }: Installation): Step[] {
-  return plans.flatMap(({ site, edits }) => harnessSteps(site.harness.id, edits, machine));
+export function stepsOf(plans: readonly TargetPlan[], { machine }: Installation): Step[] {
+  return plans.flatMap(({ local, edits }) => harnessSteps(local.harness.id, edits, machine));
 }
 
-/** Whether the outlet holds just what the ledger says that some version of this program wrote for this root. */
-export function isAsRecorded({ outlet }: OutletPlan, { ledger, root }: Installation): boolean {
+/**
+ * Whether the target holds just what the ledger says that some version of this program wrote for
+ * this root.
+ */
+export function isAsRecorded({ target }: TargetPlan, { ledger, root }: Installation): boolean {
   const recorded = ledger.live.filter(({ file, slot }) =>
-    outlet.path === file || outlet.path === slot
+    target.path === file || target.path === slot
   );
   return recorded.length > 0 &&
     recorded.every((slot) =>

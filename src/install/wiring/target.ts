@@ -22,7 +22,10 @@ export interface Rewiring {
   readonly settings?: { readonly before: Settings; readonly after: Settings };
 }
 
-/** One file or folder through which a harness reaches us. Its methods only plan, and throw where editing is unsafe. */
+/**
+ * One file or folder through which a harness reaches us. Its methods only plan, and throw where
+ * editing is unsafe.
+ */
 export interface WiringTarget {
   readonly path: string;
   wire(): Promise<Rewiring>;
