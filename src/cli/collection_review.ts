@@ -4,7 +4,9 @@ import { type Pin, shortVersionOf } from "../directory/collections/pins.ts";
 import { findCopy } from "../directory/collections/store.ts";
 import type { Inspected } from "../install/collections/inspect.ts";
 import { installFiles, type PinList, setPin } from "../install/collections/pin_list.ts";
+import { readInstallation } from "../install/installation.ts";
 import { exclusively } from "../install/lock.ts";
+import { currentRuntime } from "../install/runtime.ts";
 import { toText } from "../system/files.ts";
 import {
   type Change,
@@ -87,14 +89,18 @@ export async function reviewAndPin(
       await setPin(list, pin.name, pin);
     });
   }
-  const sequel = list.project
-    ? "Commit .nxt/collections.toml, and your team needs only `nxthooks trust`."
-    : "It runs from the next event. See `nxthooks list`.";
   const message = pinned
-    ? `${old ? "Updated" : "Added"} ${pin.name}, at ${versionOf(pin)}. ${sequel}`
+    ? `${old ? "Updated" : "Added"} ${pin.name}, at ${versionOf(pin)}. ${await nextStep(list)}`
     : refusal(`${pin.name} was not ${old ? "updated" : "added"}.`, options);
   const previous = old?.commit ?? old?.digest;
   return { ...pin, env: undefined, pinned, previous, hooks, notes, changes, message };
+}
+
+async function nextStep({ machine, project }: PinList): Promise<string> {
+  const isInstalled = currentRuntime((await readInstallation(machine)).root) !== undefined;
+  if (!isInstalled) return "No agent runs it until you run `nxthooks install`.";
+  if (project) return "Commit .nxt/collections.toml, and your team needs only `nxthooks trust`.";
+  return "It runs from the next event.";
 }
 
 export function unchanged(pin: Pin, message: string): Outcome {

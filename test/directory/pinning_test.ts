@@ -93,6 +93,8 @@ posixTest("what is not pinned is named, and cannot approve", async () => {
       ["npm run guard", "npm run guard"],
       ["python3 -m guard", "python3 -m guard"],
       ["sh -c 'sh lib/a.sh'", "lib/a.sh"],
+      ["PYTHONPATH=lib python3 tools/guard", "modules on PYTHONPATH"],
+      [`node -e 'require("./lib/a.sh")'`, "lib/a.sh"],
       ["sh < lib/a.sh", "lib/a.sh"],
       ['sh "$(jq -r .cwd)/lib/a.sh"', "$(jq -r .cwd)/lib/a.sh"],
       ["sh lib/later.sh", "lib/later.sh"],

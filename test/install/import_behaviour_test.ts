@@ -34,7 +34,9 @@ posixTest("a hook that would behave otherwise stays, and says why", async () => 
   const cases = [
     [command("sh .claude/hooks/root.sh"), /root\.sh finds the project from its own path/],
     [command("python3 .claude/hooks/root.py"), /root\.py finds the project from its own path/],
-    [command("node .claude/hooks/uses.js"), /loads left-pad from node_modules/],
+    [command("node .claude/hooks/uses.js"), /loads node_modules\/left-pad/],
+    [command("sh .claude/hooks/venv.sh"), /venv\.sh loads \.venv, which the copy lacks/],
+    [command("python3 .claude/hooks/keys.py"), /keys\.py loads \.env/],
     [command("npm run guard"), /npm run guard, which is not pinned.*no longer approve/],
     [command("true", { timeout: 900 }), /longer than the 600 seconds/],
     [command("sh .claude/hooks/later.sh", { async: true }), /"additionalContext"/],
@@ -45,6 +47,9 @@ posixTest("a hook that would behave otherwise stays, and says why", async () => 
   box.write(".claude/hooks/root.py", "root = Path(__file__).resolve().parents[2]");
   box.write(".claude/hooks/uses.js", 'require("left-pad");');
   box.write(".claude/hooks/later.sh", `echo '{"hookSpecificOutput":{"additionalContext":"x"}}'`);
+  box.write(".claude/hooks/venv.sh", '"$(dirname "$0")/.venv/bin/python" -V');
+  box.write(".claude/hooks/keys.py", "load_dotenv()");
+  for (const path of [".claude/hooks/.venv/bin/python", ".env"]) box.write(path, "");
   box.write("node_modules/left-pad/index.js", "");
   const { hooks, left } = await imported(box, "--project");
   assert.deepEqual([hooks, left.length], [[], cases.length]);

@@ -29,7 +29,7 @@ interface Reading {
 }
 
 export const HOOK_FOLDERS = ["hooks.d", ".nxt/hooks.d"];
-const DECLARES_HOOKS = /^\s*\[\[?hook\]/m;
+const DECLARES_HOOKS = /^[ \t]*\[\[?hook\]/m;
 
 export async function readContents(root: string, reading: Reading): Promise<Contents> {
   const own = HOOK_FOLDERS.map((name) => `${root}/${name}`).find((path) => stat(path)?.isDirectory);

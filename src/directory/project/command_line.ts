@@ -29,6 +29,7 @@ const RUNNER = new RegExp(`^(${RUNNERS})$`);
 const SCRIPT_OR_TASK = /^(deno|bun|uv|go) (run|task|test|x)\b/;
 const RUN_BY_NAME = /\.(py|go)$/;
 const READS_CODE = /^((ba|z|da|k)?sh|python[\d.]*|node|ruby|perl|php)$/;
+const MODULE_PATH = /^(PYTHONPATH|NODE_PATH|RUBYLIB|PERL5LIB)$/;
 const PRELOAD_FLAG = /^(-r|--require|--import|--loader)$/;
 const FILTER_FILE_FLAG = /^(-[a-z]*f|--from-file)$/;
 const WORK_TREE_TOP =
@@ -80,6 +81,8 @@ export function codeRunBy(line: string, place: LinePlace): Code[] {
       ...runnerOf(command, startsScript),
       ...command.inline ? [{ kind: "inline", text: command.inline.code } as const] : [],
       ...filesFedAsCode(command, commands),
+      ...Object.keys(command.variables).filter((name) => MODULE_PATH.test(name))
+        .map((name): Code => ({ kind: "unknown", text: `modules on ${name}` })),
     ];
   });
 }

@@ -17,7 +17,8 @@ import {
   type Script,
   SCRIPT_ENDING,
 } from "./helpers.ts";
-import { actionFromCopy, type HookPlace, linePlaceOf, placeOfHook } from "./scripts.ts";
+import { actionFromCopy, linePlaceOf, placeOfHook, type RunPlace } from "./scripts.ts";
+import { surpriseIn } from "./surprises.ts";
 
 export interface Pinning {
   /** What the hook runs that is not in the copy, for people to read. */
@@ -33,7 +34,8 @@ const STARTS_CODE =
   /subprocess|os\.(system|popen|exec)|\bexec(File|Sync|FileSync)?\(|spawn|runpy|importlib|Deno\.Command|\bsystem\(|\b(import|require)\([^"']/;
 const RUNNER_IN_TEXT = new RegExp(`[[(]\\s*["'\`](${RUNNERS})["'\`\\s]`, "g");
 const MODULE_PATH_CHANGE = /sys\.path\.(insert|append)/;
-const PACKAGE_IMPORT = /\b(?:from|import|require)[ (]+["']((?:@[\w.-]+\/)?\w[\w.-]*)["'/]/g;
+const INLINE_IMPORT = /\b(?:import|from|require)[ ("']+([\w./-]+)/g;
+const MODULE_ENDINGS = ["", ".py", ".js", "/__init__.py"];
 const COMMENT_LINE = /^[ \t]*(#|\/\/).*/gm;
 
 /** The hook as it runs from its collection's copy or, where `trust` is given, from the project's. */
@@ -54,17 +56,15 @@ export function pinHook(hook: Hook, project: string, context: LoadContext, trust
 }
 
 /** Follows an action that points into `copies` through all the scripts that it reaches. */
-export function pinningOf(action: Action, copies: readonly string[], place: HookPlace): Pinning {
+export function pinningOf(action: Action, copies: readonly string[], place: RunPlace): Pinning {
   const copyAround = (path: string): string | undefined => copies.find((it) => isInside(path, it));
   const unpinned = new Set<string>();
   const surprises = new Set<string>();
   const scripts = new Set<string>();
 
   function take(code: Code): void {
-    if (code.kind === "inline") {
-      const root = copies[0]!;
-      workTreeCodeIn({ path: `${root}/-`, text: code.text, root }, place).forEach(take);
-    } else if (code.kind !== "script") unpinned.add(code.text);
+    if (code.kind === "inline") inlineCodeIn(code.text, copies[0]!, place).forEach(take);
+    else if (code.kind !== "script") unpinned.add(code.text);
     else if (copyAround(code.path)) scripts.add(code.path);
     else if (isInside(code.path, place.project)) unpinned.add(relative(place.project, code.path));
     else if (!SYSTEM_FOLDER.test(code.path)) unpinned.add(code.path);
@@ -85,7 +85,7 @@ export function pinningOf(action: Action, copies: readonly string[], place: Hook
   return { unpinned: [...unpinned], surprises: [...surprises] };
 }
 
-function codeOf(action: Action, place: HookPlace): Code[] {
+function codeOf(action: Action, place: RunPlace): Code[] {
   if ("path" in action) return [{ kind: "script", path: action.path }];
   if (action.kind !== "command") return [];
   return [
@@ -101,7 +101,7 @@ function isShell({ path, text }: Script): boolean {
 }
 
 /** A path that a script builds is pinned when it leads to a file around the script itself. */
-function shellCodeIn(script: Script, place: HookPlace): Code[] {
+function shellCodeIn(script: Script, place: RunPlace): Code[] {
   const code = attempt(() => codeRunBy(script.text, linePlaceOf(place, "bash")));
   if (!code) return [{ kind: "unknown", text: "a script that is too long to read" }];
   return code.flatMap((one): Code[] => {
@@ -114,7 +114,7 @@ function shellCodeIn(script: Script, place: HookPlace): Code[] {
 }
 
 /** A script in another language is not parsed. If it starts code at all, each mention counts. */
-function workTreeCodeIn(script: Script, { project }: HookPlace): Code[] {
+function workTreeCodeIn(script: Script, { project }: RunPlace): Code[] {
   const text = script.text.replace(COMMENT_LINE, "");
   const ownLines = new Set(climbsIn(text).map(({ line }) => line));
   const loadsModules = text.split("\n")
@@ -124,6 +124,17 @@ function workTreeCodeIn(script: Script, { project }: HookPlace): Code[] {
   const runners = [...text.matchAll(RUNNER_IN_TEXT)]
     .map(([, runner = ""]): Code => ({ kind: "runner", text: runner }));
   return [...modules, ...runners, ...workTreeFilesIn(text, script, project)];
+}
+
+/** A program that is given as text imports from the folder that it starts in. */
+function inlineCodeIn(text: string, root: string, place: RunPlace): Code[] {
+  const modules = [...text.matchAll(INLINE_IMPORT)].flatMap(([, name]) =>
+    MODULE_ENDINGS.map((ending) => join(place.project, name + ending)).filter(isFile)
+  );
+  return [
+    ...modules.map((path): Code => ({ kind: "script", path })),
+    ...workTreeCodeIn({ path: `${root}/-`, text, root }, place),
+  ];
 }
 
 /** The programs of the project that a text names by their paths from its top. */
@@ -147,18 +158,6 @@ function isFile(path: string): boolean {
 
 function isProgram(path: string): boolean {
   return isFile(path) && (SCRIPT_ENDING.test(path) || ((stat(path)?.mode ?? 0) & 0o100) !== 0);
-}
-
-function surpriseIn({ path, text, root }: Script, project: string): string | undefined {
-  const depth = relative(root, path).split("/").length - 1;
-  const reachesTop = climbsIn(text).some(({ line, steps }) =>
-    steps >= depth && !pathsMentionedIn(line).some((word) => SCRIPT_ENDING.test(word))
-  );
-  if (reachesTop) return "finds the project from its own path, and would find the copy";
-  if (!/\.[cm]?[jt]s$/.test(path)) return undefined;
-  const installed = [...text.matchAll(PACKAGE_IMPORT)].map(([, name]) => name)
-    .find((name) => attempt(() => stat(`${project}/node_modules/${name}`)));
-  return installed && `loads ${installed} from node_modules, which the copy lacks`;
 }
 
 export function describeUnpinned(unpinned: readonly string[]): string {

@@ -1,6 +1,7 @@
 // Points a project's hook at the trusted copies of its scripts.
 import type { Action, Hook } from "../../core/hook.ts";
 import { dirname, isInside } from "../../core/paths.ts";
+import { DIALECTS } from "../../harnesses/dialects.ts";
 import type { Machine } from "../../system/machine.ts";
 import { findProject } from "../../system/project.ts";
 import type { Copy } from "../copies.ts";
@@ -8,7 +9,7 @@ import type { HookKeys } from "../schema.ts";
 import { filesOf, type LinePlace, pointAtCopy } from "./command_line.ts";
 
 /** Where a hook runs. */
-export interface HookPlace {
+export interface RunPlace {
   readonly project: string;
   readonly machine: Machine;
   /** The folder of the file that declares the hook. */
@@ -17,9 +18,12 @@ export interface HookPlace {
 }
 
 /** The variables that hold the project, in one dialect or another. */
-export const PROJECT_VARIABLES = ["CLAUDE_PROJECT_DIR", "NEOX_WORKSPACE"];
+const PROJECT_VARIABLES = [
+  "CLAUDE_PROJECT_DIR",
+  ...Object.values(DIALECTS).flatMap(({ projectVariable }) => projectVariable ?? []),
+];
 
-export function linePlaceOf(place: HookPlace, dialect: LinePlace["dialect"]): LinePlace {
+export function linePlaceOf(place: RunPlace, dialect: LinePlace["dialect"]): LinePlace {
   const { project, machine, hookFolder, env = {} } = place;
   const variables = Object.fromEntries([
     ...Object.entries(env).map(([name, value]) => [name, String(value)]),
@@ -29,12 +33,12 @@ export function linePlaceOf(place: HookPlace, dialect: LinePlace["dialect"]): Li
   return { ...machine, cwd: project, workTree: findProject(project, machine), dialect, variables };
 }
 
-export function placeOfHook(hook: Hook, project: string, machine: Machine): HookPlace {
+export function placeOfHook(hook: Hook, project: string, machine: Machine): RunPlace {
   return { project, machine, hookFolder: dirname(hook.origin), env: hook.env };
 }
 
 /** The files that a hook's command lines run, as opposed to those that they work on. */
-export function filesNamedBy(keys: HookKeys, place: HookPlace): string[] {
+export function filesNamedBy(keys: HookKeys, place: RunPlace): string[] {
   const { command, command_windows, env } = keys;
   return [
     ...command ? filesOf(command, linePlaceOf({ ...place, env }, "bash")) : [],
@@ -44,7 +48,7 @@ export function filesNamedBy(keys: HookKeys, place: HookPlace): string[] {
   ];
 }
 
-export function actionFromCopy(action: Action, { copy, files }: Copy, place: HookPlace): Action {
+export function actionFromCopy(action: Action, { copy, files }: Copy, place: RunPlace): Action {
   function copyOf(path: string): string | undefined {
     const name = path.slice(place.project.length + 1);
     const isCopied = isInside(path, place.project) && Object.hasOwn(files, name);

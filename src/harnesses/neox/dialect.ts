@@ -26,6 +26,7 @@ export default {
     Edit: ["edit", "edit_file"],
   },
   startsIn: "project",
+  projectVariable: "NEOX_WORKSPACE",
   usesCmd: true,
   // It ignores case. Its own tools' names need no flag for that, and so stay with the quick engine.
   matcher: (pattern) =>

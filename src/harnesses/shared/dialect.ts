@@ -13,6 +13,8 @@ export interface Dialect {
   /** Its names for portable tools, the usual one first. */
   readonly toolNames: Readonly<Record<string, readonly string[]>>;
   readonly startsIn: "cwd" | "project";
+  /** The variable in which it names the project, where that is not the usual one. */
+  readonly projectVariable?: string;
   /** On Windows its command lines are written for cmd.exe. */
   readonly usesCmd: boolean;
   /** Its `matcher` as a regular expression over the whole name. */

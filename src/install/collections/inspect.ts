@@ -7,6 +7,7 @@ import type { Problem } from "../../directory/directory.ts";
 import type { Declared } from "../../directory/hooks_folder.ts";
 import { describeUnpinned } from "../../directory/project/pinning.ts";
 import { previewDeclared } from "../../directory/project/preview.ts";
+import { filesNamedBy } from "../../directory/project/scripts.ts";
 import type { Entry } from "../../directory/schema.ts";
 import { stat, toText } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
@@ -95,9 +96,16 @@ function mistakesIn(
       if (!isInside(path, root)) messages.push(leadsOut(whole));
     }
   }
-  return messages.map((message) => (
-    { file: origin, severity: "error", message: `hook "${entry.name}": ${message}` }
-  ));
+  const about = (severity: Problem["severity"], message: string): Problem => (
+    { file: origin, severity, message: `hook "${entry.name}": ${message}` }
+  );
+  // A plugin may fetch or build a script on its first run, so a missing one is only a warning.
+  const place = { project: machine.home, machine, hookFolder: dirname(origin) };
+  const missing = filesNamedBy(entry, place).filter((path) => isInside(path, root) && !stat(path));
+  return [
+    ...messages.map((message) => about("error", message)),
+    ...missing.map((path) => about("warning", `it runs ${path}, which the collection lacks`)),
+  ];
 }
 
 function leadsOut(path: string): string {

@@ -18,6 +18,7 @@ export interface Revision {
 
 const MAX_FILES = 5000;
 const MAX_MEBIBYTES = 64;
+const MAX_LINK_CHAIN = 4;
 /** An empty step, a step up or git's own folder, or what Windows reads as a step or a drive. */
 const UNSAFE_PATH = /(^|\/)(\.{0,2}|\.git)(\/|$)|\\|^\w:/i;
 const ABSOLUTE_PATH = /^([/\\~]|\w:)/;
@@ -31,7 +32,7 @@ export function insidePath(path: string, what: string): string {
   return plain;
 }
 
-export function assertWithinLimits(sizes: readonly number[]): void {
+function assertWithinLimits(sizes: readonly number[]): void {
   const total = sizes.reduce((sum, size) => sum + size, 0);
   if (sizes.length <= MAX_FILES && total <= MAX_MEBIBYTES * 2 ** 20) return;
   throw new Error(
@@ -71,16 +72,14 @@ function targetOf(link: string, target: string): string {
 
 /** A link may lead to another, so each round settles those whose targets are there by then. */
 function copyLinkTargets(links: Map<string, string>, files: Map<string, FileContent>): void {
-  let settled = true;
-  while (settled) {
-    settled = false;
+  for (let round = 0; round < MAX_LINK_CHAIN; round++) {
+    const paths = [...files.keys()];
     for (const [link, target] of links) {
-      const below = [...files].filter(([path]) => isInside(path, target));
-      if (below.length === 0) continue;
-      for (const [path, content] of below) files.set(link + path.slice(target.length), content);
-      assertWithinLimits([...files.values()].map(({ bytes }) => bytes.length));
-      links.delete(link);
-      settled = true;
+      const below = files.has(target) ? [target] : paths.filter((path) => isInside(path, target));
+      for (const path of below) files.set(link + path.slice(target.length), files.get(path)!);
+      if (below.length > 0) links.delete(link);
+      if (files.size > MAX_FILES) break;
     }
+    assertWithinLimits([...files.values()].map(({ bytes }) => bytes.length));
   }
 }
