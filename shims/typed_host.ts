@@ -1,4 +1,5 @@
-// Bundled with each typed hook, and run as a process of its own: one JSON request a line in, one marked line out.
+// Bundled with each typed hook, and run as a process of its own. It reads one JSON request from
+// each line, and answers with one marked line.
 // The hook shares our stdout, so the mark tells the answer from whatever it prints.
 
 interface Request {

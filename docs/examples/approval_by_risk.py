@@ -40,7 +40,8 @@ def is_harmless(call: dict) -> bool:
     if call["tool_name"] == "Read":
         paths = [Path(file["path"]) for file in call["files"]]
         return bool(paths) and all(is_ordinary(path, project) for path in paths)
-    if call["tool_name"] != "Bash" or not PLAIN_TEXT.fullmatch(call["tool_input"].get("command", "")):
+    text = call["tool_input"].get("command", "") if call["tool_name"] == "Bash" else ""
+    if not PLAIN_TEXT.fullmatch(text):
         return False
     return bool(call["commands"]) and all(only_reads(each, project) for each in call["commands"])
 

@@ -48,7 +48,12 @@ export function toRegexSource(pattern: string): string {
   return pattern.replace(/^\(\?([ims]+)\)(.*)$/s, "(?$1:$2)");
 }
 
-/** A `matcher` as an expression over the whole name, once `translate` has read it. Empty where it matches everything. */
+/** A `matcher` as an expression over the whole name. It is empty where it matches everything. */
 export function wholeName(matcher = "", translate: (pattern: string) => string = String): string {
   return matcher === "" || matcher === "*" ? "" : `^(?:${translate(toRegexSource(matcher))})$`;
+}
+
+/** The pattern that `wholeName` was given, once translated. */
+export function withoutAnchors(matcher = ""): string {
+  return matcher.slice("^(?:".length, -")$".length);
 }

@@ -5,7 +5,7 @@ import { hasText } from "./json.ts";
 import type { Answer, Failure } from "./verdict.ts";
 
 const PRECEDENCE = ["block", "ask", "approve"] as const;
-const DETAIL_LENGTH = 400;
+const MAX_DETAIL_LENGTH = 400;
 
 /** Several answers as one. The strongest decision wins, with the reasons of all who gave it. */
 export function combine(answers: readonly Answer[]): Answer {
@@ -29,22 +29,36 @@ export function combine(answers: readonly Answer[]): Answer {
 }
 
 export function describeFailure({ cause, detail }: Failure): string {
-  return detail ? `${cause}: ${detail.slice(0, DETAIL_LENGTH)}` : cause;
+  return detail ? `${cause}: ${detail.slice(0, MAX_DETAIL_LENGTH)}` : cause;
 }
 
-/** Whether a gate stays shut when this hook gives no verdict. `cut` is for a limit of ours, not a fault of the hook's. */
-export function blocksOnFailure({ policy, fail, async }: Hook, cut = false): boolean {
-  return policy === "enforce" && !async && (fail === "closed" || cut);
+/** Whether a gate stays shut when the hook gives no verdict. `cut` means by a limit of ours. */
+export function blocksOnFailure(hook: Hook, cut = false): boolean {
+  return hook.policy === "enforce" && failsClosed(hook, cut);
 }
 
-/** What a hook's answer counts for, given its `fail`, `approve` and `policy`. */
+function failsClosed({ fail, async }: Hook, cut = false): boolean {
+  return !async && (fail === "closed" || cut);
+}
+
+/** What a hook's answer counts for, given its `policy`. */
 export function applyPolicy(hook: Hook, answer: Answer, event: EventName): Answer {
   if (hook.policy === "shadow") return {};
+  if (hook.policy === "enforce") return asEnforced(hook, answer, event);
+  const { context = [], message, notices, failure, halt, input } = answer;
+  // A failure of a hook that only advises stops nothing, and so is no advice.
+  const { reason } = asEnforced(hook, { ...answer, failure: undefined }, event);
+  const suggestion = input && `${hook.name} suggests this input: ${JSON.stringify(input)}`;
+  const notes = distinct([reason, halt, suggestion]).map((note) => `[advise] ${note}`);
+  return { context: [...notes, ...context], message, notices, failure };
+}
+
+/** What an answer counts for when it is enforced, given the hook's `fail` and `approve`. */
+export function asEnforced(hook: Hook, answer: Answer, event: EventName): Answer {
   let { decision, reason } = answer;
   const { failure, halt } = answer;
-  const enforced = hook.policy === "enforce";
   if (decision !== "block" && isGate(event)) {
-    if (failure && blocksOnFailure(hook, failure.cut)) {
+    if (failure && failsClosed(hook, failure.cut)) {
       decision = "block";
       reason = `[${hook.name}] blocked, because this guard gave no verdict: ${
         describeFailure(failure)
@@ -55,16 +69,10 @@ export function applyPolicy(hook: Hook, answer: Answer, event: EventName): Answe
       reason = halt;
     }
   }
-  if (decision === "approve" && !(hook.approve && enforced && !failure)) decision = undefined;
+  if (decision === "approve" && !(hook.approve && !failure)) decision = undefined;
   const objects = decision === "block" || decision === "ask";
   const usualReason = `[${hook.name}] ${decision === "block" ? "blocked" : "wants approval"}`;
   if (!hasText(reason)) reason = usualReason;
   reason = objects ? reason.trim() : "";
-  if (enforced) return { ...answer, decision, reason };
-
-  const suggestion = answer.input &&
-    `${hook.name} suggests this input: ${JSON.stringify(answer.input)}`;
-  const notes = distinct([reason, halt, suggestion]).map((note) => `[advise] ${note}`);
-  const { context = [], message, notices } = answer;
-  return { context: [...notes, ...context], message, notices, failure };
+  return { ...answer, decision, reason };
 }

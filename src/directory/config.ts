@@ -5,7 +5,7 @@ import { type Complaint, error, type Parsed, parseToml, unknownKey, validate } f
 
 export type Tables = Readonly<Record<string, z.ZodMiniType>>;
 
-/** Reads config.toml's tables, `[hooks.NAME]` as "hooks.NAME". A bad one leaves the rest in force. */
+/** Gives the sound tables of config.toml, with `[hooks.NAME]` under "hooks.NAME". */
 export function parseConfig(text: string, builtinTables: Tables): Parsed<unknown> {
   const schemas: Tables = { ...CONFIG_TABLES, ...builtinTables };
   const parts = new Map<string, unknown>();

@@ -3,7 +3,7 @@ import { parseDocument } from "yaml";
 import { isPortable, parseEvent } from "../core/events.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { NEOX_SCRIPTS } from "../harnesses/neox/dialect.ts";
-import { eventNamed, type HookFile } from "./hook_files.ts";
+import { eventNamed, HELPER, type HookFile } from "./hook_files.ts";
 import { parseEntry } from "./manifest.ts";
 import { type Entry, MANIFEST_ENTRY } from "./schema.ts";
 import { closest, type Complaint, error, type Parsed } from "./validate.ts";
@@ -16,12 +16,17 @@ const ALIASES: Readonly<Record<string, string>> = {
 };
 const KEYS = [...Object.keys(ALIASES), ...Object.keys(MANIFEST_ENTRY.shape)];
 const LAYOUT = /^(\s*---[ \t]*\n)((?:.*\n)*?)[ \t]*---[ \t]*(?:\n([^]*))?$/;
+const FILTER_KEY = /^(tools|matchers?|paths|runs|commands)$/;
+/** A curly quote or a non-breaking space, as text that was pasted from a web page has. */
+const PASTED_CHARACTER = /^[“‘]|\u00a0/m;
+/** Several names that YAML has read as one. */
+const BROKEN_LIST = /^-|[\w*] +[\w*-]/;
 const TOOL_EVENT = /tool|permission_request/;
 
 export function parseFrontMatter(text: string, file: HookFile): Parsed<Entry> {
   const complaints: Complaint[] = [];
   const entry = entryIn(text.replace(/\r\n?/g, "\n"), file, complaints);
-  // One key for every version of the file, so that the last good one stands in even under another name.
+  // Every version of the file has the same key, so the last good one stands in under any name.
   return { parts: new Map(entry ? [["", entry]] : []), complaints };
 }
 
@@ -33,7 +38,7 @@ function entryIn(text: string, file: HookFile, complaints: Complaint[]): Entry |
     return refuse(
       /^\s*---/.test(text)
         ? 'its front matter never ends. Put a line "---" between the keys and the command'
-        : 'has no front matter. Start it with a line "---". If it is a helper, start its name with "_"',
+        : `has no front matter. Start it with a line "---". ${HELPER}`,
     );
   }
   const document = parseDocument(opening.replace("---", "") + yaml);
@@ -71,22 +76,17 @@ function mistakeIn(keys: JsonObject): string | undefined {
     if (Object.hasOwn(ALIASES, key) && ALIASES[key]! in keys) {
       return `keep one of "${key}" and "${ALIASES[key]}"`;
     }
-    if (
-      /^(tools|matchers?|paths|runs|commands)$/.test(key) &&
-      /^[“‘]|\u00a0/m.test([value].flat().join("\n"))
-    ) {
+    const items = [value].flat().map(String);
+    if (FILTER_KEY.test(key) && items.some((item) => PASTED_CHARACTER.test(item))) {
       return `"${key}" has curly quotes or a non-breaking space. Type plain ones`;
     }
-    if (
-      /^(tools|matchers)$/.test(key) &&
-      [value].flat().some((name) => /^-|[\w*] +[\w*-]/.test(`${name}`))
-    ) {
+    if ((key === "tools" || key === "matchers") && items.some((item) => BROKEN_LIST.test(item))) {
       return `"${key}" must be a list. Write [a, b], or a line "- a" for each`;
     }
   }
 }
 
-/** In Markdown the command may stand in a fenced block, and the rest is then prose. One in a here-document is text. */
+/** In Markdown the command may be a fenced block, unless that stands in a here-document. */
 function commandIn(body: string, path: string): string {
   const fenced = /\.md$/i.test(path)
     ? /^(`{3,}|~{3,})([\w -]*)\n([^]*?)^\1[ \t]*$/m.exec(body)
@@ -103,7 +103,8 @@ function toEntry(
 ): Entry | undefined {
   const event = eventNamed(spelling);
   const isNovas = parseEvent(spelling) && !isPortable(spelling) && !spelling.includes(":");
-  const dialect = isNovas ? "nova" : Object.hasOwn(NEOX_SCRIPTS, spelling) ? "neox" : undefined;
+  const neox = Object.hasOwn(NEOX_SCRIPTS, spelling) ? "neox" : undefined;
+  const dialect = isNovas ? "nova" : neox;
   // Nova reads `tools` on tool events only.
   const ignored = (key: string): boolean =>
     (key === "tools" && dialect === "nova" && !TOOL_EVENT.test(event!)) ||

@@ -1,4 +1,5 @@
 // Keys that are valid and still cannot do what their author meant. An error leaves a guard off.
+import { withoutAnchors } from "../core/compile_patterns.ts";
 import { isAfterTool, isGate, isStop } from "../core/events.ts";
 import { filtersOf } from "../core/filters.ts";
 import type { Hook } from "../core/hook.ts";
@@ -38,6 +39,14 @@ const SHORTEST_SENSIBLE_MS = 60;
 export function ineffectiveKeys(hook: Hook): Complaint[] {
   const checks = [onEvents, onTools, onFilters, onPaths, onAnswers];
   return checks.flatMap((check) => check(hook)).filter((finding) => finding !== false);
+}
+
+/** At a stop, `paths` is matched against what the snapshots say that the turn changed. */
+export function withoutSnapshots({ paths, events }: Hook): Complaint[] {
+  const stops = paths.length > 0 ? events.filter(isStop) : [];
+  return stops.map((event) =>
+    error(`it never runs on ${event}, because "paths" needs snapshots there, and they are off`)
+  );
 }
 
 export function aboutHook({ origin, name }: Hook, { severity, message }: Complaint): Problem {
@@ -96,8 +105,8 @@ function onSubject(hook: Hook, event: string): Complaint | false {
 }
 
 /** The `matcher` without the anchors that were put around it. */
-export function matcherText({ matcher = "" }: Hook): string {
-  return matcher.slice("^(?:".length, -")$".length);
+export function matcherText({ matcher }: Hook): string {
+  return withoutAnchors(matcher);
 }
 
 /** The names in a `matcher` that is only a list. No other pattern is safe to run here. */

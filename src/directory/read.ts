@@ -4,6 +4,7 @@ import { BUILTINS } from "../builtins/mod.ts";
 import type { Hook } from "../core/hook.ts";
 import type { Machine } from "../system/machine.ts";
 import { repositoryOf } from "../system/project.ts";
+import { SNAPSHOT_HOOK } from "../workspace/changes/settings.ts";
 import {
   readProjectCollections,
   readUserCollections,
@@ -13,7 +14,7 @@ import { type Layer, mergedTable, overrideOf, parseConfig, switchesFor } from ".
 import { configureHooks, configurePlaces } from "./configure.ts";
 import type { Directory, Problem } from "./directory.ts";
 import { type Declared, readHooksFolder } from "./hooks_folder.ts";
-import { aboutHook, ineffectiveKeys } from "./ineffective_keys.ts";
+import { aboutHook, ineffectiveKeys, withoutSnapshots } from "./ineffective_keys.ts";
 import { LoadContext } from "./load_context.ts";
 import { configFile, libraryFolders } from "./places.ts";
 import { PROJECT_CONFIG, PROJECT_HOOKS } from "./project/gather.ts";
@@ -82,7 +83,7 @@ export async function readDirectory(
     if (!projectLayer || !isProjects(hook, projectLayer)) return pinHook(hook, project, context);
     return { ...pinHook(hook, project, context, trust), root: project };
   });
-  problems.push(...hooks.flatMap(keyProblems), ...damage ? [damage] : []);
+  problems.push(...keyProblems(hooks), ...damage ? [damage] : []);
   const config = {
     ...configurePlaces(layers, context),
     builtins: Object.fromEntries(
@@ -132,7 +133,11 @@ function isProjects({ tier, name }: Hook, projectLayer: Layer): boolean {
   return tier === "project" || (tier !== "library" && Boolean(command ?? command_windows));
 }
 
-function keyProblems(hook: Hook): Problem[] {
-  if (hook.tier === "builtin" || !hook.enabled || hook.policy === "off") return [];
-  return ineffectiveKeys(hook).map((complaint) => aboutHook(hook, complaint));
+function keyProblems(hooks: readonly Hook[]): Problem[] {
+  const on = hooks.filter(({ enabled, policy }) => enabled && policy !== "off");
+  const hasSnapshots = on.some(({ name }) => name === SNAPSHOT_HOOK);
+  return on.filter(({ tier }) => tier !== "builtin").flatMap((hook) =>
+    [...ineffectiveKeys(hook), ...hasSnapshots ? [] : withoutSnapshots(hook)]
+      .map((complaint) => aboutHook(hook, complaint))
+  );
 }

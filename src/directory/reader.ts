@@ -17,7 +17,7 @@ export function stampOf(path: string): string {
   }
 }
 
-/** Reads files and stamps each path that it looked at, so that the cache knows when it is out of date. */
+/** Reads files and stamps each path, so that the cache knows when it is out of date. */
 export class Reader {
   readonly stamps: Record<string, string> = {};
 

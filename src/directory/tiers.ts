@@ -13,9 +13,10 @@ export function settleCollisions(declared: readonly Declared[], problems: Proble
     if (!earlier) continue;
     const other = earlier.origin ? `the ${earlier.tier} hook in ${earlier.origin}` : "the built-in";
     const message = refused
-      ? `hook "${name}" does not run, because ${other} has that name and cannot be replaced from here. Rename it`
+      ? `hook "${name}" does not run, because ${other} has that name ` +
+        "and cannot be replaced from here. Rename it"
       : `hook "${name}" replaces ${other}`;
-    // A lower tier is there to be replaced, and so is the library's first folder. Any other loser was meant to run.
+    // A lower tier, or the library's first folder, is there to be replaced. Any other is a mistake.
     const meant = !refused && (earlier.tier !== later.tier || later.tier === "library");
     problems.push({ file: later.origin, severity: meant ? "warning" : "error", message });
   }

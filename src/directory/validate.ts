@@ -104,7 +104,7 @@ export function keyMeant(key: string, known: readonly string[]): string | undefi
   return known.find((name) => lookUp(SYNONYMS, name)?.test(key)) ?? closest(key, known);
 }
 
-/** A key that looks misspelt is an error. Any other may belong to another tool, and is a warning. */
+/** A key that looks misspelt is an error. Any other may be another tool's, and is a warning. */
 export function unknownKey(key: string, known: readonly string[], where: string): Complaint {
   const guess = keyMeant(key, known);
   return guess

@@ -35,7 +35,7 @@ export function enabledForEvent(
   return { hooks, all, whyNot };
 }
 
-/** Whether `[scope]` lets hooks run for a work tree. All those of the session's repository count alike. */
+/** Whether `[scope]` covers a work tree. Those of the session's repository all count alike. */
 export function coversRepository(tree: string, context: AnalysisContext): boolean {
   const { project, directory: { config }, state: { repositories } } = context;
   if (isInScope(tree, config)) return true;

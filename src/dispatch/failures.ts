@@ -25,7 +25,7 @@ export interface FailureRecord {
 type Records = Record<string, FailureRecord>;
 
 const HOUR = 3600;
-const ERROR_LENGTH = 300;
+const MAX_ERROR_LENGTH = 300;
 
 function recordFile(machine: Machine): string {
   return `${machine.folder("state")}/hook-failures.json`;
@@ -53,7 +53,7 @@ interface Recording {
   readonly announcing: readonly Hook[];
 }
 
-/** Notes failures and recoveries, and gives the alerts that are due, from this event or an earlier one. */
+/** Notes failures and recoveries, and gives the alerts that are due, earlier ones too. */
 export function recordRuns(
   runs: readonly HookRun[],
   machine: Machine,
@@ -80,7 +80,7 @@ export function recordRuns(
         last_ok_at: before?.last_ok_at,
         last_error: describeFailure({ ...failure, detail: mask(failure.detail ?? "") }).slice(
           0,
-          ERROR_LENGTH,
+          MAX_ERROR_LENGTH,
         ),
         last_verdict: blocksOnFailure(hook, failure.cut) ? "block" : "allow",
         policy: hook.policy,
@@ -88,9 +88,9 @@ export function recordRuns(
         ran: !failure.unavailable,
       };
     }
-    return owed(records).map((hook) =>
-      alertFor(hook, Object.assign(records[hook.name]!, { announced_at: now }))
-    );
+    const due = owed(records);
+    for (const { name } of due) records[name]!.announced_at = now;
+    return due.map((hook) => alertFor(hook, records[hook.name]!));
   }).result;
 }
 

@@ -36,7 +36,7 @@ export function verdictAfter(
   return fit(answerAfter(interruption, event), options).verdict;
 }
 
-/** Blocks where a guard has objected or fails closed. Otherwise the call goes ahead, with a word. */
+/** Blocks where a guard has objected or fails closed. Otherwise it warns, and lets the call go. */
 function answerAfter({ fault, guards, answers }: Interruption, event: EventName): Answer {
   const alert = `[nxthooks] Hooks could not judge this event: ${fault.message}.`;
   const guard = guards.find((hook) => blocksOnFailure(hook, fault.causedByInput));

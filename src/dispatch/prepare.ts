@@ -23,7 +23,7 @@ export interface Prepared extends AnalysisContext {
   readonly enabled: EnabledHooks;
   /** A repeat or a false alarm, which gets silence. */
   readonly ignored: boolean;
-  /** The first step that failed. The later ones still ran, to learn which guards missed the call. */
+  /** The first step that failed. Later ones still ran, to learn which guards missed the call. */
   readonly fault?: Fault;
 }
 

@@ -1,7 +1,7 @@
 // The shape of `dispatch --out json`.
 import { codePoints } from "../core/context.ts";
 import type { JsonObject } from "../core/json.ts";
-import { applyPolicy, describeFailure } from "../core/merge.ts";
+import { asEnforced, describeFailure } from "../core/merge.ts";
 import { toBytes } from "../system/files.ts";
 import type { Outcome } from "./outcome.ts";
 
@@ -9,7 +9,7 @@ export function jsonReport(
   { call, verdict, runs, skipped, alerts, truncated, fault }: Outcome,
 ): JsonObject {
   const results = runs.map(({ hook, raw: answer, ms }) => {
-    const enforced = applyPolicy({ ...hook, policy: "enforce" }, answer, call.event);
+    const enforced = asEnforced(hook, answer, call.event);
     return {
       hook: hook.name,
       policy: hook.policy,

@@ -26,15 +26,15 @@ export interface Job {
   readonly files?: readonly string[];
 }
 
-/** The time that one run has, and what it is to run out of it. */
+/** The timeout of one run, and the failure to report when it expires. */
 export interface Timeout {
   readonly timeoutMs: number;
   readonly timedOut: Failure;
 }
 
 /** The answer holds no credential, whatever the hook printed. */
-export async function runHook(job: Job, setting: RunContext): Promise<Answer> {
-  const answer = await answerOf(job, setting);
+export async function runHook(job: Job, runContext: RunContext): Promise<Answer> {
+  const answer = await answerOf(job, runContext);
   const { action } = job.hook;
   // The scanner has masked its own answer.
   if (action.kind === "builtin" && action.id === "secrets") return answer;
@@ -44,33 +44,31 @@ export async function runHook(job: Job, setting: RunContext): Promise<Answer> {
   }
   const { maskAnswer } = await import("../secrets/answers.ts");
   return await maskAnswer(answer, {
-    ...setting,
-    settings: setting.builtinSettings.secrets as never,
+    ...runContext,
+    settings: runContext.builtinSettings.secrets as never,
   });
 }
 
-async function answerOf(job: Job, setting: RunContext): Promise<Answer> {
+async function answerOf(job: Job, runContext: RunContext): Promise<Answer> {
   const { action } = job.hook;
   if (action.kind === "rule") {
     const { block, ask, context } = action;
-    return {
-      decision: block ? "block" : ask ? "ask" : undefined,
-      reason: block ?? ask,
-      context: context ? [context] : [],
-    };
+    const told = { context: context ? [context] : [] };
+    if (block) return { ...told, decision: "block", reason: block };
+    return ask ? { ...told, decision: "ask", reason: ask } : told;
   }
-  const left = Math.floor(setting.deadline - performance.now());
+  const left = Math.floor(runContext.deadline - performance.now());
   if (left <= 0) {
     return {
       failure: { cause: "not run: dispatch deadline passed", cut: true, unavailable: true },
     };
   }
-  const timeoutMs = Math.min(onHarness(job.hook, setting.harness).timeoutMs || Infinity, left);
+  const timeoutMs = Math.min(onHarness(job.hook, runContext.harness).timeoutMs || Infinity, left);
   const timedOut: Failure = timeoutMs === left
     ? { cause: `cut at the dispatch deadline after ${left}ms`, cut: true }
     : { cause: `timed out after ${timeoutMs}ms` };
   try {
-    const timed = { ...setting, timeoutMs, timedOut };
+    const timed = { ...runContext, timeoutMs, timedOut };
     if (action.kind === "typed") {
       return await (await import("./run_typed.ts")).runTyped(action, job, timed);
     }
@@ -79,9 +77,9 @@ async function answerOf(job: Job, setting: RunContext): Promise<Answer> {
     }
     const { run } = await BUILTINS[action.id]!.code();
     return await run(job.call, {
-      ...setting,
+      ...runContext,
       timeoutMs,
-      settings: setting.builtinSettings[action.id] as never,
+      settings: runContext.builtinSettings[action.id] as never,
     });
   } catch (error) {
     // A call that is too deep or too large to hand to a guard must not get past it that way.

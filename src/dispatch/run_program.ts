@@ -6,7 +6,7 @@ import type { Answer } from "../core/verdict.ts";
 import type { Dialect } from "../harnesses/shared/dialect.ts";
 import { toJsonLine, toText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { type Launch, runProcess, startDetached } from "../system/process.ts";
+import { type Ending, type Launch, runProcess, startDetached } from "../system/process.ts";
 import { usersEnvironment } from "../system/self.ts";
 import { commandLine, isOurs, type Program, throughCmd } from "./launch.ts";
 import type { Job, RunContext, Timeout } from "./run_hook.ts";
@@ -15,66 +15,66 @@ import { MAX_OUTPUT_BYTES, startingFolder, variablesFor } from "./hook_environme
 export async function runProgram(
   program: Program,
   job: Job,
-  setting: RunContext & Timeout,
+  context: RunContext & Timeout,
 ): Promise<Answer> {
   const { hook, call } = job;
   const dialect = hook.dialect
     ? (await import("../harnesses/dialects.ts")).dialectOf(hook.dialect)
     : undefined;
-  const { command, launch } = prepare(program, job, { ...setting, dialect });
+  const { command, launch } = launchOf(program, job, { ...context, dialect });
   if (hook.async) return await startDetached(command, launch).then(() => ({}));
 
-  const run = setting.runProcess ?? runProcess;
+  const run = context.runProcess ?? runProcess;
   const ending = await run(command, {
     ...launch,
-    timeoutMs: setting.timeoutMs,
+    timeoutMs: context.timeoutMs,
     outputLimit: MAX_OUTPUT_BYTES,
   });
   const [stdout, stderr] = [toText(ending.stdout), toText(ending.stderr)];
   const startFailure = stderr && (await import("./start_faults.ts")).startFault(program, stderr);
   if (startFailure && ending.code === 2) return { failure: startFailure };
-  const fault = ending.overflowed
-    ? "printed more than 1 MiB"
-    : ending.signal
-    ? `killed by ${ending.signal}`
-    : undefined;
   const exit = {
     code: ending.code,
     stdout,
     stderr,
-    fault: ending.timedOut ? setting.timedOut.cause : fault,
+    fault: ending.timedOut ? context.timedOut.cause : faultOf(ending),
   };
   const answer = dialect ? dialect.read(exit, call.event, hook) : readAnswer(exit, call.event);
-  const failure = ending.timedOut ? setting.timedOut : startFailure;
+  const failure = ending.timedOut ? context.timedOut : startFailure;
   return failure ? { ...answer, failure } : answer;
 }
 
-function prepare(
+function faultOf({ overflowed, signal }: Ending): string | undefined {
+  if (overflowed) return "printed more than 1 MiB";
+  return signal ? `killed by ${signal}` : undefined;
+}
+
+function launchOf(
   program: Program,
   job: Job,
-  setting: RunContext & { dialect?: Dialect },
+  context: RunContext & { dialect?: Dialect },
 ): { command: string[]; launch: Launch } {
   const { hook, call, use } = job;
-  const { dialect, machine } = setting;
-  const envelope = buildEnvelope(call, setting, use);
+  const { dialect, machine } = context;
+  const envelope = buildEnvelope(call, context, use);
   const translation = dialect?.translate(envelope, hook);
-  // On Windows, Python and PowerShell read a pipe in a local code page, in which only ASCII is safe.
+  // On Windows, Python and PowerShell read a pipe in a local code page, where only ASCII is safe.
   const isWindows = machine.os === "windows";
   const cmd = isWindows && dialect?.usesCmd ? throughCmd(program) : undefined;
   const command = cmd?.command ?? commandLineWith(job.files ?? [], program, machine);
   const followsAgent = dialect ? dialect.startsIn === "cwd" : program.kind === "source";
-  const ownFolder = dialect ? setting.project : job.workTree;
+  const ownFolder = dialect ? context.project : job.workTree;
   return {
     command,
     launch: {
-      cwd: startingFolder(followsAgent ? call.cwd : ownFolder, setting),
+      cwd: startingFolder(followsAgent ? call.cwd : ownFolder, context),
       stdin: toJsonLine(translation?.payload ?? envelope, { ascii: isWindows }),
       clearEnv: true,
       env: {
         ...isWindows && { PYTHONUTF8: "1" },
         // Our runtime needs our variables to start, and then gives the script the user's.
         ...isOurs(command) ? Deno.env.toObject() : usersEnvironment(),
-        ...variablesFor(job, setting),
+        ...variablesFor(job, context),
         ...translation?.variables,
         ...cmd?.variables,
       },

@@ -19,11 +19,11 @@ const MAX_IDLE = 16;
 export async function runTyped(
   action: Typed,
   job: Job,
-  setting: RunContext & Timeout,
+  context: RunContext & Timeout,
 ): Promise<Answer> {
   let request: HostRequest;
   try {
-    request = requestFor(action, job, setting);
+    request = requestFor(action, job, context);
   } catch (error) {
     if (!(error instanceof KeyCollision)) throw error;
     return {
@@ -33,21 +33,21 @@ export async function runTyped(
   if (job.hook.async) return await sendDetached(action.module, request).then(() => ({}));
 
   const host = take(action);
-  const reply = await host.ask(request, setting.timeoutMs);
-  if (!("value" in reply)) return { failure: "timedOut" in reply ? setting.timedOut : reply };
+  const reply = await host.ask(request, context.timeoutMs);
+  if (!("value" in reply)) return { failure: "timedOut" in reply ? context.timedOut : reply };
   keep(action, host);
   return readResult(reply.value, job.call.event, job.use?.input);
 }
 
-function requestFor({ path }: Typed, job: Job, setting: RunContext): HostRequest {
+function requestFor({ path }: Typed, job: Job, context: RunContext): HostRequest {
   const folder = encodeURIComponent(job.hook.name).replace(/^\.|\*/g, "_");
-  const pluginData = `${setting.machine.folder("state")}/hook-data/${folder}`;
+  const pluginData = `${context.machine.folder("state")}/hook-data/${folder}`;
   attempt(() => makePrivateDirectory(pluginData));
   return {
-    cwd: startingFolder(job.call.cwd, setting),
-    env: variablesFor(job, setting),
-    input: typedInput(buildEnvelope(job.call, setting, job.use)),
-    context: { platform: setting.harness, pluginRoot: dirname(path), pluginData },
+    cwd: startingFolder(job.call.cwd, context),
+    env: variablesFor(job, context),
+    input: typedInput(buildEnvelope(job.call, context, job.use)),
+    context: { platform: context.harness, pluginRoot: dirname(path), pluginData },
   };
 }
 

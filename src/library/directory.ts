@@ -1,4 +1,4 @@
-// The user's own hooks, for an agent that nxthooks does not wire: each event goes to `nxthooks dispatch`.
+// The user's hooks, for an agent that nxthooks does not wire. Events go to `nxthooks dispatch`.
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import process from "node:process";
@@ -10,7 +10,7 @@ import type { CallbackResult, HookCallback, HookMatchers } from "./types.ts";
 export interface DirectoryOptions {
   /** Your agent's name, which hooks see as `harness`. The default is "library". */
   readonly name?: string;
-  /** How to start nxthooks. The default is the copy in this package or, failing that, the one on PATH. */
+  /** How to start nxthooks. The default is this package's copy, or else the one on PATH. */
   readonly command?: readonly string[];
   /** The whole environment, where it is not to be this process's. */
   readonly env?: Readonly<Record<string, string>>;
@@ -19,7 +19,7 @@ export interface DirectoryOptions {
 }
 
 const DEADLINE_SECONDS = 595;
-const REPORT_LIMIT = 256 * 1024 * 1024;
+const MAX_REPORT_BYTES = 256 * 1024 * 1024;
 
 /** Runs the hooks of the user's directory, built-ins included, on every event. */
 export function directoryHooks(
@@ -34,7 +34,7 @@ export function directoryHooks(
         tool_response: input.tool_result,
         ...input,
       });
-      const options = { env, signal, maxBuffer: REPORT_LIMIT, windowsHide: true };
+      const options = { env, signal, maxBuffer: MAX_REPORT_BYTES, windowsHide: true };
       const child = execFile(
         program,
         [...args, "dispatch", ...flags, event],

@@ -136,7 +136,7 @@ function toAnswer(result: CallbackResult): Answer {
   };
 }
 
-/** Merges the results as the dispatcher merges its hooks' answers. Keys with no value are absent. */
+/** Merges the results as the dispatcher merges its hooks' answers. */
 function outcomeOf(results: readonly CallbackResult[]): HookOutcome {
   const { decision, reason, output, context = [] } = combine(results.map(toAnswer));
   const stop = results.find((result) => result.continue === false);

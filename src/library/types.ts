@@ -44,13 +44,13 @@ export type HookCallback = (
 ) => CallbackResult | void | Promise<CallbackResult | void>;
 
 export interface HookMatcher {
-  /** A regular expression, searched for in the tool's name or in what else the event is about. Absent: everything. */
+  /** A regular expression, searched for in the tool's name or in what else the event is about. */
   readonly matcher?: string | RegExp | null;
   /** Called one after another. */
   readonly hooks: readonly HookCallback[];
   /** Seconds for each callback; 60 by default, and 0 is no limit. */
   readonly timeout?: number;
-  /** With "closed", a callback that throws or runs out of time blocks a call, a permission or a prompt. */
+  /** With "closed", a callback that throws or times out blocks a call, permission or prompt. */
   readonly fail?: "open" | "closed";
 }
 

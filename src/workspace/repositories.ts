@@ -33,7 +33,9 @@ export class Repositories {
 
   /** The project, and then each other work tree that the call runs in or touches. */
   of(call: Call, project: string): string[] {
-    const trees = this.#foldersOf(call).flatMap((folder) => this.around(folder, project) ?? []);
+    const trees = this.#foldersOf(call, project).flatMap((folder) =>
+      this.around(folder, project) ?? []
+    );
     return [...new Set([project, ...trees])];
   }
 
@@ -42,34 +44,47 @@ export class Repositories {
    * with trust that lie above one of its paths, and trusted ones inside a folder that it changes.
    */
   hookRootsOf(call: Call, project: string, trusted: readonly string[]): string[] {
-    const above = new Set(this.#foldersOf(call).flatMap((it) => this.#upFrom(it, project)));
+    const above = new Set(
+      this.#foldersOf(call, project).flatMap((it) => this.#upFrom(it, project)),
+    );
     above.delete(project);
     const isTrusted = (folder: string): boolean =>
       trusted.includes(folder) ||
       (trusted.length > 0 && this.#isWorkTree(folder) && trusted.includes(this.mainNameOf(folder)));
+    const around = [...above].filter((folder) => this.#hasHooks(folder) || isTrusted(folder));
     const changedFolders = filesOf(call)
       .filter(({ recursive, action }) => recursive && action !== "read")
       .map(({ path }) => this.realPath(path));
     const below = trusted.filter((root) =>
       root !== project && changedFolders.some((folder) => isInside(root, folder))
     );
-    return [
-      ...new Set([...[...above].filter((it) => this.#hasHooks(it) || isTrusted(it)), ...below]),
-    ];
+    return [...new Set([...around, ...below])];
   }
 
-  #foldersOf(call: Call): string[] {
+  /** The folders that a call runs in or touches, but for the project's own top. */
+  #foldersOf(call: Call, project: string): string[] {
     const uses = call.tool?.uses ?? [];
     const commands = uses.flatMap(({ facts }) => facts?.commands ?? []);
-    const workingFolders = [
+    const named = new Set([
       call.cwd,
       ...uses.map(({ shell }) => shell?.cwd ?? ""),
       ...commands.filter(({ elsewhere }) => !elsewhere).map(({ cwd }) => cwd),
-    ];
-    const ofFiles = filesOf(call).map(({ path, recursive }) =>
-      recursive ? this.realPath(path) : dirname(this.realPath(path))
-    );
-    return [...new Set([...workingFolders.filter(Boolean).map(this.realPath), ...ofFiles])];
+      // The known start of a path such as `web/migrations/$name`.
+      ...commands.flatMap(({ effects }) => effects).filter(({ target }) => target === "unknown")
+        .map(({ path }) => path.slice(0, Math.max(0, path.lastIndexOf("/")))),
+    ]);
+    const folders = new Set<string>();
+    for (const { path, recursive } of filesOf(call)) {
+      const real = this.realPath(path);
+      folders.add(recursive ? real : dirname(real));
+      // A link lies in one place and leads to another.
+      if (real !== path) named.add(dirname(path));
+    }
+    for (const folder of named) {
+      if (folder !== "" && folder !== project) folders.add(this.realPath(folder));
+    }
+    folders.delete(project);
+    return [...folders];
   }
 
   /** A folder and those above it. What lies above the project has no say in the project. */

@@ -139,6 +139,13 @@ Deno.test("keys that can never match are named, with the fix", async () => {
   }
 });
 
+Deno.test("paths at a stop is an error while snapshots are off", async () => {
+  using box = new Sandbox();
+  box.hook("guard", { events: "stop", paths: "src/**", block: "no" });
+  box.config("[hooks.snapshot-save]\nenabled = false");
+  assert.match((await read(box)).said, /^error: .*never runs on stop.*snapshots/);
+});
+
 Deno.test("a stale copy of a manifest that takes its name is an error", async () => {
   using box = new Sandbox();
   assert.match(

@@ -29,6 +29,8 @@ Deno.test("a sibling's trusted rule holds from beside it and from above", posix,
   await projectHook(box, "api", { paths: "migrations/**", block: "api" });
   await projectHook(box, "web", { paths: "migrations/**", runs: "npm publish", block: "web" });
   Deno.symlinkSync(box.path("web/migrations"), box.path("api/link"));
+  box.write("web/migrations/0.sql", "");
+  Deno.symlinkSync(box.home, box.path("web/migrations/out"));
   const [inApi, above] = [from(box, "api"), from(box, ".")];
 
   assert.equal((await send(box, inApi(write("../web/migrations/1.sql")))).verdict.reason, "web");
@@ -38,6 +40,8 @@ Deno.test("a sibling's trusted rule holds from beside it and from above", posix,
       above("rm -r api/migrations"),
       above("cd web && npm publish"),
       above("rm -rf ."),
+      above("rm web/migrations/$name"),
+      above("rm web/migrations/out"),
       inApi("echo x > link/1.sql"),
     ],
     none: [inApi("npm publish"), inApi(write("../web/a.sql")), above(write("free/migrations/1"))],
@@ -80,6 +84,22 @@ Deno.test("a repository that waits for trust is mentioned once, and does not run
   assert.equal(decision, undefined);
   assert.match(message, /The hooks in \S+\/web\/\.nxt are not trusted.*in that folder/);
   assert.equal((await send(box, call)).verdict.message, "");
+});
+
+Deno.test("a package's hooks judge the calls that reach the package", async () => {
+  using box = new Sandbox();
+  repositories(box, ".");
+  const keys = { paths: "ledger/**", runs: "npm publish", block: "pay" };
+  await projectHook(box, "packages/pay", keys);
+  await assertDecisions(box, {
+    block: [
+      write("packages/pay/ledger/a"),
+      "cd packages/pay && npm publish",
+      "rm -rf packages",
+      from(box, "packages/pay")(write("ledger/a")),
+    ],
+    none: [write("ledger/a"), write("packages/shop/ledger/a"), "npm publish"],
+  });
 });
 
 Deno.test("a project's hook sees its own repository as the project", posix, async () => {

@@ -16,7 +16,7 @@ const DEFAULTS: Readonly<Record<string, JsonObject>> = {
   notification: { message: "", notificationType: "" },
 };
 
-/** Two keys of a tool's input have one spelling in camelCase, so a guard would see only one of them. */
+/** Two keys of a tool's input are the same in camelCase, so a guard would see only one of them. */
 export class KeyCollision extends Error {}
 
 function camelKey(key: string): string {
@@ -49,7 +49,7 @@ export function typedInput(envelope: Envelope): JsonObject {
   };
 }
 
-/** Undoes the conversion in a new input that was made from `original`. A key in its own spelling wins over its twin. */
+/** Gives a new input the keys of `original` back. A key in its own spelling wins over its twin. */
 export function withOwnKeys(value: unknown, original: unknown): unknown {
   if (Array.isArray(value)) return value.map((item, at) => withOwnKeys(item, listOf(original)[at]));
   if (!isObject(value) || !isObject(original)) return value;

@@ -37,7 +37,7 @@ export function scaffold(
   return [file, template.replace("{{name}}", name)];
 }
 
-/** What an editor needs to find the types with no package installed. A tsconfig.json that is there is the user's. */
+/** The files with which an editor finds the types. An existing tsconfig.json is the user's. */
 export function editorFiles(folder: string): Record<string, string> {
   return {
     [`${folder}/nxthooks.d.ts`]: types.replace(

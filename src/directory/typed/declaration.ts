@@ -7,7 +7,7 @@ import { claudeMatcher } from "../../harnesses/claude_code/dialect.ts";
 import { HARNESS_IDS } from "../../harnesses/mod.ts";
 import { eventNamed, type HookFile } from "../hook_files.ts";
 import { parseEntry } from "../manifest.ts";
-import { wholeName } from "../../core/compile_patterns.ts";
+import { wholeName, withoutAnchors } from "../../core/compile_patterns.ts";
 import { type Entry, regex } from "../schema.ts";
 import { closest, type Complaint, error, unknownKey, validate } from "../validate.ts";
 
@@ -46,7 +46,7 @@ export function parseDeclaration(
   if (!tuning || complaints.some(({ severity }) => severity === "error")) return undefined;
   const table = {
     name: file.name,
-    matcher: wholeName(tuning.matcher, claudeMatcher).slice("^(?:".length, -")$".length),
+    matcher: withoutAnchors(wholeName(tuning.matcher, claudeMatcher)),
     timeout_ms: milliseconds(tuning.timeout ?? DEFAULT_TIMEOUT_SECONDS),
     ...manifestKeys,
     ...scope,

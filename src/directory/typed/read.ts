@@ -14,15 +14,16 @@ import { parseDeclaration } from "./declaration.ts";
 
 export const HOSTED = `${hostSource}\nhost(() => import("nxthooks:entry"));\n`;
 
-const LOADING_LIMIT_MS = 5000;
+const MAX_LOADING_MS = 5000;
+const RELATIVE_PATH = /["'](\.\.?\/[^"'\n]*)["']/g;
 
-/** The keys of the module's default export. Throws where it does not load, or they are not sound. */
+/** Gives the keys of the module's default export. Throws if it does not load or is not sound. */
 export async function examine(module: string, file: HookFile): Promise<JsonObject> {
   const host = new HookHost(module);
   const folder = dirname(file.path);
   const reply = await host.ask(
     { cwd: folder, env: { NXTHOOKS_HOOK_DIR: folder } },
-    LOADING_LIMIT_MS,
+    MAX_LOADING_MS,
   );
   host.close();
   if ("timedOut" in reply) {
@@ -47,7 +48,11 @@ export async function readTypedHook(
   const recipe: Recipe<JsonObject> = {
     machine,
     wrapper: HOSTED,
-    stamp: (input) => (seen.add(input), reader.watch(input), reader.stamps[input]!),
+    stamp(input) {
+      seen.add(input);
+      reader.watch(input);
+      return reader.stamps[input]!;
+    },
     examine: (module) => examine(module, file),
   };
   let good: Bundled<JsonObject> | undefined;
@@ -73,13 +78,11 @@ export async function readTypedHook(
 function watchForImports(input: string, reader: Reader): void {
   if (input.includes("/node_modules/")) return;
   reader.watch(dirname(input));
-  for (
-    const [, relative]
-      of attempt(() => reader.text(input))?.matchAll(/["'](\.\.?\/[^"'\n]*)["']/g) ?? []
-  ) {
+  const text = attempt(() => reader.text(input)) ?? "";
+  for (const [, relative] of text.matchAll(RELATIVE_PATH)) {
     reader.watch(dirname(`${dirname(input)}/${relative}`));
   }
-  for (let folder = input; folder !== dirname(folder);) {
-    reader.watch(`${folder = dirname(folder)}/node_modules`);
+  for (let path = input; path !== dirname(path); path = dirname(path)) {
+    reader.watch(`${dirname(path)}/node_modules`);
   }
 }
