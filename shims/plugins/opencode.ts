@@ -1,4 +1,5 @@
-// The nxthooks plugin for OpenCode: it relays events and carries out the answers. `nxthooks install` writes this file.
+// The nxthooks plugin for OpenCode and its fork Kilo Code: it relays events and carries out the
+// answers. `nxthooks install` writes this file.
 import { type Answer, Client, overwrite, shared, withText } from "./client.ts";
 
 type Fields = Record<string, unknown>;
@@ -26,8 +27,10 @@ interface Session extends Info {
   lastText?: string;
 }
 
-const state = shared("opencode", () => ({
-  client: new Client("opencode"),
+const HARNESS = "opencode";
+
+const state = shared(HARNESS, () => ({
+  client: new Client(HARNESS),
   sessions: new Map<string, Session>(),
   /** Calls that were let through and have not ended. */
   running: new Map<string, ToolInput>(),

@@ -1,4 +1,4 @@
-// What hooks can do on each harness, and how that is known. `verify` and the manual print the same lines.
+// What hooks can do on each harness, and how that is known. `verify` prints these lines.
 import type { Ability, Gap, Support } from "../core/abilities.ts";
 import type { PortableEvent } from "../core/events.ts";
 import type { Evidence, Harness } from "../harnesses/harness.ts";
@@ -8,7 +8,7 @@ const WIDTH = 80;
 const GUTTER = 2;
 
 /** What a guard needs most comes first. */
-const COLUMNS: readonly PortableEvent[] = [
+export const COLUMNS: readonly PortableEvent[] = [
   "before_tool",
   "after_tool",
   "after_tool_failure",
@@ -24,7 +24,7 @@ const COLUMNS: readonly PortableEvent[] = [
   "notification",
 ];
 
-const ABILITIES: readonly Ability[] = [
+export const ABILITIES: readonly Ability[] = [
   "block",
   "ask",
   "approve",
@@ -128,13 +128,15 @@ function eventColumn(event: PortableEvent, rows: readonly MatrixRow[]): Column {
 
 function word(support: Support | Gap, ability: Ability): string {
   if ("gap" in support || !support.can.includes(ability)) return "";
-  return support.unproven?.some((claim) => claim === ability || claim === "event")
-    ? `${ability}?`
-    : ability;
+  return isUnproven(support, ability) ? `${ability}?` : ability;
+}
+
+export function isUnproven({ unproven = [] }: Support, claim: Ability | "event"): boolean {
+  return unproven.includes(claim) || unproven.includes("event");
 }
 
 /** A gap needs a note only where there is more to say than that the event is missing. */
-function noteOf(support: Support | Gap): string | undefined {
+export function noteOf(support: Support | Gap): string | undefined {
   if (!("gap" in support)) return support.note;
   return /^(no such event|not documented)$/.test(support.gap) ? undefined : support.gap;
 }

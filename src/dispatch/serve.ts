@@ -1,4 +1,5 @@
-// The dispatcher as a resident child of a harness's plugin. docs/plugins.md has the protocol.
+// The dispatcher as a resident child of a harness's plugin.
+// docs/reference/plugins.md has the protocol.
 import { type EventName, isGate, parseEvent } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import { isObject, type JsonObject, messageOf, objectOf, parseJson, textOf } from "../core/json.ts";

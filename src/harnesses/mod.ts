@@ -1,5 +1,6 @@
 import { type JsonObject, lookUp } from "../core/json.ts";
 import type { Machine } from "../system/machine.ts";
+import { GUESTS } from "./guests.ts";
 import type { Harness } from "./harness.ts";
 import { PLUGIN_HARNESSES } from "./plugins.ts";
 
@@ -11,6 +12,9 @@ const REGISTRY: typeof PLUGIN_HARNESSES = {
   "copilot": () => import("./copilot.ts"),
   "qwen": () => import("./qwen.ts"),
   "droid": () => import("./droid.ts"),
+  "grok": () => import("./grok/mod.ts"),
+  "kimi": () => import("./kimi/mod.ts"),
+  "vscode": () => import("./vscode.ts"),
   "cursor": () => import("./cursor/mod.ts"),
   "antigravity": () => import("./antigravity.ts"),
   "neox": () => import("./neox/mod.ts"),
@@ -30,21 +34,15 @@ export function allHarnesses(): Promise<Harness[]> {
   return Promise.all(Object.values(REGISTRY).map(async (load) => (await load()).default));
 }
 
-/** The harness that sent a payload through the wiring of harness `id`. Cursor and Copilot run Claude Code's too. */
+/** The harness that sent a payload through the wiring of harness `id`, which may be a guest. */
 export async function callerOf(
   id: string,
   payload: JsonObject,
   machine: Machine,
 ): Promise<Harness | undefined> {
-  const borrower = id === "claude-code" && borrowerOf(payload, machine);
-  const harness = await loadHarness(borrower || id);
-  return borrower && harness
-    ? (await import("./shared/via_claude_settings.ts")).unlessWired(harness)
-    : harness;
-}
-
-function borrowerOf(payload: JsonObject, machine: Machine): string | undefined {
-  if ("cursor_version" in payload) return "cursor";
-  // Claude Code sends no timestamp. The variable alone would also reach a Claude Code that a Copilot hook started.
-  return "timestamp" in payload && machine.env("COPILOT_PROJECT_DIR") ? "copilot" : undefined;
+  const guest = GUESTS.find(({ hosts, sent }) => hosts.includes(id) && sent(payload, machine, id));
+  if (!guest) return loadHarness(id);
+  const earlierHosts = guest.hosts.slice(0, guest.hosts.indexOf(id));
+  const [harness, ...hosts] = await Promise.all([guest.id, ...earlierHosts].map(loadHarness));
+  return (await import("./shared/guest.ts")).asGuest(harness!, hosts as Harness[]);
 }

@@ -1,6 +1,8 @@
 import { type JsonObject, listOf, lookUp, objectOf, textOf } from "../core/json.ts";
 import { splitPatch, type ToolTable } from "../core/tools.ts";
+import type { Machine } from "../system/machine.ts";
 import type { Harness } from "./harness.ts";
+import type { Setup } from "./setup.ts";
 import { unchanged } from "./shared/common.ts";
 import { decodePlugin, encodePlugin, offByVariable, shimFiles, textIn } from "./shared/plugin.ts";
 
@@ -28,25 +30,72 @@ const TOOLS: ToolTable = {
 };
 
 /** An MCP tool is `<server>_<tool>`, which only the configured servers' names can split. */
-function toolsFor({ tool, mcp_servers }: JsonObject): ToolTable {
+function toolsFor({ tool, mcp_servers }: JsonObject, tools: ToolTable): ToolTable {
   const name = textOf(tool);
   const [server] = listOf(mcp_servers).map((each) => textOf(each).replace(/[^\w-]/g, "_"))
     .filter((each) => name.startsWith(`${each}_`)).sort((a, b) => b.length - a.length);
-  return !server || lookUp(TOOLS, name)
-    ? TOOLS
+  return !server || lookUp(tools, name)
+    ? tools
     : { [name]: { as: `mcp__${server}__${name.slice(server.length + 1)}` } };
 }
 
-function notification({ type, permission, questions }: JsonObject): JsonObject {
+function notification({ type, permission, questions }: JsonObject, title: string): JsonObject {
   return type === "permission"
     ? {
       notification_type: "permission_prompt",
-      message: `OpenCode needs your permission: ${textOf(permission)}`,
+      message: `${title} needs your permission: ${textOf(permission)}`,
     }
     : {
       notification_type: "elicitation_dialog",
       message: textOf(objectOf(listOf(questions)[0]).question),
     };
+}
+
+/** Also for a fork, which has a title and tools of its own. */
+export function decoderFor(title: string, tools: ToolTable): Harness["decode"] {
+  return (payload, wired, machine) => {
+    const result = objectOf(payload.result);
+    const { exit } = objectOf(result.metadata);
+    const failed = wired === "after_tool" && payload.tool === "bash" && exit !== undefined &&
+      exit !== 0;
+    const output = payload.result === undefined
+      ? undefined
+      : textIn(result.content ?? result.output);
+    const facts = {
+      tool_response: payload.result,
+      error: failed ? output : payload.error,
+      last_assistant_message: payload.last_assistant_message,
+      ...(wired === "notification" && notification(payload, title)),
+    };
+    const event = failed ? "after_tool_failure" : wired;
+    const call = decodePlugin(payload, facts, { event, machine, tools: toolsFor(payload, tools) });
+    return {
+      ...call,
+      output: output ?? call.output,
+      cannot: wired === "after_tool_failure" ? ["replace"] : [],
+      // OpenCode's stand-in for a tool that does not exist.
+      ignore: payload.tool === "invalid" || undefined,
+    };
+  };
+}
+
+/** A fork has its own name wherever OpenCode has "opencode". */
+export function pluginSetup(name: "opencode" | "kilo", machine: Machine): Setup {
+  const root = `${machine.pathFrom("XDG_CONFIG_HOME") ?? `${machine.home}/.config`}/${name}`;
+  return {
+    presence: {
+      programs: [name],
+      files: [`${name}.json`, `${name}.jsonc`, "config.json"].map((file) => `${root}/${file}`),
+    },
+    wiring: {
+      kind: "file",
+      path: `${root}/plugins/nxthooks.ts`,
+      comment: { start: "//" },
+      contents: shimFiles(name, machine),
+    },
+    warnings: offByVariable(`${name.toUpperCase()}_PURE`, machine),
+    shellPayload: (command, cwd) => ({ cwd, tool: "bash", args: { command } }),
+  };
 }
 
 export default {
@@ -87,48 +136,7 @@ export default {
     notification: { native: "permission.asked", can: [] },
   },
 
-  decode(payload, wired, machine) {
-    const result = objectOf(payload.result);
-    const { exit } = objectOf(result.metadata);
-    const failed = wired === "after_tool" && payload.tool === "bash" && exit !== undefined &&
-      exit !== 0;
-    const output = payload.result === undefined
-      ? undefined
-      : textIn(result.content ?? result.output);
-    const facts = {
-      tool_response: payload.result,
-      error: failed ? output : payload.error,
-      last_assistant_message: payload.last_assistant_message,
-      ...(wired === "notification" && notification(payload)),
-    };
-    const event = failed ? "after_tool_failure" : wired;
-    const call = decodePlugin(payload, facts, { event, machine, tools: toolsFor(payload) });
-    return {
-      ...call,
-      output: output ?? call.output,
-      cannot: wired === "after_tool_failure" ? ["replace"] : [],
-      // OpenCode's stand-in for a tool that does not exist.
-      ignore: payload.tool === "invalid" || undefined,
-    };
-  },
-
+  decode: decoderFor("OpenCode", TOOLS),
   encode: encodePlugin,
-
-  setup(machine) {
-    const root = `${machine.pathFrom("XDG_CONFIG_HOME") ?? `${machine.home}/.config`}/opencode`;
-    return {
-      presence: {
-        programs: ["opencode"],
-        files: ["opencode.json", "opencode.jsonc", "config.json"].map((name) => `${root}/${name}`),
-      },
-      wiring: {
-        kind: "file",
-        path: `${root}/plugins/nxthooks.ts`,
-        comment: { start: "//" },
-        contents: shimFiles("opencode", machine),
-      },
-      warnings: offByVariable("OPENCODE_PURE", machine),
-      shellPayload: (command, cwd) => ({ cwd, tool: "bash", args: { command } }),
-    };
-  },
+  setup: (machine) => pluginSetup("opencode", machine),
 } satisfies Harness;

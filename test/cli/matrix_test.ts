@@ -22,15 +22,10 @@ function invented(events: Partial<Harness["events"]>, keys: Partial<Harness> = {
   };
 }
 
-Deno.test("the matrix in the manual and the README is current", async () => {
+Deno.test("the lists of harnesses in the docs and the host files are current", async () => {
   for (const { file, text, current } of await matrixPages()) {
     assert.ok(text === current, `${file.pathname} is stale: run deno run -A build/matrix.ts`);
   }
-});
-
-Deno.test("the manual describes every harness", () => {
-  const page = Deno.readTextFileSync(new URL("../../docs/harnesses.md", import.meta.url));
-  for (const { id } of harnesses) assert.ok(page.includes(`| \`${id}\` |`), id);
 });
 
 Deno.test("the matrix names each event once and fits 80 columns, for all harnesses or for one", () => {

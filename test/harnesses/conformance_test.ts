@@ -116,7 +116,7 @@ for (const subject of SUBJECTS) {
   });
 
   Deno.test(`${id}: the same shell call, write and edit look the same to a hook`, () => {
-    const shell = { ...bash("echo hello > a.txt"), files: WRITE.files };
+    const shell = bash("echo hello > a.txt");
     assert.deepEqual(pick(before(model.shell("echo hello > a.txt")), shell), shell);
     for (const path of [FILE, "a.txt", "./sub/../a.txt"]) {
       assert.deepEqual(pick(before(model.write(path, "hello\n")), WRITE), WRITE);
@@ -175,7 +175,10 @@ for (const subject of SUBJECTS) {
         const [verdict, expected = {}] = VERDICTS[ability](call) ?? [];
         if (!verdict) continue;
         const { output, ...rest } = effectOf(subject, call, { ...verdict, ...notes });
-        if (ability !== "replace") {
+        if (ability === "block") {
+          // A harness that drops context beside a refusal gets it after the reason.
+          assert.ok(rest.block?.startsWith(AWKWARD), `${name}: the refusal is lost`);
+        } else if (ability !== "replace") {
           assert.deepEqual(pick(rest, expected), expected, `${name}: ${ability}`);
         } else {
           assert.ok(output?.startsWith(AWKWARD), `${name}: the new output is lost`);

@@ -38,6 +38,38 @@ const CALLS: Record<string, [tool: string, args: unknown, uses: string[]][]> = {
     ["rename_file", { source_path: "a", destination_path: "b" }, MOVE],
     ["call_tool", { name: "delete_file", args: { path: "a" } }, ["Edit delete a"]],
   ],
+  grok: [
+    ["monitor", { command: "git push" }, ["Bash git push"]],
+    ["github__get", { tool_name: "github__get", tool_input: { path: "a" } }, ["mcp__github__get"]],
+  ],
+  kilo: [
+    ["background_process", { action: "start", command: "git push" }, ["Bash git push"]],
+    ["background_process", { action: "list" }, ["background_process"]],
+  ],
+  cline: [
+    ["run_commands", { commands: ["ls", "git push"] }, ["Bash ls", "Bash git push"]],
+    ["run_commands", { commands: "git push" }, ["Bash git push"]],
+    ["run_commands", { cmd: "git push" }, ["Bash git push"]],
+    ["run_commands", [{ command: "rm", args: ["a b"] }], ["Bash rm 'a b'"]],
+    ["run_commands", "git push", ["Bash git push"]],
+    ["read_files", { files: ["a", { filePath: "b" }] }, ["Read read a", "Read read b"]],
+    ["read_files", { file_paths: "a" }, ["Read read a"]],
+    ["editor", { path: "a", new_text: "1", insert_line: 2 }, ["Edit edit a"]],
+    ["editor", { path: "a", new_text: "1", old_text: null }, ["Write write a"]],
+    ["apply_patch", PATCH, ["Write write a"]],
+  ],
+  vscode: [
+    ["send_to_terminal", { id: "1", command: "git push" }, ["Bash git push"]],
+    ["create_and_run_task", { task: { command: "git", args: ["push"] } }, ["Bash git push"]],
+    ["insert_edit_into_file", { filePath: "a", code: "1" }, ["Edit edit a"]],
+    ["multi_replace_string_in_file", { replacements: [{ filePath: "a" }, { filePath: "b" }] }, [
+      "Edit edit a",
+      "Edit edit b",
+    ]],
+    ["apply_patch", { input: PATCH }, ["Write write a"]],
+    ["edit_notebook_file", { filePath: "a", newCode: "1" }, ["NotebookEdit edit a"]],
+    ["memory", { command: "create", path: "/memories/a", file_text: "1" }, ["memory"]],
+  ],
   muse: [["apply_patch", { input: PATCH }, ["Write write a"]]],
   pool: [["github__delete_file", { path: "a" }, ["mcp__github__delete_file"]]],
   nova: [

@@ -23,6 +23,11 @@ const THEIR_FILES = {
   ".qwen/settings.json": settings("PreToolUse", "// Mine.\r\n\t"),
   ".factory/settings.json": settings("PreToolUse"),
   ".factory/hooks.json": `{ "Stop": ${GROUP} }\n`,
+  ".grok/hooks/mine.json": settings("PreToolUse"),
+  ".kimi-code/config.toml":
+    '# Mine.\r\n[[hooks]]\r\nevent = "PreToolUse"\r\ncommand = "their-guard é"\r\n\r\n[loop]\r\nx = 1',
+  ".vscode/argv.json": "{}",
+  "Documents/Cline/Hooks/TaskCancel": "#!/bin/sh\ntheir-guard\n",
   ".cursor/hooks.json": '{"version":1,"hooks":{"preToolUse":[{"command":"their-guard é"}]}}',
   ".gemini/config/hooks.json": `{ "mine": { "PreToolUse": ${GROUP} } }\n`,
   ".neox/settings.json": settings("PreToolUse"),
@@ -219,6 +224,25 @@ for (
       {},
       /off by extensions/,
     ],
+    [
+      "kimi",
+      { ".kimi-code/config.toml": '[[hooks]]\nevent = "Stop"\ncommand = "x"\nname = "mine"\n' },
+      {},
+      /no hook in .* runs, because hooks.0 has the unknown key name/,
+    ],
+    [
+      "grok",
+      { ".grok/disabled-hooks": "global/nxthooks:pre_tool_use[0].hooks[0]\n" },
+      {},
+      /switched off in .*disabled-hooks/,
+    ],
+    [
+      "code",
+      { ".config/Code/User/settings.json": '{\n  // Mine.\n  "chat.useHooks": false,\n}' },
+      {},
+      /off by chat.useHooks/,
+    ],
+    ["kilo", {}, { KILO_PURE: "1" }, /off by KILO_PURE/],
     ["opencode", {}, { OPENCODE_PURE: "true" }, /off by OPENCODE_PURE/],
     ["hermes", {}, { HERMES_SAFE_MODE: "1" }, /off by HERMES_SAFE_MODE/],
   ] as const

@@ -31,8 +31,9 @@ posixTest("on Windows every harness is wired in its own shell, and unwired again
   };
   for (const { local, slots } of (await home.verify()).harnesses) {
     assert.ok(home.exists(local.command), local.command);
+    const { windowsShell } = local.setup.hookFiles ?? local.setup.wiring;
     for (const { stanza } of slots) {
-      if (stanza) assert.match(stanza.command, shapes[local.setup.wiring.windowsShell]);
+      if (stanza) assert.match(stanza.command, shapes[windowsShell]);
     }
   }
   assert.doesNotMatch(await home.stanza("antigravity"), /"/);

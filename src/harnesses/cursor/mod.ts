@@ -2,7 +2,7 @@ import { type EventName, isStop } from "../../core/events.ts";
 import { type JsonObject, listOf, parseJson, textOf } from "../../core/json.ts";
 import { outputText } from "../../core/output.ts";
 import type { ToolTable } from "../../core/tools.ts";
-import { isWired } from "../shared/via_claude_settings.ts";
+import { isWired } from "../shared/is_wired.ts";
 import {
   decodeCommon,
   defined,

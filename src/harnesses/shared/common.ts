@@ -67,6 +67,11 @@ export function withMcp(
   return server && tool ? { ...tools, [textOf(native)]: { as: `mcp__${server}__${tool}` } } : tools;
 }
 
+/** The server and the tool, for a harness that names an MCP tool `<server>__<tool>`. */
+export function mcpPartsOf(native: unknown): string[] | undefined {
+  return /^(?:mcp__)?(.+?)__(.+)$/s.exec(textOf(native))?.slice(1);
+}
+
 export const PERMISSIONS = { block: "deny", ask: "ask", approve: "allow" } as const;
 
 /** Keys at the top of an answer, and keys inside its `hookSpecificOutput`. Undefined ones are left out. */

@@ -35,5 +35,7 @@ export function mistakesIn(
 function complaint(issue: z.core.$ZodIssue): string {
   if (issue.code === "invalid_type") return `should be of type ${issue.expected}`;
   if (issue.code === "invalid_value") return `should be one of ${issue.values.join(", ")}`;
+  if (issue.code === "unrecognized_keys") return `has the unknown key ${issue.keys.join(", ")}`;
+  if (issue.code === "too_big") return "is too large";
   return issue.code === "too_small" ? "is too small" : "is missing or unknown";
 }

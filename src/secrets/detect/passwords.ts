@@ -145,7 +145,7 @@ function bareUnderName(text: string, from: number): Finding | undefined {
 
 const USER_AND_PASSWORD = inARow([
   /(?<=(?<scheme>[a-z]{0,16})(?:\+\w{1,16})?:\/\/)/,
-  /(?<user>[^\s/:@"'`]{0,128}):(?!\d+[?#,]|x-oauth-basic@)/,
+  /(?<user>[^\s/:@"'`]{0,128}):(?!\d+[?#,])/,
   /(?<value>[^\s/\\"'`<>]{6,256})/,
   /(?=@(?<host>[\w.-]{1,255}|\[[\da-f:]{2,45}\]|[${]))/,
 ], "iy");

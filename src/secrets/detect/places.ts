@@ -1,7 +1,7 @@
 // Random values that have no telling name, and that stand where only a credential stands.
 import { execAt, type Finding, findingAtEnd, inARow } from "./finding.ts";
-import { LINE_PREFIX, LONE_VALUE, PGPASS_CUE, WORD_PASSWORD_CUE } from "./prefilter.ts";
-import { decodedText, isChosenPassword, isDrawn } from "./values.ts";
+import { LINE_PREFIX, LONE_VALUE, PGPASS_CUE } from "./prefilter.ts";
+import { decodedText, isDrawn } from "./values.ts";
 
 /** Each pattern ends with its group `value`. */
 const PLACES: readonly (readonly [kind: string, pattern: RegExp])[] = [
@@ -11,17 +11,6 @@ const PLACES: readonly (readonly [kind: string, pattern: RegExp])[] = [
     /:\/\/[^\s/:@"'`]{0,128}:(?!\d{2,5}\/)(?<value>[^\s"'`<>]{6,256})(?=@[\w[])/g,
   ],
   ["password", inARow([PGPASS_CUE, /(?<value>\S{6,128})$/], "gm")],
-  // Bundler's login to a gem server.
-  ["password", /BUNDLE_\w{1,100}(?:: "?|=)[\w.@-]{1,64}:(?<value>[^\s"]{8,256})/g],
-  ["secret value", /(?:Unseal|Recovery) Key \d{1,2}: (?<value>\S{16,128})/g],
-  // AWS's parameter store, and Terraform's outputs.
-  [
-    "secret value",
-    inARow([
-      /"SecureString",|"sensitive": ?true,\s{0,40}"type": ?"string",/,
-      /\s{0,40}"[Vv]alue": ?"(?<value>[^"\s]{8,4096})/,
-    ], "g"),
-  ],
   // The AWS console's CSV, and the text output of the AWS CLI.
   [
     "AWS secret access key",
@@ -35,23 +24,7 @@ export function findInPlaces(text: string): Finding[] {
       .filter((match) => isDrawn(match.groups!.value!))
       .map((match) => findingAtEnd(kind, match))
   );
-  return [
-    ...findings,
-    ...findWordPasswords(text),
-    ...findCookies(text),
-    ...findKubernetesData(text),
-  ];
-}
-
-const WORD_PASSWORD = inARow([WORD_PASSWORD_CUE, /(?<value>[A-Za-z_-]{8,128})(?=["']?\r?$)/], "gm");
-/** These words tell a reader to put a password there, or that none is needed. */
-const INSTRUCTION = /pass|secret|here|replace|change|insert|enter|dev|test|local|todo|requir|set/i;
-
-/** A password of plain words is known only as the whole value of a variable such as DB_PASSWORD. */
-function findWordPasswords(text: string): Finding[] {
-  return [...text.matchAll(WORD_PASSWORD)]
-    .filter(({ groups }) => !INSTRUCTION.test(groups!.value!) && isChosenPassword(groups!.value!))
-    .map((match) => findingAtEnd("password", match, "chosen"));
+  return [...findings, ...findCookies(text), ...findKubernetesData(text)];
 }
 
 const COOKIE_HEADER = /(?:[Cc]ookie|COOKIE)["']?: [^\n]*/g;

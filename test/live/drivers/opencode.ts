@@ -1,28 +1,33 @@
+import type { Sandbox } from "../../support/sandbox.ts";
 import { calling, type Driver } from "../rig/driver.ts";
 
+/** Prepares OpenCode or a fork of it, given its name and the scope of its npm packages. */
+export function prepareFork(
+  box: Sandbox,
+  modelUrl: string,
+  { name, scope }: { name: string; scope: string },
+): Record<string, string> {
+  // It installs its plugin SDK at start, and waits for that, unless these two say that it is there.
+  box.write(`~/.config/${name}/node_modules/.keep`, "");
+  const lock = { packages: { "": { dependencies: { [`${scope}/plugin`]: "*" } } } };
+  box.write(`~/.config/${name}/package-lock.json`, JSON.stringify(lock));
+  const scripted = {
+    npm: "@ai-sdk/openai-compatible",
+    options: { baseURL: `${modelUrl}/v1`, apiKey: "scripted-model" },
+    models: { model: {} },
+  };
+  const config = {
+    model: "scripted/model",
+    enabled_providers: ["scripted"],
+    provider: { scripted },
+  };
+  box.write(`~/.config/${name}/${name}.json`, JSON.stringify(config));
+  const switches = ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD"];
+  return Object.fromEntries(switches.map((each) => [`${name.toUpperCase()}_DISABLE_${each}`, "1"]));
+}
+
 export default {
-  prepare(box, modelUrl) {
-    // OpenCode installs its plugin SDK at start, and waits for that, unless these two say that it is there.
-    box.write("~/.config/opencode/node_modules/.keep", "");
-    const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
-    box.write("~/.config/opencode/package-lock.json", JSON.stringify(lock));
-    const scripted = {
-      npm: "@ai-sdk/openai-compatible",
-      options: { baseURL: `${modelUrl}/v1`, apiKey: "scripted-model" },
-      models: { model: {} },
-    };
-    const config = {
-      model: "scripted/model",
-      enabled_providers: ["scripted"],
-      provider: { scripted },
-    };
-    box.write("~/.config/opencode/opencode.json", JSON.stringify(config));
-    return {
-      OPENCODE_DISABLE_AUTOUPDATE: "1",
-      OPENCODE_DISABLE_MODELS_FETCH: "1",
-      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
-    };
-  },
+  prepare: (box, url) => prepareFork(box, url, { name: "opencode", scope: "@opencode-ai" }),
 
   headless: (prompt) => ["opencode", "run", prompt],
 

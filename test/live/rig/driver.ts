@@ -10,6 +10,12 @@ export interface Driver {
   headless(prompt: string, box: Sandbox): string[];
   /** Events that only an interactive session raises, though a plain turn should. */
   readonly headlessLacks?: readonly PortableEvent[];
+  /** Events that a headless run does not wait for: their hooks may not run, or not be obeyed. */
+  readonly racesWithExit?: readonly PortableEvent[];
+  /** Words in a tool's result on which a model would send its last call again. */
+  readonly resendOn?: string;
+  /** Words by which a background job is known, where it is offered the agent's tools. */
+  readonly asideOn?: string;
   /** An action as a call of the harness's own tool. */
   spell(action: Action, request: Request): ToolCall;
   /** The steps that hand `task` to a subagent and wait for it. */
@@ -27,8 +33,14 @@ export interface Terminal {
   /** On the screen while a call waits for the user. Enter lets it run, unless `accept` names other keys, as tmux does. */
   readonly question: RegExp;
   readonly accept?: readonly string[];
+  /** It does not show why a prompt was refused. */
+  readonly hidesReason?: true;
+  /** Keys that close the dialog which follows a refused prompt. */
+  readonly dismiss?: readonly string[];
   /** It has no approval prompts of its own, only those that a hook asks for. */
   readonly neverAsks?: true;
+  /** What the model says to a compaction, where a few words are refused as a summary. */
+  readonly summary?: string;
   /** What the user types to compact the conversation, and to leave. */
   readonly compact?: string;
   readonly quit: string;

@@ -118,14 +118,15 @@ export class Lab {
 
   /** Some harnesses leave without waiting for the last event's hooks. */
   async untilOursHaveEnded(): Promise<void> {
-    const ours = () => runningFrom(this.box.machine.folder("data"));
+    const ours = () => processesWith("cmdline", this.box.machine.folder("data"));
     for (const deadline = Date.now() + LINGER_LIMIT_MS; ours().length > 0; await sleep(100)) {
       assert.ok(Date.now() < deadline, `These outlive the harness: ${JSON.stringify(ours())}`);
     }
   }
 
   comesHeadless(event: PortableEvent): boolean {
-    return this.claims.due(event) && !this.driver.headlessLacks?.includes(event);
+    const { headlessLacks = [], racesWithExit = [] } = this.driver;
+    return this.claims.due(event) && ![...headlessLacks, ...racesWithExit].includes(event);
   }
 
   check(name: string, assertions: () => void | Promise<void>): Promise<boolean> {
@@ -164,9 +165,9 @@ export class Lab {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    // Codex's terminal leaves a server running, from a copy of itself in the throwaway home.
-    for (const { pid, command } of runningFrom(this.box.home)) {
-      if (command.startsWith(`${this.box.home}/`)) attempt(() => Deno.kill(pid, "SIGKILL"));
+    // Codex and Cline leave a server running. Only what this lab started has its throwaway home.
+    for (const { pid } of processesWith("environ", `\0HOME=${this.box.home}\0`)) {
+      attempt(() => Deno.kill(pid, "SIGKILL"));
     }
     await this.model[Symbol.asyncDispose]();
     if (SELECTION.keep) console.log(`Kept ${this.box.root}`);
@@ -174,13 +175,15 @@ export class Lab {
   }
 }
 
-function runningFrom(folder: string): { pid: number; command: string }[] {
+function processesWith(
+  part: "cmdline" | "environ",
+  text: string,
+): { pid: number; command: string }[] {
+  const read = (pid: number, name: string) => attempt(() => readText(`/proc/${pid}/${name}`)) ?? "";
   return [...Deno.readDirSync("/proc")]
-    .map(({ name }) => ({
-      pid: Number(name),
-      command: attempt(() => readText(`/proc/${name}/cmdline`)) ?? "",
-    }))
-    .filter(({ command }) => command.includes(folder));
+    .map(({ name }) => Number(name))
+    .filter((pid) => pid > 0 && `\0${read(pid, part)}`.includes(text))
+    .map((pid) => ({ pid, command: read(pid, "cmdline") }));
 }
 
 export const shell = (command: string): Action => ({ kind: "shell", command });

@@ -7,12 +7,15 @@ export const PROMPT = "Do-the-scripted-task";
 export const SUBTASK = "Do-the-delegated-part";
 export const DONE = "All-steps-played";
 
+type Answer = Pick<Reply, "call" | "text">;
+
 export class Model {
   requests: Request[] = [];
   /** What is left for the main agent and for a subagent. */
   steps: Step[] = [];
   subagentSteps: Step[] = [];
   private replies = 0;
+  private lastReply: Answer = { text: "" };
   private readonly server = Deno.serve(
     { hostname: "127.0.0.1", port: 0, onListen() {} },
     (request) => this.serve(request),
@@ -28,20 +31,33 @@ export class Model {
     const text = await http.text();
     const body = objectOf(JSON.parse(text));
     const offered = protocol.offered(toolsOf(body));
-    const request = { text, offered, project: this.project, from: senderOf(text, offered) };
+    const { asideOn } = this.driver;
+    const from = asideOn && text.includes(asideOn) ? "aside" : senderOf(text, offered);
+    const request = { text, offered, project: this.project, from };
     this.requests.push(request);
     const { whole, stream } = protocol.encode({
       id: ++this.replies,
       model: textOf(body.model),
       tokens: Math.ceil(text.length / 4),
-      ...this.next(request),
+      ...this.asksAgain(body) ? this.lastReply : this.next(request),
     });
     return body.stream || path.includes(":stream")
       ? new Response(stream, { headers: { "content-type": "text/event-stream" } })
       : Response.json(whole);
   }
 
-  private next(request: Request): Pick<Reply, "call" | "text"> {
+  private asksAgain({ messages }: JsonObject): boolean {
+    const { resendOn } = this.driver;
+    const result = listOf(messages).findLast((message) => objectOf(message).role !== "user");
+    return resendOn !== undefined && JSON.stringify(result ?? "").includes(resendOn);
+  }
+
+  private next(request: Request): Answer {
+    this.lastReply = this.play(request);
+    return this.lastReply;
+  }
+
+  private play(request: Request): Answer {
     const step = { agent: this.steps, subagent: this.subagentSteps, aside: [] }[request.from]
       .shift();
     if (!step) return { text: request.from === "agent" ? DONE : "Nothing to add." };

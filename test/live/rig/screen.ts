@@ -44,7 +44,9 @@ export class Screen {
       if (await condition(screen)) return;
       assert.ok(
         Date.now() < deadline,
-        `Gave up waiting for ${what}. The screen:\n${screen.replace(/\n\s*\n/g, "\n")}`,
+        `Gave up waiting for ${what}. The screen:\n${
+          screen.replace(/ +/g, " ").replace(/\n[\s█]*\n/g, "\n")
+        }`,
       );
     }
   }
@@ -68,6 +70,10 @@ export class Screen {
       }
       return false;
     });
+  }
+
+  async pressOnce(keys: readonly string[]): Promise<void> {
+    await this.tmux("send-keys", ...keys);
   }
 
   async enter(line: string, effect: Condition): Promise<void> {

@@ -18,6 +18,7 @@ export async function answers(lab: Lab): Promise<void> {
   box.write("by-failure.txt", "raw-failure-output\n");
   const rewrites = claims.made("before_tool", "rewrite");
   const halts = claims.made("before_tool", "halt");
+  const goesOn = claims.due("stop", "block") && !lab.driver.racesWithExit?.includes("stop");
   const moved = { file_path: box.path("moved.txt"), content: "text\n" };
 
   const outcome = await lab.turn({
@@ -71,7 +72,7 @@ export async function answers(lab: Lab): Promise<void> {
       shell("touch failed-closed"),
       // Some harnesses offer their stop event only after code has changed.
       lab.write("objected.py", "print(1)\n"),
-      ...claims.due("stop", "block") ? [say("Finished."), shell("touch went-on")] : [],
+      ...goesOn ? [say("Finished."), shell("touch went-on")] : [],
     ],
   });
 
@@ -137,6 +138,7 @@ export async function answers(lab: Lab): Promise<void> {
     outcome.assertModelSaw("crash-closed");
   });
 
+  if (!goesOn) return;
   await lab.show("stop", "block", () => {
     lab.assertExists("went-on");
     outcome.assertModelSaw("reason-for-going-on");

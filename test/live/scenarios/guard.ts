@@ -54,7 +54,7 @@ export async function guard(lab: Lab): Promise<void> {
   });
 
   await lab.check("events come once, from one session and project, with no false alarm", () => {
-    for (const event of ONCE) {
+    for (const event of ONCE.filter((each) => !lab.driver.racesWithExit?.includes(each))) {
       assert.equal(
         outcome.heard(event).length,
         lab.comesHeadless(event) ? 1 : 0,

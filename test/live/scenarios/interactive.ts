@@ -15,7 +15,9 @@ export async function interactive(lab: Lab): Promise<void> {
     await screen.until("the prompt", (text) => terminal.ready.test(text));
     const user = new User(lab, screen, terminal);
     await user.turn([lab.read(lab.box.write("plain.txt", "text\n")), lab.read("no-such-file")]);
-    for (const part of [ownPrompt, asking, approving, compacting, refusing]) await part(lab, user);
+    for (const part of [ownPrompt, asking, approving, goingOn, compacting, refusing]) {
+      await part(lab, user);
+    }
     await screen.enter(terminal.quit, () => screen.hasEnded());
   } finally {
     lab.end(screen.everShown);
@@ -108,21 +110,38 @@ async function approving(lab: Lab, user: User): Promise<void> {
   });
 }
 
-function refusing(lab: Lab, { screen }: User): Promise<void> {
+/** The `answers` scenario shows this wherever a headless run waits for it. */
+async function goingOn(lab: Lab, user: User): Promise<void> {
+  if (!lab.driver.racesWithExit?.includes("stop")) return;
+  await lab.show("stop", "block", async () => {
+    lab.probe.cue([{ event: "stop", top: { decision: "block", reason: "reason-for-going-on" } }]);
+    await user.turn([say("Finished.")]);
+    lab.soFar().assertModelSaw("reason-for-going-on");
+    lab.probe.cue([]);
+    await user.screen.untilStill();
+  });
+}
+
+function refusing(lab: Lab, { screen, terminal }: User): Promise<void> {
   return lab.show("prompt_submit", "block", async () => {
     lab.probe.cue([{
       event: "prompt_submit",
       top: { decision: "block", reason: "reason-for-this-prompt" },
     }]);
     lab.model.steps = [shell("echo too-late")];
-    await screen.enter(PROMPT, (text) => text.includes("reason-for-this-prompt"));
+    const prompts = () => lab.soFar().heard("prompt_submit").length;
+    const before = prompts();
+    const isRefused = (text: string) =>
+      terminal.hidesReason ? prompts() > before : text.includes("reason-for-this-prompt");
+    await screen.enter(PROMPT, isRefused);
     await screen.untilStill();
     assert.equal(lab.model.steps.length, 1, "The model was asked all the same");
+    if (terminal.dismiss) await screen.pressOnce(terminal.dismiss);
   });
 }
 
 async function compacting(lab: Lab, user: User): Promise<void> {
-  const { screen, terminal: { compact } } = user;
+  const { screen, terminal: { compact, summary } } = user;
   if (!compact || !lab.claims.due("before_compact")) return;
   const requests = () => lab.model.requests.length;
 
@@ -141,6 +160,7 @@ async function compacting(lab: Lab, user: User): Promise<void> {
   lab.probe.cue([]);
   await screen.untilStill();
   const before = requests();
+  lab.model.steps = summary ? [say(summary)] : [];
   await screen.enter(compact, () => requests() > before);
   if (lab.claims.due("after_compact")) {
     await screen.until("after_compact", () => lab.soFar().heard("after_compact").length > 0);

@@ -39,3 +39,15 @@ export function carriedOut(
     Object.fromEntries([...keys[event] ?? [], "message"].map((key) => [key, answer[key]])),
   );
 }
+
+/** The calls of the scripted turn, where a harness reports a failure as a result like any other. */
+export const SCRIPTED_CALLS: Model["fixtures"] = {
+  "before_tool-write": ["before_tool", SEEN.write],
+  "before_tool-read": ["before_tool", SEEN.read],
+  "before_tool-edit": ["before_tool", SEEN.edit],
+  "before_tool-shell": ["before_tool", SEEN.shell],
+  "after_tool-read": ["after_tool", { ...SEEN.read, success: true }],
+  "after_tool-shell": ["after_tool", { ...SEEN.shell, success: true }],
+  "after_tool_failure-shell": ["after_tool", SEEN.failedShell],
+  "after_tool_failure-read": ["after_tool", SEEN.failedRead],
+};

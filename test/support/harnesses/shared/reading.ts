@@ -1,4 +1,5 @@
 // How harnesses read answers and settings, where they do it alike.
+import { parse as parseToml } from "smol-toml";
 import type { EventName } from "../../../../src/core/events.ts";
 import type { Effect, Json, Model, Registered } from "../model.ts";
 
@@ -66,4 +67,16 @@ export function geminiGroupsIn(path: string): Model["registered"] {
   return (native, file) =>
     handlers(parsed(file(path)?.replace(/^\s*\/\/.*$/gm, ""))?.hooks?.[native])
       .map(({ command, timeout = 60_000 }) => ({ command, seconds: timeout / 1000 }));
+}
+
+/** The `[[hooks]]` of a TOML file, each of which names its event under `key`. */
+export function tomlEntriesIn(
+  path: string,
+  key: string,
+  usualSeconds: number,
+): Model["registered"] {
+  return (native, file) => {
+    const { hooks = [] }: Json = parseToml(file(path) ?? "");
+    return inSeconds(hooks.filter((entry: Json) => entry[key] === native), usualSeconds);
+  };
 }

@@ -1,24 +1,11 @@
-// A harness that runs Claude Code's stanzas beside its own would call us twice for one event.
+// Whether a harness is sure to run our entry for an event, read as the harness reads its file.
 import { type JsonObject, listOf, objectOf, parseJson } from "../../core/json.ts";
 import { attempt, readBytes } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
-import { type Harness, supportFor } from "../harness.ts";
+import type { Harness } from "../harness.ts";
 import type { Stanzas } from "../setup.ts";
 
 const MARKER = "NXT=hooks/";
-
-/** The harness as it calls through Claude Code's stanza: ignored wherever its own stanza is sure to call too. */
-export function unlessWired(harness: Harness): Harness {
-  return {
-    ...harness,
-    decode(payload, event, machine) {
-      const call = harness.decode(payload, event, machine);
-      return isWired(harness, supportFor(harness, event)?.native, machine)
-        ? { ...call, ignore: true }
-        : call;
-    },
-  };
-}
 
 /** False in any doubt: hooks that run twice do less harm than a guard that does not run. */
 export function isWired(harness: Harness, native: string | undefined, machine: Machine): boolean {
