@@ -8,7 +8,7 @@ import {
   type Grade,
   GRADES,
 } from "../directory/compatibility.ts";
-import { aboutHook, nativeNames } from "../directory/ineffective_keys.ts";
+import { aboutHook, nativeNames, openToShell } from "../directory/ineffective_keys.ts";
 import { misplacedHooks } from "../directory/misplaced_hooks.ts";
 import { loadWithPackages } from "../directory/packages.ts";
 import { suggestRuns } from "../directory/suggest_runs.ts";
@@ -71,7 +71,7 @@ async function problemsOf(
   harnesses: readonly Harness[],
   machine: Machine,
 ): Promise<Problem[]> {
-  const complaints = [...nativeNames(hook, harnesses), ...suggestRuns(hook)];
+  const complaints = [...nativeNames(hook, harnesses), ...openToShell(hook), ...suggestRuns(hook)];
   const why = await whyCannotRun(hook.action, machine, hook);
   if (why) complaints.push((hook.provider ? warning : error)(why));
   return complaints.map((complaint) => aboutHook(hook, complaint));

@@ -65,7 +65,7 @@ export function select(declared: Hook, call: Call, context: MatchContext): Selec
   const hook = onHarness(declared, context.harness);
   const { tool } = call;
   if (!tool) return selectWithoutTool(hook, call, context);
-  const names = (name: string): boolean => namesTool(hook, name, context);
+  const names = (name: string): boolean => matchesName(hook, name, context);
   const namesInDialect = (name: string): boolean =>
     lookUp(hook.toolNames ?? {}, name)?.some(names) ?? false;
   const byNativeName = names(tool.native);
@@ -90,7 +90,12 @@ export function select(declared: Hook, call: Call, context: MatchContext): Selec
   return { why: `its ${filters} ${filters === "input" ? "does" : "do"} not match` };
 }
 
-function namesTool({ matchers, matcher }: Hook, name: string, context: MatchContext): boolean {
+/** Whether a hook's `matchers` and `matcher` take a tool's name. */
+export function matchesName(
+  { matchers, matcher }: Hook,
+  name: string,
+  context: Pick<MatchContext, "test" | "matchesGlob">,
+): boolean {
   const byGlob = matchers.some((glob) =>
     name.toLowerCase().startsWith(glob.start) && context.matchesGlob(glob, "is", name)
   );

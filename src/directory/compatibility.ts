@@ -1,8 +1,12 @@
 // How well a hook carries over to a harness.
 import type { Ability, Support } from "../core/abilities.ts";
 import { type EventName, hookEventName, isGate, isPortable, isStop } from "../core/events.ts";
-import type { Hook } from "../core/hook.ts";
+import type { Glob, Hook } from "../core/hook.ts";
+import { matchesName } from "../core/select.ts";
 import { type Harness, supportFor } from "../harnesses/harness.ts";
+import { execWithin } from "../system/patterns.ts";
+
+const MAX_PATTERN_MS = 1000;
 
 export const GRADES = ["native", "transformed", "degraded", "unsupported"] as const;
 export type Grade = typeof GRADES[number];
@@ -54,6 +58,16 @@ export function compatibilityOf(
   };
 }
 
+/** Whether a hook's matchers take a portable tool. */
+export function namesTool(hook: Hook, tool: string): boolean {
+  const context = {
+    test: (pattern: string, text: string) => execWithin(pattern, "", text, MAX_PATTERN_MS) !== null,
+    matchesGlob: ({ regex }: Glob, flags: string, text: string) =>
+      new RegExp(regex, flags).test(text),
+  };
+  return [tool, ...hook.toolNames?.[tool] ?? []].some((name) => matchesName(hook, name, context));
+}
+
 /** A rule says what it needs. A script that guards is taken to need a block. */
 function needs({ action, policy, approve, async }: Hook, event: EventName): Ability[] {
   if (policy === "shadow") return [];
@@ -82,6 +96,10 @@ function remarksOn(
     remarks.push(["transformed", `${event} is its ${support.native}`]);
   } else if (hasTool(event) && harness.id !== "claude-code") {
     remarks.push(["transformed", "its tools are translated"]);
+  }
+  const readsAlone = hasTool(event) && namesTool(hook, "Read") && !namesTool(hook, "Bash");
+  if (readsAlone && harness.readsThroughShell) {
+    remarks.push(["degraded", 'it reads files through the shell, and "Bash" is not matched']);
   }
   for (const ability of needs(hook, event).filter((needed) => !support.can.includes(needed))) {
     if (ability === "context") {

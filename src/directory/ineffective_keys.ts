@@ -7,7 +7,7 @@ import { lookUp } from "../core/json.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { attempt, stat } from "../system/files.ts";
 import type { Problem } from "./directory.ts";
-import { hasTool } from "./compatibility.ts";
+import { hasTool, namesTool } from "./compatibility.ts";
 import { closest, type Complaint, error, warning } from "./validate.ts";
 
 /** The portable tools, with the fields of their input that `input` can count on. */
@@ -69,6 +69,14 @@ export function nativeNames(hook: Hook, harnesses: readonly Harness[]): Complain
       ? [warning(`only some harnesses have a tool "${name}". "${meant}" matches it on all of them`)]
       : [];
   });
+}
+
+/** A rule on files whose matchers leave the shell out, which is then a way around it. */
+export function openToShell(hook: Hook): Complaint[] {
+  const { action, paths, events } = hook;
+  const stops = action.kind === "rule" && Boolean(action.block ?? action.ask);
+  if (!stops || paths.length === 0 || !events.some(isGate) || namesTool(hook, "Bash")) return [];
+  return [warning('the shell gets past it. Drop its matchers, and narrow "paths" with "actions"')];
 }
 
 type Findings = (Complaint | false)[];

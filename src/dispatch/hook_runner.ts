@@ -78,9 +78,10 @@ export class HookRunner implements Runner {
   #jobsFor({ hook, call }: Job, matches: readonly Match[]): (Job & { match: Match })[] {
     const { kind } = hook.action;
     const each = kind === "builtin" || kind === "rule" ? matches.slice(0, 1) : matches;
+    const folder = this.#selector.folderFor(hook, call);
     return each.flatMap((match) => {
       const workTree = kind === "command" ? this.#selector.workTreeFor(hook, call, match) : "";
-      const job = { hook, call, match, use: match.use, workTree };
+      const job = { hook, call, match, use: match.use, folder, workTree };
       return argumentLists(hook, call, match).map((files) => ({ ...job, files }));
     });
   }

@@ -53,6 +53,13 @@ export class HookSelector {
     return this.#folderEffects(call).guardedBelow(file, { paths, namesReads, test: this.#test });
   }
 
+  /** A script starts in the agent's folder, but another project's never outside that project. */
+  folderFor({ root }: Hook, { cwd }: Call): string {
+    const { project, state: { repositories } } = this.#prepared;
+    if (root === undefined || root === project) return cwd;
+    return isInside(repositories.realPath(cwd), root) ? cwd : root;
+  }
+
   /** The folder where the hook's `command` starts. */
   workTreeFor(hook: Hook, call: Call, match?: Match): string {
     const { project, state: { repositories } } = this.#prepared;

@@ -21,6 +21,8 @@ export interface Job {
   readonly hook: Hook;
   readonly call: Call;
   readonly use?: ToolUse;
+  /** Where a script starts. */
+  readonly folder?: string;
   /** Where a `command` starts, and the files that it gets as "$@". */
   readonly workTree?: string;
   readonly files?: readonly string[];

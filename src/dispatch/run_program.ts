@@ -67,7 +67,7 @@ function launchOf(
   return {
     command,
     launch: {
-      cwd: startingFolder(followsAgent ? call.cwd : ownFolder, context),
+      cwd: startingFolder(followsAgent ? job.folder : ownFolder, context),
       stdin: toJsonLine(translation?.payload ?? envelope, { ascii: isWindows }),
       clearEnv: true,
       env: {

@@ -44,7 +44,7 @@ function requestFor({ path }: Typed, job: Job, context: RunContext): HostRequest
   const pluginData = `${context.machine.folder("state")}/hook-data/${folder}`;
   attempt(() => makePrivateDirectory(pluginData));
   return {
-    cwd: startingFolder(job.call.cwd, context),
+    cwd: startingFolder(job.folder, context),
     env: variablesFor(job, context),
     input: typedInput(buildEnvelope(job.call, context, job.use)),
     context: { platform: context.harness, pluginRoot: dirname(path), pluginData },

@@ -48,6 +48,8 @@ export interface Harness {
   readonly timeoutSeconds: number;
   /** Its own tools, for a payload that names one but did not come from the harness. */
   readonly tools?: ToolTable;
+  /** It has no tool that reads a text file, so a hook for `Read` alone guards nothing there. */
+  readonly readsThroughShell?: true;
   /**
    * `event` is the one that was wired; the call may name another. It must accept any JSON object.
    */

@@ -47,3 +47,11 @@ Deno.test("check --strict passes an ask that becomes a block, and a suggestion",
   assert.match(stdout, /so the call is blocked[^]*Write runs = \["npm publish"\]/);
   assert.equal(code, 0);
 });
+
+Deno.test("check says that a rule for the Read tool alone guards nothing on Codex", async () => {
+  using box = new Sandbox();
+  box.hook("guard", { matchers: ["Read"], paths: ["**/.env"], block: "no" });
+  const { code, stdout } = await box.run(["check", "--strict", "--harnesses", "codex"]);
+  assert.match(stdout, /codex: .*reads files through the shell[^]*the shell gets past it/);
+  assert.equal(code, 1);
+});

@@ -105,9 +105,10 @@ Deno.test("a package's hooks judge the calls that reach the package", async () =
 Deno.test("a project's hook sees its own repository as the project", posix, async () => {
   using box = new Sandbox();
   repositories(box, "api", "web");
+  box.write("web/.nxt/hooks.d/before_tool/script.sh", WHERE);
   await projectHook(box, "web", { command: WHERE });
   await send(box, from(box, "api")(write("../web/a")));
-  assert.equal(box.read("api/where.txt"), `${box.path("web")} ${box.path("web")}\n`);
+  assert.equal(box.read("api/where.txt"), `${box.path("web")} ${box.path("web")}\n`.repeat(2));
 });
 
 Deno.test("a command starts in the work tree that the call is in", posix, async () => {

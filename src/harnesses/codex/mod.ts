@@ -67,6 +67,7 @@ export default {
   },
   ownEvents: ["Interrupt"],
   tools,
+  readsThroughShell: true,
   consent: () => import("./consent.ts"),
   policy: () => import("./policy.ts"),
   validateSettings: () => import("./validate_settings.ts"),
