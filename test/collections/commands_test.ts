@@ -191,3 +191,27 @@ posixTest("a marketplace's plugin runs on every harness, with its variables", as
     assert.equal(await reasonIn(box, box.project, harness), "plugin");
   }
 });
+
+posixTest("a plugin keeps its own name, and the commands that its `if` is for", async () => {
+  using box = new Sandbox();
+  const source = await Repository.create(box, "repository", {
+    ".claude-plugin/plugin.json": JSON.stringify({ name: "careful" }),
+    "hooks/hooks.json": pluginHooks(
+      command("echo push >&2; exit 2", { if: "Bash(git push *)" }),
+      command("echo list >&2; exit 2", { if: "Bash(ls:*)" }),
+      command("exit 2", { if: "Bash(* main)" }),
+    ),
+  });
+  assert.match(await run(box, ["add", source.path, "--yes"]), /left out: "if"[^]*Added careful/);
+  assert.equal(await reasonIn(box), "list");
+  await run(box, ["check", "--strict", "--harnesses", "codex"]);
+});
+
+posixTest("uninstall --purge-config takes the user's collections too", async () => {
+  using box = new Home();
+  const guards = await Repository.create(box, "guards", says("no"));
+  await box.install();
+  await run(box, ["add", guards.path, "--yes"]);
+  await box.uninstall();
+  assert.deepEqual(Object.keys(box.tree()), [""]);
+});

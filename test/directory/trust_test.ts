@@ -30,7 +30,7 @@ Deno.test("project hooks wait for trust, and the user hears of it once in a sess
   assert.equal(await reasonOf(box), "");
 });
 
-Deno.test("a project's config has no effect until trusted, never on library hooks, and never moves the root", async () => {
+Deno.test("a project's config needs trust, and spares library hooks and the root", async () => {
   using box = new Sandbox();
   box.hook("mine", { block: "mine" });
   box.write(".nxt/hooks.toml", '[scope]\nexclude = ["*"]\n[install]\nroot = "~/moved"');
@@ -98,7 +98,7 @@ Deno.test("a file that a command only works on is read from the work tree", posi
   assert.equal(await reasonOf(box), "new");
 });
 
-Deno.test("trust covers the repository's other work trees, and no folder that only claims to be one", async () => {
+Deno.test("trust covers other work trees, and no folder that only claims to be one", async () => {
   using box = new Sandbox();
   box.write(".nxt/hooks.d/team.toml", manifest('block = "team"'));
   const git = (...args: string[]) =>
@@ -141,13 +141,14 @@ Deno.test("trust copies what a typed hook imports from the project", async () =>
   box.write("tools/words.ts", 'export default "trusted";');
   box.write(
     ".nxt/hooks.d/a.hook.ts",
-    'import reason from "../../tools/words";\nexport default { event: "PreToolUse", run: () => ({ decision: "deny", reason }) };',
+    'import reason from "../../tools/words";\n' +
+      'export default { event: "PreToolUse", run: () => ({ decision: "deny", reason }) };',
   );
   await box.run(["trust", "--yes"]);
   assert.equal(await reasonOf(box), "trusted");
 });
 
-Deno.test("trust names a mistake where it is to be mended, and a lost copy is an error", async () => {
+Deno.test("trust names a mistake in the work tree, and a lost copy is an error", async () => {
   using box = new Sandbox();
   box.write(".nxt/hooks.d/a.toml", manifest('blok = "no"'));
   const { code, stdout } = await box.run(["trust", "--yes"]);

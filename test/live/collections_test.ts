@@ -4,8 +4,10 @@ import { command, pluginHooks, Repository } from "../collections/support.ts";
 import { Lab, shell } from "./rig/lab.ts";
 
 const GUARD = `#!/bin/sh
-call=$(cat)
-case $call in *forbidden*) echo ran >> "$CLAUDE_PLUGIN_DATA/log"; cat "$CLAUDE_PLUGIN_ROOT/why" >&2; exit 2 ;; esac
+grep -q forbidden || exit 0
+echo ran >> "$CLAUDE_PLUGIN_DATA/log"
+cat "$CLAUDE_PLUGIN_ROOT/why" >&2
+exit 2
 `;
 const REASON = "The plugin refuses this file";
 const MARKETPLACE = {

@@ -26,7 +26,7 @@ const MAX_BYTES = 64 * 1024 * 1024;
 /** What a package manager installs is not the project's own, and runs only where it was put. */
 const INSTALLED = /(^|\/)(node_modules|\.?venv)\//;
 
-/** The files of `.nxt` that bear on hooks, the scripts that they run, and those scripts' helpers. */
+/** The hooks in `.nxt`, the scripts that they run, and those scripts' helpers. */
 export async function gatherProjectFiles(
   project: string,
   machine: Machine,

@@ -21,21 +21,31 @@ export interface Helpers {
 export const SCRIPT_ENDING = /\.((ba|z)?sh|py|[cm]?[jt]s|ps1|rb|pl)$/;
 const DATA_ENDING = /\w\.(json|txt|conf)$/;
 /** How a script refers to its own file, and to its own folder. */
-const OWN_FILE =
-  /__file__|\$\{?0\b|BASH_SOURCE|__filename|import\.meta\.(url|filename)|argv\[0\]|\$PSCommandPath/i;
+const OWN_FILE = anyOf(
+  /__file__|argv\[0\]/,
+  /\$\{?0\b|BASH_SOURCE/,
+  /__filename|import\.meta\.(url|filename)/,
+  /\$PSCommandPath|__FILE__/,
+);
 const OWN_FOLDER =
   /__dirname|import\.meta\.dirname|__dir__|\$PSScriptRoot|FindBin|NXTHOOKS_HOOK_DIR/;
 const STEP_UP = /\.parent\b|(?<!meta\.)\bdirname\b|(?<![.\w])\.\.(?!\.)|%\/\*|Split-Path/g;
 const ASSIGNMENT =
   /^\s*(?:(?:export|local|readonly|const|let|var)\s+)?\$?(\w+)(?:\s*:\s*\w+)?\s*=(?!=)/;
-const LISTS_FILES =
-  /\br?glob\b|iterdir|(list|scan|read)dir|os\.walk|import_module|iter_modules|Get-ChildItem|"?\/"?\*\.\w/i;
+const LISTS_FILES = anyOf(
+  /\br?glob\b|iterdir|(list|scan)dir|os\.walk|import_module|iter_modules/,
+  /read[dD]ir|Get-ChildItem/,
+  /\/"?\*\.\w/,
+);
 /** `$tool.sh`, `${tool}.js` and `f"{tool}.py"`. */
 const NAME_FROM_VARIABLE = /(\$\w+|\})"?\.(sh|py|[cm]?js)\b/;
 const HOOKS_FOLDER = /(^|[/._-])hooks?($|[/._-])/i;
 /** What hooks write as they run, what is private, and what a package manager installs. */
-const NEVER_A_HELPER =
-  /^(\.env.*|\.git|node_modules|\.?venv|\.?(logs?|tmp|\w*cache))$|\.(log|jsonl|pid|pyc)$|\.local\.json$/;
+const NEVER_A_HELPER = anyOf(
+  /^\.?(logs?|tmp|\w*cache)$|\.(log|jsonl|pid|pyc)$/,
+  /^\.env|^\.git$|\.local\.json$/,
+  /^(node_modules|\.?venv)$/,
+);
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)/gm;
 const RELATIVE_IMPORT =
   /\b(?:from|import|require|require_relative)[ (]+["'](\.\.?\/[^"'\n]+?)(?:\.js)?["']/g;
@@ -43,6 +53,10 @@ const IMPORT_ENDINGS = ["", ".ts", ".js", ".json", ".rb", "/index.ts", "/index.j
 /** What stands between two pieces of a path in `"a" / "b"` and `join("a", "b")`. */
 const PATH_JOINT = /["'][ \t]*[/,][ \t]*["']/g;
 const MAX_DEPTH = 8;
+
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
 
 export function isScript(path: string, text: string): boolean {
   return SCRIPT_ENDING.test(path) || text.startsWith("#!");

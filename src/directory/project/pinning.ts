@@ -8,6 +8,7 @@ import type { LoadContext } from "../load_context.ts";
 import { Reader } from "../reader.ts";
 import { type Code, codeRunBy, RUNNERS } from "./command_line.ts";
 import {
+  anyOf,
   climbsIn,
   computesNames,
   helpersOf,
@@ -30,15 +31,18 @@ export interface Pinning {
 /** What the system's package manager or an administrator has installed. */
 const SYSTEM_FOLDER = /^\/(usr|s?bin|opt|nix|snap|etc|dev)\/|^\w:\/(Program Files|Windows)/i;
 const SHELL_SCRIPT = /^#!.*\b(ba|da|z|k)?sh\b/;
-const STARTS_CODE =
-  /subprocess|os\.(system|popen|exec)|\bexec(File|Sync|FileSync)?\(|spawn|runpy|importlib|Deno\.Command|\bsystem\(|\b(import|require)\([^"']/;
+const STARTS_CODE = anyOf(
+  /subprocess|os\.(system|popen|exec)|runpy|importlib/,
+  /\bexec(File|Sync|FileSync)?\(|spawn|Deno\.Command|\bsystem\(/,
+  /\b(import|require)\([^"']/,
+);
 const RUNNER_IN_TEXT = new RegExp(`[[(]\\s*["'\`](${RUNNERS})["'\`\\s]`, "g");
 const MODULE_PATH_CHANGE = /sys\.path\.(insert|append)/;
 const INLINE_IMPORT = /\b(?:import|from|require)[ ("']+([\w./-]+)/g;
 const MODULE_ENDINGS = ["", ".py", ".js", "/__init__.py"];
 const COMMENT_LINE = /^[ \t]*(#|\/\/).*/gm;
 
-/** The hook as it runs from its collection's copy or, where `trust` is given, from the project's. */
+/** The hook as it runs from its collection's copy or, with `trust`, from the project's. */
 export function pinHook(hook: Hook, project: string, context: LoadContext, trust?: Copy): Hook {
   const { machine, problems } = context;
   const copies = [hook.collection?.folder, trust?.copy].filter((copy) => copy !== undefined);

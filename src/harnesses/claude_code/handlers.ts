@@ -6,7 +6,7 @@ import { type HandlerRules, readHandler } from "../shared/import_handlers.ts";
 import type { NativeHook } from "../shared/native_hook.ts";
 import { claudeMatcher } from "./dialect.ts";
 
-/** The variables that Claude Code fills in where a handler has `args`, and so no shell. */
+/** The variables that Claude Code fills in itself where no POSIX shell does it. */
 const FILLED_VARIABLE = /(\$\{CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)\})/;
 
 const RULES: HandlerRules = {
@@ -15,14 +15,20 @@ const RULES: HandlerRules = {
   commandsOf({ command, args, shell }): JsonObject {
     if (typeof command !== "string") return { command };
     if (Array.isArray(args)) return { command: [command, ...args].map(shellWordFor).join(" ") };
-    return shell === "powershell" ? { command_windows: command } : { command };
+    if (shell !== "powershell") return { command };
+    const parts = command.split(FILLED_VARIABLE)
+      .map((part) => FILLED_VARIABLE.test(part) ? part.replace("{", "{env:") : part);
+    return { command_windows: parts.join("") };
   },
 };
 
 /** Reads one of `all`, the handlers that Claude Code loads together. */
 export function readClaudeHandler(file: string, one: Handler, all: readonly Handler[]): NativeHook {
   const hook = readHandler(file, one, RULES);
-  return { ...hook, keys: { ...hook.keys, matcher: joinedMatcher(one, all) ?? hook.keys.matcher } };
+  const matcher = joinedMatcher(one, all) ?? hook.keys.matcher;
+  const lacksShell = hook.keys.command_windows !== undefined && Deno.build.os !== "windows";
+  const stays = lacksShell ? "we run PowerShell commands only on Windows" : hook.stays;
+  return { ...hook, stays, keys: { ...hook.keys, matcher } };
 }
 
 /** Claude Code runs a handler once however many of its groups match, so they become one matcher. */

@@ -2,6 +2,7 @@
 import { isObject, type JsonObject, listOf, messageOf, objectOf, textOf } from "../../core/json.ts";
 import { join } from "../../core/paths.ts";
 import { type Handler, handlersIn } from "../shared/handlers.ts";
+import type { NativeHook } from "../shared/native_hook.ts";
 import type { ListedPlugin, Plugin, ReadFile } from "../shared/plugin_format.ts";
 import { readClaudeHandler } from "./handlers.ts";
 
@@ -11,6 +12,10 @@ export const VARIABLES = { root: "CLAUDE_PLUGIN_ROOT", data: "CLAUDE_PLUGIN_DATA
 const DEFAULT_HOOKS_FILE = "hooks/hooks.json";
 /** Our own addition to a plugin's files: the hooks that its marketplace entry declares. */
 const ENTRY_FILE = ".claude-plugin/marketplace-entry.json";
+
+/** `Bash(git push *)`, and its older spelling `Bash(git push:*)`. */
+const COMMAND_CONDITION = /^Bash\((\w[\w.-]*(?: -{0,2}\w[\w.-]*)*)[ :]\*\)$/;
+const TOOL_EVENT = /ToolUse|PermissionRequest/;
 
 interface FiledHandler extends Handler {
   readonly file: string;
@@ -38,12 +43,23 @@ export function readPlugin(read: ReadFile): Plugin | undefined {
   const all = [...kept, ...listed];
   if (all.length === 0) return undefined;
 
-  const hooks = all.map((one) => {
-    const hook = readClaudeHandler(one.file, one, all);
-    if (!hook.runs.includes("${user_config.")) return hook;
-    return { ...hook, stays: "its command holds an option that only Claude Code fills in" };
-  });
+  const hooks = all.map((one) => readPluginHandler(one, all));
   return { name: textOf(manifest.name) || undefined, hooks };
+}
+
+function readPluginHandler(one: FiledHandler, all: readonly Handler[]): NativeHook {
+  const hook = withCommandFilter(one) ?? readClaudeHandler(one.file, one, all);
+  if (!hook.runs.includes("${user_config.")) return hook;
+  return { ...hook, stays: "its command holds an option that only Claude Code fills in" };
+}
+
+/** An `if` on the start of a shell command becomes `runs`, which also knows its other spellings. */
+function withCommandFilter(one: FiledHandler): NativeHook | undefined {
+  const { if: condition, ...handler } = one.handler;
+  const start = COMMAND_CONDITION.exec(textOf(condition))?.[1];
+  if (!start || !TOOL_EVENT.test(one.event)) return undefined;
+  const hook = readClaudeHandler(one.file, { ...one, handler }, []);
+  return { ...hook, keys: { ...hook.keys, runs: [start] } };
 }
 
 /** A `hooks` value is the path of a file, the hooks themselves, or a list of either. */

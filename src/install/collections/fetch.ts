@@ -5,8 +5,8 @@ import { join, resolvePath } from "../../core/paths.ts";
 import { COLLECTION_NAME, type Pin } from "../../directory/collections/pins.ts";
 import { type Files, hashesOf, sortedByPath, withScratchFolder } from "../../directory/copies.ts";
 import { loadPluginHosts } from "../../harnesses/importers.ts";
-import type { InstalledPlugin } from "../../harnesses/shared/plugin_format.ts";
-import { stat, toBytes } from "../../system/files.ts";
+import type { InstalledPlugin, ListedPlugin } from "../../harnesses/shared/plugin_format.ts";
+import { attempt, stat, toBytes, toText } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
 import { folderRevision } from "./folder_revision.ts";
@@ -78,32 +78,18 @@ async function openRevision(
 async function take(revision: Revision, wanted: Wanted, options: FetchOptions): Promise<Fetched> {
   const top = insidePath(wanted.path ?? "", "its path");
   const listed = await choosePlugin(revision, { folder: top, wanted: wanted.plugin });
-  const name = wanted.name ?? asName(listed?.name ?? lastStepOf(`${wanted.source}/${top}`));
   if (listed?.unavailable) {
     throw new Error(`"${listed.name}" cannot be added: ${listed.unavailable}`);
   }
-  if (listed?.repository) {
-    const { url, ref } = listed.repository;
-    if (options.isListed) throw new Error("it is a marketplace that another marketplace lists");
-    if (isLocal(url) && !(isLocal(wanted.source) && isUrl(url))) {
-      throw new Error(`"${listed.name}" leads out of the marketplace, to ${url}`);
-    }
-    if (Object.keys(listed.extraFiles).length > 0) {
-      throw new Error(`"${listed.name}" has its hooks here and its files in another repository`);
-    }
-    const path = listed.path || undefined;
-    const { machine, base } = options;
-    return await fetchCollection(
-      { name, source: url, ref, path },
-      { machine, base, isListed: true },
-    );
-  }
+  if (listed?.repository) return await follow(listed, listed.repository, { wanted, options });
 
   const folder = listed ? join(top, insidePath(listed.path, `the plugin "${listed.name}"`)) : top;
   const inside = insidePath(folder, "its path");
   const files = withTexts(await filesIn(revision, inside), listed?.extraFiles ?? {});
   const version = revision.commit ? { commit: revision.commit } : { digest: await digestOf(files) };
   const { source, ref } = wanted;
+  const name = wanted.name ??
+    asName(listed?.name ?? await pluginNameIn(files) ?? lastStepOf(`${source}/${top}`));
   const notes = entriesIn(revision, inside).filter(({ kind }) => kind === "submodule")
     .map(({ path }) => `The submodule ${path} is left out.`);
   return {
@@ -111,6 +97,34 @@ async function take(revision: Revision, wanted: Wanted, options: FetchOptions): 
     files,
     notes,
   };
+}
+
+/** Fetches a plugin that a marketplace keeps in another repository. That one is then pinned. */
+function follow(
+  { name, path, extraFiles }: ListedPlugin,
+  { url, ref }: { url: string; ref?: string },
+  { wanted, options }: { wanted: Wanted; options: FetchOptions },
+): Promise<Fetched> {
+  const { machine, base, isListed } = options;
+  if (isListed) throw new Error("it is a marketplace that another marketplace lists");
+  // A marketplace from elsewhere has no business naming a repository on this machine.
+  const isAllowed = isUrl(url) && (!isLocal(url) || isLocal(wanted.source));
+  if (!isAllowed) throw new Error(`"${name}" leads out of the marketplace, to ${url}`);
+  if (Object.keys(extraFiles).length > 0) {
+    throw new Error(`"${name}" has its hooks here and its files in another repository`);
+  }
+  const plugin = { name: wanted.name ?? asName(name), source: url, ref, path: path || undefined };
+  return fetchCollection(plugin, { machine, base, isListed: true });
+}
+
+/** A plugin that does not parse has no name here. Its fault is reported when it is inspected. */
+async function pluginNameIn(files: Files): Promise<string | undefined> {
+  function read(path: string): string | undefined {
+    const file = files.get(path);
+    return file && toText(file.bytes);
+  }
+  return (await loadPluginHosts()).map(({ format }) => attempt(() => format.readPlugin(read))?.name)
+    .find(Boolean);
 }
 
 async function fetchInstalled(wanted: Wanted, machine: Machine): Promise<Fetched> {

@@ -130,7 +130,7 @@ export interface ListedPin {
   readonly list: PinList;
 }
 
-/** The user's pins and then the project's: all, or those of one name, of which there must be one. */
+/** The user's pins and then the project's. With a name, those that have it, or an error. */
 export async function findPins(
   name: string | undefined,
   machine: Machine,

@@ -45,7 +45,7 @@ export function entriesIn({ entries }: Revision, folder: string): RevisionEntry[
   return entries.filter(({ path }) => folder === "" || path.startsWith(`${folder}/`));
 }
 
-/** The files below `folder`. A link becomes a copy of its target, so that no link is ever written. */
+/** The files below `folder`. A link becomes a copy of its target, so no link is ever written. */
 export async function filesIn(revision: Revision, folder: string): Promise<Files> {
   const entries = entriesIn(revision, folder)
     .filter(({ path, kind }) => kind !== "submodule" && !isLitter(path));

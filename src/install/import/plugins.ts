@@ -34,8 +34,15 @@ export async function findPlugins(machine: Machine, project: string): Promise<Fo
     }
     for (const plugin of installed) {
       const isElsewhere = plugin.project && !isInside(realPath(plugin.project), project);
-      if (isElsewhere || pins.some((pin) => covers(pin, plugin))) continue;
-      const one = await examine(plugin, { host, machine, pins });
+      if (isElsewhere || pins.some((pin) => isCopyOf(pin, plugin))) continue;
+      const added = pins.find((pin) => !pin.installed_in && isNamesake(pin, plugin));
+      const stays = added &&
+        `the collection ${added.name} has that name, and may be the same plugin`;
+      const one = await examine({ ...plugin, stays: stays ?? plugin.stays }, {
+        host,
+        machine,
+        pins,
+      });
       if (one.collection) pins.push(one.collection.pin);
       found.push(one);
     }
@@ -43,9 +50,11 @@ export async function findPlugins(machine: Machine, project: string): Promise<Fo
   return found;
 }
 
-/** Whether a pin offers this plugin's hooks already. */
-function covers(pin: Pin, { id, name, project }: InstalledPlugin): boolean {
-  if (!pin.installed_in) return pin.plugin === name;
+function isNamesake(pin: Pin, { name }: InstalledPlugin): boolean {
+  return (pin.plugin ?? pin.name) === name;
+}
+
+function isCopyOf(pin: Pin, { id, project }: InstalledPlugin): boolean {
   return pin.source === id && (pin.only_in === undefined || pin.only_in === project);
 }
 
