@@ -109,6 +109,9 @@ function remarksOn(
       ]);
     } else if (ability === "ask" && support.can.includes("block")) {
       remarks.push(["degraded", `it cannot ask on ${event}, so the call is blocked`, true]);
+    } else if (ability === "approve" && hook.dialect) {
+      // Every imported hook and plugin may approve, and few do. The harness's own prompt remains.
+      remarks.push(["degraded", `it cannot approve on ${event}`, true]);
     } else remarks.push(["degraded", `it cannot ${ability} on ${event}`]);
   }
   if (
