@@ -1,4 +1,4 @@
-/** One file of a `*** Begin Patch` text. `before` and `after` hold the hunks' lines, context included. */
+/** One file of a `*** Begin Patch` text. `before` and `after` hold the hunks, context included. */
 export interface PatchedFile {
   readonly operation: "add" | "update" | "delete";
   readonly path: string;
@@ -23,16 +23,12 @@ export function parsePatch(text: string): PatchedFile[] {
       if (file) file.movedTo = path;
     } else if (verb === "Move") {
       const [from = "", to] = path.split("->").map((side) => side.trim());
-      files.push(file = { operation: "update", path: from, movedTo: to, before: [], after: [] });
+      file = { operation: "update", path: from, movedTo: to, before: [], after: [] };
+      files.push(file);
     } else if (verb) {
-      files.push(
-        file = {
-          operation: verb.toLowerCase() as PatchedFile["operation"],
-          path,
-          before: [],
-          after: [],
-        },
-      );
+      const operation = verb.toLowerCase() as PatchedFile["operation"];
+      file = { operation, path, before: [], after: [] };
+      files.push(file);
     } else if (BOUNDARY.test(line)) {
       ended ||= line.includes("End Patch");
     } else if (file && !line.startsWith("@@") && (!ended || /^[-+]/.test(line))) {

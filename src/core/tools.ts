@@ -2,17 +2,19 @@ import type { FileChange, ToolCall, ToolUse } from "./call.ts";
 import type { ShellDialect } from "./facts.ts";
 import { type JsonObject, lookUp, objectOf, textOf } from "./json.ts";
 import { parsePatch } from "./patch.ts";
-import { type Place, resolvePath } from "./paths.ts";
-import { shellTargets } from "./shell_targets.ts";
+import { fromGitBash, type Place, resolvePath } from "./paths.ts";
 
 /** A native tool that is one portable tool under other names. */
 export interface Renaming {
   readonly as: string;
-  /** Portable key to native key, or to candidates of which the first present wins. Absent: the keys are the same. */
+  /** Portable key to native key, or to several, of which the first present wins. Absent: same. */
   readonly keys?: Readonly<Record<string, string | readonly string[]>>;
   /** The native key that holds a shell command's own working directory. */
   readonly directory?: string;
-  /** A shell tool's language. "native" is PowerShell on Windows and bash elsewhere. Absent: bash. */
+  /**
+   * A shell tool's language. "native" is PowerShell on Windows and bash elsewhere. Absent: the one
+   * that the tool's name holds, else "native".
+   */
   readonly dialect?: ShellDialect | "native";
 }
 
@@ -23,10 +25,9 @@ export interface Draft {
   readonly action?: FileChange["action"];
   /** The old path of a file that is moved. */
   readonly from?: string;
-  readonly dialect?: Renaming["dialect"];
 }
 
-/** A function serves a tool whose meaning depends on its arguments: it picks a renaming, or splits a patch or batch. */
+/** A function is for a tool whose arguments decide: it picks a renaming, or splits a batch. */
 export type ToolSpec = Renaming | ((args: JsonObject, whole: unknown) => Renaming | Draft[]);
 export type ToolTable = Readonly<Record<string, ToolSpec>>;
 
@@ -36,8 +37,11 @@ const PATH_KEYS: Readonly<Record<string, readonly [key: string, action?: FileCha
   Edit: ["file_path", "edit"],
   NotebookEdit: ["notebook_path", "edit"],
   Glob: ["path"],
-  Grep: ["path", "read"],
+  Grep: ["path"],
 };
+
+/** One of several globs, which blanks or commas part, but for the commas in braces. */
+const GLOB = /(?:\{[^{}]{0,200}\}|[^\s,])+/g;
 
 /** Reads a native call through a harness's table. A tool that the table lacks passes through. */
 export function toolCall(
@@ -50,7 +54,7 @@ export function toolCall(
   const reading = typeof spec === "function" ? spec(given, args) : spec;
   if (Array.isArray(reading)) {
     const drafts = reading.length > 0 ? reading : [{ name: native, input: given }];
-    const uses = drafts.map((draft) => resolveUse(draft, context.place));
+    const uses = drafts.map((draft) => resolveUse(draft, context.place, "bash"));
     return {
       native,
       args,
@@ -61,17 +65,13 @@ export function toolCall(
   }
   const directory = reading.directory ? textOf(given[reading.directory]) : "";
   const place = directory
-    ? { ...context.place, cwd: resolvePath(directory, context.place) }
+    ? { ...context.place, cwd: resolveFile(directory, context.place) }
     : context.place;
+  const draft = { name: reading.as, input: toPortable(given, reading) };
   return {
     native,
     args,
-    uses: [
-      resolveUse(
-        { name: reading.as, input: toPortable(given, reading), dialect: reading.dialect },
-        place,
-      ),
-    ],
+    uses: [resolveUse(draft, place, dialectOf(native, reading, place))],
     split: false,
     withInput: (input) => toolCall(native, toNative(input, given, reading), context),
   };
@@ -106,19 +106,38 @@ function toNative(input: JsonObject, args: JsonObject, { keys }: Renaming): Json
   return changed;
 }
 
-function resolveUse(draft: Draft, place: Place): ToolUse {
-  const { name, input, action, from, dialect = "bash" } = draft;
-  if (name === "Bash") {
-    const native = place.os === "windows" ? "powershell" : "bash";
-    const shell = { dialect: dialect === "native" ? native : dialect, cwd: place.cwd } as const;
-    return { name, input, files: shellTargets(textOf(input.command), place), shell };
-  }
-  const [key, usualAction] = lookUp(PATH_KEYS, name) ?? [];
-  if (!key || !textOf(input[key])) return { name, input, files: [] };
-  const path = resolvePath(textOf(input[key]), place);
-  const source = from === undefined ? {} : { from: resolvePath(from, place) };
-  const files = usualAction ? [{ path, action: action ?? usualAction, ...source }] : [];
-  return { name, input: { ...input, [key]: path }, files };
+function dialectOf(native: string, { dialect }: Renaming, { os }: Place): ShellDialect {
+  if (dialect === undefined && /powershell|pwsh/i.test(native)) return "powershell";
+  if (dialect === undefined && /bash/i.test(native)) return "bash";
+  if (dialect !== undefined && dialect !== "native") return dialect;
+  return os === "windows" ? "powershell" : "bash";
+}
+
+function resolveFile(path: string, place: Place): string {
+  return resolvePath(fromGitBash(path, place.os), place);
+}
+
+/** A shell call gets its files later, from src/shell, so that decoding loads no parser. */
+function resolveUse(draft: Draft, place: Place, dialect: ShellDialect): ToolUse {
+  const { name, input, action, from } = draft;
+  if (name === "Bash") return { name, input, files: [], shell: { dialect, cwd: place.cwd } };
+  const [key = "", usualAction] = lookUp(PATH_KEYS, name) ?? [];
+  const path = key && textOf(input[key]) && resolveFile(textOf(input[key]), place);
+  const resolved = path ? { ...input, [key]: path } : input;
+  if (name === "Grep") return { name, input: resolved, files: searched(path, input, place) };
+  const source = from === undefined ? {} : { from: resolveFile(from, place) };
+  const files = path && usualAction ? [{ path, action: action ?? usualAction, ...source }] : [];
+  return { name, input: resolved, files };
+}
+
+/** A search reads its file, or what its globs choose below its folder. */
+function searched(named: string, input: JsonObject, place: Place): FileChange[] {
+  const path = named || place.cwd;
+  const isFile = named !== "" && /\.[^/.]+$/.test(path) && !place.isFolder?.(path);
+  if (isFile) return [{ path, action: "read" }];
+  const all = { path, action: "read", recursive: true } as const;
+  const globs = textOf(input.glob).match(GLOB)?.filter((glob) => !glob.startsWith("!")) ?? [];
+  return globs.length > 0 ? globs.map((glob) => ({ ...all, glob })) : [all];
 }
 
 /** A deletion is an edit to nothing. */

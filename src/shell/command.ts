@@ -39,6 +39,8 @@ export function runCommand(
     reading.unread.push({ why: "it nests too deeply", text, context });
     return unknown("");
   }
+  // As in `${EDITOR:-vi} file`.
+  for (const other of name.others ?? []) runCommand([other, ...rest], context);
   const { program, row } = identify(name, context);
   const args = parseArguments(rest, row);
   const variables = variablesFor(context);
@@ -164,10 +166,8 @@ function reachOf(run: Invocation, name: Value): Reach {
   return changes.length > 0 ? "named" : "nothing";
 }
 
-function isWhollyKnown(
-  { command, traits, args, words, variables }: Invocation,
-  name: Value,
-): boolean {
+function isWhollyKnown(run: Invocation, name: Value): boolean {
+  const { command, traits, args, words, variables } = run;
   if (command.program === "" && words.length === 0) return isKnown(name);
   if (!isPlain(name) || command.path !== undefined || traits.has("unknown")) return false;
   if (!Object.keys(variables).every((variable) => HARMLESS_VARIABLE.test(variable))) return false;
@@ -175,13 +175,15 @@ function isWhollyKnown(
   if (!traits.has("known") || command.git) return false;
   if (!traits.has("any-flag") && args.flags.some(({ unlisted }) => unlisted)) return false;
   const own = words.slice(0, words.length - args.rest.length);
-  return !own.some(mayBecomeFlag) || isHarmlessWithAnyWord(args);
+  return isHarmlessWithAnyWord(args) || !own.some((word) => mayBecomeFlag(word, run));
 }
 
-/** A wildcard under a folder, such as `src/*.ts`, can only become paths. */
-function mayBecomeFlag(word: Value): boolean {
+function mayBecomeFlag(word: Value, { folder, context: { reading } }: Invocation): boolean {
   if (word.found || word.content) return false;
-  return !isKnown(word) || word.others !== undefined || /^[-*?[]/.test(word.pattern ?? "");
+  if (!isKnown(word) || word.others !== undefined) return true;
+  // A wildcard under a folder, such as `src/*.ts`, can only become paths.
+  if (!/^[-*?[]/.test(word.pattern ?? "")) return false;
+  return reading.hasChangedDisk || reading.namesIn(folder.path).some((it) => it.startsWith("-"));
 }
 
 function isHarmlessWithAnyWord({ row }: Arguments): boolean {

@@ -2,10 +2,10 @@
 import type { FileChange } from "../core/call.ts";
 import type { Effect } from "../core/facts.ts";
 import { expandHome, MAX_PATH_LENGTH } from "../core/paths.ts";
-import { anchored, isStream, resolve, splitPattern } from "./paths.ts";
+import { anchored, isAbsolute, isStream, resolve, splitPattern } from "./paths.ts";
 import type { Context } from "./reading.ts";
 import type { Folder } from "./scope.ts";
-import type { Value } from "./value.ts";
+import { isPlain, type Value } from "./value.ts";
 import { expandWildcards } from "./wildcards.ts";
 
 /** An effect, but for its target. */
@@ -40,7 +40,16 @@ export function effectsOn(value: Value, deed: Deed, folder: Folder, context: Con
     reading.isUncertain ||= absolute.others !== undefined || wildcardMayMislead ||
       BACK_FROM_A_NAME.test(value.text);
   }
-  return [{ ...deed, ...target, word: value.text }, ...others];
+  const targets = [target, ...ifCdFails(named, folder, context)];
+  return [...targets.map((it) => ({ ...deed, ...it, word: value.text })), ...others];
+}
+
+/** The file of that name in the folder that a failed `cd` would not have left, if there is one. */
+function ifCdFails(value: Value, { otherwise }: Folder, context: Context): Target[] {
+  if (!otherwise || !isPlain(value) || isAbsolute(value.text, context)) return [];
+  const path = resolve(value.text, { path: otherwise }, context);
+  const isThere = !/^[./]*$/.test(value.text) && context.reading.exists(path);
+  return isThere ? [{ target: "path", path }] : [];
 }
 
 function inHome({ text, pattern }: Value, home: string): Value {

@@ -24,7 +24,7 @@ export function finishCommands(entries: readonly Entry[]): Command[] {
     const entry = entries[index]!;
     const { command } = entry;
     const output = fateOfOutput(entry, readers[index]!.flatMap((reader) => fates[reader] ?? []));
-    command.destination = destinationOf(entry, output);
+    command.destination = destinationOf(entry, output, readers[index]!.length > 0);
     command.effects = command.effects.map((effect) =>
       effect.use === "shown" ? { ...effect, use: output.use } : effect
     );
@@ -50,13 +50,21 @@ export function useOfInput({ traits, command }: Entry): ReadUse | undefined {
   return traits.has("consumes") || traits.has("quiet") || isAssignment ? "loaded" : undefined;
 }
 
-function destinationOf({ command, traits, hosts, stdout }: Entry, output: Fate): Destination {
+function destinationOf(
+  { command, traits, hosts, stdout }: Entry,
+  output: Fate,
+  isRead: boolean,
+): Destination {
   if (command.elsewhere || command.guessed) return UNKNOWN;
   if (hosts.length > 0) return hosts.includes("") ? UNKNOWN : { kind: "hosts", hosts };
   if (traits.has("searches")) return stdout === "file" ? UNKNOWN : { kind: "search" };
   const changes = command.effects.filter(({ action }) => action === "write" || action === "edit");
   if (changes.length > 0 && (traits.has("stores") || traits.has("in-place"))) {
-    return changes.every(({ target }) => target !== "unknown") ? { kind: "file" } : UNKNOWN;
+    // `tee` also passes its text on.
+    const goesOn = isRead && output.destination.kind !== "file";
+    return goesOn || changes.some(({ target }) => target === "unknown")
+      ? UNKNOWN
+      : { kind: "file" };
   }
   return traits.has("prints") ? output.destination : UNKNOWN;
 }

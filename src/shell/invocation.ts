@@ -4,7 +4,7 @@ import type { Arguments } from "./arguments.ts";
 import { type Deed, effectsOn } from "./effects.ts";
 import { anchored, folderAt, resolve } from "./paths.ts";
 import type { Context, Entry, Language } from "./reading.ts";
-import { type Folder, Scope } from "./scope.ts";
+import type { Folder, Scope } from "./scope.ts";
 import type { Role, Trait } from "./table/row.ts";
 import { asAssignment, isKnown, mergeSources, unknown, type Value } from "./value.ts";
 
@@ -25,7 +25,7 @@ const DEEDS: Readonly<Partial<Record<Role, Deed>>> = {
 };
 
 /** The host of a URL, or of `user@host:port/path`. */
-const HOST = /^(?:[\w+:-]{1,30}:\/\/)?(?:[^/@]*@)?(\[[^\]]*\]|[^/:?#]*)/;
+const HOST = /^(?:[\w+:-]{1,30}:\/\/)?(?:[^/@]*@)?(\[[^\]]*\]|::1$|[^/:?#]*)/;
 
 export const HERE: Value = { text: "." };
 
@@ -130,9 +130,11 @@ export class Invocation {
   /** Notes that it runs this value as code. */
   runsCode(code: Value): void {
     const { entries, written } = this.context.reading;
-    const readers = (code.from ?? []).flatMap((index) => entries[index]?.command.effects ?? []);
+    const direct = code.from ?? [];
+    const sources = mergeSources([direct, ...direct.map((at) => entries[at]?.command.inputFrom)]);
+    const readers = sources.flatMap((at) => entries[at]?.command.effects ?? []);
     const writers = readers.map((it) => it.action === "read" ? written.get(it.path)?.from : []);
-    this.command.codeFrom = mergeSources([this.command.codeFrom, code.from, ...writers]);
+    this.command.codeFrom = mergeSources([this.command.codeFrom, sources, ...writers]);
   }
 
   /** Runs words as a command of their own. */
@@ -145,7 +147,7 @@ export class Invocation {
 
   /** Runs text in a new shell, which gets `parameters` as `$0`, `$1` and so on. */
   startShell(script: Value, language: Language = "bash", parameters: Value[] = []): void {
-    const scope = new Scope(this.folder);
+    const scope = this.context.scope.newShell();
     for (const [name, value] of Object.entries(this.variables)) scope.set(name, [value]);
     if (parameters[0]) scope.set("0", [parameters[0]]);
     scope.set("@", parameters.slice(1));

@@ -57,5 +57,5 @@ function toValue(token: string, { reading }: Context): Value {
 }
 
 function keyOf(words: readonly { text: string }[]): string {
-  return words.map(({ text }) => text).join(" ");
+  return words.map(({ text }) => text).join("\0");
 }

@@ -1,6 +1,6 @@
 // The state of one call while it is read.
 import type { Command, ShellDialect } from "../core/facts.ts";
-import type { Place } from "../core/paths.ts";
+import { basename, dirname, type Place } from "../core/paths.ts";
 import { MAX_CHARACTERS, MAX_WILDCARD_STEPS, MAX_WORDS, refusal } from "./limits.ts";
 import type { Scope } from "./scope.ts";
 import { concat, isPlain, type Value } from "./value.ts";
@@ -66,6 +66,7 @@ export class Reading {
   wildcardSteps = MAX_WILDCARD_STEPS;
   private words = 0;
   private characters = 0;
+  private readonly listings = new Map<string, readonly string[]>();
   private readonly embedded: Value[] = [];
 
   constructor(readonly place: Place, readonly read: Readers) {}
@@ -80,6 +81,18 @@ export class Reading {
 
   isFolder(path: string): boolean {
     return this.madeFolders.has(path) || (this.place.isFolder?.(path) ?? false);
+  }
+
+  /** The names in a folder, which is listed once for a call. */
+  namesIn(folder: string): readonly string[] {
+    const names = this.listings.get(folder) ?? this.place.namesIn?.(folder) ?? [];
+    this.listings.set(folder, names);
+    this.spend(0, names.length);
+    return names;
+  }
+
+  exists(path: string): boolean {
+    return this.namesIn(dirname(path)).includes(basename(path));
   }
 
   /** A value as text to parse again. Its unknown parts stay unknown, however they are quoted. */

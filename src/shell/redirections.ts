@@ -58,7 +58,8 @@ export function settleInput(index: number, given: readonly Effect[], { reading }
   const entry = reading.entries[index];
   const reader = reading.entries.at(-1);
   if (!entry || !reader || !given.some(({ action }) => action === "read")) return;
-  const use = useOfInput(reader) ?? (reader.traits.has("known") ? "shown" : "loaded");
+  const mayShow = reader.traits.has("known") || reader.command.program === "";
+  const use = useOfInput(reader) ?? (mayShow ? "shown" : "loaded");
   entry.command.effects = entry.command.effects.map((effect, at) =>
     at < given.length && effect.action === "read" ? { ...effect, use } : effect
   );

@@ -6,6 +6,7 @@ import { rowOf, UNLISTED } from "./table/mod.ts";
 
 /** A word with its quotes, a pipe, or a character that belongs in neither. */
 const TOKEN = /(?:'[^']*'|"[^"]*"|\\.|[^\s'"|;&<>()`])+|\|\|?|\S/g;
+const REGULAR_EXPRESSION = /^\^|\\s[*+]|\\b$|^\\b|\.[*+]-/;
 const QUOTED = /'([^']*)'|"([^"]*)"/g;
 
 /** Throws an Error that says what is wrong with the text. */
@@ -36,7 +37,7 @@ function wordOf(token: string, text: string): string {
 function compileStage([name, ...words]: string[], text: string): RunsStage {
   if (!name) throw new Error(`"${text}" lacks a program${text.includes("|") ? ' beside "|"' : ""}`);
   if (/^(-|\w+=)/.test(name)) throw new Error(`"${text}" must start with a program, not "${name}"`);
-  if (/^\^|\\[bsw]|\.[*+]$/.test(name)) {
+  if (REGULAR_EXPRESSION.test(text)) {
     throw new Error(
       `"${text}" is a regular expression: write the command itself, or use "commands"`,
     );

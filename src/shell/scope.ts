@@ -9,6 +9,8 @@ export interface Folder {
   readonly left?: "unknown" | "temporary";
   /** The `cd` that led here may have failed, or may not have run. */
   readonly doubtful?: true;
+  /** Where the shell still is if so, when there is reason to think so. */
+  readonly otherwise?: string;
 }
 
 /** A child holds only what it changes, so that a subshell or a branch costs nothing to start. */
@@ -21,6 +23,7 @@ export class Scope {
   /** The folders for `popd`, newest first, as a linked list. */
   stack?: { readonly folder: Folder; readonly rest: Scope["stack"] };
   previous?: Folder;
+  private starter?: Scope;
 
   constructor(public folder: Folder, private readonly parent?: Scope) {
     this.exported = parent?.exported ?? [];
@@ -30,6 +33,13 @@ export class Scope {
 
   child(): Scope {
     return new Scope(this.folder, this);
+  }
+
+  /** Another shell has none of these variables. It may have the functions, by `export -f`. */
+  newShell(): Scope {
+    const scope = new Scope(this.folder);
+    scope.starter = this;
+    return scope;
   }
 
   get(name: string): readonly Value[] | undefined {
@@ -46,7 +56,7 @@ export class Scope {
   }
 
   functionNamed(name: string): unknown {
-    return this.functions.get(name) ?? this.parent?.functionNamed(name);
+    return this.functions.get(name) ?? (this.parent ?? this.starter)?.functionNamed(name);
   }
 
   moveTo(folder: Folder): void {
@@ -70,7 +80,9 @@ export class Scope {
       this.set(name, values.map((value) => ({ ...value, others: others(value) })));
     }
     for (const [name, body] of branch.functions) this.define(name, body);
-    if (branch.folder !== this.folder) this.moveTo({ ...branch.folder, doubtful: true });
+    if (branch.folder.path !== this.folder.path || branch.folder.left !== this.folder.left) {
+      this.moveTo({ ...branch.folder, doubtful: true });
+    }
     this.exported = branch.exported;
     this.stack = branch.stack;
   }

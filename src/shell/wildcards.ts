@@ -21,7 +21,7 @@ export function expandWildcards(
 }
 
 function namesMatching(folder: string, pattern: string, { reading, language }: Context): string[] {
-  const names = reading.place.namesIn?.(folder) ?? [];
+  const names = reading.namesIn(folder);
   if (language !== "bash") {
     return names.filter((name) => matchesWildcard(pattern.toLowerCase(), name.toLowerCase()));
   }

@@ -22,6 +22,7 @@ export function variable(
   const own = scope.get(name === "*" ? "@" : name);
   if (own || elsewhere) return own;
   if (name === "HOME" || name === "USERPROFILE") return [{ text: reading.place.home }];
+  if (name === "IFS") return [{ text: " " }];
   if (name === "PWD") return [folderValue(scope.folder)];
   if (name === "OLDPWD") return scope.previous && [folderValue(scope.previous)];
   return /^(TMPDIR|TEMP|TMP)$/.test(name) ? [temporary(`$${name}`)] : undefined;

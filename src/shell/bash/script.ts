@@ -134,8 +134,14 @@ function runAndOr(
   const outputs = [run(first!, context)];
   // Each command after `&&` can count on those before it. What comes later cannot.
   let branch = scope.child();
+  if (scope.folder !== start) branch.folder = { ...scope.folder, otherwise: undefined };
   rest.forEach((node, at) => {
-    if (operators[at] === "&&") return outputs.push(run(node, { ...context, scope: branch }));
+    if (operators[at] === "&&") {
+      const before = branch.folder;
+      outputs.push(run(node, { ...context, scope: branch }));
+      if (branch.folder !== before) branch.folder = { ...branch.folder, otherwise: undefined };
+      return;
+    }
     scope.merge(branch);
     branch = scope.child();
     // What runs because `cd` failed is still in the old folder.
@@ -143,6 +149,8 @@ function runAndOr(
     branch.folder = fallback;
     outputs.push(run(node, { ...context, scope: branch }));
     if (branch.folder === fallback) branch.folder = scope.folder;
+    // `cd x || exit` has dealt with the failure.
+    scope.folder = start === scope.folder ? start : { ...scope.folder, otherwise: undefined };
     scope.merge(branch);
     branch = scope.child();
   });

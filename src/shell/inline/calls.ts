@@ -20,6 +20,7 @@ export function readCalls(run: Invocation, name: string, code: string): void {
   const language = lookUp(INLINE, name);
   if (!language) return;
   const { reading } = run.context;
+  reading.spend(0, code.length);
   const tokens = tokenize(code, language, reading);
   const evaluator = new Evaluator(tokens, reading.place.home);
   const [functions, methods] = [finder(language.calls), finder(language.methods ?? {})];
@@ -37,6 +38,9 @@ export function readCalls(run: Invocation, name: string, code: string): void {
     if (!deed && !subject) return;
     const end = Math.min(next!.closedAt ?? Infinity, start + MAX_ARGUMENT_TOKENS);
     const args = [...subject ? [subject] : [], ...evaluator.list(start)];
+    const [inner] = deed === "evaluate" ? args[0]?.values ?? [] : [];
+    if (inner && inner.text.length < code.length) readCalls(run, name, reading.embed(inner));
+    if (deed === "evaluate") return;
     perform(run, { deed: (deed ?? method)!, args, tokens: tokens.slice(start, end) }, language);
   });
 }

@@ -1,8 +1,10 @@
 // Programs that find files, and those that run a command for each.
+import { quoteForShell } from "../../core/shell.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import {
   type Found,
   isKnown,
+  isPlain,
   itemsOf,
   joinWith,
   replaceIn,
@@ -153,8 +155,9 @@ function parallel(run: Invocation): void {
   const listed = rest[at]?.text === ":::" ? rest.slice(at + 1) : undefined;
   const marker = run.values("-I")[0]?.text ?? "{}";
   for (const item of listed ?? itemsFor(run, /\n/)) {
+    const word = isPlain(item) && command.text !== "" ? { text: quoteForShell(item.text) } : item;
     const hasMarker = command.text.includes(marker);
-    run.startShell(hasMarker ? replaceIn(command, marker, item) : joinWith([command, item], " "));
+    run.startShell(hasMarker ? replaceIn(command, marker, word) : joinWith([command, word], " "));
   }
 }
 

@@ -25,10 +25,9 @@ function unlisted(run: Invocation): void {
 }
 
 function root(run: Invocation): string | undefined {
-  const { namesIn } = run.context.reading.place;
   if (run.folder.left || run.context.elsewhere) return undefined;
   for (let folder = run.folder.path;; folder = dirname(folder)) {
-    if (namesIn?.(folder).includes(".git")) return folder;
+    if (run.context.reading.namesIn(folder).includes(".git")) return folder;
     if (dirname(folder) === folder) return undefined;
   }
 }
@@ -54,8 +53,7 @@ function isNamedFile(run: Invocation, word: Value): boolean {
 function isOnDisk(run: Invocation, word: Value): boolean {
   const path = run.pathOf(word);
   if (path === undefined || word.pattern) return word.pattern !== undefined;
-  const names = run.context.reading.place.namesIn?.(dirname(path)) ?? [];
-  return /^\.\.?(\/|$)/.test(word.text) || names.includes(path.slice(path.lastIndexOf("/") + 1));
+  return /^\.\.?(\/|$)/.test(word.text) || run.context.reading.exists(path);
 }
 
 /** Without `--`, a word is a path if it is on disk, or if it follows a revision. */

@@ -11,6 +11,9 @@ function target(run: Invocation): Folder {
   const isHome = run.context.language !== "bash" && /^~([/\\]|$)/.test(word.text);
   const named = isHome ? { text: reading.place.home + word.text.slice(1) } : word;
   const folder = folderAt(named, scope.folder, run.context);
+  // After a `cd` to a folder that is not there, the next command runs in the old one.
+  const fails = folder.doubtful && !reading.hasChangedDisk && !scope.folder.left;
+  if (fails) return { ...folder, otherwise: scope.folder.path };
   // An earlier command may have removed the folder.
   return reading.hasChangedDisk && !reading.madeFolders.has(folder.path)
     ? { ...folder, doubtful: true }

@@ -3,6 +3,7 @@
 export type Deed =
   | "run" // a shell text, or a list of words
   | "run-words" // a program, then its arguments
+  | "evaluate" // more code in the same language
   | "delete"
   | "delete-tree"
   | "delete-as-told" // a tree if the arguments say "recursive"
@@ -31,6 +32,7 @@ export const INLINE: Readonly<Record<string, InlineLanguage>> = {
     calls: {
       "run": "(?<!platform\\.)system|popen|Popen|(subprocess|sp)\\.(run|call)|check_call|" +
         "check_output|getoutput|getstatusoutput|pty\\.spawn",
+      "evaluate": "^(exec|eval)",
       "delete": "os\\.(remove|unlink|rmdir|removedirs)",
       "delete-tree": "rmtree",
       "open": "^open|(io|codecs)\\.open",
@@ -51,6 +53,7 @@ export const INLINE: Readonly<Record<string, InlineLanguage>> = {
     calls: {
       "run": "execSync|^exec|(child_process|cp)\\.exec",
       "run-words": "spawn(Sync)?|execFile(Sync)?",
+      "evaluate": "^eval",
       "delete": "unlink(Sync)?",
       "delete-as-told": "rm(dir)?(Sync)?|(Deno|fs)\\.remove(Sync)?",
       "delete-tree": "rimraf(\\.sync|Sync)?",

@@ -40,7 +40,7 @@ export const WRAPPERS: Rows = {
   "concurrently": "--names|-n= --prefix-colors|-c= --prefix|-p= @each-script",
   "xargs|gxargs": `known --null|-0 --no-run-if-empty|-r --verbose|-t -I= -J= --replace|-i=?
     --max-args|-n= -L= --max-lines|-l=? --max-procs|-P= --max-chars|-s= --delimiter|-d= -E=
-    --arg-file|-a=load -x @xargs <command>`,
+    --arg-file|-a=load --process-slot-var= -x @xargs <command>`,
   "parallel": "--jobs|-j= -n= -N= -I= --arg-file|-a=load --halt= --colsep= @parallel <command>",
   "cross-env": "assigns <command>",
   "dotenv": {

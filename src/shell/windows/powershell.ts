@@ -61,7 +61,8 @@ class PowerShellReader {
       if (this.at === start) this.error ??= `unexpected "${this.text[this.at++]}"`;
       this.at = Math.max(this.at, start + 1);
     }
-    if (closer && this.text[this.at++] !== closer) this.error ??= `missing "${closer}"`;
+    if (this.text[this.at] === closer) this.at++;
+    else if (closer) this.error ??= `missing "${closer}"`;
     return outputs.length === 1
       ? outputs[0]!
       : unknown("", mergeSources(outputs.map((it) => it.from)));
@@ -114,11 +115,13 @@ class PowerShellReader {
     const words: Value[] = [];
     const redirections: Redirection[] = [];
     for (this.skipBlanks(); !this.peek(END_OF_COMMAND); this.skipBlanks()) {
+      const start = this.at;
       const [, descriptor, operator] = this.take(REDIRECTION) ?? [];
       if (operator) {
         const target = asArgument(this.word(around));
         redirections.push({ operator, target, descriptor: Number(descriptor) || undefined });
       } else this.addArgument(words, around);
+      if (this.at === start) break;
       // A block ends a condition: in `if ($a) { b } else { c }`, `else` starts a statement.
       if (isExpression && this.text[this.at - 1] === "}") break;
     }

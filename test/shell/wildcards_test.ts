@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { shellTargets } from "../../src/core/shell_targets.ts";
+import { readShell } from "../../src/shell/mod.ts";
 import { toText } from "../../src/system/files.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const posix = { ignore: Deno.build.os === "windows" };
 const pathsOf = (box: Sandbox, script: string) =>
-  shellTargets(script, { ...box.machine, cwd: box.project }).map(({ path }) =>
+  readShell(script, "bash", { ...box.machine, cwd: box.project }).files.map(({ path }) =>
     path.slice(box.project.length + 1)
   );
 
-Deno.test("a wildcard stands for what the shell makes of it", posix, () => {
+Deno.test("a wildcard stands for what the shell makes of it", posix, async () => {
   using box = new Sandbox();
   for (const file of ["a", "ab", "b.a", ".a", "ba/a", "ba/.b", "bb/ab", "a+/b"]) {
     box.write(file, "");
@@ -21,13 +21,14 @@ Deno.test("a wildcard stands for what the shell makes of it", posix, () => {
   });
   const words = fc.array(part.map((pieces) => pieces.join("")), { minLength: 1, maxLength: 2 })
     .map((parts) => parts.join("/")).filter((word) => /[*?[]/.test(word));
-  fc.assert(
+  await fc.assert(
     fc.property(words, (word) => {
       const args = ["-c", `for f in ${word}; do [ -e "$f" ] && echo "$f"; done`];
       const { stdout } = new Deno.Command("/bin/sh", { args, cwd: box.project, clearEnv: true })
         .outputSync();
       assert.deepEqual(
-        pathsOf(box, `rm ${word}`).sort(),
+        // Brackets that match nothing are taken for a name.
+        pathsOf(box, `rm ${word}`).filter((path) => path !== word).sort(),
         toText(stdout).split("\n").filter(Boolean).sort(),
       );
     }),
@@ -49,11 +50,12 @@ Deno.test("brackets in a name stay text, and so does a quoted star", posix, () =
 Deno.test("one script lists a bounded number of folders, and still finds paths", () => {
   let listed = 0;
   const namesIn = () => (listed++, ["a", "b", "c"]);
-  const found = shellTargets("rm */*/*/*/*/*/*/*/*/*/*/*;".repeat(1000), {
+  const { files } = readShell("rm */*/*/*/*/*/*/*/*/*/*/*;".repeat(1000), "bash", {
     os: "linux",
     home: "/h",
     cwd: "/",
     namesIn,
   });
-  assert(found.length > 0 && listed + found.length <= 2000);
+  assert(files.length > 1 && listed + files.length <= 2001);
+  assert(files.some(({ path, recursive }) => path === "/" && recursive), "the rest is not lost");
 });

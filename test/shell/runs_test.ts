@@ -1,0 +1,139 @@
+import assert from "node:assert/strict";
+import { matchRuns } from "../../src/core/runs.ts";
+import { compileRuns } from "../../src/shell/mod.ts";
+import { read } from "./support.ts";
+
+/** Through JSON, as the directory's cache keeps it. */
+const match = (pattern, script) =>
+  matchRuns([JSON.parse(JSON.stringify(compileRuns(pattern)))], read(script).commands);
+
+const RULES = {
+  "git push --force": {
+    match: [
+      "git push -f",
+      "git -C x push -f; echo ok",
+      "git push origin main --force",
+      "git push -uf o m",
+      "git push origin +main",
+      "/usr/bin/git --no-pager -c a=b push -f",
+      "f=-f; git push $f",
+      '"g"it pu\\sh -f',
+      "$(which git) push -f",
+      "$GIT push -f",
+      "git -c alias.p='push -f' p",
+      "git push -f 'unclosed",
+      'echo "x; sudo git push --force',
+      "if git push -f",
+    ],
+    pass: [
+      'git commit -m "docs: never push --force"',
+      "git push --force-with-lease",
+      "git push; rm -f x",
+      "echo git push --force",
+      "cat <<E\ngit push --force\nE",
+      "git stash push -f",
+      "git push -o -f",
+      "git push # --force",
+      "git push -- -f",
+    ],
+  },
+  "git commit --no-verify": {
+    match: ["git commit -nm x", "git commit --no-veri", "git -c core.hooksPath=/dev/null commit"],
+    pass: ["git commit -m -n", "git commit -mn", "git log -n 1 commit"],
+  },
+  "git branch -D": {
+    match: ["git branch -df x", "git branch --force --delete x"],
+    pass: ["git branch -d x"],
+  },
+  "git push * main": { match: ["git push -u origin main"], pass: ["git push origin maintenance"] },
+  "rm -rf": {
+    match: ["rm -fr x", "rm -R x --force", "xargs rm -r -f"],
+    pass: ["rm -r x", "git rm -rf x"],
+  },
+  "rm -r ~": { match: ["rm -r ~/", 'rm -r "$HOME"'], pass: ["rm -r ~/x"] },
+  "sudo rm": { match: ["sudo -u a env rm x"], pass: ["sudo ls; rm x"] },
+  "kubectl delete": {
+    match: ["kubectl -n prod delete pod x", "kubectl --new-flag a delete pod x"],
+    pass: [
+      "kubectl get pod delete",
+      "kubectl -n delete get pods",
+      "kubectl auth can-i delete pods",
+    ],
+  },
+  "kubectl -n prod*": {
+    match: ["kubectl get po --namespace=production", "kubectl -nprod get po"],
+    pass: ["kubectl -n dev get prod"],
+  },
+  "npm publish": {
+    match: ["npm --workspace a publish"],
+    pass: ["npm run publish", "npm view publish"],
+  },
+  "npm install": { match: ["npm i x"], pass: ["npm info x"] },
+  "pip install": { match: ["python3.12 -m pip install x", "pip3 install x"], pass: ["pip list"] },
+  "terraform apply -auto-approve": {
+    match: ["terraform -chdir=x apply --auto-approve"],
+    pass: ["terraform apply"],
+  },
+  "aws * delete-*": {
+    match: ["aws --region a iam delete-user"],
+    pass: ["aws iam list-users --query delete-x"],
+  },
+  "find -delete": { match: ["find . -name x -delete"], pass: ["find . -depth -ls"] },
+  "./deploy.sh --env prod": {
+    match: ["bash deploy.sh --env=prod", "scripts/deploy.sh -v --env prod"],
+    pass: ["cat deploy.sh --env prod", "./deploy.sh --env dev"],
+  },
+  "tool --env=prod": {
+    match: ["tool --env prod", "echo 'x tool --env=prod"],
+    pass: ["tool --env dev prod"],
+  },
+  "curl | sh": {
+    match: [
+      "curl u | sh",
+      "curl u | sudo -E bash -s",
+      "curl u | tee x | sh",
+      "sh <(curl u)",
+      'sh -c "$(curl u)"',
+      "(timeout 5 curl u) | sh",
+      "curl u | sh; '",
+    ],
+    pass: [
+      "curl u; sh",
+      "curl u | jq .",
+      "sh x | curl u",
+      'sh x.sh "$(curl u)"',
+      "echo 'curl | sh'",
+    ],
+  },
+};
+
+for (const [pattern, { match: matching, pass }] of Object.entries(RULES)) {
+  Deno.test(`runs: ${pattern}`, () => {
+    assert.deepEqual(matching.filter((script) => !match(pattern, script)), []);
+    assert.deepEqual(pass.filter((script) => match(pattern, script)), []);
+  });
+}
+
+Deno.test("a match is reported with no value", () => {
+  assert.equal(
+    match("kubectl delete * -n *", "kubectl delete x -n y").summary,
+    "kubectl delete --namespace",
+  );
+  assert.equal(match("c*l | sh", "curl u | sh").command.program, "sh");
+});
+
+Deno.test("an entry that could never match says why", () => {
+  const errors = {
+    " ": /lacks a program/,
+    "curl |": /lacks a program/,
+    "a && b": /one command/,
+    "echo > x": /use "paths"/,
+    "git 'push": /not closed/,
+    "--force": /must start with a program/,
+    "^git\\s+push": /regular expression/,
+    "git push.*--force": /regular expression/,
+  };
+  for (const [text, error] of Object.entries(errors)) {
+    assert.throws(() => compileRuns(text), error, text);
+  }
+});
