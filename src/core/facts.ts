@@ -27,7 +27,7 @@ export interface Command {
   readonly aliases?: readonly string[];
   /** The program as it was written, when that names a folder other than the system's. */
   readonly path?: string;
-  /** The program is a variable or a command's output that is not known. */
+  /** The program is a variable or an output that is not known. `$GIT` is still read as git. */
   readonly programUnknown?: true;
   /** The words after the program. What could not be expanded stays as it was written. */
   readonly args: readonly Word[];
@@ -59,6 +59,8 @@ export interface Command {
   readonly startedBy?: number;
   /** It runs on another machine or in a container, so it has no `effects`. */
   readonly elsewhere?: true;
+  /** What it does to that machine's files. A path may start with `~`, and none is looked up. */
+  readonly effectsElsewhere?: readonly Effect[];
   /** The file that it runs as code: `./x.sh`, or what is given to `bash`, `source` or `python`. */
   readonly script?: Word;
   /** The program that is given to an interpreter as text. */

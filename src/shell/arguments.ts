@@ -102,7 +102,8 @@ class ArgumentParser {
       const isLast = at === word.text.length - 1;
       const endsHere = option ? option.takes : !/[a-z]/i.test(letters[at + 1] ?? "");
       if (endsHere || isLast) {
-        const start = word.text[at + 1] === "=" ? at + 2 : at + 1;
+        // `-n=prod` has the value "prod", but `cut -d=` has "=".
+        const start = /^=./.test(word.text.slice(at + 1, at + 3)) ? at + 2 : at + 1;
         return this.add(option, name, isLast ? undefined : slice(word, start));
       }
       this.record(option, name);

@@ -17,6 +17,9 @@ const SYSTEM_PROGRAM = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 /** Any other variable may make a program load or start something. */
 const HARMLESS_VARIABLE = /^(LC_\w+|LANG|TZ|TERM|COLUMNS|CI|NO_COLOR|FORCE_COLOR|[a-z_]\w*)$/;
 
+/** A variable that is named after a program most likely holds it: `$GIT`, `${PYTHON_BIN}`. */
+const PROGRAM_VARIABLE = /^\$\{?([A-Z]+)(?:_BIN|_CMD|_EXE|_PATH)?\b/i;
+
 export function programName(text: string, { os }: { os: string }): string {
   const name = text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1);
   const bare = name.replace(/\.(exe|cmd|bat|com)$/i, "");
@@ -69,7 +72,11 @@ export function runCommand(
 
 function identify(name: Value, context: Context): { program: string; row: Row } {
   const written = name.text.slice(name.text.lastIndexOf("/") + 1);
-  if (!isKnown(name) && !/^[\w.+-]+$/.test(written)) return { program: name.text, row: UNLISTED };
+  if (!isKnown(name) && !/^[\w.+-]+$/.test(written)) {
+    const named = PROGRAM_VARIABLE.exec(name.text)?.[1]?.toLowerCase().replace(/^shell$/, "sh");
+    const row = rowOf(named ?? "");
+    return { program: row === UNLISTED ? name.text : named!, row };
+  }
   const program = programName(name.text, context.reading.place);
   // `curl.exe` is never PowerShell's own `curl`.
   const row = rowOf(program, program.length === name.text.length ? context.language : "bash");
@@ -142,8 +149,9 @@ function describe(run: Invocation, variables: Record<string, Value>): void {
     Object.entries(variables).map(([name, value]) => [name, toWord(value)]),
   );
   reading.spend(Object.keys(variables).length / 10, 0);
-  command.cwd = folder.path;
-  if (folder.left) command.cwdUnknown = true;
+  const starter = reading.entries[command.startedBy ?? -1]?.command;
+  command.cwd = command.elsewhere && starter ? starter.cwd : folder.path;
+  if (folder.left || command.elsewhere) command.cwdUnknown = true;
   const hasText = stdin && (isKnown(stdin) || stdin.pieces);
   if (hasText && handedOn.size === 0) command.stdin = stdin.text;
 }
@@ -201,7 +209,7 @@ function finishOutput(run: Invocation): Value {
   const from = mergeSources([[run.index], printed.from]);
   const writers = mergeSources([from, run.command.inputFrom]);
   for (const { action, target, path, from: source, keepsText } of run.effects) {
-    if (action !== "write" || target !== "path") continue;
+    if (action !== "write" || target !== "path" || run.context.elsewhere) continue;
     const isOutput = (stdout === "file" || run.traits.has("stores")) && !keepsText;
     const content = isOutput ? printed : unknown("");
     reading.written.set(path, reading.written.get(source ?? "") ?? { ...content, from: writers });

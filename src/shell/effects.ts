@@ -17,7 +17,7 @@ type Target = Pick<Effect, "target" | "path" | "matches">;
 const BACK_FROM_A_NAME = /[^./]\/+\.\.(\/|$)/;
 
 export function effectsOn(value: Value, deed: Deed, folder: Folder, context: Context): Effect[] {
-  if (context.elsewhere || isStream(value, context)) return [];
+  if (isStream(value, context)) return [];
   const { reading } = context;
   const others = (value.others ?? []).flatMap((other) => effectsOn(other, deed, folder, context));
   if (value.found) {
@@ -28,6 +28,9 @@ export function effectsOn(value: Value, deed: Deed, folder: Folder, context: Con
   }
   if (value.text === "" && value.prefix === undefined) return others;
   reading.spend(1, value.text.length);
+  if (context.elsewhere) {
+    return [{ ...deed, ...targetElsewhere(value, folder, context), word: value.text }, ...others];
+  }
   // Many programs expand a `~` that the shell left, as in --key=~/.ssh/id.
   const isHome = value.text.startsWith("~") &&
     (deed.action === "read" || context.language !== "bash");
@@ -54,6 +57,16 @@ function ifCdFails(value: Value, { otherwise }: Folder, context: Context): Targe
 
 function inHome({ text, pattern }: Value, home: string): Value {
   return { text: expandHome(text, home), pattern: pattern && expandHome(pattern, home) };
+}
+
+/** Another machine's disk and home are not known, so its paths stay as they were written. */
+function targetElsewhere(value: Value, folder: Folder, context: Context): Target {
+  const isHome = /^~(\/|$)/.test(value.text);
+  const { text, prefix, pattern, temporary } = isHome ? value : anchored(value, folder, context);
+  if (temporary) return { target: "temporary", path: "" };
+  if (prefix !== undefined) return { target: "unknown", path: prefix };
+  const path = isHome ? text.replace(/\/+$/, "") : resolve(text, folder, context);
+  return { target: pattern === undefined ? "path" : "pattern", path };
 }
 
 function targetOf(value: Value, context: Context): Target {

@@ -30,7 +30,9 @@ export function finishCommands(entries: readonly Entry[]): Command[] {
     );
     fates[index] = { use: useOfInput(entry) ?? output.use, destination: command.destination };
   }
-  return entries.map(({ command }) => command);
+  return entries.map(({ command }) =>
+    command.elsewhere ? { ...command, effects: [], effectsElsewhere: command.effects } : command
+  );
 }
 
 function fateOfOutput({ stdout }: Entry, readers: readonly Fate[]): Fate {

@@ -171,14 +171,15 @@ export class Invocation {
 
   private inner(scope: Scope): Context {
     const { context } = this;
-    scope.folder = this.folder;
+    const leaves = this.traits.has("elsewhere");
+    scope.folder = leaves ? { path: this.folder.path, left: "unknown" } : this.folder;
     return {
       ...context,
       scope,
       depth: context.depth + 1,
       variables: this.variables,
       startedBy: this.index,
-      elsewhere: context.elsewhere ?? (this.traits.has("elsewhere") ? true : undefined),
+      elsewhere: leaves ? true : context.elsewhere,
     };
   }
 

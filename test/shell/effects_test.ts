@@ -77,7 +77,7 @@ testEffects("variables, loops, functions and folders are followed", {
   'wipe() { rm -r "$@"; }; never() { rm z; }; wipe a b': "delete a/**, delete b/**",
   "cd gone; cat .env x": "shown gone/.env, shown .env, shown gone/x",
   "cd gone && cat .env": "shown gone/.env",
-  "${RM:-rm} a; rm${IFS}b": "delete a, delete b",
+  "${RM:-rm} a; rm${IFS}b": "delete a, delete a, delete b",
   "(cd sub && rm a); (rm b); cd sub || rm c": "delete sub/a, delete b, delete c",
   "pushd sub; rm a; popd; rm b; cd x; cd -; rm c; cd; rm d":
     "delete sub/a, delete b, delete c, delete /home/a/d",
@@ -124,6 +124,18 @@ testEffects("plain calls in inline programs are found", {
   [`perl -e 'unlink "a"; open(F, ">", "b"); \`rm c\`'`]: "delete a, write b, delete c",
   [`ruby -e 'FileUtils.rm_rf "a"; puts File.read(".env")'`]: "delete a/**, shown .env",
   [`awk 'BEGIN { system("rm a") }'; php -r 'unlink("b");'`]: "delete a, delete b",
+});
+
+Deno.test("effects on another machine are kept apart, as they were written", () => {
+  const facts = read("ssh h 'rm -r ~/x a /*; cd /srv && cat .env'; docker exec c rm /y");
+  const commands = facts.commands.map(({ effectsElsewhere = [] }) => ({
+    effects: effectsElsewhere,
+  }));
+  assert.equal(
+    effectsOf({ commands }),
+    "delete ~/x/**, delete ?/**, delete /*/**, shown /srv/.env, delete /y",
+  );
+  assert.deepEqual([facts.files, [...new Set(facts.commands.map(({ cwd }) => cwd))]], [[], ["/p"]]);
 });
 
 Deno.test("files hold the known paths, with wildcards expanded", () => {

@@ -20,7 +20,8 @@ export function variable(
     return [parameters[Number(name) - 1] ?? EMPTY];
   }
   const own = scope.get(name === "*" ? "@" : name);
-  if (own || elsewhere) return own;
+  if (own) return own;
+  if (name === "HOME" && elsewhere) return [{ text: "~" }];
   if (name === "HOME" || name === "USERPROFILE") return [{ text: reading.place.home }];
   if (name === "IFS") return [{ text: " " }];
   if (name === "PWD") return [folderValue(scope.folder)];
