@@ -29,6 +29,8 @@ export interface Command {
   readonly path?: string;
   /** The program is a variable or an output that is not known. `$GIT` is still read as git. */
   readonly programUnknown?: true;
+  /** It only holds the redirections of a block or a function, as in `{ a; b; } > file`. */
+  readonly forBlock?: true;
   /** The words after the program. What could not be expanded stays as it was written. */
   readonly args: readonly Word[];
   readonly cwd: string;

@@ -30,12 +30,14 @@ export function parseArguments(words: readonly Value[], program: Row): Arguments
 
 class ArgumentParser {
   readonly subcommands: string[] = [];
-  readonly flags: GivenFlag[] = [];
+  flags: GivenFlag[] = [];
   readonly operands: Value[] = [];
   readonly assignments: Arguments["assignments"] = [];
   rest: Value[] = [];
   beforeDashes?: number;
   private at = 0;
+  /** For each flag that a `--no-` took back, how many flags had been given by then. */
+  private readonly takenBack = new Map<Option, number>();
   private flagsHaveEnded = false;
 
   constructor(private readonly words: readonly Value[], public row: Row) {}
@@ -49,6 +51,7 @@ class ArgumentParser {
       } else if (!this.flagsHaveEnded && this.isFlag(word)) this.takeFlag(word);
       else this.takeOperand(word);
     }
+    this.flags = this.flags.filter(({ option }, at) => at >= (this.takenBack.get(option) ?? 0));
     return this;
   }
 
@@ -63,6 +66,8 @@ class ArgumentParser {
     if (subcommand) {
       this.row = subcommand;
       this.subcommands.push(subcommand.name);
+      this.flagsHaveEnded = false;
+      this.beforeDashes = undefined;
       return;
     }
     const assignment = this.row.traits.has("assigns") ? asAssignment(word) : undefined;
@@ -87,10 +92,17 @@ class ArgumentParser {
     const name = separator < 0 ? word.text : word.text.slice(0, separator);
     const isLong = name.startsWith("--") || traits.has("long-flags");
     const option = isLong || name.length > 2 ? this.longOption(name, isLong) : undefined;
+    if (!option) this.takeBack(name);
     // A single dash before words with dashes, as in -auto-approve, is no bundle.
     if (option || isLong || (/^-[a-z]{2,}-[a-z]/.test(name) && !this.shortOption(name[1]!))) {
       this.add(option, name, separator < 0 ? undefined : slice(word, separator + 1));
     } else this.takeBundle(word);
+  }
+
+  private takeBack(name: string): void {
+    if (!name.startsWith("--no-") || !this.row.traits.has("abbreviates")) return;
+    const option = this.longOption(`--${name.slice("--no-".length)}`, true);
+    if (option) this.takenBack.set(option, this.flags.length);
   }
 
   private takeBundle(word: Value): void {

@@ -20,11 +20,11 @@ const HARMLESS_VARIABLE = /^(LC_\w+|LANG|TZ|TERM|COLUMNS|CI|NO_COLOR|FORCE_COLOR
 /** A variable that is named after a program most likely holds it: `$GIT`, `${PYTHON_BIN}`. */
 const PROGRAM_VARIABLE = /^\$\{?([A-Z]+)(?:_BIN|_CMD|_EXE|_PATH)?\b/i;
 
-export function programName(text: string, { os }: { os: string }): string {
+export function programName(text: string): string {
   const name = text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1);
   const bare = name.replace(/\.(exe|cmd|bat|com)$/i, "");
   // macOS and Windows find `Git` and `RM` too.
-  return os !== "linux" && rowOf(bare.toLowerCase()) !== UNLISTED ? bare.toLowerCase() : bare;
+  return rowOf(bare.toLowerCase()) !== UNLISTED ? bare.toLowerCase() : bare;
 }
 
 /** Adds the command and all that it starts, and gives its output. `effects` are its redirections. */
@@ -77,7 +77,7 @@ function identify(name: Value, context: Context): { program: string; row: Row } 
     const row = rowOf(named ?? "");
     return { program: row === UNLISTED ? name.text : named!, row };
   }
-  const program = programName(name.text, context.reading.place);
+  const program = programName(name.text);
   // `curl.exe` is never PowerShell's own `curl`.
   const row = rowOf(program, program.length === name.text.length ? context.language : "bash");
   return { program: row.traits.has("ignores-case") ? row.name : program, row };
@@ -123,6 +123,7 @@ function understand(run: Invocation, name: Value): void {
   // GNU's tools and git stop at --help, wherever it stands.
   if (row.traits.has("abbreviates") && run.has("--help")) return;
   applyFlags(run);
+  lookUp(HANDLERS, row.preparer ?? "")?.(run);
   const handler = lookUp(HANDLERS, row.handler ?? "") ?? applyOperands;
   handler(run);
   if (run.traits.has("dry") || run.context.elsewhere) return;
@@ -148,7 +149,7 @@ function describe(run: Invocation, variables: Record<string, Value>): void {
   command.variables = Object.fromEntries(
     Object.entries(variables).map(([name, value]) => [name, toWord(value)]),
   );
-  reading.spend(Object.keys(variables).length / 10, 0);
+  reading.spend(0, Object.keys(variables).length * 64);
   const starter = reading.entries[command.startedBy ?? -1]?.command;
   command.cwd = command.elsewhere && starter ? starter.cwd : folder.path;
   if (folder.left || command.elsewhere) command.cwdUnknown = true;

@@ -139,7 +139,7 @@ export class Invocation {
 
   /** Runs words as a command of their own. */
   start(words: readonly Value[], changes: Partial<Context> = {}): void {
-    if (words.length === 0 || this.context.guessed) return;
+    if (words.length === 0 || this.context.guessed || this.traits.has("dry")) return;
     for (const word of words) this.handedOn.add(word);
     const context = { ...this.inner(this.context.scope.child()), ...changes };
     this.print(this.context.reading.read.command(words, context));
@@ -162,7 +162,7 @@ export class Invocation {
 
   private runScript(script: Value, context: Context): void {
     this.runsCode(script);
-    if (this.context.guessed) return;
+    if (this.context.guessed || this.traits.has("dry")) return;
     for (const word of [script, ...script.pieces ?? []]) this.handedOn.add(word);
     if (!isKnown(script) && !script.pieces) return void this.traits.add("unknown");
     const input = script === context.stdin ? { stdin: undefined, pipedFrom: undefined } : {};

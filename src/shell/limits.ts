@@ -17,6 +17,9 @@ export const MAX_SOURCES = 64;
 /** Values that are remembered for a variable that conditions set. */
 export const MAX_OTHERS = 8;
 
+/** Exported variables that are remembered. The oldest then goes. */
+export const MAX_EXPORTED = 64;
+
 /** The name tells it from a stack overflow, and holds across copies of this module. */
 const REFUSAL = "ShellLimitError";
 

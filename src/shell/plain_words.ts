@@ -43,7 +43,7 @@ function guessFrom(text: string, context: Context, seen: ReadonlySet<string>): v
   const { effects } = readRedirections(redirections, context);
   if (effects.length > 0) runCommand([], context, effects);
   words.forEach((word, at) => {
-    const program = programName(word.text, context.reading.place);
+    const program = programName(word.text);
     if (at > 0 && rowOf(program, context.language) === UNLISTED) return;
     const command = words.slice(at);
     if (!seen.has(keyOf(command))) runCommand(command, context);

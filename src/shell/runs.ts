@@ -42,7 +42,7 @@ function compileStage([name, ...words]: string[], text: string): RunsStage {
       `"${text}" is a regular expression: write the command itself, or use "commands"`,
     );
   }
-  const program = programName(name, { os: "linux" });
+  const program = programName(name);
   const row = rowOf(program) === UNLISTED ? rowOf(program, "powershell") : rowOf(program);
   const args = parseArguments(words.map((text) => ({ text })), row);
   // A flag that stands for others is matched as those, so that `-D` also matches `-d -f`.

@@ -56,6 +56,16 @@ Deno.test("whatever starts a command is opened up", () => {
     "pwsh -NoProfile -Command 'CMD'",
     `echo ${btoa("tool go now")} | base64 -d | sh`,
     "true\r\nCMD\r\n",
+    "$SHELL -c 'CMD'",
+    "sudo -s 'CMD'",
+    "alias x='CMD'; x",
+    "tmux new -d 'CMD'",
+    "tmux send-keys -t a 'CMD' Enter",
+    "echo 'CMD' | at now",
+    "parallel sh -c ::: 'CMD'",
+    "git -c core.pager='CMD' log",
+    "awk 'BEGIN { \"CMD\" | getline }'",
+    "python -c 'from subprocess import run as r; r(\"CMD\")'",
   ];
   for (const spelling of spellings) {
     const lines = linesOf(read(spelling.replace("CMD", "tool go now")));

@@ -63,6 +63,8 @@ testEffects("every common writer names its files", {
   "apply_patch <<END\n*** Begin Patch\n*** Add File: a\n+x\n*** End Patch\nEND": "write a",
   "patch -p1 <<END\n--- a/x\n+++ b/x\nEND\ngit apply <<END\n--- a/y\n+++ /dev/null\nEND":
     "edit x, delete y",
+  "git rm -n --no-dry-run a; rsync --delete-after sub/ out":
+    "delete a, copied sub/**, write out/** from sub, delete out/** some",
   "rm --help x; rm --rec y; rm -- -r": "delete y/**, delete -r",
 });
 
@@ -122,6 +124,8 @@ testEffects("plain calls in inline programs are found", {
     "delete a/**, delete c",
   [`node -e "const code = 'fs.unlinkSync(\\"a\\")'; eval(code)"`]: "delete a",
   [`perl -e 'unlink "a"; open(F, ">", "b"); \`rm c\`'`]: "delete a, write b, delete c",
+  [`perl -e 'open(F, "a")'; awk '{ getline < "b"; if ($1 > "x") print > "c" }'`]:
+    "shown a, shown b, write c",
   [`ruby -e 'FileUtils.rm_rf "a"; puts File.read(".env")'`]: "delete a/**, shown .env",
   [`awk 'BEGIN { system("rm a") }'; php -r 'unlink("b");'`]: "delete a, delete b",
 });

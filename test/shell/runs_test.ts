@@ -24,6 +24,9 @@ const RULES = {
       "git push -f 'unclosed",
       'echo "x; sudo git push --force',
       "if git push -f",
+      "GIT push -f",
+      "git -c remote.o.push=+main push",
+      "GIT_CONFIG_KEY_0=alias.p GIT_CONFIG_VALUE_0='push -f' git p",
     ],
     pass: [
       'git commit -m "docs: never push --force"',
@@ -35,6 +38,7 @@ const RULES = {
       "git push -o -f",
       "git push # --force",
       "git push -- -f",
+      "git push -f --no-force",
     ],
   },
   "git commit --no-verify": {

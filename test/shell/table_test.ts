@@ -32,7 +32,9 @@ Deno.test("every word of the table has a meaning", () => {
     assert(handler === undefined || handler in HANDLERS, `${name}: @${handler}`);
   }
   assert.deepEqual(
-    Object.keys(HANDLERS).filter((name) => !ROWS.some((row) => row.handler === name)),
+    Object.keys(HANDLERS).filter((name) =>
+      !ROWS.some((row) => [row.handler, row.preparer].includes(name))
+    ),
     [],
   );
 });

@@ -3,7 +3,7 @@ import { runCommand } from "../command.ts";
 import { MAX_DEPTH, MAX_ROUNDS } from "../limits.ts";
 import type { Context } from "../reading.ts";
 import { readRedirections, type Redirected, settleInput } from "../redirections.ts";
-import { concat, EMPTY, isKnown, mergeSources, unknown, type Value } from "../value.ts";
+import { concat, EMPTY, isKnown, joinWith, mergeSources, unknown, type Value } from "../value.ts";
 import { parse, type Syntax } from "./parser.ts";
 import { Expander } from "./words.ts";
 
@@ -222,10 +222,16 @@ function redirect(list: readonly Syntax.Redirection[], context: Context): Redire
 }
 
 /** The files of a block's redirections belong to a command with no program. */
+function runBlockRedirections(effects: Redirected["effects"], context: Context): Value {
+  const output = runCommand([], { ...context, stdin: undefined, stdout: undefined }, effects);
+  context.reading.entries.at(-1)!.command.forBlock = true;
+  return output;
+}
+
 function runRedirected({ command, redirects }: Syntax.Redirected, around: Context): Value {
   const { effects, context } = redirect(redirects, around);
   if (effects.length === 0) return run(command, context);
-  const { from } = runCommand([], { ...around, stdin: undefined, stdout: undefined }, effects);
+  const { from } = runBlockRedirections(effects, around);
   const readsFile = effects.some(({ action }) => action === "read");
   return run(command, readsFile ? { ...context, stdin: unknown("", from) } : context);
 }
@@ -246,8 +252,17 @@ function runSimple(node: Syntax.Command, around: Context): Value {
   const { effects, context } = redirect(node.redirects, { ...around, variables });
   const body = scope.functionNamed(words[0]?.text ?? "") as Node | undefined;
   if (body && !reading.running.has(body)) {
-    if (effects.length > 0) runCommand([], context, effects);
+    if (effects.length > 0) runBlockRedirections(effects, context);
     return callFunction(body, words.slice(1), context);
+  }
+  const [alias] = scope.get(`alias ${words[0]?.text}`) ?? [];
+  if (alias && !reading.running.has(alias)) {
+    reading.running.add(alias);
+    reading.readValue(joinWith([alias, ...words.slice(1)], " "), {
+      ...context,
+      depth: around.depth + 1,
+    });
+    reading.running.delete(alias);
   }
   const index = reading.entries.length;
   const output = runCommand(words, context, effects);

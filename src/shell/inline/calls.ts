@@ -22,17 +22,19 @@ export function readCalls(run: Invocation, name: string, code: string): void {
   const { reading } = run.context;
   reading.spend(0, code.length);
   const tokens = tokenize(code, language, reading);
+  const imports = importsIn(tokens);
   const evaluator = new Evaluator(tokens, reading.place.home);
   const [functions, methods] = [finder(language.calls), finder(language.methods ?? {})];
   tokens.forEach((token, at) => {
     if (token.kind === "command") run.startShell(token.value!);
+    if (token.kind === "string" && name === "awk") readAwkString(run, tokens, at);
     if (token.kind !== "name" || /^(def|function|sub)$/.test(tokens[at - 1]?.text ?? "")) return;
     const next = tokens[at + 1];
     if (next?.text === "=" && tokens[at + 2]?.text !== "=") return assign(evaluator, at);
     const hasBrackets = next?.text === "(";
     if (!hasBrackets && !(language.isPerlLike && next && next.kind !== "sign")) return;
     const start = hasBrackets ? at + 2 : at + 1;
-    const deed = functions(fullName(tokens, at));
+    const deed = functions(fullName(tokens, at, imports));
     const method = deed ? undefined : methods(token.text);
     const subject = method && subjectOf(evaluator, at);
     if (!deed && !subject) return;
@@ -53,11 +55,39 @@ function finder(calls: InlineLanguage["calls"]): (name: string) => Deed | undefi
 }
 
 /** `require("fs").rm` counts as `fs.rm`. A method of anything else starts with a dot. */
-function fullName(tokens: readonly Token[], at: number): string {
+function fullName(tokens: readonly Token[], at: number, imports: Map<string, string>): string {
   const { text } = tokens[at]!;
-  if (tokens[at - 1]?.text !== ".") return text;
+  if (tokens[at - 1]?.text !== ".") return text.replace(/^\w+/, (it) => imports.get(it) ?? it);
   const isImport = /^(require|__import__)$/.test(tokens[at - 5]?.text ?? "");
   return `${isImport ? tokens[at - 3]?.value?.text : "it"}.${text}`;
+}
+
+/** What Python's `import a as b` and `from a import b` make a name stand for. */
+function importsIn(tokens: readonly Token[]): Map<string, string> {
+  const imports = new Map<string, string>();
+  let module: string | undefined;
+  tokens.forEach(({ kind, text }, at) => {
+    const [before, after] = [tokens[at - 1]?.text, tokens[at + 1]?.text];
+    if (text === "import") module = tokens[at - 2]?.text === "from" ? `${before}.` : "";
+    else if (text === "\n" || text === ";") module = undefined;
+    else if (module !== undefined && kind === "name" && before !== "as") {
+      imports.set(after === "as" ? tokens[at + 2]?.text ?? text : text, module + text);
+    }
+  });
+  return imports;
+}
+
+/** In awk, a string beside a `|` is a command, and one after `>` or `getline <` is a file. */
+function readAwkString(run: Invocation, tokens: readonly Token[], at: number): void {
+  const value = tokens[at]!.value!;
+  const start = tokens.slice(Math.max(at - MAX_ARGUMENT_TOKENS, 0), at)
+    .map(({ text }) => text || "S").join(" ");
+  const before = start.slice(start.search(/[^;{}\n]*$/));
+  if (/\bprintf?\b.*[^|] \|$/.test(before) || tokens[at + 2]?.text === "getline") {
+    run.startShell(value);
+  } else if (/\bprintf?\b.*>$/.test(before)) {
+    run.apply(before.endsWith("> >") ? "touch" : "write", value);
+  } else if (/\bgetline\b.*<$/.test(before)) run.apply("show", value);
 }
 
 function assign(evaluator: Evaluator, at: number): void {
@@ -107,12 +137,13 @@ function perform(run: Invocation, call: Call, language: InlineLanguage): void {
 /** Python and its kin give the path and then the mode. Perl gives a handle, the mode, the path. */
 function open(run: Invocation, { args, tokens }: Call): void {
   const values = args.flatMap((arg) => arg.values.slice(0, 1));
-  const perlMode = /^(>>|>|<)\s*/.exec(values[1]?.text ?? "")?.[0];
+  const isPerl = run.command.inline?.language === "perl";
+  const perlMode = isPerl ? /^\+?(>>|>|<)?\s*/.exec(values[1]?.text ?? "")![0] : undefined;
   const named = tokens[tokens.findIndex(({ text }) => text === "mode") + 2]?.value;
   const given = tokens.some(({ text }) => text === "mode") ? named : values[1];
   const mode = perlMode ?? (given && isKnown(given) ? given.text : "r");
-  const path: Value | undefined = perlMode
-    ? values[2] ?? slice(values[1]!, perlMode.length)
+  const path: Value | undefined = perlMode !== undefined
+    ? values[2] ?? (values[1] && slice(values[1], perlMode.length))
     : values[0];
   if (!path) return;
   if (/^(>>|a|r.?\+)/.test(mode)) run.apply("touch", path);

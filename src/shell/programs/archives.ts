@@ -2,7 +2,7 @@
 import { parseArguments } from "../arguments.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import { applyFlags, applyOperand } from "../roles.ts";
-import { concat, isKnown, unknown, type Value } from "../value.ts";
+import { concat, isKnown, slice, unknown, type Value } from "../value.ts";
 
 const SUFFIXES: Readonly<Record<string, string>> = {
   g: ".gz",
@@ -28,6 +28,9 @@ function readOldStyle(run: Invocation): void {
 
 function tar(run: Invocation): void {
   readOldStyle(run);
+  for (const action of run.values("--checkpoint-action")) {
+    if (action.text.startsWith("exec=")) run.startShell(slice(action, "exec=".length));
+  }
   const [archive] = run.values("--file");
   const folders = run.values("--directory");
   const packs = run.has("--create", "--append", "--update");

@@ -89,14 +89,17 @@ function remoteCopy(run: Invocation): void {
     for (const source of local) applyOperand(run, "send", source);
     return;
   }
+  if (run.has("--delete")) run.traits.add("recursive");
   const into = run.traits.has("recursive") || isFolder(run, target, sources);
   for (const source of sources) {
     // With a slash at its end, the source is what is in the folder.
     const meansContents = /\/\.?$/.test(source.text) || run.args.row.name === "sync";
-    const name = meansContents ? "." : basename(source.text.replace(REMOTE, ""));
+    const name = basename(source.text.replace(REMOTE, ""));
     const isFile = !meansContents && /\.\w+$/.test(name) && !isFolder(run, target, sources);
     const named = isKnown(source) && !source.pattern ? { text: name } : unknown("*");
-    const path = into && !isFile ? concat([target, { text: "/" }, named]) : target;
+    const path = into && !isFile && !meansContents
+      ? concat([target, { text: "/" }, named])
+      : target;
     const from = isRemote(source) || source.pattern ? undefined : run.pathOf(source);
     const below = run.traits.has("recursive") && !isFile;
     if (!isRemote(source)) applyOperand(run, "copy", source);

@@ -151,12 +151,17 @@ function xargs(run: Invocation): void {
 function parallel(run: Invocation): void {
   const { rest } = run.args;
   const at = rest.findIndex(({ text }) => /^::::?$/.test(text));
-  const command = joinWith(at < 0 ? rest : rest.slice(0, at), " ");
+  const words = at < 0 ? rest : rest.slice(0, at);
+  const command = joinWith(words, " ");
+  // The shell splits a quoted word again, but whoever wrote it meant it to stay whole, as with -q.
+  const hasQuotedWord = words.length > 1 && words.some(({ text }) => /\s/.test(text));
   const listed = rest[at]?.text === ":::" ? rest.slice(at + 1) : undefined;
   const marker = run.values("-I")[0]?.text ?? "{}";
   for (const item of listed ?? itemsFor(run, /\n/)) {
     const word = isPlain(item) && command.text !== "" ? { text: quoteForShell(item.text) } : item;
     const hasMarker = command.text.includes(marker);
+    if (hasQuotedWord) startForEach(run, hasMarker ? words : [...words, item], marker, item);
+    if (run.has("--quote") && hasQuotedWord) continue;
     run.startShell(hasMarker ? replaceIn(command, marker, word) : joinWith([command, word], " "));
   }
 }

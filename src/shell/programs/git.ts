@@ -1,27 +1,59 @@
 // What git's words say beyond its flags.
+import { lookUp } from "../../core/json.ts";
 import { dirname } from "../../core/paths.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import { applyOperand, applyOperands } from "../roles.ts";
 import { concat, isKnown, joinWith, slice, type Value } from "../value.ts";
 import { applyDiff } from "./text.ts";
 
-/** The value of `-c name=value`. git ignores the case of a name. */
-function configured(run: Invocation, name: string): Value | undefined {
-  const start = `${name}=`.toLowerCase();
-  const setting = run.values("-c").findLast(({ text }) => text.toLowerCase().startsWith(start));
-  return setting && slice(setting, start.length);
+/** Settings and variables whose value git gives to a shell. */
+const RUNS_SETTING =
+  /^(core\.(sshcommand|pager|editor|fsmonitor)|sequence\.editor|diff\.external)$/;
+const RUNS_VARIABLE = /^GIT_(SSH_COMMAND|PAGER|EDITOR|SEQUENCE_EDITOR|EXTERNAL_DIFF)$/;
+
+/** The settings that the call itself gives, by `-c` or by variables. Names are in lower case. */
+function settingsOf(run: Invocation): Map<string, Value> {
+  const { variables } = run;
+  const settings = new Map<string, Value>();
+  for (const [name, key] of Object.entries(variables)) {
+    const value = lookUp(variables, name.replace(/^GIT_CONFIG_KEY_/, "GIT_CONFIG_VALUE_"));
+    if (value && name.startsWith("GIT_CONFIG_KEY_")) settings.set(key.text.toLowerCase(), value);
+  }
+  for (const { option: { spellings: [flag] }, value: word } of run.args.flags) {
+    const end = word?.text.indexOf("=") ?? -1;
+    if (!word || end < 0 || (flag !== "-c" && flag !== "--config-env")) continue;
+    const given = slice(word, end + 1);
+    const value = flag === "-c" ? given : lookUp(variables, given.text);
+    if (value) settings.set(word.text.slice(0, end).toLowerCase(), value);
+  }
+  return settings;
+}
+
+function applySettings(run: Invocation): void {
+  const scripts = [
+    ...[...settingsOf(run)].filter(([name]) => RUNS_SETTING.test(name)),
+    ...Object.entries(run.variables).filter(([name]) => RUNS_VARIABLE.test(name)),
+  ];
+  // A git in such a script would find the same variables, and start it again.
+  if (isStartedByGit(run)) return;
+  for (const [, script] of scripts) run.startShell(script);
+  if (settingsOf(run).has("core.hookspath")) run.imply("--no-verify");
+}
+
+function isStartedByGit({ context: { reading, startedBy = -1 } }: Invocation): boolean {
+  return reading.entries[startedBy]?.command.program === "git";
 }
 
 /** A sub-command that the table lacks may be an alias, and may do anything. */
 function unlisted(run: Invocation): void {
-  const [name, ...rest] = run.operands;
+  const [name] = run.operands;
   if (!name) return;
   run.traits.add("git-state");
-  const alias = configured(run, `alias.${name.text}`);
-  if (!alias) return;
+  const alias = settingsOf(run).get(`alias.${name.text.toLowerCase()}`);
+  if (!alias || isStartedByGit(run)) return;
   const script = alias.text.startsWith("!") ? slice(alias, 1) : concat([{ text: "git " }, alias]);
   const words = run.words.slice(run.words.indexOf(name) + 1);
-  run.startShell(joinWith([script, ...words.length > 0 ? words : rest], " "));
+  run.startShell(joinWith([script, ...words], " "));
 }
 
 function root(run: Invocation): string | undefined {
@@ -83,15 +115,14 @@ function show(run: Invocation): void {
 }
 
 function push(run: Invocation): void {
-  for (const { text } of run.operands) {
-    if (text.startsWith("+")) run.imply("--force");
-    if (/^\+?:./.test(text)) run.imply("--delete");
-  }
-  skipsHooks(run);
-}
-
-function skipsHooks(run: Invocation): void {
-  if (configured(run, "core.hooksPath")) run.imply("--no-verify");
+  const settings = [...settingsOf(run)];
+  const configured = (name: RegExp): Value[] =>
+    settings.filter(([key]) => name.test(key)).map(([, value]) => value);
+  const refspecs = [...run.operands, ...configured(/^remote\..*\.push$/)];
+  if (refspecs.some(({ text }) => text.startsWith("+"))) run.imply("--force");
+  if (refspecs.some(({ text }) => /^\+?:./.test(text))) run.imply("--delete");
+  const mirrors = configured(/^remote\..*\.mirror$/);
+  if (mirrors.some(({ text }) => /^(true|yes|on|1)$/i.test(text))) run.imply("--mirror");
 }
 
 function onlyLooks(run: Invocation): void {
@@ -104,7 +135,7 @@ export const GIT: Readonly<Record<string, Handler>> = {
   "git-show": show,
   "git-checkout": checkout,
   "git-push": push,
-  "git-commit": skipsHooks,
+  "git-settings": applySettings,
   "git-root"(run) {
     const path = run.has("--show-toplevel") && run.args.flags.length === 1 ? root(run) : undefined;
     if (path) run.output = { text: `${path}\n`, others: run.folder.doubtful && [] };

@@ -20,7 +20,7 @@ function runFile(run: Invocation, file: Value, args: readonly Value[]): void {
   run.script = file;
   run.traits.add("unknown");
   run.apply("load", file);
-  if (run.traits.has("dry") || !isKnown(file) || !/\.\w+$|artisan$|\//.test(file.text)) return;
+  if (!isKnown(file) || !/\.\w+$|artisan$|\//.test(file.text)) return;
   run.start([{ text: file.text.includes("/") ? file.text : `./${file.text}` }, ...args]);
 }
 
@@ -31,7 +31,7 @@ function runScriptFile(run: Invocation, language: Language, operands: readonly V
   const isFile = file.content === undefined && !/^(-|\/dev\/stdin)$/.test(file.text);
   if (isFile) runFile(run, file, args);
   if (!content) run.traits.add("unknown");
-  else if (!run.traits.has("dry")) run.startShell(content, language, [file, ...args]);
+  else run.startShell(content, language, [file, ...args]);
 }
 
 function shell(run: Invocation): void {
@@ -39,7 +39,7 @@ function shell(run: Invocation): void {
   if (!run.has("-c")) {
     return runScriptFile(run, "bash", run.has("-s") ? [STDIN, ...run.operands] : run.operands);
   }
-  if (script && !run.traits.has("dry")) run.startShell(script, "bash", parameters);
+  if (script) run.startShell(script, "bash", parameters);
 }
 
 function powershell(run: Invocation): void {

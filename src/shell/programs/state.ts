@@ -1,5 +1,6 @@
 // Built-ins that change the shell itself: its folder, its variables, what it runs.
 import type { Handler, Invocation } from "../invocation.ts";
+import { MAX_EXPORTED } from "../limits.ts";
 import { folderAt } from "../paths.ts";
 import type { Folder } from "../scope.ts";
 import { asAssignment, EMPTY, isKnown, joinWith, unknown } from "../value.ts";
@@ -32,8 +33,9 @@ function declare(run: Invocation, exports: boolean): void {
     const isHiding = run.command.program === "local" && old;
     if (isHiding) reading.isUncertain = true;
     if (value) scope.set(name, [value]);
-    if (exports && !scope.exported.includes(name)) scope.exported = [...scope.exported, name];
-    reading.spend(scope.exported.length / 100, 0);
+    if (!exports || scope.exported.includes(name)) continue;
+    reading.isUncertain ||= scope.exported.length === MAX_EXPORTED;
+    scope.exported = [...scope.exported, name].slice(-MAX_EXPORTED);
   }
   run.output = run.operands.length > 0 ? EMPTY : undefined;
 }
@@ -118,4 +120,9 @@ export const STATE: Readonly<Record<string, Handler>> = {
   },
   source,
   trap,
+  alias({ operands, context: { scope } }) {
+    for (const [name, text] of operands.map((word) => asAssignment(word) ?? [])) {
+      if (text) scope.set(`alias ${name}`, [text]);
+    }
+  },
 };

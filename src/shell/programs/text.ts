@@ -129,5 +129,11 @@ export const TEXT: Readonly<Record<string, Handler>> = {
   awk,
   grep,
   patch,
+  editor(run) {
+    for (const file of run.operands.filter(({ text }) => !text.startsWith("+"))) {
+      run.apply("show", file);
+      run.apply("edit", file);
+    }
+  },
   "apply-patch": applyPatch,
 };

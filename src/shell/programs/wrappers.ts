@@ -38,7 +38,9 @@ export const WRAPPERS: Readonly<Record<string, Handler>> = {
   sudo(run) {
     if (run.has("--edit")) { for (const file of run.args.rest) run.apply("edit", file); }
     else if (run.args.rest.length === 0 && run.has("--shell", "--login")) shellOnInput(run);
-    else if (!run.has("--list")) applyOperands(run);
+    else if (run.args.rest.length === 1 && run.has("--shell", "--login")) {
+      run.startShell(run.args.rest[0]!);
+    } else if (!run.has("--list")) applyOperands(run);
   },
   su(run) {
     if (run.has("--user")) run.start(run.operands);
@@ -65,6 +67,11 @@ export const WRAPPERS: Readonly<Record<string, Handler>> = {
     const command = wordsAfter(run, run.words.find(({ text }) => /^(--|--command)$/.test(text)));
     run.operands.length = Math.max(run.operands.length - command.length, 0);
     run.start(command);
+  },
+  "shell-on-input": shellOnInput,
+  "send-keys"(run) {
+    const typed = run.operands.map((key) => /^(Enter|C-m)$/.test(key.text) ? { text: "\n" } : key);
+    run.startShell(joinWith(typed, " "));
   },
   package: packageRunner,
   "package-script": packageScript,

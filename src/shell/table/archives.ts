@@ -10,7 +10,8 @@ export const ARCHIVES: Rows = {
     --update|-u --file|-f= --directory|-C= --gzip|-z --bzip2|-j --xz|-J --zstd --auto-compress|-a
     --verbose|-v --to-stdout|-O --exclude= --exclude-from|-X=load --files-from|-T=load
     --strip-components= --transform= --owner= --group= --mode= --mtime= --preserve-permissions|-p
-    --dereference|-h --remove-files --use-compress-program|-I=:unknown --to-command=script @tar`,
+    --dereference|-h --remove-files --use-compress-program|-I=:unknown --to-command=script
+    --checkpoint-action=:unknown @tar`,
   "gzip pigz gunzip bzip2 bunzip2 xz unxz": COMPRESS,
   "zstd unzstd": `${COMPRESS} -o= --rm`,
   "zip": `--recurse-paths|-r:recursive --move|-m --exclude|-x --include|-i --password|-P= -b= -n=

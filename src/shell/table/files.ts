@@ -14,6 +14,8 @@ export const FILES: Rows = {
   "unlink": "known <delete>",
   "shred": `${GNU} --remove=? -u>--remove --iterations|-n= --size|-s= --zero|-z --force|-f @shred`,
   "trash trash-put rimraf del-cli": "recursive <delete...>",
+  "srm wipe": "--recursive|-r|-R:recursive --force|-f <delete...>",
+  "ddrescue": "--force|-f <copy> <write> <touch>",
   "cp": `${GNU} ${INTO} --recursive|-r|-R:recursive --archive|-a>--recursive --no-clobber|-n
     --update=? -u -p --preserve=? --no-preserve= --dereference|-L --no-dereference|-P -d
     --parents:unknown --reflink=? @copy`,

@@ -1,8 +1,8 @@
 // git. The effects of most sub-commands on the work tree cannot be named, and are left unknown.
 import type { Rows } from "./row.ts";
 
-const HELP = "--help";
-const LOOKS = `known any-flag ${HELP}`;
+const HELP = "--help|-h";
+const LOOKS = "known any-flag --help";
 /** What log, show and diff share. Some flags write a file or start a program. */
 const DIFFS = `${LOOKS} --output=write --ext-diff:unknown --textconv:unknown -n= -S= -G= -L= -O=
   --grep= --author= --since= --until= --stat=?:quiet --name-only:quiet --name-status:quiet
@@ -17,7 +17,7 @@ export const GIT: Rows = {
   "git": {
     "": `own-flags abbreviates -C=folder -c=:unknown --git-dir=:unknown --work-tree=folder
       --namespace= --config-env=:unknown --exec-path=?:unknown --no-pager|-P --paginate|-p:unknown
-      --no-optional-locks --literal-pathspecs --bare --version --help @git`,
+      --no-optional-locks --literal-pathspecs --bare --version --help @@git-settings @git`,
     "status": `${LOOKS} --short|-s --porcelain=? --branch|-b`,
     "diff show whatchanged": DIFFS,
     "log": `${DIFFS} searches`,
@@ -38,7 +38,7 @@ export const GIT: Rows = {
     "commit": `${STATE} --message|-m= --file|-F=load --all|-a --amend --no-verify|-n --no-edit
       --author= --date= --reuse-message|-C= --reedit-message|-c= --fixup= --squash= --trailer=
       --template|-t= --gpg-sign|-S=? --no-gpg-sign --signoff|-s --allow-empty --dry-run:dry
-      --untracked-files|-u=? --verbose|-v @git-commit`,
+      --untracked-files|-u=? --verbose|-v`,
     "push": `${STATE} --force|-f --force-with-lease=? --force-if-includes --delete|-d --mirror
       --all --tags --follow-tags --prune --set-upstream|-u --dry-run|-n:dry --no-verify --repo=
       --push-option|-o= --receive-pack|--exec= --verbose|-v @git-push`,
@@ -51,11 +51,11 @@ export const GIT: Rows = {
     "apply": `${STATE} --check:dry --stat:dry --reverse|-R -p= --directory=folder --cached:dry
       @git-apply <load...>`,
     "checkout": `${FILES} --force|-f -b= -B= --orphan= --detach --track|-t=? --ours --theirs
-      --patch|-p --merge|-m --conflict= --pathspec-from-file=load @git-checkout`,
+      --patch|-p --merge|-m --conflict= --unified|-U= --inter-hunk-context= --pathspec-from-file=load @git-checkout`,
     "switch": `${FILES} --force|-f|--discard-changes --create|-c= --force-create|-C= --orphan=
       --detach|-d --merge|-m`,
     "restore": `${FILES} --source|-s= --staged|-S --worktree|-W --patch|-p --ours --theirs
-      --pathspec-from-file=load @git-restore`,
+      --unified|-U= --inter-hunk-context= --pathspec-from-file=load @git-restore`,
     "reset": `${STATE} --hard:git-files --merge:git-files --keep:git-files --soft --mixed
       --patch|-p`,
     "clean": `${HELP} --force|-f -d -x -X --dry-run|-n:dry --exclude|-e= --interactive|-i

@@ -113,6 +113,7 @@ export const INLINE: Readonly<Record<string, InlineLanguage>> = {
     comment: "#",
     calls: { "run": "^system", "delete-as-told": "^unlink|file\\.remove", "show": "^readLines" },
   },
+  osascript: { comment: "--", isPerlLike: true, calls: { run: "^script" } },
   awk: { comment: "#", calls: { run: "^system" } },
 };
 

@@ -10,6 +10,7 @@
 //   -D>--delete,--force   it stands for these flags
 //   <text> <show...>      the operands' roles, in order; one may take any number
 //   @copy                 a function in ../programs does what a row cannot say
+//   @@git-settings        such a function runs first, for every sub-command too
 //   is:sh                 rules for that program match this one too
 //   known                 a trait
 //
@@ -42,7 +43,7 @@ export type Role = typeof ROLES[number];
 
 export const TRAITS = [
   // How it reads its words. Sub-commands inherit these.
-  "abbreviates", // a long flag may be cut short
+  "abbreviates", // a long flag may be cut short, and --no-x takes back --x
   "long-flags", // one dash starts a long flag, and there are no bundles
   "ignores-case",
   "slash-flags", // /s is a flag
@@ -56,7 +57,7 @@ export const TRAITS = [
   "known", // it changes nothing but what the roles say, while all its flags are listed
   "any-flag", // nor does a flag that is not listed make it change more
   "unknown", // it may change anything after all
-  "dry", // it changes nothing
+  "dry", // it changes nothing, and starts nothing
   "recursive",
   "partial", // below a folder, it skips some files, such as hidden and ignored ones
   "here", // with no file named, it works on the current folder
@@ -93,6 +94,7 @@ export interface Row {
   readonly operands: readonly { readonly role: Role; readonly many: boolean }[];
   readonly traits: ReadonlySet<Trait>;
   readonly handler?: string;
+  readonly preparer?: string;
   readonly subcommands?: Rows;
 }
 
@@ -111,18 +113,20 @@ export function parseRow(names: string, source: string | Rows, parent?: Row): Ro
   const traits = new Set([...parent?.traits ?? []].filter((trait) => INHERITED.includes(trait)));
   const operands: Row["operands"][number][] = [];
   let handler: string | undefined;
+  let preparer = parent?.preparer;
   for (const word of text.match(/\S+/g) ?? []) {
     if (/^[-+/]/.test(word)) {
       const option = parseOption(word);
       for (const spelling of option.spellings) options.set(spelling, option);
     } else if (word.startsWith("<")) {
       operands.push({ role: word.replace(/[<.>]/g, "") as Role, many: word.includes("...") });
-    } else if (word.startsWith("@")) handler = word.slice(1);
+    } else if (word.startsWith("@@")) preparer = word.slice(2);
+    else if (word.startsWith("@")) handler = word.slice(1);
     else if (word.startsWith("is:")) aliases.push(word.slice(3));
     else traits.add(word as Trait);
   }
   const subcommands = typeof source === "string" ? undefined : source;
-  return { name: aliases[0]!, aliases, options, operands, traits, handler, subcommands };
+  return { name: aliases[0]!, aliases, options, operands, traits, handler, preparer, subcommands };
 }
 
 function parseOption(word: string): Option {

@@ -19,6 +19,7 @@ export const SYSTEM: Rows = {
   "eval": "known any-flag consumes @eval",
   "source|.": "consumes stops @source",
   "trap": "consumes stops @trap",
+  "alias": "@alias",
   "which": "known any-flag @which",
   "dirname": "known any-flag @dirname",
   "basename": "known any-flag @basename",

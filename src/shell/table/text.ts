@@ -34,7 +34,7 @@ export const TEXT: Rows = {
     `${READER} quiet <show...>`,
   "shasum": "known any-flag quiet --algorithm|-a= <show...>",
   "file": "known quiet --brief|-b --mime|-i --mime-type --dereference|-L <show...>",
-  "cmp": `${READER} quiet --bytes|-n= --ignore-initial|-i= <show> <show>`,
+  "cmp": `${READER} --silent|-s|--quiet:quiet --bytes|-n= --ignore-initial|-i= <show> <show>`,
   "diff": `${READER} --recursive|-r:recursive --brief|-q:quiet -U= -C= --exclude|-x= --label= -I=
     --width|-W= --from-file=show --to-file=show <show...>`,
   "sort": `known abbreviates --help --output|-o=write --key|-k= --field-separator|-t=
@@ -58,7 +58,8 @@ export const TEXT: Rows = {
   "xxd": "known -l= -s= -c= -g= -p -r -i -b -u <show> <write>",
   "base64 base32": `known prints --decode|-d|-D --wrap|-w= -i --output|-o=write @base64 <show...>`,
   "iconv": "known --from-code|-f= --to-code|-t= -c --output|-o=write <show...>",
-  "less more most zless": "-p= -x= <show...>",
+  "less more most zless view code": "-p= -x= -c= <show...>",
+  "look": "known any-flag <text> <show>",
   "bat|batcat": "--language|-l= --line-range|-r= --style= --theme= --paging= --color= <show...>",
   "jq": `known any-flag --arg== --argjson== --slurpfile==show --rawfile==show --indent=
     --from-file|-f=load:given <text> <show...>`,
@@ -71,7 +72,7 @@ export const TEXT: Rows = {
   "sponge": "known stores consumes -a:appends @tee <write>",
   "envsubst": "known",
   "pbcopy xclip xsel wl-copy clip": "long-flags -selection|-sel= <copy...>",
-  "vi|vim|nvim ex nano emacs": "-c= --cmd= -u= -S=load --eval= <edit...>",
+  "vi|vim|nvim ex nano emacs": "-c= --cmd= -u= -S=load --eval= @editor",
   "ed": "-p= <edit>",
   "sd": "--preview|-p:dry --flags|-f= -n= stores <text> <text> <edit...>",
   "dos2unix unix2dos": "<edit...>",

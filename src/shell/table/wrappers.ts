@@ -22,6 +22,16 @@ export const WRAPPERS: Rows = {
   "stdbuf": "known --input|-i= --output|-o= --error|-e= <command>",
   "setsid": "known --fork|-f --wait|-w <command>",
   "nohup unbuffer chronic fakeroot noglob nocorrect torsocks valgrind catchsegv": "<command>",
+  "firejail prlimit dbus-run-session rtk setpriv numactl": "<command>",
+  "sg": "-c=script <text> <script...>",
+  "at batch": "-f=load -t= -q= consumes @shell-on-input",
+  "screen": "-S= -c=load -t= <command>",
+  "tmux": {
+    "": "own-flags -L= -S= -f=load",
+    "new-session|new new-window|neww split-window|splitw run-shell|run respawn-pane":
+      "-s= -n= -t= -c=folder -e=variable -x= -y= -l= -F= <script...>",
+    "send-keys|send": "-t= -N= @send-keys",
+  },
   "busybox toybox": "known <command>",
   "caffeinate": "-t= -w= <command>",
   "chrt taskset gosu su-exec setarch faketime": "<text> <command>",
@@ -40,8 +50,10 @@ export const WRAPPERS: Rows = {
   "concurrently": "--names|-n= --prefix-colors|-c= --prefix|-p= @each-script",
   "xargs|gxargs": `known --null|-0 --no-run-if-empty|-r --verbose|-t -I= -J= --replace|-i=?
     --max-args|-n= -L= --max-lines|-l=? --max-procs|-P= --max-chars|-s= --delimiter|-d= -E=
-    --arg-file|-a=load --process-slot-var= -x @xargs <command>`,
-  "parallel": "--jobs|-j= -n= -N= -I= --arg-file|-a=load --halt= --colsep= @parallel <command>",
+    --arg-file|-a=show --process-slot-var= -x @xargs <command>`,
+  "parallel": `--jobs|-j= -n= -N= -I= --arg-file|-a=load --halt= --colsep= --quote|-q --dry-run:dry
+    --sshlogin|-S=:elsewhere --workdir|--wd=folder --delay= --timeout= --joblog=write @parallel
+    <command>`,
   "cross-env": "assigns <command>",
   "dotenv": {
     "": "-e=load --file|-f=load -c= -v=variable <command>",

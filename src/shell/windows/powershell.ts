@@ -135,7 +135,7 @@ class PowerShellReader {
 
   /** A cmdlet takes `a,b` as a list, which is the same as its parameter given twice. */
   private addArgument(words: Value[], context: Context): void {
-    const program = programName(words[0]?.text ?? "", context.reading.place);
+    const program = programName(words[0]?.text ?? "");
     const takesLists = rowOf(program, "powershell").traits.has("ignores-case");
     const flag = words.length > 1 && /^-\w+$/.test(words.at(-1)!.text) ? words.slice(-1) : [];
     const start = this.at;
