@@ -67,7 +67,7 @@ export function matchesStage(stage: RunsStage, command: Command): boolean {
   return hasWords([stage.program, ...words], all) && hasFlags(stage, command);
 }
 
-/** The value of a flag that the table lacks counts as a word, as it does when a space parts them. */
+/** The value of an unlisted flag counts as a word, as it does when a space parts them. */
 function plainWords({ flags, operands }: Command): readonly Word[] {
   const values = flags.flatMap(({ unlisted, value }) => unlisted && value ? [value] : []);
   return values.length === 0 ? operands : [...values, ...operands, ...values];

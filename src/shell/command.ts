@@ -27,7 +27,7 @@ export function programName(text: string): string {
   return rowOf(bare.toLowerCase()) !== UNLISTED ? bare.toLowerCase() : bare;
 }
 
-/** Adds the command and all that it starts, and gives its output. `effects` are its redirections. */
+/** Adds the command and all that it starts, and gives its output. `effects` come from `>`, `<`. */
 export function runCommand(
   words: readonly Value[],
   context: Context,

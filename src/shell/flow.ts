@@ -1,4 +1,4 @@
-// Follows each command's output to its end, to tell what becomes of the text that it reads or holds.
+// Follows each command's output to its end, to tell what becomes of its text.
 import type { Command, Destination, ReadUse } from "../core/facts.ts";
 import type { Entry } from "./reading.ts";
 

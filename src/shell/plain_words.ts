@@ -1,5 +1,5 @@
-// The last resort for text that could not be parsed: its plain words are taken for commands, so that
-// a rule which they match still holds.
+// The last resort for text that could not be parsed: its plain words are taken for commands, so
+// that a rule which they match still holds.
 import { programName, runCommand } from "./command.ts";
 import type { Context } from "./reading.ts";
 import { readRedirections } from "./redirections.ts";

@@ -24,7 +24,8 @@ Deno.test("every file that a known command opens to read is among its files", as
   const root = `${box.project}/tree`;
   const missed = [];
   let checked = 0;
-  for (const script of await fc.sample(scriptsFrom(READS, READS, CHANGES), { seed: 1, numRuns: CASES })) {
+  const scripts = await fc.sample(scriptsFrom(READS, READS, CHANGES), { seed: 1, numRuns: CASES });
+  for (const script of scripts) {
     plantTree(root);
     const { reach, files, commands } = readShell(script, "bash", placeAt(root));
     const isNamed = commands.every(({ effects }) =>

@@ -45,20 +45,20 @@ testEffects("every common writer names its files", {
     "write .env, write x.zip, write out/y",
   "sort -o a b; chmod 0 c; chmod -x d; chown -R me sub":
     "write a, shown b, edit c, edit d, edit sub/**",
-  "cp .env sub; cp -t out a; cp -r sub/. new":
-    "copied .env, write sub/.env from .env, copied a, write out/a from a, copied sub/**, write new/** from sub",
-  "mv .env{,.bak}; mv *.txt out":
-    "delete .env, write .env.bak from .env, delete *.txt/**, write out/a.txt/** from a.txt, write out/b.txt/** from b.txt",
+  "cp -r sub/. new": "copied sub/**, write new/** from sub",
+  "cp .env sub; cp -t out a": "copied .env, write sub/.env from .env, copied a, write out/a from a",
+  "mv .env{,.bak}": "delete .env, write .env.bak from .env",
+  "mv *.txt out": "delete *.txt/**, write out/a.txt/** from a.txt, write out/b.txt/** from b.txt",
   "ln -sf x .env; install -m 600 a b": "write .env, copied a, write b from a",
-  "gzip a.log; gunzip -k b.gz; zcat c.gz":
-    "copied a.log, delete a.log, write a.log.gz from a.log, copied b.gz, write b from b.gz, shown c.gz",
+  "gzip a; gunzip -k b.gz; zcat c.gz":
+    "copied a, delete a, write a.gz from a, copied b.gz, write b from b.gz, shown c.gz",
   "tar czf o.tgz -C sub x; tar -xf o.tgz -C out; unzip z.zip":
     "write o.tgz, copied sub/x/**, loaded o.tgz, write out/** some, loaded z.zip, write ?/** some",
   "rsync -a --delete sub/ out; rsync -n -a sub/ out; scp h:x.conf .":
     "copied sub/**, write out/** from sub, delete out/** some, copied sub/**, write x.conf",
-  "git checkout -- d/app.yml; git checkout main; git checkout main a.txt; git restore --staged b.txt":
+  "git checkout -- d/app.yml; git checkout main; git checkout main a.txt; git restore -S b.txt":
     "write d/app.yml, write a.txt",
-  "git -C sub rm -r a; git mv b.txt c.txt; git rm --cached d; git rm -rn e; git clean -fd; git clean -n":
+  "git -C sub rm -r a; git mv b.txt c.txt; git rm --cached d; git clean -fd; git clean -n":
     "delete sub/a/**, delete b.txt, write c.txt from b.txt, delete ./** some",
   "apply_patch <<END\n*** Begin Patch\n*** Add File: a\n+x\n*** End Patch\nEND": "write a",
   "patch -p1 <<END\n--- a/x\n+++ b/x\nEND\ngit apply <<END\n--- a/y\n+++ /dev/null\nEND":

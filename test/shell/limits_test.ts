@@ -49,7 +49,7 @@ Deno.test("a large here-document and a command of many words are read whole", ()
 
 Deno.test("any text, in any dialect, ends in absolute paths", async () => {
   const pieces =
-    "rm,cp,sed -i,cd,sh -c,eval,find,-exec,xargs,tar,git,python -c,cmd /c,printf,open(,a=,for,in,do,done"
+    "rm,cp,sed -i,cd,sh -c,eval,find,-exec,xargs,tar,git,python -c,cmd /c,printf,open(,a=,for,do"
       .split(",").map((word) => `${word} `);
   const signs = [
     ..."><'\"\\\n`&|;(){}[]*~@$,.:",

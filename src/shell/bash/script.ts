@@ -2,15 +2,13 @@
 import { runCommand } from "../command.ts";
 import { MAX_DEPTH, MAX_ROUNDS } from "../limits.ts";
 import type { Context } from "../reading.ts";
-import { readRedirections, type Redirected, settleInput } from "../redirections.ts";
+import { type Redirected, settleInput } from "../redirections.ts";
 import { concat, EMPTY, isKnown, joinWith, mergeSources, unknown, type Value } from "../value.ts";
 import { parse, type Syntax } from "./parser.ts";
+import { assignedValues, redirect, wordsOf } from "./parts.ts";
 import { Expander } from "./words.ts";
 
 type Node = Syntax.Statement | Syntax.CompoundList | Syntax.PipelineNode | Syntax.AndOr;
-
-/** Variables that change how the shell finds programs or splits words. */
-const STEERS_THE_SHELL = /^(PATH|IFS|CDPATH|GLOBIGNORE|BASH_\w+|ENV|LD_\w+|GIT_\w+|\w*PAGER)$/;
 
 /** Adds the script's commands to the reading, and gives its output. */
 export function readBash(text: string, context: Context): Value {
@@ -200,27 +198,6 @@ function runFor(node: Syntax.For | Syntax.Select, context: Context): Value {
   return together(outputs);
 }
 
-function redirect(list: readonly Syntax.Redirection[], context: Context): Redirected {
-  const words = expander(context);
-  const redirections = list.flatMap((item) => {
-    const descriptor = item.descriptor && ("value" in item.descriptor ? item.descriptor.value : -1);
-    if (item.type === "HereDoc") {
-      return [{ operator: "<<", descriptor, target: words.document(item) }];
-    }
-    if (!item.target) return [];
-    if (item.type === "HereString") {
-      const target = concat([words.assigned(item.target), { text: "\n" }]);
-      return [{ operator: "<<", descriptor, target }];
-    }
-    return words.fields(item.target).map((target) => ({
-      operator: item.operator,
-      descriptor,
-      target,
-    }));
-  });
-  return readRedirections(redirections, context);
-}
-
 /** The files of a block's redirections belong to a command with no program. */
 function runBlockRedirections(effects: Redirected["effects"], context: Context): Value {
   const output = runCommand([], { ...context, stdin: undefined, stdout: undefined }, effects);
@@ -229,7 +206,7 @@ function runBlockRedirections(effects: Redirected["effects"], context: Context):
 }
 
 function runRedirected({ command, redirects }: Syntax.Redirected, around: Context): Value {
-  const { effects, context } = redirect(redirects, around);
+  const { effects, context } = redirect(redirects, expander(around));
   if (effects.length === 0) return run(command, context);
   const { from } = runBlockRedirections(effects, around);
   const readsFile = effects.some(({ action }) => action === "read");
@@ -239,17 +216,15 @@ function runRedirected({ command, redirects }: Syntax.Redirected, around: Contex
 function runSimple(node: Syntax.Command, around: Context): Value {
   const { reading, scope } = around;
   const expand = expander(around);
-  const words = [node.name ?? [], node.args].flat().flatMap((word) =>
-    word.type === "Word" ? placed(expand.fields(word), word, around) : declared(word, around)
-  );
+  const words = wordsOf(node, expand);
   const variables = { ...around.variables };
   for (const item of node.prefix) {
     if (item.type !== "Assignment") continue;
-    const values = assignedValues(item, around);
+    const values = assignedValues(item, expand);
     if (words.length === 0) scope.set(item.name, values);
     variables[item.name] = values[0] ?? EMPTY;
   }
-  const { effects, context } = redirect(node.redirects, { ...around, variables });
+  const { effects, context } = redirect(node.redirects, expander({ ...around, variables }));
   const body = scope.functionNamed(words[0]?.text ?? "") as Node | undefined;
   if (body && !reading.running.has(body)) {
     if (effects.length > 0) runBlockRedirections(effects, context);
@@ -270,38 +245,6 @@ function runSimple(node: Syntax.Command, around: Context): Value {
   if (words.length > 0) return output;
   // `$(< file)` prints the file.
   return effects.some(({ action }) => action === "read") ? output : EMPTY;
-}
-
-/** Each field is a copy, since a command tells its words apart by identity. */
-function placed(fields: readonly Value[], { pos, end }: Syntax.Word, context: Context): Value[] {
-  const span = context.isOriginal && fields.length === 1 ? [pos, end] as const : undefined;
-  return fields.map((field) => ({ ...field, span }));
-}
-
-function assignedValues(assignment: Syntax.Assignment, context: Context): readonly Value[] {
-  const { name, value, append, index } = assignment;
-  const words = expander(context);
-  context.reading.isUncertain ||= STEERS_THE_SHELL.test(name) && name !== "IFS";
-  context.reading.isUncertain ||= name === "IFS" && value.type === "Word" && value.value !== "";
-  const values = value.type === "Word"
-    ? [words.assigned(value)]
-    : value.elements.flatMap((word) => words.fields(word));
-  if (index) words.visit(index);
-  const old = context.scope.get(name) ?? [unknown(`$${name}`)];
-  if (!append && !index) return values;
-  context.reading.spend(old.length, old[0]?.text.length ?? 0);
-  if (index) return [...old, ...values].map((item) => ({ ...item, others: item.others ?? [] }));
-  return value.type === "Word" ? [concat([old[0] ?? EMPTY, ...values])] : [...old, ...values];
-}
-
-/** An assignment after `export`, `local` and the like, as that command's argument. */
-function declared(assignment: Syntax.Assignment, context: Context): Value[] {
-  const values = assignedValues(assignment, context);
-  if (assignment.value.type === "Word") {
-    return [concat([{ text: `${assignment.name}=` }, ...values])];
-  }
-  context.scope.set(assignment.name, values);
-  return [{ text: assignment.name }];
 }
 
 function callFunction(body: Node, parameters: Value[], context: Context): Value {

@@ -21,7 +21,7 @@ type Piece = Value | "end";
 const TILDE = /^(\w+=)?~([\w.+-]*)(?=\/|$)/;
 
 export class Expander {
-  constructor(private readonly context: Context, private readonly substitute: Substitute) {}
+  constructor(readonly context: Context, private readonly substitute: Substitute) {}
 
   /** The arguments that a word becomes. */
   fields(word: Syntax.Word): Value[] {

@@ -60,7 +60,7 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
   return pattern.exec(text);
 }
 
-/** A quote in a regular expression starts no string, so one that is not closed ends with its line. */
+/** A quote in a regular expression starts no string, so an open one ends with its line. */
 function endOfString(code: string, start: number, quote: string): number {
   const endsWithLine = quote === "'" || quote === '"';
   let at = start;

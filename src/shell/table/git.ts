@@ -51,7 +51,8 @@ export const GIT: Rows = {
     "apply": `${STATE} --check:dry --stat:dry --reverse|-R -p= --directory=folder --cached:dry
       @git-apply <load...>`,
     "checkout": `${FILES} --force|-f -b= -B= --orphan= --detach --track|-t=? --ours --theirs
-      --patch|-p --merge|-m --conflict= --unified|-U= --inter-hunk-context= --pathspec-from-file=load @git-checkout`,
+      --patch|-p --merge|-m --conflict= --unified|-U= --inter-hunk-context=
+      --pathspec-from-file=load @git-checkout`,
     "switch": `${FILES} --force|-f|--discard-changes --create|-c= --force-create|-C= --orphan=
       --detach|-d --merge|-m`,
     "restore": `${FILES} --source|-s= --staged|-S --worktree|-W --patch|-p --ours --theirs

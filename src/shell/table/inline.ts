@@ -119,7 +119,7 @@ export const INLINE: Readonly<Record<string, InlineLanguage>> = {
 
 /** Calls that give their arguments back as a path, in any of the languages. */
 export const BUILDS_PATH =
-  /(^|\.)(Path|str|join|joinpath|resolve|expanduser|expand_path|abspath|realpath|absolute|normpath)$/;
+  /(^|\.)(Path|str|join|joinpath|resolve|expanduser|expand_path|absolute|(abs|real|norm)path)$/;
 export const GIVES_HOME = /(^|\.)(homedir|home)$|\benv\.(HOME|USERPROFILE)$/;
 export const GIVES_CWD = /(^|\.)(getcwd|cwd|pwd)$/;
 export const GIVES_TEMPORARY = /(mkdtemp|mkstemp|mktmpdir|makeTempDir|gettempdir|tmpdir)(Sync)?$/;

@@ -2,7 +2,8 @@
 import type { Rows } from "./row.ts";
 
 const SHELL = `known consumes stops -c -s -e -u -x -v -n:dry +e +u +x -o= +o= -O=:unknown +O=
-  --login|-l:unknown -i:unknown --rcfile|--init-file=load:unknown --norc --noprofile --posix @shell`;
+  --login|-l:unknown -i:unknown --rcfile|--init-file=load:unknown --norc --noprofile --posix
+  @shell`;
 const SCRIPT = "consumes stops @interpreter";
 const NODE = `${SCRIPT} --eval|-e=code --print|-p=code -pe=code --require|-r= --import= --loader=
   --env-file=load --env-file-if-exists=load --input-type= --conditions|-C= --check|-c:dry`;
@@ -26,8 +27,8 @@ export const INTERPRETERS: Rows = {
   "lua|luajit": `${SCRIPT} -e=code -l=`,
   "Rscript osascript": `${SCRIPT} -e=code`,
   "pwsh|powershell": `consumes stops long-flags abbreviates ignores-case -Command|-c:last-flag
-    -File|-f:last-flag -EncodedCommand|-e|-ec|-enc= -ExecutionPolicy|-ep|-ex= -NoProfile|-nop -NoLogo
-    -NonInteractive -NoExit -WindowStyle|-w= -WorkingDirectory|-wd=folder -OutputFormat=
+    -File|-f:last-flag -EncodedCommand|-e|-ec|-enc= -ExecutionPolicy|-ep|-ex= -NoProfile|-nop
+    -NoLogo -NonInteractive -NoExit -WindowStyle|-w= -WorkingDirectory|-wd=folder -OutputFormat=
     -InputFormat= @powershell`,
   "cmd": "consumes long-flags ignores-case slash-flags /c|//c|/k:last-flag @cmd <script...>",
 };

@@ -14,14 +14,14 @@ export const TEXT: Rows = {
     --quiet|-q|--silent:quiet --count|-c:quiet --files-with-matches|-l:quiet
     --files-without-match|-L:quiet --ignore-case|-i --invert-match|-v --only-matching|-o
     --line-number|-n @grep <text> <show...>`,
-  "rg":
-    `known any-flag searches recursive here prefers-input partial --regexp|-e=:given --file|-f=load:given
-    --glob|-g=glob --iglob=glob --type|-t= --type-not|-T= --type-add= --max-count|-m= --max-depth|-d=
-    --after-context|-A= --before-context|-B= --context|-C= --replace|-r= --encoding|-E= --threads|-j=
-    --max-columns|-M= --max-filesize= --sort= --sortr= --color= --colors= --engine= --ignore-file=load
-    --hidden|-. --unrestricted|-u --no-ignore --pre=:unknown --hostname-bin=:unknown --files
-    --quiet|-q:quiet --count|-c:quiet --count-matches:quiet --files-with-matches|-l:quiet
-    --files-without-match:quiet --ignore-case|-i --line-number|-n @grep <text> <show...>`,
+  "rg": `known any-flag searches recursive here prefers-input partial --regexp|-e=:given
+    --file|-f=load:given --glob|-g=glob --iglob=glob --type|-t= --type-not|-T= --type-add=
+    --max-count|-m= --max-depth|-d= --after-context|-A= --before-context|-B= --context|-C=
+    --replace|-r= --encoding|-E= --threads|-j= --max-columns|-M= --max-filesize= --sort= --sortr=
+    --color= --colors= --engine= --ignore-file=load --hidden|-. --unrestricted|-u --no-ignore
+    --pre=:unknown --hostname-bin=:unknown --files --quiet|-q:quiet --count|-c:quiet
+    --count-matches:quiet --files-with-matches|-l:quiet --files-without-match:quiet --ignore-case|-i
+    --line-number|-n @grep <text> <show...>`,
   "ag ack": `searches recursive here prefers-input partial -A= -B= -C= -G= -m= --ignore= --hidden
     -l:quiet -c:quiet <text> <show...>`,
   "sed|gsed": `known abbreviates --help --expression|-e=:given --file|-f=load:given:unknown

@@ -22,8 +22,9 @@ const BLANK = /(?:[ \t\r]|`\r?\n)+|#.*|<#[^]*?(?:#>|$)/y;
 const SEPARATOR = /[;\n]|&&|\|\|/y;
 const END_OF_COMMAND = /[;\n|)}]|&&|$/y;
 const ASSIGNMENT = /(?:\[[\w.]{1,60}\])?\$([\w:]{1,100})[ \t]*(\+?)=(?!=)/y;
-const KEYWORD =
-  /(?:if|elseif|else|for|foreach|while|do|until|try|catch|finally|switch|param|return|throw|(?:function|filter)[ \t]+[\w-]+)(?![\w-])/iy;
+const KEYWORDS =
+  "if|elseif|else|for|foreach|while|do|until|try|catch|finally|switch|param|return|throw";
+const KEYWORD = new RegExp(`(?:${KEYWORDS}|(?:function|filter) +[\\w-]+)(?![\\w-])`, "iy");
 const LOOP_VARIABLE = /[ \t]*\([ \t]*\$(\w+)[ \t]+in\b/iy;
 const STARTS_VALUE = /[$"'([{@\d!\u2018\u2019\u201c\u201d]|-not\b/y;
 const REDIRECTION = /([\d*]?)(>>?&?)[ \t]*/y;
