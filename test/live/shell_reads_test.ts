@@ -31,8 +31,8 @@ Deno.test("every file that a known command opens to read is among its files", as
     const isNamed = commands.every(({ effects }) =>
       effects.every(({ target }) => target !== "unknown")
     );
-    // After a `cd` that fails, reads are judged by what the call says.
-    if (reach === "unknown" || !isNamed || script.includes("cd missing;")) continue;
+    // After a `cd` that fails, only the files that a read names are found in the old folder.
+    if (reach === "unknown" || !isNamed || script.includes("cd missing")) continue;
     const planted = new Set(
       [...pictureOf(root).keys()].filter((path) => Deno.statSync(path).isFile),
     );

@@ -147,8 +147,9 @@ function runAndOr(
     branch.folder = fallback;
     outputs.push(run(node, { ...context, scope: branch }));
     if (branch.folder === fallback) branch.folder = scope.folder;
-    // `cd x || exit` has dealt with the failure.
-    scope.folder = start === scope.folder ? start : { ...scope.folder, otherwise: undefined };
+    // After `cd x || exit`, nothing runs in the old folder.
+    const ends = /^(exit|return)$/.test(context.reading.entries.at(-1)?.command.program ?? "");
+    if (ends && start !== scope.folder) scope.folder = { ...scope.folder, otherwise: undefined };
     scope.merge(branch);
     branch = scope.child();
   });
