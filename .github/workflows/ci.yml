@@ -20,7 +20,14 @@ jobs:
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with: { persist-credentials: false }
+      # On Linux, some tests mount files in a namespace of their own.
       - uses: ./.github/actions/setup
+        with: { tools: "${{ runner.os == 'Linux' }}" }
+      # First, since it is the test that runs our entries in this system's own shells.
+      - run: deno task build && deno test -A --no-check test/install/this_system_test.ts
+        shell: bash
+      - if: runner.os == 'macOS'
+        run: plutil -lint build/signing/entitlements.plist
       - run: deno task test
 
   linux:

@@ -11,7 +11,7 @@ import type { State } from "./state.ts";
 type NoticeSource = (prepared: Prepared) => readonly Notice[] | Promise<readonly Notice[]>;
 
 const SOURCES: readonly NoticeSource[] = [
-  newHarnesses,
+  unguardedHarnesses,
   unreadableFolderName,
   hooksThatWaitForTrust,
 ];
@@ -44,9 +44,9 @@ function unreadableFolderName({ call: { cwd }, state }: Prepared): Notice[] {
   return [{ text, once: "session" }];
 }
 
-async function newHarnesses({ call, caller, state }: Prepared): Promise<Notice[]> {
+async function unguardedHarnesses({ call, caller, state }: Prepared): Promise<Notice[]> {
   if (call.event !== "session_start" || !caller.native) return [];
-  return (await import("./new_harnesses.ts")).newHarnessNotices(state.machine);
+  return (await import("./unguarded_harnesses.ts")).unguardedHarnessNotices(state.machine);
 }
 
 /** Whether no session on this machine has had the text yet. From now on, one has. */

@@ -79,10 +79,8 @@ export async function planInstall(
   const superseded = (slot: LedgerSlot): boolean =>
     covers(plans)(slot) || !options.harnesses && isGone(slot.harness);
   const edits = plans.flatMap((plan) => plan.edits);
-  const unwired = locals.filter((local) => !chosen.includes(local));
   const steps = [
     ...planConfig(installation),
-    ...(await planWatchList(unwired, edits, installation)).map(toStep),
     ...runtimeSteps,
     ...planLinks(installation),
     // Before the wiring, so that uninstall finds every place that a stopped install may have
@@ -92,6 +90,7 @@ export async function planInstall(
       superseded,
     }),
     ...stepsOf(plans, installation),
+    ...(await planWatchList(locals, plans, installation)).map(toStep),
     ...formerRoots(installation).flatMap((former) => planMoveFrom(former, current)),
   ];
   const created = planCreatedPaths(installation, {

@@ -4,7 +4,7 @@ import { userPinsFile } from "../directory/collections/pins.ts";
 import { configFile, libraryFolders, userFolder } from "../directory/places.ts";
 import { listDirectory, lstat, readText, realPath, remove } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { watchListFile } from "../dispatch/new_harnesses.ts";
+import { watchListFile } from "../dispatch/unguarded_harnesses.ts";
 import { createdPathsFiles, removeIfEmpty } from "./created.ts";
 import type { Finding } from "./finding.ts";
 import { formerRoots, type Installation } from "./installation.ts";

@@ -110,6 +110,12 @@ posixTest("a harness that comes later is a gap, and the next session says so onc
   home.write(`${home.bin}/droid`, "", 0o755);
   await home.install();
   assert.doesNotMatch(await start(), /not guarded/);
+  home.write("~/.gemini/settings.json", "{}");
+  remove(home.path("~/.codex"));
+  assert.match(
+    JSON.parse(await start()).systemMessage,
+    /^.nxthooks. Gemini CLI is not guarded any more.*$/,
+  );
 });
 
 posixTest("tools and callers that were seen and are not known are listed", async () => {

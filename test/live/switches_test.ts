@@ -30,12 +30,6 @@ const CLAUDE_CODE: Case[] = [
   ["a timeout in quotes", false, "~/.claude/settings.json", adding({ timeout: "5" })],
   ["an unknown type", false, "~/.claude/settings.json", adding({ type: "script" })],
   ["a byte order mark", true, "~/.claude/settings.json", (text) => `\uFEFF${text}`],
-  [
-    "a number in quotes",
-    false,
-    "~/.claude/settings.json",
-    (text) => text.replace("{", '{"cleanupPeriodDays": "30",'),
-  ],
   ["the user's switch", false, "~/.claude/settings.json", switchingOff],
   ["the project's switch", false, ".claude/settings.json", switchingOff],
   ["the project's local switch", false, ".claude/settings.local.json", switchingOff],

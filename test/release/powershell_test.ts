@@ -6,6 +6,7 @@ import { allHarnesses } from "../../src/harnesses/mod.ts";
 import { dispatchShim } from "../../src/install/shims.ts";
 import { stanzasFor } from "../../src/install/stanza.ts";
 import { describeMachine } from "../../src/system/machine.ts";
+import { cursorWrappers } from "../install/cursor_wrappers.ts";
 import { REPOSITORY, Sandbox } from "../support/sandbox.ts";
 import { powerShell } from "./programs.ts";
 
@@ -41,8 +42,9 @@ for (const harness of await allHarnesses()) {
     box.write(shim, '#!/bin/sh\necho "$1 $(cat)"\necho No >&2\nexit 2\n', 0o755);
     const veto = { code: 2, stdout: `before_tool ${PAYLOAD}\n`, stderr: "No\n" };
     assert.deepEqual(await run(command, PAYLOAD), veto);
-    // Cursor puts the payload through a pipeline.
-    if (harness.id === "cursor") assert.deepEqual(await run(`'${PAYLOAD}' | ${command}`, ""), veto);
+    for (const [script, stdin] of harness.id === "cursor" ? cursorWrappers(command, PAYLOAD) : []) {
+      assert.deepEqual(await run(script, stdin), veto, script);
+    }
   });
 }
 
