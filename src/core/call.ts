@@ -2,6 +2,7 @@ import type { Ability } from "./abilities.ts";
 import type { EventName } from "./events.ts";
 import type { ShellDialect, ShellFacts } from "./facts.ts";
 import type { JsonObject } from "./json.ts";
+import type { Answer } from "./verdict.ts";
 
 export interface FileChange {
   readonly path: string;
@@ -21,6 +22,17 @@ export interface ChangedFile {
   readonly path: string;
   /** A new file is a "write", and a changed one an "edit". */
   readonly action: "write" | "edit" | "delete";
+}
+
+/** What built-ins can ask about `changed`. */
+export interface ChangeDetails {
+  /** The paths that git itself brought in, as by a checkout or a pull. */
+  fromGit(): Promise<ReadonlySet<string>>;
+  earlierText(path: string): Promise<string | undefined>;
+  /** The command that takes back what the call did to these paths. */
+  undoCommand(paths: readonly string[]): string;
+  /** Counts what hooks have since done to the changed files as the call's own work. */
+  amend(): Promise<void>;
 }
 
 /** One use of a tool, in the portable vocabulary. A patch or a batch holds several. */
@@ -71,8 +83,13 @@ export interface Call {
   readonly fields: JsonObject;
   /** What the call, or at a stop the whole turn, changed on disk. Absent when that is not known. */
   readonly changed?: readonly ChangedFile[];
+  readonly changeDetails?: ChangeDetails;
+  /** What went wrong or was left out while `changed` was found. The snapshot hook tells it. */
+  readonly snapshotReport?: Answer;
   /** The work trees that the call runs in or touches. The session's project comes first. */
   readonly repositories?: readonly string[];
+  /** Those of them that `[scope]` leaves out. */
+  readonly outOfScope?: readonly string[];
   /** Abilities of the event that this one call lacks. */
   readonly cannot?: readonly Ability[];
   /** The tool's native name, where the harness's table lacks it. Its uses are then a guess. */

@@ -6,6 +6,8 @@ import { resolvePath } from "../core/paths.ts";
 import type { Directory } from "../directory/directory.ts";
 import { analyseCall } from "../shell/analyse.ts";
 import type { Caller } from "./caller.ts";
+import { addChanges } from "./changes.ts";
+import { coversRepository } from "./enabled_hooks.ts";
 import type { Session } from "./session.ts";
 import type { State } from "./state.ts";
 
@@ -22,7 +24,13 @@ export interface AnalysisContext {
 /** A step gives the call with more facts. It loads its code only for a call that needs it. */
 type Step = (call: Call, context: AnalysisContext) => Call | Promise<Call>;
 
-const STEPS: readonly Step[] = [addShellFacts, addMadeUpChanges, addRepositories, addStopFlag];
+const STEPS: readonly Step[] = [
+  addShellFacts,
+  addMadeUpChanges,
+  addRepositories,
+  addChanges,
+  addStopFlag,
+];
 
 export async function analyse(decoded: Call, context: AnalysisContext): Promise<Call> {
   let call = decoded;
@@ -55,8 +63,10 @@ function addMadeUpChanges(call: Call, { state, caller }: AnalysisContext): Call 
   return { ...call, changed };
 }
 
-function addRepositories(call: Call, { state, project }: AnalysisContext): Call {
-  return { ...call, repositories: state.repositories.of(call, project) };
+function addRepositories(call: Call, context: AnalysisContext): Call {
+  const repositories = context.state.repositories.of(call, context.project);
+  const outOfScope = repositories.filter((tree) => !coversRepository(tree, context));
+  return { ...call, repositories, outOfScope };
 }
 
 /** Hooks learn that a stop follows a forced continuation, also where the harness does not say. */

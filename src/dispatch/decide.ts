@@ -3,9 +3,10 @@ import { type Chain, runChain } from "../core/chain.ts";
 import { oneTextEach } from "../core/context.ts";
 import type { Hook } from "../core/hook.ts";
 import { combine } from "../core/merge.ts";
-import { NO_OBJECTION, type Verdict } from "../core/verdict.ts";
+import { type Answer, NO_OBJECTION, type Verdict } from "../core/verdict.ts";
 import { alertsFor } from "./alerts.ts";
 import { settleAsk } from "./asks.ts";
+import { reviewChanges } from "./changes.ts";
 import { conclude } from "./conclude.ts";
 import { continuationLimit } from "./continuations.ts";
 import { faultOf, type Interruption, verdictAfter } from "./fault.ts";
@@ -31,7 +32,8 @@ export async function decide(prepared: Prepared): Promise<Outcome> {
 
   try {
     if (chain.error) throw chain.error;
-    const { verdict, truncated, alerts } = await mergeAndFit(chain, prepared);
+    const review = await reviewChanges(chain, prepared, selector);
+    const { verdict, truncated, alerts } = await mergeAndFit(chain, review, prepared);
     return {
       call,
       verdict,
@@ -51,18 +53,20 @@ export async function decide(prepared: Prepared): Promise<Outcome> {
 
 async function mergeAndFit(
   chain: Chain,
+  review: Answer,
   prepared: Prepared,
 ): Promise<Pick<Outcome, "verdict" | "truncated" | "alerts">> {
   const alerts = await alertsFor(chain.runs, prepared);
   const merged = combine([
     { message: alerts.join("\n") },
+    review,
     ...chain.answers.values(),
   ]);
   // A hook that was written for one harness keeps all its context, as it did there.
   const contextOf = (hasDialect: boolean): (readonly string[])[] =>
     [...chain.answers].filter(([hook]) => Boolean(hook.dialect) === hasDialect)
       .map(([, answer]) => answer.context ?? []);
-  const context = oneTextEach([alerts, ...contextOf(false)]);
+  const context = oneTextEach([alerts, review.context ?? [], ...contextOf(false)]);
   const { verdict, truncated } = await conclude({
     answer: await settleAsk({ ...merged, context }, prepared),
     uncutContext: oneTextEach(contextOf(true)),

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { sha256 } from "../../src/system/hash.ts";
-import { COMMIT, pause, posixTest, Workshop } from "../builtins/snapshots/support.ts";
+import { COMMIT, posixTest, Workshop } from "../builtins/snapshots/support.ts";
 import { bash } from "../support/sandbox.ts";
+import { eventually } from "../support/wait.ts";
 
 const masked = (text) =>
   text.replace(/\b[0-9a-f]{10}\b/g, "ID").replace(/\d+ (s|min) ago/g, "AGO").replace(
@@ -16,13 +17,14 @@ posixTest("a shell rm -r is listed, shown, previewed and undone", async () => {
   await box.dispatch("before_tool", call);
   box.sh(call.tool_input.command);
   await box.dispatch("after_tool", call);
-  const shown = "Bash rm -r src; echo \\u001b[2J > new";
+  const shown = "Bash rm --recursive; echo src new";
   const title = `${shown} (ID, AGO, claude-code, session s1)`;
   const output = async (...args) => masked((await box.run(args)).stdout);
 
   assert.equal(
     await output("snapshots"),
-    `SNAPSHOT  WHEN  HARNESS  SESSION  BEFORE  CHANGED\nID  AGO  claude-code  s1  ${shown}  2 files\n`,
+    `SNAPSHOT  WHEN  HARNESS  SESSION  TURN  BEFORE  CHANGED\nID  AGO  claude-code  s1  1  ${shown}  2 files\n` +
+      "\nTo take back the last turn: nxthooks undo --turn\n",
   );
   assert.equal(
     await output("snapshots", "diff", "src"),
@@ -64,7 +66,7 @@ posixTest(
     using box = new Workshop();
     box.write("a", "1");
     await box.dispatch("session_start");
-    for (let tries = 0; tries < 600 && (await box.listed()).length === 0; tries++) await pause(100);
+    await eventually(() => box.exists(`${box.store().folder}/log.jsonl`));
     const [{ id }] = await box.listed();
     Deno.removeSync(box.project, { recursive: true });
     const { stdout } = await box.run([

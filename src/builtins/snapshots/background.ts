@@ -1,64 +1,65 @@
 // Work that no tool call waits for: the first snapshot, a project that is slow to store, and expiry.
-import { remove } from "../../system/files.ts";
-import type { Machine } from "../../system/machine.ts";
 import { capture } from "../../workspace/changes/capture.ts";
-import { Deadline, isTooMuch } from "../../workspace/changes/deadline.ts";
-import { expireAll } from "./expiry.ts";
+import { Deadline, isLimitError } from "../../workspace/changes/deadline.ts";
+import type { Job } from "../../workspace/changes/jobs.ts";
 import { append } from "../../workspace/changes/log.ts";
-import { type Job, RETRY_MS, type Slow } from "./record.ts";
+import { readNote, removeNote, writeNote } from "../../workspace/changes/notes.ts";
+import { RETRY_MS } from "../../workspace/changes/recorder.ts";
 import {
   ensureStore,
   isWalkable,
   locateStore,
-  readNote,
   type Store,
-  writeNote,
+  type StoreContext,
 } from "../../workspace/changes/store.ts";
+import { expireAll } from "./expiry.ts";
 
 /** A project that stays slow is stored for at most this share of the time. */
 const BUSY_SHARE = 0.05;
 const RETRY_AFTER_REFUSAL_MS = 3600_000;
-const LOCK_WAIT_MS = 100;
+const MAX_LOCK_WAIT_MS = 100;
 
-export async function tend({ project, settings, ...origin }: Job, machine: Machine): Promise<void> {
-  const store = locateStore(project, machine, settings);
+export async function tend(job: Job, context: Omit<StoreContext, "settings">): Promise<void> {
+  const store = locateStore(job.project, { ...context, settings: job.settings });
   ensureStore(store);
   try {
+    const lock = `${store.folder}/job.lock`;
     if (isWalkable(store)) {
-      await new Deadline(LOCK_WAIT_MS).withLock(
-        `${store.folder}/job.lock`,
-        () => save(store, origin),
-      );
+      await new Deadline(MAX_LOCK_WAIT_MS).withLock(lock, () => save(store, job));
     }
   } catch (error) {
     // Another job is at it.
-    if (!isTooMuch(error)) throw error;
+    if (!isLimitError(error)) throw error;
   } finally {
-    await expireAll(machine, settings);
+    await expireAll(store);
   }
 }
 
-async function save(store: Store, origin: Omit<Job, "project" | "settings">): Promise<void> {
-  const time = Date.now();
+async function save(store: Store, { harness, session, title }: Job): Promise<void> {
+  const time = store.now();
   try {
-    append(store, {
-      kind: "session",
-      time,
-      ...origin,
-      state: await capture(store, Deadline.distant(), { refresh: true }),
-    });
-    if (!readNote<Slow>(store, "slow")) return;
-    const start = Date.now();
-    await capture(store, Deadline.distant());
-    const took = Date.now() - start;
-    if (took < store.settings.wait_ms / 2) return remove(`${store.folder}/slow.json`);
-    const retryAt = Date.now() + Math.max(RETRY_MS, took / BUSY_SHARE);
-    writeNote<Slow>(store, "slow", { reason: `storing the project takes ${took} ms`, retryAt });
+    const state = await capture(store, Deadline.distant(), { refresh: title !== undefined });
+    append(
+      store,
+      title
+        ? { kind: "session", time, harness, session, title, state }
+        : { kind: "look", time, state },
+    );
+    if (readNote(store, "slow")) await checkSpeed(store);
   } catch (error) {
-    if (!isTooMuch(error)) throw error;
-    writeNote<Slow>(store, "slow", {
-      reason: error.message,
-      retryAt: Date.now() + RETRY_AFTER_REFUSAL_MS,
-    });
+    if (!isLimitError(error)) throw error;
+    const retryAt = store.now() + RETRY_AFTER_REFUSAL_MS;
+    writeNote(store, "slow", { reason: error.message, retryAt });
   }
+}
+
+/** Calls wait for the project again once a look at it is quick. */
+async function checkSpeed(store: Store): Promise<void> {
+  const { wait_ms } = store.settings;
+  const start = store.now();
+  await capture(store, Deadline.distant());
+  const took = store.now() - start;
+  if (took < wait_ms / 2) return removeNote(store, "slow");
+  const retryAt = store.now() + Math.max(RETRY_MS, took / BUSY_SHARE);
+  writeNote(store, "slow", { reason: `storing the project takes over ${wait_ms / 2} ms`, retryAt });
 }

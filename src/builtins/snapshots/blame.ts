@@ -1,52 +1,45 @@
 // Whether a change that was seen around a call is that call's own work.
-import { basename } from "../../core/paths.ts";
 import { attempt, lstat } from "../../system/files.ts";
-import type { Change } from "./history.ts";
+import type { Change } from "../../workspace/changes/compare.ts";
+import { changedAt, isStored } from "../../workspace/changes/disk.ts";
+import { pathOf } from "../../workspace/changes/keys.ts";
 import type { Step } from "../../workspace/changes/steps.ts";
-import { parentsOf, pathOf, type Store } from "../../workspace/changes/store.ts";
+import type { Store } from "../../workspace/changes/store.ts";
 
-/** A call that reported no end may have been interrupted or refused at once. It is blamed for this long. */
-const UNENDED_CALL_MS = 15_000;
+/** A call that reported no end may have been interrupted or refused at once. */
+const MAX_UNENDED_CALL_MS = 15_000;
+const NEVER_RAN = "the call needed permission, and may never have run";
+const LONG_AFTER = "it changed long after the call began, which reported no end";
 
-function namedPaths(store: Store, { start }: Step): string[] {
-  return start.named?.map(([key]) => pathOf(store, key)) ?? [];
-}
-
-/** Tells whether a step names a path, or a folder that holds it. */
-export function namer(store: Store, step: Step): (path: string) => boolean {
-  const named = new Set(namedPaths(store, step));
-  return (path) => named.has(path) || parentsOf(path).some((parent) => named.has(parent));
-}
-
-/** A plain command changes its targets only. If it changed none, it may have run in a folder that we were not told of. */
-export function withinTargets(store: Store, step: Step, changes: Change[]): Change[] {
-  const names = namer(store, step);
-  const targeted = changes.filter(({ key }) => names(pathOf(store, key)));
-  if (targeted.length > 0 || !step.end) return targeted;
-  const targets = new Set(namedPaths(store, step).map((path) => basename(path)));
-  return changes.filter(({ key }) => key.split("/").some((name) => targets.has(name)));
-}
-
-/** Why a change may have been made while the call was not running. */
+/** Why a file may have been changed while the call was not running. */
 export function whyOutsideCall(
   store: Store,
   { start, end, asked, next }: Step,
   { key, to }: Change,
 ): string | undefined {
-  if (asked && !end) return "the call needed permission, and may never have run";
-  if (!to) return undefined;
+  if (asked && !end) return NEVER_RAN;
+  if (!to || start.kind === "undo") return undefined;
   const info = attempt(() => lstat(pathOf(store, key)));
-  // The change was made by this time. A program can set mtime back, and Deno gives ctime in whole seconds.
-  const latest = info ? Math.max(Number(info.mtime), Number(info.ctime)) : Date.now();
+  const onDisk = info ? changedAt(info) : store.now();
+  // The change was made by this time.
+  const latest = isStored(to) ? to.since ?? onDisk : onDisk;
   const isAfter = (time: number): boolean => Math.min(latest, next?.time ?? Infinity) > time;
-  if (!end) {
-    return isAfter(start.time + UNENDED_CALL_MS)
-      ? "it changed long after the call began, which reported no end"
-      : undefined;
-  }
+  if (!end) return isAfter(start.time + MAX_UNENDED_CALL_MS) ? LONG_AFTER : undefined;
   if (asked && latest > start.time && latest < (end.ranAfter ?? 0)) {
     return "it changed while the call awaited permission";
   }
   const seenAtEnd = !end.partial || end.named?.some(([each]) => each === key);
   return !seenAtEnd && isAfter(end.time) ? "it changed after the call had ended" : undefined;
+}
+
+/** The same for git's state, which does not say when it changed. */
+export function whyGitOutsideCall(
+  store: Store,
+  { start, end, asked, next }: Step,
+): string | undefined {
+  if (end || start.kind === "undo") return undefined;
+  if (asked) return NEVER_RAN;
+  const isSoon = (next?.time ?? store.now()) - start.time <= MAX_UNENDED_CALL_MS;
+  const isInSameTurn = next !== undefined && next.kind !== "prompt" && next.git !== undefined;
+  return isSoon || (start.usesGit && isInSameTurn) ? undefined : LONG_AFTER;
 }

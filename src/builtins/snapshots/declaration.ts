@@ -21,6 +21,7 @@ export default {
     description: "Stores the project before each call that can change files, for `nxthooks undo`",
     events: [
       "session_start",
+      "prompt_submit",
       "before_tool",
       "permission_request",
       "after_tool",

@@ -1,42 +1,39 @@
-import { listDirectory, remove, stat, toText, writeAtomic } from "../../system/files.ts";
-import type { Machine } from "../../system/machine.ts";
-import type { Base } from "../../workspace/changes/base.ts";
-import { readBlobs, readJsonBlobs, sizesOf } from "../../workspace/changes/blobs.ts";
-import type { Seen, State } from "../../workspace/changes/capture.ts";
+// Removes old snapshots, and keeps each store within its size.
+import { listDirectory, remove, stat } from "../../system/files.ts";
+import { objectPath } from "../../workspace/changes/blobs.ts";
 import { Deadline } from "../../workspace/changes/deadline.ts";
-import type { Settings } from "./declaration.ts";
-import { type Entries, isStored } from "../../workspace/changes/disk.ts";
-import { git, linesOf, terminated } from "../../workspace/changes/store_git.ts";
-import { dropLines, type Line, readLog } from "../../workspace/changes/log.ts";
-import type { Tended } from "./record.ts";
-import {
-  allStores,
-  type CurrentBase,
-  MEGABYTE,
-  readNote,
-  type Store,
-  writeNote,
-} from "../../workspace/changes/store.ts";
+import { type Line, readLog, rewriteLog } from "../../workspace/changes/log.ts";
+import { hasPassed, readNote, removeNote, writeNote } from "../../workspace/changes/notes.ts";
+import { MEGABYTE } from "../../workspace/changes/settings.ts";
+import { isCrowded, noteMeasuredSize, SHARE_AFTER_EXPIRY } from "../../workspace/changes/space.ts";
+import { allStores, type Store, type StoreContext } from "../../workspace/changes/store.ts";
+import { git } from "../../workspace/changes/store_git.ts";
+import { markLive } from "./live_objects.ts";
+import { withoutValues } from "./old_logs.ts";
 
 const HOUR_MS = 3600_000;
 const DAY_MS = 24 * HOUR_MS;
+/** Age never takes the last lines of a log, since the clock may be wrong. */
+const LAST_LINES_KEPT = 100;
+/** Nor does size take the last call. */
+const LAST_CALL_LINES = 3;
 
-/** Sweeps each store that has changed or aged since its last sweep, at most hourly. One that fails stops no other. */
-export async function expireAll(machine: Machine, settings: Settings): Promise<void> {
-  for (const found of allStores(machine, settings)) {
-    const { folder } = found;
-    const store = {
-      ...found,
-      settings: { ...settings, ...readNote<Tended>(found, "tended")?.settings },
-    };
-    const sweptAt = readNote<{ at: number }>(store, "swept")?.at ??
-      changedAt(`${folder}/store.json`);
-    if (Date.now() - sweptAt < (changedAt(`${folder}/log.jsonl`) > sweptAt ? HOUR_MS : DAY_MS)) {
-      continue;
+/** Sweeps each store that is crowded, or has changed or aged since its last sweep. */
+export async function expireAll(context: StoreContext): Promise<void> {
+  for (const found of allStores(context)) {
+    const settings = { ...context.settings, ...readNote(found, "tended")?.settings };
+    const store = { ...found, settings };
+    const sweptAt = lastSweep(store);
+    const interval = changedAt(`${store.folder}/log.jsonl`) > sweptAt ? HOUR_MS : DAY_MS;
+    // A store that fails stops no other.
+    if (isCrowded(store) || hasPassed(store, sweptAt, interval)) {
+      await expire(store).catch(() => {});
     }
-    writeNote(store, "swept", { at: Date.now() });
-    await expire(store).catch(() => {});
   }
+}
+
+function lastSweep(store: Store): number {
+  return readNote(store, "swept")?.at ?? changedAt(`${store.folder}/store.json`);
 }
 
 function changedAt(path: string): number {
@@ -44,79 +41,74 @@ function changedAt(path: string): number {
 }
 
 /** `graceMs` spares the objects of snapshots that are being taken right now. */
-export function expire(store: Store, { now = Date.now(), graceMs = HOUR_MS } = {}): Promise<void> {
-  const { folder, settings } = store;
-  return Deadline.distant().withLock(`${folder}/expiry.lock`, async () => {
-    const oldest = now - settings.keep_days * DAY_MS;
-    const usedAt = Math.max(
-      ...["log.jsonl", "store.json", "tended.json"].map((name) => changedAt(`${folder}/${name}`)),
+export function expire(
+  store: Store,
+  { graceMs = HOUR_MS }: { graceMs?: number } = {},
+): Promise<void> {
+  // An undo stores what it overwrites before its log says so.
+  return Deadline.distant().withLock(`${store.folder}/undo.lock`, async () => {
+    const { folder, settings } = store;
+    // Age is counted up to the sweep before this one, so a clock that jumps ahead once takes nothing.
+    const oldest = Math.min(store.now(), lastSweep(store)) - settings.keep_days * DAY_MS;
+    writeNote(store, "swept", { at: store.now() });
+    const uses = ["log.jsonl", "store.json", "tended.json"].map((name) =>
+      changedAt(`${folder}/${name}`)
     );
-    if (usedAt < Math.min(oldest, now - graceMs)) {
-      remove(`${folder}/store.json`);
-      for (const note of ["base", "seen"]) remove(`${folder}/${note}.json`);
-      return remove(folder);
-    }
-    const spared = `${Math.round(graceMs / 1000)}.seconds.ago`;
-    let lines = readLog(store);
-    for (
-      let count = lines.filter(({ time }) => time < oldest).length;;
-      count = Math.ceil(lines.length / 3)
-    ) {
-      if (count > 0) dropLines(store, new Set(lines.slice(0, count).map(({ id }) => id)));
-      lines = readLog(store);
-      await markLive(store, lines);
-      await git(store, [
-        "repack",
-        "-q",
-        "-n",
-        "-A",
-        "-d",
-        `--unpack-unreachable=${spared}`,
-        "--threads=1",
-      ]);
-      // The last call can always be undone.
-      if (packedBytes(store) <= settings.max_store_mb * MEGABYTE || lines.length <= 3) break;
-    }
-    await git(store, ["prune", `--expire=${spared}`]);
+    if (Math.max(...uses) < oldest) return removeStore(store);
+
+    const lines = readLog(store);
+    const aged = lines.findLastIndex(({ time }) => time < oldest) + 1;
+    await shrink(store, Math.min(aged, Math.max(0, lines.length - LAST_LINES_KEPT)), graceMs);
   });
 }
 
-function packedBytes({ folder }: Store): number {
-  const packs = `${folder}/git/objects/pack`;
-  return listDirectory(packs).reduce(
-    (sum, { name }) => sum + (stat(`${packs}/${name}`)?.size ?? 0),
-    0,
-  );
+/** In this order, what a kill leaves behind is no store, and refers to no object. */
+function removeStore(store: Store): void {
+  remove(`${store.folder}/store.json`);
+  for (const note of ["base", "seen", "git"] as const) removeNote(store, note);
+  remove(store.folder);
 }
 
-/** Points the store's one ref at a tree that holds every object still needed, so that git keeps them. */
-async function markLive(store: Store, lines: Line[]): Promise<void> {
-  const states = new Set(
-    [...lines, readNote<Seen>(store, "seen")].flatMap((each) => each?.state ?? []),
-  );
-  const bases = new Set([readNote<CurrentBase>(store, "base")?.id ?? []].flat());
-  const blobs = new Set(states);
-  const hold = (entries: Entries = []): void =>
-    entries.forEach(([, entry]) => isStored(entry) && blobs.add(entry.blob));
-  for (const { named, result } of lines) [named, result].forEach((entries) => hold(entries));
-  for await (const [, content] of readBlobs(store, states)) {
-    const { base, files }: State = JSON.parse(toText(content));
-    bases.add(base);
-    hold(files);
-  }
-  const trees = new Set<string>();
-  for (const id of bases) {
-    for (const { tree } of (await readJsonBlobs<Base>(store, [id])).values()) {
-      trees.add(tree);
+/** Drops the first `count` lines, and then more until the store fits. */
+async function shrink(store: Store, count: number, graceMs: number): Promise<void> {
+  const limit = store.settings.max_store_mb * MEGABYTE;
+  const spared = new Date(Date.now() - graceMs).toISOString();
+  const known = new Set<string>();
+  let lines = readLog(store);
+  let dropping = count;
+  while (true) {
+    const dropped = lines.slice(0, dropping);
+    lines = dropLines(store, dropped);
+    const { live, all } = await markLive(store, lines, dropped);
+    const args = ["repack", "-q", "-n", "-A", "-d", "--threads=1", "--window-memory=64m"];
+    await git(store, [...args, `--unpack-unreachable=${spared}`]);
+    // What only dropped lines held is young, but belongs to no snapshot that is being taken.
+    for (const id of all) known.add(id);
+    for (const id of known.difference(live)) remove(objectPath(store, id));
+    if (bytesIn(store, "pack") <= limit * SHARE_AFTER_EXPIRY || lines.length <= LAST_CALL_LINES) {
+      break;
     }
+    dropping = Math.min(Math.ceil(lines.length / 3), lines.length - LAST_CALL_LINES);
   }
-  const present = await sizesOf(store, [...blobs, ...bases, ...trees]);
-  const rows = Array.from(
-    present.keys(),
-    (id) => `${trees.has(id) ? "040000 tree" : "100644 blob"} ${id}\t${id}`,
+  await git(store, ["prune", `--expire=${spared}`]);
+  noteMeasuredSize(store, bytesIn(store, ""));
+  // The files that are there now are too much by themselves. A new base leaves the largest out.
+  if (bytesIn(store, "pack") > limit) removeNote(store, "base");
+}
+
+/** Gives the lines that stay. Others may have been added meanwhile. */
+function dropLines(store: Store, dropped: readonly Line[]): Line[] {
+  const ids = new Set(dropped.map(({ id }) => id));
+  rewriteLog(store, (lines) => lines.filter(({ id }) => !ids.has(id)).map(withoutValues));
+  return readLog(store);
+}
+
+function bytesIn(store: Store, below: string): number {
+  const folder = `${store.folder}/git/objects/${below}`;
+  return listDirectory(folder).reduce(
+    (sum, { name, isDirectory }) =>
+      sum +
+      (isDirectory ? bytesIn(store, `${below}/${name}`) : stat(`${folder}/${name}`)?.size ?? 0),
+    0,
   );
-  const [live] = linesOf(await git(store, ["mktree"], { stdin: terminated(rows, "\n") }));
-  // Staged outside refs/, where git would take a leftover for a broken ref.
-  writeAtomic(`${store.folder}/git/live`, `${live}\n`, { durable: true });
-  Deno.renameSync(`${store.folder}/git/live`, `${store.folder}/git/refs/live`);
 }

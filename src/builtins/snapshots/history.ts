@@ -1,165 +1,136 @@
-// Tells what each step itself changed, as opposed to what a person or another agent changed around it.
-import { basename, isInside } from "../../core/paths.ts";
-import { namer, whyOutsideCall, withinTargets } from "./blame.ts";
-import { capture } from "../../workspace/changes/capture.ts";
-import { Deadline, isTooMuch } from "../../workspace/changes/deadline.ts";
-import { Disk, type Entry, isSame, OVERWRITTEN_FILE_MB } from "../../workspace/changes/disk.ts";
-import { type Picture, readLog } from "../../workspace/changes/log.ts";
-import { isSameSession, overlap, type Step, stepsOf } from "../../workspace/changes/steps.ts";
-import {
-  allStores,
-  isWalkable,
-  pathOf,
-  projectOf,
-  readNote,
-  type Store,
-} from "../../workspace/changes/store.ts";
-import { Archive, View } from "../../workspace/changes/view.ts";
+// Tells what each step itself changed, as opposed to what a person or another agent changed then.
+import { isInside } from "../../core/paths.ts";
+import { isOtherWorkTree } from "../../system/project.ts";
+import { type Change, compare } from "../../workspace/changes/compare.ts";
+import { Disk, type Entries, isStored, MAX_OVERWRITTEN_MB } from "../../workspace/changes/disk.ts";
+import { pathOf } from "../../workspace/changes/keys.ts";
+import { isWhole, readLog } from "../../workspace/changes/log.ts";
+import { isSameSession, overlap, type Step } from "../../workspace/changes/steps.ts";
+import { allStores, isWalkable, type Store, storeExists } from "../../workspace/changes/store.ts";
+import { namesPath, Timeline } from "../../workspace/changes/timeline.ts";
+import type { View } from "../../workspace/changes/view.ts";
+import { whyGitOutsideCall, whyOutsideCall } from "./blame.ts";
+import { type GitChange, GitReader } from "./git_changes.ts";
 
-export interface Change {
-  readonly key: string;
-  readonly from: Entry;
-  readonly to: Entry;
-  /** Why it may be someone else's work. */
-  readonly doubt?: string;
+/** How to tell, for one kind of change, whether two steps saw the same, and whose it is. */
+interface Claims<T> {
+  observe(history: History, step: Step): Promise<T[]>;
+  idOf(history: History, change: T): string;
+  /** Tells whether the step says that it changes the thing with an id. */
+  claimsOf(history: History, step: Step): (id: string) => boolean;
 }
 
-export class History {
-  /** Oldest first. */
-  readonly steps: readonly Step[];
-  readonly archive: Archive;
-  private readonly observed = new Map<Step, Promise<Change[]>>();
-  private present?: Promise<Picture>;
+const FILES: Claims<Change> = {
+  observe: (history, step) => history.observe(step),
+  idOf: ({ store }, { key }) => pathOf(store, key),
+  claimsOf: ({ store }, step) => namesPath(store, step),
+};
+
+const GIT: Claims<GitChange> = {
+  observe: (history, step) => history.git.observe(step),
+  idOf: (_, { id }) => id,
+  claimsOf: (_, { start }) => () => start.usesGit === true,
+};
+
+export class History extends Timeline {
+  readonly git: GitReader = new GitReader(this);
   private neighbours?: History[];
 
-  constructor(readonly store: Store) {
-    const lines = projectOf(store.folder) ? readLog(store) : [];
-    this.steps = stepsOf(lines);
-    this.archive = new Archive(store, lines.flatMap(({ state }) => state ?? []));
-  }
-
-  /** The project as it is now, looked at once. */
-  now(): Promise<Picture> {
-    const limit = readNote(this.store, "slow") ? new Deadline(60_000) : Deadline.distant();
-    return this.present ??= capture(this.store, limit).then((state) => ({ state }), (error) => {
-      if (isTooMuch(error)) return { partial: error.message };
-      throw error;
-    });
+  constructor(store: Store) {
+    super(store, storeExists(store) ? readLog(store) : []);
   }
 
   /** In name order. */
   async changes(step: Step): Promise<Change[]> {
-    const { store } = this;
-    let changes = await this.observe(step);
+    return (await this.ownChanges(step, FILES)).map((change) => ({
+      ...change,
+      doubt: change.doubt ?? whyOutsideCall(this.store, step, change),
+    }));
+  }
+
+  async gitChanges(step: Step): Promise<GitChange[]> {
+    const doubt = whyGitOutsideCall(this.store, step);
+    return (await this.ownChanges(step, GIT)).map((change) => ({ doubt, ...change }));
+  }
+
+  /** A change that two calls saw goes to the one that claims it. */
+  private async ownChanges<T extends { doubt?: string }>(
+    step: Step,
+    kind: Claims<T>,
+  ): Promise<T[]> {
+    let changes = await kind.observe(this, step);
     if (changes.length === 0 || step.start.kind === "undo") return changes;
-    const mine = namer(store, step);
+    const isMine = kind.claimsOf(this, step);
     for (const history of this.withNeighbours()) {
-      for (const other of history.steps.filter((each) => overlap(step, each))) {
+      for (const other of history.steps) {
+        if (other.start.id === step.start.id || !overlap(step, other)) continue;
         // Damage to another project's store must not stop an undo in this one.
-        const observed =
-          await (history === this ? this.observe(other) : history.observe(other).catch(() => []));
-        const shared = new Set(observed.map(({ key }) => pathOf(history.store, key)));
-        const theirs = namer(history.store, other);
+        const observed = await kind.observe(history, other).catch((error) => {
+          if (history === this) throw error;
+          return [];
+        });
+        const shared = new Set(observed.map((change) => kind.idOf(history, change)));
+        const isTheirs = kind.claimsOf(history, other);
         const doubt = `another session's call (${other.start.id}) ran at the same time`;
         changes = changes.flatMap((change) => {
-          const path = pathOf(store, change.key);
-          if (!shared.has(path)) return [change];
-          if (mine(path) !== theirs(path)) return mine(path) ? [change] : [];
+          const id = kind.idOf(this, change);
+          if (!shared.has(id)) return [change];
+          if (isMine(id) !== isTheirs(id)) return isMine(id) ? [change] : [];
           return [isSameSession(step.start, other.start) ? change : { ...change, doubt }];
         });
       }
     }
-    return changes.map((change) => ({
-      ...change,
-      doubt: change.doubt ?? whyOutsideCall(store, step, change),
-    }));
+    return changes;
   }
 
-  /** A project inside this one or around it, such as a work tree, shares files with it but has a store of its own. */
+  /** Projects inside or around this one share its files, and its other work trees its branches. */
   private withNeighbours(): History[] {
-    const { project, machine, settings } = this.store;
-    this.neighbours ??= allStores(machine, settings).filter(isWalkable)
-      .filter((each) => isInside(each.project, project) !== isInside(project, each.project))
+    const { project, machine } = this.store;
+    this.neighbours ??= allStores(this.store).filter(isWalkable)
+      .filter((each) =>
+        isInside(each.project, project) !== isInside(project, each.project) ||
+        isOtherWorkTree(each.project, project, machine)
+      )
       .map((each) => new History(each));
     return [this, ...this.neighbours];
   }
 
-  /** What changed while the step ran, as far as its reach goes. */
-  private observe(step: Step): Promise<Change[]> {
-    if (!this.observed.has(step)) this.observed.set(step, this.compareEnds(step));
-    return this.observed.get(step)!;
-  }
+  /**
+   * The project as a step began. An edit tool's call does not look at the project, so its view is
+   * the last look before it, with each file that was later found to be older than the call.
+   */
+  async viewAt({ start }: Step): Promise<View> {
+    if (start.state || start.partial) return await this.archive.view(start);
+    const at = this.lines.indexOf(start);
+    const earlier = this.lines.findLastIndex((line, index) => index < at && isWhole(line));
+    const later = this.lines.findIndex((line, index) => index > at && isWhole(line));
+    const next = this.lines[later] ?? await this.present();
+    const anchor = await this.archive.view({ state: (this.lines[earlier] ?? next).state });
 
-  private async compareEnds(step: Step): Promise<Change[]> {
-    const { start, end } = step;
-    if (start.kind === "session") return [];
-    const named = new Map(start.named);
-    const reported = new Map(start.result ?? end?.named);
-    const namedOnly = start.kind === "undo" || start.reach === "files" || Boolean(start.partial);
-    if (namedOnly && [...named.keys()].every((key) => reported.has(key))) {
-      return await this.compare(View.of(named), View.of(reported), named.keys());
-    }
-
-    const last = end?.state && !end.partial ? end : step.next ?? await this.now();
-    if (last.state === start.state && named.size === 0) return [];
-    const [before, seen] = [await this.archive.view(start), await this.archive.view(last)];
-    const unreported = [...named.keys()].filter((key) => !reported.has(key));
-    const own = new Map([
-      ...seen.own,
-      ...await this.namedAfter(step, seen, unreported),
-      ...reported,
+    const before = this.lines.slice(earlier + 1, at);
+    const after = this.lines.slice(at, later < 0 ? undefined : later + 1);
+    const sightings: Entries = [
+      ...next.state ? (await this.archive.state(next.state)).files : [],
+      ...after.flatMap(({ named = [] }) => named),
+    ];
+    const firstNamed = after.filter(({ kind }) => kind === "before").reverse();
+    return anchor.with([
+      ...earlier < 0 ? firstNamed.flatMap(({ named = [] }) => named) : [],
+      ...before.flatMap(({ result, named }) => result ?? named ?? []),
+      ...sightings.filter(([, entry]) => isStored(entry) && (entry.since ?? Infinity) < start.time),
+      ...start.named ?? [],
     ]);
-    const after = new View(seen.base, own, seen.complete);
-    const changes = await this.compare(
-      before,
-      after,
-      namedOnly || !after.complete ? named.keys() : before.keysAgainst(after),
-    );
-    return start.reach === "targets" ? withinTargets(this.store, step, changes) : changes;
   }
 
-  /** What named files held after a call that did not report them. `seen` does not cover an ignored one. */
-  private async namedAfter(step: Step, seen: View, keys: string[]): Promise<[string, Entry][]> {
-    if (keys.length === 0) return [];
-    const absent = await this.archive.knownAbsent(seen, keys);
-    const later = this.steps.slice(this.steps.indexOf(step) + 1).flatMap(({ start }) =>
-      start.named ?? []
-    );
-    const firstLater = new Map(later.reverse());
-    const disk = new Disk(this.store, { keep: "none" });
-    const entries: [string, Entry][] = [];
-    for (const key of keys) {
-      const known = seen.get(key) ?? (absent.has(key) ? null : firstLater.get(key));
-      entries.push([key, known === undefined ? await disk.entry(key) : known]);
-    }
-    return entries;
-  }
-
-  /** How the files on disk differ from `then`, among the keys that pass `wanted`. */
-  async since(then: View, wanted: (key: string) => boolean = () => true): Promise<Change[]> {
-    const now = await this.archive.view(then.complete ? await this.now() : {});
-    const keys = [...then.keysAgainst(now)].filter(wanted);
-    // What the present picture lacks may only be out of its sight.
-    const disk = new Disk(this.store, { keep: "none", maxFileMb: OVERWRITTEN_FILE_MB });
-    const unseen = await disk.entries(keys.filter((key) => !now.get(key)));
-    return await this.compare(then, new View(now.base, new Map([...now.own, ...unseen])), keys);
-  }
-
-  /** A file counts as added only if `before` knew it to be absent. */
-  private async compare(before: View, after: View, keys: Iterable<string>): Promise<Change[]> {
-    const changes: Change[] = [];
-    for (const key of keys) {
-      const [from, to] = [before.get(key) ?? null, after.get(key) ?? null];
-      if (!isSame(from, to)) changes.push({ key, from, to });
-    }
-    const added = changes.filter(({ from }) => !from).map(({ key }) => key);
-    const absent = await this.archive.knownAbsent(before, added);
-    // A tool's cache folder ignores itself. Taking away only that rule would help nobody.
-    const rules = added.filter((key) =>
-      basename(key) === ".gitignore" && before.get(key) === undefined
-    );
-    const selfIgnored = await this.archive.ignored(after, rules);
-    return changes.filter(({ key, from }) => from || (absent.has(key) && !selfIgnored.has(key)))
-      .sort((a, b) => a.key < b.key ? -1 : 1);
+  /** How the files on disk differ from `then`. */
+  async since(then: View): Promise<Change[]> {
+    const now = await this.archive.view(then.details.complete ? await this.present() : {});
+    const keys = then.keysAgainst(now);
+    // What the present look lacks may only be out of its sight, or too large for it.
+    const disk = new Disk(this.store, { keep: "none", maxFileMb: MAX_OVERWRITTEN_MB });
+    const isUnseen = (key: string): boolean =>
+      !now.get(key) || (isStored(then.get(key)) && !isStored(now.get(key)));
+    const unseen = await disk.entries([...keys].filter(isUnseen));
+    return await compare(this.store, { before: then, after: now.with(unseen), keys });
   }
 }

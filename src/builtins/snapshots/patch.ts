@@ -1,42 +1,46 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { attempt, readBytes, toBytes, toText } from "../../system/files.ts";
-import { readBlobs, type Source, writeBlob } from "../../workspace/changes/blobs.ts";
+import { toBytes, toText } from "../../system/files.ts";
+import { readBlobs } from "../../workspace/changes/blobs.ts";
+import type { Change } from "../../workspace/changes/compare.ts";
 import { type Entry, isLeftOut, isStored, LINK } from "../../workspace/changes/disk.ts";
-import type { Change } from "./history.ts";
-import { pathOf, type Store } from "../../workspace/changes/store.ts";
+import type { Store } from "../../workspace/changes/store.ts";
+import { contentOnDisk } from "./content.ts";
+import { maskPatch } from "./masked_patch.ts";
+import type { SourcedChange } from "./net_changes.ts";
 
-const DIFF_LIMIT_MS = 2000;
-const FILES_AT_ONCE = 50;
+const MAX_DIFF_MS = 2000;
+const MAX_FILES_AT_ONCE = 50;
 
-/** A unified diff of each change. */
+/** A unified diff of each change, with credentials hidden if there is a `mask`. */
 export async function* patchesOf(
   store: Store,
-  changes: Change[],
-  source?: Source,
+  changes: readonly SourcedChange[],
+  mask?: (text: string) => string,
 ): AsyncGenerator<[Change, string]> {
-  for (let start = 0; start < changes.length; start += FILES_AT_ONCE) {
-    const batch = changes.slice(start, start + FILES_AT_ONCE);
-    const ids = batch.flatMap(({ from, to }) =>
-      [from, to].filter(isStored).map(({ blob }) => blob)
-    );
-    const blobs = new Map(await Array.fromAsync(readBlobs(store, ids, source)));
+  for (let start = 0; start < changes.length; start += MAX_FILES_AT_ONCE) {
+    const batch = changes.slice(start, start + MAX_FILES_AT_ONCE);
+    const blobs = await blobsOf(store, batch);
     for (const change of batch) {
-      const content = async (entry: Entry): Promise<Uint8Array | undefined> =>
-        isStored(entry)
-          ? blobs.get(entry.blob) ?? await onDisk(store, change.key, entry.blob)
-          : entry
-          ? undefined
-          : toBytes("");
-      yield [change, patchOf(change, await content(change.from), await content(change.to))];
+      const { key, from, to } = change;
+      const content = async (entry: Entry): Promise<Uint8Array | undefined> => {
+        if (!isStored(entry)) return entry ? undefined : toBytes("");
+        return blobs.get(entry.blob) ?? await contentOnDisk(store, key, entry.blob);
+      };
+      const contents = [await content(from), await content(to)];
+      const patch = patchOf(change, ...contents);
+      const texts = contents.flatMap((bytes) => bytes && !bytes.includes(0) ? [toText(bytes)] : []);
+      yield [change, mask ? maskPatch(patch, { key, texts, mask }) : patch];
     }
   }
 }
 
-/** A file that was only looked at is not in the store. */
-async function onDisk(store: Store, key: string, blob: string): Promise<Uint8Array | undefined> {
-  const path = pathOf(store, key);
-  const bytes = attempt(() => toBytes(Deno.readLinkSync(path))) ?? attempt(() => readBytes(path));
-  return bytes && await writeBlob(store, bytes, "none") === blob ? bytes : undefined;
+async function blobsOf(store: Store, changes: SourcedChange[]): Promise<Map<string, Uint8Array>> {
+  const blobs = new Map<string, Uint8Array>();
+  for (const [source, some] of Map.groupBy(changes, (change) => change.source)) {
+    const ids = some.flatMap(({ from, to }) => [from, to]).filter(isStored).map(({ blob }) => blob);
+    for await (const [id, content] of readBlobs(store, ids, source)) blobs.set(id, content);
+  }
+  return blobs;
 }
 
 function patchOf({ key, from, to }: Change, before?: Uint8Array, after?: Uint8Array): string {
@@ -52,7 +56,7 @@ function patchOf({ key, from, to }: Change, before?: Uint8Array, after?: Uint8Ar
     return `${mode}${key}: binary, ${before.length} -> ${after.length} bytes\n`;
   }
   const names = [from ? `a/${key}` : "/dev/null", to ? `b/${key}` : "/dev/null"] as const;
-  const options = { context: 3, timeout: DIFF_LIMIT_MS, headerOptions: FILE_HEADERS_ONLY };
+  const options = { context: 3, timeout: MAX_DIFF_MS, headerOptions: FILE_HEADERS_ONLY };
   const patch = createTwoFilesPatch(
     ...names,
     toText(before),

@@ -1,114 +1,121 @@
-// File contents, kept as git objects. We write the few that a call needs ourselves: it saves a process on each call,
-// and what is stored is exactly what was read.
-import { attempt, stat, toBytes, toText, writeAtomic } from "../../system/files.ts";
+// File contents, kept as git objects. We write and read the few that a call needs ourselves, which
+// saves a process each time, and means that what is stored is exactly what was read.
+import { attempt, readBytes, stat, toBytes, toText, writeAtomic } from "../../system/files.ts";
+import { objectSizes, readObjects, runGit } from "../../system/git.ts";
 import { concat } from "../../system/process.ts";
-import { git, linesOf, terminated } from "./store_git.ts";
-import { MEGABYTE, type Store } from "./store.ts";
+import type { Store } from "./store.ts";
+import { onStore } from "./store_git.ts";
 
 /** `none` only names the content, and `durable` survives a power cut. */
 export type Keeping = "none" | "stored" | "durable";
 
-const MAX_PLAIN_BLOCK_BYTES = 0xffff;
-const BATCH_BYTES = 32 * MEGABYTE;
+/** Another git folder to read from, in place of the store's own. */
+export type Source = string | undefined;
 
-export async function writeBlob(
+export const MAX_PLAIN_BLOCK_BYTES = 0xffff;
+/** zlib's header, and the mark of a last block that is not compressed. Its length follows. */
+const PLAIN_BLOCK_START = [0x78, 0x01, 0x01];
+const PLAIN_HEADER_BYTES = 7;
+const CHECKSUM_BYTES = 4;
+
+export function objectPath({ folder }: Store, id: string): string {
+  return `${folder}/git/objects/${id.slice(0, 2)}/${id.slice(2)}`;
+}
+
+/** Gives the content's id, and whether this made a new file in the store. */
+export async function writeObject(
   store: Store,
-  data: string | Uint8Array,
-  keep: Keeping = "stored",
-): Promise<string> {
-  const content = toBytes(data);
+  content: Uint8Array,
+  keep: Keeping,
+): Promise<{ id: string; isNew: boolean }> {
   const object = concat([toBytes(`blob ${content.length}\0`), content]) as Uint8Array<ArrayBuffer>;
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-1", object));
   const id = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const path = `${store.folder}/git/objects/${id.slice(0, 2)}/${id.slice(2)}`;
-  if (keep === "durable" || (keep === "stored" && !freshen(path))) {
+  const path = objectPath(store, id);
+  const isNew = keep !== "none" && !freshen(path);
+  if (isNew || keep === "durable") {
     writeAtomic(path, await deflate(object), { durable: keep === "durable" });
   }
-  return id;
+  return { id, isNew };
+}
+
+export async function writeJsonBlob<T>(store: Store, value: T): Promise<string> {
+  return (await writeObject(store, toBytes(JSON.stringify(value)), "stored")).id;
 }
 
 /** Expiry spares a young object, whether or not a snapshot refers to it yet. */
 function freshen(path: string): boolean {
-  return Boolean(
-    stat(path)?.size && attempt(() => (Deno.utimeSync(path, new Date(), new Date()), true)),
-  );
+  if (!stat(path)?.size) return false;
+  return attempt(() => {
+    Deno.utimeSync(path, new Date(), new Date());
+    return true;
+  }) ?? false;
 }
 
-/** A small object goes in one uncompressed zlib block, as the compressor is slow to load. Expiry packs it later. */
+/** A small object goes in one plain zlib block, as the compressor is slow to load. */
 async function deflate(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
-  if (bytes.length > MAX_PLAIN_BLOCK_BYTES) {
+  const size = bytes.length;
+  if (size > MAX_PLAIN_BLOCK_BYTES) {
     const stream = new Blob([bytes]).stream().pipeThrough(new CompressionStream("deflate"));
     return new Uint8Array(await new Response(stream).arrayBuffer());
   }
-  let [sum, sumOfSums] = [1, 0];
-  for (let at = 0; at < bytes.length; at++) sumOfSums += sum += bytes[at]!;
-  [sum, sumOfSums] = [sum % 65521, sumOfSums % 65521];
-  const size = bytes.length;
-  const header = Uint8Array.of(0x78, 0x01, 0x01, size, size >> 8, ~size, ~size >> 8);
-  return concat([header, bytes, Uint8Array.of(sumOfSums >> 8, sumOfSums, sum >> 8, sum)]);
+  const header = Uint8Array.of(...PLAIN_BLOCK_START, size, size >> 8, ~size, ~size >> 8);
+  return concat([header, bytes, adler32(bytes)]);
 }
 
-/** Another git folder to read from, in place of the store's own. */
-export type Source = string | undefined;
+function adler32(bytes: Uint8Array): Uint8Array {
+  let sum = 1;
+  let sumOfSums = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    sum += bytes[at]!;
+    sumOfSums += sum;
+  }
+  const [low, high] = [sum % 65521, sumOfSums % 65521];
+  return Uint8Array.of(high >> 8, high, low >> 8, low);
+}
 
-function catFile(store: Store, mode: string, ids: Iterable<string>, source: Source) {
-  return git(store, ["cat-file", mode], {
-    stdin: terminated(ids, "\n"),
-    env: source ? { GIT_DIR: source } : {},
-  });
+/** The content of an object that is still in the plain block that we wrote. */
+function readPlain(store: Store, id: string): Uint8Array | undefined {
+  const file = readBytes(objectPath(store, id));
+  if (!file || PLAIN_BLOCK_START.some((byte, at) => file[at] !== byte)) return undefined;
+  const object = file.subarray(PLAIN_HEADER_BYTES, -CHECKSUM_BYTES);
+  const content = object.subarray(object.indexOf(0) + 1);
+  const header = toText(object.subarray(0, object.indexOf(0)));
+  return header === `blob ${content.length}` ? content : undefined;
+}
+
+export async function readBlob(store: Store, id: string): Promise<Uint8Array | undefined> {
+  const plain = readPlain(store, id);
+  if (plain) return plain;
+  const { code, stdout } = await runGit(["cat-file", "blob", id], onStore(store));
+  return code === 0 ? stdout : undefined;
 }
 
 /** The size of each object that is present. */
-export async function sizesOf(
+export function sizesOf(
   store: Store,
   ids: Iterable<string>,
   source?: Source,
 ): Promise<Map<string, number>> {
-  const unique = new Set(ids);
-  const lines = unique.size > 0
-    ? linesOf(await catFile(store, "--batch-check", unique, source))
-    : [];
-  return new Map(
-    lines.map((line) => line.split(" ")).flatMap(([id, , size]) =>
-      size ? [[id!, Number(size)]] : []
-    ),
-  );
+  return objectSizes(ids, onStore(store, source));
 }
 
 /** Each blob that is present, once, holding a bounded amount in memory. */
-export async function* readBlobs(
+export function readBlobs(
   store: Store,
   ids: Iterable<string>,
   source?: Source,
 ): AsyncGenerator<[id: string, content: Uint8Array]> {
-  const waiting = [...await sizesOf(store, ids, source)];
-  for (let start = 0, end = 0; start < waiting.length; start = end) {
-    for (let bytes = 0; end < waiting.length && bytes < BATCH_BYTES; end++) {
-      bytes += waiting[end]![1];
-    }
-    const batch = waiting.slice(start, end);
-    const { stdout } = await catFile(store, "--batch", batch.map(([id]) => id), source);
-    let at = 0;
-    for (const [id, size] of batch) {
-      const header = `${id} blob ${size}\n`;
-      const whole = toText(stdout.subarray(at, at += header.length)) === header &&
-        at + size < stdout.length;
-      if (!whole) {
-        throw new Error(`Cannot read object ${id} of ${source ?? store.folder}: it is damaged`);
-      }
-      yield [id, stdout.subarray(at, at += size)];
-      at++;
-    }
-  }
+  return readObjects(ids, onStore(store, source));
 }
 
-export async function readJsonBlobs<T>(
-  store: Store,
-  ids: Iterable<string>,
-): Promise<Map<string, T>> {
-  const values = new Map<string, T>();
-  for await (const [id, content] of readBlobs(store, ids)) {
-    values.set(id, JSON.parse(toText(content)));
-  }
-  return values;
+/** Throws if the blob is missing. */
+export async function readJsonBlob<T>(store: Store, id: string): Promise<T> {
+  const content = await readBlob(store, id);
+  if (!content) throw missingObject(store, id);
+  return JSON.parse(toText(content));
+}
+
+export function missingObject({ folder }: Store, id: string): Error {
+  return new Deno.errors.NotFound(`Cannot read a snapshot: object ${id} is missing from ${folder}`);
 }

@@ -1,85 +1,70 @@
-// Stores the project as it is now. The usual cost is two git processes, side by side, that write nothing.
-import { remove, stat } from "../../system/files.ts";
-import type { Base, Drift } from "./base.ts";
-import { writeBlob } from "./blobs.ts";
+// Stores the project as it is now. The usual cost is three git processes, side by side, that write
+// nothing.
+import { stat } from "../../system/files.ts";
+import { fieldsOf, isGitFailure } from "../../system/git.ts";
+import type { Drift } from "./base.ts";
+import { writeJsonBlob } from "./blobs.ts";
 import { type Deadline, SnapshotLimitError } from "./deadline.ts";
-import { Disk, type Entries, type Entry, isInfo, isSettled, stampOf } from "./disk.ts";
-import { fieldsOf, git, isGitFailure, throughIndex } from "./store_git.ts";
-import { ignoreFlags, readRules } from "./ignore.ts";
+import { Disk, type Entries, type Found, isInfo } from "./disk.ts";
+import { ignoreFlags, readRules, trackedIn } from "./ignore.ts";
+import { storeIgnored } from "./ignored_files.ts";
+import { parentsOf } from "./keys.ts";
 import {
   type CurrentBase,
-  indexOf,
-  isWalkable,
+  currentBase,
   readNote,
-  rulesFileOf,
-  type Store,
+  removeNote,
+  type Seen,
+  type Stamped,
   writeNote,
-} from "./store.ts";
+} from "./notes.ts";
+import { type Base, isPlaceholder, MAX_DRIFT, type State } from "./state.ts";
+import { isWalkable, type Store } from "./store.ts";
+import { git, indexOf, rulesFileOf, throughIndex } from "./store_git.ts";
+import { chooseLeftOut, fitsAtOnce } from "./too_large.ts";
 
-/** The whole project at one time. It is kept as a blob, so an unchanged project adds nothing. */
-export interface State {
-  readonly base: string;
-  /** What differs from the base. */
-  readonly files: Entries;
-  readonly folders: [key: string, mode: number][];
-}
+export const TOO_LARGE = "too large for the store";
+export const NEVER_WALKED = "the home folder and / are never walked";
 
-/** The last capture, with stamps that spare us reading the same files again. */
-export interface Seen {
-  readonly base: string;
-  readonly state: string;
-  readonly files: [key: string, known: { entry: Entry; stamp?: string }][];
-}
-
+/** How the disk differs from a base. */
 interface Scan extends Drift {
+  readonly base: CurrentBase;
   /** Those of `keys` that git reported. */
   readonly reported: ReadonlySet<string>;
-  readonly unreadableFolders: readonly string[];
-}
-
-type Found = [key: string, info: ReturnType<Disk["inspect"]>][];
-
-interface Survey {
-  readonly base: string;
-  readonly drift: Scan;
   readonly disk: Disk;
-  readonly found: Found;
-  readonly seen?: Seen;
-  readonly deadline: Deadline;
+  readonly found: ReadonlyMap<string, Found>;
+  readonly ignored: readonly string[];
+  readonly unreadableFolders: readonly string[];
 }
 
 /** Each round opens one more level of nested repositories. */
 const MAX_ROUNDS = 12;
-/** A snapshot lists up to this many files that differ from its base. */
-export const MAX_DRIFT = 200;
-/** Git walks a nested repository like any folder once the index has an entry in it. This is that entry's name. */
-export const PLACEHOLDER = ".nxthooks-nested";
 /** Git knows this object without storing it. */
 const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+const UNREADABLE_FOLDER = /could not open directory '(.*?)\/?': /gs;
 
-export const isPlaceholder = (key: string): boolean => key.endsWith(`/${PLACEHOLDER}`);
-
-/** Gives the id of the state. Throws `SnapshotLimitError` at the deadline, or for a project that is not to be walked. */
+/**
+ * Gives the id of the state. `refresh` builds a new base, and tries again what was too large.
+ * Throws `SnapshotLimitError` at the deadline, or for a project that cannot be walked.
+ */
 export async function capture(
   store: Store,
   deadline: Deadline,
-  { refresh = false } = {},
+  { refresh = false }: { refresh?: boolean } = {},
 ): Promise<string> {
-  if (!isWalkable(store)) throw new SnapshotLimitError("the home folder and / are never walked");
+  if (!isWalkable(store)) throw new SnapshotLimitError(NEVER_WALKED);
   if (!stat(store.project)) {
-    const base = await writeBlob(
-      store,
-      JSON.stringify({ tree: EMPTY_TREE, rules: "", modes: [] } satisfies Base),
-    );
-    return await writeBlob(store, JSON.stringify({ base, files: [], folders: [] } satisfies State));
+    const base = await writeJsonBlob<Base>(store, { tree: EMPTY_TREE, rules: "", modes: [] });
+    return await writeJsonBlob<State>(store, { base, files: [], folders: [] });
   }
+  writeNote(store, "looked", { at: store.now() });
   try {
     return await captureFromBase(store, deadline, refresh);
   } catch (error) {
     if (!(isGitFailure(error) || error instanceof Deno.errors.NotFound)) throw error;
     // The index may be damaged, or a file went away while git read it. Starting afresh mends both.
-    remove(`${store.folder}/base.json`);
-    remove(`${store.folder}/seen.json`);
+    removeNote(store, "base");
+    removeNote(store, "seen");
     return await captureFromBase(store, deadline, false);
   }
 }
@@ -89,66 +74,59 @@ async function captureFromBase(
   deadline: Deadline,
   refresh: boolean,
 ): Promise<string> {
-  const seen = readNote<Seen>(store, "seen");
+  const seen = readNote(store, "seen");
   // A file that we hold stays in view when a new rule hides it from git.
   const inView = ({ id, watched }: CurrentBase): string[] =>
     seen?.base === id ? [...watched, ...seen.files.map(([key]) => key)] : watched;
   const rebase = async (old: CurrentBase | undefined, drift: Drift): Promise<CurrentBase> =>
     await (await import("./base.ts")).rebase(store, old, drift, deadline);
-  let base = readNote<CurrentBase>(store, "base");
-  if (
-    !base || refresh || Date.now() > (base.settlesAt ?? Infinity) ||
-    base.rules !== readRules(store, base.ruleFiles)
-  ) {
-    base = await rebase(base, { keys: new Set(base && inView(base)), nested: [] });
+
+  let base = currentBase(store);
+  if (!base || refresh || isOutdated(store, base)) {
+    const keys = new Set(base && inView(base));
+    base = await rebase(base, { keys, nested: [], tooLarge: refresh ? [] : undefined });
   }
   for (let round = 1;; round++) {
     const drift = await scan(store, base, inView(base), deadline);
-    const disk = new Disk(store);
-    const last = round === MAX_ROUNDS;
-    if (last || (drift.keys.size <= MAX_DRIFT + base.watched.length && drift.nested.length === 0)) {
-      const found: Found = [...drift.keys].sort().map((key) => [key, disk.inspect(key)]);
-      // Git may not look into a folder that took the place of a file in the index.
-      const hidden = found.some(([key, info]) =>
-        isInfo(info) && info.isDirectory && drift.reported.has(key)
-      );
-      if (last || !hidden) {
-        return await writeState(store, { base: base.id, drift, disk, found, seen, deadline });
-      }
+    const tooLarge = await findTooLarge(store, drift, deadline);
+    if (tooLarge.length > 0 && round < MAX_ROUNDS) {
+      const keys = new Set(inView(base));
+      base = await rebase(base, { keys, nested: [], tooLarge: [...base.tooLarge, ...tooLarge] });
+    } else if (needsNewBase(drift) && round < MAX_ROUNDS) {
+      base = await rebase(base, drift);
+    } else {
+      return await writeState(store, drift, seen, deadline);
     }
-    base = await rebase(base, drift);
   }
 }
 
-async function writeState(
-  store: Store,
-  { base, drift, disk, found, seen, deadline }: Survey,
-): Promise<string> {
-  const known = new Map(seen?.files);
-  const files: Seen["files"] = [];
-  for (const [key, info] of found) {
-    deadline.check();
-    // We cannot look for a name that is not UTF-8, so only git can say that it is still there.
-    if (!isInfo(info) && key.includes("\ufffd") && !drift.reported.has(key)) continue;
-    const stamp = isInfo(info) && isSettled(info) ? stampOf(info) : undefined;
-    const entry = stamp && known.get(key)?.stamp === stamp
-      ? known.get(key)!.entry
-      : await disk.entry(key, info);
-    if (entry || drift.reported.has(key)) files.push([key, { entry, stamp }]);
-  }
-  const entries: Entries = files.map(([key, { entry }]) => [key, entry]);
-  for (const key of drift.unreadableFolders) entries.push([key, { leftOut: "not readable" }]);
-  for (const key of drift.nested) {
-    entries.push([key, { leftOut: "repositories nested too deeply" }]);
-  }
-  const state = await writeBlob(
-    store,
-    JSON.stringify({ base, files: entries, folders: disk.folderModes() } satisfies State),
+function isOutdated(store: Store, base: CurrentBase): boolean {
+  return store.now() > (base.settlesAt ?? Infinity) || base.rules !== readRules(store, base);
+}
+
+function needsNewBase({ base, keys, nested, found, reported }: Scan): boolean {
+  // Git may not look into a folder that took the place of a file in the index.
+  const hidesFolder = [...found].some(([key, info]) =>
+    isInfo(info) && info.isDirectory && reported.has(key)
   );
-  if (state !== seen?.state || JSON.stringify(files) !== JSON.stringify(seen.files)) {
-    writeNote<Seen>(store, "seen", { base, state, files });
+  return keys.size > MAX_DRIFT + base.watched.length || nested.length > 0 || hidesFolder;
+}
+
+async function findTooLarge(
+  store: Store,
+  { base, found }: Scan,
+  deadline: Deadline,
+): Promise<string[]> {
+  const sizes = new Map<string, number>();
+  for (const [key, info] of found) {
+    if (isInfo(info) && !isSkipped(key, base)) sizes.set(key, info.size);
   }
-  return state;
+  if (fitsAtOnce(sizes, store.settings)) return [];
+  return chooseLeftOut(sizes, new Set(await trackedIn(store, "", deadline)), store.settings);
+}
+
+function isSkipped(key: string, { tooLarge }: CurrentBase): boolean {
+  return tooLarge.length > 0 && [key, ...parentsOf(key)].some((each) => tooLarge.includes(each));
 }
 
 async function scan(
@@ -158,29 +136,90 @@ async function scan(
   deadline: Deadline,
 ): Promise<Scan> {
   const options = throughIndex(store, indexOf(store, base.id), deadline);
-  // A .gitignore is stored even when it ignores itself, as it tells what else was skipped.
-  const others = [
-    "ls-files",
-    "-z",
-    "--others",
-    ...ignoreFlags(rulesFileOf(store, base.id)),
-    "--exclude=!.gitignore",
-  ];
-  const [untracked, changed] = await Promise.all([
-    git(store, others, options),
+  const others = ["ls-files", "-z", "--others", ...ignoreFlags(rulesFileOf(store, base.id))];
+  const [changed, untracked, ignored] = await Promise.all([
     git(store, ["diff-files", "-z", "--name-only"], options),
+    // A .gitignore is stored even when it ignores itself, as it tells what else was skipped.
+    git(store, [...others, "--exclude=!.gitignore"], options),
+    git(store, [...others, "--ignored", "--directory"], options),
   ]);
   // To git a missing index is an empty one, from which nothing was deleted.
   Deno.statSync(indexOf(store, base.id));
-  const listed = [...fieldsOf(untracked), ...fieldsOf(changed)];
+
+  // A .gitignore can outrank our rule for what is too large.
+  const added = fieldsOf(untracked.stdout).filter((key) => !isSkipped(key, base));
+  const listed = [...added, ...fieldsOf(changed.stdout)];
   const reported = new Set(listed.filter((key) => !key.endsWith("/") && !isPlaceholder(key)));
+  const keys = new Set([...reported, ...inView].sort());
+  const disk = new Disk(store);
+  const found = new Map<string, Found>();
+  for (const key of keys) {
+    deadline.check();
+    found.set(key, disk.inspect(key));
+  }
   return {
+    base,
+    keys,
     reported,
-    keys: new Set([...reported, ...inView]),
+    disk,
+    found,
     nested: listed.filter((key) => key.endsWith("/")).map((key) => key.slice(0, -1)),
-    unreadableFolders: Array.from(
-      untracked.stderr.matchAll(/could not open directory '(.*?)\/?': /gs),
-      ([, key]) => key!,
-    ),
+    ignored: fieldsOf(ignored.stdout),
+    unreadableFolders: Array.from(untracked.stderr.matchAll(UNREADABLE_FOLDER), ([, key]) => key!),
   };
+}
+
+async function writeState(
+  store: Store,
+  drift: Scan,
+  seen: Seen | undefined,
+  deadline: Deadline,
+): Promise<string> {
+  const { base, disk } = drift;
+  const files = await storeDrift(drift, seen, deadline);
+  const skipped = skippedBy(drift);
+  const { stamped: ignored, listsAll } = await storeIgnored(store, {
+    names: drift.ignored,
+    repositories: ["", ...base.nested],
+    held: new Set([...files, ...skipped].map(([key]) => key)),
+    earlier: seen?.ignored ?? [],
+  });
+  const entries = [...ignored, ...files].map(([key, { entry }]): Entries[0] => [key, entry]);
+  const state = await writeJsonBlob<State>(store, {
+    base: base.id,
+    files: [...entries, ...skipped],
+    folders: disk.folderModes(),
+    listsIgnored: listsAll,
+  });
+  const isNews = state !== seen?.state ||
+    JSON.stringify([files, ignored]) !== JSON.stringify([seen.files, seen.ignored]);
+  if (isNews) writeNote(store, "seen", { base: base.id, state, files, ignored });
+  return state;
+}
+
+async function storeDrift(
+  { found, reported, disk }: Scan,
+  seen: Seen | undefined,
+  deadline: Deadline,
+): Promise<Stamped> {
+  const known = new Map(seen?.files);
+  const files: Stamped = [];
+  for (const [key, info] of found) {
+    deadline.check();
+    // We cannot look for a name that is not UTF-8, so only git can say that it is still there.
+    if (!isInfo(info) && key.includes("\ufffd") && !reported.has(key)) continue;
+    const stamped = await disk.stamped(key, info, known.get(key));
+    if (stamped.entry || reported.has(key)) files.push([key, stamped]);
+  }
+  return files;
+}
+
+/** What is there, and was not looked into. */
+function skippedBy({ base, disk, nested, unreadableFolders }: Scan): Entries {
+  const because = (leftOut: string) => (key: string): Entries[0] => [key, { leftOut }];
+  return [
+    ...unreadableFolders.map(because("not readable")),
+    ...nested.map(because("repositories nested too deeply")),
+    ...base.tooLarge.filter((key) => disk.inspect(key)).map(because(TOO_LARGE)),
+  ];
 }

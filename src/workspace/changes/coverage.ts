@@ -6,8 +6,10 @@ import { fieldsOf, findGit, runGit } from "../../system/git.ts";
 import type { Machine } from "../../system/machine.ts";
 import { Allowance, isFolder } from "./allowance.ts";
 import { sortIgnored } from "./ignore.ts";
+import { keyOf, pathOf, placeOf } from "./keys.ts";
+import { currentBase, readNote } from "./notes.ts";
 import { maxBytesAtOnce, MEGABYTE, type SnapshotSettings } from "./settings.ts";
-import { isWalkable, keyOf, placeOf, readNote, sessionStore, type Store } from "./store.ts";
+import { isWalkable, sessionStore, type Store } from "./store.ts";
 
 /** A built-in's `host` is one. */
 export interface CoverageContext {
@@ -84,17 +86,34 @@ function whyNotInSnapshots(path: string, store: Store): string | undefined {
   if (!isInside(path, store.project)) return "it lies outside the project";
   if (!isWalkable(store)) return "the home folder is not stored whole";
   if (keyOf(store, path).split("/").includes(".git")) return "it is part of a repository's history";
-  const slow = readNote<{ reason: string }>(store, "slow");
+  const slow = readNote(store, "slow");
   if (slow) return `snapshots are partial (${slow.reason})`;
+  const skipped = currentBase(store)?.tooLarge.map((key) => pathOf(store, key))
+    .find((each) => isInside(each, path) || isInside(path, each));
+  if (skipped) return `snapshots leave out ${keyOf(store, skipped)}`;
   return undefined;
 }
 
 /** A folder that snapshots skip is still stored before a delete, if it is small. */
-function gapInUnseen(path: string, why: string, { allowance }: Search): Gap | undefined {
-  const files = allowance.take(path);
+function gapInUnseen(path: string, why: string, search: Search): Gap | undefined {
+  const files = search.allowance.take(path);
+  if (!files && holdsOnlyDisposable(path, search)) return undefined;
   if (!files) return { path, reason: `${why}, and it is too large to store on its own` };
-  const history = files.find((file) => basename(file) === ".git" && isFolder(file));
+  const history = files.find((file) =>
+    basename(file) === ".git" && isFolder(file) && !search.isDisposable(file)
+  );
   return history ? { path: history, reason: "it is a repository's history" } : undefined;
+}
+
+/** A folder that is too large is stored not at all, so one file that matters in it is lost. */
+function holdsOnlyDisposable(folder: string, search: Search): boolean {
+  const entries = attempt(() => listDirectory(folder));
+  search.left.files -= entries?.length ?? 0;
+  return entries !== undefined && search.left.files >= 0 &&
+    entries.every(({ name, isDirectory }) => {
+      const path = `${folder}/${name}`;
+      return search.isDisposable(path) || (isDirectory && holdsOnlyDisposable(path, search));
+    });
 }
 
 function gapInFile(path: string, { store, left }: Search): Gap | undefined {
@@ -114,7 +133,7 @@ async function gapInFolder(
   const entries = attempt(() => listDirectory(folder));
   if (!entries) return { path: folder, reason: "it is not readable" };
   const history = entries.find(({ name }) => name === ".git");
-  if (history?.isDirectory) {
+  if (history?.isDirectory && !search.isDisposable(`${folder}/.git`)) {
     return { path: `${folder}/.git`, reason: "it is a repository's history" };
   }
   const ignoredInside = history ? await ignoredPaths(folder, search.store) : undefined;

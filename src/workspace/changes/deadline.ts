@@ -6,7 +6,7 @@ export class SnapshotLimitError extends Error {
 }
 
 /** By name, since each chunk of the bundle has its own copy of the class. */
-export const isTooMuch = (error: unknown): error is SnapshotLimitError =>
+export const isLimitError = (error: unknown): error is SnapshotLimitError =>
   (error as Error)?.name === "SnapshotLimitError";
 
 export class Deadline {
@@ -37,9 +37,9 @@ export class Deadline {
   async withLock<T>(path: string, action: () => Promise<T>): Promise<T> {
     const file = openPrivate(path, { write: true });
     const locked = file.lock(true);
-    const expired = new Promise<"late">((resolve) =>
-      AbortSignal.timeout(this.left).onabort = () => resolve("late")
-    );
+    const expired = new Promise<"late">((resolve) => {
+      AbortSignal.timeout(this.left).onabort = () => resolve("late");
+    });
     if (await Promise.race([locked, expired]) === "late") {
       locked.finally(() => file.close()).catch(() => {});
       throw this.missed();

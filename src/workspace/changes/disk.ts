@@ -1,6 +1,11 @@
-import { attempt, lstat, readBytes } from "../../system/files.ts";
-import { type Keeping, writeBlob } from "./blobs.ts";
-import { MEGABYTE, parentsOf, pathOf, type Store } from "./store.ts";
+// What a snapshot holds for one path, and how that is read from the disk.
+import { attempt, lstat, readBytes, toBytes } from "../../system/files.ts";
+import type { Keeping } from "./blobs.ts";
+import { parentsOf, pathOf } from "./keys.ts";
+import type { Stamped } from "./notes.ts";
+import { MEGABYTE } from "./settings.ts";
+import { storeContent } from "./space.ts";
+import type { Store } from "./store.ts";
 
 export const LINK = 0o120000;
 export const FILE = 0o100000;
@@ -9,6 +14,8 @@ export const FILE = 0o100000;
 export interface Stored {
   readonly mode: number;
   readonly blob: string;
+  /** The file has been like this since then, where that is known. */
+  readonly since?: number;
 }
 
 /** Something is at this path, and we do not hold it. The stamp tells when it changes. */
@@ -17,9 +24,20 @@ export interface LeftOut {
   readonly stamp?: string;
 }
 
-/** Null where there is no file, though there may be a folder. A `swept` one was stored in case a command deletes it. */
-export type Entry = (Stored | LeftOut) & { readonly swept?: true } | null;
+interface Marks {
+  /** It was stored only in case a command deletes it. */
+  readonly swept?: true;
+  /** Git ignores it, so undo restores it only when it is deleted or named. */
+  readonly ignored?: true;
+}
+
+/** Null where there is no file, though there may be a folder. */
+export type Entry = (Stored | LeftOut) & Marks | null;
 export type Entries = [key: string, entry: Entry][];
+export type FolderModes = [key: string, mode: number][];
+
+/** The file, link or folder at a path, why it cannot be stored, or null. */
+export type Found = Deno.FileInfo | LeftOut | null;
 
 export function isStored(entry: Entry | undefined): entry is Stored {
   return Boolean(entry && "blob" in entry);
@@ -38,33 +56,48 @@ export function modeOf({ isSymlink, mode }: Deno.FileInfo): number {
   return isSymlink ? LINK : FILE | (Deno.build.os === "windows" ? 0o644 : (mode ?? 0o644) & 0o7777);
 }
 
+export function permissionsOf({ mode }: Deno.FileInfo): number {
+  return (mode ?? 0o755) & 0o7777;
+}
+
+/** A file's last change. A program can set mtime back, and Deno gives ctime in whole seconds. */
+export function changedAt({ mtime, ctime }: Deno.FileInfo): number {
+  return Math.max(Number(mtime), Number(ctime));
+}
+
 export function stampOf({ size, mtime, ctime, ino, mode }: Deno.FileInfo): string {
   return [size, mtime?.getTime(), ctime?.getTime(), ino, mode].join();
+}
+
+/** The size of a file that was left out. A folder has none. */
+export function sizeOf({ stamp }: LeftOut): number | undefined {
+  return stamp === undefined ? undefined : parseInt(stamp);
 }
 
 /** File clocks are coarse: a file that changed this lately can change again and keep its stamp. */
 export const SETTLING_MS = 2000;
 
-export function isSettled({ ctime, mtime }: Deno.FileInfo): boolean {
-  return Date.now() - ((ctime ?? mtime)?.getTime() ?? Infinity) > SETTLING_MS;
+export function isSettled({ ctime, mtime }: Deno.FileInfo, now: number): boolean {
+  return now - ((ctime ?? mtime)?.getTime() ?? Infinity) > SETTLING_MS;
 }
 
 /** A file's clock may run a tick behind ours. */
-const CLOCK_TICK_MS = 15;
+export const CLOCK_TICK_MS = 15;
 
-/** Whether a file or folder was made, or last written, before `time`. False where the file system does not say. */
+/** Whether a path was made, or last written, before `time`. False where the disk does not say. */
 export function isOlderThan(
   path: string,
   time: number,
   clock: "birthtime" | "mtime" = "birthtime",
 ): boolean {
-  return (lstat(path)?.[clock]?.getTime() || Infinity) < time - CLOCK_TICK_MS;
+  return (attempt(() => lstat(path))?.[clock]?.getTime() || Infinity) < time - CLOCK_TICK_MS;
 }
 
-/** An undo stores all that it overwrites, whatever `max_file_mb` says, and touches no file larger than this. */
-export const OVERWRITTEN_FILE_MB = 500;
+/** An undo stores all that it overwrites up to this size, and touches no larger file. */
+export const MAX_OVERWRITTEN_MB = 500;
 
 const UNREADABLE = "not readable";
+const NO_SUCH_PATH = ["ELOOP", "ENAMETOOLONG"];
 
 /** One look at the files of a project. It never follows a link, not even in place of a folder. */
 export class Disk {
@@ -89,14 +122,13 @@ export class Disk {
   }
 
   /** The permissions of every folder passed so far. */
-  folderModes(): [key: string, mode: number][] {
+  folderModes(): FolderModes {
     return [...this.folders].flatMap(([key, info]) =>
-      info?.isDirectory ? [[key, (info.mode ?? 0o755) & 0o7777]] : []
+      info?.isDirectory ? [[key, permissionsOf(info)]] : []
     );
   }
 
-  /** The file, link or folder at a key, or why it cannot be stored. */
-  inspect(key: string): Deno.FileInfo | LeftOut | null {
+  inspect(key: string): Found {
     try {
       const path = pathOf(this.store, key);
       const info = lstat(path);
@@ -110,12 +142,13 @@ export class Disk {
       }
       if (info.uid !== Deno.uid() || !((info.mode ?? 0) & 0o400)) Deno.openSync(path).close();
       return info;
-    } catch {
-      return { leftOut: UNREADABLE };
+    } catch (error) {
+      const leadsNowhere = NO_SUCH_PATH.includes((error as { code?: string }).code ?? "");
+      return leadsNowhere ? null : { leftOut: UNREADABLE };
     }
   }
 
-  async entry(key: string, found = this.inspect(key)): Promise<Entry> {
+  async entry(key: string, found: Found = this.inspect(key)): Promise<Entry> {
     if (found === null || "leftOut" in found) return found;
     if (found.isDirectory) return null;
     const path = pathOf(this.store, key);
@@ -124,7 +157,18 @@ export class Disk {
     );
     if (content === undefined) return { leftOut: UNREADABLE };
     if (content === null) return null;
-    return { mode: modeOf(found), blob: await writeBlob(this.store, content, this.options.keep) };
+    const blob = await storeContent(this.store, key, toBytes(content), this.options.keep);
+    return { mode: modeOf(found), blob, since: changedAt(found) };
+  }
+
+  /** The entry with its stamp. A file that still has the stamp of `known` is not read again. */
+  async stamped(key: string, found: Found, known?: Stamped[0][1]): Promise<Stamped[0][1]> {
+    const isSteady = isInfo(found) && isSettled(found, this.store.now());
+    const stamp = isSteady ? stampOf(found) : undefined;
+    if (stamp && known?.stamp === stamp) return known;
+    const entry = await this.entry(key, found);
+    const isUnchanged = isStored(entry) && known !== undefined && isSame(entry, known.entry);
+    return { entry: isUnchanged ? known.entry : entry, stamp };
   }
 
   async entries(keys: Iterable<string>): Promise<Entries> {
@@ -134,6 +178,6 @@ export class Disk {
   }
 }
 
-export function isInfo(found: Deno.FileInfo | LeftOut | null): found is Deno.FileInfo {
+export function isInfo(found: Found): found is Deno.FileInfo {
   return found !== null && !("leftOut" in found);
 }

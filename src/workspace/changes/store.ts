@@ -1,10 +1,12 @@
-// One project's snapshots. docs/undo.md describes the files.
+// One project's store of snapshots. docs/reference/undo.md describes its files.
 import { objectOf, parseJson } from "../../core/json.ts";
-import { dirname, isInside } from "../../core/paths.ts";
+import { basename, dirname, isInside } from "../../core/paths.ts";
 import {
   attempt,
   listDirectory,
+  lstat,
   makePrivateDirectory,
+  namesIn,
   readText,
   realPath,
   stat,
@@ -12,41 +14,40 @@ import {
 } from "../../system/files.ts";
 import { fingerprint } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
-import { readStore } from "../../system/store.ts";
-import type { SnapshotSettings as Settings } from "./settings.ts";
+import type { SnapshotSettings } from "./settings.ts";
 
-const FORMAT = 1;
-export const MEGABYTE = 2 ** 20;
+export const FORMAT = 1;
 
-export interface Store {
+export interface StoreContext {
+  readonly machine: Machine;
+  readonly settings: SnapshotSettings;
+  /** The clock, which a test can set. It is `Date.now` otherwise. */
+  readonly now?: () => number;
+}
+
+export interface Store extends Required<StoreContext> {
   readonly project: string;
   readonly folder: string;
-  readonly machine: Machine;
-  readonly settings: Settings;
 }
 
-/** The base that new snapshots use. */
-export interface CurrentBase {
-  readonly id: string;
-  readonly rules: string;
-  readonly ruleFiles: string[];
-  /** Files that are looked at on every call, whatever git reports. */
-  readonly watched: string[];
-  /** Git rereads files as young as the index, until the index is written again after this time. */
-  readonly settlesAt?: number;
+/** What `store.json` holds. */
+interface Label {
+  readonly project?: string;
+  /** Tells the project's folder from any other, whatever it is called. */
+  readonly identity?: string;
+  readonly ignoresCase?: boolean;
 }
-
-export const indexOf = ({ folder }: Store, id: string): string => `${folder}/indexes/${id}`;
-export const rulesFileOf = (store: Store, id: string): string => `${indexOf(store, id)}.rules`;
 
 export function storesFolder(machine: Machine): string {
   return `${machine.folder("state")}/snapshots`;
 }
 
 /** Where a project's store is, or would be. */
-export function locateStore(directory: string, machine: Machine, settings: Settings): Store {
+export function locateStore(directory: string, context: StoreContext): Store {
+  const { machine, settings, now = Date.now } = context;
   const project = realPath(directory);
-  return { project, machine, settings, folder: `${storesFolder(machine)}/${fingerprint(project)}` };
+  const folder = `${storesFolder(machine)}/${fingerprint(project)}`;
+  return { project, folder, machine, settings, now };
 }
 
 /**
@@ -55,109 +56,109 @@ export function locateStore(directory: string, machine: Machine, settings: Setti
  */
 export function sessionStore(
   { startDirectory, cwd }: { startDirectory?: string; cwd: string },
-  { project, machine, settings }: Omit<Store, "folder">,
+  context: StoreContext & { project: string },
 ): Store {
-  const store = locateStore(project, machine, settings);
+  const { project } = context;
+  const store = locateStore(project, context);
   const folder = startDirectory || cwd;
   const isDotfiles = !isWalkable(store) && stat(`${project}/.git`) && isInside(folder, project);
-  return isDotfiles ? locateStore(folder, machine, settings) : store;
+  return isDotfiles ? locateStore(folder, context) : store;
 }
 
 /** Every store that this release can read. */
-export function allStores(machine: Machine, settings: Settings): Store[] {
+export function allStores({ machine, settings, now = Date.now }: StoreContext): Store[] {
   return listDirectory(storesFolder(machine)).flatMap(({ name }) => {
     const folder = `${storesFolder(machine)}/${name}`;
-    const project = attempt(() => projectOf(folder));
-    return project ? [{ project, folder, machine, settings }] : [];
+    const project = attempt(() => readLabel(folder).project);
+    return project ? [{ project, folder, machine, settings, now }] : [];
   });
 }
 
-/** The project of the store in `folder`, if there is one. A later release's store is refused, not guessed at. */
-export function projectOf(folder: string): string | undefined {
-  const { format, project } = objectOf(parseJson(readText(`${folder}/store.json`)));
-  if (typeof format === "number" && format > FORMAT) {
+/** A later release's store is refused, not guessed at. */
+function readLabel(folder: string): Label {
+  const label = objectOf(parseJson(readText(`${folder}/store.json`)));
+  if (typeof label.format === "number" && label.format > FORMAT) {
     throw new Error(
-      `The snapshots in ${folder} have format ${format}, and this release reads ${FORMAT}: upgrade it`,
+      `The snapshots in ${folder} have format ${label.format}, ` +
+        `and this release reads ${FORMAT}: upgrade it`,
     );
   }
-  return typeof project === "string" ? project : undefined;
+  return typeof label.project === "string" ? label : {};
 }
 
-/** Makes the store if it is missing. Every step can be repeated, so it needs no lock and survives a kill. */
-export function ensureStore({ folder, project, machine }: Store): void {
-  if (projectOf(folder)) return;
+export function storeExists({ folder }: Store): boolean {
+  return readLabel(folder).project !== undefined;
+}
+
+export function ignoresCase({ folder }: Store): boolean {
+  return readLabel(folder).ignoresCase ?? stat(`${folder}/git/head`) !== undefined;
+}
+
+/** Makes the store if it is missing. Each step can be repeated, so it needs no lock. */
+export function ensureStore(store: Store): void {
+  const { folder, project, machine } = store;
+  const label = readLabel(folder);
+  const identity = identityOf(project) ?? label.identity ?? "";
+  if (label.project === project && label.identity === identity) return;
+  if (label.project === undefined && adoptRenamed(store)) return;
+
   for (const name of ["objects", "refs"]) makePrivateDirectory(`${folder}/git/${name}`);
   writeAtomic(`${folder}/git/HEAD`, "ref: refs/heads/unused\n");
-  // These outrank the project's .gitattributes, so git stores the bytes that are on disk and runs no filter.
+  // These outrank the project's .gitattributes, so git stores the bytes on disk and runs no filter.
   writeAtomic(`${folder}/git/info/attributes`, "* -text -filter -ident -working-tree-encoding\n");
   const core = {
     repositoryFormatVersion: 0,
     fileMode: machine.os !== "windows",
     protectNTFS: machine.os === "windows",
-    ignoreCase: ignoresCase(folder),
+    ignoreCase: volumeIgnoresCase(project),
     longPaths: true,
   };
-  writeAtomic(
-    `${folder}/git/config`,
-    `[core]\n${Object.entries(core).map((pair) => pair.join(" = ")).join("\n")}\n`,
-  );
-  writeAtomic(`${folder}/store.json`, JSON.stringify({ format: FORMAT, project }));
+  const lines = Object.entries(core).map(([key, value]) => `${key} = ${value}\n`);
+  writeAtomic(`${folder}/git/config`, `[core]\n${lines.join("")}`);
+  const written: Label = { project, identity, ignoresCase: core.ignoreCase };
+  writeAtomic(`${folder}/store.json`, JSON.stringify({ format: FORMAT, ...written }));
 }
 
-export function ignoresCase(folder: string): boolean {
-  return stat(`${folder}/git/head`) !== undefined;
+/** Takes over the store that the project's folder had under an earlier name, if there is one. */
+export function adoptRenamed(store: Store): boolean {
+  const identity = identityOf(store.project);
+  if (!identity || stat(store.folder)) return false;
+  const earlier = allStores(store).find(({ folder, project }) =>
+    readLabel(folder).identity === identity && identityOf(project) !== identity
+  );
+  if (!earlier) return false;
+  // Another process may have been quicker.
+  attempt(() => Deno.renameSync(earlier.folder, store.folder));
+  if (!storeExists(store)) return false;
+  ensureStore(store);
+  return true;
+}
+
+/** A file system reuses inode numbers, so one counts only together with a time of birth. */
+function identityOf(folder: string): string | undefined {
+  const info = attempt(() => stat(folder));
+  const born = info?.birthtime?.getTime();
+  return info && born ? `${info.ino}:${born}` : undefined;
+}
+
+/** Asks the project's own volume, without writing to it, for a name in the other case. */
+export function volumeIgnoresCase(
+  project: string,
+  exists: (path: string) => boolean = (path) => attempt(() => lstat(path)) !== undefined,
+): boolean {
+  const otherCase = (name: string): string =>
+    name.replace(/[a-z]/gi, (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase());
+  const names = new Set(namesIn(project));
+  const name = [...names].find((each) => otherCase(each) !== each);
+  if (name === undefined) {
+    const twin = `${dirname(project)}/${otherCase(basename(project))}`;
+    return twin !== project && exists(twin) && identityOf(twin) === identityOf(project);
+  }
+  return !names.has(otherCase(name)) && exists(`${project}/${otherCase(name)}`);
 }
 
 /** The home folder, and all that holds it, is never walked. */
 export function isWalkable({ project, machine }: Store): boolean {
-  return dirname(project) !== project && !project.endsWith("/") &&
-    !isInside(realPath(machine.home), project);
-}
-
-/** One of the store's working notes. They can all be rebuilt, so a damaged one counts as missing. */
-export function readNote<T>({ folder }: Store, name: string): T | undefined {
-  const note = readStore(`${folder}/${name}.json`);
-  return note.format === FORMAT ? note as T : undefined;
-}
-
-export function writeNote<T extends object>({ folder }: Store, name: string, note: T): void {
-  writeAtomic(`${folder}/${name}.json`, JSON.stringify({ format: FORMAT, ...note }));
-}
-
-/** A store names a file relative to the project, or absolutely when it lies outside. */
-export function keyOf({ project }: Store, path: string): string {
-  return isInside(path, project) ? path.slice(project.replace(/\/$/, "").length + 1) : path;
-}
-
-export function pathOf({ project }: Store, key: string): string {
-  return isOutside(key) ? key : key ? `${project.replace(/\/$/, "")}/${key}` : project;
-}
-
-/** The real path of a file, or of a link rather than its target. */
-export function placeOf(path: string): string {
-  const cut = path.lastIndexOf("/");
-  return cut > 0 ? realPath(path.slice(0, cut)).replace(/\/$/, "") + path.slice(cut) : path;
-}
-
-export function isOutside(key: string): boolean {
-  return Deno.build.os === "windows" ? /^([A-Za-z]:)?\//.test(key) : key.startsWith("/");
-}
-
-/** Whether `key` is `folder` or lies in it. The project itself has the empty key. */
-function isUnder(key: string, folder: string): boolean {
-  return folder === "" ? !isOutside(key) : isInside(key, folder);
-}
-
-/** Whether `key` is under one of the keys that the user named, if any were. */
-export function isWithin(key: string, paths?: readonly string[]): boolean {
-  return paths?.some((path) => isUnder(key, path)) ?? true;
-}
-
-/** The folders above a key, outermost first. */
-export function parentsOf(key: string): string[] {
-  const parents: string[] = [];
-  for (let at = key.indexOf("/", 1); at > 0; at = key.indexOf("/", at + 1)) {
-    parents.push(key.slice(0, at));
-  }
-  return parents;
+  const isRoot = dirname(project) === project || project.endsWith("/");
+  return !isRoot && !isInside(realPath(machine.home), project);
 }

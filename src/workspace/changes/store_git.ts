@@ -1,9 +1,10 @@
-import { toText } from "../../system/files.ts";
-import { which } from "../../system/which.ts";
+// Git on a store's own repository, and on the user's.
+import { stat } from "../../system/files.ts";
+import { gitFailure, type GitOptions, type GitResult, runGit } from "../../system/git.ts";
 import { Deadline } from "./deadline.ts";
 import type { Store } from "./store.ts";
 
-export interface GitOptions {
+export interface StoreGitOptions {
   readonly env?: Record<string, string>;
   readonly cwd?: string;
   readonly stdin?: string;
@@ -12,79 +13,71 @@ export interface GitOptions {
   readonly mayFindNothing?: boolean;
 }
 
-export interface GitOutput {
-  readonly stdout: Uint8Array;
-  readonly stderr: string;
+export const indexOf = ({ folder }: Store, id: string): string => `${folder}/indexes/${id}`;
+export const rulesFileOf = (store: Store, id: string): string => `${indexOf(store, id)}.rules`;
+
+/** How to run git on the store, or on the git folder `source`, with nothing of the user's setup. */
+export function onStore({ machine, folder }: Store, source?: string): GitOptions {
+  const env = { GIT_DIR: source ?? `${folder}/git` };
+  return { machine, environment: "isolated", cwd: machine.home, env };
 }
 
-export class GitFailed extends Error {
-  override name = "GitFailed";
+/** A work tree of the user's, and its git folder if that is not found through `.git`. */
+export interface WorkTree {
+  readonly root: string;
+  readonly own?: string;
 }
 
-/** By name, since each chunk of the bundle has its own copy of the class. */
-export const isGitFailure = (error: unknown): boolean => (error as Error)?.name === "GitFailed";
-
-const programs = new WeakMap<Store, string>();
-
-/** Runs git on the store, with none of the user's variables or config. */
-export function git(store: Store, args: string[], options: GitOptions = {}): Promise<GitOutput> {
-  const env = { GIT_DIR: `${store.folder}/git`, GIT_CONFIG_NOSYSTEM: "1", ...options.env };
-  return runGit(store, args, { ...options, env });
+/** How to run git on the user's repository: with no hook, and no fetch of a missing object. */
+export function onRepository({ machine }: Store, { root, own }: WorkTree): GitOptions {
+  const env = {
+    GIT_DIR: own ?? `${root}/.git`,
+    GIT_WORK_TREE: root,
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_ALLOW_PROTOCOL: "none",
+    GIT_CONFIG_PARAMETERS: "'core.hooksPath=/dev/null'",
+  };
+  return { machine, environment: "configured", cwd: stat(root) ? root : machine.home, env };
 }
 
 /** Options that make git look at the project through an index. */
-export function throughIndex({ project }: Store, index: string, deadline: Deadline): GitOptions {
+export function throughIndex(store: Store, index: string, deadline: Deadline): StoreGitOptions {
+  const { project } = store;
   return { cwd: project, env: { GIT_WORK_TREE: project, GIT_INDEX_FILE: index }, deadline };
 }
 
-export async function runGit(
+/** Runs git on the store. Throws unless it succeeds in time. */
+export function git(
   store: Store,
   args: string[],
-  options: GitOptions,
-): Promise<GitOutput> {
-  const { cwd = store.machine.home, stdin, deadline = Deadline.distant() } = options;
-  const program = programs.get(store) ?? which("git", store.machine);
-  if (!program) throw new Error("Cannot keep snapshots without git: install it, or put it on PATH");
-  programs.set(store, program);
+  options: StoreGitOptions = {},
+): Promise<GitResult> {
+  return runChecked(onStore(store), args, options);
+}
+
+/** Runs git on the user's repository. Throws unless it succeeds in time. */
+export function repositoryGit(
+  store: Store,
+  tree: WorkTree,
+  args: string[],
+  options: StoreGitOptions = {},
+): Promise<GitResult> {
+  return runChecked(onRepository(store, tree), args, options);
+}
+
+export async function runChecked(
+  where: GitOptions,
+  args: string[],
+  { env, cwd = where.cwd, stdin, deadline = Deadline.distant(), mayFindNothing }: StoreGitOptions,
+): Promise<GitResult> {
   deadline.check();
-  const systemRoot = store.machine.env("SystemRoot");
-  const launch = {
+  const result = await runGit(args, {
+    ...where,
     cwd,
-    clearEnv: true,
-    env: { ...(systemRoot && { SystemRoot: systemRoot }), ...options.env },
-  };
-  // Streamed pipes and timers are slow to load, so the calls that every snapshot makes do without them.
-  const { code, stdout, stderr } = stdin === undefined
-    ? await new Deno.Command(program, {
-      ...launch,
-      args,
-      signal: AbortSignal.timeout(deadline.left),
-    }).output()
-    : await (await import("../../system/process.ts"))
-      .runProcess([program, ...args], { ...launch, stdin, timeoutMs: deadline.left });
-  if (code === 0 || (code === 1 && options.mayFindNothing)) {
-    return { stdout, stderr: toText(stderr) };
-  }
-  if (deadline.left < 5) throw deadline.missed();
-  throw new GitFailed(
-    `git ${args[0]} failed on ${store.folder}: ${toText(stderr).trim() || `exit ${code}`}`,
-  );
-}
-
-/** A byte order mark is part of a name. */
-export function nameOf(bytes: Uint8Array): string {
-  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-}
-
-/** The fields of output that was asked for with `-z`. */
-export function fieldsOf({ stdout }: GitOutput): string[] {
-  return nameOf(stdout).split("\0").slice(0, -1);
-}
-
-export function linesOf({ stdout }: GitOutput): string[] {
-  return toText(stdout).split(/\r?\n/).filter(Boolean);
-}
-
-export function terminated(fields: Iterable<string>, end = "\0"): string {
-  return Array.from(fields, (field) => field + end).join("");
+    stdin,
+    env: { ...where.env, ...env },
+    timeoutMs: deadline.left,
+  });
+  if (result.code === 0 || (result.code === 1 && mayFindNothing)) return result;
+  throw result.timedOut ? deadline.missed() : gitFailure(args, result);
 }

@@ -2,15 +2,7 @@ import assert from "node:assert/strict";
 import { readLog } from "../../../src/workspace/changes/log.ts";
 import { locateStore } from "../../../src/workspace/changes/store.ts";
 import { bash, write } from "../../support/sandbox.ts";
-import { COMMIT, posixTest, Workshop } from "./support.ts";
-
-const succeeds = (program, ...args) => {
-  try {
-    return new Deno.Command(program, { args }).outputSync().success;
-  } catch {
-    return false;
-  }
-};
+import { canUnshare, COMMIT, posixTest, Workshop } from "./support.ts";
 
 posixTest("fifty dispatches at once, across five new projects, lose no snapshot", async () => {
   using box = new Workshop();
@@ -26,7 +18,7 @@ posixTest("fifty dispatches at once, across five new projects, lose no snapshot"
   }));
   for (const project of projects) {
     box.project = project;
-    const lines = readLog(locateStore(project, box.machine, box.settings));
+    const lines = readLog(locateStore(project, box));
     assert.equal(
       new Set(lines.filter(({ state, partial }) => state && !partial).map(({ session }) => session))
         .size,
@@ -89,7 +81,7 @@ posixTest("an undo that is killed halfway is finished by the next", async () => 
 async function assertGuardedAndTold(box, dispatch) {
   box.hook("guard", { commands: ["forbidden"], block: "no" });
   assert.match(await dispatch(bash("forbidden")), /"deny"/);
-  const answer = await dispatch(write("a"));
+  const answer = await dispatch(write("b"));
   assert.match(answer, /snapshot-save/);
   assert.doesNotMatch(answer, /"deny"/);
 }
@@ -119,4 +111,4 @@ posixTest("on a full or read-only disk the same holds, and undo changes nothing"
     await assertGuardedAndTold(box, async (call) => (await box.native("before_tool", call)).stdout);
     assert.deepEqual([(await box.run(["undo", "--yes"])).code, box.read("a")], [1, "2"]);
   }
-}, { ignore: !succeeds("unshare", "-rm", "true") });
+}, { ignore: !canUnshare("-rm") });

@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
-import { tend } from "../../../src/builtins/snapshots/background.ts";
-import { expire } from "../../../src/builtins/snapshots/expiry.ts";
 import { readLog } from "../../../src/workspace/changes/log.ts";
-import { writeNote } from "../../../src/workspace/changes/store.ts";
 import { bash } from "../../support/sandbox.ts";
-import { COMMIT, pause, posixTest, Workshop } from "./support.ts";
+import { COMMIT, posixTest, unprivilegedTest, Workshop } from "./support.ts";
 
 const objects = (box) => box.sh(`find '${box.store().folder}/git/objects' -type f | sort`);
 
@@ -16,8 +13,8 @@ posixTest(
     await box.fire("before_tool", bash("make"), { dry: true });
     await box.agentRuns("ls");
     await box.fire("stop");
-    assert.deepEqual(box.tree(box.home), {});
-    await box.agentRuns("sh -c true");
+    assert.ok(!box.exists("~/.local"));
+    await box.agentRunsScript(":");
     const stored = objects(box);
     await box.agentRuns("touch a");
     assert.equal(objects(box), stored);
@@ -91,27 +88,29 @@ posixTest(
   },
 );
 
-posixTest("what could not be read is not taken for absent", async () => {
+unprivilegedTest(import.meta, "what could not be read is not taken for absent", async () => {
   using box = new Workshop();
   box.fill();
   box.sh("mkdir closed; echo 1 > closed/a; echo 2 > file; chmod 0 closed file");
-  await box.agentRuns("chmod 700 closed file; touch added");
+  await box.agentRunsScript("chmod 700 closed file; touch added");
   assert.deepEqual(Object.keys((await box.undo()).left).sort(), ["closed", "closed/a", "file"]);
   assert.deepEqual([box.sh("cat closed/a file"), box.exists("added")], ["1\n2\n", false]);
-}, { ignore: Deno.uid() === 0 });
-
-posixTest("a credential in a command is not written to the log", async () => {
-  using box = new Workshop();
-  const token = ["ghp", "Zk3vQ9xLr7TbW2mYc8NdH5sJf4GaU6pEo1Ri"].join("_");
-  box.write(`${box.machine.folder("config", "grep")}/patterns.conf`, "acme-\\d+");
-  await box.begin(bash(`deploy --token ${token} acme-1234`));
-  await box.fire("after_tool_failure", bash("login --password refused-by-a-guard"));
-  const log = JSON.stringify(readLog(box.store()));
-  assert.ok(
-    log.includes("deploy --token") && !log.includes(token.slice(8, -4)) &&
-      !/refused|acme-1234/.test(log),
-  );
 });
+
+posixTest(
+  "the log holds a command's programs, flags and paths, and none of its values",
+  async () => {
+    using box = new Workshop();
+    const commands = {
+      "printf 'API_KEY=%s\\n' hunter2 >> .env": "printf .env",
+      "echo hunter2 | docker login --password-stdin": "echo | docker login --password-stdin",
+      "PASSWORD=hunter2 deploy --token hunter2 hunter2": "deploy --token",
+    };
+    for (const command of Object.keys(commands)) await box.begin(bash(command));
+    assert.deepEqual(readLog(box.store()).map(({ title }) => title), Object.values(commands));
+    assert.doesNotMatch(box.read(`${box.store().folder}/log.jsonl`), /hunter2/);
+  },
+);
 
 posixTest("the home folder is never walked, but an edited file in it is stored", async () => {
   using box = new Workshop();
@@ -135,63 +134,6 @@ posixTest(
     await box.dispatch("after_tool", bash("./clean"));
     await box.run(["undo", "--yes"]);
     assert.equal(box.read("a"), "1");
-  },
-);
-
-posixTest("a slow project holds up one call, and the background takes over", async () => {
-  using box = new Workshop();
-  box.sh("echo 1 > a; echo 2 > b");
-  box.config("[snapshots]\nwait_ms = 100\n");
-  const gate = `${box.root}/open`;
-  box.write(
-    `${box.bin}/git`,
-    `#!/bin/sh\nuntil [ -e ${gate} -o ! -e $0 ]; do /bin/sleep 0.05; done; exec /usr/bin/git "$@"\n`,
-    0o755,
-  );
-  assert.match(
-    (await box.native("before_tool", bash("rm a"))).answer.systemMessage,
-    /takes over 100 ms/,
-  );
-  assert.equal((await box.native("before_tool", bash("rm a"))).stdout, "");
-  box.sh(`rm a; touch ${gate}`);
-  const store = box.store();
-  for (
-    let tries = 0;
-    tries < 600 && !readLog(store).some(({ kind }) => kind === "session");
-    tries++
-  ) await pause(100);
-  assert.match(
-    (await box.run(["snapshots"])).stdout,
-    /in the background[^]*\(partial\)[^]*takes over 100 ms/,
-  );
-  box.sh("rm b");
-  const { id } = readLog(store).find(({ kind }) => kind === "before");
-  assert.match((await box.run(["undo", id, "a", "--dry-run"])).stdout, /This snapshot is partial/);
-  await box.undo({ paths: ["b"] });
-  await box.undo();
-  assert.equal(box.sh("cat a b"), "1\n2\n");
-});
-
-posixTest(
-  "the background lifts the slow mark from a quick project, and sets it on one with too many files",
-  async () => {
-    using box = new Workshop();
-    const job = {
-      project: box.project,
-      settings: box.settings,
-      harness: "test",
-      session: "s1",
-      summary: "",
-    };
-    writeNote(box.store(), "slow", { reason: "slow", retryAt: 2 ** 50 });
-    await tend(job, box.machine);
-    await box.agentRuns("touch a");
-    assert.equal((await box.listed())[0].partial, undefined);
-    box.fill();
-    box.settings.max_files = 100;
-    await tend(job, box.machine);
-    await box.agentRuns("touch b");
-    assert.equal((await box.listed())[0].partial, "the project has over 100 files");
   },
 );
 
@@ -219,31 +161,3 @@ posixTest(
     await assert.rejects(box.agentWrites("a", "2"), /have format 2/);
   },
 );
-
-posixTest("snapshots expire by size and by age, and those that stay still restore", async () => {
-  using box = new Workshop();
-  box.fill();
-  for (let round = 0; round < 6; round++) {
-    await box.agentRuns("head -c 200000 /dev/urandom > noise");
-  }
-  const before = box.tree();
-  await box.agentRuns("rm -r noise bulk");
-  box.settings.max_store_mb = 0.7;
-  const store = box.store();
-  await expire(store, { graceMs: 0 });
-  const kept = (await box.listed()).length;
-  assert.ok(kept > 1 && kept < 5, `${kept} kept`);
-  assert.ok(
-    Number(box.sh(`find '${store.folder}/git/objects' -type f -exec cat {} + | wc -c`)) <
-      0.8 * 2 ** 20,
-  );
-  const [, second] = await box.listed();
-  await box.undo();
-  assert.deepEqual(box.tree(), before);
-
-  const fortnight = 14 * 24 * 3600_000;
-  await expire(store, { now: second.time + fortnight, graceMs: 0 });
-  assert.equal((await box.listed()).at(-1).id, second.id);
-  await expire(store, { now: Date.now() + fortnight + 1000 });
-  assert.ok(!box.exists(store.folder));
-});

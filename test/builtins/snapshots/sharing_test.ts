@@ -1,8 +1,8 @@
 // Undo in a checkout that a person and other agents use too.
 import assert from "node:assert/strict";
-import { writeNote } from "../../../src/workspace/changes/store.ts";
+import { writeNote } from "../../../src/workspace/changes/notes.ts";
 import { bash, write } from "../../support/sandbox.ts";
-import { COMMIT, pause, posixTest, Workshop } from "./support.ts";
+import { COMMIT, posixTest, Workshop } from "./support.ts";
 
 posixTest("a person's later changes stay unless the files are named", async () => {
   using box = new Workshop();
@@ -43,7 +43,7 @@ posixTest("what another agent changes during a call is not that call's", async (
   const end = await box.begin(bash("make"));
   box.write("built", "1");
   await box.agentWrites("edited", "2", { session: "s2" });
-  await box.agentRuns("touch unclear", { session: "s2" });
+  await box.agentRunsScript("touch unclear", { session: "s2" });
   await end();
   assert.match((await box.undo({ session: "s1" })).left.unclear, /another session's call/);
   assert.equal(box.sh("ls"), "edited\nunclear\n");
@@ -132,10 +132,11 @@ posixTest("what a person writes long after a call was interrupted is not that ca
   for (const payload of [bash("./long"), write("edited")]) {
     using box = new Workshop();
     box.sh("echo old | tee edited > deleted");
+    box.clockAhead = -60_000;
     await box.begin(payload);
-    box.backdate(60_000);
+    box.clockAhead = 0;
     box.sh("echo mine | tee edited > added");
-    await box.agentRuns("sh -c true");
+    await box.agentRunsScript(":");
     assert.match((await box.undo()).left.edited, /long after/);
     assert.equal(box.sh("cat added edited"), "mine\nmine\n");
   }
@@ -147,10 +148,10 @@ posixTest(
     using box = new Workshop();
     const end = await box.begin(bash("./unpack"));
     box.write("unpacked", "1");
-    writeNote(box.store(), "slow", { reason: "slow", retryAt: 2 ** 50 });
+    writeNote(box.store(), "slow", { reason: "slow", retryAt: box.now() + 60_000 });
     await end();
-    await pause(40);
     box.write("mine", "2");
+    box.postdate("mine", 60_000);
     assert.deepEqual((await box.undo()).left, { mine: "it changed after the call had ended" });
     assert.equal(box.sh("ls"), "mine\n");
   },
@@ -171,19 +172,18 @@ posixTest(
   async () => {
     using box = new Workshop();
     const call = bash("./generate");
-    await box.dispatch("before_tool", call);
-    await box.dispatch("permission_request", call);
-    await pause(50);
+    box.clockAhead = -60_000;
+    await box.fire("before_tool", call);
+    await box.fire("permission_request", call);
     box.write("mine", "1");
-    await pause(2100);
-    const started = Date.now();
     box.write("generated", "2");
-    await box.dispatch("after_tool", { ...call, duration_ms: 0 });
-    // A busy machine may start the dispatcher so late that the command's own file is spared too.
-    const prompt = Date.now() - started < 2000;
-    assert.match((await box.undo()).left.mine, /awaited permission/);
-    assert.ok(box.exists("mine"));
-    if (prompt) assert.ok(!box.exists("generated"));
+    box.postdate("generated", 60_000);
+    box.clockAhead = 61_000;
+    await box.fire("after_tool", { ...call, duration_ms: 30_000 });
+    assert.deepEqual((await box.undo()).left, {
+      mine: "it changed while the call awaited permission",
+    });
+    assert.equal(box.sh("ls"), "mine\n");
   },
 );
 

@@ -1,18 +1,24 @@
-// A project in which an agent works: each call goes through the hook, in this process, and then really runs.
+// A project in which an agent works: each call is recorded, in this process, and then really runs.
 import assert from "node:assert/strict";
+import { tend } from "../../../src/builtins/snapshots/background.ts";
 import {
   findSnapshot,
+  findTurn,
   openCatalog,
   worthListing,
 } from "../../../src/builtins/snapshots/catalog.ts";
 import declaration from "../../../src/builtins/snapshots/declaration.ts";
+import { History } from "../../../src/builtins/snapshots/history.ts";
 import { run } from "../../../src/builtins/snapshots/mod.ts";
-import { planUndo } from "../../../src/builtins/snapshots/plan.ts";
+import { isEmpty, planUndo } from "../../../src/builtins/snapshots/plan.ts";
 import { carryOut } from "../../../src/builtins/snapshots/restore.ts";
-import { locateStore } from "../../../src/workspace/changes/store.ts";
+import { isAfterTool } from "../../../src/core/events.ts";
 import { decodeCommon } from "../../../src/harnesses/shared/common.ts";
 import { analyseCall } from "../../../src/shell/analyse.ts";
-import { listDirectory } from "../../../src/system/files.ts";
+import { attempt, listDirectory } from "../../../src/system/files.ts";
+import { observe } from "../../../src/workspace/changes/observe.ts";
+import { locateStore } from "../../../src/workspace/changes/store.ts";
+import { Repositories } from "../../../src/workspace/repositories.ts";
 import { bash, Sandbox, write } from "../../support/sandbox.ts";
 
 export const posixTest = (name, fn, { ignore = false } = {}) =>
@@ -24,14 +30,57 @@ export const posixTest = (name, fn, { ignore = false } = {}) =>
     sanitizeResources: false,
   });
 
-export const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+/** Root may read and write anything, so there the test runs again as a user who may not. */
+export function unprivilegedTest({ filename }, name, fn) {
+  const asUser = async () => {
+    const test = [Deno.execPath(), "test", "-A", "--no-check", "--filter", name, filename];
+    const args = ["--user", "--map-user=1000", "--map-group=1000", ...test];
+    const { success, stdout } = await new Deno.Command("unshare", { args }).output();
+    const report = new TextDecoder().decode(stdout);
+    assert.ok(success && / 1 passed/.test(report), report);
+  };
+  const isRoot = Deno.uid() === 0;
+  posixTest(name, isRoot ? asUser : fn, { ignore: isRoot && !canUnshare("--map-user=1000") });
+}
+
+export function canUnshare(...flags) {
+  return attempt(() =>
+    new Deno.Command("unshare", { args: [...flags, "true"] }).outputSync().success
+  );
+}
+
+export const DAY_MS = 24 * 3600_000;
 
 export class Workshop extends Sandbox {
   settings = declaration.settings.parse({ wait_ms: 50_000 });
   calls = 0;
+  /** How far the snapshots' clock is ahead of the disk's. */
+  clockAhead = 0;
+  now = () => Date.now() + this.clockAhead;
+  /** The background's work, which waits for `runJobs`. */
+  jobs = [];
+  /** The texts that the user has heard. */
+  notices = [];
+
+  constructor() {
+    super();
+    this.write("~/.gitconfig", GIT_CONFIG);
+  }
 
   store() {
-    return locateStore(this.project, this.machine, this.settings);
+    return locateStore(this.project, this);
+  }
+
+  async runJobs() {
+    for (const job of this.jobs.splice(0)) {
+      await tend(job, { machine: this.machine, now: this.now });
+    }
+  }
+
+  /** Makes a file look as if it were written so much later. */
+  postdate(path, ms) {
+    const time = new Date(Date.now() + ms);
+    Deno.utimeSync(this.path(path), time, time);
   }
 
   /** What a person types, with no hook. */
@@ -42,25 +91,23 @@ export class Workshop extends Sandbox {
     return new TextDecoder().decode(stdout);
   }
 
-  async fire(event, payload = {}, { session = "s1", dry = false } = {}) {
-    const { machine, project, settings } = this;
-    const decoded = decodeCommon({ session_id: session, cwd: project, ...payload }, {
-      event,
-      machine,
-      tools: {},
-    });
-    const tool = decoded.tool && await analyseCall(decoded.tool, { ...machine, cwd: decoded.cwd });
-    const answer = await run({ ...decoded, tool }, {
-      machine,
-      project,
-      settings,
-      dry,
-      harness: "test",
-      can: [],
-      timeoutMs: 0,
-    });
-    assert.equal(answer.failure, undefined);
-    return answer;
+  /** Gives the call, with what it changed. */
+  async fire(event, payload = {}, { session = "s1", dry = false, harness = "test" } = {}) {
+    const { machine, project, settings, now } = this;
+    const sent = { session_id: session, cwd: project, ...payload };
+    let call = decodeCommon(sent, { event, machine, tools: {} });
+    call = {
+      ...call,
+      tool: call.tool && await analyseCall(call.tool, { ...machine, cwd: call.cwd }),
+    };
+    call = { ...call, repositories: new Repositories(machine).of(call, project) };
+    const startJob = (job) => this.jobs.push(job);
+    const host = { machine, project, settings, dry, harness, timeoutMs: 0, now, startJob };
+    if (isAfterTool(event) || event === "stop") call = { ...call, ...await observe(call, host) };
+    const { failure, notices = [] } = await run(call, host);
+    assert.equal(failure, undefined);
+    this.notices.push(...notices.map(({ text }) => text));
+    return call;
   }
 
   /** Announces a call, and gives the function that reports its end. */
@@ -73,55 +120,71 @@ export class Workshop extends Sandbox {
   async agentRuns(command, options) {
     const end = await this.begin(bash(command), options);
     this.sh(command);
-    await end();
+    return await end();
+  }
+
+  /** The call names only a script, so nothing but the disk tells what it does. */
+  agentRunsScript(text, options) {
+    this.write(`${this.bin}/task`, `#!/bin/sh -e\n${text}\n`, 0o755);
+    return this.agentRuns("task", options);
   }
 
   async agentWrites(path, content, options) {
     const end = await this.begin(write(this.path(path), content), options);
     this.write(path, content);
-    await end();
+    return await end();
   }
 
-  /** Moves all that has happened into the past. */
-  backdate(ms) {
-    const log = `${this.store().folder}/log.jsonl`;
-    this.write(log, this.read(log).replace(/"time":(\d+)/g, (_, time) => `"time":${time - ms}`));
-  }
-
-  async plan({ id, paths, session } = {}) {
-    const catalog = await openCatalog(this.store(), session);
+  async plan({ id, paths, session, turn } = {}) {
+    const history = new History(this.store());
+    const catalog = await openCatalog({ history }, session);
     const snapshot = id && findSnapshot(catalog, id);
-    const plan = await planUndo(catalog.history, { snapshot, paths, among: catalog.steps });
-    return { plan, apply: () => carryOut(catalog.history, plan) };
+    const calls = turn && findTurn(catalog).calls;
+    const { plan } = await planUndo(history, {
+      snapshot,
+      paths,
+      turn: calls,
+      among: catalog.steps,
+    });
+    return { plan, apply: async () => (await carryOut(plan)).id };
   }
 
   /** Undefined when there is nothing to undo. */
   async undo(request) {
     const { plan, apply } = await this.plan(request);
-    return plan &&
-      {
-        id: await apply(),
-        left: Object.fromEntries(plan.left.map(({ key, reason }) => [key, reason])),
-      };
+    if (!plan || isEmpty(plan)) return undefined;
+    const left = [
+      ...plan.left.map(({ key, reason }) => [key, reason]),
+      ...plan.git.left.map(({ kind, name, reason }) => [kind === "ref" ? name : kind, reason]),
+    ];
+    return { id: await apply(), left: Object.fromEntries(left) };
   }
 
   /** Newest first. */
   async listed() {
-    const rows = await Array.fromAsync(worthListing(await openCatalog(this.store())));
-    return rows.map(([step, changes]) => ({
-      ...(step.start ?? step),
+    const catalog = await openCatalog({ history: new History(this.store()) });
+    return (await Array.fromAsync(worthListing(catalog))).map(({ snapshot, changes }) => ({
+      ...(snapshot.start ?? snapshot),
       changed: changes.map(({ key }) => key),
     }));
   }
 
+  /** HEAD, refs, the stash and the index of a work tree, as git prints them. */
+  gitState(tree = ".") {
+    return this.sh(`cd '${tree}'; git symbolic-ref -q HEAD || git rev-parse HEAD
+      git for-each-ref refs/heads refs/tags; git stash list --format='%H %gs'; git ls-files -sv`);
+  }
+
   /** Every file, link and folder, with its bytes and mode. */
-  tree(folder = this.project) {
+  tree(folder = this.project, { withGit = true } = {}) {
     return Object.fromEntries(
-      listDirectory(folder).map(({ name }) => {
+      listDirectory(folder).filter(({ name, isDirectory }) =>
+        withGit || name !== ".git" || !isDirectory
+      ).map(({ name }) => {
         const path = `${folder}/${name}`;
         const { isDirectory, isSymlink, mode } = Deno.lstatSync(path);
         const content = isDirectory
-          ? this.tree(path)
+          ? this.tree(path, { withGit })
           : isSymlink
           ? Deno.readLinkSync(path)
           : Deno.readFileSync(path);
@@ -137,5 +200,14 @@ export class Workshop extends Sandbox {
     }
   }
 }
+
+const GIT_CONFIG = `[user]
+name = t
+email = t@example.com
+[init]
+defaultBranch = main
+[protocol "file"]
+allow = always
+`;
 
 export const COMMIT = "git -c user.name=t -c user.email=t@example.com commit -qm files";

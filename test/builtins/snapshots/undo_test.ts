@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { write } from "../../support/sandbox.ts";
-import { pause, posixTest, Workshop } from "./support.ts";
+import { posixTest, Workshop } from "./support.ts";
 
 for (const indexed of [false, true]) {
   posixTest(
@@ -58,7 +58,7 @@ posixTest(
     using box = new Workshop();
     for (const version of ["1", "2", "3"]) {
       await box.agentWrites("a", version, { ids: false });
-      await box.agentRuns("sh -c true");
+      await box.agentRunsScript(":");
     }
     await box.undo({ id: (await box.undo()).id });
     assert.equal(box.read("a"), "3");
@@ -134,7 +134,7 @@ posixTest(
   async () => {
     using box = new Workshop();
     box.write("log", "1");
-    await box.agentRuns(
+    await box.agentRunsScript(
       "echo log > .gitignore; c=.cache; mkdir $c; echo '*' > $c/.gitignore; touch $c/x",
     );
     assert.deepEqual((await box.listed())[0].changed, [".gitignore"]);
@@ -157,18 +157,17 @@ posixTest("a move is reversed, but a file moved in from out of sight is not dele
   using box = new Workshop();
   box.sh("echo data/ > .gitignore; mkdir data; echo only > data/copy; echo 1 > a");
   if (!Deno.lstatSync(box.path("a")).birthtime?.getTime()) return;
-  await pause(40);
-  await box.agentRuns("mv a b; mv $(echo data) seen");
+  box.clockAhead = 1000;
+  await box.agentRunsScript("mv a b; mv data/copy seen");
   assert.deepEqual((await box.undo()).left, {
-    "seen/copy": "it was moved here, and cannot be put back",
+    seen: "it may be the only copy of a file that was moved here, which cannot come back",
   });
-  assert.equal(box.sh("ls; cat seen/copy"), "a\nseen\nonly\n");
+  assert.equal(box.sh("ls; cat seen"), "a\ndata\nseen\nonly\n");
 });
 
 posixTest("undoing the move of a folder leaves no empty one behind", async () => {
   using box = new Workshop();
   box.write("old/deep/a", "1");
-  await pause(40);
   const before = box.tree();
   await box.agentRuns("mv old new");
   await box.undo();
@@ -210,8 +209,10 @@ posixTest(
     box.fill("node_modules");
     box.sh("git init -q; echo log > .gitignore; echo 1 > log");
     if (!Deno.lstatSync(box.path("log")).birthtime?.getTime()) return;
-    await pause(40);
-    await box.agentRuns("git clean -nx; echo 2 | dd of=log");
+    box.clockAhead = 1000;
+    await box.agentRuns(
+      "git clean -fqx -e log -e node_modules -e .gitignore; echo 2 > $(ls | grep og)",
+    );
     assert.equal(await box.undo(), undefined);
   },
 );
@@ -246,14 +247,13 @@ posixTest("a stale lock that an agent took out of the repository is not put back
 posixTest("an empty folder older than the snapshot stays", async () => {
   using box = new Workshop();
   box.sh("mkdir out");
-  await pause(30);
   await box.agentWrites("out/a", "1");
   await box.undo();
   assert.equal(box.sh("find out"), "out\n");
 });
 
 posixTest(
-  "a change after the preview, or lost content, stops the undo before it touches anything",
+  "a change after the preview stops the undo, and lost content is named",
   async () => {
     using box = new Workshop();
     box.sh("echo 1 > a; echo 2 > b");
@@ -264,8 +264,8 @@ posixTest(
     await assert.rejects(apply(), /b has changed since the preview/);
     const { blob } = plan.restores[0].to;
     Deno.removeSync(`${box.store().folder}/git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`);
-    await assert.rejects(box.undo(), /Cannot restore a: its content is missing/);
     assert.deepEqual(box.tree(), before);
+    assert.match((await box.undo()).left.a, /no longer in the store/);
   },
 );
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { findUndoGap } from "../../../src/workspace/changes/coverage.ts";
-import { writeNote } from "../../../src/workspace/changes/store.ts";
+import { writeNote } from "../../../src/workspace/changes/notes.ts";
 import { posixTest, Workshop } from "../../builtins/snapshots/support.ts";
 
 async function gapOf(box, path, context = {}) {
@@ -35,7 +35,7 @@ for (const start of ["git init -q", ":"]) {
       box.write("keys/id", "1");
       box.sh(`${start}; printf 'data/\\nkeys/\\n' > .gitignore; git init -q clone; touch clone/a`);
       for (const [path, gap] of Object.entries(expected)) assert.equal(await gapOf(box, path), gap);
-      assert.deepEqual(box.tree(box.home), {});
+      assert(!box.exists("~/.local"));
 
       for (const [path, gap] of Object.entries(expected).slice(1)) {
         const before = box.tree(box.path(path));
@@ -56,9 +56,15 @@ posixTest(
     assert.match(await gapOf(box, "src"), /^src\/node_modules: it is ignored/);
     const isDisposable = (path) => path.endsWith("/node_modules");
     assert.equal(await gapOf(box, "src", { isDisposable }), undefined);
+    box.sh("git init -q");
+    const butFor = (ending) => ({
+      isDisposable: (path) => /\.git$|\.txt$/.test(path) && !path.endsWith(ending),
+    });
+    assert.equal(await gapOf(box, ".", butFor(".orig")), undefined);
+    assert.match(await gapOf(box, ".", butFor("f7.txt")), /^src\/node_modules: it is ignored/);
     assert.equal(await gapOf(box, "src/1", { snapshots: undefined }), "src/1: snapshots are off");
     assert.equal(await gapOf(box, "missing", { snapshots: undefined }), undefined);
-    writeNote(box.store(), "slow", { reason: "slow" });
+    writeNote(box.store(), "slow", { reason: "slow", retryAt: 0 });
     assert.match(await gapOf(box, "src"), /^src: snapshots are partial/);
     assert.equal(await gapOf(box, "src/1"), undefined);
     box.env.PATH = box.bin;

@@ -1,0 +1,98 @@
+// Looks at one project for one event, within the time that the event may wait.
+import { messageOf } from "../../core/json.ts";
+import type { Answer } from "../../core/verdict.ts";
+import { Deadline, isLimitError } from "./deadline.ts";
+import { type Job, startDetachedJob } from "./jobs.ts";
+import type { DiskState } from "./log.ts";
+import { hasPassed, readNote, writeNote } from "./notes.ts";
+import { isCrowded } from "./space.ts";
+import { isWalkable, type Store, type StoreContext } from "./store.ts";
+
+/** A built-in's `host` is one. */
+export interface RecordContext extends StoreContext {
+  readonly harness: string;
+  readonly project: string;
+  /** 0 is no limit. */
+  readonly timeoutMs: number;
+  /** A test runs the background's work itself. */
+  readonly startJob?: (job: Job, store: Store) => Promise<void>;
+}
+
+export const RETRY_MS = 60_000;
+const TEND_EVERY_MS = 24 * 3600_000;
+/** While only edit tools run, the background looks at the project this often. */
+const LOOK_EVERY_MS = 60_000;
+const MAX_RETRY_MS = 24 * 3600_000;
+const MIN_MS_BETWEEN_EXPIRIES = 5000;
+
+export class Recorder {
+  readonly deadline: Deadline;
+  readonly origin: { readonly harness: string; readonly session: string };
+  /** What the user is to hear. */
+  readonly answers: Answer[] = [];
+
+  constructor(readonly store: Store, session: string, private readonly context: RecordContext) {
+    const hookLimit = context.timeoutMs * 0.9 || Infinity;
+    this.deadline = new Deadline(Math.min(store.settings.wait_ms, hookLimit));
+    this.origin = { harness: context.harness, session };
+  }
+
+  /** Stores the project and git's state. It does not throw: the call's own files matter too. */
+  async look(): Promise<DiskState> {
+    const { store } = this;
+    const { capture, captureGit, gapsOf } = await import("./look.ts");
+    const files = await this.lookAtFiles(() => capture(store, this.deadline));
+    // Git's state has time of its own, since it is small, and a slow project needs it most.
+    const { states, problem } = await captureGit(store, new Deadline(store.settings.wait_ms));
+    this.answers.push({ notices: gapsOf(store, problem) });
+    return { ...files, git: states };
+  }
+
+  private async lookAtFiles(capture: () => Promise<string>): Promise<DiskState> {
+    const { store } = this;
+    const partial = (reason: string): DiskState => ({
+      partial: reason,
+      state: readNote(store, "seen")?.state,
+    });
+    const slow = readNote(store, "slow");
+    if (slow) {
+      const wait = slow.retryAt - store.now();
+      if (wait < 0 || wait > MAX_RETRY_MS) await this.leaveToBackground(slow.reason);
+      return partial(slow.reason);
+    }
+    try {
+      return { state: await capture() };
+    } catch (error) {
+      const reason = messageOf(error);
+      if (!isLimitError(error)) this.answers.push({ failure: { cause: reason } });
+      else if (isWalkable(store)) await this.leaveToBackground(reason);
+      return partial(reason);
+    }
+  }
+
+  private leaveToBackground(reason: string): Promise<void> {
+    writeNote(this.store, "slow", { reason, retryAt: this.store.now() + RETRY_MS });
+    return this.startJob("in the background");
+  }
+
+  /** Starts the background if expiry is due, or nobody has looked at the project lately. */
+  async tend(): Promise<void> {
+    const { store } = this;
+    const tended = readNote(store, "tended");
+    if (!tended) writeNote(store, "tended", { at: store.now(), settings: store.settings });
+    const tendedAt = tended?.at ?? store.now();
+    const needsLook = isWalkable(store) && !readNote(store, "slow") &&
+      hasPassed(store, readNote(store, "looked")?.at, LOOK_EVERY_MS);
+    const needsRoom = hasPassed(store, tendedAt, MIN_MS_BETWEEN_EXPIRIES) && isCrowded(store);
+    if (needsLook || needsRoom || hasPassed(store, tendedAt, TEND_EVERY_MS)) await this.startJob();
+  }
+
+  async startJob(title?: string): Promise<void> {
+    const { store } = this;
+    const { project, settings } = store;
+    writeNote(store, "tended", { at: store.now(), settings });
+    writeNote(store, "looked", { at: store.now() });
+    const { startJob = startDetachedJob } = this.context;
+    await startJob({ project, settings, ...this.origin, title }, store);
+  }
+}
