@@ -11,7 +11,7 @@ export function printable(text: string): string {
 
 /**
  * Someone else's text, with control characters made visible so that it cannot drive the terminal.
- * It is for code under review, where a mask could hide a command, and for values that were asked for.
+ * It is for code under review, where a mask could hide a command, and for values asked for.
  */
 export function printableUnmasked(text: string): string {
   // deno-lint-ignore no-control-regex

@@ -6,7 +6,7 @@ import { findOwnPatterns } from "./patterns/own_patterns.ts";
 import type { PatternFiles } from "./patterns/pattern_files.ts";
 import { findSecrets } from "./detect/scanner.ts";
 
-/** Our rules and the user's patterns, less the allow-lists. The hook and `nxthooks scan` share it. */
+/** Finds what may not be written, by our rules and the user's patterns, less the allow-lists. */
 export type Search = (text: string, options?: { ownPatternsOnly?: boolean }) => Promise<Located[]>;
 
 export function createSearch(

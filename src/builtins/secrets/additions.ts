@@ -34,7 +34,7 @@ export function addsMask(use: ToolUse, { originalOf }: Review): boolean {
   );
 }
 
-/** An edit, or a command such as `sed -i`, can put a pragma beside a secret that it never spells. */
+/** An edit, or a command such as `sed -i`, can excuse a secret that it never spells. */
 export async function excusedSecrets(
   use: ToolUse,
   { search, originalOf, scope }: Review,

@@ -1,4 +1,4 @@
-// This file runs on nearly every tool call, so it only decides whether the scanner is worth loading.
+// This file runs on nearly every tool call, so it only decides whether to load the scanner.
 import type { Call, ToolUse } from "../../core/call.ts";
 import { textOf } from "../../core/json.ts";
 import { outputText } from "../../core/output.ts";

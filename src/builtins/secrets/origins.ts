@@ -6,7 +6,7 @@ import type { Request } from "../../secrets/detect/scanner.ts";
 import { lineEnd } from "../../secrets/policy/lines.ts";
 import { holdsSamples } from "../../secrets/policy/sample_files.ts";
 
-/** A line that names the file of what follows: a diff's header, or the start of a line of grep's. */
+/** What names the file that a line is from: a diff's header above it, or grep's prefix. */
 const FILE_HEADING = /^(?:diff --git \S+ b\/(?<diffed>\S+)|(?<found>[\w./@-]{1,200}\.\w{1,10}):)/gm;
 
 function filesRead({ tool }: Call): string[] {

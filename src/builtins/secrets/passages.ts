@@ -1,17 +1,19 @@
 import type { ToolUse } from "../../core/call.ts";
 import { lookUp } from "../../core/json.ts";
+import { MIN_TOKEN_LENGTH } from "../../secrets/detect/prefilter.ts";
 
 /** One string of a tool's input. */
 export interface Passage {
   /** Where it is in the input, as in `edits[0].text`. */
   readonly field: string;
   readonly text: string;
-  /** A path says where the call acts, and old text is what it takes away: neither is added to anything. */
+  /** Only new text is added: a path says where the call acts, and old text is taken away. */
   readonly role: "new" | "old" | "path";
 }
 
 /** These write nothing and send nothing. */
 const READERS = new Set(["Read", "Glob", "Grep"]);
+const MAX_FIELD_LENGTH = 200;
 const FILE_ROLES: Readonly<Record<string, Passage["role"]>> = {
   file_path: "path",
   notebook_path: "path",
@@ -24,12 +26,14 @@ export function passagesOf({ name, input, files }: ToolUse): Passage[] {
   const passages: Passage[] = [];
   const pending = Object.entries(input).map(([key, value]) => ({ field: key, key, value }));
   for (const { field, key, value } of pending) {
-    const role = files.length > 0 && lookUp(FILE_ROLES, field) || "new";
-    if (key.length >= 16) passages.push({ field: "the name of a field", text: key, role: "new" });
+    const role = (files.length > 0 ? lookUp(FILE_ROLES, field) : undefined) ?? "new";
+    if (key.length >= MIN_TOKEN_LENGTH) {
+      passages.push({ field: "the name of a field", text: key, role: "new" });
+    }
     if (typeof value === "string") passages.push({ field, text: value, role });
     else if (typeof value === "object" && value !== null) {
       const list = Array.isArray(value);
-      const parent = field.length > 200 ? "…" : field;
+      const parent = field.length > MAX_FIELD_LENGTH ? "…" : field;
       for (const [name, inner] of Object.entries(value)) {
         pending.push({
           field: list ? `${parent}[${name}]` : `${parent}.${name}`,

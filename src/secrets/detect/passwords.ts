@@ -61,8 +61,9 @@ const BARE_VALUE = inARow([
   /(?<value>(?:(?!&\w{1,32}=|\}(?:\s|["']|$))[^\s"'`;,<]){8,128})/,
   /(?![^\s"'`;<&}])/,
 ], "iy");
+const CONNECTION_FIELD = /server|host|source|user(?: id|name)?|uid|database|dbname/;
 const IN_CONNECTION_STRING = inARow([
-  /=(?<=(?:server|host|source|user(?: id|name)?|uid|database|dbname)=[^\n"'`(),]{1,100}[;& ]\w{3,8}=)/,
+  new RegExp(String.raw`=(?<=(?:${CONNECTION_FIELD.source})=[^\n"'\x60(),]{1,100}[;& ]\w{3,8}=)`),
   /(?<value>[^\s"'`;&,()]{6,128})/,
 ], "iy");
 /** Where only a space parts name and value: a flag, a Dockerfile, a .netrc, a server's config. */
@@ -134,13 +135,18 @@ function bareUnderName(text: string, from: number): Finding | undefined {
   if (!sort || (sort === "secret" && !isSecret(value)) || execAt(AFTER_LOOPBACK, text, start)) {
     return undefined;
   }
-  // With no quotes it may be a variable, unless the line is no code or the value no identifier.
   const isValue = link === " "
-    ? execAt(TAKES_A_WORD, text, start - 1)
-    : /^[A-Z_\d]+$|^--|^[a-z]+(?:\.[a-z-]+){2}/.test(name) || link[0] === ">" ||
-      /\w[!@#%^*]/.test(value) ||
-      isRandom(value);
+    ? execAt(TAKES_A_WORD, text, start - 1) !== null
+    : isNoVariable({ name, link, value });
   return isValue ? ending("password", match) : undefined;
+}
+
+/** The name of an environment variable, of a flag, or of a Java property. */
+const SETTING_NAME = /^[A-Z_\d]+$|^--|^[a-z]+(?:\.[a-z-]+){2}/;
+
+/** A bare word may be a variable, unless its line is no code or it could be no identifier. */
+function isNoVariable({ name, link, value }: Record<"name" | "link" | "value", string>): boolean {
+  return SETTING_NAME.test(name) || link[0] === ">" || /\w[!@#%^*]/.test(value) || isRandom(value);
 }
 
 const USER_AND_PASSWORD = inARow([
@@ -179,12 +185,13 @@ const inUrl: Rule = (text, start, end) => {
 const AFTER_USER =
   /(?<before>[^\n()]{0,160}?["'][\w.@\\-]{1,64}["'], ?)["'](?<value>[^\s"'`]{8,128})(?=["'][,)])/y;
 
+const ADDRESS_OR_NAME = /^[\w.-]+@[\w-]+\.|^[a-z\d]+(?:[_.-][a-z\d]+)+$/;
+
 const inCall: Rule = (text, _, from) => {
   const match = execAt(AFTER_USER, text, from);
   const { before = "", value = "" } = match?.groups ?? {};
-  const isPassword = isStrong(value) &&
-    !/^[\w.-]+@[\w-]+\.|^[a-z\d]+(?:[_.-][a-z\d]+)+$/.test(value) &&
-    (/[^\w.-]/.test(value) || !isWordy(value) || /^[A-Z][a-z]+\d+$/.test(value));
+  const isUnlikeLabel = /[^\w.-]/.test(value) || !isWordy(value) || /^[A-Z][a-z]+\d+$/.test(value);
+  const isPassword = isStrong(value) && !ADDRESS_OR_NAME.test(value) && isUnlikeLabel;
   return isPassword && !/localhost|127\.0\.0\.1/.test(before)
     ? ending("password", match!)
     : undefined;

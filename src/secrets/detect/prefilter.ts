@@ -3,7 +3,7 @@ import { anyOf, inARow } from "./finding.ts";
 
 export const MASK_MARK = "nxthooks-masked:";
 
-const MIN_TOKEN_LENGTH = 16;
+export const MIN_TOKEN_LENGTH = 16;
 /** No shorter text holds a credential and the name or place that gives it away. */
 const MIN_EXPOSING_LENGTH = 12;
 const [LOWER, UPPER, DIGIT, JOINER] = [1, 2, 4, 8];

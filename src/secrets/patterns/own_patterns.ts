@@ -15,15 +15,16 @@ export class SlowPattern extends Error {}
 /** The share of a hook's time that the patterns get. */
 export const PATTERN_SHARE = 0.8;
 /** Up to this length, a pattern that is at worst quadratic is quick. */
-const SHORT_TEXT = 8000;
+const MAX_UNWATCHED_LENGTH = 8000;
 
-/** At most one repeat, and few choices: it cannot backtrack far. */
+const ESCAPE_OR_CLASS = /\\[^]|\[(?:\\[^]|[^\]\\])*\]/g;
+const HARMLESS_SYNTAX = /\(\?|(?<!\))\{\d+\}/g;
+/** A repeated group, two repeats, or three choices. */
+const MAY_BACKTRACK = /\)[*+{]|[*+{][^]*[*+{]|(?:[?|][^?|]*){3}/;
+
+/** Whether a pattern is at worst quadratic. */
 function isTame({ source }: RegExp): boolean {
-  const skeleton = source.replace(/\\[^]|\[(?:\\[^]|[^\]\\])*\]/g, "x").replace(
-    /\(\?|(?<!\))\{\d+\}/g,
-    "",
-  );
-  return !/\)[*+{]|[*+{][^]*[*+{]|(?:[?|][^?|]*){3}/.test(skeleton);
+  return !MAY_BACKTRACK.test(source.replace(ESCAPE_OR_CLASS, "x").replace(HARMLESS_SYNTAX, ""));
 }
 
 export function findOwnPatterns(
@@ -44,7 +45,8 @@ export function findOwnPatterns(
       }));
     });
   // The watchdog costs as much as starting Deno.
-  if (patterns.every(({ regex }) => text.length <= SHORT_TEXT && isTame(regex))) return search();
+  const isShort = text.length <= MAX_UNWATCHED_LENGTH;
+  if (patterns.every(({ regex }) => isShort && isTame(regex))) return search();
   try {
     return within(timeoutMs, search);
   } catch (cause) {

@@ -1,6 +1,15 @@
+// Translates a regular expression from Python's syntax, in which users' pattern files are written.
+import { anyOf } from "../detect/finding.ts";
+
 const LEADING_FLAGS = /^(?:\(\?[aiLmsux]+\))+/;
-const TOKEN =
-  /\\U[\da-fA-F]{8}|\\[^]|\[\^?\]?(?:\\[^]|[^\]\\])*\]|\(\?P=\w+\)|\(\?#[^)]*\)|\(\?(?:P<|>)|\(\?|(?:[*+?]|\{\d*,?\d*\})\+?|[^]/g;
+const TOKEN = anyOf([
+  /\\U[\da-fA-F]{8}|\\[^]/, // an escape
+  /\[\^?\]?(?:\\[^]|[^\]\\])*\]/, // a class
+  /\(\?P=\w+\)|\(\?#[^)]*\)/, // a back-reference, or a comment
+  /\(\?(?:P<|>)|\(\?/, // the start of a special group
+  /(?:[*+?]|\{\d*,?\d*\})\+?/, // a repeat
+  /[^]/,
+], "g");
 
 const SPELLINGS: Readonly<Record<string, string>> = {
   "\\A": "(?<![^])",
@@ -8,21 +17,22 @@ const SPELLINGS: Readonly<Record<string, string>> = {
   "\\z": "(?![^])",
   "\\a": "\\x07",
   "(?P<": "(?<",
-  // An atomic group, like a possessive repeat, becomes an ordinary one, which matches all that it did.
+  // An atomic group becomes an ordinary one, which matches all that it did.
   "(?>": "(?:",
 };
 
-/** A pattern in Python's syntax, for JavaScript, ignoring case. Throws where it is not a regular expression. */
+/** The result ignores case. Throws where the pattern is not a regular expression. */
 export function fromPython(pattern: string): RegExp {
   const inline = LEADING_FLAGS.exec(pattern)?.[0] ?? "";
   const flags = ["g", "i", ...["m", "s"].filter((flag) => inline.includes(flag))].join("");
-  let tokens: string[] = pattern.slice(inline.length).match(TOKEN) ?? [];
-  if (inline.includes("x")) {
-    tokens = tokens.slice(0, tokens.includes("#") ? tokens.indexOf("#") : undefined).filter((
-      token,
-    ) => token.trim());
-  }
+  const written: string[] = pattern.slice(inline.length).match(TOKEN) ?? [];
+  const tokens = inline.includes("x") ? withoutSpacesAndComment(written) : written;
   return new RegExp(tokens.map((token) => translate(token, flags)).join(""), flags);
+}
+
+function withoutSpacesAndComment(tokens: readonly string[]): string[] {
+  const comment = tokens.indexOf("#");
+  return tokens.slice(0, comment < 0 ? undefined : comment).filter((token) => token.trim());
 }
 
 function translate(token: string, flags: string): string {

@@ -1,3 +1,4 @@
+// Gives a finding its line and column, and reads the pragma that may excuse it.
 import type { Finding } from "../detect/finding.ts";
 
 export const PRAGMA = "nxthooks:allow-secret";
@@ -18,22 +19,22 @@ export interface Located {
 /** The findings must be in order. Each line is read once, however many findings it has. */
 export function locate(text: string, findings: readonly Finding[]): Located[] {
   let line = 0;
-  let oneUp = 0;
-  let twoUp = 0;
+  let lineAbove = 0;
+  let twoLinesAbove = 0;
   let start = 0;
   let end = -1;
   let pragma: boolean | undefined;
   return findings.map((finding) => {
     while (end < finding.start) {
       line++;
-      twoUp = oneUp;
-      oneUp = start;
+      twoLinesAbove = lineAbove;
+      lineAbove = start;
       start = end + 1;
       pragma = undefined;
       end = lineEnd(text, start);
     }
     pragma ??= PRAGMAS.test(text.slice(start, end));
-    const excused = pragma || (finding.end > end && PRAGMAS.test(text.slice(twoUp, start)));
+    const excused = pragma || (finding.end > end && PRAGMAS.test(text.slice(twoLinesAbove, start)));
     const value = text.slice(finding.start, finding.end);
     return {
       kind: finding.kind,

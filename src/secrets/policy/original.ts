@@ -10,17 +10,22 @@ export class Original {
   constructor(private readonly read: () => string) {}
 
   get text(): string {
-    return this.#text ??= this.read();
+    this.#text ??= this.read();
+    return this.#text;
   }
 
   /** A pragma that the file did not give the value is itself something new. */
   holds({ value, excused }: Located): boolean {
-    this.#secrets ??= locate(this.text, findSecrets(this.text))
-      .reduce(
-        (known, secret) => known.set(secret.value, known.get(secret.value) || secret.excused),
-        new Map(),
-      );
+    this.#secrets ??= secretsIn(this.text);
     const wasExcused = this.#secrets.get(value);
     return wasExcused === undefined ? this.text.includes(value) : wasExcused || !excused;
   }
+}
+
+function secretsIn(text: string): Map<string, boolean> {
+  const secrets = new Map<string, boolean>();
+  for (const { value, excused } of locate(text, findSecrets(text))) {
+    secrets.set(value, excused || secrets.get(value) === true);
+  }
+  return secrets;
 }

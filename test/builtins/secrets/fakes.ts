@@ -1,4 +1,4 @@
-// Fake credentials, drawn at test time from a seeded generator, so that none sits in the repository.
+// Fake credentials, drawn at test time from a seeded generator, so that none is committed.
 import type { Format } from "../../../src/secrets/detect/formats.ts";
 import { expandAlphabets } from "../../../src/secrets/detect/vendors.ts";
 
