@@ -39,10 +39,11 @@ export async function before(box: Sandbox, use: readonly [string, unknown], opti
 export async function after(
   box: Sandbox,
   result: unknown,
-  { of = running("true"), ...options } = {},
+  { of = running("true"), changes = {}, ...options } = {},
 ) {
   const call = {
     ...await callOf(box, of),
+    ...changes,
     event: "after_tool",
     fields: { tool_response: result },
     output: outputText(result),

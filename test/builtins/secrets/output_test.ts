@@ -94,3 +94,14 @@ Deno.test("a bare value is masked when the call asked for it by a credential's n
     assert.deepEqual(output, masked, command);
   }
 });
+
+Deno.test("output stays masked when the changed files cannot be searched", async () => {
+  using box = new Sandbox();
+  const changes = {
+    changed: [{ path: box.path("a"), action: "write" }],
+    changeDetails: { fromGit: () => Promise.reject(new Error("git failed")) },
+  };
+  const { output, failure } = await after(box, token, { changes });
+  assert.equal(output, GITHUB);
+  assert.equal(failure?.cause, "the changed files were not searched: git failed");
+});
