@@ -15,7 +15,7 @@ import { EMPTY, isKnown, isPlain, mergeSources, unknown, type Value } from "./va
 /** A program in another folder may be anything, whatever it is called. */
 const SYSTEM_PROGRAM = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 /** Any other variable may make a program load or start something. */
-const HARMLESS_VARIABLE = /^(LC_\w+|LANG|TZ|TERM|COLUMNS|CI|NO_COLOR|FORCE_COLOR|[a-z_]\w*)$/;
+const HARMLESS_VARIABLE = /^(LC_\w+|LANG|IFS|TZ|TERM|COLUMNS|CI|NO_COLOR|FORCE_COLOR|[a-z_]\w*)$/;
 
 /** A variable that is named after a program most likely holds it: `$GIT`, `${PYTHON_BIN}`. */
 const PROGRAM_VARIABLE = /^\$\{?([A-Z]+)(?:_BIN|_CMD|_EXE|_PATH)?\b/i;
@@ -79,7 +79,8 @@ function identify(name: Value, context: Context): { program: string; row: Row } 
   }
   const program = programName(name.text);
   // `curl.exe` is never PowerShell's own `curl`.
-  const row = rowOf(program, program.length === name.text.length ? context.language : "bash");
+  const isFile = program.length < name.text.replace(/^Microsoft\.[\w.]+\\/i, "").length;
+  const row = rowOf(program, isFile ? "bash" : context.language);
   return { program: row.traits.has("ignores-case") ? row.name : program, row };
 }
 

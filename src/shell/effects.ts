@@ -5,7 +5,7 @@ import { expandHome, MAX_PATH_LENGTH } from "../core/paths.ts";
 import { anchored, isAbsolute, isStream, resolve, splitPattern } from "./paths.ts";
 import type { Context } from "./reading.ts";
 import type { Folder } from "./scope.ts";
-import { isPlain, type Value } from "./value.ts";
+import { type Found, isPlain, type Value } from "./value.ts";
 import { expandWildcards } from "./wildcards.ts";
 
 /** An effect, but for its target. */
@@ -21,8 +21,10 @@ export function effectsOn(value: Value, deed: Deed, folder: Folder, context: Con
   const { reading } = context;
   const others = (value.others ?? []).flatMap((other) => effectsOn(other, deed, folder, context));
   if (value.found) {
-    const found = value.found.flatMap(({ root, ...narrowing }) =>
-      effectsOn(root, { ...deed, recursive: true, ...narrowing }, folder, context)
+    // A name with a blank falls apart on its way through a pipe or a substitution.
+    reading.isUncertain ||= deed.action !== "read" && value.from !== undefined;
+    const found = value.found.flatMap((it) =>
+      effectsOn(it.root, narrowed(deed, it), folder, context)
     );
     return [...found, ...others];
   }
@@ -44,7 +46,19 @@ export function effectsOn(value: Value, deed: Deed, folder: Folder, context: Con
       BACK_FROM_A_NAME.test(value.text);
   }
   const targets = [target, ...ifCdFails(named, folder, context)];
+  const linked = deed.action === "delete" ? undefined : reading.links.get(target.path);
+  if (linked) targets.push({ target: "path", path: linked });
   return [...targets.map((it) => ({ ...deed, ...it, word: value.text })), ...others];
+}
+
+function narrowed(deed: Deed, { glob, partial, stopsEarly, isFlat }: Found): Deed {
+  const isPartial = partial || (stopsEarly && !deed.recursive);
+  return {
+    ...deed,
+    ...(!isFlat && { recursive: true }),
+    ...(glob && { glob }),
+    ...(isPartial && { partial: true }),
+  };
 }
 
 /** The file of that name in the folder that a failed `cd` would not have left, if there is one. */

@@ -51,6 +51,8 @@ export class Reading {
   readonly entries: Entry[] = [];
   /** The files that the call has written so far, with their content and its writers. */
   readonly written = new Map<string, Value>();
+  /** The symbolic links that the call has made, and where each leads. */
+  readonly links = new Map<string, string>();
   readonly madeFolders = new Set<string>();
   /** The functions that are running, which are not entered again. */
   readonly running = new Set<unknown>();

@@ -30,6 +30,10 @@ export interface Found {
   readonly root: Value;
   readonly glob?: string;
   readonly partial?: true;
+  /** It leaves out only what lies below the paths that it gives, which `rm -r` reaches anyway. */
+  readonly stopsEarly?: true;
+  /** It gives the root itself, and nothing below it. */
+  readonly isFlat?: true;
 }
 
 export const EMPTY: Value = { text: "" };

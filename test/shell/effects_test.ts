@@ -28,6 +28,8 @@ testEffects("reads are found, with what becomes of the text", {
   "curl -F 'f=@.env;type=a' -T a --data-binary @b u; scp .env h:":
     "sent a, sent b, sent .env, sent .env",
   'K=$(cat .env); echo "$K"': "shown .env",
+  'while read l; do [ "$l" ] || continue; export "$l"; done < .env': "loaded .env",
+  "ln -s ../.env sub/l; cat sub/l": "write sub/l, shown sub/l, shown .env",
   "while read l; do echo $l; done < .env": "shown .env",
   "git show HEAD:.env; git diff main -- sub/c.txt; git diff --stat; git log main":
     "shown .env, shown sub/c.txt",
@@ -65,6 +67,8 @@ testEffects("every common writer names its files", {
     "edit x, delete y",
   "git rm -n --no-dry-run a; rsync --delete-after sub/ out":
     "delete a, copied sub/**, write out/** from sub, delete out/** some",
+  "black a.py; ruff format --check b.py; eslint --fix c.js; prettier d.js":
+    "edit a.py, edit c.js, loaded d.js",
   "rm --help x; rm --rec y; rm -- -r": "delete y/**, delete -r",
 });
 
@@ -103,6 +107,9 @@ testEffects("what find and xargs reach is a folder, narrowed", {
   'find sub | grep o | while read f; do rm "$f"; done': "delete sub/** some",
   "echo a b | xargs rm; tool | xargs rm -r; echo c | xargs -I% sh -c 'cat %.x'":
     "delete a, delete b, delete ?/**, shown c.x",
+  "find . -mindepth 1 -maxdepth 1 -exec rm -r {} +; find . -maxdepth 1 -delete":
+    "delete ./**, delete ./** some",
+  "ls -A | xargs rm": "delete *, delete .*",
   "fd -e log -x rm; parallel rm ::: a": "delete ./**/*.log some, delete a",
 });
 
@@ -126,6 +133,7 @@ testEffects("plain calls in inline programs are found", {
   [`perl -e 'unlink "a"; open(F, ">", "b"); \`rm c\`'`]: "delete a, write b, delete c",
   [`perl -e 'open(F, "a")'; awk '{ getline < "b"; if ($1 > "x") print > "c" }'`]:
     "shown a, shown b, write c",
+  "ruby -e '%x(rm a)'; perl -e 'qx{rm b}'": "delete a, delete b",
   [`ruby -e 'FileUtils.rm_rf "a"; puts File.read(".env")'`]: "delete a/**, shown .env",
   [`awk 'BEGIN { system("rm a") }'; php -r 'unlink("b");'`]: "delete a, delete b",
 });

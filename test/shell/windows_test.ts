@@ -49,6 +49,7 @@ Deno.test("PowerShell's commands feed the same table", () => {
   assertEffects("powershell", [
     [raw`rm private\a.txt; echo x > C:\shop\b 2>$null`, "delete private/a.txt, write b"],
     [raw`remove-item -Rec -Force "$env:USERPROFILE\x", b`, "delete C:/Users/ann/x/**, delete b/**"],
+    [raw`Microsoft.PowerShell.Management\Remove-Item @('a', 'b'); rm c -wi`, "delete a, delete b"],
     ["ri a -WhatIf; ri b -WhatIf:$false; Remove-Item Env:X", "delete b"],
     [
       "Set-Content -Value x -Path a; 'x' | Out-File b; Add-Content c x",

@@ -15,6 +15,8 @@ export interface Token {
 
 const NAME = /[$A-Za-z_][\w$]*(?:(?:\.|::)[A-Za-z_]\w*)*/y;
 const STRING_START = /([rbfRBF]{0,2})("""|'''|["'`])/y;
+/** Ruby's `%x(...)` and Perl's `qx{...}`. */
+const QUOTED_COMMAND = /[%q]x[({[]([^)}\]]{1,1000})[)}\]]/y;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t" };
 
 export function tokenize(code: string, language: InlineLanguage, reading: Reading): Token[] {
@@ -24,7 +26,11 @@ export function tokenize(code: string, language: InlineLanguage, reading: Readin
     const [start, prefix = "", quote] = matchAt(STRING_START, code, at) ?? [];
     const name = matchAt(NAME, code, at)?.[0];
     const sign = code[at]!;
-    if (start && quote) {
+    const [command, body] = (language.isPerlLike ? matchAt(QUOTED_COMMAND, code, at) : null) ?? [];
+    if (command) {
+      tokens.push({ kind: "command", text: "", value: stringValue(body!, "`", language, reading) });
+      at += command.length;
+    } else if (start && quote) {
       const end = endOfString(code, at + start.length, quote);
       const value = stringValue(
         code.slice(at + start.length, end),

@@ -1,6 +1,7 @@
 // Programs that take files from one place to another.
-import { basename } from "../../core/paths.ts";
+import { basename, dirname } from "../../core/paths.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
+import { resolve } from "../paths.ts";
 import { applyOperand } from "../roles.ts";
 import { concat, isKnown, slice, unknown, type Value } from "../value.ts";
 
@@ -8,8 +9,9 @@ type Manner = "copy" | "move" | "link";
 
 /** A word that can only be a folder. */
 const FOLDER = /(^|[/\\])\.{0,2}$/;
-/** `host:path`, `user@host:path` or `s3://bucket`, but not a Windows drive. */
-const REMOTE = /^(?![a-z]:[/\\])[^/\\:]+:/i;
+/** `host:path`, `user@host:path` or `s3://bucket`. */
+const REMOTE = /^[^/\\:]+:/;
+const DRIVE = /^[a-z]:[/\\]/i;
 
 function sourcesAndTarget(run: Invocation): { sources: Value[]; target?: Value; into: boolean } {
   const [folder] = run.values("--target-directory");
@@ -73,13 +75,19 @@ function link(run: Invocation): void {
     ? { sources: run.operands, target: HERE, into: true }
     : sourcesAndTarget(run);
   transfer(run, run.has("--symbolic") ? "link" : "copy", plan);
+  const [source, second] = plan.sources;
+  const made = run.effects.at(-1)?.path;
+  if (!run.has("--symbolic") || !made || !source || second || !isKnown(source)) return;
+  run.context.reading.links.set(made, resolve(source.text, { path: dirname(made) }, run.context));
 }
 
 /** scp, rsync and the clouds' copies, where either side may be on another machine. */
 function remoteCopy(run: Invocation): void {
   const target = run.operands.at(-1);
   if (!target) return;
-  const isRemote = ({ text }: Value): boolean => REMOTE.test(text);
+  const hasDrives = run.context.reading.place.os === "windows" || run.context.language !== "bash";
+  const isRemote = ({ text }: Value): boolean =>
+    REMOTE.test(text) && !(hasDrives && DRIVE.test(text));
   const sources = run.operands.slice(0, -1);
   const local = sources.filter((source) => !isRemote(source));
   const removes = run.has("--remove-source-files") || /^(mv|move)$/.test(run.args.row.name);

@@ -22,12 +22,16 @@ const TAKES_VALUE = new RegExp(
 /** The tests and options that leave out no file. */
 const KEEPS_ALL =
   /^(-(mindepth|depth|xdev|mount|print0?|printf|ls|a|and|type f|i?name \*)|[()!])( \d)?$/;
+const STOPS_EARLY = /^-(maxdepth \d+|type d|prune)$/;
 
 interface Test {
   readonly name: string;
   readonly value?: Value;
   readonly isNegated: boolean;
 }
+
+/** Stands for tests that let only some files through. */
+const SOME: Test = { name: "-some", isNegated: false };
 
 /** What the tests so far let through. Between two `-o`, one name stands for all tests. */
 function foundBy(tests: readonly Test[], roots: readonly Value[]): Found[] {
@@ -41,24 +45,26 @@ function foundBy(tests: readonly Test[], roots: readonly Value[]): Found[] {
   // A negation before a bracket turns every name inside it round.
   const negatesGroup = tests.some(({ name, isNegated }) => name === "(" && isNegated);
   return branches.flatMap((branch) => {
-    const narrowing = branch.filter(({ name, value, isNegated }) =>
-      isNegated || !KEEPS_ALL.test(value ? `${name} ${value.text}` : name)
-    );
+    const narrowing = branch.filter((test) => test.isNegated || !KEEPS_ALL.test(textOf(test)));
     const byName = negatesGroup
       ? undefined
       : narrowing.find(({ name, value, isNegated }) =>
         BY_NAME.test(name) && value && isKnown(value) && !isNegated
       );
-    const isPartial = narrowing.some((test) => test !== byName);
+    const others = narrowing.filter((test) => test !== byName);
+    const isPartial = others.some((test) => test.isNegated || !STOPS_EARLY.test(textOf(test)));
     return roots.map((root) => ({
       root,
       ...(byName && { glob: globOf(byName) }),
       ...(isPartial && { partial: true as const }),
+      ...(others.length > 0 && { stopsEarly: true as const }),
     }));
   });
 }
 
-const SOME: Test = { name: "-true", isNegated: false };
+function textOf({ name, value }: Test): string {
+  return value ? `${name} ${value.text}` : name;
+}
 
 /** In `-path`, a star also matches slashes. */
 function globOf({ name, value }: Test): string {

@@ -85,7 +85,7 @@ function isNamedFile(run: Invocation, word: Value): boolean {
 function isOnDisk(run: Invocation, word: Value): boolean {
   const path = run.pathOf(word);
   if (path === undefined || word.pattern) return word.pattern !== undefined;
-  return /^\.\.?(\/|$)/.test(word.text) || run.context.reading.exists(path);
+  return /^\.\.?(\/|$)|\*/.test(word.text) || run.context.reading.exists(path);
 }
 
 /** Without `--`, a word is a path if it is on disk, or if it follows a revision. */

@@ -12,6 +12,7 @@ import {
   temporary,
   unknown,
   type Value,
+  withWildcards,
 } from "../value.ts";
 
 const NEWLINE: Value = { text: "\n" };
@@ -107,8 +108,10 @@ function ofOperand(change: (text: string, run: Invocation) => string | undefined
 function list(run: Invocation): void {
   const [first = HERE, second] = run.operands;
   if (second || (first !== HERE && !first.pattern)) return;
-  const root = run.anchor(first.pattern ? first : { text: "*", pattern: "*" });
-  run.output = { ...unknown(""), found: [{ root }] };
+  const all = run.has("--all", "--almost-all") ? ["*", ".*"] : ["*"];
+  const roots = first.pattern ? [first] : all.map(withWildcards);
+  const found = roots.map((root) => ({ root: run.anchor(root), isFlat: true as const }));
+  run.output = { ...unknown(""), found };
 }
 
 export const OUTPUT: Readonly<Record<string, Handler>> = {

@@ -44,7 +44,7 @@ function read(run: Invocation): void {
   const { scope, stdin } = run.context;
   const names = [...run.values("-a"), ...run.operands].map(({ text }) => text);
   for (const name of names.length > 0 ? names : ["REPLY", "MAPFILE"]) {
-    const item = unknown(`$${name}`, stdin?.from);
+    const item = unknown(`$${name}`, [run.index]);
     const lines = stdin && isKnown(stdin) && names.length === 1 ? stdin.text.split("\n", 9) : [];
     const others = lines.filter(Boolean).map((text) => ({ text: text.trim() }));
     scope.set(name, [{
@@ -53,7 +53,6 @@ function read(run: Invocation): void {
       others: others.length > 0 ? others : undefined,
     }]);
   }
-  run.traits.add("consumes");
   run.output = EMPTY;
 }
 

@@ -35,7 +35,8 @@ export const FAMILIES: readonly Rows[] = [
 export const BUILT_IN: Readonly<Partial<Record<Language, { rows: Rows; parent: string }>>> = {
   powershell: {
     rows: POWERSHELL,
-    parent: `long-flags abbreviates ignores-case -WhatIf:dry -Confirm -Verbose -ErrorAction|-ea=
+    parent:
+      `long-flags abbreviates ignores-case -WhatIf|-wi:dry -Confirm|-cf -Verbose -ErrorAction|-ea=
       -Force|--force|-f -Encoding= -Exclude= -PassThru`,
   },
   cmd: { rows: CMD, parent: "long-flags ignores-case slash-flags" },

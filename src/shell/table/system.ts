@@ -25,12 +25,12 @@ export const SYSTEM: Rows = {
   "basename": "known any-flag @basename",
   "realpath readlink": "known any-flag --canonicalize|-f @realpath",
   "mktemp": "--directory|-d -p= --tmpdir=? --suffix= @mktemp",
-  "ls": "known any-flag --all|-a --recursive|-R @list",
+  "ls": "known any-flag --all|-a --almost-all|-A --recursive|-R @list",
   [
     `: true false test [ exit return break continue wait sleep type hash jobs dirs seq expr yes
     stat du df id whoami groups uname arch nproc uptime free ps pgrep printenv whereis tty locale
     getconf lsof lsblk clear cal`
-  ]: "known any-flag",
+  ]: "known any-flag consumes",
   "date": "known --utc|-u --date|-d= --iso-8601|-I=? --reference|-r= -R --rfc-3339= -v= -j",
   "hostname": "known -f -s -i -I",
   "tree": "known -a -d -f -i -h -s -p -C -F -L= -I= -P= --dirsfirst --gitignore -o=write",

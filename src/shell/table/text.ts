@@ -89,6 +89,16 @@ export const TEXT: Rows = {
     --passphrase-file=load --decrypt|-d <load...>`,
   "prettier": `--write|-w:in-place --check|-c:quiet --list-different|-l:quiet --config=load
     --ignore-path=load --parser= --log-level= --plugin= quiet recursive partial <show...>`,
+  "black isort rustfmt": `recursive partial --check:dry --diff:dry --line-length|-l= --config=load
+    --edition= --profile= --exclude= <edit...>`,
+  "ruff": {
+    "": "--config= --line-length= --select= --ignore= --exclude= --output-format=",
+    "format": "recursive partial --check:dry --diff:dry <edit...>",
+    "check": "recursive partial quiet --fix:in-place <show...>",
+  },
+  "eslint": `recursive partial quiet --fix:in-place --config|-c=load --ext= --format|-f= --rule=
+    --max-warnings= --output-file|-o=write <show...>`,
+  "json.tool": "--indent= <show> <write>",
   "gofmt": "-w:in-place -r= quiet recursive partial <show...>",
   "clang-format": "-i:in-place --style= quiet <show...>",
 };

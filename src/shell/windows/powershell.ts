@@ -140,12 +140,20 @@ class PowerShellReader {
     const takesLists = rowOf(program, "powershell").traits.has("ignores-case");
     const flag = words.length > 1 && /^-\w+$/.test(words.at(-1)!.text) ? words.slice(-1) : [];
     const start = this.at;
-    const items = [this.word(context)];
-    while (this.take(/[ \t]*,\s*/y)) items.push(this.word(context));
+    const items = this.list(context);
     if (/^-\w+:\$false$/i.test(items[0]!.text)) return;
     const span = context.isOriginal && items.length === 1 ? [start, this.at] as const : undefined;
     if (!takesLists) return void words.push({ ...asArgument(joinWith(items, ",")), span });
     items.forEach((item, at) => words.push(...at > 0 ? flag : [], { ...asArgument(item), span }));
+  }
+
+  /** `a, b` or `@('a', 'b')`. */
+  private list(context: Context): Value[] {
+    const isArray = this.take(/@?\((?=\s*['"][^()\n]{1,1000},)\s*/y);
+    const items = [this.word(context)];
+    while (this.take(/[ \t]*,\s*/y)) items.push(this.word(context));
+    if (isArray) this.statements(deeper(context), ")");
+    return items;
   }
 
   private word(context: Context): Value {
