@@ -135,7 +135,7 @@ export function asAssignment(word: Value): [name: string, value: Value] | undefi
 }
 
 /** The items in a command's output. What is not known stays one item. */
-export function itemsOf(output: Value, separator: RegExp): Value[] {
+export function itemsOf(output: Value, separator: RegExp | string): Value[] {
   if (!isKnown(output)) return [output];
   const texts = output.text.split(separator).filter(Boolean);
   return texts.map((text) => ({

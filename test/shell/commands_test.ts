@@ -58,6 +58,7 @@ Deno.test("whatever starts a command is opened up", () => {
     "true\r\nCMD\r\n",
     "$SHELL -c 'CMD'",
     "sudo -s 'CMD'",
+    `awk 'BEGIN { print "CMD" | "sh" }'`,
     "alias x='CMD'; x",
     "tmux new -d 'CMD'",
     "tmux send-keys -t a 'CMD' Enter",

@@ -50,6 +50,10 @@ Deno.test("PowerShell's commands feed the same table", () => {
     [raw`rm private\a.txt; echo x > C:\shop\b 2>$null`, "delete private/a.txt, write b"],
     [raw`remove-item -Rec -Force "$env:USERPROFILE\x", b`, "delete C:/Users/ann/x/**, delete b/**"],
     [raw`Microsoft.PowerShell.Management\Remove-Item @('a', 'b'); rm c -wi`, "delete a, delete b"],
+    [
+      "$x = 'a', 'b'; foreach ($f in $x) { rm $f }; 'c','d' | rm",
+      "delete a, delete b, delete c, delete d",
+    ],
     ["ri a -WhatIf; ri b -WhatIf:$false; Remove-Item Env:X", "delete b"],
     [
       "Set-Content -Value x -Path a; 'x' | Out-File b; Add-Content c x",

@@ -2,6 +2,7 @@
 import { lookUp } from "../../core/json.ts";
 import type { Invocation } from "../invocation.ts";
 import { type Deed, INLINE, type InlineLanguage } from "../table/inline.ts";
+import { rowOf } from "../table/mod.ts";
 import { isKnown, slice, unknown, type Value } from "../value.ts";
 import { Evaluator, type Expression } from "./expressions.ts";
 import { type Token, tokenize } from "./tokens.ts";
@@ -85,6 +86,8 @@ function readAwkString(run: Invocation, tokens: readonly Token[], at: number): v
   const before = start.slice(start.search(/[^;{}\n]*$/));
   if (/\bprintf?\b.*[^|] \|$/.test(before) || tokens[at + 2]?.text === "getline") {
     run.startShell(value);
+    const printed = tokens[at - 2]?.value;
+    if (printed && rowOf(value.text).handler === "shell") run.startShell(printed);
   } else if (/\bprintf?\b.*>$/.test(before)) {
     run.apply(before.endsWith("> >") ? "touch" : "write", value);
   } else if (/\bgetline\b.*<$/.test(before)) run.apply("show", value);

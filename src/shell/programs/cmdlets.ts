@@ -2,6 +2,7 @@
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import { applyOperand } from "../roles.ts";
 import { concat, itemsOf, joinWith, unknown, type Value } from "../value.ts";
+import { BETWEEN_ITEMS } from "../windows/words.ts";
 import { isFolder, transfer } from "./copy.ts";
 
 /** A drive of PowerShell's own, such as Env: or HKLM:, holds no files. */
@@ -10,7 +11,9 @@ const NO_FILE = /^[a-z]{2,}:/i;
 function pathsOf(run: Invocation, positional: readonly Value[]): Value[] {
   const named = [...run.values("-Path"), ...positional];
   const { stdin } = run.context;
-  const paths = named.length === 0 && stdin ? itemsOf(stdin, /\n/) : named;
+  const paths = named.length === 0 && stdin
+    ? itemsOf(stdin, new RegExp(`[\n${BETWEEN_ITEMS}]`))
+    : named;
   return paths.filter(({ text }) => !NO_FILE.test(text));
 }
 

@@ -16,7 +16,7 @@ import {
   unknown,
   type Value,
 } from "../value.ts";
-import { asArgument, variable } from "./words.ts";
+import { asArgument, BETWEEN_ITEMS, variable } from "./words.ts";
 
 const BLANK = /(?:[ \t\r]|`\r?\n)+|#.*|<#[^]*?(?:#>|$)/y;
 const SEPARATOR = /[;\n]|&&|\|\|/y;
@@ -121,7 +121,8 @@ class PowerShellReader {
       if (operator) {
         const target = asArgument(this.word(around));
         redirections.push({ operator, target, descriptor: Number(descriptor) || undefined });
-      } else this.addArgument(words, around);
+      } else if (isExpression) words.push(this.listValue(around));
+      else this.addArgument(words, around);
       if (this.at === start) break;
       // A block ends a condition: in `if ($a) { b } else { c }`, `else` starts a statement.
       if (isExpression && this.text[this.at - 1] === "}") break;
@@ -140,11 +141,20 @@ class PowerShellReader {
     const takesLists = rowOf(program, "powershell").traits.has("ignores-case");
     const flag = words.length > 1 && /^-\w+$/.test(words.at(-1)!.text) ? words.slice(-1) : [];
     const start = this.at;
-    const items = this.list(context);
-    if (/^-\w+:\$false$/i.test(items[0]!.text)) return;
+    const items = this.list(context).flatMap((item) =>
+      item.text.includes(BETWEEN_ITEMS) ? itemsOf(item, BETWEEN_ITEMS) : [item]
+    );
+    if (/^-\w+:\$false$/i.test(items[0]?.text ?? "")) return;
     const span = context.isOriginal && items.length === 1 ? [start, this.at] as const : undefined;
     if (!takesLists) return void words.push({ ...asArgument(joinWith(items, ",")), span });
     items.forEach((item, at) => words.push(...at > 0 ? flag : [], { ...asArgument(item), span }));
+  }
+
+  private listValue(context: Context): Value {
+    const items = this.list(context);
+    // Whatever is joined to a list is joined to each item, which we do not follow.
+    context.reading.isUncertain ||= items.length > 1;
+    return joinWith(items, BETWEEN_ITEMS);
   }
 
   /** `a, b` or `@('a', 'b')`. */

@@ -3,6 +3,9 @@ import { folderValue } from "../paths.ts";
 import type { Context } from "../reading.ts";
 import { isKnown, temporary, unknown, type Value } from "../value.ts";
 
+/** Stands between the items of a list, which travels as one value. */
+export const BETWEEN_ITEMS = "\uE002";
+
 /** Names ignore case, and are stored in lower case. `written` stands for one that is not known. */
 export function variable(
   name: string,
