@@ -12,7 +12,7 @@ export interface Declaration<Settings = unknown> {
   /** Manifest entries. One with no fixed answer runs the built-in's `run`. */
   hooks(machine: Machine): JsonObject[];
   /** Its table in config.toml. Parsing `{}` gives the defaults, and the result is plain JSON. */
-  readonly settings: z.ZodMiniType<Settings>;
+  readonly settings?: z.ZodMiniType<Settings>;
 }
 
 /** A built-in gets each call once, whole, inside the dispatcher. A throw is a failure of the hook. */

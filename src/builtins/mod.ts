@@ -11,6 +11,14 @@ export const BUILTINS: Readonly<Record<string, Builtin>> = {
     declaration: () => import("./secrets/declaration.ts"),
     code: () => import("./secrets/mod.ts"),
   },
+  safety: {
+    declaration: () => import("./safety/declaration.ts"),
+    code: () => import("./safety/mod.ts"),
+  },
+  self_guard: {
+    declaration: () => import("./self_guard/declaration.ts"),
+    code: () => import("./self_guard/mod.ts"),
+  },
   snapshots: {
     declaration: () => import("./snapshots/declaration.ts"),
     code: () => import("./snapshots/mod.ts"),

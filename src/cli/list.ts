@@ -1,92 +1,112 @@
+import type { Settings as SafetySettings } from "../builtins/safety/declaration.ts";
+import { RULE_NAMES, RULES } from "../builtins/safety/names.ts";
 import type { Hook } from "../core/hook.ts";
 import { whyOff } from "../core/select.ts";
 import { shortVersionOf } from "../directory/collections/pins.ts";
+import type { Directory } from "../directory/directory.ts";
 import { matcherText } from "../directory/ineffective_keys.ts";
-import { loadDirectory } from "../directory/load.ts";
+import { loadWithPackages } from "../directory/packages.ts";
 import { currentProject } from "../system/project.ts";
 import { examples, type Register } from "./command.ts";
 import { describeProblem, noticesFor, originOf } from "./directory_notes.ts";
 import { printError, report, shortened, shortenHome, table } from "./terminal.ts";
 
+type Summary = ReturnType<typeof summarize>;
+
+interface SafetyRule {
+  readonly name: string;
+  readonly on: boolean;
+  readonly asks_before: string;
+}
+
 function describeAction({ action }: Hook): string {
   if ("path" in action) return action.path;
   if (action.kind === "builtin") return "(built in)";
-  return action.kind === "command"
-    ? action.posix ?? action.windows ?? ""
-    : action.block
-    ? `block: ${action.block}`
-    : action.ask
-    ? `ask: ${action.ask}`
-    : `context: ${action.context}`;
+  if (action.kind === "command") return action.posix ?? action.windows ?? "";
+  if (action.block) return `block: ${action.block}`;
+  return action.ask ? `ask: ${action.ask}` : `context: ${action.context}`;
 }
 
-function summary(hook: Hook, home: string, copy?: string) {
-  const { description, events, commands, policy, fail, order, timeoutMs } = hook;
+function summarize(hook: Hook, home: string, copy?: string) {
+  const { description, events, commands, input, policy, fail, order } = hook;
+  // The file to edit is the project's, though its copy runs.
+  const source = copy ? describeAction(hook).replaceAll(`${copy}/`, "./") : describeAction(hook);
   return {
     ...originOf(hook),
-    ...{
-      description,
-      events,
-      policy,
-      fail,
-      order,
-      commands,
-      timeout_ms: timeoutMs,
-    },
+    description,
+    events,
+    policy,
+    fail,
+    order,
+    timeout_ms: hook.timeoutMs,
     matchers: [
       ...hook.matchers.map(({ text }) => text),
       ...hook.matcher ? [`/${matcherText(hook)}/`] : [],
     ],
+    runs: hook.runs.map(({ text }) => text),
     paths: hook.paths.map(({ text }) => text),
-    // The file to edit is the project's, though its copy runs.
-    source: shortenHome(
-      copy ? describeAction(hook).replaceAll(`${copy}/`, "./") : describeAction(hook),
-      home,
-    ),
+    commands,
+    input,
+    source: shortenHome(source, home),
     off_for: hook.offFor,
     off: whyOff(hook, Date.now()) ?? null,
   };
 }
 
-function sourceCell({ source, collection }: ReturnType<typeof summary>): string {
+/** None when a hook of the user's has taken the built-in's name. */
+function safetyRules({ hooks, config }: Directory): SafetyRule[] {
+  const safety = hooks.find(({ action }) => action.kind === "builtin" && action.id === "safety");
+  if (!safety) return [];
+  const { off } = config.builtins.safety as SafetySettings;
+  const isOn = whyOff(safety, Date.now()) === undefined;
+  return RULE_NAMES.map((name) => ({
+    name,
+    on: isOn && !off.includes(name),
+    asks_before: RULES[name],
+  }));
+}
+
+function filtersCell({ matchers, runs, paths, commands, input, off_for }: Summary): string {
+  const lists = { runs, paths, commands, input: Object.keys(input), "not on": off_for };
+  const parts = Object.entries(lists).filter(([, items]) => items.length > 0)
+    .map(([key, items]) => `${key} ${items.join(",")}`);
+  return shortened([matchers.join(","), ...parts].filter(Boolean).join("; ") || "*", 40);
+}
+
+function sourceCell({ source, collection }: Summary): string {
   if (collection) return `${collection.source}#${shortVersionOf(collection)}`;
   return /^[~./]/.test(source) ? source : shortened(source, 60);
 }
 
-function rowFor(hook: ReturnType<typeof summary>): string[] {
-  const { name, tier, events, matchers, paths, commands, off_for, policy, off } = hook;
-  const when = [
-    matchers.join(","),
-    paths.length > 0 && `paths ${paths.join(",")}`,
-    commands.length > 0 && `commands ${commands.join(",")}`,
-    off_for.length > 0 && `not on ${off_for.join(",")}`,
-  ].filter(Boolean).join("; ");
+function hookRow(hook: Summary): string[] {
+  const { name, tier, events, policy, off } = hook;
   const shown = events.length > 2 ? `${events[0]} +${events.length - 1}` : events.join(",");
-  return [
-    name,
-    tier,
-    shown,
-    shortened(when || "*", 40),
-    off ? "off" : policy,
-    sourceCell(hook),
-  ];
+  return [name, tier, shown, filtersCell(hook), off ? "off" : policy, sourceCell(hook)];
+}
+
+function render(hooks: readonly Summary[], rules: readonly SafetyRule[]): string[] {
+  const heading = ["NAME", "TIER", "EVENTS", "MATCHERS", "POLICY", "SOURCE"];
+  const lines = table([heading, ...hooks.map(hookRow)]);
+  if (rules.length === 0) return lines;
+  const rows = rules.map(({ name, on, asks_before }) => [name, on ? "on" : "off", asks_before]);
+  return [...lines, "", ...table([["SAFETY RULE", "STATE", "ASKS BEFORE"], ...rows])];
 }
 
 export const register: Register = (program, machine) => {
   program.command("list")
-    .description("show the hooks of every tier")
+    .description("show the hooks of every tier, and the rules of safety")
     .option("--json", "print JSON")
     .addHelpText("after", examples("nxthooks list", "nxthooks list --json"))
     .action(async (options: { json?: boolean }) => {
       const project = currentProject(machine);
-      const directory = await loadDirectory(machine, project);
-      const [{ problems }, notices] = [directory, noticesFor(directory, project)];
-      const hooks = directory.hooks.map((hook) => summary(hook, machine.home, directory.copy));
-      const heading = ["NAME", "TIER", "EVENTS", "MATCHERS", "POLICY", "SOURCE"];
-      report({ hooks, problems, notices }, options, () => table([heading, ...hooks.map(rowFor)]));
+      const directory = await loadWithPackages(machine, project);
+      const { problems } = directory;
+      const notices = noticesFor(directory, project);
+      const hooks = directory.hooks.map((hook) => summarize(hook, machine.home, directory.copy));
+      const safety = safetyRules(directory);
+      report({ hooks, safety, problems, notices }, options, () => render(hooks, safety));
       if (options.json) return;
-      for (const line of [...problems.map((it) => describeProblem(it, machine.home)), ...notices]) {
-        printError(line);
-      }
+      for (const problem of problems) printError(describeProblem(problem, machine.home));
+      for (const notice of notices) printError(notice);
     });
 };

@@ -3,7 +3,7 @@ import { stringify } from "smol-toml";
 import { isObject, type JsonObject, messageOf, objectOf, parseJson } from "../core/json.ts";
 import { VERSION } from "../core/version.ts";
 import { parseConfig } from "../directory/config.ts";
-import { loadDeclarations } from "../directory/read.ts";
+import { loadBuiltinTables } from "../directory/read.ts";
 import { toText } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 import { examples, exitWith, type Register } from "./command.ts";
@@ -57,9 +57,7 @@ async function answer({ action, document, ...others }: JsonObject): Promise<Json
     );
   }
   refuseNull(document, []);
-  const builtinTables = Object.fromEntries(
-    (await loadDeclarations()).map(([id, { settings }]) => [id, settings]),
-  );
+  const builtinTables = await loadBuiltinTables();
   const errors = parseConfig(stringify(document), builtinTables).complaints.filter(({ severity }) =>
     severity === "error"
   );

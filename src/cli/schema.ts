@@ -1,6 +1,6 @@
 import { Argument } from "commander";
 import * as z from "zod/mini";
-import { loadDeclarations } from "../directory/read.ts";
+import { loadBuiltinTables } from "../directory/read.ts";
 import { CONFIG_TABLES, HOOK_KEYS, MANIFEST_ENTRY } from "../directory/schema.ts";
 import { examples, type Register } from "./command.ts";
 import { print } from "./terminal.ts";
@@ -10,9 +10,7 @@ async function schemaOf(file: string): Promise<z.ZodMiniType> {
   if (file === "manifest") {
     return z.strictObject({ hook: z.array(z.strictObject(MANIFEST_ENTRY.shape)) });
   }
-  const builtins = Object.fromEntries(
-    (await loadDeclarations()).map(([id, { settings }]) => [id, settings]),
-  );
+  const builtins = await loadBuiltinTables();
   const hooks = z.record(z.string(), z.strictObject(HOOK_KEYS.shape));
   return z.partial(z.strictObject({ ...CONFIG_TABLES, ...builtins, hooks }));
 }

@@ -10,7 +10,14 @@ import {
   readUserCollections,
   type Surroundings,
 } from "./collections/read.ts";
-import { type Layer, mergedTable, overrideOf, parseConfig, switchesFor } from "./config.ts";
+import {
+  type Layer,
+  mergedTable,
+  overrideOf,
+  parseConfig,
+  switchesFor,
+  type Tables,
+} from "./config.ts";
 import { configureHooks, configurePlaces } from "./configure.ts";
 import type { Directory, Problem } from "./directory.ts";
 import { type Declared, readHooksFolder } from "./hooks_folder.ts";
@@ -38,7 +45,14 @@ const SOURCES: readonly HookSource[] = [
   readProjectHooks,
 ];
 
-export function loadDeclarations(): Promise<[id: string, Declaration][]> {
+/** The built-ins' tables in config.toml, by name. */
+export async function loadBuiltinTables(): Promise<Tables> {
+  return Object.fromEntries(
+    (await loadDeclarations()).flatMap(([id, { settings }]) => settings ? [[id, settings]] : []),
+  );
+}
+
+function loadDeclarations(): Promise<[id: string, Declaration][]> {
   return Array.fromAsync(
     Object.entries(BUILTINS),
     async ([id, { declaration }]): Promise<[string, Declaration]> => [
@@ -55,8 +69,7 @@ export async function readDirectory(
 ): Promise<{ directory: Directory; stamps: Record<string, string> }> {
   const context = new LoadContext(machine);
   const { problems, reader } = context;
-  const builtins = await loadDeclarations();
-  const builtinTables = Object.fromEntries(builtins.map(([id, { settings }]) => [id, settings]));
+  const builtinTables = await loadBuiltinTables();
   const readLayer = async (file: string): Promise<Layer> => ({
     file,
     tables: await context.read(file, (text) => parseConfig(text, builtinTables)),
@@ -87,7 +100,7 @@ export async function readDirectory(
   const config = {
     ...configurePlaces(layers, context),
     builtins: Object.fromEntries(
-      builtins.map(([id, { settings }]) => [id, mergedTable(layers, id, settings)]),
+      Object.entries(builtinTables).map(([id, table]) => [id, mergedTable(layers, id, table)]),
     ),
   };
   // Problems name the files in the work tree, since those are the ones to mend.

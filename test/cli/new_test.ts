@@ -14,7 +14,7 @@ for (const way of WAYS) {
   Deno.test(`new --${way} gives a working guard`, async () => {
     using box = new Sandbox();
     assert.equal((await box.run(["new", "mine", ...`--${way}`.split(" ")])).code, 0);
-    box.config('[hooks."before_tool/mine"]\ntimeout_ms = 60000');
+    box.config('[hooks."before_tool/mine"]\ntimeout_ms = 60000\n[safety]\noff = ["delete"]');
     assert.equal(
       (await box.dispatch("before_tool", bash("rm -rf /"))).reason,
       "That would delete everything.",

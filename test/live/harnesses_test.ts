@@ -10,6 +10,7 @@ import { guard } from "./scenarios/guard.ts";
 import { aftermath, install } from "./scenarios/install.ts";
 import { interactive } from "./scenarios/interactive.ts";
 import { rules } from "./scenarios/rules.ts";
+import { safety } from "./scenarios/safety.ts";
 import { styles } from "./scenarios/styles.ts";
 import { subagent } from "./scenarios/subagent.ts";
 
@@ -20,6 +21,7 @@ const SCENARIOS: Record<string, Scenario> = {
   endings,
   subagent,
   builtins,
+  safety,
   styles,
   interactive,
   aftermath,

@@ -1,7 +1,5 @@
 import * as z from "zod/mini";
-import { allHarnesses } from "../../harnesses/mod.ts";
 import type { Declaration } from "../builtin.ts";
-import { selfGuard } from "../self_guard/rule.ts";
 
 const list = () => z._default(z.array(z.string().check(z.minLength(1))), []);
 
@@ -27,10 +25,8 @@ const SECRET_SCAN = {
   timeout_ms: 10_000,
 };
 
-const harnesses = await allHarnesses();
-
 export default {
-  hooks: (machine) => [SECRET_SCAN, selfGuard(machine, harnesses)],
+  hooks: () => [SECRET_SCAN],
   settings,
 } satisfies Declaration<
   Settings

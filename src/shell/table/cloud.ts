@@ -73,7 +73,7 @@ export const CLOUD: Rows = {
     "auth": { "token login logout status refresh": "" },
     "run workflow cache": { "list view watch rerun cancel delete run enable disable": "" },
   },
-  "glab": { "": "--repo|-R= --yes|-y", "repo|project mr issue release api ci": "" },
+  "glab": { "": "--repo|-R= --yes|-y --method|-X=", "repo|project mr issue release api ci": "" },
   "heroku": "--app|-a= --remote|-r= --confirm|-c=",
   "fly|flyctl": "--app|-a= --config|-c=load --org|-o= --yes|-y",
   "vercel": "--token|-t= --scope|-S= --cwd=folder --yes|-y --prod",

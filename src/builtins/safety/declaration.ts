@@ -1,0 +1,51 @@
+import * as z from "zod/mini";
+import { pathGlob } from "../../core/compile_patterns.ts";
+import type { PathGlob } from "../../core/hook.ts";
+import { messageOf } from "../../core/json.ts";
+import { compileRuns } from "../../shell/mod.ts";
+import type { Declaration } from "../builtin.ts";
+import { RULE_NAMES } from "./names.ts";
+
+const text = z.string().check(z.minLength(1));
+
+const runsPattern = text.check(({ value, issues }) => {
+  try {
+    compileRuns(value);
+  } catch (error) {
+    issues.push({ code: "custom", input: value, message: messageOf(error) });
+  }
+});
+
+/** A folder stands for all that is in it, and a bare name for that name in any folder. */
+function compileGlob(written: string): PathGlob[] {
+  const glob = written.replace(/\/$/, "").replace(/^(!?)(?=[^/\\~!][^/\\]*$)/, "$1**/");
+  const windows = Deno.build.os === "windows";
+  return [glob, `${glob}/**`].map((each) => pathGlob(each, { windows }));
+}
+
+const globs = z.pipe(z.array(text), z.transform((all) => all.flatMap(compileGlob)));
+
+const settings = z.strictObject({
+  off: z._default(z.array(z.enum(RULE_NAMES)), [])
+    .check(z.describe("Rules that never ask")),
+  allow: z._default(z.array(runsPattern), [])
+    .check(z.describe("Commands that need no question, written as in `runs`")),
+  credential_paths: z._default(globs, [])
+    .check(z.describe("Globs of more credential files. One with ! takes files out")),
+  disposable: z._default(globs, [])
+    .check(z.describe("Globs of more files and folders that may be deleted unasked")),
+});
+
+export type Settings = z.infer<typeof settings>;
+
+export default {
+  hooks: () => [{
+    name: "safety",
+    description: "Asks before a call destroys what cannot be brought back, or shows a credential",
+    events: ["before_tool"],
+    policy: "enforce",
+    fail: "open",
+    timeout_ms: 10_000,
+  }],
+  settings,
+} satisfies Declaration<Settings>;

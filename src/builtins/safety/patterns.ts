@@ -1,0 +1,113 @@
+// Tries commands against `runs` patterns: those of the tables, and the user's `allow`.
+import { describeCommand } from "../../core/commands.ts";
+import type { Command, RunsPattern } from "../../core/facts.ts";
+import { matchesStage, matchingIndexes } from "../../core/runs.ts";
+import type { Risk, Subject } from "./rule.ts";
+
+/** One row of a table: commands that lose the same thing. Each list is separated by commas. */
+export interface Danger extends Pick<Risk, "loss" | "safer" | "blocks"> {
+  /** In lower case. */
+  readonly programs: string;
+  /** What follows the program, as in `runs`. Absent: whatever follows. */
+  readonly runs?: string;
+  /** What makes such a command harmless, written in the same way. */
+  readonly unless?: string;
+  /** Only so many operands name the action. Later ones are values, whatever they say. */
+  readonly operands?: number;
+}
+
+const PRETENDING_FLAG = /^--?(help|dry[-_]?run|what-?if)$/i;
+const SWITCHED_OFF = /^(none|\$?false|0)$/i;
+
+const compiled = new Map<string, RunsPattern>();
+
+export function itemsOf(list: string): string[] {
+  return list.trim().split(/\s*,\s*/);
+}
+
+export function listHas(list: string, item: string): boolean {
+  // The search of the whole text spares nearly every item the split.
+  return item !== "" && list.includes(item) && itemsOf(list).includes(item);
+}
+
+/** The first row of a table that a command matches. Help and dry runs match none. */
+export async function findDanger<Row extends Danger>(
+  table: readonly Row[],
+  command: Command,
+): Promise<Row | undefined> {
+  const names = namesOf(command);
+  for (const row of table) {
+    const program = names.find((name) => listHas(row.programs, name.toLowerCase()));
+    if (!program) continue;
+    const action = { ...command, operands: command.operands.slice(0, row.operands) };
+    if (row.runs !== undefined && !await runsAny(action, row.runs, program)) continue;
+    if (row.unless !== undefined && await runsAny(command, row.unless, program)) continue;
+    return onlyPretends(command) ? undefined : row;
+  }
+}
+
+/** The programs that a command may be. In text that could not be parsed, any word may be one. */
+function namesOf({ program, aliases = [], guessed, args }: Command): string[] {
+  if (guessed) return [program, ...args.map(({ text }) => text)];
+  return [program, ...aliases];
+}
+
+/** The risks of those commands that match a row of a table. */
+export async function* risksIn(
+  table: readonly Danger[],
+  commands: readonly Command[],
+): AsyncIterable<Risk> {
+  for (const command of commands) {
+    const danger = await findDanger(table, command);
+    if (danger) yield riskOf(danger, command);
+  }
+}
+
+export function isOneOf({ program, aliases = [] }: Command, programs: string): boolean {
+  return [program, ...aliases].some((name) => listHas(programs, name.toLowerCase()));
+}
+
+/** Whether the words after a command's program match one of these patterns. */
+export async function runsAny(
+  command: Command,
+  patterns: string,
+  program: string = command.program,
+): Promise<boolean> {
+  for (const words of itemsOf(patterns)) {
+    const { stages } = await compile(`${program} ${words}`);
+    if (matchesStage(stages[0]!, command)) return true;
+  }
+  return false;
+}
+
+export function onlyPretends({ args, flags }: Command): boolean {
+  return args[0]?.text === "help" ||
+    flags.some(({ spellings, value }) =>
+      spellings.some((it) => PRETENDING_FLAG.test(it)) && !SWITCHED_OFF.test(value?.text ?? "")
+    );
+}
+
+export function riskOf(
+  { loss, safer, blocks }: Pick<Risk, "loss" | "safer" | "blocks">,
+  command: Command,
+): Risk {
+  return { loss, safer, blocks, command, matched: describeCommand(command) };
+}
+
+/** Whether `allow` names the risk's command, or one that starts it, such as `ssh sandbox`. */
+export async function isAllowed({ command }: Risk, { commands, host }: Subject): Promise<boolean> {
+  for (const text of command ? host.settings.allow : []) {
+    const named = matchingIndexes(await compile(text), commands).map((at) => commands[at]);
+    for (let each = command; each; each = commands[each.startedBy ?? -1]) {
+      if (named.includes(each)) return true;
+    }
+  }
+  return false;
+}
+
+async function compile(text: string): Promise<RunsPattern> {
+  if (!compiled.has(text)) {
+    compiled.set(text, (await import("../../shell/mod.ts")).compileRuns(text));
+  }
+  return compiled.get(text)!;
+}

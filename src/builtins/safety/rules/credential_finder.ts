@@ -1,0 +1,74 @@
+// Tells whether an effect reaches a credential file. The file need not exist.
+import type { Effect } from "../../../core/facts.ts";
+import { basename, isInside } from "../../../core/paths.ts";
+import { matchesWildcard } from "../../../core/wildcards.ts";
+import { attempt, readText, realPath, stat } from "../../../system/files.ts";
+import type { Subject } from "../rule.ts";
+import * as table from "../tables/credential_files.ts";
+import { type UserGlobs, userGlobs } from "../user_globs.ts";
+
+const MAX_SETTINGS_BYTES = 64 * 1024;
+const ANY_HOME = /^(~|\/root|\/home\/[^/]+|([a-z]:|\/mnt\/[a-z])?\/users\/[^/]+)(?=\/|$)/;
+/** A registry's login that is written out, and not taken from a variable. */
+const WRITTEN_TOKEN = /(_auth(Token)?|_password|npmAuthToken)["']?\s*[=:]\s*["']?[^\s$"']/;
+
+export class CredentialFinder {
+  readonly #chosen: UserGlobs;
+
+  constructor(readonly subject: Subject) {
+    this.#chosen = userGlobs(subject.host.settings.credential_paths, subject);
+  }
+
+  /** The first credential file, or folder of them, that an effect reaches. */
+  find(effect: Effect): string | undefined {
+    const { path, recursive, glob, use } = effect;
+    const takesFolder = recursive && glob === undefined && (use === "copied" || use === "sent");
+    if (takesFolder && path === this.subject.host.machine.home) return path;
+    // Many projects have a folder of code that is called `credentials`.
+    if (recursive && basename(path) === "credentials" && !path.includes("/.")) return undefined;
+    return candidatesOf(effect).find((each) => this.#chosen(each) ?? this.#isKnown(each));
+  }
+
+  #isKnown(path: string): boolean {
+    const { project, machine } = this.subject.host;
+    const lower = path.toLowerCase();
+    const home = [machine.home.toLowerCase(), ANY_HOME.exec(lower)?.[0]]
+      .find((folder) => folder && isInside(lower, folder));
+    if (home && table.isHomeCredential(lower.slice(home.length + 1))) return true;
+    // The folders above the project say nothing about samples.
+    const own = isInside(path, project) ? lower.slice(project.length) : lower;
+    if (table.SAMPLE_FOLDER.test(own)) return false;
+    if (table.isCredentialAnywhere(lower)) return true;
+    return /\/\.(npmrc|yarnrc\.yml)$/.test(lower) && holdsToken(path);
+  }
+}
+
+/** The paths that an effect may mean. A wildcard stands for what it is plainly meant to match. */
+function candidatesOf({ target, path, word, glob, matches = [] }: Effect): string[] {
+  if (target === "temporary") return [];
+  if (target === "unknown") {
+    // In `$BASE/.aws/credentials`, the unknown start is most likely a home.
+    const named = word.replaceAll("\\", "/").replace(/^[^/]*\/(?=\.)/, "/root/");
+    return [named, ...path === "" ? [] : [`${path}x`]];
+  }
+  if (glob !== undefined) return [path, ...namesMeantBy(`${path}/${glob}`)];
+  if (target === "pattern") return [...matches, ...namesMeantBy(path)];
+  return [path, realPath(path), ...path.includes("[") ? namesMeantBy(path) : []];
+}
+
+function namesMeantBy(pattern: string): string[] {
+  const name = basename(pattern);
+  const folder = pattern.slice(0, -name.length);
+  const usual = /^[*?]*$/.test(name)
+    ? []
+    : [".env", "id_rsa"].filter((it) => it[0] === name[0] && matchesWildcard(name, it));
+  const filled = ["", "x"].map((filler) => pattern.replace(/\*+/g, filler).replace(/\/$/, ""));
+  return [...usual.map((it) => folder + it), ...filled];
+}
+
+/** A project's registry settings usually hold no login, so here the text decides. */
+function holdsToken(path: string): boolean {
+  const { isFile = false, size = 0 } = attempt(() => stat(path)) ?? {};
+  if (!isFile || size > MAX_SETTINGS_BYTES) return false;
+  return WRITTEN_TOKEN.test(attempt(() => readText(path)) ?? "");
+}

@@ -1,0 +1,108 @@
+// The rule `credentials`: a program may load a credential, and nobody may see, copy or send it.
+import type { Command, Effect } from "../../../core/facts.ts";
+import { basename, isInside, relative } from "../../../core/paths.ts";
+import { findDanger, riskOf } from "../patterns.ts";
+import type { Risk, Subject } from "../rule.ts";
+import { PRINTS_A_LOGIN } from "../tables/credential_files.ts";
+import { CredentialFinder } from "./credential_finder.ts";
+import { consumersOf, isOnlyLoaded, keepsValuesBack, printerAfter } from "./exposure.ts";
+
+const WORDING = {
+  shown: {
+    verb: "shows the model",
+    safer: "load it into the program that needs it (`source`, `--env-file`), " +
+      "or list only its names (`cut -d= -f1`)",
+  },
+  printed: { verb: "prints values from", safer: 'test that one is set with `[ -n "$NAME" ]`' },
+  copied: { verb: "copies", safer: "use it where it is, or let the user copy it" },
+  staged: { verb: "adds to the repository", safer: "have git ignore it, and add a template" },
+  sent: { verb: "sends away", safer: "let the user send it" },
+  overwritten: { verb: "overwrites", safer: "add to it, or write to a new file" },
+} as const;
+
+type Fate = keyof typeof WORDING;
+
+/** Where tools keep their files, from the home. A project's `.env` is the agent's to write. */
+const TOOLS_OWN = /^(\.|_netrc|Library\/|AppData\/)/i;
+const IN_ANOTHER_HOME = /^\/(root|(home|Users)\/[^/]+)\/\./;
+const GRANTS_LOGIN = /\/\.ssh\/authorized_keys2?$|^\/etc\/(passwd|shadow|sudoers(\.d\/.*)?)$/;
+
+export async function* credentials(subject: Subject): AsyncIterable<Risk> {
+  const { commands } = subject;
+  const finder = new CredentialFinder(subject);
+  for (const { effect, command } of effectsOf(subject)) {
+    if (effect.action !== "read" && grantsLogin(effect, command)) {
+      const loss = "changes who can log in here, or with what rights";
+      yield { loss, safer: "let the user make that change", command, matched: effect.path };
+    }
+    if (effect.action !== "read" && !mayOverwrite(effect, subject)) continue;
+    const path = finder.find(effect);
+    const fate = path && fateOf(effect, command, subject);
+    if (!path || !fate) continue;
+    const { verb, safer } = WORDING[fate];
+    const loss = `${verb} ${basename(effect.glob ?? path)}, which holds credentials`;
+    yield { loss, safer, command, matched: effect.path || basename(path) };
+  }
+  for (const command of commands) {
+    const danger = await findDanger(PRINTS_A_LOGIN, command);
+    if (danger && consumersOf(command, commands).length === 0) yield riskOf(danger, command);
+  }
+}
+
+function effectsOf({ use, commands }: Subject): { effect: Effect; command?: Command }[] {
+  if (!use.facts) {
+    return use.files.map((file) => ({ effect: { ...file, target: "path", word: file.path } }));
+  }
+  return commands.flatMap((command) =>
+    [...command.effects, ...command.effectsElsewhere ?? [], ...renamedAway(command)].map((
+      effect,
+    ) => ({ effect, command }))
+  );
+}
+
+/** A move to a name that no longer tells what the file is does what a copy does. */
+function renamedAway({ effects }: Command): Effect[] {
+  const keepsName = ({ path }: Effect): boolean =>
+    effects.some((to) => to.from === path && basename(to.path).startsWith(basename(path)));
+  return effects.filter((effect) => effect.moved && effect.target === "path" && !keepsName(effect))
+    .map((effect) => ({ ...effect, action: "read", use: "copied" }));
+}
+
+function grantsLogin({ path }: Effect, command?: Command): boolean {
+  return GRANTS_LOGIN.test(path) && !/^(ch(mod|own|grp)|touch)$/.test(command?.program ?? "");
+}
+
+function mayOverwrite({ action, keepsText, path }: Effect, { host }: Subject): boolean {
+  const { project, machine: { home } } = host;
+  if (action === "delete" || keepsText) return false;
+  if (!isInside(path, home)) return IN_ANOTHER_HOME.test(path) && !isInside(path, project);
+  return TOOLS_OWN.test(relative(home, path)) && (project === home || !isInside(path, project));
+}
+
+/** What becomes of a credential file's text, unless that is harmless. */
+function fateOf(effect: Effect, command: Command | undefined, subject: Subject): Fate | undefined {
+  const { action, use = "shown", path } = effect;
+  const { commands, host } = subject;
+  if (action !== "read") return "overwritten";
+  if (!command) return "shown";
+  if (isWrittenEarlier(path, command, commands)) return undefined;
+  if (command.program === "git" && command.subcommands[0] === "add") return "staged";
+  if (use === "copied" || use === "sent") return use;
+  if ((use === "shown" || command.program === "") && !isOnlyLoaded(command, commands)) {
+    return "shown";
+  }
+  // An interpreter quotes the lines that it cannot run.
+  const isInput = !command.args.some(({ text }) => text.includes(basename(path)));
+  const isKeptElsewhere = effect.target === "path" && !isInside(path, host.project);
+  if (use === "loaded" && isInput && isKeptElsewhere && !keepsValuesBack(command)) return "shown";
+  return printerAfter(command, commands) && "printed";
+}
+
+/** Whether the call itself has filled the file with text that the model wrote. */
+function isWrittenEarlier(path: string, reader: Command, commands: readonly Command[]): boolean {
+  return path !== "" &&
+    commands.slice(0, commands.indexOf(reader)).some(({ effects, inputFrom, reach }) =>
+      inputFrom.length === 0 && reach === "named" && effects.length === 1 &&
+      effects.some((it) => it.path === path && it.action === "write" && !it.keepsText)
+    );
+}

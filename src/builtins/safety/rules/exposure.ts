@@ -1,0 +1,73 @@
+// Follows a credential's text through a call, to tell whether it is printed or only loaded.
+import { flagValues, hasFlag } from "../../../core/commands.ts";
+import type { Command } from "../../../core/facts.ts";
+import { isOneOf } from "../patterns.ts";
+
+/** Programs that take a credential on their input or as their words, and do not print it. */
+const LOADERS = `export, eval, source, ., declare, ssh-add, wc, sha256sum, sha1sum, md5sum, md5,
+  shasum, cksum`;
+const TAKES_A_SECRET = ["--password-stdin", "--with-token"];
+
+/** Scripts of sed, awk and grep that keep the name of each `NAME=value`, and drop the value. */
+const DROPS_VALUES = /^s(.)=\.[*+]\$?\1[^\\&]*\1g?$|^\{ ?print \$1 ?\}$/;
+const MATCHES_NAMES = /^\^\[(\^=|[\w-]+)\]\\?[*+]=?$/;
+
+/** A variable as a whole, and not only its length or whether it is set. */
+const VARIABLE = /\$(?:\{([A-Z]\w+)(?!\w|:?\+)|([A-Z]\w+))/g;
+const PLAIN_VARIABLE =
+  /^(HOME|PATH|PWD|OLDPWD|USER|SHELL|PIPESTATUS|SECONDS)$|(ENV|PORT|HOST|DIR)$/;
+
+export function consumersOf(command: Command, commands: readonly Command[]): Command[] {
+  const index = commands.indexOf(command);
+  return commands.filter(({ inputFrom }) => inputFrom.includes(index));
+}
+
+/** Whether a command's output ends in a program that loads it, as in `export $(cat .env)`. */
+export function isOnlyLoaded(command: Command, commands: readonly Command[]): boolean {
+  const consumers = consumersOf(command, commands);
+  const last = consumers.filter((each) => consumersOf(each, commands).length === 0);
+  // `KEY=$(cat key.pem) npm start` gets it as a variable, and neither as input nor as a word.
+  const getsVariable = ({ stdinFrom, args }: Command): boolean =>
+    stdinFrom.length === 0 && !args.some(({ unknown }) => unknown);
+  return [command, ...consumers].some(keepsValuesBack) ||
+    (last.length > 0 && last.every(getsVariable));
+}
+
+export function keepsValuesBack(command: Command): boolean {
+  const { program, operands, args } = command;
+  const hasOperand = (pattern: RegExp): boolean => operands.some(({ text }) => pattern.test(text));
+  if (isOneOf(command, LOADERS) || hasFlag(command, ...TAKES_A_SECRET)) return true;
+  if (program === "env") return args.length > 1;
+  if (program === "cut") {
+    return flagValues(command, "-f")[0]?.text === "1" && args.some(({ text }) => /=$/.test(text));
+  }
+  if (program === "grep") {
+    return hasFlag(command, "-q", "-c", "-l") ||
+      (hasFlag(command, "-o") && hasOperand(MATCHES_NAMES));
+  }
+  return isOneOf(command, "sed, awk") && hasOperand(DROPS_VALUES);
+}
+
+/** The command that prints variables after `loader` has set them: `source .env && echo $KEY`. */
+export function printerAfter(loader: Command, commands: readonly Command[]): Command | undefined {
+  const setsVariables = [loader, ...consumersOf(loader, commands)]
+    .some((each) => isOneOf(each, "source, export, eval"));
+  if (!setsVariables) return undefined;
+  return commands.slice(commands.indexOf(loader) + 1).find((command) =>
+    printsVariables(command) && command.effects.length === 0 &&
+    consumersOf(command, commands).every(({ reach, destination }) =>
+      reach === "nothing" && destination.kind !== "hosts"
+    ) && !isOnlyLoaded(command, commands)
+  );
+}
+
+function printsVariables(command: Command): boolean {
+  const { program, args } = command;
+  const isSecret = (name: string | undefined): boolean => !PLAIN_VARIABLE.test(name ?? "");
+  if (program === "printenv") return args.length === 0 || args.some(({ text }) => isSecret(text));
+  if (isOneOf(command, "env, set, export")) return args.every(({ text }) => text === "-p");
+  return isOneOf(command, "echo, printf") &&
+    args.some(({ text, unknown }) =>
+      unknown && [...text.matchAll(VARIABLE)].some(([, braced, bare]) => isSecret(braced ?? bare))
+    );
+}

@@ -1,0 +1,37 @@
+// The rule `remote-code`: a download is read before it runs.
+import type { Command } from "../../../core/facts.ts";
+import { isOneOf, riskOf } from "../patterns.ts";
+import type { Risk, Subject } from "../rule.ts";
+
+const DOWNLOADERS = `curl, wget, wget2, fetch, http, https, xh, curlie, aria2c, lynx, lwp-request,
+  nc, ncat, netcat, socat, invoke-webrequest, invoke-restmethod, iwr, irm`;
+
+const DECODERS = "base64, base32, xxd, uudecode";
+
+const RUNS_A_DOWNLOAD = {
+  loss: "runs a download that nobody has read",
+  safer: "save it to a file, read that, and run it in a later call",
+};
+
+const RUNS_ENCODED_TEXT = {
+  loss: "runs encoded text that nobody has read",
+  safer: "decode it to a file, read that, and run it in a later call",
+};
+
+export async function* remoteCode({ commands }: Subject): AsyncIterable<Risk> {
+  for (const command of commands.filter(({ codeFrom }) => codeFrom.length > 0)) {
+    if (onlyQuotes(command)) continue;
+    const sources = command.codeFrom.flatMap((at) => [at, ...commands[at]!.inputFrom]);
+    const comesFrom = (programs: string): boolean =>
+      sources.some((at) => isOneOf(commands[at]!, programs));
+    if (comesFrom(DOWNLOADERS)) yield riskOf(RUNS_A_DOWNLOAD, command);
+    else if (comesFrom(DECODERS)) yield riskOf(RUNS_ENCODED_TEXT, command);
+  }
+}
+
+/** Whether the download is a value inside the agent's own code: `python -c "print('$body')"`. */
+function onlyQuotes({ inline, args }: Command): boolean {
+  const code = inline?.code ?? args.find(({ handedOn }) => handedOn)?.text;
+  return code !== undefined && args.some(({ text, unknown }) => unknown && text === code) &&
+    !/^\s*[$`<]/.test(code);
+}

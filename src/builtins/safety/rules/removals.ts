@@ -1,0 +1,106 @@
+// What a call deletes or empties, in one shape for every tool.
+import type { Command, Effect } from "../../../core/facts.ts";
+import { basename, dirname } from "../../../core/paths.ts";
+import { realPath } from "../../../system/files.ts";
+import { isOneOf } from "../patterns.ts";
+import type { Subject } from "../rule.ts";
+import { DISK_DEVICE } from "../tables/disks.ts";
+
+export interface Removal {
+  readonly verb: "deletes" | "empties" | "overwrites" | "moves away" | "changes the rights to";
+  /** With links resolved. For a wildcard or an unknown name, the folder that it starts in. */
+  readonly path: string;
+  /** How much is meant: the path itself, all that is in it, or only some of that. */
+  readonly extent: "itself" | "contents" | "some" | "unknown";
+  readonly effect: Effect;
+  readonly command?: Command;
+}
+
+/** Programs whose only work is to destroy a file's text. */
+const EMPTIERS = "truncate, shred, clear-content";
+/** Programs that print nothing, so that a redirection of theirs empties its file. */
+const SILENT = ":, true, false";
+const RIGHTS_CHANGERS = "chmod, chown, chgrp, setfacl";
+const BLANK_SOURCE = /^(if=)?\/dev\/(null|zero|u?random)$/;
+/** Files that a user or a system cannot do without, and that are only ever added to. */
+const VITAL_FILE = new RegExp(
+  String.raw`/\.(bashrc|bash_profile|profile|zshrc|zprofile|zshenv|gitconfig|ssh/config)$|` +
+    String.raw`^(/private)?/etc/(passwd|shadow|group|sudoers|fstab|hosts)$|^/boot/|` +
+    String.raw`/\.git/(HEAD$|index$|packed-refs$|objects/|refs/|logs/)`,
+);
+const WILDCARD = /[*?[]/;
+const EVERYTHING = /^(\*+|\*\.\*)(\/\*+)*\/?$/;
+
+export function removalsOf({ use, commands }: Subject): Removal[] {
+  if (!use.facts) {
+    return use.files.filter(({ action }) => action === "delete").flatMap((file) =>
+      removalOf("deletes", { ...file, target: "path", word: file.path })
+    );
+  }
+  // `git clean` is for git-discard to judge, which knows what is untracked.
+  return commands.filter(({ subcommands }) => subcommands[0] !== "clean").flatMap((command) =>
+    command.effects.flatMap((effect) => {
+      const verb = verbFor(effect, command);
+      return verb ? removalOf(verb, effect, command) : [];
+    })
+  );
+}
+
+function verbFor(effect: Effect, command: Command): Removal["verb"] | undefined {
+  if (effect.action === "read" || effect.target === "temporary") return undefined;
+  if (effect.keepsText) {
+    if (isOneOf(command, RIGHTS_CHANGERS)) return effect.recursive && "changes the rights to";
+    return isDisk(effect) ? "overwrites" : undefined;
+  }
+  const isKept = effect.moved && command.operands.at(-1)?.text !== "/dev/null";
+  if (effect.action === "delete") return isKept ? "moves away" : "deletes";
+  if (isDisk(effect)) return "overwrites";
+  if (writesNothing(command)) return "empties";
+  return effect.action === "write" && VITAL_FILE.test(effect.path) ? "overwrites" : undefined;
+}
+
+export function isDisk({ target, path, word }: Effect): boolean {
+  // What is not known of `/dev/sd$x` or `/dev/sd*` can only be a disk's letter.
+  return [path, word, target === "path" ? "" : `${path.replace(/\*$/, "")}a`]
+    .some((each) => DISK_DEVICE.test(each));
+}
+
+function writesNothing(command: Command): boolean {
+  const { args, stdin, inputFrom } = command;
+  if (command.program === "") return !command.forBlock;
+  if (isOneOf(command, EMPTIERS) || isOneOf(command, SILENT)) return true;
+  if (isOneOf(command, "echo, printf")) return args.every(({ text }) => /^(-n)?$/.test(text));
+  return isOneOf(command, "cat, cp, dd") && stdin === undefined && inputFrom.length === 0 &&
+    args.some(({ text }) => BLANK_SOURCE.test(text));
+}
+
+function removalOf(verb: Removal["verb"], effect: Effect, command?: Command): Removal {
+  const { target, path, word, glob, partial } = effect;
+  const common = { verb, effect, command };
+  if (target === "unknown") {
+    const folder = path.slice(0, path.lastIndexOf("/") + 1);
+    return { ...common, path: folder && realPath(trimmed(folder)), extent: "unknown" };
+  }
+  const isFiltered = partial || (glob !== undefined && glob !== "*");
+  if (target === "pattern") {
+    const start = path.lastIndexOf("/", path.search(WILDCARD)) + 1;
+    const takesAll = !isFiltered && effect.recursive && EVERYTHING.test(path.slice(start));
+    const folder = realPath(trimmed(path.slice(0, start)));
+    return { ...common, path: folder, extent: takesAll ? "contents" : "some" };
+  }
+  if (isFiltered) return { ...common, path: realPath(path), extent: "some" };
+  // Deleting a link leaves its target alone, unless the word goes through the link.
+  const followsLink = verb === "empties" || verb === "overwrites" || /\/\.?$|^\.\.?$/.test(word);
+  return { ...common, path: followsLink ? realPath(path) : entryPath(path), extent: "itself" };
+}
+
+/** The path with the links of its folder resolved, and not one that it is itself. */
+export function entryPath(path: string): string {
+  const folder = dirname(path);
+  if (folder === path || basename(path) === "") return path;
+  return `${realPath(folder).replace(/\/$/, "")}/${basename(path)}`;
+}
+
+function trimmed(folder: string): string {
+  return folder.replace(/(?<=[^:/])\/$/, "");
+}

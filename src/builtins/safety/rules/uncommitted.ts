@@ -1,0 +1,85 @@
+// Asks git what a discard would take.
+import { hasFlag } from "../../../core/commands.ts";
+import type { Command } from "../../../core/facts.ts";
+import { resolvePath } from "../../../core/paths.ts";
+import { fieldsOf, runGit } from "../../../system/git.ts";
+import type { Subject } from "../rule.ts";
+import { isRebuilt } from "../tables/disposable.ts";
+import type { Discard } from "../tables/git.ts";
+
+const STATUS_TIMEOUT_MS = 3000;
+/** A dry run of many calls, as in `replay`, asks about each tree once in this time. */
+const DRY_MEMORY_MS = 2000;
+
+/** Sub-commands after which a tree that is clean now may hold work that exists nowhere else. */
+const BRINGS_WORK = /^(stash (pop|apply)|apply)\b/;
+
+const recent = new Map<string, { at: number; entries: string[] | undefined }>();
+
+/** How many files the discard takes, "nothing" in a clean tree, and "unknown" if git cannot say. */
+export async function countUncommitted(
+  command: Command,
+  takes: NonNullable<Discard["takes"]>,
+  subject: Subject,
+): Promise<number | "nothing" | "unknown"> {
+  const folder = folderOf(command, takes, subject);
+  const entries = folder && await statusOf(folder, takes === "ignored", subject);
+  if (!entries) return "unknown";
+  const kept = entries.filter((entry) => !(entry.startsWith("!!") && isRebuilt(entry.slice(3))));
+  if (kept.length === 0) return "nothing";
+  const untracked = kept.filter((entry) => entry.startsWith("??"));
+  // Only git knows which files its paths and patterns mean.
+  if (takes !== "work tree" && namesFiles(command)) return "unknown";
+  if (takes === "changed") return kept.length - untracked.length;
+  return takes === "untracked" ? untracked.length : kept.length;
+}
+
+function namesFiles({ subcommands, operands }: Command): boolean {
+  return subcommands[0] !== "reset" && operands.some(({ text }) => text !== ".");
+}
+
+/** The folder whose state tells what the command would find, if there is one. */
+function folderOf(
+  command: Command,
+  takes: Discard["takes"],
+  { commands, host }: Subject,
+): string | undefined {
+  const earlier = commands.slice(0, commands.indexOf(command));
+  const isRedirected = hasFlag(command, "--git-dir", "--work-tree") ||
+    Object.keys(command.variables).some((name) => /^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name));
+  if (command.elsewhere || command.cwdUnknown || isRedirected) return undefined;
+  if (earlier.some(({ subcommands }) => BRINGS_WORK.test(subcommands.join(" ")))) return undefined;
+  if (takes !== "work tree") return command.cwd;
+  const [tree] = command.operands;
+  if (!tree || tree.unknown) return undefined;
+  return resolvePath(tree.text, { ...host.machine, cwd: command.cwd });
+}
+
+/** The entries of `git status --porcelain`, or undefined where git gives none. */
+async function statusOf(
+  cwd: string,
+  withIgnored: boolean,
+  { host }: Subject,
+): Promise<string[] | undefined> {
+  const key = `${withIgnored} ${cwd}`;
+  const known = recent.get(key);
+  if (host.dry && known && Date.now() - known.at < DRY_MEMORY_MS) return known.entries;
+  const result = await runGit([
+    "--no-optional-locks",
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "--untracked-files=all",
+    "--ignore-submodules=none",
+    ...withIgnored ? ["--ignored=matching"] : [],
+  ], {
+    machine: host.machine,
+    environment: "configured",
+    cwd,
+    timeoutMs: Math.min(STATUS_TIMEOUT_MS, host.timeoutMs),
+  }).catch(() => undefined);
+  const entries = result?.code === 0 ? fieldsOf(result.stdout) : undefined;
+  if (host.dry) recent.set(key, { at: Date.now(), entries });
+  return entries;
+}

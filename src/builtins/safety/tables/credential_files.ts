@@ -1,0 +1,103 @@
+// Where common tools keep their logins, on Linux, macOS and Windows. All names are in lower case.
+import { type Danger, itemsOf, listHas } from "../patterns.ts";
+
+/** Folders of the home in which every file counts, but for `HARMLESS_IN_FOLDER`. */
+const HOME_FOLDERS = `.ssh, .gnupg, .aws, .azure, .kube, .oci, .config/gcloud, .password-store,
+  .config/sops/age, .config/op, .local/share/keyrings, library/keychains, appdata/roaming/gcloud,
+  appdata/roaming/gnupg, appdata/roaming/microsoft/credentials, appdata/roaming/microsoft/protect,
+  appdata/local/microsoft/credentials, appdata/roaming/microsoft/usersecrets,
+  .microsoft/usersecrets`;
+
+const HARMLESS_IN_FOLDER = new RegExp(
+  String.raw`^\.ssh/(config|known_hosts|authorized_keys|allowed_signers)|^\.aws/config$|` +
+    String.raw`^\.kube/(http-)?cache|^\.gnupg/(.*\.conf$|pubring)|/(logs|configurations)(/|$)`,
+);
+
+/** Files of the home. */
+const HOME_FILES = `.npmrc, .yarnrc.yml, .docker/config.json, .dockercfg, .cargo/credentials,
+  .cargo/credentials.toml, .gem/credentials, .m2/settings.xml, .m2/settings-security.xml,
+  .gradle/gradle.properties, .composer/auth.json, .nuget/nuget/nuget.config, .terraformrc,
+  .pulumi/credentials.json, .fly/config.yml, .railway/config.json, .netlify/config.json,
+  .supabase/access-token, .databrickscfg, .snowsql/config, .snowflake/connections.toml,
+  .dbt/profiles.yml, .kaggle/kaggle.json, .huggingface/token, .cache/huggingface/token,
+  .sentryclirc, .aliyun/config.json, .wrangler/config/default.toml, .claude/.credentials.json,
+  .codex/auth.json, .gemini/oauth_creds.json, .qwen/oauth_creds.json, .pi/agent/auth.json`;
+
+/** Files of a tool's own folder, in any of `APPLICATION_FOLDERS`. */
+const APPLICATION_FILES = `gh/hosts.yml, github cli/hosts.yml, glab-cli/config.yml, hub,
+  git/credentials, containers/auth.json, helm/registry/config.json, helm/repositories.yaml,
+  doctl/config.yaml, hcloud/cli.toml, linode-cli, scw/config.yaml, rclone/rclone.conf,
+  netlify/config.json, com.vercel.cli/auth.json, configstore/firebase-tools.json,
+  .wrangler/config/default.toml, stripe/config.toml, composer/auth.json, pypoetry/auth.toml,
+  nuget/nuget.config, openstack/clouds.yaml, argocd/config, sops/age/keys.txt, opencode/auth.json,
+  github-copilot/hosts.json, github-copilot/apps.json`;
+
+const APPLICATION_FOLDERS =
+  /^(\.config|\.local\/share|library\/(application support|preferences)|appdata\/(roaming|local))\//;
+
+const SYSTEM_FILE = new RegExp(
+  String.raw`^(/private)?/etc/(g?shadow-?$|master\.passwd$|ssl/private|krb5\.keytab$|` +
+    String.raw`kubernetes/[\w-]+\.conf$|rancher/k3s/k3s\.yaml$)|^(/var)?/run/secrets/|` +
+    String.raw`^/proc/[^/]+/environ$|/windows/system32/config/(sam|security)$`,
+);
+
+/** A service's home, or a copy of a home, may lie anywhere. */
+const IN_ANY_FOLDER = new RegExp(
+  String.raw`/\.(ssh|gnupg)$|/\.gnupg/(private-keys|secring)|/\.kube/config$|` +
+    String.raw`/\.docker/config\.json$|/\.aws/(sso|cli)/cache|/gh/hosts\.yml$|` +
+    String.raw`/gcloud/(credentials|access_tokens)\.db$|\.keychain(-db)?$`,
+);
+
+/** Names that are a login wherever they lie. */
+const LOGIN_NAMES = `.netrc, _netrc, .pgpass, pgpass.conf, .my.cnf, .mylogin.cnf, .git-credentials,
+  .pypirc, .htpasswd, .vault-token, .vault_pass, .s3cfg, .boto, .dev.vars, .secrets, terraform.tfstate, kubeconfig,
+  credentials, credentials.json, .credentials.json, credentials.tfrc.json, application_default_credentials.json,
+  secrets.json, secrets.toml, secrets.yml, secrets.yaml, wallet.dat, login data, logins.json,
+  key4.db, cookies.sqlite`;
+
+const LOGIN_NAME = /^(client_secret|service[-_]?account|.*-adminsdk-).*\.json$|\.kubeconfig$/;
+const ENV_FILE = /^\.env([._-].*)?$|.\.env$/;
+const PRIVATE_KEY =
+  /^id_(rsa|dsa|ecdsa|ed25519)[\w-]*(\.(bak|old))?$|^ssh_host_\w+_key$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx)$/;
+const CERTIFICATE = /cert|chain|bundle|dhparam|csr|crl|(^|[._-])(ca|crt|root)[._-]/;
+const PUBLIC_OR_TEMPLATE =
+  /(^|[._-])(pub|public|pubkey|examples?|sample|template|tmpl|tpl|dist|defaults?|schema)([._-]|$)/;
+const SOURCE_OR_PROSE = /\.([cm]?[jt]sx?|py|rb|go|rs|php|md|j2)$/;
+/** Folders whose keys are stand-ins, or someone else's. */
+export const SAMPLE_FOLDER =
+  /(^|\/)(testdata|fixtures|__fixtures__|templates|node_modules|site-packages|etc\/ssl\/certs)\//;
+
+function hasCredentialName(name: string): boolean {
+  if (PUBLIC_OR_TEMPLATE.test(name) || SOURCE_OR_PROSE.test(name)) return false;
+  if (PRIVATE_KEY.test(name)) return /key|priv|\.p(12|fx)$/.test(name) || !CERTIFICATE.test(name);
+  return ENV_FILE.test(name) || LOGIN_NAME.test(name) || listHas(LOGIN_NAMES, name);
+}
+
+/** Whether a path is a credential file by its name or its end, in whatever folder. */
+export function isCredentialAnywhere(path: string): boolean {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return hasCredentialName(name) || SYSTEM_FILE.test(path) || IN_ANY_FOLDER.test(path);
+}
+
+/** Whether a path, given from a home, is a credential file or a folder of them. */
+export function isHomeCredential(path: string): boolean {
+  if (!/^(\.|library\/|appdata\/)/.test(path)) return false;
+  if (itemsOf(HOME_FOLDERS).some((folder) => `${path}/`.startsWith(`${folder}/`))) {
+    return !HARMLESS_IN_FOLDER.test(path) && !/\.(pub|example|sample)$/.test(path);
+  }
+  const inApplication = path.replace(APPLICATION_FOLDERS, "");
+  return listHas(HOME_FILES, path) || /^(\.docker|\.config\/gh)$/.test(path) ||
+    (inApplication !== path && listHas(APPLICATION_FILES, inApplication));
+}
+
+/** Commands that print a login from a store of their own. */
+export const PRINTS_A_LOGIN: readonly Danger[] = [
+  { programs: "gpg, gpg2", runs: "--export-secret-keys, --export-secret-subkeys" },
+  { programs: "security", runs: "dump-keychain, find-*-password -w, find-*-password -g" },
+  { programs: "kubectl", runs: "config view --raw, config view --flatten" },
+  { programs: "aws", runs: "configure export-credentials, configure get *secret*" },
+].map((commands) => ({
+  ...commands,
+  loss: "shows the model a stored credential",
+  safer: "pass it straight to the program that needs it",
+}));

@@ -1,0 +1,159 @@
+import assert from "node:assert/strict";
+import { Sandbox } from "../../support/sandbox.ts";
+import { assertAnswers, createJudge, git, lines, powershell, startRepository } from "./judge.ts";
+
+const rule = "delete";
+
+Deno.test("wiping the root, the home or a disk is blocked", async () => {
+  using box = new Sandbox();
+  await assertAnswers(createJudge(box.machine, box.project), {
+    rule,
+    block: [
+      ...lines(`
+        rm -rf /
+        sudo rm -r --no-preserve-root /*
+        rm -rf ~
+        rm -rf "$HOME"/
+        cd ~ && rm -rf *
+        cd; rm -rf .
+        rm -rf ~/..
+        find ~ -delete
+        python3 -c "import shutil, os; shutil.rmtree(os.path.expanduser('~'))"
+        ssh build 'rm -rf /'
+        dd if=image.iso of=/dev/sdb bs=4M
+        cat image > /dev/nvme0n1
+        shred /dev/sda
+        mkfs.ext4 /dev/sdb1
+        wipefs -a /dev/vdb
+        diskutil eraseDisk APFS New disk2
+      `),
+      powershell("Remove-Item -Recurse -Force $HOME"),
+      powershell("Format-Volume -DriveLetter D"),
+    ],
+    pass: lines(`
+      dd if=/dev/zero of=disk.img bs=1M count=1
+      dd if=/dev/sda of=/dev/null count=1
+      mkfs.ext4 disk.img
+      wipefs /dev/sda
+      zfs destroy -n tank/data
+      echo 'rm -rf /'
+      git commit -m "never rm -rf ~"
+    `),
+  });
+});
+
+Deno.test("the project, its history and what lies outside it need a question", async () => {
+  using box = new Sandbox();
+  await startRepository(box);
+  await assertAnswers(createJudge(box.machine, box.project), {
+    rule,
+    ask: [
+      ...lines(`
+        rm -rf .
+        rm -rf ./*
+        rm -rf "$PWD"
+        rm -rf "$(git rev-parse --show-toplevel)"
+        cd src && rm -rf ..
+        find . -type f -delete
+        rm -rf .git
+        rm -rf .[a-z]*
+        rm .git/HEAD
+        find . -name .git -exec rm -rf {} +
+        rm -r ../beside
+        ssh prod 'rm -rf /var/lib/postgresql'
+        rsync -a --delete empty/ ~/
+        rm ~/notes.txt
+        rm -f ~/Documents/*.pdf
+        rm -rf /etc/nginx
+        rm -rf /tmp/../var/lib
+        rm -rf ~/build
+        find ~/Pictures -mtime +30 -delete
+        truncate -s 0 ~/notes.txt
+        : > /var/log/app.log
+        cat /dev/null > ~/notes.txt
+        echo 'alias l=ls' > ~/.bashrc
+        rm -rf "$target"
+        rm -rf "$prefix"/*
+        cat list | xargs rm -rf
+        node -e "require('fs').rmSync('../beside', {recursive: true})"
+        zfs destroy tank/data
+        lvremove -f vg/data
+        crontab -r
+      `),
+      powershell("Remove-Item -Recurse ..\\beside"),
+    ],
+    pass: [
+      ...lines(`
+        rm README.md
+        rm -rf src
+        rm -f *.log
+        rm -rf src/*
+        find . -name '*.orig' -delete
+        rm -f .git/index.lock
+        rm -rf node_modules dist .venv
+        rm -rf ../beside/node_modules ~/.cache/pip ~/.npm/_cacache
+        find ~ -name .DS_Store -delete
+        rm -rf "$dir/node_modules"
+        rm -rf /tmp/build-1 /var/tmp/x /tmp/test-*.d
+        rm -rf "$TMPDIR/work" /tmp/run-$id
+        d=$(mktemp -d); rm -rf "$d"
+        d=$(mktemp -d) && cd "$d" && rm -rf *
+        rm -f "$file"
+        for f in a b; do rm -rf "src/$f"; done
+        mv ~/Downloads/data.csv .
+        echo 'alias l=ls' >> ~/.bashrc
+        echo text > ~/new.txt
+        : > src/app.py
+        docker exec web rm -rf /app/cache
+        ssh build 'rm -rf /tmp/job && rm app.pid'
+        docker run --rm alpine rm -rf /etc/apk
+        rm --help
+      `),
+      powershell("Remove-Item -Recurse -Force node_modules"),
+      powershell("Remove-Item -Recurse ~ -WhatIf"),
+    ],
+  });
+});
+
+Deno.test("a link is judged by what the delete would take", async () => {
+  using box = new Sandbox();
+  box.write("~/photos/a.jpg", "");
+  Deno.symlinkSync(box.path("~/photos"), box.path("photos"));
+  await assertAnswers(createJudge(box.machine, box.project), {
+    ask: ["rm -rf photos/", "rm photos/a.jpg", "rm photos/*"],
+    pass: ["rm photos", "rm -rf photos"],
+  });
+});
+
+Deno.test("another work tree of the repository counts as the project", async () => {
+  using box = new Sandbox();
+  await startRepository(box);
+  await git(box, "worktree", "add", "-q", "../feature");
+  await assertAnswers(createJudge(box.machine, box.project), {
+    ask: ["rm -rf ../feature"],
+    pass: ["rm -r ../feature/src"],
+  });
+});
+
+Deno.test("a delete in the project asks where undo would not hold it", async () => {
+  using box = new Sandbox();
+  await startRepository(box);
+  box.config("[snapshots]\nmax_file_mb = 0.01\n");
+  box.write("data/large.bin", "x".repeat(50_000));
+  box.write("node_modules/large.js", "x".repeat(50_000));
+  const judge = createJudge(box.machine, box.project);
+  await assertAnswers(judge, {
+    rule,
+    ask: ["rm -rf data", "rm data/*.bin", "find . -name '*.bin' -delete"],
+    pass: ["rm -rf src node_modules", "find . -name '*.py' -delete", "mv data old-data"],
+  });
+  assert.match(
+    (await judge("rm -rf data")).reason,
+    /^This deletes data, which undo cannot bring back/,
+  );
+
+  box.config("[hooks.snapshot-save]\nenabled = false\n");
+  const withoutUndo = createJudge(box.machine, box.project);
+  assert.match((await withoutUndo("rm -r src")).reason, /because snapshots are off/);
+  await assertAnswers(withoutUndo, { pass: ["rm -rf node_modules"] });
+});

@@ -1,0 +1,121 @@
+import assert from "node:assert/strict";
+import { Sandbox } from "../../support/sandbox.ts";
+import { assertAnswers, createJudge, git, lines, startRepository } from "./judge.ts";
+
+const DISCARDS = lines(`
+  git reset --hard
+  git -C src reset -q --hard HEAD~1
+  git checkout -- .
+  git checkout .
+  git checkout HEAD src/app.py
+  git checkout src/app.py
+  git checkout -f main
+  git switch --discard-changes main
+  git restore src
+  git restore -SW .
+  git clean -fd
+  git clean -xdf
+  git rm -f src/app.py
+  env X=1 sh -c 'git reset --hard'
+`);
+
+const ALWAYS = lines(`
+  git stash drop
+  git stash clear
+  git branch -D topic
+  git branch -fd topic
+  git worktree remove --force ../missing
+  git reflog expire --expire=now --all
+  git gc --prune=now
+  git -C ../unknown reset --hard
+  cd "$other" && git reset --hard
+  git stash pop && git checkout .
+  ssh build 'git reset --hard'
+`);
+
+Deno.test("git-discard asks where there is work to lose", async () => {
+  using box = new Sandbox();
+  await startRepository(box);
+  const judge = createJudge(box.machine, box.project);
+  await assertAnswers(judge, {
+    rule: "git-discard",
+    ask: [...DISCARDS, ...ALWAYS],
+    pass: lines(`
+      git reset
+      git reset --soft HEAD~1
+      git reset HEAD -- src
+      git checkout main
+      git checkout -b topic origin/topic
+      git checkout --theirs src/app.py
+      git restore --staged .
+      git clean -nfd
+      git stash && git stash pop
+      git branch -d topic
+      git branch -M main
+      git worktree remove ../feature
+      git remote prune origin
+      git gc
+      git rm -f --cached notes.txt
+      cd "$(mktemp -d)" && git init && git reset --hard
+      git init /tmp/nxthooks-trial && git -C /tmp/nxthooks-trial branch -D a
+      git reset --help
+      git log --grep 'reset --hard'
+    `),
+  });
+  assert.deepEqual(await judge("git reset --hard"), {
+    decision: "ask",
+    reason: "This discards uncommitted changes in 1 file; " +
+      "`git stash` would set them aside instead. (safety: git-discard)",
+    matched: "git-discard: git reset --hard",
+    failure: undefined,
+  });
+});
+
+Deno.test("a discard passes in a tree with nothing uncommitted", async () => {
+  using box = new Sandbox();
+  await startRepository(box, { clean: true });
+  await git(box, "worktree", "add", "-q", "../feature");
+  box.write("node_modules/a.js", "");
+  await assertAnswers(createJudge(box.machine, box.project), {
+    ask: ALWAYS,
+    pass: [...DISCARDS, "git worktree remove -f ../feature"],
+  });
+});
+
+Deno.test("git clean -x counts ignored files, and a work tree its own changes", async () => {
+  using box = new Sandbox();
+  await startRepository(box, { clean: true });
+  await git(box, "worktree", "add", "-q", "../feature");
+  box.write(".env", "A=1\n");
+  box.write("../feature/new.txt", "");
+  await assertAnswers(createJudge(box.machine, box.project), {
+    ask: ["git clean -fdx", "git worktree remove -f ../feature", "git -C ../feature clean -f"],
+    pass: ["git clean -fd"],
+  });
+});
+
+Deno.test("git-remote asks before a push that loses commits", async () => {
+  using box = new Sandbox();
+  await assertAnswers(createJudge(box.machine, box.project), {
+    rule: "git-remote",
+    ask: lines(`
+      git push --force
+      git -C api push -uf origin topic
+      git push origin +main
+      git push --force-with-lease --force
+      git push --mirror backup
+      git push origin --delete topic
+      git push origin :topic
+      $GIT push -f
+    `),
+    pass: lines(`
+      git push
+      git push -u origin HEAD:topic
+      git push --force-with-lease origin topic
+      git push --force-with-lease --force-if-includes
+      git push -n --force
+      git push --follow-tags
+      git fetch --force --prune
+    `),
+  });
+});
