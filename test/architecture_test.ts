@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { dirname, relative, resolve } from "pathe";
-import { HARNESS_IDS } from "../src/harnesses/mod.ts";
+import { DIALECTS } from "../src/harnesses/dialects.ts";
+import { allHarnesses, HARNESS_IDS } from "../src/harnesses/mod.ts";
 import { listDirectory, readText } from "../src/system/files.ts";
 import { REPOSITORY } from "./support/sandbox.ts";
 
@@ -68,13 +69,30 @@ Deno.test("no module imports itself through others", () => {
   for (const file of sources(`${REPOSITORY}/src`)) visit(file, []);
 });
 
-Deno.test("the core touches no system and knows no harness", () => {
+Deno.test("the core touches no system", () => {
   for (const file of sources(`${REPOSITORY}/src/core`)) {
-    assert.doesNotMatch(
-      readText(file)!,
-      new RegExp(`\\bDeno\\.|"node:|"(${HARNESS_IDS.join("|")})"`),
-      file,
-    );
+    assert.doesNotMatch(readText(file)!, /\bDeno\.|"node:/, file);
+  }
+});
+
+Deno.test("no code outside src/harnesses names a harness, or imports one's files", () => {
+  const folder = `${REPOSITORY}/src/harnesses/`;
+  const ids = HARNESS_IDS.join("|");
+  const name = new RegExp(`["'\`](${ids})(["'\`]|:\\w)`);
+  const ownFile = new RegExp(`^(${ids.replaceAll("-", "_")})(/|\\.ts$)`);
+  const others = sources(`${REPOSITORY}/src`).filter((file) => !file.startsWith(folder));
+  const found = others.flatMap((file) => {
+    const code = readText(file)!.replace(/^\s*(\/\/|\/?\*).*/gm, "");
+    const imported = importsOf(file, { dynamic: true }).map((path) => relative(folder, path));
+    return [name.exec(code)?.[0] ?? [], imported.filter((path) => ownFile.test(path))].flat()
+      .map((text) => `${relative(REPOSITORY, file)}: ${text}`);
+  });
+  assert.deepEqual(found, []);
+});
+
+Deno.test("the list of dialects holds just those of the harnesses", async () => {
+  for (const { id, dialect } of await allHarnesses()) {
+    assert.equal(DIALECTS[id], (await dialect?.())?.default, id);
   }
 });
 

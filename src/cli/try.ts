@@ -10,7 +10,7 @@ import { didYouMean } from "../directory/validate.ts";
 import { dispatch } from "../dispatch/dispatch.ts";
 import type { Outcome } from "../dispatch/outcome.ts";
 import { rounded, whatItSaid } from "../dispatch/record.ts";
-import { supportFor } from "../harnesses/harness.ts";
+import { REFERENCE_HARNESS, supportFor } from "../harnesses/harness.ts";
 import { HARNESS_IDS, loadHarness } from "../harnesses/mod.ts";
 import { isPlain } from "../harnesses/shared/plain.ts";
 import type { Machine } from "../system/machine.ts";
@@ -218,7 +218,7 @@ export const register: Register = (program, machine) => {
     )
     .addOption(
       new Option("--harness <id>", "answer as for this harness").choices(HARNESS_IDS).default(
-        "claude-code",
+        REFERENCE_HARNESS,
       ),
     )
     .option("--event <event>", "in place of before_tool")

@@ -3,7 +3,7 @@ import type { Ability, Support } from "../core/abilities.ts";
 import { type EventName, hookEventName, isGate, isPortable, isStop } from "../core/events.ts";
 import type { Glob, Hook } from "../core/hook.ts";
 import { matchesName } from "../core/select.ts";
-import { type Harness, supportFor } from "../harnesses/harness.ts";
+import { type Harness, REFERENCE_HARNESS, supportFor } from "../harnesses/harness.ts";
 import { execWithin } from "../system/patterns.ts";
 
 const MAX_PATTERN_MS = 1000;
@@ -94,7 +94,7 @@ function remarksOn(
   const remarks: Remark[] = [];
   if (support.native !== hookEventName(event)) {
     remarks.push(["transformed", `${event} is its ${support.native}`]);
-  } else if (hasTool(event) && harness.id !== "claude-code") {
+  } else if (hasTool(event) && harness.id !== REFERENCE_HARNESS) {
     remarks.push(["transformed", "its tools are translated"]);
   }
   const readsAlone = hasTool(event) && namesTool(hook, "Read") && !namesTool(hook, "Bash");

@@ -1,8 +1,7 @@
 // A hook written as YAML between two `---` lines, with its command below.
 import { parseDocument } from "yaml";
-import { isPortable, parseEvent } from "../core/events.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
-import { NEOX_SCRIPTS } from "../harnesses/neox/dialect.ts";
+import { dialectOfFrontMatter, DIALECTS } from "../harnesses/dialects.ts";
 import { eventNamed, HELPER, type HookFile } from "./hook_files.ts";
 import { parseEntry } from "./manifest.ts";
 import { type Entry, MANIFEST_ENTRY } from "./schema.ts";
@@ -21,7 +20,6 @@ const FILTER_KEY = /^(tools|matchers?|paths|runs|commands)$/;
 const PASTED_CHARACTER = /^[“‘]|\u00a0/m;
 /** Several names that YAML has read as one. */
 const BROKEN_LIST = /^-|[\w*] +[\w*-]/;
-const TOOL_EVENT = /tool|permission_request/;
 
 export function parseFrontMatter(text: string, file: HookFile): Parsed<Entry> {
   const complaints: Complaint[] = [];
@@ -102,12 +100,9 @@ function toEntry(
   complaints: Complaint[],
 ): Entry | undefined {
   const event = eventNamed(spelling);
-  const isNovas = parseEvent(spelling) && !isPortable(spelling) && !spelling.includes(":");
-  const neox = Object.hasOwn(NEOX_SCRIPTS, spelling) ? "neox" : undefined;
-  const dialect = isNovas ? "nova" : neox;
-  // Nova reads `tools` on tool events only.
+  const dialect = dialectOfFrontMatter(spelling);
   const ignored = (key: string): boolean =>
-    (key === "tools" && dialect === "nova" && !TOOL_EVENT.test(event!)) ||
+    (dialect && DIALECTS[dialect].ignoresKey?.(key, event!)) ||
     (key === "description" && keys[key] === null);
   const given = Object.entries(keys).filter(([key]) => !ignored(key));
   const renamed = given.map((

@@ -2,7 +2,7 @@
 import { type EventName, EVENTS, HOOK_EVENT_NAMES, parseEvent } from "../core/events.ts";
 import { lookUp, messageOf } from "../core/json.ts";
 import { basename, extname } from "../core/paths.ts";
-import { NEOX_SCRIPTS } from "../harnesses/neox/dialect.ts";
+import { DIALECT_EVENTS } from "../harnesses/dialects.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
 import { attempt, stat } from "../system/files.ts";
 import { brokenLinkAt } from "../system/links.ts";
@@ -21,7 +21,7 @@ export interface HookFile {
   readonly why?: string;
 }
 
-const SPELLINGS = [...EVENTS, ...Object.values(HOOK_EVENT_NAMES), ...Object.keys(NEOX_SCRIPTS)];
+const SPELLINGS = [...EVENTS, ...Object.values(HOOK_EVENT_NAMES), ...Object.keys(DIALECT_EVENTS)];
 const TYPED = /(^|\.)hook\.m?[jt]s$/;
 const FRONT_MATTER = /\.(md|ya?ml)$/i;
 const SCRIPT = /\.(sh|bash|py|ps1|[cm]?[jt]s)$/i;
@@ -59,7 +59,7 @@ export function isTypedHook(path: string, text: string): boolean {
 
 export function eventNamed(spelling: string): EventName | undefined {
   if (spelling.includes(":") && !HARNESS_IDS.includes(spelling.split(":")[0]!)) return undefined;
-  return lookUp(NEOX_SCRIPTS, spelling) ?? parseEvent(spelling);
+  return lookUp(DIALECT_EVENTS, spelling) ?? parseEvent(spelling);
 }
 
 /** A source comes before what was built from it. */

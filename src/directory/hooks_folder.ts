@@ -1,6 +1,6 @@
 import type { Action, Hook, Tier } from "../core/hook.ts";
 import { basename, dirname, extname, resolvePath } from "../core/paths.ts";
-import { NEOX_SCRIPTS } from "../harnesses/neox/dialect.ts";
+import { dialectOfScript } from "../harnesses/dialects.ts";
 import { attempt, stat } from "../system/files.ts";
 import { eventNamed, type HookFile, hookFilesIn } from "./hook_files.ts";
 import type { LoadContext } from "./load_context.ts";
@@ -72,7 +72,7 @@ async function declaredIn(
       ) => ({ entry }));
     }
     case "script": {
-      const dialect = Object.hasOwn(NEOX_SCRIPTS, spelling) ? "neox" : undefined;
+      const dialect = dialectOfScript(spelling);
       return [{
         entry: { name, events: eventNamed(spelling), dialect },
         action: { kind: "source", path, args: [] },

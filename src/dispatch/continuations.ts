@@ -1,6 +1,7 @@
 // How many times in a row stop hooks may make the agent go on.
 import type { Chain } from "../core/chain.ts";
 import { isStop } from "../core/events.ts";
+import { loadDialect } from "../harnesses/load_dialect.ts";
 import type { Prepared } from "./prepare.ts";
 
 const MAX_CONTINUATIONS = 5;
@@ -14,8 +15,8 @@ export async function continuationLimit(chain: Chain, prepared: Prepared): Promi
     if (!dialect) return MAX_CONTINUATIONS;
     // The harness applies its own limit to us, as it did to the hook.
     if (dialect === caller.id) return Infinity;
-    const { dialectOf } = await import("../harnesses/dialects.ts");
-    return dialectOf(dialect)?.maxContinuations?.(caller.machine.env) ?? MAX_CONTINUATIONS;
+    return (await loadDialect(dialect))?.maxContinuations?.(caller.machine.env) ??
+      MAX_CONTINUATIONS;
   });
   return limits.length > 0 ? Math.max(...limits) : MAX_CONTINUATIONS;
 }

@@ -44,9 +44,13 @@ export function coversRepository(tree: string, context: AnalysisContext): boolea
 }
 
 /** On a harness that has a preflight, a hook runs either then or before each tool. */
-function whyNotYet({ preflight }: Hook, { request }: Caller, { event }: Call): string | undefined {
+function whyNotYet(
+  { preflight }: Hook,
+  { request, harness }: Caller,
+  { event }: Call,
+): string | undefined {
   if (request.preflight) return preflight ? undefined : "it is not a preflight hook";
-  return preflight && request.harness === "pi" && event === "before_tool"
-    ? "on pi it runs at the start of a turn"
+  return preflight && harness?.hasPreflight && event === "before_tool"
+    ? `on ${harness.title} it runs at the start of a turn`
     : undefined;
 }

@@ -3,6 +3,7 @@ import { readAnswer } from "../core/answer.ts";
 import { buildEnvelope } from "../core/envelope.ts";
 import { quoteForPowerShell } from "../core/shell.ts";
 import type { Answer } from "../core/verdict.ts";
+import { loadDialect } from "../harnesses/load_dialect.ts";
 import type { Dialect } from "../harnesses/shared/dialect.ts";
 import { toJsonLine, toText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
@@ -18,9 +19,7 @@ export async function runProgram(
   context: RunContext & Timeout,
 ): Promise<Answer> {
   const { hook, call } = job;
-  const dialect = hook.dialect
-    ? (await import("../harnesses/dialects.ts")).dialectOf(hook.dialect)
-    : undefined;
+  const dialect = hook.dialect ? await loadDialect(hook.dialect) : undefined;
   const { command, launch } = launchOf(program, job, { ...context, dialect });
   if (hook.async) return await startDetached(command, launch).then(() => ({}));
 

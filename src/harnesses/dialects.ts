@@ -1,3 +1,6 @@
+// Every dialect at once, for reading the hooks folder. Running a hook loads only its own, through
+// `Harness.dialect`.
+import type { EventName } from "../core/events.ts";
 import { lookUp } from "../core/json.ts";
 import claudeCode from "./claude_code/dialect.ts";
 import codex from "./codex/dialect.ts";
@@ -16,6 +19,19 @@ export const DIALECTS: Readonly<Record<DialectId, Dialect>> = {
   nova,
 };
 
-export function dialectOf(id: string): Dialect | undefined {
-  return lookUp(DIALECTS, id);
+/** The events that dialects have names of their own for, by those names. */
+export const DIALECT_EVENTS: Readonly<Record<string, EventName>> = Object.assign(
+  {},
+  ...DIALECT_IDS.map((id) => DIALECTS[id].eventNames),
+);
+
+/** The dialect that a script is in, going by how its path spells the event. */
+export function dialectOfScript(spelling: string): DialectId | undefined {
+  return DIALECT_IDS.find((id) => lookUp(DIALECTS[id].eventNames ?? {}, spelling));
+}
+
+/** The same for a hook with front matter. */
+export function dialectOfFrontMatter(spelling: string): DialectId | undefined {
+  const claimed = DIALECT_IDS.find((id) => DIALECTS[id].claimsFrontMatter?.(spelling));
+  return claimed ?? dialectOfScript(spelling);
 }

@@ -1,10 +1,14 @@
-import { type JsonObject, objectOf, textOf } from "../core/json.ts";
+import { type JsonObject, objectOf, parseJson, textOf } from "../core/json.ts";
+import { dirname, isInside } from "../core/paths.ts";
 import { outputText } from "../core/output.ts";
 import type { ToolSpec, ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
+import { attempt, readText, realPath } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
 import {
   decodeCommon,
   defined,
+  directoryOf,
   GROUPS_UNDER_HOOKS,
   outputWithContext,
   pickKeys,
@@ -13,6 +17,7 @@ import {
   withMcp,
 } from "./shared/common.ts";
 import { type Harness, jsonReply } from "./harness.ts";
+import { systemSettingsFile } from "./shared/system_settings.ts";
 
 /** Gemini fetches each word of the prompt that is a URL. */
 const fetching: ToolSpec = ({ url, prompt }) => {
@@ -74,6 +79,25 @@ function errorOf({ tool_name, tool_response }: JsonObject, output: string): stri
  */
 function shownText({ message, reason, halt }: Verdict): string | undefined {
   return message ? [halt ?? reason, message].filter(Boolean).join("\n") : undefined;
+}
+
+const SYSTEM = {
+  variable: "GEMINI_CLI_SYSTEM_SETTINGS_PATH",
+  folder: "gemini-cli",
+  macFolder: "GeminiCli",
+};
+
+/** In a folder that the user distrusts, no hook runs. The longest rule that covers it decides. */
+function distrustOf(project: string, root: string, machine: Machine): string[] {
+  if (machine.env("GEMINI_CLI_TRUST_WORKSPACE") === "true") return [];
+  const file = machine.pathFrom("GEMINI_CLI_TRUSTED_FOLDERS_PATH") ?? `${root}/trustedFolders.json`;
+  const rules = Object.entries(objectOf(parseJson(attempt(() => readText(file)))));
+  const deciding = rules.sort(([a], [b]) => b.length - a.length).find(([path, level]) => {
+    const named = directoryOf(path, machine);
+    return isInside(realPath(project), realPath(level === "TRUST_PARENT" ? dirname(named) : named));
+  });
+  const isDistrusted = deciding?.[1] === "DO_NOT_TRUST";
+  return isDistrusted ? [`it runs no hook in ${project}, which ${file} does not trust`] : [];
 }
 
 export default {
@@ -162,10 +186,12 @@ export default {
           hooks: [{ type: "command", name: NAME, command, timeout: timeoutSeconds * 1000 }],
         }),
       },
-      offSwitches: [settings.file, ".gemini/settings.json"].flatMap((file) => [
-        { ...settings, file, key: ["hooksConfig", "enabled"], offWhen: false },
-        { ...settings, file, key: ["hooksConfig", "disabled"], offWhen: NAME },
-      ]),
+      offSwitches: [settings.file, ".gemini/settings.json", systemSettingsFile(SYSTEM, machine)]
+        .flatMap((file) => [
+          { ...settings, file, key: ["hooksConfig", "enabled"], offWhen: false },
+          { ...settings, file, key: ["hooksConfig", "disabled"], offWhen: NAME },
+        ]),
+      warningsIn: (project) => distrustOf(project, root, machine),
       blocksOnFailure: true,
       shellPayload: shellPayload("run_shell_command"),
     };

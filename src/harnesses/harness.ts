@@ -16,6 +16,9 @@ import type { SettingsValidator } from "./shared/validate_settings.ts";
 /** A module's default export, loaded on demand so that a dispatch does not pay for it. */
 export type Lazy<T> = () => Promise<{ readonly default: T }>;
 
+/** The harness whose names for tools are the portable ones, and that `try` answers as. */
+export const REFERENCE_HARNESS = "claude-code";
+
 /** How the claims about a harness are known. */
 export type Evidence = { readonly how: "live"; readonly version: string } | {
   readonly how: "documentation";
@@ -46,6 +49,8 @@ export interface Harness {
   readonly alsoWired?: readonly string[];
   /** How long the harness waits for us. */
   readonly timeoutSeconds: number;
+  /** Whether it calls us at the start of a turn, for the hooks that ask for a preflight. */
+  readonly hasPreflight?: boolean;
   /** Its own tools, for a payload that names one but did not come from the harness. */
   readonly tools?: ToolTable;
   /** It has no tool that reads a text file, so a hook for `Read` alone guards nothing there. */

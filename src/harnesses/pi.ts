@@ -105,6 +105,7 @@ export default {
   id: "pi",
   title: "pi",
   known: { how: "live", version: "1.11.0" },
+  hasPreflight: true,
   timeoutSeconds: 600,
   tools,
   events: {

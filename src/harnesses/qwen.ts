@@ -11,6 +11,7 @@ import {
   unchanged,
 } from "./shared/common.ts";
 import type { Harness } from "./harness.ts";
+import { systemSettingsFile } from "./shared/system_settings.ts";
 
 const shell = { ...pickKeys("Bash", "command"), directory: "directory" };
 const tools: ToolTable = {
@@ -28,6 +29,12 @@ const tools: ToolTable = {
     ask_user_question exit_plan_mode get_goal list_agents list_directory skill todo_write
     tool_search update_goal
   `),
+};
+
+const SYSTEM = {
+  variable: "QWEN_CODE_SYSTEM_SETTINGS_PATH",
+  folder: "qwen-code",
+  macFolder: "QwenCode",
 };
 
 export default {
@@ -115,7 +122,7 @@ export default {
           hooks: [{ type: "command", command, timeout: timeoutSeconds * 1000, ...chosen }],
         }),
       },
-      offSwitches: [settings.file, ".qwen/settings.json"]
+      offSwitches: [settings.file, ".qwen/settings.json", systemSettingsFile(SYSTEM, machine)]
         .map((file) => ({ ...settings, file, key: ["disableAllHooks"], offWhen: true })),
       shellPayload: shellPayload("run_shell_command"),
     };

@@ -14,6 +14,8 @@ export interface Setup {
    * What was found on disk that keeps the harness from running us. `verify` reports each as a gap.
    */
   readonly warnings?: readonly string[];
+  /** The same, for what keeps it from running us in one project. */
+  warningsIn?(project: string): readonly string[];
   /**
    * Any exit but 0 blocks the call, so the shim stays to turn a crash of the runtime into exit 0.
    */

@@ -54,7 +54,11 @@ async function thrownSwitches(
   { allManaged, machine, project }: Installation & { allManaged: boolean },
 ): Promise<Trouble[]> {
   const setups = [local.setup, ...otherProfiles(local, machine)];
-  const troubles = setups.flatMap(({ warnings = [] }) => warnings).map((message) => gap(message));
+  const troubles = setups
+    .flatMap((
+      { warnings = [], warningsIn },
+    ) => [...warnings, ...warningsIn?.(project ?? machine.home) ?? []])
+    .map((message) => gap(message));
   for (const off of setups.flatMap(({ offSwitches = [] }) => offSwitches)) {
     const key = off.key.join(".");
     if (local.policy?.overruled.includes(key) || (allManaged && off.sparesManaged)) continue;

@@ -123,3 +123,16 @@ posixTest("on Windows, the registry is read through reg", async () => {
   put(home, { "/ProgramData/OpenAI/Codex/requirements.toml": "allow_managed_hooks_only = true" });
   assert.match(await home.gaps(), /codex: switched off by allow_managed_hooks_only/);
 });
+
+posixTest("the system's settings switch off Gemini and Qwen", async () => {
+  using home = homeOn("linux");
+  await home.install({ harnesses: ["gemini", "qwen"] });
+  put(home, {
+    "/etc/gemini-cli/settings.json": { hooksConfig: { enabled: false } },
+    "/etc/qwen-code/settings.json": { disableAllHooks: true },
+  });
+  assert.match(
+    await home.gaps(),
+    /gemini: switched off.*gemini-cli.*\nqwen: switched off.*qwen-code/,
+  );
+});

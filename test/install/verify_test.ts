@@ -140,6 +140,20 @@ posixTest("tools and callers that were seen and are not known are listed", async
   await home.assertSound();
 });
 
+posixTest("a project that Gemini does not trust is a gap", async () => {
+  using home = new Home().with("gemini");
+  await home.install();
+  const gapsWith = async (rules) => {
+    home.write("~/.gemini/trustedFolders.json", JSON.stringify(rules));
+    return gapsIn(await home.verify({ project: home.project }));
+  };
+  const distrust = { [home.root]: "DO_NOT_TRUST" };
+  assert.match(await gapsWith(distrust), /^gemini: it runs no hook in/);
+  assert.equal(await gapsWith({ ...distrust, [home.project]: "TRUST_FOLDER" }), "");
+  assert.equal(await gapsWith({ ...distrust, [`${home.project}/src`]: "TRUST_PARENT" }), "");
+  assert.equal(await gapsWith({ [home.bin]: "DO_NOT_TRUST" }), "");
+});
+
 posixTest("a mistake for which the harness drops the whole file is named by its key", async () => {
   const beside = (event, group) => ({ hooks: { [event]: [group] } });
   const cases = [

@@ -34,8 +34,7 @@ for (const [id, driver] of [["claude-code", claudeCode], ["codex", codex]] as co
       assert.equal(code, expected > 0 ? 0 : 1, stdout);
     }
 
-    // Claude Code takes the server's policy only from its own API, which the scripted model is not.
-    const cases = POLICY_CASES[id].filter(({ name }) => name !== "the server's policy");
+    const cases = POLICY_CASES[id];
     for (const { name, files, cause } of cases) {
       const written = Object.entries(files).map(([path, value]) => put(path, value));
       await lab.play(test, name, () => assertCalls(cause ? 0 : 1));

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { parseEvent } from "../../core/events.ts";
 import type { Hook } from "../../core/hook.ts";
 import { isObject, type JsonObject, objectOf, textOf } from "../../core/json.ts";
-import { claudeMatcher } from "../../harnesses/claude_code/dialect.ts";
+import { namesOrPattern } from "../../harnesses/shared/matcher.ts";
 import { HARNESS_IDS } from "../../harnesses/mod.ts";
 import { eventNamed, type HookFile } from "../hook_files.ts";
 import { parseEntry } from "../manifest.ts";
@@ -46,7 +46,7 @@ export function parseDeclaration(
   if (!tuning || complaints.some(({ severity }) => severity === "error")) return undefined;
   const table = {
     name: file.name,
-    matcher: withoutAnchors(wholeName(tuning.matcher, claudeMatcher)),
+    matcher: withoutAnchors(wholeName(tuning.matcher, namesOrPattern)),
     timeout_ms: milliseconds(tuning.timeout ?? DEFAULT_TIMEOUT_SECONDS),
     ...manifestKeys,
     ...scope,
@@ -81,7 +81,7 @@ function perHarnessIn(platforms: unknown, complaints: Complaint[]): Hook["perHar
     const { matcher, timeout } =
       validate(TUNING, keys, { where: `"platforms.${id}": `, complaints }) ?? {};
     return [id, {
-      ...matcher !== undefined && { matcher: wholeName(matcher, claudeMatcher) },
+      ...matcher !== undefined && { matcher: wholeName(matcher, namesOrPattern) },
       ...timeout !== undefined && { timeoutMs: milliseconds(timeout) },
     }];
   });

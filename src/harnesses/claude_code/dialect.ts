@@ -1,22 +1,13 @@
 import { readAnswer } from "../../core/answer.ts";
 import { isStop } from "../../core/events.ts";
 import { commonFields, type Dialect, toolIn } from "../shared/dialect.ts";
-
-/**
- * Plain names, joined by a pipe or a comma, are exact. Anything else is a regular expression with
- * no anchors.
- */
-export function claudeMatcher(pattern: string): string {
-  return /^[\w\s|,-]+$/.test(pattern)
-    ? pattern.trim().split(/\s*[|,]\s*/).join("|")
-    : `.*(?:${pattern}).*`;
-}
+import { namesOrPattern } from "../shared/matcher.ts";
 
 export default {
   toolNames: { Agent: ["Agent", "Task"] },
   startsIn: "cwd",
   usesCmd: false,
-  matcher: claudeMatcher,
+  matcher: namesOrPattern,
   maxContinuations: (env) => Number(env("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP")) || 8,
   defaults: (events) => ({
     timeoutMs: events.every((event) => event === "prompt_submit") ? 30_000 : 600_000,

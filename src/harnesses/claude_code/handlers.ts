@@ -4,7 +4,7 @@ import { quoteForShell } from "../../core/shell.ts";
 import type { Handler } from "../shared/handlers.ts";
 import { type HandlerRules, readHandler } from "../shared/import_handlers.ts";
 import type { NativeHook } from "../shared/native_hook.ts";
-import { claudeMatcher } from "./dialect.ts";
+import { namesOrPattern } from "../shared/matcher.ts";
 
 /** The variables that Claude Code fills in itself where no POSIX shell does it. */
 const FILLED_VARIABLE = /(\$\{CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)\})/;
@@ -40,7 +40,7 @@ function joinedMatcher(one: Handler, all: readonly Handler[]): string | undefine
   const matchers = [...new Set(equal.map(({ group }) => textOf(group.matcher)))];
   if (matchers.length < 2) return undefined;
   if (matchers.includes("") || matchers.includes("*")) return "*";
-  return `^(?:${matchers.map(claudeMatcher).join("|")})$`;
+  return `^(?:${matchers.map(namesOrPattern).join("|")})$`;
 }
 
 function shellWordFor(argument: unknown): string {

@@ -25,6 +25,7 @@ export default {
     Write: ["write_file"],
     Edit: ["edit", "edit_file"],
   },
+  eventNames: NEOX_SCRIPTS,
   startsIn: "project",
   projectVariable: "NEOX_WORKSPACE",
   usesCmd: true,

@@ -1,8 +1,13 @@
 import { readExit } from "../../core/answer.ts";
+import { isPortable, parseEvent } from "../../core/events.ts";
 import { blockedBy, commonFields, type Dialect, toolIn } from "../shared/dialect.ts";
 
 export default {
   toolNames: { Write: ["write_file"], Edit: ["edit_file"] },
+  // Its folders have Claude Code's names for events, such as PreToolUse.
+  claimsFrontMatter: (spelling) =>
+    parseEvent(spelling) !== undefined && !isPortable(spelling) && !spelling.includes(":"),
+  ignoresKey: (key, event) => key === "tools" && !/tool|permission_request/.test(event),
   startsIn: "project",
   usesCmd: true,
   matcher: String,

@@ -12,6 +12,12 @@ import type { Answer } from "../../core/verdict.ts";
 export interface Dialect {
   /** Its names for portable tools, the usual one first. */
   readonly toolNames: Readonly<Record<string, readonly string[]>>;
+  /** Its own names for events. A hook in a file or folder of such a name is in this dialect. */
+  readonly eventNames?: Readonly<Record<string, EventName>>;
+  /** Whether a hook with front matter, under this spelling of its event, is in this dialect. */
+  claimsFrontMatter?(spelling: string): boolean;
+  /** Whether the harness passes over a key of a hook's front matter on this event. */
+  ignoresKey?(key: string, event: EventName): boolean;
   readonly startsIn: "cwd" | "project";
   /** The variable in which it names the project, where that is not the usual one. */
   readonly projectVariable?: string;
