@@ -1,4 +1,5 @@
-// Where one settings file bears on another: Copilot runs Claude Code's project hooks, and Droid's two files hide each other.
+// Where one settings file bears on another: Copilot and Grok run others' entries, and Droid's two
+// files hide each other.
 import assert from "node:assert/strict";
 import { remove } from "../../src/system/files.ts";
 import { Lab, shell } from "./rig/lab.ts";
@@ -6,15 +7,24 @@ import { answers } from "./scenarios/answers.ts";
 import { guard } from "./scenarios/guard.ts";
 
 for (const ownStanzas of [true, false]) {
-  Deno.test(`copilot with Claude Code's stanzas, ${ownStanzas ? "and" : "but not"} its own`, async (test) => {
+  Deno.test(`copilot with the stanzas of Claude Code and VS Code, ${ownStanzas ? "and" : "but not"} its own`, async (test) => {
     await using lab = await Lab.open("copilot");
     const { box } = lab;
     box.write("~/.claude/settings.json", "{}");
+    box.write("~/.vscode/argv.json", "{}");
     await lab.nxthooks(["install"]);
     box.write(".claude/settings.json", box.read("~/.claude/settings.json")!);
-    if (!ownStanzas) remove(box.path("~/.copilot/hooks"));
+    if (!ownStanzas) remove(box.path("~/.copilot/hooks/nxthooks.json"));
     await lab.play(test, "guard", guard);
     await lab.play(test, "answers", answers);
+  });
+
+  Deno.test(`grok with Claude Code's stanzas, ${ownStanzas ? "and" : "but not"} its own`, async (test) => {
+    await using lab = await Lab.open("grok");
+    lab.box.write("~/.claude/settings.json", "{}");
+    await lab.nxthooks(["install"]);
+    if (!ownStanzas) remove(lab.box.path("~/.grok/hooks"));
+    await lab.play(test, "guard", guard);
   });
 }
 
