@@ -18,6 +18,8 @@ export default {
     };
   },
 
+  slow: true,
+
   headless: (prompt) => [...GEMINI, "--approval-mode", "yolo", "-p", prompt],
 
   spell(action) {

@@ -21,6 +21,8 @@ export default {
     return {};
   },
 
+  slow: true,
+
   headless: (prompt) => ["hermes", "-z", prompt],
 
   spell(action) {

@@ -29,6 +29,8 @@ export function prepareFork(
 export default {
   prepare: (box, url) => prepareFork(box, url, { name: "opencode", scope: "@opencode-ai" }),
 
+  slow: true,
+
   headless: (prompt) => ["opencode", "run", prompt],
 
   spell(action) {

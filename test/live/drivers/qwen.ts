@@ -19,6 +19,8 @@ export default {
     };
   },
 
+  slow: true,
+
   headless: (prompt) => [...QWEN, "yolo", "-p", prompt],
 
   headlessLacks: ["session_end"],

@@ -8,6 +8,8 @@ export interface Driver {
   prepare(box: Sandbox, modelUrl: string): Record<string, string>;
   /** The command for one turn with no user, in which every tool is allowed. */
   headless(prompt: string, box: Sandbox): string[];
+  /** It takes many seconds to start, so `--ci` runs only some of its scenarios. */
+  readonly slow?: true;
   /** Events that only an interactive session raises, though a plain turn should. */
   readonly headlessLacks?: readonly PortableEvent[];
   /** Events that a headless run does not wait for: their hooks may not run, or not be obeyed. */
@@ -73,4 +75,8 @@ export interface Request {
 
 export function calling(name: string, input: ToolCall["input"]): Step {
   return { kind: "call", call: () => ({ name, input }) };
+}
+
+export async function loadDriver(id: string): Promise<Driver> {
+  return (await import(`../drivers/${id.replaceAll("-", "_")}.ts`)).default;
 }

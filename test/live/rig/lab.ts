@@ -8,7 +8,7 @@ import { attempt, readText, toText } from "../../../src/system/files.ts";
 import { runProcess } from "../../../src/system/process.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { type Claim, Claims } from "./claims.ts";
-import type { Action, Driver, Step } from "./driver.ts";
+import { type Action, type Driver, loadDriver, type Step } from "./driver.ts";
 import { Model, PROMPT } from "./model.ts";
 import { Outcome } from "./outcome.ts";
 import { type Cue, Probe } from "./probe.ts";
@@ -36,8 +36,7 @@ export class Lab {
   private runs = 0;
 
   static async open(id: string): Promise<Lab> {
-    const driver = await import(`../drivers/${id.replaceAll("-", "_")}.ts`);
-    return new Lab((await loadHarness(id))!, driver.default);
+    return new Lab((await loadHarness(id))!, await loadDriver(id));
   }
 
   constructor(readonly harness: Harness, readonly driver: Driver) {

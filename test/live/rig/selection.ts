@@ -4,6 +4,11 @@ import assert from "node:assert/strict";
 const selected = Deno.env.get("NXTHOOKS_LIVE_SELECTION");
 assert.ok(selected, "Run this through `deno task test:live`, which takes the network away first");
 
-export const SELECTION: { harnesses: string[]; scenarios: string[]; keep: boolean } = JSON.parse(
-  selected,
-);
+interface Selection {
+  readonly harnesses: string[];
+  readonly scenarios: string[];
+  readonly ci: boolean;
+  readonly keep: boolean;
+}
+
+export const SELECTION: Selection = JSON.parse(selected);
