@@ -14,6 +14,7 @@ const REGISTRY: typeof PLUGIN_HARNESSES = {
   "droid": () => import("./droid.ts"),
   "grok": () => import("./grok/mod.ts"),
   "kimi": () => import("./kimi/mod.ts"),
+  "vibe": () => import("./vibe.ts"),
   "vscode": () => import("./vscode.ts"),
   "cursor": () => import("./cursor/mod.ts"),
   "antigravity": () => import("./antigravity.ts"),

@@ -42,6 +42,15 @@ const CALLS: Record<string, [tool: string, args: unknown, uses: string[]][]> = {
     ["monitor", { command: "git push" }, ["Bash git push"]],
     ["github__get", { tool_name: "github__get", tool_input: { path: "a" } }, ["mcp__github__get"]],
   ],
+  vibe: [
+    ["process.start", { command: "git push" }, ["Bash git push"]],
+    ["process.write", { processId: "1", text: "git push" }, ["Bash git push"]],
+    ["file_system.search_replace", { file_path: "a", content: [{ new_str: "1" }, {}] }, [
+      "Edit edit a",
+      "Edit edit a",
+    ]],
+    ["mcp_github.delete_file", { path: "a" }, ["mcp__github__delete_file"]],
+  ],
   kilo: [
     ["background_process", { action: "start", command: "git push" }, ["Bash git push"]],
     ["background_process", { action: "list" }, ["background_process"]],

@@ -26,6 +26,7 @@ const THEIR_FILES = {
   ".grok/hooks/mine.json": settings("PreToolUse"),
   ".kimi-code/config.toml":
     '# Mine.\r\n[[hooks]]\r\nevent = "PreToolUse"\r\ncommand = "their-guard é"\r\n\r\n[loop]\r\nx = 1',
+  ".vibe/hooks.toml": 'hooks = [{ name = "mine", type = "pre_tool", command = "their-guard é" }]\n',
   ".vscode/argv.json": "{}",
   "Documents/Cline/Hooks/TaskCancel": "#!/bin/sh\ntheir-guard\n",
   ".cursor/hooks.json": '{"version":1,"hooks":{"preToolUse":[{"command":"their-guard é"}]}}',

@@ -13,11 +13,14 @@ export const VENV = `${CACHE}/venv`;
 export const AGENTIX_VENV = `${CACHE}/venv-agentix`;
 /** Holds the Python NxtHooks, which is kept off PATH because its commands have our names. */
 export const PYTHON_NXTHOOKS = `${CACHE}/venv-nxthooks`;
+/** Vibe needs a newer Python than the machine may have. */
+const VIBE = `${CACHE}/vibe`;
 /** Holds the npm packages whose install scripts must not run: Grok's writes into the home. */
 const UNSCRIPTED = `${CACHE}/unscripted`;
 
 export const LIVE_PATH = [
   `${UNSCRIPTED}/bin`,
+  `${VIBE}/exposed`,
   `${CACHE}/node_modules/.bin`,
   `${CACHE}/node_modules/@factory/cli-linux-x64/bin`,
   `${CACHE}/node/bin`,
@@ -95,6 +98,18 @@ function npmWithoutScripts(versions: Versions): Source {
   };
 }
 
+function vibe(version: string): Source {
+  const python = conda(VIBE, {}).commands(["python=3.12", "uv"]);
+  const uv = [`${VIBE}/bin/uv`, "pip", "install", "-q", "--native-tls", "--upgrade"];
+  return {
+    folder: VIBE,
+    versions: { "mistral-vibe": version },
+    at: "==",
+    commands: (packages) => [...python, [...uv, "--python", `${VIBE}/bin/python`, ...packages]],
+    expose: () => link(`${VIBE}/exposed`, [`${VIBE}/bin/vibe`]),
+  };
+}
+
 /** What the tests stand on. */
 const TOOLS = [
   conda(`${CACHE}/node`, { nodejs: "24" }),
@@ -121,6 +136,7 @@ const SUBJECTS = [
     "@kilocode/cli-linux-x64": "7.7.9",
     "@moonshot-ai/kimi-code": "2.12.0",
   }),
+  vibe("3.0.2"),
   pip(VENV, { "hermes-agent": "0.19.0", "ruff": "0.17.8" }),
   pip(AGENTIX_VENV, { "agentix-agent-sdk": "0.1.0" }),
 ];
