@@ -1,14 +1,21 @@
 // Which repositories a call runs in or touches, and which folders of theirs hold hooks.
 import type { Call, FileChange } from "../core/call.ts";
 import { memoize } from "../core/memoize.ts";
-import { dirname, isInside, MAX_PATH_LENGTH } from "../core/paths.ts";
-import { attempt, listDirectory, lstat, realPath } from "../system/files.ts";
+import { basename, dirname, isInside, MAX_PATH_LENGTH } from "../core/paths.ts";
+import { attempt, listDirectory, lstat, realPath, stat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { repositoryOf } from "../system/project.ts";
 
 const MAX_SEARCHED_FOLDERS = 20_000;
 /** Folders that hold other people's code or a build's output, and never the project's packages. */
 const NOT_SEARCHED = /^(\..*|node_modules|vendor|venv|target|dist|build|__pycache__)$/;
+
+interface Location {
+  /** The path with its links resolved. */
+  readonly real: string;
+  /** That path or, where it does not exist, the nearest folder above it that may. */
+  readonly nearest: string;
+}
 
 function has(folder: string, name: string): boolean {
   return attempt(() => lstat(`${folder}/${name}`)) !== undefined;
@@ -18,13 +25,28 @@ function has(folder: string, name: string): boolean {
 export class Repositories {
   constructor(readonly machine: Machine) {}
 
-  readonly realPath = memoize((path: string): string => realPath(path));
+  readonly realPath = (path: string): string => this.#locate(path).real;
   /** A folder's name in the main work tree of its repository. */
   readonly mainNameOf = memoize((folder: string): string =>
     attempt(() => repositoryOf(folder, this.machine)) ?? folder
   );
   readonly #isWorkTree = memoize((folder: string): boolean => has(folder, ".git"));
   readonly #hasHooks = memoize((folder: string): boolean => has(folder, ".nxt"));
+
+  /** A command may name thousands of deep folders that do not exist. Each costs one look-up. */
+  readonly #locate = memoize((path: string): Location => {
+    const parent = dirname(path);
+    if (parent === path || path.length > MAX_PATH_LENGTH || attempt(() => stat(path))) {
+      const real = realPath(path);
+      return { real, nearest: real };
+    }
+    const above = this.#locate(parent);
+    const real = `${above.real.replace(/\/$/, "")}/${basename(path)}`;
+    const isLink = above.real === above.nearest && has(above.real, basename(path));
+    if (!isLink) return { real, nearest: above.nearest };
+    const target = realPath(path);
+    return { real: target, nearest: dirname(target) };
+  });
 
   /** The work tree around a path, or the project for a path in it. Undefined outside both. */
   around(path: string, project: string): string | undefined {
@@ -75,13 +97,13 @@ export class Repositories {
     ]);
     const folders = new Set<string>();
     for (const { path, recursive } of filesOf(call)) {
-      const real = this.realPath(path);
-      folders.add(recursive ? real : dirname(real));
+      const { real, nearest } = this.#locate(path);
+      folders.add(recursive || real !== nearest ? nearest : dirname(real));
       // A link lies in one place and leads to another.
       if (real !== path) named.add(dirname(path));
     }
     for (const folder of named) {
-      if (folder !== "" && folder !== project) folders.add(this.realPath(folder));
+      if (folder !== "" && folder !== project) folders.add(this.#locate(folder).nearest);
     }
     folders.delete(project);
     return [...folders];
