@@ -3,6 +3,7 @@ import type { Call, ChangedFile } from "../core/call.ts";
 import { isStop } from "../core/events.ts";
 import { type JsonObject, objectOf, textOf } from "../core/json.ts";
 import { resolvePath } from "../core/paths.ts";
+import { whyOff } from "../core/select.ts";
 import type { Directory } from "../directory/directory.ts";
 import { analyseCall } from "../shell/analyse.ts";
 import type { Caller } from "./caller.ts";
@@ -43,9 +44,16 @@ export function withInput(call: Call, input: JsonObject, context: AnalysisContex
   return addRepositories({ ...call, tool: call.tool?.withInput(input) }, context);
 }
 
-async function addShellFacts(call: Call, { state }: AnalysisContext): Promise<Call> {
-  if (!call.tool) return call;
-  return { ...call, tool: await analyseCall(call.tool, { ...state.machine, cwd: call.cwd }) };
+async function addShellFacts(call: Call, context: AnalysisContext): Promise<Call> {
+  if (!call.tool || !hasReader(call, context)) return call;
+  const place = { ...context.state.machine, cwd: call.cwd };
+  return { ...call, tool: await analyseCall(call.tool, place) };
+}
+
+/** Whether a hook, here or in another trusted project, may read the facts. `try` always does. */
+function hasReader({ event }: Call, { state, project, directory }: AnalysisContext): boolean {
+  return state.dry || directory.trustedRoots.some((root) => root !== project) ||
+    directory.hooks.some((hook) => hook.events.includes(event) && !whyOff(hook, Date.now()));
 }
 
 /** A made-up call changes nothing, so `try` and `test` take the paths from the payload. */

@@ -50,6 +50,7 @@ const SHELL_COMMANDS = {
   "nested substitutions": `rm .env ${'"$(a '.repeat(10_000)}`,
   "nested evals": `${"eval ".repeat(20_000)}; rm .env`,
   "changes of directory": `${"cd aaaaaaaa; ".repeat(20_000)}rm $HOME/../project/.env`,
+  "deep folders": `${"cd a; ".repeat(2000)}rm $HOME/../project/.env`,
   "millions of commands": `${"a;".repeat(4 * MIB)}rm .env`,
 };
 
@@ -62,7 +63,7 @@ Deno.test("a shell command of any shape is read or refused", posix, async () => 
     );
     assert.match(
       block ?? "",
-      name.startsWith("millions") ? /more than 100000 words/ : /^no$/,
+      /millions|evals/.test(name) ? /more than \d+ words/ : /^no$/,
       name,
     );
   }

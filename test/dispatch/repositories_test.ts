@@ -136,3 +136,18 @@ Deno.test("a project's hook runs once, for the work tree that the call is in", p
   const { verdict } = await send(box, { ...bash("ls"), cwd: topic });
   assert.deepEqual([box.read(`${topic}/where.txt`), verdict.message], [`${topic} ${topic}\n`, ""]);
 });
+
+Deno.test("a sibling's hooks hear what a script changed there", posix, async () => {
+  using box = new Sandbox();
+  for (const name of ["api", "web"]) await box.exec(["git", "init", name]);
+  const command = 'echo "$NXTHOOKS_EVENT $*" >> ../heard.txt';
+  await projectHook(box, "web", { events: ["after_tool", "stop"], paths: "*.sql", command });
+  const inApi = from(box, "api");
+  const call = { ...inApi("cd ../web && ./generate"), tool_use_id: "1" };
+  await box.dispatch("prompt_submit", inApi({ prompt: "go" }));
+  await box.dispatch("before_tool", call);
+  const made = box.write("web/1.sql", "select 1;\n");
+  await box.dispatch("after_tool", call);
+  await box.dispatch("stop", inApi({}));
+  assert.equal(box.read("heard.txt"), `after_tool ${made}\nstop ${made}\n`);
+});

@@ -41,6 +41,9 @@ Deno.test("a read of a folder counts where it would show or copy the guarded fil
   await assertDecisions(box, {
     block: [
       read(".env"),
+      grep({ pattern: "x", glob: ".env" }),
+      grep({ pattern: "x", path: "src", glob: "**/*.{env,pem}" }),
+      grep({ pattern: "KEY", glob: ".e?v" }),
       "grep -r KEY .",
       "grep -rE 'TOKEN|API_K.Y' api",
       "grep -rv TODO api",
@@ -70,11 +73,11 @@ Deno.test("a search of the project counts only for a rule that names reads", asy
   withFiles(box);
   box.hook("guard", { paths: ["deploy/**/*.yml"], block: "no" });
   await assertDecisions(box, {
-    block: ["rg TODO deploy"],
+    block: ["rg TODO deploy", grep({ pattern: "TODO", path: "deploy" })],
     none: ["rg TODO", grep({ pattern: "TODO" })],
   });
   box.config('[hooks.guard]\nactions = ["read"]');
-  await assertDecisions(box, { block: ["rg TODO"], none: ["rg other"] });
+  await assertDecisions(box, { block: ["rg TODO", grep({ pattern: "TODO" })], none: ["rg other"] });
 });
 
 Deno.test("protect-paths holds for every common writer, and for whole folders", async () => {
@@ -153,6 +156,14 @@ Deno.test("the approval example approves only what it knows to be harmless", pos
       write("a.txt"),
     ],
   });
+});
+
+Deno.test("self-guard sees through wrappers, and knows each harness's files", async () => {
+  using box = new Sandbox();
+  await assertDecisions(box, {
+    ask: ["timeout 5 nxthooks disable x", "chmod 0 ~/.copilot/hooks/nxthooks.json"],
+    none: ['git commit -m "docs; nxthooks trust is new"'],
+  }, { dry: true, chooseHooks: (hooks) => hooks.filter(({ name }) => name === "self-guard") });
 });
 
 Deno.test("input reads a tool's arguments, and narrows the other keys", async () => {

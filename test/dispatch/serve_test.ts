@@ -116,7 +116,7 @@ Deno.test("a harness that loads no plugin is a usage error", async () => {
   using box = new Sandbox();
   const { code, stderr } = await box.run(["serve", "--harness", "codex"]);
   assert.equal(code, 1);
-  assert.match(stderr, /opencode\|pi\|hermes\|agentix/);
+  assert.match(stderr, /--harness opencode\|.*\|hermes\|agentix/);
 });
 
 Deno.test("lines come out the same however the input is cut", async () => {
