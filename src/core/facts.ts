@@ -65,6 +65,12 @@ export interface Command {
   readonly effectsElsewhere?: readonly Effect[];
   /** The file that it runs as code: `./x.sh`, or what is given to `bash`, `source` or `python`. */
   readonly script?: Word;
+  /** Further files that it loads as code, as with `node -r` and `jq -f`. */
+  readonly libraries?: readonly Word[];
+  /** It runs its standard input as code. */
+  readonly runsInput?: true;
+  /** Its very job is to run what the project's files say, as with `make` and `npm`. */
+  readonly runsProjectCode?: true;
   /** The program that is given to an interpreter as text. */
   readonly inline?: { readonly language: string; readonly code: string };
   /** It may change git's own state. With "files", git also brings files into the work tree. */

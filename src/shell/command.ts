@@ -119,7 +119,8 @@ function understand(run: Invocation, name: Value): void {
   const { row } = run.args;
   if (!isKnown(name)) run.runsCode(name);
   const script = run.command.path === undefined ? undefined : run.contentOf(name);
-  if (run.command.path !== undefined) run.script = name;
+  // `uv run x.py` needs no folder in front of the name.
+  if (run.command.path !== undefined || name.text.endsWith(".py")) run.script = name;
   if (script) run.runsCode(script);
   // GNU's tools and git stop at --help, wherever it stands.
   if (row.traits.has("abbreviates") && run.has("--help")) return;
@@ -144,6 +145,8 @@ function describe(run: Invocation, variables: Record<string, Value>): void {
   });
   command.args = run.words.map(toWord);
   if (run.script) command.script = toWord(run.script);
+  if (run.libraries.length > 0) command.libraries = run.libraries.map(toWord);
+  if (runsProjectCode(run)) command.runsProjectCode = true;
   command.subcommands = args.subcommands;
   command.operands = args.operands.map(toWord);
   command.flags = args.flags.map((flag) => toFlag(flag, toWord));
@@ -156,6 +159,11 @@ function describe(run: Invocation, variables: Record<string, Value>): void {
   if (folder.left || command.elsewhere) command.cwdUnknown = true;
   const hasText = stdin && (isKnown(stdin) || stdin.pieces);
   if (hasText && handedOn.size === 0) command.stdin = stdin.text;
+}
+
+function runsProjectCode({ traits, script, index, context }: Invocation): boolean {
+  const started = context.reading.entries[index + 1]?.command;
+  return traits.has("runs-project") || (traits.has("runs-task") && !script && !started?.script);
 }
 
 function toFlag({ option, value, unlisted }: GivenFlag, toWord: (value: Value) => Word): Flag {
@@ -199,7 +207,7 @@ function mayBecomeFlag(word: Value, { folder, context: { reading } }: Invocation
 function isHarmlessWithAnyWord({ row }: Arguments): boolean {
   if (!row.traits.has("any-flag") || row.subcommands) return false;
   return [...row.options.values()].every(({ role = "text", traits }) =>
-    ["text", "show", "load", "glob"].includes(role) && !traits.includes("unknown") &&
+    ["text", "show", "load", "library", "glob"].includes(role) && !traits.includes("unknown") &&
     !traits.includes("in-place")
   );
 }

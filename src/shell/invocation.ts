@@ -14,6 +14,7 @@ export type Handler = (run: Invocation) => void;
 const DEEDS: Readonly<Partial<Record<Role, Deed>>> = {
   show: { action: "read", use: "shown" },
   load: { action: "read", use: "loaded" },
+  library: { action: "read", use: "loaded" },
   send: { action: "read", use: "sent" },
   copy: { action: "read", use: "copied" },
   write: { action: "write" },
@@ -31,6 +32,7 @@ export const HERE: Value = { text: "." };
 
 export class Invocation {
   readonly effects: Effect[] = [];
+  readonly libraries: Value[] = [];
   readonly hosts: string[] = [];
   readonly traits: Set<Trait>;
   readonly variables: Record<string, Value>;
@@ -84,6 +86,9 @@ export class Invocation {
 
   /** Does to a word what its role says. Roles that start something are for the caller. */
   apply(role: Role, value: Value, more: Partial<Deed> = {}): void {
+    // A plain name, as in `node -r dotenv`, is a package.
+    if (role === "library" && !/[/.$]/.test(value.text)) return;
+    if (role === "library") this.libraries.push(value);
     const deed = DEEDS[role];
     if (deed) this.affect(value, { ...deed, ...more });
     if (role === "fill") this.traits.add("unknown");

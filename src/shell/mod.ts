@@ -15,6 +15,7 @@ import { readCmd } from "./windows/cmd.ts";
 import { readPowerShell } from "./windows/powershell.ts";
 
 export { compileRuns } from "./runs.ts";
+export { isProjectRunner } from "./table/mod.ts";
 
 const READERS = { bash: readBash, powershell: readPowerShell, cmd: readCmd } as const;
 const WIDEST_FIRST: readonly Reach[] = ["unknown", "named", "nothing"];

@@ -21,17 +21,7 @@ export type Code =
   | { readonly kind: "runner"; readonly text: string }
   | { readonly kind: "inline"; readonly text: string };
 
-/** Programs whose very job is to run what a project's files say. */
-export const RUNNERS = "make|just|task|rake|npm|npx|pnpm|pnpx|yarn|bunx|poetry|pipenv|pdm|hatch|" +
-  "tox|nox|pytest|pre-commit|lefthook|cargo|gradle|mvn|bundle|composer|mise|turbo|nx";
-const RUNNER = new RegExp(`^(${RUNNERS})$`);
-/** These run a script where they are given one, and otherwise a task of the project. */
-const SCRIPT_OR_TASK = /^(deno|bun|uv|go) (run|task|test|x)\b/;
-const RUN_BY_NAME = /\.(py|go)$/;
-const READS_CODE = /^((ba|z|da|k)?sh|python[\d.]*|node|ruby|perl|php)$/;
 const MODULE_PATH = /^(PYTHONPATH|NODE_PATH|RUBYLIB|PERL5LIB)$/;
-const PRELOAD_FLAG = /^(-r|--require|--import|--loader)$/;
-const FILTER_FILE_FLAG = /^(-[a-z]*f|--from-file)$/;
 const WORK_TREE_TOP =
   /\$\(\s*git\s[^()\n]{0,80}--show-toplevel[^()\n]{0,80}\)|`git rev-parse --show-toplevel`/g;
 
@@ -54,31 +44,22 @@ function pathOf(word: Word, command: Command, place: LinePlace): string | undefi
 
 /** The words that name files which a command runs as code. */
 function scriptWordsOf(command: Command): Word[] {
-  const { script, program, programUnknown, args } = command;
+  const { script, program, programUnknown, libraries = [] } = command;
   if (programUnknown && !script) return [{ text: program, unknown: true }];
-  const after = (flag: RegExp): Word[] =>
-    args.filter(({ text }, at) => /[/.]/.test(text) && flag.test(args[at - 1]?.text ?? ""));
-  const words = script ? [script] : [];
-  if (program === "node") words.push(...after(PRELOAD_FLAG));
-  if (program === "jq" || program === "yq") words.push(...after(FILTER_FILE_FLAG));
-  if (SCRIPT_OR_TASK.test(`${program} ${args[0]?.text}`) && !script) {
-    words.push(...args.filter(({ text }) => RUN_BY_NAME.test(text)).slice(0, 1));
-  }
-  return words;
+  return script ? [script, ...libraries] : [...libraries];
 }
 
 export function codeRunBy(line: string, place: LinePlace): Code[] {
   const commands = commandsOf(line, place);
-  return commands.flatMap((command, at): Code[] => {
+  return commands.flatMap((command): Code[] => {
     if (command.elsewhere) return [];
     const scripts = scriptWordsOf(command).map((word): Code => {
       const path = pathOf(word, command, place);
       return path ? { kind: "script", path } : { kind: "unknown", text: word.text };
     });
-    const startsScript = scripts.length > 0 || commands[at + 1]?.script !== undefined;
     return [
       ...scripts,
-      ...runnerOf(command, startsScript),
+      ...runnerOf(command),
       ...command.inline ? [{ kind: "inline", text: command.inline.code } as const] : [],
       ...filesFedAsCode(command, commands),
       ...Object.keys(command.variables).filter((name) => MODULE_PATH.test(name))
@@ -87,19 +68,15 @@ export function codeRunBy(line: string, place: LinePlace): Code[] {
   });
 }
 
-function runnerOf({ program, args, flags }: Command, startsScript: boolean): Code[] {
+function runnerOf({ program, args, runsProjectCode }: Command): Code[] {
   const text = [program, ...args.slice(0, 2).map((word) => word.text)].join(" ");
-  const runsModule = program.startsWith("py") && flags.some(({ name }) => name === "-m");
-  const runsTask = SCRIPT_OR_TASK.test(text) && !startsScript;
-  return RUNNER.test(program) || runsModule || runsTask ? [{ kind: "runner", text }] : [];
+  return runsProjectCode ? [{ kind: "runner", text }] : [];
 }
 
 /** Code also arrives on standard input or in a substitution, as in `cat x | sh` and `sh < x`. */
 function filesFedAsCode(command: Command, all: readonly Command[]): Code[] {
-  const { program, operands, inline, codeFrom } = command;
-  const readsInput = READS_CODE.test(program) && !inline &&
-    operands.every(({ text }) => text === "-");
-  const suppliers = [...codeFrom.map((at) => all[at]!), ...readsInput ? [command] : []];
+  const { runsInput, codeFrom } = command;
+  const suppliers = [...codeFrom.map((at) => all[at]!), ...runsInput ? [command] : []];
   return suppliers.flatMap(({ effects }) => effects).filter(({ action }) => action === "read")
     .map(({ target, path, word }) =>
       target === "path" ? { kind: "script", path } : { kind: "unknown", text: word }

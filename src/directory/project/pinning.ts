@@ -3,10 +3,11 @@
 import type { Action, Hook } from "../../core/hook.ts";
 import { dirname, extname, isInside, join, relative } from "../../core/paths.ts";
 import { attempt, readText, stat } from "../../system/files.ts";
+import { isProjectRunner } from "../../shell/mod.ts";
 import type { Copy } from "../copies.ts";
 import type { LoadContext } from "../load_context.ts";
 import { Reader } from "../reader.ts";
-import { type Code, codeRunBy, RUNNERS } from "./command_line.ts";
+import { type Code, codeRunBy } from "./command_line.ts";
 import {
   anyOf,
   climbsIn,
@@ -36,7 +37,8 @@ const STARTS_CODE = anyOf(
   /\bexec(File|Sync|FileSync)?\(|spawn|Deno\.Command|\bsystem\(/,
   /\b(import|require)\([^"']/,
 );
-const RUNNER_IN_TEXT = new RegExp(`[[(]\\s*["'\`](${RUNNERS})["'\`\\s]`, "g");
+/** The first word of a string that starts a list or a call's arguments. */
+const PROGRAM_IN_TEXT = /[[(]\s*["'`]([\w-]{1,30})["'`\s]/g;
 const MODULE_PATH_CHANGE = /sys\.path\.(insert|append)/;
 const INLINE_IMPORT = /\b(?:import|from|require)[ ("']+([\w./-]+)/g;
 const MODULE_ENDINGS = ["", ".py", ".js", "/__init__.py"];
@@ -125,8 +127,8 @@ function workTreeCodeIn(script: Script, { project }: RunPlace): Code[] {
     .some((line) => MODULE_PATH_CHANGE.test(line) && !ownLines.has(line));
   const modules: Code[] = loadsModules ? [{ kind: "unknown", text: "modules on sys.path" }] : [];
   if (!STARTS_CODE.test(text)) return modules;
-  const runners = [...text.matchAll(RUNNER_IN_TEXT)]
-    .map(([, runner = ""]): Code => ({ kind: "runner", text: runner }));
+  const runners = [...text.matchAll(PROGRAM_IN_TEXT)].map(([, program = ""]) => program)
+    .filter(isProjectRunner).map((runner): Code => ({ kind: "runner", text: runner }));
   return [...modules, ...runners, ...workTreeFilesIn(text, script, project)];
 }
 

@@ -30,6 +30,7 @@ function runScriptFile(run: Invocation, language: Language, operands: readonly V
   const content = run.contentOf(file);
   const isFile = file.content === undefined && !/^(-|\/dev\/stdin)$/.test(file.text);
   if (isFile) runFile(run, file, args);
+  else if (!file.content) run.command.runsInput = true;
   if (!content) run.traits.add("unknown");
   else run.startShell(content, language, [file, ...args]);
 }
@@ -67,7 +68,8 @@ export function interpreter(run: Invocation): void {
   if (codes.length === 0) {
     const content = run.contentOf(file);
     if (content) readInline(run, language, content);
-    if (file.text !== "-" && !file.content) runFile(run, file, args);
+    if (file.text === "-") run.command.runsInput = true;
+    else if (!file.content) runFile(run, file, args);
   }
   // perl -p and ruby -n go through the files that follow.
   if (!run.has("-n", "-p", "-i")) return;
@@ -85,6 +87,9 @@ export const INTERPRETERS: Readonly<Record<string, Handler>> = {
   shell,
   powershell,
   interpreter,
+  "go-run"(run) {
+    run.script = run.operands.find(({ text }) => text.endsWith(".go"));
+  },
   cmd(run) {
     const quoted = run.args.rest.map((word, at) =>
       at > 0 && /\s/.test(word.text) ? joinWith([{ text: '"' }, word, { text: '"' }], "") : word

@@ -7,6 +7,7 @@ import { interpreter } from "./interpreters.ts";
 
 /** A shell that is given no command reads one from its input. */
 function shellOnInput(run: Invocation): void {
+  run.command.runsInput = true;
   if (run.context.stdin) run.startShell(run.context.stdin);
 }
 

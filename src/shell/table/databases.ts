@@ -28,5 +28,5 @@ export const DATABASES: Rows = {
   "cockroach": { "sql": "consumes --execute|-e= --url=host --host=host --database|-d=" },
   "bq": "--project_id= --location= --format= --recursive|-r --force|-f",
   "prisma": "--schema= --force|-f",
-  "drizzle-kit knex sequelize typeorm alembic rails rake supabase": "",
+  "drizzle-kit knex sequelize typeorm alembic rails supabase": "",
 };

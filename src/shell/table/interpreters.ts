@@ -5,21 +5,24 @@ const SHELL = `known consumes stops -c -s -e -u -x -v -n:dry +e +u +x -o= +o= -O
   --login|-l:unknown -i:unknown --rcfile|--init-file=load:unknown --norc --noprofile --posix
   @shell`;
 const SCRIPT = "consumes stops @interpreter";
-const NODE = `${SCRIPT} --eval|-e=code --print|-p=code -pe=code --require|-r= --import= --loader=
+const NODE = `${SCRIPT} --eval|-e=code --print|-p=code -pe=code --require|-r=library
+  --import=library --loader=library
   --env-file=load --env-file-if-exists=load --input-type= --conditions|-C= --check|-c:dry`;
 
 export const INTERPRETERS: Rows = {
   "sh": SHELL,
   "bash zsh dash ksh ash mksh": `${SHELL} is:sh`,
   "fish csh tcsh": `${SHELL} unknown --command>-c`,
-  "python|python3|python2|py|pypy|pypy3": `${SCRIPT} -c=code:last-flag -m=:last-flag -W= -X=`,
+  "python|python3|python2|py|pypy|pypy3":
+    `${SCRIPT} -c=code:last-flag -m=:last-flag:runs-project -W= -X=`,
   "node|nodejs": NODE,
   "tsx ts-node": `${NODE} is:node --project|-P= --tsconfig=`,
   "deno": {
     "": `${SCRIPT} --config|-c=load --env-file=?load --import-map= --lock=? --location=`,
     "run": SCRIPT,
     "eval": "consumes @interpreter <code>",
-    "task test fmt lint check compile install add remove publish bundle bench doc info": "",
+    "task test": "runs-task",
+    "fmt lint check compile install add remove publish bundle bench doc info": "",
   },
   "perl": `${SCRIPT} -e|-E=code -i=?:in-place -n -p -a -l -w -0 -I= -M=? -m=? -F=? -c:dry`,
   "ruby": `${SCRIPT} -e=code -i=?:in-place -n -p -a -l -w -I= -r= -C=folder -F=? -c:dry`,

@@ -59,6 +59,11 @@ export function rowOf(program: string, language: Language = "bash"): Row {
   return row;
 }
 
+/** Whether a program's very job is to run what the project's files say. */
+export function isProjectRunner(program: string): boolean {
+  return rowOf(program).traits.has("runs-project");
+}
+
 function builtIn(program: string, language: Language): Row | undefined {
   const own = BUILT_IN[language];
   return own && findRow(own.rows, program, parseRow("", own.parent));

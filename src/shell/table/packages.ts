@@ -5,13 +5,12 @@ const RUNS_PACKAGE = `--package|-p= --call|-c=script --yes|-y --from= --with= --
   --registry= --workspace|-w= @package <command>`;
 const PUBLISH = "--dry-run:dry --tag= --access= --otp=";
 const UV_RUN = `--with= --with-requirements= --python|-p= --env-file=load --extra= --group=
-  --package= --module|-m --script|-s <command>`;
+  --package= runs-task --module|-m --script|-s <command>`;
 
 export const PACKAGES: Rows = {
   "npm": {
-    "":
-      `--prefix|-C=folder --workspace|-w= --registry= --userconfig= --loglevel= --cache= --global|-g
-      --force|-f --silent|-s --workspaces --ignore-scripts`,
+    "": `runs-project --prefix|-C=folder --workspace|-w= --registry= --userconfig= --loglevel=
+      --cache= --global|-g --force|-f --silent|-s --workspaces --ignore-scripts`,
     "install|i|add|in": "--save-dev|-D --save-exact|-E --omit=",
     "uninstall|remove|rm|un|r": "",
     "run|run-script": "",
@@ -22,16 +21,17 @@ export const PACKAGES: Rows = {
       config cache deprecate dist-tag owner access token login|adduser logout whoami help search`
     ]: "",
   },
-  "npx pnpx bunx uvx": RUNS_PACKAGE,
+  "npx pnpx bunx": `runs-project ${RUNS_PACKAGE}`,
+  "uvx": RUNS_PACKAGE,
   "pnpm": {
     "": `--filter|-F= --dir|-C=folder --recursive|-r --workspace-root|-w --global|-g --silent|-s
-      @package-script`,
+      runs-project @package-script`,
     "exec dlx": RUNS_PACKAGE,
     "publish unpublish": PUBLISH,
     "install|i add remove|rm|uninstall run test|t update|up list|ls audit pack store view": "",
   },
   "yarn": {
-    "": "--cwd=folder --silent|-s @package-script",
+    "": "runs-project --cwd=folder --silent|-s @package-script",
     "exec dlx": RUNS_PACKAGE,
     "run": "@package-script",
     "workspace": "<text> @workspace",
@@ -42,10 +42,10 @@ export const PACKAGES: Rows = {
   "bun": {
     "": `--cwd=folder --env-file=load --filter|-F= --eval|-e=code --print|-p=code
       @package-script`,
-    "x": RUNS_PACKAGE,
-    "run": "@package-script",
+    "x": `runs-task ${RUNS_PACKAGE}`,
+    "run test": "runs-task @package-script",
     "publish": PUBLISH,
-    "install|i add|a remove|rm test build update init create": "",
+    "install|i add|a remove|rm build update init create": "",
   },
   "corepack": "<command>",
   "pip|pip3": {
@@ -64,7 +64,7 @@ export const PACKAGES: Rows = {
     "add remove sync lock build publish venv init python cache": "",
   },
   "poetry pipenv pdm hatch rye pixi": {
-    "": "--directory|-C=folder",
+    "": "runs-project --directory|-C=folder",
     "run": "<command>",
     "install add remove update lock build publish shell": "",
   },
@@ -74,20 +74,29 @@ export const PACKAGES: Rows = {
     "install create remove env activate list": "",
   },
   "twine": { "upload": "--repository|-r= --username|-u= --password|-p= <send...>", "check": "" },
-  "bundle|bundler": { "exec": "<command>", "install update add": "" },
+  "bundle|bundler": { "": "runs-project", "exec": "<command>", "install update add": "" },
   "gem": { "push yank install uninstall build list": "" },
-  "composer": { "exec": "<command>", "install update require remove run-script|run": "" },
+  "composer": {
+    "": "runs-project",
+    "exec": "<command>",
+    "install update require remove run-script|run": "",
+  },
   "cargo": {
-    "": "--manifest-path= --package|-p= --features|-F= --target= --config= -Z= --quiet|-q",
+    "": `runs-project --manifest-path= --package|-p= --features|-F= --target= --config= -Z=
+      --quiet|-q`,
     "publish": "--dry-run|-n:dry --token= --registry= --allow-dirty --no-verify",
     "build|b check|c test|t run|r clippy fmt clean install add remove|rm update yank doc bench": "",
   },
   "go": {
     "": "long-flags -C=folder",
     "build": "-o=write -tags= -ldflags=",
-    "test run get install mod vet fmt generate clean env list": "-run= -tags=",
+    "run": "runs-task -tags= @go-run",
+    "test": "runs-task -run= -tags=",
+    "get install mod vet fmt generate clean env list": "-tags=",
   },
-  "make|gmake": "--directory|-C=folder --file|-f=load --dry-run|-n|--just-print --always-make|-B",
+  "make|gmake": `runs-project --directory|-C=folder --file|-f=load --dry-run|-n|--just-print
+    --always-make|-B`,
+  "just task rake tox nox pytest pre-commit lefthook gradle mvn turbo nx": "runs-project",
   "gcc g++ cc c++ clang clang++ rustc": "-o=write -I= -L= -D= -x=",
   "brew": { "install uninstall|remove|rm upgrade update list info services cleanup tap": "" },
   "apt|apt-get dnf yum apk": {

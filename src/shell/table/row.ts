@@ -25,6 +25,7 @@ export const ROLES = [
   "load",
   "send",
   "copy",
+  "library", // a file that is loaded as code, beside the script
   "write",
   "touch", // a file that is made if need be, and keeps its text
   "edit",
@@ -42,13 +43,14 @@ export const ROLES = [
 export type Role = typeof ROLES[number];
 
 export const TRAITS = [
-  // How it reads its words. Sub-commands inherit these.
+  // Sub-commands inherit these.
+  "runs-project", // its very job is to run what the project's files say
   "abbreviates", // a long flag may be cut short, and --no-x takes back --x
   "long-flags", // one dash starts a long flag, and there are no bundles
   "ignores-case",
   "slash-flags", // /s is a flag
-  "own-flags", // its flags hold only before the sub-command
   // The rest hold for one row.
+  "own-flags", // its flags hold only before the sub-command
   "stops", // flags end at the first operand
   "last-flag", // flags end after this one
   "assigns", // NAME=value may stand before the command that it starts
@@ -66,6 +68,7 @@ export const TRAITS = [
   "in-place", // it edits the files that it would show
   "appends",
   "elsewhere", // what it starts runs on another machine, or in a container
+  "runs-task", // it runs what the project's files say, unless it is given a script
   "git-state",
   "git-files",
   // Where its words and its input go.
@@ -77,7 +80,7 @@ export const TRAITS = [
 ] as const;
 export type Trait = typeof TRAITS[number];
 
-const INHERITED: readonly string[] = TRAITS.slice(0, 4);
+const INHERITED: readonly string[] = TRAITS.slice(0, TRAITS.indexOf("own-flags"));
 
 export interface Option {
   readonly spellings: readonly string[];

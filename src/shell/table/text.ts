@@ -62,10 +62,10 @@ export const TEXT: Rows = {
   "look": "known any-flag <text> <show>",
   "bat|batcat": "--language|-l= --line-range|-r= --style= --theme= --paging= --color= <show...>",
   "jq": `known any-flag --arg== --argjson== --slurpfile==show --rawfile==show --indent=
-    --from-file|-f=load:given <text> <show...>`,
+    --from-file|-f=library:given <text> <show...>`,
   "yq": {
     "": `--inplace|-i|--in-place:in-place --output-format|-o= --input-format|-p= --indent|-I=
-      --from-file=load:given <text> <show...>`,
+      --from-file=library:given <text> <show...>`,
     "eval|e eval-all|ea": "<text> <show...>",
   },
   "tee": `known any-flag abbreviates --help stores --append|-a:appends @tee <write...>`,

@@ -64,7 +64,11 @@ export const WRAPPERS: Rows = {
   "direnv": { "exec": "<text> <command>", "allow deny reload status": "" },
   "op doppler infisical": { "": "--env-file=load --project|-p= --config|-c=", "run": "<command>" },
   "aws-vault": { "exec": "--duration|-d= <text> <command>" },
-  "mise": { "exec|x": "--command|-c=script @after-dashes", "run install use": "" },
+  "mise": {
+    "": "runs-project",
+    "exec|x": "--command|-c=script @after-dashes",
+    "run install use": "",
+  },
   "asdf rbenv pyenv": { "exec": "<command>" },
   "nix-shell": "--run=script --command=script",
   "nix": { "develop shell": "--command|-c:last-flag @after-dashes", "run build flake": "" },
