@@ -3,6 +3,7 @@ import { type Drift, driftFindings, findDrift } from "./check_drift.ts";
 import { checkHarness, type HarnessReport } from "./check_harness.ts";
 import { checkHooks } from "./check_hooks.ts";
 import { checkRuntime } from "./check_runtime.ts";
+import { checkSnapshots } from "./check_snapshots.ts";
 import { type Finding, REINSTALL } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import { checkPath } from "./links.ts";
@@ -48,6 +49,7 @@ export async function verify(
     ...harnesses.flatMap((report) => report.findings),
     ...drifts.flatMap(({ harness, drift }) => driftFindings(drift, harness)),
     ...await checkHooks(installation),
+    ...checkSnapshots(installation),
   ];
   if (harnesses.length === 0) {
     const fix = "install one and run `nxthooks install`, or name it with --harnesses";

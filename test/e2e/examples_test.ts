@@ -74,7 +74,15 @@ const CHECKS: Record<string, (box: Sandbox) => Promise<void>> = {
   },
   async "tests-before-stop"(box) {
     program(box, "npm", "echo 1 failing; exit 1");
-    assert.match((await box.native("stop")).answer.reason, /The tests fail[^]*1 failing/);
+    const turnThatWrites = async (path) => {
+      await box.native("prompt_submit", { prompt: "go" });
+      await box.native("before_tool", bash("./generate"));
+      box.write(path, "text");
+      await box.native("after_tool", bash("./generate"));
+      return await box.native("stop");
+    };
+    assert.equal((await turnThatWrites("README.md")).stdout, "");
+    assert.match((await turnThatWrites("src/a.js")).answer.reason, /The tests fail[^]*1 failing/);
     program(box, "npm", "true");
     assert.equal((await box.native("stop")).stdout, "");
   },

@@ -20,6 +20,8 @@ export default {
     // A shell command can write a file and then fail.
     events: ["before_tool", "after_tool", "after_tool_failure", "stop"],
     policy: "advise",
+    // A formatter runs first, so that no file is linted while it is being rewritten.
+    order: 1000,
     timeout_ms: 15_000,
   }],
   settings,

@@ -1,13 +1,11 @@
-import type { Call, ToolUse } from "../../core/call.ts";
+import type { Call } from "../../core/call.ts";
 import type { Answer } from "../../core/verdict.ts";
 import type { Host } from "../builtin.ts";
 import type { Settings } from "./declaration.ts";
 import { Memory } from "./memory.ts";
-import { canRun, type LintContext, linterFor } from "./toolbox.ts";
-import type { Report, Target } from "./turn.ts";
+import { findTargets, MAX_FILES } from "./targets.ts";
+import type { Report } from "./turn.ts";
 
-/** Linters run side by side, one for each file. */
-const MAX_FILES = 20;
 const LINTER_TIMEOUT_MS = 10_000;
 /** Before a call, the agent waits and is told nothing. */
 const BASELINE_TIMEOUT_MS = 3_000;
@@ -18,7 +16,7 @@ export async function lintCall(call: Call, host: Host<Settings>): Promise<Answer
     ? memory.endTurn().filter(({ waiting }) => waiting.length > 0)
     : [];
   const toolbox = { ...host, programs: new Map() };
-  const targets = changedFiles(call, toolbox);
+  const targets = await findTargets(call, toolbox);
   if (notes.length + targets.length === 0) return {};
 
   const { afterChange, atTurnEnd, beforeChange, summarise } = await import("./turn.ts");
@@ -32,24 +30,4 @@ export async function lintCall(call: Call, host: Host<Settings>): Promise<Answer
   ]);
   const context = summarise(reports.filter((report) => report !== undefined), host.project);
   return context.length > 0 ? { context } : {};
-}
-
-function changedFiles({ tool }: Call, toolbox: LintContext): Target[] {
-  const usesByPath = new Map<string, Set<ToolUse>>();
-  for (const use of tool?.uses ?? []) {
-    for (const { path, action } of use.files) {
-      if (action === "write" || action === "edit") {
-        usesByPath.set(path, (usesByPath.get(path) ?? new Set()).add(use));
-      }
-    }
-  }
-  const targets: Target[] = [];
-  for (const [path, uses] of usesByPath) {
-    const linter = linterFor(path, toolbox);
-    if (
-      linter && canRun(linter, toolbox) &&
-      targets.push({ path, linter, uses: [...uses] }) === MAX_FILES
-    ) break;
-  }
-  return targets;
 }

@@ -7,7 +7,7 @@ import type { Finding, Linter, Program, Source } from "./linter.ts";
 import { findProgram, type LintContext, safePath } from "./toolbox.ts";
 
 /** Keeps a command line within what Windows allows a batch file. */
-const FILES_PER_RUN = 32;
+const MAX_FILES_PER_RUN = 32;
 const MAX_REPORT_BYTES = 32 * 1024 * 1024;
 
 export interface Job extends LintContext {
@@ -41,8 +41,8 @@ export async function lint(
 /** Files on disk go many at a time, and other text alone. */
 function* batches(sources: readonly Source[]): Generator<Source[]> {
   const onDisk = sources.filter(({ differs }) => !differs);
-  for (let at = 0; at < onDisk.length; at += FILES_PER_RUN) {
-    yield onDisk.slice(at, at + FILES_PER_RUN);
+  for (let at = 0; at < onDisk.length; at += MAX_FILES_PER_RUN) {
+    yield onDisk.slice(at, at + MAX_FILES_PER_RUN);
   }
   for (const source of sources) if (source.differs) yield [source];
 }

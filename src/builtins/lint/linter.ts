@@ -30,7 +30,7 @@ interface Row {
 export interface Program extends Row {
   /** The files' paths follow these. */
   readonly args: readonly string[];
-  /** Arguments that lint stdin as if it were at `path`. Without them, text that is not on disk is linted as a copy. */
+  /** Arguments that lint stdin as if it were at `path`. Without them, a copy is linted. */
   readonly stdin?: (path: string) => string[];
   /** For a second try, since a project's config may be meant for another version of it. */
   readonly withoutConfig?: string;

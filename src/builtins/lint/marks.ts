@@ -1,8 +1,8 @@
 import type { Finding, Source } from "./linter.ts";
 
 /**
- * A finding as it is remembered: a hash of what it says, and one of its line. The second only tells twins apart, so it
- * is too short to confirm a guess at the line, which may hold a password.
+ * A finding as it is remembered: a hash of what it says, and one of its line. The second only tells
+ * twins apart, so it is too short to confirm a guess at the line, which may hold a password.
  */
 export type Mark = readonly [says: number, line: number];
 
@@ -28,11 +28,12 @@ export function markFindings(findings: readonly Finding[], source: Source): Mark
     const text = finding.cell === undefined ? lines[finding.line - 1]?.trim() ?? "" : "";
     // A message may point at another line, which moves with every edit above it.
     const says = digest(`${finding.code} ${finding.message.replace(/\b(line|cell) \d+/g, "$1")}`);
-    return { finding, text, mark: [says, digests[finding.line] ??= digest(text) >>> 22] };
+    digests[finding.line] ??= digest(text) >>> 22;
+    return { finding, text, mark: [says, digests[finding.line]!] };
   });
 }
 
-/** What is left of `found` once each of `known` has claimed one: on its own line if it can, or else anywhere. */
+/** What is left of `found` once each of `known` has claimed one, on its own line if it can. */
 export function without(found: readonly Marked[], known: readonly Mark[]): Marked[] {
   const onLine = tally(known.map(String));
   const anywhere = tally(known.map(([says]) => says));

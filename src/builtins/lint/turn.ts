@@ -1,27 +1,20 @@
-// What happens to a file over a turn: its findings are noted before a change, and compared after it.
+// A file over a turn: its findings are noted before a change, and compared after it.
 import { textOf } from "../../core/json.ts";
-import type { ToolUse } from "../../core/call.ts";
 import { basename, relative } from "../../core/paths.ts";
 import { type Job, lint } from "./lint.ts";
 import { describeFinding, type Finding, type Linter, type Source } from "./linter.ts";
 import { digest, type Marked, markFindings, without } from "./marks.ts";
 import type { Memory, Note } from "./memory.ts";
-import { linterFor, readSource } from "./toolbox.ts";
+import type { Target } from "./targets.ts";
+import { linterFor, readSource, sizeLimit } from "./toolbox.ts";
 
-const SHOWN = 5;
-const MAX_LINE = 240;
+const MAX_SHOWN = 5;
+const MAX_LINE_LENGTH = 240;
 /** Each of these costs a search through the call's text. */
 const MAX_GUESSES = 200;
 
 export interface Turn extends Job {
   readonly memory: Memory;
-}
-
-export interface Target {
-  readonly path: string;
-  readonly linter: Linter;
-  /** The parts of the call that touch it. */
-  readonly uses: readonly ToolUse[];
 }
 
 export interface Report {
@@ -31,7 +24,14 @@ export interface Report {
 
 export async function beforeChange({ path, linter }: Target, turn: Turn): Promise<void> {
   const source = readSource(path, linter);
-  if (!source) return turn.memory.forget(path);
+  if (source) await noteBaseline(source, linter, turn);
+  else turn.memory.forget(path);
+}
+
+/** Notes the findings that a file has before a change. */
+async function noteBaseline(source: Source, linter: Linter, turn: Turn): Promise<void> {
+  const { path } = source;
+  if (source.text.length > sizeLimit(linter)) return turn.memory.forget(path);
   const note = turn.memory.recall(path);
   if (note?.text === digest(source.text)) return;
   const found = await inspect(linter, source, turn);
@@ -45,17 +45,19 @@ export async function beforeChange({ path, linter }: Target, turn: Turn): Promis
   turn.memory.keep({ path, text: digest(source.text), known, waiting });
 }
 
-export async function afterChange(
-  { path, linter, uses }: Target,
-  turn: Turn,
-): Promise<Report | undefined> {
+export async function afterChange(target: Target, turn: Turn): Promise<Report | undefined> {
+  const { path, linter } = target;
   const source = readSource(path, linter);
+  if (!source) return undefined;
+  const earlier = await target.earlierText?.();
+  if (earlier !== undefined) {
+    await noteBaseline({ path, text: earlier, differs: true }, linter, turn);
+  }
   const note = turn.memory.recall(path);
-  const found = source && note?.text !== digest(source.text)
-    ? await inspect(linter, source, turn)
-    : undefined;
-  if (!source || !found) return undefined;
-  const fresh = note ? without(found, note.known) : writtenBy(uses, found);
+  if (note?.text === digest(source.text)) return undefined;
+  const found = await inspect(linter, source, turn);
+  if (!found) return undefined;
+  const fresh = note ? without(found, note.known) : writtenBy(target, found);
   const unused = new Set(fresh.filter(({ finding }) => linter.unused?.test(finding.code)));
   turn.memory.keep({
     path,
@@ -96,16 +98,13 @@ function hiddenBy(found: readonly Marked[], linter: Linter, note: Note | undefin
 }
 
 /** With no note of what was there before, a finding counts if the call holds its line. */
-function writtenBy(uses: readonly ToolUse[], found: readonly Marked[]): readonly Marked[] {
-  if (uses.some(({ name }) => name === "Write")) return found;
+function writtenBy({ uses, isNew, isCopy }: Target, found: readonly Marked[]): readonly Marked[] {
+  if (uses.some(({ name }) => name === "Write") || (isNew && !isCopy)) return found;
   const written = uses.map(({ input }) => textOf(input.new_string, input.new_source, input.command))
     .filter(Boolean);
-  // A finding on a blank line or in a notebook has no text to look for. It counts unless the file was copied or moved.
-  const copied = uses.some(({ files }) =>
-    files.some(({ action }) => action === "read" || action === "delete")
-  );
+  // A finding on a blank line or in a notebook has no text to look for.
   return found.slice(0, MAX_GUESSES).filter(({ text }) =>
-    text === "" ? !copied : written.some((piece) => piece.includes(text) || text.includes(piece))
+    text === "" ? !isCopy : written.some((piece) => piece.includes(text) || text.includes(piece))
   );
 }
 
@@ -117,16 +116,16 @@ export function summarise(reports: readonly Report[], project: string): string[]
   const hasTwin = (path: string): boolean =>
     reports.some((other) => other.path !== path && basename(other.path) === basename(path));
   const nameOf = (path: string): string => hasTwin(path) ? relative(project, path) : basename(path);
-  const lines = all.slice(0, SHOWN).map(({ path, finding }) =>
+  const lines = all.slice(0, MAX_SHOWN).map(({ path, finding }) =>
     describeFinding(nameOf(path), finding)
   );
-  const [first, ...others] = new Set(all.slice(SHOWN).map(({ path }) => path));
+  const [first, ...others] = new Set(all.slice(MAX_SHOWN).map(({ path }) => path));
   if (first) {
     lines.push(
-      `+${all.length - SHOWN} more in ${
+      `+${all.length - MAX_SHOWN} more in ${
         others.length > 0 ? `${others.length + 1} files` : nameOf(first)
       }`,
     );
   }
-  return lines.map((line) => `[NxtLint] ${line.slice(0, MAX_LINE)}`);
+  return lines.map((line) => `[NxtLint] ${line.slice(0, MAX_LINE_LENGTH)}`);
 }

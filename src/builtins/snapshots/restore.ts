@@ -57,7 +57,7 @@ export function carryOut(plan: Plan): Promise<Outcome> {
       );
     }
     for (const { store } of [...histories].reverse()) {
-      const { states: git } = await captureGit(store, Deadline.distant());
+      const git = await captureGit(store, Deadline.distant());
       append(store, { kind: "done", time: store.now(), call: id, git });
     }
     return { id: firstId, refused };
@@ -85,7 +85,7 @@ export function awaitsOperation({ git }: Plan): boolean {
 
 /** Git's state now, also of a submodule whose work tree the undo is about to bring back. */
 async function gitBefore(store: Store, { git }: Plan): Promise<GitStates> {
-  const states = new Map((await captureGit(store, Deadline.distant())).states);
+  const states = new Map(await captureGit(store, Deadline.distant()));
   for (const { store: holder, repository, now } of git.trees.values()) {
     if (holder.folder !== store.folder || states.has(repository.tree)) continue;
     states.set(repository.tree, await writeJsonBlob(store, now));

@@ -5,63 +5,79 @@ import { isLeftOut } from "./disk.ts";
 import { currentBase, readNote } from "./notes.ts";
 import { isWalkable, type Store } from "./store.ts";
 
+export interface SnapshotGap {
+  /** "all" leaves most calls with no undo, "folder" a whole folder, and "files" single files. */
+  readonly extent: "all" | "folder" | "files";
+  readonly message: string;
+  readonly fix: string;
+}
+
 const MAX_NAMED = 3;
 
-/** A gap that can cost uncommitted work is told in each session, and a lasting one only once. */
-export function gapsOf(store: Store, gitProblem?: string): Notice[] {
+export function findGaps(store: Store): SnapshotGap[] {
   const { project, machine, settings } = store;
-  if (!findGit(machine)) {
-    return [{
-      text: `Snapshots are off, and nothing can be undone: ${GIT_MISSING}.`,
-      once: "session",
-    }];
-  }
-  const gaps: Notice[] = [];
-  function tell(once: Notice["once"], what: string): void {
-    gaps.push({ text: `Snapshots of ${project} ${what}`, once });
+  const gaps: SnapshotGap[] = [];
+  function add(extent: SnapshotGap["extent"], what: string, fix: string): void {
+    gaps.push({ extent, message: `Snapshots of ${project} ${what}`, fix });
   }
 
+  if (!findGit(machine)) {
+    add("all", `are off, so nothing can be undone: ${GIT_MISSING}`, "install git");
+    return gaps;
+  }
   if (!isWalkable(store)) {
-    tell(
-      "session",
-      "are partial: the home folder and / are never stored whole, only the files that a call " +
-        "names. Start the agent in a project's folder.",
+    add(
+      "all",
+      "are partial: in the home folder and in /, only the files that a call names are stored",
+      "start the agent in a project's folder",
     );
   }
   const slow = readNote(store, "slow");
   if (slow) {
-    tell(
-      "session",
-      `are partial: ${slow.reason}. For now a call stores only the files that it names. ` +
-        "Add large folders to .gitignore, or raise [snapshots] wait_ms or the limit.",
+    add(
+      "all",
+      `are partial: ${slow.reason}, so for now a call stores only the files that it names`,
+      "add large folders to .gitignore, or raise the limit under [snapshots]",
     );
   }
   const tooLarge = currentBase(store)?.tooLarge ?? [];
   if (tooLarge.length > 0) {
-    tell(
-      "session",
-      `leave out ${listOf(tooLarge)}: it is too large for the store, so undo cannot bring it ` +
-        "back. The rest is stored. Add it to .gitignore, or raise [snapshots] max_store_mb.",
+    add(
+      "folder",
+      `leave out ${listOf(tooLarge)}: it is too large to store, so undo cannot bring it back`,
+      "add it to .gitignore, or raise max_store_mb and max_files under [snapshots]",
     );
+  }
+  const gitProblem = readNote(store, "git")?.problem;
+  if (gitProblem) {
+    add("folder", `do not hold git's state: ${gitProblem}`, "see that `git status` works there");
   }
   const files = (readNote(store, "seen")?.files ?? [])
     .flatMap(([key, { entry }]) => isLeftOut(entry) && entry.stamp ? [key] : []);
   if (files.length > 0) {
-    tell(
-      "ever",
-      `leave out files over ${settings.max_file_mb} MB, so undo cannot bring back ` +
-        `${listOf(files)}. To store them, raise [snapshots] max_file_mb.`,
+    add(
+      "files",
+      `leave out files over ${settings.max_file_mb} MB: undo cannot bring back ${listOf(files)}`,
+      "raise max_file_mb under [snapshots]",
     );
   }
   const thinned = readNote(store, "space")?.thinned;
   if (thinned) {
-    tell(
-      "ever",
-      `keep only the first and the latest versions of ${listOf([thinned])}, as it is large.`,
+    add(
+      "files",
+      `keep only the first and the latest versions of the large file ${listOf([thinned])}`,
+      "raise max_store_mb under [snapshots]",
     );
   }
-  if (gitProblem) tell("session", `do not hold branches, the stash or the index: ${gitProblem}`);
   return gaps;
+}
+
+/** A gap that can cost much is told in each session, and one of single files only once. */
+export function noticesOfGaps(store: Store): Notice[] {
+  return findGaps(store).map(({ extent, message, fix }) => ({
+    text: `${message}. To change that, ${fix}.`,
+    once: extent === "files" ? "ever" : "session",
+  }));
 }
 
 function listOf(keys: readonly string[]): string {

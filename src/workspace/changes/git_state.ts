@@ -61,12 +61,13 @@ const SHARED_FILES = ["packed-refs", "refs/stash", "logs/refs/stash", REFTABLE];
 const REF_FOLDERS = ["refs/heads", "refs/tags"];
 export const STASH = "refs/stash";
 
-/** A repository that cannot be read is left out, and `problem` says why. */
+/** A repository that cannot be read is left out, and the note says why. */
 export async function captureGit(
   store: Store,
   deadline: Deadline,
-): Promise<{ states: GitStates; problem?: string }> {
-  const earlier = readNote(store, "git")?.known ?? [];
+): Promise<GitStates> {
+  const note = readNote(store, "git");
+  const earlier = note?.known ?? [];
   const known = new Map(earlier);
   const current: typeof earlier = [];
   let problem: string | undefined;
@@ -84,10 +85,9 @@ export async function captureGit(
       problem ??= messageOf(error);
     }
   }
-  if (JSON.stringify(current) !== JSON.stringify(earlier)) {
-    writeNote(store, "git", { known: current });
-  }
-  return { states: current.map(([tree, { state }]) => [tree, state]), problem };
+  const isNews = problem !== note?.problem || JSON.stringify(current) !== JSON.stringify(earlier);
+  if (isNews) writeNote(store, "git", { known: current, problem });
+  return current.map(([tree, { state }]) => [tree, state]);
 }
 
 /** `folder` is where its git folder was, which a submodule keeps when its work tree is deleted. */

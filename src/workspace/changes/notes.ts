@@ -53,7 +53,10 @@ interface Notes {
   seen: Seen;
   space: Space;
   /** For each repository, its last state and the stamp of git's files at that time. */
-  git: { readonly known: [tree: string, known: { state: string; stamp?: string }][] };
+  git: {
+    readonly known: [tree: string, known: { state: string; stamp?: string }][];
+    readonly problem?: string;
+  };
   /** While it exists, calls do not wait for the project, and the background stores it. */
   slow: { readonly reason: string; readonly retryAt: number };
   /** When the whole project was last looked at, or the background was asked to. */

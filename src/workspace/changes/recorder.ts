@@ -1,6 +1,7 @@
 // Looks at one project for one event, within the time that the event may wait.
 import { messageOf } from "../../core/json.ts";
 import type { Answer } from "../../core/verdict.ts";
+import { findGit } from "../../system/git.ts";
 import { Deadline, isLimitError } from "./deadline.ts";
 import { type Job, startDetachedJob } from "./jobs.ts";
 import type { DiskState } from "./log.ts";
@@ -40,12 +41,12 @@ export class Recorder {
   /** Stores the project and git's state. It does not throw: the call's own files matter too. */
   async look(): Promise<DiskState> {
     const { store } = this;
-    const { capture, captureGit, gapsOf } = await import("./look.ts");
+    const { capture, captureGit, noticesOfGaps } = await import("./look.ts");
     const files = await this.lookAtFiles(() => capture(store, this.deadline));
     // Git's state has time of its own, since it is small, and a slow project needs it most.
-    const { states, problem } = await captureGit(store, new Deadline(store.settings.wait_ms));
-    this.answers.push({ notices: gapsOf(store, problem) });
-    return { ...files, git: states };
+    const git = await captureGit(store, new Deadline(store.settings.wait_ms));
+    this.answers.push({ notices: noticesOfGaps(store) });
+    return { ...files, git };
   }
 
   private async lookAtFiles(capture: () => Promise<string>): Promise<DiskState> {
@@ -64,6 +65,7 @@ export class Recorder {
       return { state: await capture() };
     } catch (error) {
       const reason = messageOf(error);
+      if (!findGit(store.machine)) return partial(reason);
       if (!isLimitError(error)) this.answers.push({ failure: { cause: reason } });
       else if (isWalkable(store)) await this.leaveToBackground(reason);
       return partial(reason);
@@ -81,7 +83,8 @@ export class Recorder {
     const tended = readNote(store, "tended");
     if (!tended) writeNote(store, "tended", { at: store.now(), settings: store.settings });
     const tendedAt = tended?.at ?? store.now();
-    const needsLook = isWalkable(store) && !readNote(store, "slow") &&
+    const needsLook = isWalkable(store) && findGit(store.machine) !== undefined &&
+      !readNote(store, "slow") &&
       hasPassed(store, readNote(store, "looked")?.at, LOOK_EVERY_MS);
     const needsRoom = hasPassed(store, tendedAt, MIN_MS_BETWEEN_EXPIRIES) && isCrowded(store);
     if (needsLook || needsRoom || hasPassed(store, tendedAt, TEND_EVERY_MS)) await this.startJob();

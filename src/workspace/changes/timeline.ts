@@ -95,7 +95,7 @@ async function lookNow(store: Store): Promise<DiskState> {
     if (isLimitError(error)) return { partial: error.message };
     throw error;
   });
-  return { ...files, git: (await captureGit(store, Deadline.distant())).states };
+  return { ...files, git: await captureGit(store, Deadline.distant()) };
 }
 
 /** Tells whether a step names a path, or a folder that holds it. */
