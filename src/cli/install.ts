@@ -1,8 +1,8 @@
 import { resolvePath } from "../core/paths.ts";
 import { type Finding, isGap } from "../install/finding.ts";
 import { readInstallation } from "../install/installation.ts";
-import { printFiles } from "../install/print.ts";
 import { install } from "../install/lifecycle.ts";
+import { printFiles } from "../install/print.ts";
 import { runningProgram } from "../install/runtime.ts";
 import { stat, writeAll } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";

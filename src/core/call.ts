@@ -99,5 +99,5 @@ export interface Call {
   /** Why hooks cannot be shown the whole call. It then counts as a call that is too large. */
   readonly incomplete?: string;
   /** A repeat or a false alarm: no hook runs. "deliver-only" still delivers waiting context. */
-  readonly ignore?: true | "deliver-only";
+  readonly ignore?: boolean | "deliver-only";
 }

@@ -103,7 +103,7 @@ export default {
       ...call,
       ...call.tool && readTool(call.tool.native, call.tool.args, { tools, place }),
       cannot: wired === "after_tool_failure" ? ["replace", "context"] : [],
-      ignore: refused || subagentTurn || undefined,
+      ignore: refused || subagentTurn,
     };
   },
 

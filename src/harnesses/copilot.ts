@@ -199,8 +199,7 @@ export default {
       startDirectory: machine.pathFrom("COPILOT_PROJECT_DIR"),
       cannot: wired === "after_tool_failure" ? ["replace"] : [],
       // A subagent's task is announced as a prompt, and its end as a stop.
-      ignore: (event === "prompt_submit" || event === "stop") && textOf(payload.agent_id) !== "" ||
-        undefined,
+      ignore: (event === "prompt_submit" || event === "stop") && textOf(payload.agent_id) !== "",
     };
   },
 

@@ -4,9 +4,9 @@ import type { EventName } from "../core/events.ts";
 import { lookUp } from "../core/json.ts";
 import claudeCode from "./claude_code/dialect.ts";
 import codex from "./codex/dialect.ts";
-import type { Dialect } from "./shared/dialect.ts";
 import neox from "./neox/dialect.ts";
 import nova from "./nova/dialect.ts";
+import type { Dialect } from "./shared/dialect.ts";
 
 export const DIALECT_IDS = ["claude-code", "codex", "neox", "nova"] as const;
 

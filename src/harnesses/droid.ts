@@ -2,6 +2,7 @@ import { isStop } from "../core/events.ts";
 import { objectOf, textOf } from "../core/json.ts";
 import { splitPatch, type ToolTable } from "../core/tools.ts";
 import { attempt, stat } from "../system/files.ts";
+import type { Harness } from "./harness.ts";
 import {
   decodeCommon,
   encodeCommon,
@@ -12,7 +13,6 @@ import {
   veto,
   withMcp,
 } from "./shared/common.ts";
-import type { Harness } from "./harness.ts";
 
 const tools: ToolTable = {
   Execute: pickKeys("Bash", "command"),

@@ -1,10 +1,11 @@
 import { type JsonObject, objectOf, parseJson, textOf } from "../core/json.ts";
-import { dirname, isInside } from "../core/paths.ts";
 import { outputText } from "../core/output.ts";
+import { dirname, isInside } from "../core/paths.ts";
 import type { ToolSpec, ToolTable } from "../core/tools.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { attempt, readText, realPath } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
+import { type Harness, jsonReply } from "./harness.ts";
 import {
   decodeCommon,
   defined,
@@ -16,7 +17,6 @@ import {
   unchanged,
   withMcp,
 } from "./shared/common.ts";
-import { type Harness, jsonReply } from "./harness.ts";
 import { systemSettingsFile } from "./shared/system_settings.ts";
 
 /** Gemini fetches each word of the prompt that is a URL. */
@@ -151,7 +151,7 @@ export default {
       startDirectory: machine.pathFrom("GEMINI_PROJECT_DIR"),
       output: error ?? output,
       // "auto" comes before every model request, whether or not anything is compacted.
-      ignore: event === "before_compact" && raw.trigger !== "manual" || undefined,
+      ignore: event === "before_compact" && raw.trigger !== "manual",
     };
   },
 

@@ -9,8 +9,8 @@ import type { Setup } from "./setup.ts";
 import type { Consent } from "./shared/consent.ts";
 import type { Dialect } from "./shared/dialect.ts";
 import type { Importer } from "./shared/importer.ts";
-import type { Transcripts } from "./shared/transcripts.ts";
 import type { PolicyReader } from "./shared/policy.ts";
+import type { Transcripts } from "./shared/transcripts.ts";
 import type { SettingsValidator } from "./shared/validate_settings.ts";
 
 /** A module's default export, loaded on demand so that a dispatch does not pay for it. */

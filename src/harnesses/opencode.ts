@@ -74,7 +74,7 @@ export function decoderFor(title: string, tools: ToolTable): Harness["decode"] {
       output: output ?? call.output,
       cannot: wired === "after_tool_failure" ? ["replace"] : [],
       // OpenCode's stand-in for a tool that does not exist.
-      ignore: payload.tool === "invalid" || undefined,
+      ignore: payload.tool === "invalid",
     };
   };
 }

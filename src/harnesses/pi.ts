@@ -141,7 +141,7 @@ export default {
       tool: tool && lookUp(tools, tool.native) ? readCall(tool.native, tool.args, place) : tool,
       output: call.output === undefined ? undefined : textIn(payload.content),
       cannot: payload.has_ui === false ? ["ask"] : [],
-      ignore: isFalseAlarm(payload, event) || undefined,
+      ignore: isFalseAlarm(payload, event),
     };
   },
 

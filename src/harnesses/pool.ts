@@ -70,7 +70,7 @@ export default {
         raw,
         tools: withMcp(tools, raw.tool_name, mcp),
       }),
-      ignore: OWN_TOOLS.includes(raw.tool_name) || undefined,
+      ignore: OWN_TOOLS.includes(raw.tool_name),
     };
   },
 

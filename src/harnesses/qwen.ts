@@ -1,6 +1,7 @@
 import { objectOf, textOf } from "../core/json.ts";
 import { outputText } from "../core/output.ts";
 import type { ToolTable } from "../core/tools.ts";
+import type { Harness } from "./harness.ts";
 import {
   decodeCommon,
   encodeCommon,
@@ -10,7 +11,6 @@ import {
   shellPayload,
   unchanged,
 } from "./shared/common.ts";
-import type { Harness } from "./harness.ts";
 import { systemSettingsFile } from "./shared/system_settings.ts";
 
 const shell = { ...pickKeys("Bash", "command"), directory: "directory" };
@@ -81,14 +81,14 @@ export default {
 
   decode(payload, event, machine) {
     // Every tool result is announced as an empty prompt, and every headless start as a sign-in.
-    const falseAlarm = event === "prompt_submit" && !textOf(payload.prompt) ||
-      event === "notification" && payload.notification_type === "auth_success";
+    const falseAlarm = (event === "prompt_submit" && !textOf(payload.prompt)) ||
+      (event === "notification" && payload.notification_type === "auth_success");
     return {
       ...decodeCommon(payload, { event, machine, tools }),
       ...(event === "after_tool" &&
         { output: outputText(objectOf(payload.tool_response).llmContent) }),
       startDirectory: machine.pathFrom("QWEN_PROJECT_DIR"),
-      ignore: falseAlarm || undefined,
+      ignore: falseAlarm,
     };
   },
 

@@ -95,7 +95,7 @@ export default {
       ...decodeCommon(payload, { event, machine, raw, tools: withMcp(tools, raw.tool_name, mcp) }),
       output,
       // The end of a subagent's turn is not the end of the user's.
-      ignore: (event === "stop" && parent !== "") || undefined,
+      ignore: event === "stop" && parent !== "",
     };
   },
 

@@ -1,15 +1,15 @@
 // The part of `verify` that looks at one harness. It plans an install, and reports what that would
 // have to mend.
 import { journalFolder } from "../dispatch/journal.ts";
+import { isOurCommand } from "../harnesses/shared/marker.ts";
+import { findHandlers } from "../harnesses/shared/our_entries.ts";
 import { stat } from "../system/files.ts";
 import { checkSwitches } from "./check_switches.ts";
 import { type Finding, isGap, REINSTALL } from "./finding.ts";
 import type { Installation } from "./installation.ts";
-import { isOurCommand } from "../harnesses/shared/marker.ts";
-import { isOnRecord, isPresent } from "./presence.ts";
-import { isAsRecorded, planHarness, type TargetPlan } from "./plan_harness.ts";
-import { findHandlers } from "../harnesses/shared/our_entries.ts";
 import { isLibrary, type LocalHarness } from "./local_harness.ts";
+import { isAsRecorded, planHarness, type TargetPlan } from "./plan_harness.ts";
+import { isOnRecord, isPresent } from "./presence.ts";
 import type { Slot, SlotState } from "./wiring/target.ts";
 
 export interface HarnessReport {

@@ -8,8 +8,8 @@ import type { Machine } from "../system/machine.ts";
 import { readSetting } from "../system/settings/mod.ts";
 import { declareByHand, type Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
-import type { TargetPlan } from "./plan_harness.ts";
 import type { LocalHarness } from "./local_harness.ts";
+import type { TargetPlan } from "./plan_harness.ts";
 
 type Trouble = Omit<Finding, "subject">;
 

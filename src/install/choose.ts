@@ -3,8 +3,8 @@ import { lstat } from "../system/files.ts";
 import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import { rootOf } from "./ledger.ts";
-import { isOnRecord, isPresent } from "./presence.ts";
 import { isLibrary, type LocalHarness } from "./local_harness.ts";
+import { isOnRecord, isPresent } from "./presence.ts";
 
 /** Chooses those that `ids` names, or without it those that are on this machine. */
 export async function chooseHarnesses(

@@ -8,11 +8,11 @@ import type { WindowsShell } from "../harnesses/setup.ts";
 import { toText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { runProcess } from "../system/process.ts";
+import { backslashes } from "../system/quoting.ts";
 import { usersEnvironment } from "../system/self.ts";
 import type { HarnessReport } from "./check_harness.ts";
 import { type Finding, REINSTALL } from "./finding.ts";
 import type { Installation } from "./installation.ts";
-import { backslashes } from "../system/quoting.ts";
 import { commandName } from "./shims.ts";
 
 const MAX_WAIT_MS = 120_000;

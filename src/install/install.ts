@@ -1,22 +1,22 @@
 import { dirname, isInside } from "../core/paths.ts";
 import { configFile, userFolder } from "../directory/places.ts";
 import { lstat, makePrivateDirectory, readText } from "../system/files.ts";
+import type { Edit } from "../system/settings/edit.ts";
+import { landingPath } from "../system/settings/shared_file.ts";
+import { chooseHarnesses, isStillThere } from "./choose.ts";
 import { createdPathsFiles, missingFolders } from "./created.ts";
 import type { Finding } from "./finding.ts";
 import { formerRoots, type Installation } from "./installation.ts";
 import { type LedgerSlot, planLedger } from "./ledger.ts";
 import { planLinks } from "./links.ts";
-import { chooseHarnesses, isStillThere } from "./choose.ts";
-import { TAKEOVER } from "./python.ts";
+import { findLocalHarnesses, type LocalHarness } from "./local_harness.ts";
 import { covers, isAsRecorded, planHarness, stepsOf } from "./plan_harness.ts";
+import { TAKEOVER } from "./python.ts";
 import { type Current, faultyShims, planMoveFrom, planSwap, refuseOccupied } from "./root.ts";
 import { currentRuntime, isNewer, planVersion, type Program } from "./runtime.ts";
-import { landingPath } from "../system/settings/shared_file.ts";
-import { planWatchList } from "./watch_list.ts";
 import { ROLES } from "./shims.ts";
 import { type Step, toStep } from "./steps.ts";
-import type { Edit } from "../system/settings/edit.ts";
-import { findLocalHarnesses, type LocalHarness } from "./local_harness.ts";
+import { planWatchList } from "./watch_list.ts";
 
 export interface InstallOptions {
   readonly program: Program;

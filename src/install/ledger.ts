@@ -5,8 +5,8 @@ import { dirname, isAbsolute } from "../core/paths.ts";
 import { VERSION } from "../core/version.ts";
 import { attempt, readText, realPath, remove, stat, withLock } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { type Step, toStep } from "./steps.ts";
 import { stagedCopies } from "../system/settings/edit.ts";
+import { type Step, toStep } from "./steps.ts";
 
 /** One place where we are wired, in the ledger's own words. */
 export interface LedgerSlot {

@@ -1,13 +1,13 @@
 import { messageOf } from "../core/json.ts";
-import { readText } from "../system/files.ts";
 import type { ConsentRequest, Obstacle } from "../harnesses/shared/consent.ts";
+import { isNativeMarker } from "../harnesses/shared/marker.ts";
+import { readText } from "../system/files.ts";
+import { type Edit, isReadOnly, isShared } from "../system/settings/edit.ts";
 import { declareByHand, type Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import { rootOf } from "./ledger.ts";
-import { isNativeMarker } from "../harnesses/shared/marker.ts";
-import { harnessSteps, type Step } from "./steps.ts";
-import { type Edit, isReadOnly, isShared } from "../system/settings/edit.ts";
 import type { LocalHarness } from "./local_harness.ts";
+import { harnessSteps, type Step } from "./steps.ts";
 import type { Rewiring, Slot, WiringTarget } from "./wiring/target.ts";
 
 /** What it takes to wire or unwire one target, the harness's consent included. */

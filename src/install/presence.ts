@@ -1,8 +1,8 @@
 import { listDirectory, lstat } from "../system/files.ts";
 import { which } from "../system/which.ts";
 import type { Installation } from "./installation.ts";
-import { planHarness } from "./plan_harness.ts";
 import type { LocalHarness } from "./local_harness.ts";
+import { planHarness } from "./plan_harness.ts";
 
 /** Whether the harness is on this machine. What an uninstall would remove is no sign of it. */
 export async function isPresent(

@@ -3,8 +3,8 @@
 import { chooseHarnesses } from "./choose.ts";
 import type { Finding } from "./finding.ts";
 import type { Installation } from "./installation.ts";
-import { planHarness } from "./plan_harness.ts";
 import { findLocalHarnesses, isLibrary, localHarnessOf } from "./local_harness.ts";
+import { planHarness } from "./plan_harness.ts";
 
 export interface PrintedFile {
   readonly harness: string;

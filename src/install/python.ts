@@ -6,10 +6,10 @@ import { basename, dirname, isInside, join } from "../core/paths.ts";
 import { lstat, readText, realPath } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 import type { Machine } from "../system/machine.ts";
+import { type Edit, ensureFile, ensureGone } from "../system/settings/edit.ts";
 import { readStore } from "../system/store.ts";
 import type { Finding } from "./finding.ts";
 import { filesBelow } from "./runtime.ts";
-import { type Edit, ensureFile, ensureGone } from "../system/settings/edit.ts";
 
 const RUNNER = "lib/run_nxthooks.py";
 const INVENTORY = ".nxthooks-runtime.json";
@@ -52,9 +52,7 @@ export function pythonRuntimeRemovals(root: string): Edit[] {
     .filter((path) => isInside(path, realPath(`${root}/lib`)));
   const bytecode = [`${root}/lib`, ...listed.map(dirname)].map((folder) => `${folder}/__pycache__`);
   const copy = realPath(library);
-  const emptied = filesBelow(copy).every((name) =>
-    name.includes("__pycache__/") || listed.includes(`${copy}/${name}`)
-  );
+  const emptied = filesBelow(copy).every((name) => listed.includes(`${copy}/${name}`));
   const rest = [
     "bin/cc-dispatch.sh",
     "bin/codex-dispatch.sh",

@@ -1,7 +1,9 @@
 // What a root holds besides its versions: the shims, and the files that name the current version.
 import { attempt, listDirectory, lstat, readText } from "../system/files.ts";
+import { type Edit, ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
 import { removeIfEmpty } from "./created.ts";
 import type { Installation } from "./installation.ts";
+import type { LocalHarness } from "./local_harness.ts";
 import { hasPythonRuntime, planForwarder } from "./python.ts";
 import {
   isNewer,
@@ -13,8 +15,6 @@ import {
 } from "./runtime.ts";
 import { allShims, shimText } from "./shims.ts";
 import { type Step, toStep } from "./steps.ts";
-import { type Edit, ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
-import type { LocalHarness } from "./local_harness.ts";
 
 export interface Current {
   readonly installation: Installation;

@@ -3,6 +3,7 @@
 
 import { basename, dirname, isInside, type Os } from "../core/paths.ts";
 import { VERSION } from "../core/version.ts";
+import { isLitter } from "../directory/copies.ts";
 import {
   attempt,
   listDirectory,
@@ -17,9 +18,9 @@ import {
 import { sha256 } from "../system/hash.ts";
 import { runProcess } from "../system/process.ts";
 import { entryFile, RUN_FLAGS } from "../system/self.ts";
+import { ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
 import { readStore } from "../system/store.ts";
 import { type Step, toStep } from "./steps.ts";
-import { ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
 
 /** The program to install: a compiled binary, or Deno and the bundle's entry file. */
 export interface Program {
@@ -38,7 +39,6 @@ export interface Runtime {
   readonly files: Readonly<Record<string, { readonly sha256: string; readonly size: number }>>;
 }
 
-const LITTER = /^(\.DS_Store|\._.*|Thumbs\.db|desktop\.ini)$/i;
 const GRACE_MS = 24 * 60 * 60 * 1000;
 /** Copies get this time, so that an edit to a 90 MB executable shows without reading it. */
 const SEALED = new Date("2001-01-01T00:00:00Z");
@@ -112,9 +112,9 @@ export async function damagedFiles(
   return names.filter((_, at) => !intact[at]);
 }
 
-/** Leaves out what a file manager drops into a folder that it shows. */
+/** Leaves out what a file manager or Python drops beside the real files. */
 export function filesBelow(folder: string): string[] {
-  return listDirectory(folder).filter(({ name }) => !LITTER.test(name)).flatMap((
+  return listDirectory(folder).filter(({ name }) => !isLitter(name)).flatMap((
     { name, isDirectory },
   ) => isDirectory ? filesBelow(`${folder}/${name}`).map((inner) => `${name}/${inner}`) : [name]);
 }

@@ -7,9 +7,9 @@ import { quoteForShell } from "../core/shell.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import type { Setup } from "../harnesses/setup.ts";
 import { describeMachine, type Machine, type Role } from "../system/machine.ts";
+import { batchText } from "../system/quoting.ts";
 import { RUN_FLAGS } from "../system/self.ts";
 import { HIDDEN } from "./hidden_variables.ts";
-import { batchText } from "../system/quoting.ts";
 import type { Runtime } from "./runtime.ts";
 
 export interface Shim {

@@ -6,9 +6,9 @@ import { quoteForPowerShell, quoteForShell } from "../core/shell.ts";
 import { NO_OBJECTION } from "../core/verdict.ts";
 import { type Harness, supportFor } from "../harnesses/harness.ts";
 import type { Stanza, StanzaFiles, Stanzas } from "../harnesses/setup.ts";
-import type { Installation } from "./installation.ts";
 import { markerFor } from "../harnesses/shared/marker.ts";
 import { backslashes } from "../system/quoting.ts";
+import type { Installation } from "./installation.ts";
 
 const GONE = "[nxthooks] The runtime is missing or broken, so no hook runs. Run nxthooks install.";
 /**

@@ -14,8 +14,8 @@ import {
 } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { type Edit, isShared, stagedCopies } from "../system/settings/edit.ts";
-import { readStore } from "../system/store.ts";
 import { readExact } from "../system/settings/mod.ts";
+import { readStore } from "../system/store.ts";
 
 export interface Step {
   readonly action: "write" | "copy" | "link" | "create" | "remove";

@@ -1,24 +1,24 @@
-import { storesFolder } from "../workspace/changes/store.ts";
 import { dirname, isInside } from "../core/paths.ts";
 import { userPinsFile } from "../directory/collections/pins.ts";
 import { configFile, libraryFolders, userFolder } from "../directory/places.ts";
+import { watchListFile } from "../dispatch/unguarded_harnesses.ts";
 import { listDirectory, lstat, readText, realPath, remove } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { watchListFile } from "../dispatch/unguarded_harnesses.ts";
+import { type Edit, ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
+import { storesFolder } from "../workspace/changes/store.ts";
 import { createdPathsFiles, removeIfEmpty } from "./created.ts";
 import type { Finding } from "./finding.ts";
 import { formerRoots, type Installation } from "./installation.ts";
 import { planLedger, removeLedger } from "./ledger.ts";
 import { ourLinks } from "./links.ts";
+import { findLocalHarnesses, isLibrary, type LocalHarness } from "./local_harness.ts";
 import { lockFile } from "./lock.ts";
-import { pythonRuntimeRemovals, pythonShimRemovals } from "./python.ts";
 import { covers, planHarness, stepsOf } from "./plan_harness.ts";
+import { pythonRuntimeRemovals, pythonShimRemovals } from "./python.ts";
 import { type Current, foldersOf, rootRemovals } from "./root.ts";
 import { ROLES } from "./shims.ts";
 import { GONE_STAMPS } from "./stanza.ts";
 import { type Step, toStep } from "./steps.ts";
-import { type Edit, ensureFile, ensureGone, stagedCopies } from "../system/settings/edit.ts";
-import { findLocalHarnesses, isLibrary, type LocalHarness } from "./local_harness.ts";
 
 export interface UninstallOptions {
   readonly keepRuntime?: boolean;

@@ -40,7 +40,7 @@ function seen(harness: Harness, call: Call): Record<string, unknown> {
   const uses = call.tool?.uses.map(({ name, input }) => [name, input]);
   return {
     ...buildEnvelope(call, { harness: harness.id, project: PROJECT }),
-    ignore: call.ignore,
+    ignore: call.ignore || undefined,
     cannot: call.cannot,
     uses,
   };

@@ -1,4 +1,5 @@
-// Cursor drops hooks.json over one entry. The verdicts are those of the runtime in @cursor/sdk 1.5.3.
+// Cursor drops hooks.json over one entry. The verdicts are those of the runtime in @cursor/sdk
+// 1.5.3.
 import assert from "node:assert/strict";
 import { dispatch } from "../../src/dispatch/dispatch.ts";
 import { Home, posixTest } from "./home.ts";

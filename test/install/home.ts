@@ -1,4 +1,5 @@
-// A throwaway home, and the lifecycle run in this process. A shell script stands in for the 90 MB program.
+// A throwaway home, and the lifecycle run in this process. A shell script stands in for the 90 MB
+// program.
 import assert from "node:assert/strict";
 import { VERSION } from "../../src/core/version.ts";
 import { readInstallation } from "../../src/install/installation.ts";
@@ -12,7 +13,10 @@ export function posixTest(name, body) {
   Deno.test({ name, ignore: Deno.build.os === "windows", fn: body });
 }
 
-/** One harness for each kind of wiring: the file of theirs that shows it is there, and what we write. */
+/**
+ * One harness for each kind of wiring: the file of theirs that shows it is there, and what we
+ * write.
+ */
 export const KINDS = [
   { id: "claude-code", sign: "~/.claude.json", path: "~/.claude/settings.json", shared: true },
   { id: "codex", sign: "~/.codex/auth.json", path: "~/.codex/hooks.json", shared: true },

@@ -26,7 +26,10 @@ async function intercepting(intercept, action) {
   }
 }
 
-/** After a kill no call works, so nothing is cleaned up. On a full disk only writes fail, halfway. False if none did. */
+/**
+ * After a kill no call works, so nothing is cleaned up. On a full disk only writes fail, halfway.
+ * False if none did.
+ */
 async function stoppedAt(count, how, action) {
   let stopped = false;
   await intercepting((name, [data], original) => {

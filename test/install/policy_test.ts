@@ -1,4 +1,5 @@
-// An administrator's policy, on a described machine. test/live/policy_test.ts asks the real programs.
+// An administrator's policy, on a described machine. test/live/policy_test.ts asks the real
+// programs.
 import assert from "node:assert/strict";
 import { remove } from "../../src/system/files.ts";
 import { describeMachine } from "../../src/system/machine.ts";
@@ -111,7 +112,8 @@ posixTest("on Windows, the registry is read through reg", async () => {
     home.write(
       `${home.bin}/reg.exe`,
       `#!/bin/sh\ncase $2 in ${hive}*) ;; *) exit 1 ;; esac\n` +
-        `printf '\\r\\n%s\\r\\n    Settings    REG_SZ    {"allowManagedHooksOnly": true}\\r\\n\\r\\n' "$2"`,
+        `printf '\\r\\n%s\\r\\n    Settings    REG_SZ    %s\\r\\n\\r\\n' "$2" ` +
+        `'{"allowManagedHooksOnly": true}'`,
       0o755,
     );
   answerFor("none");

@@ -1,5 +1,5 @@
-// A home as release 0.2.1 of the Python NxtHooks leaves it, built from a description of its formats.
-// test/live/takeover_test.ts takes over from the real release 0.1.0.
+// A home as release 0.2.1 of the Python NxtHooks leaves it, built from a description of its
+// formats. test/live/takeover_test.ts takes over from the real release 0.1.0.
 import { sha256 } from "../../src/system/hash.ts";
 
 const EVENTS = {

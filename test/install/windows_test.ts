@@ -54,7 +54,8 @@ posixTest(
       shim(),
       /\n"%~dp0\.\.\\versions\\[^"]+\\nxthooks\.exe" dispatch --harness codex --out native %\* & call exit \/b %%errorlevel%%\r\n:gone/,
     );
-    // cmd reads a batch file line by line, so the one that starts the runtime must also end the file.
+    // cmd reads a batch file line by line, so the one that starts the runtime must also end the
+    // file.
     assert.match(
       home.read(`${home.runtimeRoot}/bin/gemini-dispatch.cmd`),
       /%\* & if errorlevel .* else exit \/b 0\r\n:gone/,

@@ -1,6 +1,6 @@
 // The files through which a harness runs our hooks, or can be told not to.
 import type { PortableEvent } from "../../core/events.ts";
-import { escapeGlob, isInside } from "../../core/paths.ts";
+import { escapeGlob, isAbsolute, isInside } from "../../core/paths.ts";
 import { type Harness, supportFor } from "../../harnesses/harness.ts";
 import { attempt, realPath } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
@@ -46,10 +46,6 @@ function filesOf(harness: Harness, machine: Machine): string[] {
   if (wiring.kind === "stanza-files") return [...natives.map(wiring.file), ...others];
   // A relative path is under our own root, which is guarded whole.
   return isAbsolute(wiring.path) ? [wiring.path, ...others] : others;
-}
-
-function isAbsolute(path: string): boolean {
-  return /^(?:[A-Za-z]:)?\//.test(path);
 }
 
 /** The folders whose removal takes a file along. */

@@ -3,6 +3,8 @@ import { isObject, listOf, objectOf, textOf } from "../../core/json.ts";
 import { outputText } from "../../core/output.ts";
 import type { ToolTable } from "../../core/tools.ts";
 import type { Verdict } from "../../core/verdict.ts";
+import type { Harness } from "../harness.ts";
+import { type OffSwitch, SWITCHED_ON } from "../setup.ts";
 import {
   decodeCommon,
   encodeCommon,
@@ -10,8 +12,6 @@ import {
   shellPayload,
   unchanged,
 } from "../shared/common.ts";
-import type { Harness } from "../harness.ts";
-import { type OffSwitch, SWITCHED_ON } from "../setup.ts";
 import { configFolder, managedFolder } from "./folders.ts";
 import { olderRefusal, strangerFacts } from "./strangers.ts";
 
@@ -155,7 +155,7 @@ export default {
       cannot: stranger?.cannot ??
         (isReceipt(payload.tool_response) ? ["replace"] : []),
       // Compaction fires SubagentStop too, with no agent type.
-      ignore: event === "subagent_stop" && !textOf(payload.agent_type) || undefined,
+      ignore: event === "subagent_stop" && !textOf(payload.agent_type),
     };
   },
 

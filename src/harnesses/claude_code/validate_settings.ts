@@ -1,8 +1,8 @@
 // Claude Code ignores all of settings.json, hooks included, over one wrong value. Each of these was
 // tried on 2.1.358.
 import * as z from "zod/mini";
-import { type Mistake, mistakesIn, table } from "../shared/validate_settings.ts";
 import type { Settings } from "../../system/settings/mod.ts";
+import { type Mistake, mistakesIn, table } from "../shared/validate_settings.ts";
 
 function each(names: string, shape: z.ZodMiniType): Record<string, z.ZodMiniType> {
   return Object.fromEntries(names.split(/\s+/).map((name) => [name, shape]));

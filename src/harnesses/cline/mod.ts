@@ -114,7 +114,7 @@ export default {
       tool: call.tool && unsplit(call.tool),
       output: result?.text,
       cannot: fromFile ? hookFileCannot(event) : [],
-      ignore: isExit || (isFromCli(raw) && hasPlugin(machine)) || undefined,
+      ignore: isExit || (isFromCli(raw) && hasPlugin(machine)),
     };
   },
 

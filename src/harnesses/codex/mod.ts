@@ -3,6 +3,7 @@ import { type JsonObject, textOf } from "../../core/json.ts";
 import { replacementText } from "../../core/output.ts";
 import { splitPatch, type ToolTable } from "../../core/tools.ts";
 import type { Verdict } from "../../core/verdict.ts";
+import type { Harness } from "../harness.ts";
 import {
   decodeCommon,
   encodeCommon,
@@ -10,7 +11,6 @@ import {
   shellPayload,
   unchanged,
 } from "../shared/common.ts";
-import type { Harness } from "../harness.ts";
 import { configFolder, managedFolder } from "./folders.ts";
 
 const agent = { as: "Agent", keys: { prompt: "message" } };
@@ -81,7 +81,7 @@ export default {
       ...call,
       success: undefined,
       // Some models announce a subagent's task as a prompt.
-      ignore: event === "prompt_submit" && textOf(payload.agent_id) !== "" || undefined,
+      ignore: event === "prompt_submit" && textOf(payload.agent_id) !== "",
     };
   },
 

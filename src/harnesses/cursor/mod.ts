@@ -2,7 +2,7 @@ import { type EventName, isStop } from "../../core/events.ts";
 import { type JsonObject, listOf, parseJson, textOf } from "../../core/json.ts";
 import { outputText } from "../../core/output.ts";
 import type { ToolTable } from "../../core/tools.ts";
-import { isWired } from "../shared/is_wired.ts";
+import { type Harness, jsonReply } from "../harness.ts";
 import {
   decodeCommon,
   defined,
@@ -12,7 +12,7 @@ import {
   unchanged,
   withMcp,
 } from "../shared/common.ts";
-import { type Harness, jsonReply } from "../harness.ts";
+import { isWired } from "../shared/is_wired.ts";
 import { likelyDeletion, unpacked } from "../shared/unconfirmed.ts";
 import { loadAsCursor } from "./hooks_file.ts";
 
@@ -143,7 +143,7 @@ const cursor: Harness = {
         : raw.tool_name === "Shell"
         ? ["replace"]
         : ["rewrite", "replace"],
-      ignore: judgedByServer || unfinished || undefined,
+      ignore: judgedByServer || unfinished,
     };
   },
 

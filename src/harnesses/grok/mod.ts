@@ -137,7 +137,7 @@ export default {
         ...result?.withText ? [] : ["replace" as const],
         ...isWrapped(raw) ? ["rewrite" as const] : [],
       ],
-      ignore: isFalseAlarm(raw, event) || undefined,
+      ignore: isFalseAlarm(raw, event),
     };
   },
 

@@ -166,7 +166,7 @@ export default {
       output: result?.text,
       cannot: limitsOf(payload, event),
       // A second model decides these, and the user is not asked.
-      ignore: payload.surface === "smart" || undefined,
+      ignore: payload.surface === "smart",
     };
   },
 

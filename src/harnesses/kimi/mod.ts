@@ -110,7 +110,7 @@ export default {
     const isSubagentTurn = (event === "prompt_submit" || event === "stop") && "agent_id" in payload;
     return {
       ...decodeCommon(payload, { event, machine, raw, tools }),
-      ignore: isSubagentTurn || undefined,
+      ignore: isSubagentTurn,
     };
   },
 

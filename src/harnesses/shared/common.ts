@@ -16,7 +16,10 @@ export function directoryOf(value: unknown, { os, home }: Machine): string {
   return textOf(value) && resolvePath(textOf(value), { os, home, cwd: home });
 }
 
-/** Decodes a payload with Claude Code's keys. A harness with other keys renames them first, and passes its own as `raw`. */
+/**
+ * Decodes a payload with Claude Code's keys. A harness with other keys renames them first, and
+ * passes its own as `raw`.
+ */
 export function decodeCommon(
   payload: JsonObject,
   { event, machine, tools, raw = payload }: {
@@ -47,12 +50,16 @@ export function decodeCommon(
   };
 }
 
-/** A renaming that keeps these keys, which have their portable names already, and drops the rest. */
+/**
+ * A renaming that keeps these keys, which have their portable names already, and drops the rest.
+ */
 export function pickKeys(as: string, ...keys: string[]): Renaming {
   return { as, keys: Object.fromEntries(keys.map((key) => [key, key])) };
 }
 
-/** Table entries for tools that hooks see as they are, since they run no command and write no file. */
+/**
+ * Table entries for tools that hooks see as they are, since they run no command and write no file.
+ */
 export function unchanged(names: string): ToolTable {
   return Object.fromEntries(names.trim().split(/\s+/).map((name) => [name, { as: name }]));
 }
@@ -74,13 +81,19 @@ export function mcpPartsOf(native: unknown): string[] | undefined {
 
 export const PERMISSIONS = { block: "deny", ask: "ask", approve: "allow" } as const;
 
-/** Keys at the top of an answer, and keys inside its `hookSpecificOutput`. Undefined ones are left out. */
+/**
+ * Keys at the top of an answer, and keys inside its `hookSpecificOutput`. Undefined ones are left
+ * out.
+ */
 export interface AnswerKeys {
   readonly top?: JsonObject;
   readonly specific?: JsonObject;
 }
 
-/** Encodes a verdict as Claude Code's JSON. `differences` replaces, adds or (with undefined) removes keys. */
+/**
+ * Encodes a verdict as Claude Code's JSON. `differences` replaces, adds or (with undefined) removes
+ * keys.
+ */
 export function encodeCommon(
   verdict: Verdict,
   { event }: Call,
@@ -125,7 +138,10 @@ export function veto(reason: string): Reply {
   return { code: 2, stdout: "", stderr: `${reason}\n` };
 }
 
-/** The new output as text, for a harness that drops any context beside it and takes empty text for no answer. */
+/**
+ * The new output as text, for a harness that drops any context beside it and takes empty text for
+ * no answer.
+ */
 export function outputWithContext({ output, context }: Verdict): string {
   return [replacementText(output), context].filter(Boolean).join("\n\n");
 }

@@ -12,7 +12,8 @@ import { isInside } from "../../core/paths.ts";
 export type Plugin = "opencode" | "kilo" | "cline" | "pi" | "hermes" | "agentix";
 
 export function pluginFiles(plugin: Plugin, program: string, home: string): Record<string, string> {
-  // Relative to the home, so that two machines can share the file. A JSON string is a Python one too.
+  // Relative to the home, so that two machines can share the file. A JSON string is a Python one
+  // too.
   const path = JSON.stringify(
     isInside(program, home) ? `~/${program.slice(home.length).replace(/^\//, "")}` : program,
   );

@@ -2,11 +2,6 @@
 // moves.
 import { canonicalJson, type JsonObject, objectOf, valueAt } from "../../core/json.ts";
 import type { Stanza, Stanzas } from "../../harnesses/setup.ts";
-import { attempt, readText } from "../../system/files.ts";
-import { sha256 } from "../../system/hash.ts";
-import type { Installation } from "../installation.ts";
-import type { LedgerSlot } from "../ledger.ts";
-import type { Edit } from "../../system/settings/edit.ts";
 import { findMarkedCommand } from "../../harnesses/shared/marker.ts";
 import {
   extentOf,
@@ -16,8 +11,13 @@ import {
   removeHandlers,
   withoutOurs,
 } from "../../harnesses/shared/our_entries.ts";
-import { editSharedFile, restoreSharedFile } from "../../system/settings/shared_file.ts";
+import { attempt, readText } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
+import type { Edit } from "../../system/settings/edit.ts";
 import { isEmpty, type KeyPath, Settings } from "../../system/settings/mod.ts";
+import { editSharedFile, restoreSharedFile } from "../../system/settings/shared_file.ts";
+import type { Installation } from "../installation.ts";
+import type { LedgerSlot } from "../ledger.ts";
 import {
   type Rewiring,
   type Slot,

@@ -2,17 +2,17 @@
 // else's.
 import { isInside } from "../../core/paths.ts";
 import type { Stanza } from "../../harnesses/setup.ts";
-import { listDirectory, lstat, readText, stat } from "../../system/files.ts";
-import { sha256 } from "../../system/hash.ts";
-import type { Installation } from "../installation.ts";
 import {
   findMarkedCommand,
   type Marked,
   markerFor,
   parseMarkedFile,
 } from "../../harnesses/shared/marker.ts";
-import { filesBelow } from "../runtime.ts";
+import { listDirectory, lstat, readText, stat } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
 import { ensureFile, ensureGone, stagedCopies } from "../../system/settings/edit.ts";
+import type { Installation } from "../installation.ts";
+import { filesBelow } from "../runtime.ts";
 import { type Rewiring, type SlotState, stateOfOther, type WiringTarget } from "./target.ts";
 
 export const STAMP = ".nxt-managed";
@@ -122,10 +122,7 @@ export function folderTarget(
     const files = await wantedFiles();
     const hash = await treeHash(await contents());
     const marker = await markerFor(hash);
-    // Python writes its bytecode here.
-    const names = filesBelow(path).filter((name) =>
-      name !== STAMP && !name.includes("__pycache__/")
-    );
+    const names = filesBelow(path).filter((name) => name !== STAMP);
     const actual = await treeHash(
       Object.fromEntries(names.map((name) => [name, readText(`${path}/${name}`) ?? ""])),
     );

@@ -1,8 +1,8 @@
 import type { Stanza } from "../../harnesses/setup.ts";
-import type { LedgerSlot } from "../ledger.ts";
 import { isUntouched, type Marked } from "../../harnesses/shared/marker.ts";
-import type { Settings } from "../../system/settings/mod.ts";
 import type { Edit } from "../../system/settings/edit.ts";
+import type { Settings } from "../../system/settings/mod.ts";
+import type { LedgerSlot } from "../ledger.ts";
 
 /** An outdated slot is as another version, or an install with another root, wrote it. */
 export type SlotState = "intact" | "outdated" | "altered" | "missing";

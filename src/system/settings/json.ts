@@ -48,6 +48,33 @@ function commaAfter(text: string, node: Node): [number, number] {
   return [scanner.getTokenOffset(), scanner.getPosition()];
 }
 
+/** A parse error's cause in plain words, and where it lies. */
+function explain({ error, offset }: ParseError, text: string): { cause: string; offset: number } {
+  const code: string = printParseErrorCode(error);
+  if (code === "InvalidCommentToken") return { cause: "a comment", offset };
+  const followsComma = stripComments(text.slice(0, offset)).trimEnd().endsWith(",");
+  if (followsComma && /^[\]}]/.test(text.slice(offset))) {
+    return { cause: "a trailing comma", offset: text.lastIndexOf(",", offset) };
+  }
+  return { cause: `bad JSON (${code})`, offset };
+}
+
+/** Whether a new item stays on its container's line. An empty one follows the one around it. */
+function isInline(text: string, container: Node): boolean {
+  if (spansLines(text, container)) return false;
+  if (container.children?.length) return true;
+  const { parent } = container;
+  const outer = parent?.type === "property" ? parent.parent : parent;
+  return outer !== undefined && !spansLines(text, outer);
+}
+
+/** The indentation for a new item on a line of its own. */
+function itemIndent(text: string, container: Node): string {
+  const last = container.children?.at(-1);
+  if (last && lineStart(text, last.offset) > container.offset) return indentAt(text, last.offset);
+  return indentAt(text, container.offset) + indentUnit(text);
+}
+
 export function jsonSplicer({ comments }: { comments: boolean }): Splicer {
   return {
     parse(text) {
@@ -55,21 +82,9 @@ export function jsonSplicer({ comments }: { comments: boolean }): Splicer {
       const errors: ParseError[] = [];
       parseTree(text, errors, { disallowComments: !comments, allowEmptyContent: true });
       if (!errors[0]) return JSON.parse(stripComments(text).trim() || "{}");
-      const { error, offset } = errors[0];
-      const code: string = printParseErrorCode(error);
-      const comma = /^[\]}]/.test(text.slice(offset)) &&
-        stripComments(text.slice(0, offset)).trimEnd().endsWith(",");
-      const cause = code === "InvalidCommentToken"
-        ? "a comment"
-        : comma
-        ? "a trailing comma"
-        : `bad JSON (${code})`;
-      const at = comma ? text.lastIndexOf(",", offset) : offset;
-      throw new Error(
-        `line ${
-          text.slice(0, at).split("\n").length
-        } has ${cause}, so the harness cannot read the file`,
-      );
+      const { cause, offset } = explain(errors[0], text);
+      const line = text.slice(0, offset).split("\n").length;
+      throw new Error(`line ${line} has ${cause}, so the harness cannot read the file`);
     },
 
     append(source, path, { key, value }) {
@@ -77,18 +92,9 @@ export function jsonSplicer({ comments }: { comments: boolean }): Splicer {
       const text = parseTree(source) ? source : `${source.replace(/[^\n]$/, `$&${eol}`)}{}${eol}`;
       const container = nodeAt(text, path);
       const last = container.children?.at(-1);
-      const outer = container.parent?.type === "property"
-        ? container.parent.parent
-        : container.parent;
-      const inline = !spansLines(text, container) &&
-        (last ? true : outer ? !spansLines(text, outer) : false);
       const base = indentAt(text, container.offset);
-      const ownLine = last && lineStart(text, last.offset) > container.offset;
-      const indent = inline
-        ? undefined
-        : ownLine
-        ? indentAt(text, last.offset)
-        : base + indentUnit(text);
+      const inline = isInline(text, container);
+      const indent = inline ? undefined : itemIndent(text, container);
       const label = key === undefined ? "" : `${JSON.stringify(key)}:${inline ? "" : " "}`;
       const item = (inline ? "" : eol + indent) + label + render(value, text, indent);
       // After any comment on the last item's line, so that the comment stays with its item.
