@@ -27,6 +27,16 @@ const SCENARIOS: Record<string, Scenario> = {
   aftermath,
 };
 
+/** What `--ci` leaves out on a slow harness. The scenarios of guards and built-ins always run. */
+const LEFT_TO_THE_FULL_RUN = [
+  "answers",
+  "endings",
+  "subagent",
+  "styles",
+  "interactive",
+  "aftermath",
+];
+
 /** All of them when none is named. */
 function choose(known: readonly string[], named: readonly string[]): readonly string[] {
   for (const name of named) {
@@ -43,8 +53,11 @@ for (const id of ids) {
   Deno.test(id, async (test) => {
     await using lab = await Lab.open(id);
     if (!await lab.play(test, "install", install)) return;
-    for (const name of scenarios) await lab.play(test, name, SCENARIOS[name]!);
-    if (SELECTION.scenarios.length > 0) return;
+    const skipped = SELECTION.ci && lab.driver.slow ? LEFT_TO_THE_FULL_RUN : [];
+    for (const name of scenarios.filter((each) => !skipped.includes(each))) {
+      await lab.play(test, name, SCENARIOS[name]!);
+    }
+    if (SELECTION.scenarios.length > 0 || skipped.length > 0) return;
     await test.step("every claim in the table was shown, or is declared unproven", () => {
       assert.deepEqual(lab.claims.outstanding(), []);
     });
