@@ -64,13 +64,14 @@ const tools: ToolTable = {
 const EDITIONS = ["Code", "Code - Insiders"];
 const HOOKS_FOLDER_OFF = /"~\/\.copilot\/hooks"\s*:\s*false/;
 
-function userSettings({ os, home, pathFrom }: Machine): string[] {
+/** The folder of each edition's settings. */
+function dataFolders({ os, home, pathFrom }: Machine): string[] {
   const base = {
     linux: pathFrom("XDG_CONFIG_HOME") ?? `${home}/.config`,
     darwin: `${home}/Library/Application Support`,
     windows: pathFrom("APPDATA") ?? `${home}/AppData/Roaming`,
   }[os];
-  return EDITIONS.map((edition) => `${base}/${edition}/User/settings.json`);
+  return EDITIONS.map((edition) => `${base}/${edition}`);
 }
 
 function withCommonKeys(raw: JsonObject): JsonObject {
@@ -124,12 +125,13 @@ export default {
 
   setup(machine) {
     const { home } = machine;
-    const settings = userSettings(machine);
+    const data = dataFolders(machine);
+    const settings = data.map((folder) => `${folder}/User/settings.json`);
     const folders = [".vscode", ".vscode-insiders", ".vscode-server"];
     return {
       presence: {
         programs: ["code", "code-insiders"],
-        files: [...settings, ...folders.map((folder) => `${home}/${folder}`)],
+        files: [...data, ...folders.map((folder) => `${home}/${folder}`)],
       },
       wiring: {
         ...GROUPS_UNDER_HOOKS,
