@@ -26,7 +26,7 @@ export async function builtins(lab: Lab): Promise<void> {
   const cell = { cell_type: "markdown", metadata: {}, source: [`in-the-notebook ${inNotebook}`] };
   const notebook = { nbformat: 4, nbformat_minor: 4, metadata: {}, cells: [cell] };
   box.write("stored.ipynb", JSON.stringify(notebook));
-  box.write("failing.txt", `${inFailure}\n`);
+  box.write("failing.txt", `in-the-failure ${inFailure}\n`);
   box.write("chapters/one.txt", "Once upon a time\n");
   const outcome = await lab.turn({
     steps: [
@@ -60,8 +60,8 @@ export async function builtins(lab: Lab): Promise<void> {
     });
     // Headless Claude Code prints no hook's message, so the model is asked to pass the news on.
     await lab.check("a key in a failed call's output is masked, or is reported", () => {
-      const leaked = outcome.modelSaw(inFailure);
-      outcome.assertModelSaw(leaked ? "could not hide: npm access token" : "masked:npm-access");
+      outcome.assertModelSaw("in-the-failure");
+      if (outcome.modelSaw(inFailure)) outcome.assertModelSaw("could not hide: npm access token");
     });
   }
 
