@@ -1,19 +1,15 @@
 import * as z from "zod/mini";
+import type { Settings } from "../../secrets/policy/settings.ts";
 import type { Declaration } from "../builtin.ts";
 
-const list = () => z._default(z.array(z.string().check(z.minLength(1))), []);
+const list = z._default(z.array(z.string().check(z.minLength(1))), () => []);
 
 const settings = z.strictObject({
-  /** Globs of files that may hold secrets. */
-  allow_paths: list(),
-  /** Exact values, or `sha256:` and a value's hash. */
-  allow_values: list(),
-  /** Kinds, as a refusal names them. */
-  allow_kinds: list(),
+  allow_paths: list,
+  allow_values: list,
+  allow_kinds: list,
   mask_output: z._default(z.boolean(), true),
 });
-
-export type Settings = z.infer<typeof settings>;
 
 const SECRET_SCAN = {
   name: "secret-scan",
@@ -25,9 +21,4 @@ const SECRET_SCAN = {
   timeout_ms: 10_000,
 };
 
-export default {
-  hooks: () => [SECRET_SCAN],
-  settings,
-} satisfies Declaration<
-  Settings
->;
+export default { hooks: () => [SECRET_SCAN], settings } satisfies Declaration<Settings>;
