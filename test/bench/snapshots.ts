@@ -1,107 +1,104 @@
-// A Write with scan and snapshot in a small and a large project, by one agent and by four, beside `git status`.
-//   deno run -A test/bench/snapshots.ts [rounds]
+// What snapshots add to a call, before it and after it, in a small and a large project.
+//   deno run -A test/bench/snapshots.ts [rounds] [files...]
 import assert from "node:assert/strict";
-import { type Line, readLog } from "../../src/workspace/changes/log.ts";
 import declaration from "../../src/builtins/snapshots/declaration.ts";
+import { isWhole, readLog } from "../../src/workspace/changes/log.ts";
 import { locateStore } from "../../src/workspace/changes/store.ts";
-import { quoteForShell } from "../../src/core/shell.ts";
-import { type Sandbox, write } from "../support/sandbox.ts";
+import { bash, type Sandbox, write } from "../support/sandbox.ts";
+import { eventually } from "../support/wait.ts";
 import { fillProject, floor, ourHome, removeBoxes, wired } from "./homes.ts";
 import { against, interleave, printTable, type Subject } from "./timing.ts";
 
-type Dispatch = (box: Sandbox, call: object) => Subject;
-
 const SIZES = [1000, 50_000];
-const GOAL_FLOORS = 2.5;
-const GOAL_STATUSES = 1.5;
 const CONTENT = "export const answer = 42;\n".repeat(200);
+const EDITED = "src/m1/f50.txt";
 
-const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
+/** Each goal is so many floors, plus so many times `git status`. */
+const CASES = [
+  { name: "Write", call: write(EDITED, CONTENT), changes: EDITED, floors: 2.0, statuses: 0 },
+  {
+    name: "A shell call",
+    call: bash("make"),
+    changes: "src/m2/f100.txt",
+    floors: 2.3,
+    statuses: 1.25,
+  },
+  { name: "A read-only call", call: bash("git status") },
+];
+
 const linesOf = (box: Sandbox) =>
-  readLog(locateStore(box.project, box.machine, declaration.settings.parse({})));
+  readLog(
+    locateStore(box.project, { machine: box.machine, settings: declaration.settings.parse({}) }),
+  );
 
 /** A committed project whose session has begun, so that its first snapshot is done. */
 export async function snapshottedProject(files: number) {
   const box = await ourHome(["secret-scan", "snapshot-save"]);
   await fillProject(box, files);
   // Git rereads files that are as young as its index, which would flatter us beside `git status`.
-  await pause(2100);
+  await new Promise((resume) => setTimeout(resume, 2100));
   await box.exec(["git", "status"]);
   await box.dispatch("session_start", { session_id: "bench" });
-  for (let tries = 0; linesOf(box).length === 0; tries++) {
-    assert.ok(tries < 3000, "The first snapshot was not taken");
-    await pause(100);
-  }
+  await eventually(() => linesOf(box).length > 0, 300_000);
   return box;
 }
 
-/** Runs the subjects side by side, and ends when the last does. */
-function atOnce(box: Sandbox, subjects: Subject[]): Subject {
-  if (subjects.length === 1) return subjects[0];
-  const jobs = subjects.map(({ command, stdin = "" }) => {
-    const input = Deno.makeTempFileSync({ dir: box.root });
-    Deno.writeTextFileSync(input, stdin);
-    return `${command.map(quoteForShell).join(" ")} < ${quoteForShell(input)} &`;
-  });
+/** One file changes before the call, and another while it runs. */
+function beforeAndAfter(box: Sandbox, { call, changes }: typeof CASES[0]): Subject {
+  const after = wired(box, { ...call, tool_response: "" }, /^$/, "PostToolUse");
   return {
-    ...subjects[0],
-    command: ["/bin/sh", "-c", `${jobs.join("\n")}\nwait`],
-    stdin: undefined,
+    ...wired(box, call, /^$/),
+    changes: box.path("src/m0/f0.txt"),
+    after: { ...after, changes: changes && box.path(changes) },
   };
 }
 
-/** With four agents, the floor and `git status` run four at once too. A file changes before every run. */
-export async function benchSnapshots(
-  rounds: number,
-  dispatch: Dispatch = (box, call) => wired(box, call, /^$/),
-) {
+export async function benchSnapshots(rounds: number, sizes = SIZES) {
   const rows = [];
-  for (const files of SIZES) {
+  for (const files of sizes) {
     const box = await snapshottedProject(files);
     const status = {
-      command: ["git", "status", "--short"],
+      command: ["git", "--no-optional-locks", "status", "--short"],
       cwd: box.project,
       env: box.env,
       prints: /^( M .*\n)*$/,
     };
-    const changes = box.path("src/m1/f50.txt");
-    for (const agents of [1, 4]) {
-      const many = (make: (at: number) => Subject) =>
-        atOnce(box, Array.from({ length: agents }, (_, at) => make(at)));
-      const earlier = linesOf(box).length;
-      const figures = await interleave({
-        floor: many(floor),
-        status: { ...many(() => status), changes },
-        write: {
-          ...many((at) =>
-            dispatch(box, { ...write(`src/m0/f${at}.txt`, CONTENT), session_id: `a${at}` })
-          ),
-          changes,
-        },
-      }, rounds);
-      const taken: Line[] = linesOf(box).slice(earlier);
-      assert.ok(
-        taken.length >= rounds * agents && taken.every(({ state, partial }) => state && !partial),
-      );
-      const large = files > SIZES[0];
-      const allowed = GOAL_FLOORS * figures.floor.ms +
-        (large ? GOAL_STATUSES * figures.status.ms : 0);
+    const calls = CASES.map((each) => [each.name, beforeAndAfter(box, each)]);
+    const figures = await interleave(
+      { floor: floor(), status, ...Object.fromEntries(calls) },
+      rounds,
+    );
+
+    // Both changing calls were recorded every time, and the read-only one never.
+    const lines = linesOf(box);
+    const starts = Object.groupBy(lines.filter(({ kind }) => kind === "before"), (it) => it.reach);
+    assert.deepEqual(Object.keys(starts).sort(), ["anything", "files"]);
+    assert.ok(starts.anything.length >= rounds && starts.anything.every(isWhole));
+    assert.equal(lines.filter(({ kind }) => kind === "after").length, 2 * starts.files.length);
+
+    for (const { name, floors, statuses } of CASES) {
+      const { ms, after } = figures[name];
+      const allowed = floors * figures.floor.ms + statuses * figures.status.ms;
       rows.push([
-        `${files.toLocaleString("en")} files, ${
-          agents === 1 ? "one agent" : "four agents at once"
-        }`,
-        ...[figures.write, figures.floor, figures.status].map(({ ms }) => `${ms.toFixed(1)} ms`),
-        (figures.write.ms / figures.floor.ms).toFixed(2),
-        large || agents === 1
-          ? against(figures.write.ms <= allowed, `${allowed.toFixed(1)} ms`)
-          : "",
+        `${name}, ${files.toLocaleString("en")} files`,
+        ...[ms, after.ms].map((each) =>
+          `${each.toFixed(1)} ms (${(each / figures.floor.ms).toFixed(2)})`
+        ),
+        ...[figures.floor, figures.status].map((each) => `${each.ms.toFixed(1)} ms`),
+        floors ? against(Math.max(ms, after.ms) <= allowed, `${allowed.toFixed(1)} ms`) : "",
       ]);
     }
   }
-  printTable(`A Write with scan and snapshot. Medians of ${rounds} rounds.`, [
-    ["Project", "Median", "Floor", "git status", "Floors", "Goal"],
-    ...rows,
-  ]);
+  printTable(
+    `A call with scan and snapshot. Medians of ${rounds} rounds, and floors in brackets.`,
+    [
+      ["Call", "Before", "After", "Floor", "git status", "Goal"],
+      ...rows,
+    ],
+  );
 }
 
-if (import.meta.main) await benchSnapshots(Number(Deno.args[0] ?? 21)).finally(removeBoxes);
+if (import.meta.main) {
+  const [rounds = 21, ...sizes] = Deno.args.map(Number);
+  await benchSnapshots(rounds, sizes.length > 0 ? sizes : SIZES).finally(removeBoxes);
+}

@@ -13,6 +13,7 @@ import { rules } from "./scenarios/rules.ts";
 import { safety } from "./scenarios/safety.ts";
 import { styles } from "./scenarios/styles.ts";
 import { subagent } from "./scenarios/subagent.ts";
+import { undo } from "./scenarios/undo.ts";
 
 const SCENARIOS: Record<string, Scenario> = {
   guard,
@@ -21,6 +22,7 @@ const SCENARIOS: Record<string, Scenario> = {
   endings,
   subagent,
   builtins,
+  undo,
   safety,
   styles,
   interactive,
