@@ -1,16 +1,20 @@
-// Code splitting leaves a dispatch some thirty small files to load. This makes each entry on its path one file.
-import { readText, remove } from "../src/system/files.ts";
+// Code splitting leaves a dispatch some hundred small files to load, at a tenth of a millisecond
+// each. This copies the small ones into each entry on its path. A module may therefore exist more
+// than once at run time, so nothing may lean on its identity.
+import { listDirectory, readText, remove } from "../src/system/files.ts";
 
-const STATIC_IMPORT = /(?:from|import) ?"([^"]+)"/g;
-const LAZY_IMPORT = /import\(("\.\/[^"]+")\)/g;
-/** The bundler's helpers set up `require` for every chunk. Loading node:module for it costs as much as starting Deno. */
+const STATIC_IMPORT = /(from|import) ?"([^"]+)"/g;
+const LAZY_IMPORT = /import\("\.\/([^"]+)"\)/g;
+/** How the bundler sets up `require`. Loading node:module for it costs as much as starting Deno. */
 const REQUIRE_SETUP =
   /import\{createRequire as (\w+)\} ?from ?"node:module";([^]*?)\1\(import\.meta\.url\)/;
-/** A larger entry is far from the usual path, and keeps sharing its chunks. */
-const MAX_ENTRY_LENGTH = 300_000;
-/** Entries that load only after a hook file has changed, or for a command. They share chunks too. */
+/** A larger chunk is not copied, which keeps the executable small. It is flattened in its turn. */
+const MAX_COPIED_LENGTH = 20_000;
+/** Entries that load only after a hook file has changed, or for a command. They are left alone. */
 const OFF_THE_PATH =
-  /^(read|declaration|consent|validate_settings|importer|transcripts|to_hook|plugin_files)-/;
+  /^(read|declaration|consent|validate_settings|importer|transcripts|to_hook|plugin_files|probe|policy|bundle|esbuild)-/;
+
+type Sources = ReadonlyMap<string, string>;
 
 export async function denoBundle(...args: string[]): Promise<void> {
   const command = new Deno.Command(Deno.execPath(), {
@@ -19,51 +23,70 @@ export async function denoBundle(...args: string[]): Promise<void> {
   if (!(await command.spawn().status).success) Deno.exit(1);
 }
 
-/** An entry's text with all that it imports, or undefined when that is large or needs Node. */
-function closureOf(entry: string, sources: ReadonlyMap<string, string>): string | undefined {
-  const names = new Set([entry]);
-  let text = "";
-  for (const name of names) {
-    const source = sources.get(name);
-    if (source === undefined) return undefined;
-    text += source;
-    for (const [, imported = ""] of source.matchAll(STATIC_IMPORT)) {
-      if (/^(\.\/|node:)/.test(imported)) names.add(imported.replace("./", ""));
-    }
-  }
-  return text.length <= MAX_ENTRY_LENGTH ? text : undefined;
+function importsOf(name: string, sources: Sources): string[] {
+  const found = sources.get(name)?.matchAll(STATIC_IMPORT) ?? [];
+  const specifiers = [...found].map(([, , specifier = ""]) => specifier.replace("./", ""));
+  return specifiers.filter((each) => sources.has(each) || each.startsWith("node:"));
 }
 
-export async function flatten(folder: string): Promise<void> {
-  const sources = new Map(
-    [...Deno.readDirSync(folder)].map((
-      { name },
-    ) => [name, readText(`${folder}/${name}`)!.replace(REQUIRE_SETUP, "$2()=>NEEDS_REQUIRE")]),
-  );
+/** An entry, and all that it imports at once. */
+function closureOf(entry: string, sources: Sources): string[] {
+  const names = new Set([entry]);
+  for (const name of names) for (const other of importsOf(name, sources)) names.add(other);
+  return [...names];
+}
+
+/** The chunks that stay files of their own. The first file to load takes in all that it needs. */
+function sharedChunks(sources: Sources): string[] {
+  const first = closureOf("main.js", sources);
+  const large = [...sources].filter(([, source]) => source.length > MAX_COPIED_LENGTH);
+  return large.map(([name]) => name).filter((name) => !first.includes(name));
+}
+
+/** What a dispatch may load. An entry that needs Node, as the command line does, is off its path. */
+function entriesOnThePath(sources: Sources, shared: readonly string[]): string[] {
   const reached = new Set(["main.js"]);
   const entries: string[] = [];
   for (const entry of reached) {
-    const text = closureOf(entry, sources);
-    if (text === undefined || OFF_THE_PATH.test(entry)) continue;
+    const closure = OFF_THE_PATH.test(entry) ? [] : closureOf(entry, sources);
+    if (closure.length === 0 || closure.some((name) => name.startsWith("node:"))) continue;
     entries.push(entry);
-    for (const [, name = ""] of text.matchAll(LAZY_IMPORT)) reached.add(name.slice(3, -1));
-  }
-
-  const stage = `${folder}.stage`;
-  Deno.mkdirSync(stage, { recursive: true });
-  for (const [name, text] of sources) {
-    if (text.length <= MAX_ENTRY_LENGTH) {
-      Deno.writeTextFileSync(`${stage}/${name}`, text.replace(LAZY_IMPORT, "LAZY_IMPORT($1)"));
+    for (const name of closure) {
+      if (shared.includes(name)) reached.add(name);
+      for (const [, lazy] of sources.get(name)!.matchAll(LAZY_IMPORT)) reached.add(lazy!);
     }
   }
-  await denoBundle(
-    "--no-config",
-    "--outdir",
-    `${stage}/flat`,
-    ...entries.map((entry) => `${stage}/${entry}`),
+  return entries;
+}
+
+/** Disguises the imports that must stay imports, so that the bundler does not follow them. */
+function disguised(source: string, shared: readonly string[]): string {
+  return source.replace(LAZY_IMPORT, 'LAZY_IMPORT("./$1")').replace(
+    STATIC_IMPORT,
+    (whole, word, path) => shared.includes(path.slice(2)) ? `${word}"node:SHARED${path}"` : whole,
   );
-  for (const entry of entries.reverse()) {
-    const flat = readText(`${stage}/flat/${entry}`)!.replaceAll("LAZY_IMPORT(", "import(");
+}
+
+export async function flatten(folder: string): Promise<void> {
+  const sources: Sources = new Map(
+    listDirectory(folder).map(({ name }) => [
+      name,
+      readText(`${folder}/${name}`)!.replace(REQUIRE_SETUP, "$2()=>NEEDS_REQUIRE"),
+    ]),
+  );
+  const shared = sharedChunks(sources);
+  const entries = entriesOnThePath(sources, shared);
+  const stage = `${folder}.stage`;
+  Deno.mkdirSync(stage, { recursive: true });
+  for (const [name, source] of sources) {
+    if (shared.includes(name) && !entries.includes(name)) continue;
+    Deno.writeTextFileSync(`${stage}/${name}`, disguised(source, shared));
+  }
+  const staged = entries.map((entry) => `${stage}/${entry}`);
+  await denoBundle("--no-config", "--external", "node:*", "--outdir", `${stage}/flat`, ...staged);
+  for (const entry of entries) {
+    const flat = readText(`${stage}/flat/${entry}`)!
+      .replaceAll("LAZY_IMPORT(", "import(").replaceAll("node:SHARED", "");
     if (!flat.includes("NEEDS_REQUIRE")) Deno.writeTextFileSync(`${folder}/${entry}`, flat);
   }
   remove(stage);
@@ -74,8 +97,9 @@ export async function flatten(folder: string): Promise<void> {
 function removeUnused(folder: string, names: readonly string[]): void {
   const used = new Set(["main.js"]);
   for (const name of used) {
-    const text = readText(`${folder}/${name}`)!;
-    for (const other of names) if (text.includes(`"./${other}"`)) used.add(other);
+    for (const [, other] of readText(`${folder}/${name}`)!.matchAll(/"\.\/([\w.-]+\.js)"/g)) {
+      if (names.includes(other!)) used.add(other!);
+    }
   }
   for (const name of names) if (!used.has(name)) remove(`${folder}/${name}`);
 }
