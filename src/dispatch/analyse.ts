@@ -39,9 +39,14 @@ export async function analyse(decoded: Call, context: AnalysisContext): Promise<
   return call;
 }
 
-/** The call with another input. A tool that has been analysed works out the new facts itself. */
-export function withInput(call: Call, input: JsonObject, context: AnalysisContext): Call {
-  return addRepositories({ ...call, tool: call.tool?.withInput(input) }, context);
+/** The call with another input. It has the facts of that input. */
+export async function withInput(
+  call: Call,
+  input: JsonObject,
+  context: AnalysisContext,
+): Promise<Call> {
+  const changed = { ...call, tool: call.tool?.withInput(input) };
+  return addRepositories(await addShellFacts(changed, context), context);
 }
 
 async function addShellFacts(call: Call, context: AnalysisContext): Promise<Call> {

@@ -45,7 +45,7 @@ export class HookRunner implements Runner {
     return { hook, raw, effective, ms: performance.now() - started, retryInputs };
   }
 
-  rewrite(call: Call, input: JsonObject): Call {
+  rewrite(call: Call, input: JsonObject): Promise<Call> {
     return withInput(call, input, this.#prepared);
   }
 

@@ -3,12 +3,12 @@ import type { Effect, Flag, Reach, Word } from "../core/facts.ts";
 import { lookUp } from "../core/json.ts";
 import { isInside } from "../core/paths.ts";
 import { type Arguments, type GivenFlag, parseArguments } from "./arguments.ts";
-import { Invocation } from "./invocation.ts";
+import { type Handler, Invocation } from "./invocation.ts";
 import { MAX_DEPTH } from "./limits.ts";
-import { HANDLERS } from "./programs/mod.ts";
+import { USUAL_HANDLERS } from "./programs/mod.ts";
 import type { Context, Entry } from "./reading.ts";
 import { applyFlags, applyOperands } from "./roles.ts";
-import { rowOf, UNLISTED } from "./table/mod.ts";
+import { programName, rowOf, UNLISTED } from "./table/mod.ts";
 import type { Row } from "./table/row.ts";
 import { EMPTY, isKnown, isPlain, mergeSources, unknown, type Value } from "./value.ts";
 
@@ -19,13 +19,6 @@ const HARMLESS_VARIABLE = /^(LC_\w+|LANG|IFS|TZ|TERM|COLUMNS|CI|NO_COLOR|FORCE_C
 
 /** A variable that is named after a program most likely holds it: `$GIT`, `${PYTHON_BIN}`. */
 const PROGRAM_VARIABLE = /^\$\{?([A-Z]+)(?:_BIN|_CMD|_EXE|_PATH)?\b/i;
-
-export function programName(text: string): string {
-  const name = text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1);
-  const bare = name.replace(/\.(exe|cmd|bat|com)$/i, "");
-  // macOS and Windows find `Git` and `RM` too.
-  return rowOf(bare.toLowerCase()) !== UNLISTED ? bare.toLowerCase() : bare;
-}
 
 /** Adds the command and all that it starts, and gives its output. `effects` come from `>`, `<`. */
 export function runCommand(
@@ -125,12 +118,16 @@ function understand(run: Invocation, name: Value): void {
   // GNU's tools and git stop at --help, wherever it stands.
   if (row.traits.has("abbreviates") && run.has("--help")) return;
   applyFlags(run);
-  lookUp(HANDLERS, row.preparer ?? "")?.(run);
-  const handler = lookUp(HANDLERS, row.handler ?? "") ?? applyOperands;
+  if (row.preparer) handlerNamed(row.preparer, run)(run);
+  const handler = row.handler ? handlerNamed(row.handler, run) : applyOperands;
   handler(run);
   if (run.traits.has("dry") || run.context.elsewhere) return;
   if (run.traits.has("git-files")) run.command.git = "files";
   else if (run.traits.has("git-state")) run.command.git = "state";
+}
+
+function handlerNamed(name: string, { context }: Invocation): Handler {
+  return lookUp(USUAL_HANDLERS, name) ?? context.reading.need("rare").RARE_HANDLERS[name]!;
 }
 
 function describe(run: Invocation, variables: Record<string, Value>): void {

@@ -1,9 +1,8 @@
 // The last resort for text that could not be parsed: its plain words are taken for commands, so
 // that a rule which they match still holds.
-import { programName, runCommand } from "./command.ts";
 import type { Context } from "./reading.ts";
 import { readRedirections } from "./redirections.ts";
-import { rowOf, UNLISTED } from "./table/mod.ts";
+import { programName, rowOf, UNLISTED } from "./table/mod.ts";
 import { concat, unknown, type Value, withWildcards } from "./value.ts";
 
 const SEPARATOR = /(\|\||[;&|()`\n]|[{}](?=\s|$))/;
@@ -41,12 +40,12 @@ function guessFrom(text: string, context: Context, seen: ReadonlySet<string>): v
     } else if (words.length > 0 || !KEYWORD.test(token)) words.push(toValue(token, context));
   }
   const { effects } = readRedirections(redirections, context);
-  if (effects.length > 0) runCommand([], context, effects);
+  if (effects.length > 0) context.reading.read.command([], context, effects);
   words.forEach((word, at) => {
     const program = programName(word.text);
     if (at > 0 && rowOf(program, context.language) === UNLISTED) return;
     const command = words.slice(at);
-    if (!seen.has(keyOf(command))) runCommand(command, context);
+    if (!seen.has(keyOf(command))) context.reading.read.command(command, context);
   });
 }
 

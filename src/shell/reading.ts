@@ -1,5 +1,5 @@
 // The state of one call while it is read.
-import type { Command, ShellDialect } from "../core/facts.ts";
+import type { Command, Effect, ShellDialect } from "../core/facts.ts";
 import { basename, dirname, type Place } from "../core/paths.ts";
 import { MAX_CHARACTERS, MAX_WILDCARD_STEPS, MAX_WORDS, refusal } from "./limits.ts";
 import type { Scope } from "./scope.ts";
@@ -41,7 +41,18 @@ export interface Context {
 export interface Readers {
   /** Both give the output. */
   script(text: string, context: Context): Value;
-  command(words: readonly Value[], context: Context): Value;
+  command(words: readonly Value[], context: Context, effects?: readonly Effect[]): Value;
+}
+
+/** The parts of the reader that are slow to load, and that most calls do not need. */
+export interface Parts {
+  parser: typeof import("./bash/parser.ts");
+  rare: typeof import("./rare.ts");
+}
+
+/** The part that a reading lacked, if that is why it threw. */
+export function missingPartOf(error: unknown): keyof Parts | undefined {
+  return (error as { missingPart?: keyof Parts } | undefined)?.missingPart;
 }
 
 /** Characters for private use, around the number of a value that is not plain text. */
@@ -71,7 +82,18 @@ export class Reading {
   private readonly listings = new Map<string, readonly string[]>();
   private readonly embedded: Value[] = [];
 
-  constructor(readonly place: Place, readonly read: Readers) {}
+  constructor(
+    readonly place: Place,
+    readonly read: Readers,
+    private readonly parts: Partial<Parts>,
+  ) {}
+
+  /** Without the part it throws, so that the caller can load it and read again. */
+  need<Name extends keyof Parts>(name: Name): Parts[Name] {
+    const part = this.parts[name];
+    if (part) return part as Parts[Name];
+    throw Object.assign(new Error(`the reader lacks its part "${name}"`), { missingPart: name });
+  }
 
   /** Counts work against the limits, and throws past them. */
   spend(words: number, characters: number): void {

@@ -1,8 +1,7 @@
 // Compiles one entry of `runs`. core/runs.ts matches it, and needs no table.
 import type { RunsPattern, RunsStage } from "../core/facts.ts";
 import { parseArguments } from "./arguments.ts";
-import { programName } from "./command.ts";
-import { rowOf, UNLISTED } from "./table/mod.ts";
+import { programName, rowOf, UNLISTED } from "./table/mod.ts";
 
 /** A word with its quotes, a pipe, or a character that belongs in neither. */
 const TOKEN = /(?:'[^']*'|"[^"]*"|\\.|[^\s'"|;&<>()`])+|\|\|?|\S/g;

@@ -22,6 +22,7 @@ Deno.test("a command that would expand without end is refused, in plain words", 
   const calls = Array.from({ length: 30 }, (_, at) => `f${at}() { f${at + 1}; f${at + 1}; };`);
   const scripts = [
     "x ".repeat(200_001),
+    `cat <<E\nit's\nE\n# it's\n${"a;".repeat(4_000_000)}`,
     `echo ${"{a,b}".repeat(30)}`,
     `a=xx; ${"a=$a$a; ".repeat(40)}`,
     `${calls.join(" ")} f0`,

@@ -1,8 +1,11 @@
 // The table is text that the compiler cannot check.
 import assert from "node:assert/strict";
-import { HANDLERS } from "../../src/shell/programs/mod.ts";
+import { USUAL_HANDLERS } from "../../src/shell/programs/mod.ts";
+import { RARE_HANDLERS } from "../../src/shell/rare.ts";
 import { BUILT_IN, FAMILIES } from "../../src/shell/table/mod.ts";
 import { parseRow, ROLES, TRAITS } from "../../src/shell/table/row.ts";
+
+const HANDLERS = { ...USUAL_HANDLERS, ...RARE_HANDLERS };
 
 function* rowsIn(rows, parent) {
   for (const [key, source] of Object.entries(rows).filter(([key]) => key !== "")) {

@@ -4,8 +4,10 @@ import { MAX_DEPTH, MAX_ROUNDS } from "../limits.ts";
 import type { Context } from "../reading.ts";
 import { type Redirected, settleInput } from "../redirections.ts";
 import { concat, EMPTY, isKnown, joinWith, mergeSources, unknown, type Value } from "../value.ts";
-import { parse, type Syntax } from "./parser.ts";
+import type { Syntax } from "./parser.ts";
 import { assignedValues, redirect, wordsOf } from "./parts.ts";
+import { parsePlain } from "./plain.ts";
+import { checkSize } from "./size.ts";
 import { Expander } from "./words.ts";
 
 type Node = Syntax.Statement | Syntax.CompoundList | Syntax.PipelineNode | Syntax.AndOr;
@@ -15,7 +17,9 @@ export function readBash(text: string, context: Context): Value {
   // bash takes the CR of a CRLF for part of a word, but whoever wrote it meant the end of a line.
   const source = text.includes("\r\n") ? text.replaceAll("\r\n", "\n") : text;
   context.reading.isUncertain ||= source !== text;
-  return runScript(parse(source), source, {
+  checkSize(source);
+  const script = parsePlain(source) ?? context.reading.need("parser").parse(source);
+  return runScript(script, source, {
     ...context,
     isOriginal: context.isOriginal && source === text,
   });

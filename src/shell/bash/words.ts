@@ -5,7 +5,7 @@ import type { Context } from "../reading.ts";
 import { concat, EMPTY, isKnown, slice, unknown, type Value, withWildcards } from "../value.ts";
 import { expandBraces } from "./braces.ts";
 import { parameter, variable } from "./parameters.ts";
-import { forEachChild, parse, type Syntax } from "./parser.ts";
+import type { Syntax } from "./parser.ts";
 
 /** Runs the script of a substitution, whose text is `source`, and gives its output. */
 export type Substitute = (
@@ -27,7 +27,7 @@ export class Expander {
   fields(word: Syntax.Word): Value[] {
     if (!word.parts?.some(({ type }) => type === "BraceExpansion")) return this.split(word);
     return expandBraces(word.text, this.context.reading).flatMap((text) => {
-      const command = parse(`: ${text}`).commands[0]?.command;
+      const command = this.context.reading.need("parser").parse(`: ${text}`).commands[0]?.command;
       const [again] = command?.type === "Command" ? command.args : [];
       if (text === "") return [];
       return again?.type === "Word" ? this.split(again) : [unknown(text)];
@@ -61,7 +61,11 @@ export class Expander {
     if (node.type === "Word") this.single(node);
     else if ("script" in node) this.substitute(node.script, node.text, this.context);
     else if (node.type === "ArithmeticWord" && /^\w+$/.test(node.value)) this.forget(node.value);
-    else forEachChild(node, (child) => this.visit(child));
+    else this.visitChildren(node);
+  }
+
+  private visitChildren(node: Syntax.SyntaxNode): void {
+    this.context.reading.need("parser").forEachChild(node, (child) => this.visit(child));
   }
 
   /** Arithmetic may assign to any variable that it names. */
@@ -141,7 +145,7 @@ export class Expander {
       }
     }
     const first = context.reading.entries.length;
-    forEachChild(part, (child) => this.visit(child));
+    this.visitChildren(part);
     const from = context.reading.entries.length > first ? [first] : undefined;
     return [unknown(part.text, from)];
   }

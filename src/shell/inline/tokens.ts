@@ -1,6 +1,7 @@
 // Splits a program in Python, JavaScript or their kin into names, strings and signs. That is all
 // that finding its plain calls takes.
 import type { Reading } from "../reading.ts";
+import { matchAt } from "../scanning.ts";
 import type { InlineLanguage } from "../table/inline.ts";
 import { concat, unknown, type Value } from "../value.ts";
 
@@ -59,11 +60,6 @@ export function tokenize(code: string, language: InlineLanguage, reading: Readin
     }
   }
   return tokens;
-}
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
 }
 
 /** A quote in a regular expression starts no string, so an open one ends with its line. */

@@ -3,7 +3,6 @@ import { parsePatch } from "../../core/patch.ts";
 import type { Handler, Invocation } from "../invocation.ts";
 import { applyOperands } from "../roles.ts";
 import { concat, isKnown, isPlain, type Value } from "../value.ts";
-import { readInline } from "./interpreters.ts";
 import { filter } from "./output.ts";
 
 const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|/(?:[^/\\\n]|\\.)*/I?)`;
@@ -65,7 +64,7 @@ function awk(run: Invocation): void {
   for (const program of scriptsOf(run, "--source")) {
     if (isPlain(program) && !AWK_SIDE_EFFECT.test(program.text)) continue;
     run.traits.add("unknown");
-    readInline(run, "awk", program);
+    run.context.reading.need("rare").readInline(run, "awk", program);
   }
   // An operand such as x=1 sets a variable.
   const start = run.traits.has("given") ? 0 : 1;

@@ -59,6 +59,14 @@ export function rowOf(program: string, language: Language = "bash"): Row {
   return row;
 }
 
+/** A program's name, without its folder or its ending. */
+export function programName(text: string): string {
+  const name = text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1);
+  const bare = name.replace(/\.(exe|cmd|bat|com)$/i, "");
+  // macOS and Windows find `Git` and `RM` too.
+  return rowOf(bare.toLowerCase()) !== UNLISTED ? bare.toLowerCase() : bare;
+}
+
 /** Whether a program's very job is to run what the project's files say. */
 export function isProjectRunner(program: string): boolean {
   return rowOf(program).traits.has("runs-project");

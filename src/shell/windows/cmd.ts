@@ -1,5 +1,4 @@
 // A small reader for what `cmd /c` is given: commands, pipes, redirections and %variables%.
-import { runCommand } from "../command.ts";
 import type { Context } from "../reading.ts";
 import { readRedirections, type Redirection } from "../redirections.ts";
 import { concat, EMPTY, type Value } from "../value.ts";
@@ -26,7 +25,11 @@ export function readCmd(text: string, context: Context): Value {
     } else if (!/^[&|()\n]/.test(token)) words.push(wordOf(token, context));
     else if (words.length > 0 || redirections.length > 0) {
       const redirected = readRedirections(redirections, { ...context, ...input });
-      output = runCommand(withoutCondition(words, context), redirected.context, redirected.effects);
+      output = context.reading.read.command(
+        withoutCondition(words, context),
+        redirected.context,
+        redirected.effects,
+      );
       input = token === "|" ? { stdin: output, pipedFrom: output.from?.at(-1) } : {};
       words = [];
       redirections = [];

@@ -1,10 +1,10 @@
 // A small reader for PowerShell: commands, pipes, strings, variables and blocks. Every block counts
 // as run, and of other expressions only the commands inside them are followed.
-import { programName, runCommand } from "../command.ts";
 import { MAX_DEPTH } from "../limits.ts";
 import type { Context } from "../reading.ts";
 import { readRedirections, type Redirection } from "../redirections.ts";
-import { rowOf } from "../table/mod.ts";
+import { matchAt } from "../scanning.ts";
+import { programName, rowOf } from "../table/mod.ts";
 import { DOTNET } from "../table/windows.ts";
 import {
   concat,
@@ -76,8 +76,7 @@ class PowerShellReader {
   }
 
   private peek(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.at;
-    return pattern.exec(this.text);
+    return matchAt(pattern, this.text, this.at);
   }
 
   private skipBlanks(): void {
@@ -128,8 +127,10 @@ class PowerShellReader {
       if (isExpression && this.text[this.at - 1] === "}") break;
     }
     const { effects, context } = readRedirections(redirections, around);
-    if (!isExpression) return words.length > 0 ? runCommand(words, context, effects) : EMPTY;
-    if (effects.length > 0) runCommand([], context, effects);
+    if (!isExpression) {
+      return words.length > 0 ? context.reading.read.command(words, context, effects) : EMPTY;
+    }
+    if (effects.length > 0) context.reading.read.command([], context, effects);
     // Setting a property may change a file.
     context.reading.isUncertain ||= words.some(({ text }) => text.includes("="));
     return words.length === 1 ? words[0]! : unknown("", mergeSources(words.map((it) => it.from)));
@@ -227,7 +228,7 @@ class PowerShellReader {
       const words = cmdlet?.[1].split(" ").map((text) => {
         return text.startsWith("$") ? args[Number(text[1])] ?? EMPTY : { text };
       });
-      value = words ? runCommand(words, context) : unknown("", value.from);
+      value = words ? context.reading.read.command(words, context) : unknown("", value.from);
     }
     return value;
   }
