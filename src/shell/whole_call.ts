@@ -11,6 +11,8 @@ import { Scope } from "./scope.ts";
 import { unknown, type Value } from "./value.ts";
 
 export { missingPartOf } from "./reading.ts";
+// A built-in that compiles its patterns during a call finds this module loaded already.
+export { compileRuns } from "./runs.ts";
 
 const WIDEST_FIRST: readonly Reach[] = ["unknown", "named", "nothing"];
 

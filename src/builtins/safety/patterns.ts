@@ -107,7 +107,7 @@ export async function isAllowed({ command }: Risk, { commands, host }: Subject):
 
 async function compile(text: string): Promise<RunsPattern> {
   if (!compiled.has(text)) {
-    compiled.set(text, (await import("../../shell/mod.ts")).compileRuns(text));
+    compiled.set(text, (await import("../../shell/whole_call.ts")).compileRuns(text));
   }
   return compiled.get(text)!;
 }
