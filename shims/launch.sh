@@ -9,6 +9,7 @@ if {{present}}; then
   export DENO_NO_UPDATE_CHECK=1 DENO_DISABLE_NODE_SHIM=1
   {{hide}}
   # Deno cannot start in a deleted folder. A dispatch needs none: the payload names its own.
+  # shellcheck disable=SC2050
   [ {{subcommand}} != dispatch ] || [ . -ef "${PWD-}" ] || cd "${PWD:-/}" 2>/dev/null || cd / || :
   {{start}}
 fi

@@ -1,6 +1,6 @@
 // The part of `verify` that finds what keeps a harness from running entries that are intact.
 import { isObject, listOf, objectOf } from "../core/json.ts";
-import { dirname, resolvePath } from "../core/paths.ts";
+import { dirname, isAbsolute, resolvePath } from "../core/paths.ts";
 import { commandLine } from "../dispatch/launch.ts";
 import type { OffSwitch, Setup } from "../harnesses/setup.ts";
 import { attempt } from "../system/files.ts";
@@ -63,6 +63,8 @@ async function thrownSwitches(
     const key = off.key.join(".");
     if (local.policy?.overruled.includes(key) || (allManaged && off.sparesManaged)) continue;
     const file = resolvePath(off.file, { ...machine, cwd: project ?? machine.home });
+    // In the home folder, a project's file is the user's own, which has switches of its own.
+    if (!isAbsolute(off.file) && local.targets.some(({ path }) => path === file)) continue;
     // The harness cannot read a switch from a broken file either.
     const value = await readSetting(file, off.syntax, off.key).catch(() => undefined);
     if ([value, ...listOf(value)].some((each) => turnsOff(each, off))) {

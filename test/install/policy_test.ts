@@ -74,6 +74,8 @@ posixTest("managed entries outlast the user's switch, but not a higher policy", 
   assert.equal(gapsIn(await home.install()), "");
   put(home, { "~/.claude/remote-settings.json": { cleanupPeriodDays: 3 } });
   assert.match(await home.gaps(), /not wired/);
+  home.env.ANTHROPIC_BASE_URL = "http://localhost";
+  await home.assertSound();
 });
 
 posixTest("a policy that cannot be read is named", async () => {
@@ -107,7 +109,7 @@ posixTest("on a Mac, managed preferences are read through plutil", async () => {
 
 posixTest("on Windows, the registry is read through reg", async () => {
   using home = homeOn("windows").with("claude-code", "codex");
-  home.write(`${home.bin}/Git/bin/bash.exe`, "", 0o755);
+  for (const name of ["Git/bin/bash.exe", "git.exe"]) home.write(`${home.bin}/${name}`, "", 0o755);
   const answerFor = (hive) =>
     home.write(
       `${home.bin}/reg.exe`,

@@ -10,10 +10,11 @@ class WindowsHome extends Home {
     super(options);
     this.env.ProgramFiles = this.bin;
     this.write(`${this.bin}/Git/bin/bash.exe`, "", 0o755);
+    this.write(`${this.bin}/git.exe`, "", 0o755);
   }
 
   override get machine() {
-    const env = { ...this.env, USERPROFILE: this.home };
+    const env = { ...this.env, USERPROFILE: this.home, PATH: this.bin };
     return { ...describeMachine("windows", (name) => env[name]), systemRoot: this.system };
   }
 }

@@ -65,7 +65,10 @@ async function readLevels(sources: PolicySources, machine: Machine): Promise<Pol
       (key) => readRegistryJson({ key, name: "Settings" }, machine),
     );
   return [
-    await inFiles(`${configFolder(machine)}/remote-settings.json`),
+    // With another endpoint, the server's policy does not apply.
+    machine.env("ANTHROPIC_BASE_URL")
+      ? []
+      : await inFiles(`${configFolder(machine)}/remote-settings.json`),
     ...await Array.fromAsync(
       managedPreferenceFiles("com.anthropic.claudecode", machine),
       (file) => sources.read(file, () => readPropertyList(file, machine)),
