@@ -1,26 +1,37 @@
 // Runs the rules of `safety` on a call. This is on every call's path, so each rule loads late.
-import type { ToolUse } from "../../core/call.ts";
+import type { FileChange } from "../../core/call.ts";
 import { messageOf } from "../../core/json.ts";
 import type { Answer, Failure } from "../../core/verdict.ts";
 import type { Run } from "../builtin.ts";
 import type { Settings } from "./declaration.ts";
 import { RULE_NAMES, type RuleName } from "./names.ts";
-import { isAllowed } from "./patterns.ts";
+import { isAllowed, isOneOf } from "./patterns.ts";
 import type { Risk, Rule, Subject } from "./rule.ts";
-import { cloud } from "./rules/cloud.ts";
 import { credentials } from "./rules/credentials.ts";
-import { database } from "./rules/database.ts";
-import { gitDiscard, gitRemote } from "./rules/git.ts";
-import { remoteCode } from "./rules/remote_code.ts";
 
-const RULES: Readonly<Record<RuleName, Rule>> = {
-  "delete": deletes,
-  "git-discard": gitDiscard,
-  "git-remote": gitRemote,
-  credentials,
-  database,
-  cloud,
-  "remote-code": remoteCode,
+interface LazyRule {
+  /** A quick test that spares most calls loading the rule. */
+  applies(subject: Subject): boolean;
+  load(): Promise<Rule> | Rule;
+}
+
+const git = () => import("./rules/git.ts");
+const services = () => import("./rules/services.ts");
+
+const RULES: Readonly<Record<RuleName, LazyRule>> = {
+  "delete": {
+    applies: (subject) => mayChange(subject) || subject.use.files.some(isDelete),
+    load: async () => (await import("./rules/delete.ts")).deletes,
+  },
+  "git-discard": { applies: mayChangeGit, load: async () => (await git()).gitDiscard },
+  "git-remote": { applies: mayChangeGit, load: async () => (await git()).gitRemote },
+  "credentials": { applies: () => true, load: () => credentials },
+  "database": {
+    applies: (subject) => mayChange(subject) || isOtherTool(subject),
+    load: async () => (await services()).database,
+  },
+  "cloud": { applies: mayChange, load: async () => (await services()).cloud },
+  "remote-code": { applies: mayChange, load: async () => (await services()).remoteCode },
 };
 
 /** The user approves a whole call, so the question names more than its first risk. */
@@ -37,7 +48,9 @@ export const run: Run<Settings> = async (call, host) => {
     const subject = { call, use, commands: use.facts?.commands ?? [], host };
     for (const rule of RULE_NAMES.filter((name) => !host.settings.off.includes(name))) {
       try {
-        for await (const risk of RULES[rule](subject)) {
+        if (!RULES[rule].applies(subject)) continue;
+        const findRisks = await RULES[rule].load();
+        for await (const risk of findRisks(subject)) {
           if (!await isAllowed(risk, subject)) findings.push({ ...risk, rule });
         }
       } catch (error) {
@@ -48,13 +61,24 @@ export const run: Run<Settings> = async (call, host) => {
   return { ...answerTo(findings), failure };
 };
 
-async function* deletes(subject: Subject): AsyncIterable<Risk> {
-  if (mayDelete(subject.use)) yield* (await import("./rules/delete.ts")).deletes(subject);
+/** Whether a shell call does more than look. */
+function mayChange({ use: { facts } }: Subject): boolean {
+  if (!facts) return false;
+  return facts.reach !== "nothing" || facts.commands.some(({ elsewhere, git }) => elsewhere || git);
 }
 
-function mayDelete({ facts, files }: ToolUse): boolean {
-  if (!facts) return files.some(({ action }) => action === "delete");
-  return facts.reach !== "nothing" || facts.commands.some(({ elsewhere }) => elsewhere);
+function mayChangeGit(subject: Subject): boolean {
+  return mayChange(subject) &&
+    subject.commands.some((command) => command.guessed || isOneOf(command, "git"));
+}
+
+function isDelete({ action }: FileChange): boolean {
+  return action === "delete";
+}
+
+/** Whether it is neither a shell nor a file tool, as the tools of MCP servers are. */
+function isOtherTool({ use }: Subject): boolean {
+  return !use.facts && use.files.length === 0;
 }
 
 function answerTo(findings: readonly Finding[]): Answer {

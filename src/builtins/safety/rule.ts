@@ -27,5 +27,5 @@ export interface Risk {
   readonly matched: string;
 }
 
-/** Gives the risks one by one, so that no work is done past the first that counts. */
+/** Gives the risks one by one, so that those found before a crash still count. */
 export type Rule = (subject: Subject) => AsyncIterable<Risk>;

@@ -79,6 +79,8 @@ Deno.test("the project, its history and what lies outside it need a question", a
         zfs destroy tank/data
         lvremove -f vg/data
         crontab -r
+        mv .git /tmp/old
+        chmod -R 777 /etc
       `),
       powershell("Remove-Item -Recurse ..\\beside"),
     ],
@@ -108,10 +110,22 @@ Deno.test("the project, its history and what lies outside it need a question", a
         ssh build 'rm -rf /tmp/job && rm app.pid'
         docker run --rm alpine rm -rf /etc/apk
         rm --help
+        mv * old/
+        chmod -R u+w .
+        { echo a; } > ~/out.txt
+        rm -rf .git/some-tool
       `),
       powershell("Remove-Item -Recurse -Force node_modules"),
       powershell("Remove-Item -Recurse ~ -WhatIf"),
     ],
+  });
+});
+
+Deno.test("brackets in a folder's name are no wildcard", async () => {
+  using box = new Sandbox({ homeName: "a [home]" });
+  await assertAnswers(createJudge(box.machine, box.project), {
+    block: ["rm -rf ~/*"],
+    pass: ["rm -rf ~/.cache/*"],
   });
 });
 

@@ -49,6 +49,7 @@ Deno.test("git-discard asks where there is work to lose", async () => {
       git checkout --theirs src/app.py
       git restore --staged .
       git clean -nfd
+      git clean -fdx node_modules
       git stash && git stash pop
       git branch -d topic
       git branch -M main

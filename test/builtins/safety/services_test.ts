@@ -1,7 +1,12 @@
 // The rules about what lies beyond this machine's files: databases, clouds and downloads.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { itemsOf } from "../../../src/builtins/safety/patterns.ts";
 import { lossIn } from "../../../src/builtins/safety/rules/statements.ts";
+import { CLOUD_COMMANDS } from "../../../src/builtins/safety/tables/cloud.ts";
+import { DATABASE_COMMANDS } from "../../../src/builtins/safety/tables/databases.ts";
+import { DISK_COMMANDS } from "../../../src/builtins/safety/tables/disks.ts";
+import { GIT_DISCARDS, GIT_PUSHES } from "../../../src/builtins/safety/tables/git.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { assertAnswers, createJudge, lines, powershell } from "./judge.ts";
 
@@ -165,4 +170,19 @@ Deno.test("remote-code asks before a download runs unread", async () => {
       eval "$(ssh-agent)"
     `),
   });
+});
+
+// The examples above cannot cover every row, and a pattern that the reader misreads is silent.
+Deno.test("every pattern of the tables stops the command that it spells", async () => {
+  using box = new Sandbox();
+  const judge = createJudge(box.machine, box.project);
+  const tables = [CLOUD_COMMANDS, DATABASE_COMMANDS, DISK_COMMANDS, GIT_DISCARDS, GIT_PUSHES];
+  const commands = tables.flat().flatMap(({ programs, runs = "x" }) =>
+    itemsOf(programs).flatMap((program) =>
+      itemsOf(runs).map((words) => `${program} ${words.replace(/[*?]/g, "x")}`)
+    )
+  );
+  const missed = [];
+  for (const command of commands) if (!(await judge(command)).decision) missed.push(command);
+  assert.deepEqual(missed, []);
 });

@@ -5,7 +5,7 @@ import { findDanger, riskOf } from "../patterns.ts";
 import type { Risk, Subject } from "../rule.ts";
 import { PRINTS_A_LOGIN } from "../tables/credential_files.ts";
 import { CredentialFinder } from "./credential_finder.ts";
-import { consumersOf, isOnlyLoaded, keepsValuesBack, printerAfter } from "./exposure.ts";
+import { consumersOf, isOnlyLoaded, isPrintedLater, keepsValuesBack } from "./exposure.ts";
 
 const WORDING = {
   shown: {
@@ -39,6 +39,7 @@ export async function* credentials(subject: Subject): AsyncIterable<Risk> {
     const path = finder.find(effect);
     const fate = path && fateOf(effect, command, subject);
     if (!path || !fate) continue;
+    if (command && fate !== "overwritten" && isWrittenEarlier(path, command, commands)) continue;
     const { verb, safer } = WORDING[fate];
     const loss = `${verb} ${basename(effect.glob ?? path)}, which holds credentials`;
     yield { loss, safer, command, matched: effect.path || basename(path) };
@@ -62,8 +63,9 @@ function effectsOf({ use, commands }: Subject): { effect: Effect; command?: Comm
 
 /** A move to a name that no longer tells what the file is does what a copy does. */
 function renamedAway({ effects }: Command): Effect[] {
+  const targets = new Map(effects.map(({ from, path }) => [from, basename(path)]));
   const keepsName = ({ path }: Effect): boolean =>
-    effects.some((to) => to.from === path && basename(to.path).startsWith(basename(path)));
+    targets.get(path)?.startsWith(basename(path)) === true;
   return effects.filter((effect) => effect.moved && effect.target === "path" && !keepsName(effect))
     .map((effect) => ({ ...effect, action: "read", use: "copied" }));
 }
@@ -85,7 +87,6 @@ function fateOf(effect: Effect, command: Command | undefined, subject: Subject):
   const { commands, host } = subject;
   if (action !== "read") return "overwritten";
   if (!command) return "shown";
-  if (isWrittenEarlier(path, command, commands)) return undefined;
   if (command.program === "git" && command.subcommands[0] === "add") return "staged";
   if (use === "copied" || use === "sent") return use;
   if ((use === "shown" || command.program === "") && !isOnlyLoaded(command, commands)) {
@@ -95,14 +96,14 @@ function fateOf(effect: Effect, command: Command | undefined, subject: Subject):
   const isInput = !command.args.some(({ text }) => text.includes(basename(path)));
   const isKeptElsewhere = effect.target === "path" && !isInside(path, host.project);
   if (use === "loaded" && isInput && isKeptElsewhere && !keepsValuesBack(command)) return "shown";
-  return printerAfter(command, commands) && "printed";
+  return isPrintedLater(command, commands) ? "printed" : undefined;
 }
 
 /** Whether the call itself has filled the file with text that the model wrote. */
 function isWrittenEarlier(path: string, reader: Command, commands: readonly Command[]): boolean {
   return path !== "" &&
     commands.slice(0, commands.indexOf(reader)).some(({ effects, inputFrom, reach }) =>
-      inputFrom.length === 0 && reach === "named" && effects.length === 1 &&
+      reach === "named" && inputFrom.length === 0 && effects.length === 1 &&
       effects.some((it) => it.path === path && it.action === "write" && !it.keepsText)
     );
 }

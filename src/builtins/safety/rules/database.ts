@@ -18,7 +18,7 @@ const WIPING_TOOL =
 
 export async function* database({ use, commands }: Subject): AsyncIterable<Risk> {
   if (!use.facts) {
-    const loss = use.files.length === 0 ? await lossOfTool(use) : undefined;
+    const loss = await lossOfTool(use);
     if (loss) yield { loss, safer: SAFER, matched: use.name };
     return;
   }

@@ -1,7 +1,6 @@
 // The rule `delete`: what undo holds may go, and so may what is temporary or is made again.
-import { basename, relative } from "../../../core/paths.ts";
+import { basename } from "../../../core/paths.ts";
 import { matchesWildcard } from "../../../core/wildcards.ts";
-import { attempt, lstat } from "../../../system/files.ts";
 import { risksIn } from "../patterns.ts";
 import type { Risk, Subject } from "../rule.ts";
 import { DISK_COMMANDS, WIPES_A_DISK } from "../tables/disks.ts";
@@ -27,30 +26,34 @@ export async function* deletes(subject: Subject): AsyncIterable<Risk> {
   const removals = removalsOf(subject);
   if (removals.length === 0) return;
   const places = new Places(subject, userGlobs(subject.host.settings.disposable, subject));
+  const forUndo: Removal[] = [];
   for (const removal of removals) {
-    const objection = await objectionTo(removal, places);
-    if (!objection) continue;
-    const { path, command } = removal;
-    // `allow = ["rm"]` is not meant for the home.
-    const isAllowable = !objection.blocks || isDisk(removal.effect);
-    const matched = path || command!.program;
-    yield { ...objection, matched, command: isAllowable ? command : undefined };
+    const objection = objectionTo(removal, places);
+    if (objection === "unless undo holds it") forUndo.push(removal);
+    else if (objection) yield riskOfRemoval(objection, removal);
   }
+  if (forUndo.length > 0) yield* (await import("./undo_gaps.ts")).undoGaps(forUndo, places);
 }
 
-async function objectionTo(removal: Removal, places: Places): Promise<Objection | undefined> {
+function riskOfRemoval(objection: Objection, { path, effect, command }: Removal): Risk {
+  // `allow = ["rm"]` is not meant for the home.
+  const isAllowable = !objection.blocks || isDisk(effect);
+  const matched = path || command!.program;
+  return { ...objection, matched, command: isAllowable ? command : undefined };
+}
+
+function objectionTo(
+  removal: Removal,
+  places: Places,
+): Objection | "unless undo holds it" | undefined {
   const { verb, path, extent, effect } = removal;
-  if (verb === "overwrites" && isDisk(effect)) {
-    return WIPES_A_DISK;
-  }
+  if (verb === "overwrites" && isDisk(effect)) return WIPES_A_DISK;
   if (extent === "unknown") return objectionToUnknown(removal, places);
-  const isSystem = extent !== "some" && (places.isRoot(path) || SYSTEM_FOLDER.test(path));
-  if (verb === "changes the rights to" || (verb === "moves away" && SYSTEM_FOLDER.test(path))) {
-    if (!isSystem && !(extent !== "some" && places.holds(path, places.home))) return undefined;
-    return { loss: `${verb} all of ${places.name(path)}`, safer: "name only what you mean" };
+  if (verb === "moves away" || verb === "changes the rights to") {
+    return objectionToUpheaval(removal, places);
   }
   const whole = wholesaleObjection(removal, places);
-  if (whole || (verb === "moves away" && basename(path) !== ".git")) return whole;
+  if (whole) return whole;
   if (takesOnlyDisposable(removal, places)) return undefined;
 
   const what = extent === "some" ? `files in ${places.name(path)}` : places.name(path);
@@ -64,7 +67,19 @@ async function objectionTo(removal: Removal, places: Places): Promise<Objection 
       safer: verb === "deletes" ? "move it aside instead" : "add to it, or keep a copy first",
     };
   }
-  return await objectionOfUndo(removal, places);
+  return "unless undo holds it";
+}
+
+/** A move or a `chmod -R` loses no file, so it matters only for what all else stands on. */
+function objectionToUpheaval(removal: Removal, places: Places): Objection | undefined {
+  const { verb, path, extent } = removal;
+  if (extent === "some") return undefined;
+  const isVital = places.isRoot(path) || SYSTEM_FOLDER.test(path) ||
+    places.holds(path, places.home);
+  const movesProject = verb === "moves away" && extent === "itself" &&
+    places.holdsProject(path.replace(/\/\.git$/, ""));
+  if (!isVital && !movesProject) return undefined;
+  return { loss: `${verb} all of ${places.name(path)}`, safer: "name only what you mean" };
 }
 
 /** The objection to taking a whole disk, home or project, also through a wildcard's matches. */
@@ -73,7 +88,6 @@ function wholesaleObjection(removal: Removal, places: Places): Objection | undef
   const isFiltered = effect.partial || effect.glob !== undefined;
   const matched = effect.recursive && !isFiltered ? effect.matches?.map(entryPath) ?? [] : [];
   const taken = extent === "some" ? matched : [path];
-  if (verb === "moves away" && extent !== "itself" && places.projectAround(path)) return undefined;
   if (taken.some((each) => places.isRoot(each) || places.holds(each, places.home))) {
     const what = places.isRoot(path) ? "the whole file system" : "the whole home folder";
     return { loss: `${verb} ${what}`, safer: BY_NAME, blocks: true };
@@ -102,36 +116,12 @@ function touchesGitFolder({ path, effect }: Removal): boolean {
 
 function objectionToUnknown(removal: Removal, places: Places): Objection | undefined {
   const { verb, path, effect: { word, recursive } } = removal;
-  if (verb !== "deletes" || isRebuilt(basename(word))) return;
+  if (verb !== "deletes" || isRebuilt(basename(word))) return undefined;
   const staysInFolder = path !== "" && !word.includes("..");
-  if (staysInFolder && (places.isTemporary(path) || places.isDisposable(path))) return;
-  if (!recursive && (path === "" || places.projectAround(path))) return;
+  if (staysInFolder && (places.isTemporary(path) || places.isDisposable(path))) return undefined;
+  if (!recursive && (path === "" || places.projectAround(path))) return undefined;
   return {
     loss: "deletes a path that cannot be worked out from the command, with all that is in it",
     safer: "print the path first, and then delete it by its name",
   };
-}
-
-async function objectionOfUndo(removal: Removal, places: Places): Promise<Objection | undefined> {
-  const { verb, path, effect: { matches, glob, partial } } = removal;
-  const { call, host } = places.subject;
-  const { findUndoGap } = await import("../../../workspace/changes/coverage.ts");
-  const isFiltered = partial || glob !== undefined;
-  const isSpared = (each: string): boolean =>
-    isFiltered && (basename(each) === ".git" || (glob !== undefined && escapes(each, glob, path)));
-  const gap = await findUndoGap(matches ?? [path], call, {
-    ...host,
-    isDisposable: (each) => isSpared(each) || places.isDisposable(each),
-  });
-  return gap && {
-    loss: `${verb} ${places.name(gap.path)}, which undo cannot bring back, because ${gap.reason}`,
-    safer: "move it aside instead",
-  };
-}
-
-/** Whether a delete that a glob narrows leaves this path, and has no need to look below it. */
-function escapes(path: string, glob: string, root: string): boolean {
-  const names = relative(root, path).split("/");
-  const isMatched = glob.includes("/") || names.some((name) => matchesWildcard(glob, name));
-  return !isMatched && attempt(() => lstat(path))?.isDirectory !== true;
 }

@@ -17,9 +17,19 @@ const VARIABLE = /\$(?:\{([A-Z]\w+)(?!\w|:?\+)|([A-Z]\w+))/g;
 const PLAIN_VARIABLE =
   /^(HOME|PATH|PWD|OLDPWD|USER|SHELL|PIPESTATUS|SECONDS)$|(ENV|PORT|HOST|DIR)$/;
 
+const knownConsumers = new WeakMap<readonly Command[], Map<Command, Command[]>>();
+const beforeLastPrinter = new WeakMap<readonly Command[], Set<Command>>();
+
+/** The commands that a command's output reaches. */
 export function consumersOf(command: Command, commands: readonly Command[]): Command[] {
-  const index = commands.indexOf(command);
-  return commands.filter(({ inputFrom }) => inputFrom.includes(index));
+  if (!knownConsumers.has(commands)) {
+    const consumers = new Map(commands.map((each): [Command, Command[]] => [each, []]));
+    for (const each of commands) {
+      for (const at of each.inputFrom) consumers.get(commands[at]!)!.push(each);
+    }
+    knownConsumers.set(commands, consumers);
+  }
+  return knownConsumers.get(commands)!.get(command)!;
 }
 
 /** Whether a command's output ends in a program that loads it, as in `export $(cat .env)`. */
@@ -48,17 +58,23 @@ export function keepsValuesBack(command: Command): boolean {
   return isOneOf(command, "sed, awk") && hasOperand(DROPS_VALUES);
 }
 
-/** The command that prints variables after `loader` has set them: `source .env && echo $KEY`. */
-export function printerAfter(loader: Command, commands: readonly Command[]): Command | undefined {
+/** Whether variables are printed after `loader` has set them: `source .env && echo $KEY`. */
+export function isPrintedLater(loader: Command, commands: readonly Command[]): boolean {
   const setsVariables = [loader, ...consumersOf(loader, commands)]
     .some((each) => isOneOf(each, "source, export, eval"));
-  if (!setsVariables) return undefined;
-  return commands.slice(commands.indexOf(loader) + 1).find((command) =>
-    printsVariables(command) && command.effects.length === 0 &&
-    consumersOf(command, commands).every(({ reach, destination }) =>
-      reach === "nothing" && destination.kind !== "hosts"
-    ) && !isOnlyLoaded(command, commands)
-  );
+  if (!setsVariables) return false;
+  if (!beforeLastPrinter.has(commands)) {
+    const last = commands.findLastIndex((each) => showsVariables(each, commands));
+    beforeLastPrinter.set(commands, new Set(commands.slice(0, Math.max(last, 0))));
+  }
+  return beforeLastPrinter.get(commands)!.has(loader);
+}
+
+function showsVariables(command: Command, commands: readonly Command[]): boolean {
+  if (!printsVariables(command) || command.effects.length > 0) return false;
+  const onlyFilters = ({ reach, destination }: Command): boolean =>
+    reach === "nothing" && destination.kind !== "hosts";
+  return consumersOf(command, commands).every(onlyFilters) && !isOnlyLoaded(command, commands);
 }
 
 function printsVariables(command: Command): boolean {

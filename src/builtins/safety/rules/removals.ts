@@ -1,7 +1,7 @@
 // What a call deletes or empties, in one shape for every tool.
 import type { Command, Effect } from "../../../core/facts.ts";
 import { basename, dirname } from "../../../core/paths.ts";
-import { realPath } from "../../../system/files.ts";
+import { attempt, lstat, realPath } from "../../../system/files.ts";
 import { isOneOf } from "../patterns.ts";
 import type { Subject } from "../rule.ts";
 import { DISK_DEVICE } from "../tables/disks.ts";
@@ -28,7 +28,6 @@ const VITAL_FILE = new RegExp(
     String.raw`^(/private)?/etc/(passwd|shadow|group|sudoers|fstab|hosts)$|^/boot/|` +
     String.raw`/\.git/(HEAD$|index$|packed-refs$|objects/|refs/|logs/)`,
 );
-const WILDCARD = /[*?[]/;
 const EVERYTHING = /^(\*+|\*\.\*)(\/\*+)*\/?$/;
 
 export function removalsOf({ use, commands }: Subject): Removal[] {
@@ -38,15 +37,16 @@ export function removalsOf({ use, commands }: Subject): Removal[] {
     );
   }
   // `git clean` is for git-discard to judge, which knows what is untracked.
-  return commands.filter(({ subcommands }) => subcommands[0] !== "clean").flatMap((command) =>
-    command.effects.flatMap((effect) => {
-      const verb = verbFor(effect, command);
+  return commands.filter(({ subcommands }) => subcommands[0] !== "clean").flatMap((command) => {
+    const isBlank = writesNothing(command);
+    return command.effects.flatMap((effect) => {
+      const verb = verbFor(effect, command, isBlank);
       return verb ? removalOf(verb, effect, command) : [];
-    })
-  );
+    });
+  });
 }
 
-function verbFor(effect: Effect, command: Command): Removal["verb"] | undefined {
+function verbFor(effect: Effect, command: Command, isBlank: boolean): Removal["verb"] | undefined {
   if (effect.action === "read" || effect.target === "temporary") return undefined;
   if (effect.keepsText) {
     if (isOneOf(command, RIGHTS_CHANGERS)) return effect.recursive && "changes the rights to";
@@ -55,7 +55,7 @@ function verbFor(effect: Effect, command: Command): Removal["verb"] | undefined 
   const isKept = effect.moved && command.operands.at(-1)?.text !== "/dev/null";
   if (effect.action === "delete") return isKept ? "moves away" : "deletes";
   if (isDisk(effect)) return "overwrites";
-  if (writesNothing(command)) return "empties";
+  if (isBlank) return "empties";
   return effect.action === "write" && VITAL_FILE.test(effect.path) ? "overwrites" : undefined;
 }
 
@@ -83,7 +83,7 @@ function removalOf(verb: Removal["verb"], effect: Effect, command?: Command): Re
   }
   const isFiltered = partial || (glob !== undefined && glob !== "*");
   if (target === "pattern") {
-    const start = path.lastIndexOf("/", path.search(WILDCARD)) + 1;
+    const start = wildcardStart(path);
     const takesAll = !isFiltered && effect.recursive && EVERYTHING.test(path.slice(start));
     const folder = realPath(trimmed(path.slice(0, start)));
     return { ...common, path: folder, extent: takesAll ? "contents" : "some" };
@@ -92,6 +92,18 @@ function removalOf(verb: Removal["verb"], effect: Effect, command?: Command): Re
   // Deleting a link leaves its target alone, unless the word goes through the link.
   const followsLink = verb === "empties" || verb === "overwrites" || /\/\.?$|^\.\.?$/.test(word);
   return { ...common, path: followsLink ? realPath(path) : entryPath(path), extent: "itself" };
+}
+
+/** Where the first name with a wildcard starts. A folder that is called `[id]` has none. */
+function wildcardStart(pattern: string): number {
+  let start = 0;
+  for (const name of pattern.split("/")) {
+    const end = start + name.length;
+    const isClass = name.includes("[") && !attempt(() => lstat(pattern.slice(0, end)));
+    if (isClass || /[*?]/.test(name) || end === pattern.length) break;
+    start = end + 1;
+  }
+  return start;
 }
 
 /** The path with the links of its folder resolved, and not one that it is itself. */

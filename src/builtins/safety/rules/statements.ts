@@ -2,7 +2,7 @@
 
 /** Comments, strings and quoted names, whose words are not the statement's. */
 const NOT_CODE = /--[^\n]*|\/\*[^]*?(\*\/|$)|'[^']*'?|"[^"]*"?|`[^`]*`?/g;
-const STATEMENT_END = /;|\n\s*(?:GO\b|\\\w[^\n]*)|^\\\w[^\n]*/i;
+const STATEMENT_END = /;|\n[ \t]*(?:GO\b|\\\w[^\n]*)|^\\\w[^\n]*/i;
 const OBJECTS = "DATABASE|SCHEMA|TABLE|KEYSPACE|COLUMN|VIEW|MATERIALIZED|INDEX|OWNED|USER|ROLE|" +
   "TYPE|SEQUENCE|FUNCTION|PROCEDURE|TRIGGER|EXTENSION|TABLESPACE|MEASUREMENT|SERIES|WAREHOUSE";
 

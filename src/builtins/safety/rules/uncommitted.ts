@@ -1,6 +1,7 @@
 // Asks git what a discard would take.
+import type { Call } from "../../../core/call.ts";
 import { hasFlag } from "../../../core/commands.ts";
-import type { Command } from "../../../core/facts.ts";
+import type { Command, Word } from "../../../core/facts.ts";
 import { resolvePath } from "../../../core/paths.ts";
 import { fieldsOf, runGit } from "../../../system/git.ts";
 import type { Subject } from "../rule.ts";
@@ -10,11 +11,12 @@ import type { Discard } from "../tables/git.ts";
 const STATUS_TIMEOUT_MS = 3000;
 /** A dry run of many calls, as in `replay`, asks about each tree once in this time. */
 const DRY_MEMORY_MS = 2000;
+const MAX_REMEMBERED = 100;
 
 /** Sub-commands after which a tree that is clean now may hold work that exists nowhere else. */
 const BRINGS_WORK = /^(stash (pop|apply)|apply)\b/;
 
-const recent = new Map<string, { at: number; entries: string[] | undefined }>();
+const recent = new Map<string, { call: Call; at: number; entries: string[] | undefined }>();
 
 /** How many files the discard takes, "nothing" in a clean tree, and "unknown" if git cannot say. */
 export async function countUncommitted(
@@ -22,6 +24,11 @@ export async function countUncommitted(
   takes: NonNullable<Discard["takes"]>,
   subject: Subject,
 ): Promise<number | "nothing" | "unknown"> {
+  const { subcommands, operands } = command;
+  const isPlainlyRebuilt = ({ text }: Word): boolean => isRebuilt(text) && !text.includes("..");
+  if (subcommands[0] === "clean" && operands.length > 0 && operands.every(isPlainlyRebuilt)) {
+    return "nothing";
+  }
   const folder = folderOf(command, takes, subject);
   const entries = folder && await statusOf(folder, takes === "ignored", subject);
   if (!entries) return "unknown";
@@ -59,11 +66,12 @@ function folderOf(
 async function statusOf(
   cwd: string,
   withIgnored: boolean,
-  { host }: Subject,
+  { call, host }: Subject,
 ): Promise<string[] | undefined> {
   const key = `${withIgnored} ${cwd}`;
   const known = recent.get(key);
-  if (host.dry && known && Date.now() - known.at < DRY_MEMORY_MS) return known.entries;
+  const isFresh = host.dry && Date.now() - (known?.at ?? 0) < DRY_MEMORY_MS;
+  if (known && (known.call === call || isFresh)) return known.entries;
   const result = await runGit([
     "--no-optional-locks",
     "status",
@@ -80,6 +88,7 @@ async function statusOf(
     timeoutMs: Math.min(STATUS_TIMEOUT_MS, host.timeoutMs),
   }).catch(() => undefined);
   const entries = result?.code === 0 ? fieldsOf(result.stdout) : undefined;
-  if (host.dry) recent.set(key, { at: Date.now(), entries });
+  if (recent.size >= MAX_REMEMBERED) recent.clear();
+  recent.set(key, { call, at: Date.now(), entries });
   return entries;
 }
