@@ -4,7 +4,13 @@ import type { PathGlob } from "../../core/hook.ts";
 import { messageOf } from "../../core/json.ts";
 import { compileRuns } from "../../shell/mod.ts";
 import type { Declaration } from "../builtin.ts";
-import { RULE_NAMES } from "./names.ts";
+import { RULE_NAMES, type RuleName } from "./names.ts";
+import { type Danger, itemsOf } from "./patterns.ts";
+import { CLOUD_COMMANDS } from "./tables/cloud.ts";
+import { PRINTS_A_LOGIN } from "./tables/credential_files.ts";
+import { CLIENTS, DATABASE_COMMANDS, KEY_STORES } from "./tables/databases.ts";
+import { DISK_COMMANDS } from "./tables/disks.ts";
+import { GIT_DISCARDS, GIT_PUSHES } from "./tables/git.ts";
 
 const text = z.string().check(z.minLength(1));
 
@@ -38,6 +44,21 @@ const settings = z.strictObject({
 
 export type Settings = z.infer<typeof settings>;
 
+function programsIn(table: readonly Pick<Danger, "programs">[]): string {
+  return ` ${[...new Set(table.flatMap(({ programs }) => itemsOf(programs)))].join(" ")} `;
+}
+
+/** The programs that each rule knows. They are cached with the hooks, for cues.ts to search. */
+const PROGRAMS: Readonly<Record<RuleName, string>> = {
+  "delete": programsIn(DISK_COMMANDS),
+  "git-discard": programsIn(GIT_DISCARDS),
+  "git-remote": programsIn(GIT_PUSHES),
+  "credentials": programsIn(PRINTS_A_LOGIN),
+  "database": programsIn([...DATABASE_COMMANDS, { programs: CLIENTS }, { programs: KEY_STORES }]),
+  "cloud": programsIn(CLOUD_COMMANDS),
+  "remote-code": "",
+};
+
 export default {
   hooks: () => [{
     name: "safety",
@@ -46,6 +67,7 @@ export default {
     policy: "enforce",
     fail: "open",
     timeout_ms: 10_000,
+    settings: { programs: PROGRAMS },
   }],
   settings,
 } satisfies Declaration<Settings>;

@@ -1,8 +1,8 @@
 // Tries commands against `runs` patterns: those of the tables, and the user's `allow`.
 import { describeCommand } from "../../core/commands.ts";
 import type { Command, RunsPattern } from "../../core/facts.ts";
-import { matchesStage, matchingIndexes } from "../../core/runs.ts";
-import type { Risk, Subject } from "./rule.ts";
+import { matchesStage } from "../../core/runs.ts";
+import type { Risk } from "./rule.ts";
 
 /** One row of a table: commands that lose the same thing. Each list is separated by commas. */
 export interface Danger extends Pick<Risk, "loss" | "safer" | "blocks"> {
@@ -17,8 +17,11 @@ export interface Danger extends Pick<Risk, "loss" | "safer" | "blocks"> {
 }
 
 const PRETENDING_FLAG = /^--?(help|dry[-_]?run|what-?if)$/i;
+const FIRST_PLAIN_WORD = /^[a-z][\w:-]*(?= |$)/;
 const SWITCHED_OFF = /^(none|\$?false|0)$/i;
 
+/** Imported late, so that the bundle shares the reader that the call has already loaded. */
+let reader: Promise<typeof import("../../shell/whole_call.ts")> | undefined;
 const compiled = new Map<string, RunsPattern>();
 
 export function itemsOf(list: string): string[] {
@@ -73,7 +76,11 @@ export async function runsAny(
   patterns: string,
   program: string = command.program,
 ): Promise<boolean> {
+  const said = [...command.subcommands, ...command.args.map(({ text }) => text)];
   for (const words of itemsOf(patterns)) {
+    // Most patterns start with a word that the command lacks, and need not be compiled.
+    const first = FIRST_PLAIN_WORD.exec(words)?.[0];
+    if (first && !said.includes(first)) continue;
     const { stages } = await compile(`${program} ${words}`);
     if (matchesStage(stages[0]!, command)) return true;
   }
@@ -94,20 +101,8 @@ export function riskOf(
   return { loss, safer, blocks, command, matched: describeCommand(command) };
 }
 
-/** Whether `allow` names the risk's command, or one that starts it, such as `ssh sandbox`. */
-export async function isAllowed({ command }: Risk, { commands, host }: Subject): Promise<boolean> {
-  for (const text of command ? host.settings.allow : []) {
-    const named = matchingIndexes(await compile(text), commands).map((at) => commands[at]);
-    for (let each = command; each; each = commands[each.startedBy ?? -1]) {
-      if (named.includes(each)) return true;
-    }
-  }
-  return false;
-}
-
-async function compile(text: string): Promise<RunsPattern> {
-  if (!compiled.has(text)) {
-    compiled.set(text, (await import("../../shell/whole_call.ts")).compileRuns(text));
-  }
+export async function compile(text: string): Promise<RunsPattern> {
+  reader ??= import("../../shell/whole_call.ts");
+  if (!compiled.has(text)) compiled.set(text, (await reader).compileRuns(text));
   return compiled.get(text)!;
 }

@@ -3,6 +3,7 @@ import type { Call, ToolUse } from "../../core/call.ts";
 import type { Command } from "../../core/facts.ts";
 import type { Host } from "../builtin.ts";
 import type { Settings } from "./declaration.ts";
+import type { RuleName } from "./names.ts";
 
 /** One use of a tool, with all that a rule may need to judge it. */
 export interface Subject {
@@ -29,3 +30,8 @@ export interface Risk {
 
 /** Gives the risks one by one, so that those found before a crash still count. */
 export type Rule = (subject: Subject) => AsyncIterable<Risk>;
+
+export interface Finding extends Risk {
+  readonly rule: RuleName;
+  readonly subject: Subject;
+}

@@ -4,6 +4,7 @@ import * as fc from "fast-check";
 import { itemsOf } from "../../../src/builtins/safety/patterns.ts";
 import { lossIn } from "../../../src/builtins/safety/rules/statements.ts";
 import { CLOUD_COMMANDS } from "../../../src/builtins/safety/tables/cloud.ts";
+import { PRINTS_A_LOGIN } from "../../../src/builtins/safety/tables/credential_files.ts";
 import { DATABASE_COMMANDS } from "../../../src/builtins/safety/tables/databases.ts";
 import { DISK_COMMANDS } from "../../../src/builtins/safety/tables/disks.ts";
 import { GIT_DISCARDS, GIT_PUSHES } from "../../../src/builtins/safety/tables/git.ts";
@@ -176,7 +177,14 @@ Deno.test("remote-code asks before a download runs unread", async () => {
 Deno.test("every pattern of the tables stops the command that it spells", async () => {
   using box = new Sandbox();
   const judge = createJudge(box.machine, box.project);
-  const tables = [CLOUD_COMMANDS, DATABASE_COMMANDS, DISK_COMMANDS, GIT_DISCARDS, GIT_PUSHES];
+  const tables = [
+    CLOUD_COMMANDS,
+    DATABASE_COMMANDS,
+    DISK_COMMANDS,
+    GIT_DISCARDS,
+    GIT_PUSHES,
+    PRINTS_A_LOGIN,
+  ];
   const commands = tables.flat().flatMap(({ programs, runs = "x" }) =>
     itemsOf(programs).flatMap((program) =>
       itemsOf(runs).map((words) => `${program} ${words.replace(/[*?]/g, "x")}`)

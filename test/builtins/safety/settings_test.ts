@@ -64,6 +64,9 @@ Deno.test("a rule that fails does not take the others with it", async () => {
   const facts = readShell("cat a; terraform destroy", "bash", { ...machine, cwd: project });
   const call = { cwd: project, tool: { uses: [{ name: "Bash", facts, files: facts.files }] } };
   const settings = { off: [], allow: [], disposable: [], credential_paths: null };
-  const { decision, failure } = await run(call as never, { machine, project, settings } as never);
+  const { decision, failure } = await run(
+    call as never,
+    { machine, project, settings, hook: { settings: {} } } as never,
+  );
   assert.deepEqual([decision, failure?.cause], ["ask", "its rule credentials crashed"]);
 });

@@ -25,16 +25,25 @@ export class CredentialFinder {
     const takesFolder = recursive && glob === undefined && (use === "copied" || use === "sent");
     if (takesFolder && path === this.subject.host.machine.home) return path;
     // Many projects have a folder of code that is called `credentials`.
-    if (recursive && basename(path) === "credentials" && !path.includes("/.")) return undefined;
+    if (
+      basename(path) === "credentials" && (isFolder(path) || (recursive && !path.includes("/.")))
+    ) return undefined;
+    // git's way to leave a file out.
+    if (/^:[!^(]/.test(effect.word) || basename(path).startsWith("!")) return undefined;
     return candidatesOf(effect).find((each) => this.#chosen(each) ?? this.#isKnown(each));
   }
 
   #isKnown(path: string): boolean {
     const { project, machine } = this.subject.host;
     const lower = path.toLowerCase();
-    const home = [machine.home.toLowerCase(), ANY_HOME.exec(lower)?.[0]]
-      .find((folder) => folder && isInside(lower, folder));
-    if (home && table.isHomeCredential(lower.slice(home.length + 1))) return true;
+    const homes = [machine.home.toLowerCase(), ANY_HOME.exec(lower)?.[0]];
+    // A service's home may be any folder that is not in this user's.
+    const isFar = !isInside(path, project) && !isInside(path, machine.home);
+    if (isFar) homes.push(/^.*?(?=\/\.)/.exec(lower)?.[0]);
+    const isInHome = (home: string | undefined): boolean =>
+      home !== undefined && isInside(lower, home) &&
+      table.isHomeCredential(lower.slice(home.length + 1));
+    if (homes.some(isInHome)) return true;
     // The folders above the project say nothing about samples.
     const own = isInside(path, project) ? lower.slice(project.length) : lower;
     if (table.SAMPLE_FOLDER.test(own)) return false;
@@ -64,6 +73,10 @@ function namesMeantBy(pattern: string): string[] {
     : [".env", "id_rsa"].filter((it) => it[0] === name[0] && matchesWildcard(name, it));
   const filled = ["", "x"].map((filler) => pattern.replace(/\*+/g, filler).replace(/\/$/, ""));
   return [...usual.map((it) => folder + it), ...filled];
+}
+
+function isFolder(path: string): boolean {
+  return attempt(() => stat(path))?.isDirectory === true;
 }
 
 /** A project's registry settings usually hold no login, so here the text decides. */

@@ -1,7 +1,8 @@
 // The rule `credentials`: a program may load a credential, and nobody may see, copy or send it.
+import { flagValues } from "../../../core/commands.ts";
 import type { Command, Effect } from "../../../core/facts.ts";
 import { basename, isInside, relative } from "../../../core/paths.ts";
-import { findDanger, riskOf } from "../patterns.ts";
+import { findDanger, isOneOf, riskOf } from "../patterns.ts";
 import type { Risk, Subject } from "../rule.ts";
 import { PRINTS_A_LOGIN } from "../tables/credential_files.ts";
 import { CredentialFinder } from "./credential_finder.ts";
@@ -92,11 +93,18 @@ function fateOf(effect: Effect, command: Command | undefined, subject: Subject):
   if ((use === "shown" || command.program === "") && !isOnlyLoaded(command, commands)) {
     return "shown";
   }
-  // An interpreter quotes the lines that it cannot run.
+  // A program quotes the lines of a script, or of a list of patterns, that it cannot use.
+  if (use === "loaded" && isTakenAsScript(effect, command)) return "shown";
   const isInput = !command.args.some(({ text }) => text.includes(basename(path)));
   const isKeptElsewhere = effect.target === "path" && !isInside(path, host.project);
   if (use === "loaded" && isInput && isKeptElsewhere && !keepsValuesBack(command)) return "shown";
   return isPrintedLater(command, commands) ? "printed" : undefined;
+}
+
+function isTakenAsScript({ word }: Effect, command: Command): boolean {
+  if (isOneOf(command, "python, node, ruby, perl")) return command.script?.text === word;
+  return isOneOf(command, "grep, rg, sed, awk") &&
+    flagValues(command, "-f").some(({ text }) => text === word);
 }
 
 /** Whether the call itself has filled the file with text that the model wrote. */

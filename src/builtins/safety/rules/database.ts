@@ -1,11 +1,11 @@
 // The rule `database`: statements given to a client or an MCP tool, and frameworks' resets.
 import type { ToolUse } from "../../../core/call.ts";
 import type { Command } from "../../../core/facts.ts";
+import { isInside } from "../../../core/paths.ts";
 import { isOneOf, onlyPretends, riskOf, risksIn } from "../patterns.ts";
 import type { Risk, Subject } from "../rule.ts";
-import { CLIENTS, DATABASE_COMMANDS } from "../tables/databases.ts";
+import { CLIENTS, DATABASE_COMMANDS, KEY_STORES } from "../tables/databases.ts";
 
-const KEY_STORES = "redis-cli, valkey-cli, keydb-cli";
 const SAFER = "dump the data first, or narrow the statement to what should go";
 
 const TEST_ENVIRONMENTS = ["RAILS_ENV", "MIX_ENV", "NODE_ENV", "APP_ENV"];
@@ -16,7 +16,7 @@ const ONLY_READS = /search|docs|explain|lint|format|validate|generate/i;
 const WIPING_TOOL =
   /(^|[_-])((drop|truncate|delete|reset)[_-]?(table|database|db|collection|schema)s?|flush_?(all|db))$/i;
 
-export async function* database({ use, commands }: Subject): AsyncIterable<Risk> {
+export async function* database({ use, commands, host }: Subject): AsyncIterable<Risk> {
   if (!use.facts) {
     const loss = await lossOfTool(use);
     if (loss) yield { loss, safer: SAFER, matched: use.name };
@@ -24,7 +24,7 @@ export async function* database({ use, commands }: Subject): AsyncIterable<Risk>
   }
   yield* risksIn(DATABASE_COMMANDS, commands.filter((command) => !isForTests(command)));
   for (const command of commands) {
-    const loss = await lossInAny(statementsOf(command));
+    const loss = await lossInAny(statementsOf(command, host.project));
     if (loss && !onlyPretends(command)) yield riskOf({ loss, safer: SAFER }, command);
   }
 }
@@ -33,12 +33,20 @@ function isForTests({ variables }: Command): boolean {
   return TEST_ENVIRONMENTS.some((name) => variables[name]?.text.startsWith("test"));
 }
 
-function statementsOf(command: Command): string[] {
+function statementsOf(command: Command, project: string): string[] {
   const { args, flags, stdin = "" } = command;
   if (isOneOf(command, KEY_STORES)) return [stdin, command.operands[0]?.text ?? ""];
-  if (!isOneOf(command, CLIENTS) || args.some(({ text }) => text === ":memory:")) return [];
+  if (!isOneOf(command, CLIENTS) || isScratch(command, project)) return [];
   const words = args.map(({ text }) => text.replace(/^(--[\w-]+=|-[a-zA-Z](?=\w+ ))/, ""));
   return [stdin, ...words, ...flags.map(({ value }) => value?.text ?? "")];
+}
+
+/** Whether the database is in memory, or is a file in a temp folder outside the project. */
+function isScratch({ args, effects }: Command, project: string): boolean {
+  return args.some(({ text }) => text === ":memory:") ||
+    effects.some(({ word, path }) =>
+      /^\/tmp\/.*\.(db|sqlite3?)$/.test(word) && !isInside(path, project)
+    );
 }
 
 async function lossOfTool({ name, input }: ToolUse): Promise<string | undefined> {

@@ -109,7 +109,7 @@ function takesOnlyDisposable({ path, extent, effect }: Removal, places: Places):
 }
 
 function touchesGitFolder({ path, effect }: Removal): boolean {
-  if (IN_GIT_FOLDER.test(path)) return true;
+  if (IN_GIT_FOLDER.test(path) || /(^|\/)\.git\//.test(effect.glob ?? "")) return true;
   const name = effect.glob ?? (effect.target === "pattern" ? basename(effect.path) : "");
   return effect.recursive === true && name.startsWith(".") && matchesWildcard(name, ".git");
 }

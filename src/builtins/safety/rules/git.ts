@@ -37,7 +37,8 @@ function isInThrowaway(command: Command, { commands }: Subject): boolean {
   const earlier = commands.slice(0, commands.indexOf(command));
   const has = (program: string): boolean => earlier.some((each) => each.program === program);
   const makesOne = earlier.some(({ subcommands }) => /^(init|clone)$/.test(subcommands[0] ?? ""));
-  if (command.cwdUnknown) return makesOne && has("mktemp");
+  const namesTemp = earlier.some(({ args }) => args.some(({ text }) => TEMP_FOLDER.test(text)));
+  if (command.cwdUnknown) return makesOne && (has("mktemp") || namesTemp);
   const folder = realPath(command.cwd);
   return (makesOne || has("cd")) && TEMP_FOLDER.test(folder) && !findWorkTree(folder);
 }

@@ -22,7 +22,6 @@ const STACKS: readonly Commands[] = [
   { programs: "cdk, aws-cdk, cdktf, cdklocal, vagrant, lando", runs: "destroy", unless: "-h" },
   { programs: "serverless, sls, sst", runs: "remove", unless: "secret, secrets, plugin" },
   { programs: "sam, amplify, eksctl, kops, ecs-cli", runs: "delete", unless: "-h" },
-  { programs: "copilot", runs: "app delete, env delete, svc delete, job delete" },
   { programs: "azd", runs: "down" },
   { programs: "eb", runs: "terminate" },
 ];

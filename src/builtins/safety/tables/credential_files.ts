@@ -1,4 +1,5 @@
 // Where common tools keep their logins, on Linux, macOS and Windows. All names are in lower case.
+import { SOURCE_OR_PROSE } from "../cues.ts";
 import { type Danger, itemsOf, listHas } from "../patterns.ts";
 
 /** Folders of the home in which every file counts, but for `HARMLESS_IN_FOLDER`. */
@@ -44,7 +45,8 @@ const SYSTEM_FILE = new RegExp(
 /** A service's home, or a copy of a home, may lie anywhere. */
 const IN_ANY_FOLDER = new RegExp(
   String.raw`/\.(ssh|gnupg)$|/\.gnupg/(private-keys|secring)|/\.kube/config$|` +
-    String.raw`/\.docker/config\.json$|/\.aws/(sso|cli)/cache|/gh/hosts\.yml$|` +
+    String
+      .raw`/\.docker/config\.json$|/\.aws/(sso|cli)/cache|/gh/hosts\.yml$|/containers/auth\.json$|` +
     String.raw`/gcloud/(credentials|access_tokens)\.db$|\.keychain(-db)?$`,
 );
 
@@ -56,16 +58,16 @@ const LOGIN_NAMES = `.netrc, _netrc, .pgpass, pgpass.conf, .my.cnf, .mylogin.cnf
   key4.db, cookies.sqlite`;
 
 const LOGIN_NAME = /^(client_secret|service[-_]?account|.*-adminsdk-).*\.json$|\.kubeconfig$/;
-const ENV_FILE = /^\.env([._-].*)?$|.\.env$/;
+const ENV_FILE = /^\.env([._-].*)?$|^(?!go\.).+\.env$/;
 const PRIVATE_KEY =
-  /^id_(rsa|dsa|ecdsa|ed25519)[\w-]*(\.(bak|old))?$|^ssh_host_\w+_key$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx)$/;
+  /^id_(rsa|dsa|ecdsa|ed25519)[\w-]*(\.txt)?$|^ssh_host_\w+_key$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx)$/;
+const BACKUP_ENDING = /(?<=.)(~|\.(bak|backup|old|orig))$/;
 const CERTIFICATE = /cert|chain|bundle|dhparam|csr|crl|(^|[._-])(ca|crt|root)[._-]/;
 const PUBLIC_OR_TEMPLATE =
   /(^|[._-])(pub|public|pubkey|examples?|sample|template|tmpl|tpl|dist|defaults?|schema)([._-]|$)/;
-const SOURCE_OR_PROSE = /\.([cm]?[jt]sx?|py|rb|go|rs|php|md|j2)$/;
 /** Folders whose keys are stand-ins, or someone else's. */
 export const SAMPLE_FOLDER =
-  /(^|\/)(testdata|fixtures|__fixtures__|templates|node_modules|site-packages|etc\/ssl\/certs)\//;
+  /(^|\/)(testdata|fixtures|__fixtures__|templates|workflows|node_modules|site-packages|etc\/ssl\/certs)\//;
 
 function hasCredentialName(name: string): boolean {
   if (PUBLIC_OR_TEMPLATE.test(name) || SOURCE_OR_PROSE.test(name)) return false;
@@ -75,7 +77,7 @@ function hasCredentialName(name: string): boolean {
 
 /** Whether a path is a credential file by its name or its end, in whatever folder. */
 export function isCredentialAnywhere(path: string): boolean {
-  const name = path.slice(path.lastIndexOf("/") + 1);
+  const name = path.slice(path.lastIndexOf("/") + 1).replace(BACKUP_ENDING, "");
   return hasCredentialName(name) || SYSTEM_FILE.test(path) || IN_ANY_FOLDER.test(path);
 }
 

@@ -8,6 +8,9 @@ export const CLIENTS =
   snow, bq, trino, presto, beeline, hive, spark-sql, influx, mongo, mongosh, cypher-shell, turso,
   wrangler, prisma, supabase, heroku, pscale, dolt, aws, gcloud`;
 
+/** Programs that take one command as their words, or several on their input. */
+export const KEY_STORES = "redis-cli, valkey-cli, keydb-cli";
+
 const WIPES: readonly Pick<Danger, "programs" | "runs" | "unless">[] = [
   { programs: "dropdb, pg_dropcluster, pg_resetwal" },
   { programs: "pg_restore", runs: "--clean, -c", unless: "--list, -l, --file, -f" },
