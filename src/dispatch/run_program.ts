@@ -1,7 +1,7 @@
 // Runs a script or a command line, in the dialect that it was written in.
 import { readAnswer } from "../core/answer.ts";
 import { buildEnvelope } from "../core/envelope.ts";
-import { quoteForPowerShell } from "../core/shell.ts";
+import { quoteForPowerShell } from "../core/quote.ts";
 import type { Answer } from "../core/verdict.ts";
 import { loadDialect } from "../harnesses/load_dialect.ts";
 import type { Dialect } from "../harnesses/shared/dialect.ts";

@@ -3,7 +3,7 @@
 import batchTemplate from "../../shims/launch.cmd" with { type: "text" };
 import shellTemplate from "../../shims/launch.sh" with { type: "text" };
 import { relative } from "../core/paths.ts";
-import { quoteForShell } from "../core/shell.ts";
+import { quoteForShell } from "../core/quote.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import type { Setup } from "../harnesses/setup.ts";
 import { describeMachine, type Machine, type Role } from "../system/machine.ts";

@@ -2,7 +2,7 @@
 // users Codex's trust.
 import { type EventName, EVENTS } from "../core/events.ts";
 import { dirname, isInside, relative } from "../core/paths.ts";
-import { quoteForPowerShell, quoteForShell } from "../core/shell.ts";
+import { quoteForPowerShell, quoteForShell } from "../core/quote.ts";
 import { NO_OBJECTION } from "../core/verdict.ts";
 import { type Harness, supportFor } from "../harnesses/harness.ts";
 import type { Stanza, StanzaFiles, Stanzas } from "../harnesses/setup.ts";

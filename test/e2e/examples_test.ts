@@ -1,6 +1,6 @@
 // Each file of docs/examples, copied into hooks.d as a user would.
 import assert from "node:assert/strict";
-import { quoteForShell } from "../../src/core/shell.ts";
+import { quoteForShell } from "../../src/core/quote.ts";
 import { listDirectory, readText } from "../../src/system/files.ts";
 import { bash, PROGRAM, REPOSITORY, Sandbox, write } from "../support/sandbox.ts";
 import { eventually } from "../support/wait.ts";

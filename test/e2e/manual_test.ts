@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, resolve } from "pathe";
-import { quoteForShell } from "../../src/core/shell.ts";
+import { quoteForShell } from "../../src/core/quote.ts";
 import { listDirectory, readText, stat } from "../../src/system/files.ts";
 import { bash, REPOSITORY, Sandbox } from "../support/sandbox.ts";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { NO_OBJECTION } from "../../src/core/verdict.ts";
 import { HARNESS_IDS } from "../../src/harnesses/mod.ts";
-import { quoteForShell } from "../../src/core/shell.ts";
+import { quoteForShell } from "../../src/core/quote.ts";
 import { remove } from "../../src/system/files.ts";
 import { Home, posixTest } from "./home.ts";
 

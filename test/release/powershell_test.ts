@@ -1,6 +1,6 @@
 // What we hand to PowerShell on Windows, run by PowerShell on this system. A shell script stands in for each batch file.
 import assert from "node:assert/strict";
-import { quoteForShell } from "../../src/core/shell.ts";
+import { quoteForShell } from "../../src/core/quote.ts";
 import { commandLine } from "../../src/dispatch/launch.ts";
 import { allHarnesses } from "../../src/harnesses/mod.ts";
 import { dispatchShim } from "../../src/install/shims.ts";

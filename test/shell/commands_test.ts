@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { commandText, describeCommands, envelopeCommands } from "../../src/core/commands.ts";
-import { quoteForShell } from "../../src/core/shell.ts";
+import { quoteForShell } from "../../src/core/quote.ts";
 import { readShell } from "../../src/shell/mod.ts";
 import { linesOf, PLACE, read } from "./support.ts";
 

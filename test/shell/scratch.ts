@@ -1,7 +1,7 @@
 // Command lines for real bash, and the scratch tree that they run on. Every path in them is
 // relative and has no `..`, and every variable is set, so nothing can reach outside the tree.
 import * as fc from "fast-check";
-import { quoteForShell } from "../../src/core/shell.ts";
+import { quoteForShell } from "../../src/core/quote.ts";
 import { listDirectory, namesIn, remove } from "../../src/system/files.ts";
 
 const FILES = ["a.txt", "b.txt", "my file", ".env", "d/a.txt", "d/c.log", "d/e/f.txt", "g/h"];

@@ -1,7 +1,7 @@
 // The code that a hook's command line runs, and how that line is pointed at a copy of it.
 import type { Command, ShellDialect, Word } from "../../core/facts.ts";
 import { isInside, type Place, resolvePath } from "../../core/paths.ts";
-import { quoteForPowerShell, quoteForShell } from "../../core/shell.ts";
+import { quoteForPowerShell, quoteForShell } from "../../core/quote.ts";
 import { readShell } from "../../shell/mod.ts";
 
 /** Where a hook's command line starts, and what its variables hold. `cwd` is the project. */

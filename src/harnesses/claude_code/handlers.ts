@@ -1,6 +1,6 @@
 // Reads Claude Code's handlers, from a settings file or a plugin, as manifest keys.
 import { canonicalJson, type JsonObject, textOf } from "../../core/json.ts";
-import { quoteForShell } from "../../core/shell.ts";
+import { quoteForShell } from "../../core/quote.ts";
 import type { Handler } from "../shared/handlers.ts";
 import { type HandlerRules, readHandler } from "../shared/import_handlers.ts";
 import type { NativeHook } from "../shared/native_hook.ts";

@@ -2,7 +2,7 @@
 // of older releases' shell calls and of compressed files, which are from its issue tracker.
 import { fileURLToPath } from "node:url";
 import { type JsonObject, listOf, objectOf, parseJson, textOf } from "../../core/json.ts";
-import { quoteForShell } from "../../core/shell.ts";
+import { quoteForShell } from "../../core/quote.ts";
 import { attempt } from "../../system/files.ts";
 import type { PastCall, Transcripts } from "../shared/transcripts.ts";
 

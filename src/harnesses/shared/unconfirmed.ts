@@ -1,7 +1,7 @@
 // Readings for tools whose argument keys no source confirms. A wrong guess must not hide a call
 // or its text from a guard.
 import { isObject, type JsonObject, parseJson, textOf } from "../../core/json.ts";
-import { quoteForShell } from "../../core/shell.ts";
+import { quoteForShell } from "../../core/quote.ts";
 import { deletion, type Draft, type Renaming, type ToolSpec } from "../../core/tools.ts";
 
 export const PATH_KEYS: readonly string[] = [

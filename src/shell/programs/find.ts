@@ -1,5 +1,5 @@
 // Programs that find files, and those that run a command for each.
-import { quoteForShell } from "../../core/shell.ts";
+import { quoteForShell } from "../../core/quote.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import {
   type Found,

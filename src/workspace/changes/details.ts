@@ -1,6 +1,6 @@
 // What built-ins and the dispatcher can ask about the changes of a call.
 import type { Call, ChangeDetails } from "../../core/call.ts";
-import { quoteForShell } from "../../core/shell.ts";
+import { quoteForShell } from "../../core/quote.ts";
 import { toText } from "../../system/files.ts";
 import { fieldsOf } from "../../system/git.ts";
 import { findProject } from "../../system/project.ts";
