@@ -80,7 +80,9 @@ Deno.test("no code outside src/harnesses names a harness, or imports one's files
   const ids = HARNESS_IDS.join("|");
   const name = new RegExp(`["'\`](${ids})(["'\`]|:\\w)`);
   const ownFile = new RegExp(`^(${ids.replaceAll("-", "_")})(/|\\.ts$)`);
-  const others = sources(`${REPOSITORY}/src`).filter((file) => !file.startsWith(folder));
+  // The tables of shell programs may hold a namesake, such as AWS's `copilot`.
+  const others = sources(`${REPOSITORY}/src`)
+    .filter((file) => !file.startsWith(folder) && !/\/(shell\/table|safety\/tables)\//.test(file));
   const found = others.flatMap((file) => {
     const code = readText(file)!.replace(/^\s*(\/\/|\/?\*).*/gm, "");
     const imported = importsOf(file, { dynamic: true }).map((path) => relative(folder, path));
