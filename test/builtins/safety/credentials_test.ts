@@ -31,12 +31,16 @@ Deno.test("credential files are known by name and by place, on every system", as
       ~/AppData/Roaming/GitHub CLI/hosts.yml
       /home/other/.aws/credentials
       /etc/shadow
+      /srv/app/.ssh/deploy
+      .env.bak
+      id_rsa~
     `).map(read),
     pass: lines(`
       .env.example
       .env.local.sample
       .env/lib/site.py
       src/env.ts
+      go.env
       .env.d.ts
       .npmrc
       certs/fullchain.pem
@@ -55,12 +59,14 @@ Deno.test("credential files are known by name and by place, on every system", as
 Deno.test("showing, copying or sending one asks, and loading or listing does not", async () => {
   using box = new Sandbox();
   Deno.symlinkSync(box.write(".env", "A=1\n"), box.path("settings.txt"));
+  Deno.symlinkSync(box.path(".env"), box.path("linked.ts"));
   await assertAnswers(createJudge(box.machine, box.project), {
     rule,
     ask: [
       ...lines(`
         cat .env
         cat settings.txt
+        cat linked.ts
         grep KEY .env | head -1
         base64 < ~/.ssh/id_rsa
         cat api/.env*

@@ -79,6 +79,8 @@ Deno.test("the project, its history and what lies outside it need a question", a
         zfs destroy tank/data
         lvremove -f vg/data
         crontab -r
+        find . ! -name keep -delete
+        rsync -a --delete empty/ .
         mv .git /tmp/old
         chmod -R 777 /etc
       `),
@@ -110,6 +112,9 @@ Deno.test("the project, its history and what lies outside it need a question", a
         ssh build 'rm -rf /tmp/job && rm app.pid'
         docker run --rm alpine rm -rf /etc/apk
         rm --help
+        find . -type d -empty -delete
+        find . -iname '*.tmp' -o -name '*.log' -delete
+        find . -path '*/snapshots/*' -delete
         mv * old/
         chmod -R u+w .
         { echo a; } > ~/out.txt

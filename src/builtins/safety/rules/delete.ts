@@ -61,6 +61,9 @@ function objectionTo(
     const loss = `${verb} ${IN_GIT_FOLDER.test(path) ? what : ".git"}, where git keeps the history`;
     return { loss, safer: "use git's own commands, or leave it to the user" };
   }
+  if (sweepsProject(removal, places)) {
+    return { loss: `${verb} files of any name in the project, also in .git`, safer: BY_NAME };
+  }
   if (!places.projectAround(path)) {
     return {
       loss: `${verb} ${what}, outside the project, where undo does not reach`,
@@ -112,6 +115,14 @@ function touchesGitFolder({ path, effect }: Removal): boolean {
   if (IN_GIT_FOLDER.test(path) || /(^|\/)\.git\//.test(effect.glob ?? "")) return true;
   const name = effect.glob ?? (effect.target === "pattern" ? basename(effect.path) : "");
   return effect.recursive === true && name.startsWith(".") && matchesWildcard(name, ".git");
+}
+
+/** Whether no name narrows a delete from the project's top, as in `find . -mtime +1 -delete`. */
+function sweepsProject({ path, effect }: Removal, places: Places): boolean {
+  if (!effect.partial || effect.glob !== undefined || effect.target !== "path") return false;
+  const takesOnlyEmpty = places.subject.commands
+    .some(({ args }) => args.some(({ text }) => text === "-empty"));
+  return places.projectAround(path) === path && !takesOnlyEmpty;
 }
 
 function objectionToUnknown(removal: Removal, places: Places): Objection | undefined {
