@@ -134,6 +134,7 @@ export default {
         kind: "stanzas",
         file,
         syntax: "toml",
+        acceptsByteOrderMark: true,
         windowsShell: "cmd",
         list: () => ["hooks"],
         eventKey: "event",
