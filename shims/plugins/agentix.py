@@ -105,7 +105,8 @@ async def _relay(hook_input: Fields, tool_use_id: str | None, _context: Any) -> 
 def _after(own: list[HookMatcher]) -> Callable[..., Awaitable[SyncHookJSONOutput]]:
     """Runs the application's matchers, then our hooks on what they leave.
 
-    Side by side in one list, they could end the chain before our guards, and we could undo their denial or redaction.
+    Side by side in one list, they could end the chain before our guards, and we could undo their
+    denial or redaction.
     """
 
     async def callback(
@@ -138,13 +139,17 @@ def _after(own: list[HookMatcher]) -> Callable[..., Awaitable[SyncHookJSONOutput
 def hook_matchers(
     others: dict[str, list[HookMatcher]] | None = None,
 ) -> dict[str, list[HookMatcher]]:
-    """The value for `hooks=`. `others` are your own matchers: they run first, so guards see what they rewrite."""
+    """The value for `hooks=`.
+
+    `others` are your own matchers: they run first, so guards see what they rewrite.
+    """
     matchers = {native: list(own) for native, own in (others or {}).items()}
     for native in _EVENTS:
         callback = (
             _after(matchers.pop(native, [])) if native in ("PreToolUse", "PostToolUse") else _relay
         )
-        # Agentix lets a call through when a callback runs out of time, so the client keeps the time instead.
+        # Agentix lets a call through when a callback runs out of time, so the client keeps the time
+        # instead.
         matchers.setdefault(native, []).append(
             HookMatcher(matcher=None, hooks=[callback], timeout=0)
         )

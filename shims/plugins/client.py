@@ -1,4 +1,7 @@
-"""Keeps one `nxthooks serve` child and exchanges JSON lines with it. `nxthooks install` writes this file."""
+"""Keeps one `nxthooks serve` child and exchanges JSON lines with it.
+
+`nxthooks install` writes this file.
+"""
 
 from __future__ import annotations
 
@@ -53,7 +56,10 @@ class _Child:
             threading.Thread(target=work, name="nxthooks", daemon=True).start()
 
     def send(self, request: Fields, pickup: float) -> Fields:
-        """Gives the lines about one request, merged. Without `pickedUp` no hook has run, so it may be sent again."""
+        """Gives the lines about one request, merged.
+
+        Without `pickedUp` no hook has run, so it may be sent again.
+        """
         number = next(self._ids)
         until = time.monotonic() + request["waitMs"] / 1000
         text = _to_json({"id": number, **request})
@@ -152,7 +158,8 @@ class Client:
         self._lock = threading.Lock()
         self._child: _Child | None = None
         self._said_missing = False
-        # Events on which a fail-closed hook has run. They stand in when no child lives to say what applies.
+        # Events on which a fail-closed hook has run. They stand in when no child lives to say what
+        # applies.
         self._guarded: set[str] = set()
         atexit.register(self._close)
 
@@ -184,7 +191,8 @@ class Client:
                 "[nxthooks] No hook is running: the runtime is missing. Run `nxthooks install`."
             )
             return {} if said else {"message": message}
-        fault = f"[nxthooks] The dispatcher gave no verdict on {event}: {attempt.get('error', 'it was replaced')}."
+        cause = attempt.get("error", "it was replaced")
+        fault = f"[nxthooks] The dispatcher gave no verdict on {event}: {cause}."
         if attempt.get("guarded", event in self._guarded):
             return {"block": f"{fault} A fail-closed hook applies, so this is blocked."}
         return {"message": f"{fault} Its hooks were skipped."}

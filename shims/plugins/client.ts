@@ -1,4 +1,5 @@
-// Keeps one `nxthooks serve` child and exchanges JSON lines with it. `nxthooks install` writes this file.
+// Keeps one `nxthooks serve` child and exchanges JSON lines with it. `nxthooks install` writes this
+// file.
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
@@ -49,7 +50,8 @@ class Child {
 
   constructor(program: string, harness: string) {
     const args = ["serve", "--harness", harness];
-    // Only a shell can start a .cmd file. Elsewhere a process group of its own keeps Ctrl+C from the child.
+    // Only a shell can start a .cmd file. Elsewhere a process group of its own keeps Ctrl+C from
+    // the child.
     const shell = process.platform === "win32";
     const command = shell ? [program, ...args].map((word) => `"${word}"`).join(" ") : program;
     const child = this.#process = spawn(command, shell ? [] : args, {
@@ -142,7 +144,10 @@ class Child {
 export class Client {
   #child: Child | undefined;
   #saidMissing = false;
-  /** Events on which a fail-closed hook has run. They stand in when no child lives to say what applies. */
+  /**
+   * Events on which a fail-closed hook has run. They stand in when no child lives to say what
+   * applies.
+   */
   readonly #guarded = new Set<string>();
   readonly #harness: string;
   readonly #program = PROGRAM.replace(/^~/, () => homedir());
@@ -204,7 +209,10 @@ export function withText(
   ];
 }
 
-/** Harnesses run a tool with the object that they showed us, so new arguments must go into that object. */
+/**
+ * Harnesses run a tool with the object that they showed us, so new arguments must go into that
+ * object.
+ */
 export function overwrite(target: Record<string, unknown>, values: Record<string, unknown>): void {
   for (const key of Object.keys(target)) delete target[key];
   Object.assign(target, values);

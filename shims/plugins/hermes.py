@@ -1,4 +1,7 @@
-"""The nxthooks plugin for Hermes: it relays events and carries out the answers. `nxthooks install` writes this file."""
+"""The nxthooks plugin for Hermes: it relays events and carries out the answers.
+
+`nxthooks install` writes this file.
+"""
 
 from __future__ import annotations
 
@@ -34,7 +37,9 @@ def _directory(task_id: str | None) -> str:
 
 
 def _asks_the_user() -> bool:
-    """With approvals off, or in a scheduled job that may approve, Hermes would say yes in the user's place."""
+    """With approvals off, or in a scheduled job that may approve, Hermes would say yes in the
+    user's place.
+    """
     try:
         approval = sys.modules["tools.approval"]
         unattended = (
@@ -109,7 +114,9 @@ def pre_tool_call(**fields: Any) -> Fields | None:
 
 
 def tool_execution(next_call: Callable[[], Any], original_args: Any = None, **fields: Any) -> Any:
-    """Middleware, since the hook that can change a result skips the tools that the agent runs itself."""
+    """Middleware, since the hook that can change a result skips the tools that the agent runs
+    itself.
+    """
     call = fields.get("tool_call_id")
     # A call among several in one reply passes through twice.
     if call and call == _running_call.get():

@@ -22,7 +22,10 @@ interface Session extends Info {
   /** Why the next prompt starts the session: "startup", "resume" or "compact". */
   starting?: string;
   prompted?: boolean;
-  /** "running" from a prompt until it is answered. OpenCode also goes idle after errors and commands. */
+  /**
+   * "running" from a prompt until it is answered. OpenCode also goes idle after errors and
+   * commands.
+   */
   turn?: "running" | "failed";
   lastText?: string;
 }
@@ -84,7 +87,10 @@ function server({ client: api, directory }: { client: Api; directory: string }):
     return answer;
   }
 
-  /** Asks whether a session may stop, and prompts it for as long as it may not. Gives what it said last. */
+  /**
+   * Asks whether a session may stop, and prompts it for as long as it may not. Gives what it said
+   * last.
+   */
   async function settle(event: string, id: string): Promise<string | undefined> {
     const session = await sessionOf(id);
     let said: string | undefined;
@@ -196,7 +202,8 @@ function server({ client: api, directory }: { client: Api; directory: string }):
         type: "text",
       };
       if (block) {
-        // A throw here would hide the reason, so it waits for `chat.params`. The prompt itself must not be stored.
+        // A throw here would hide the reason, so it waits for `chat.params`. The prompt itself must
+        // not be stored.
         blockedPrompts.set(message.id, block);
         parts.splice(0, parts.length, {
           ...added,
@@ -243,7 +250,8 @@ function server({ client: api, directory }: { client: Api; directory: string }):
       }
     },
 
-    // A failed call has no hook of its own, and what is added here is not stored, so each request gets it anew.
+    // A failed call has no hook of its own, and what is added here is not stored, so each request
+    // gets it anew.
     async "experimental.chat.messages.transform"(
       _input: Fields,
       { messages }: { messages: { parts: ToolPart[] }[] },

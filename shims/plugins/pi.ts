@@ -1,4 +1,5 @@
-// The nxthooks extension for pi: it relays events and carries out the answers. `nxthooks install` writes this file.
+// The nxthooks extension for pi: it relays events and carries out the answers. `nxthooks install`
+// writes this file.
 import { type Answer, Client, overwrite, shared, withText } from "./client.ts";
 
 type Fields = Record<string, unknown>;

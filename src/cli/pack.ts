@@ -1,4 +1,5 @@
-// `nxthooks-pack`: a host's form for config.toml asks it what to show, and whether what was filled in is sound.
+// `nxthooks-pack`: a host's form for config.toml asks it what to show, and whether what was filled
+// in is sound.
 import { stringify } from "smol-toml";
 import { isObject, type JsonObject, messageOf, objectOf, parseJson } from "../core/json.ts";
 import { VERSION } from "../core/version.ts";

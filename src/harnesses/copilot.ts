@@ -80,7 +80,8 @@ const tools: ToolTable = {
   glob: search("Glob"),
   web_fetch: { as: "WebFetch" },
   task: Agent,
-  // Through Claude Code's wiring the names are Claude Code's, but the arguments are still Copilot's.
+  // Through Claude Code's wiring the names are Claude Code's, but the arguments are still
+  // Copilot's.
   ...{ Bash, Read, Write, Agent, Edit: edit, Grep: search("Grep"), Glob: search("Glob") },
   ...unchanged(`
     ask_user fetch_copilot_cli_documentation list_agents list_bash read_agent read_bash
@@ -94,7 +95,10 @@ function rootOf(machine: Machine): string {
   return machine.pathFrom("COPILOT_HOME") ?? `${machine.home}/.copilot`;
 }
 
-/** An MCP tool is `<server>-<tool>`, where either may hold hyphens, or `<server>/<tool>` in a permission request. */
+/**
+ * An MCP tool is `<server>-<tool>`, where either may hold hyphens, or `<server>/<tool>` in a
+ * permission request.
+ */
 function mcpParts(name: string, machine: Machine): string[] | undefined {
   if (name.includes("/")) {
     return [name.slice(0, name.lastIndexOf("/")), name.slice(name.lastIndexOf("/") + 1)];

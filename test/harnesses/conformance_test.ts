@@ -1,4 +1,5 @@
-// What every harness must do alike. Answers are judged by each harness's model, in test/support/harnesses.
+// What every harness must do alike. Answers are judged by each harness's model, in
+// test/support/harnesses.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import type { Ability } from "../../src/core/abilities.ts";
@@ -60,7 +61,10 @@ function effectOf({ harness, model }: Subject, call: Call, verdict: Partial<Verd
   return model.read(harness.encode({ ...NO_OBJECTION, ...verdict }, call), call.event, call.raw);
 }
 
-/** The fixtures, each with a few values at any depth replaced by arbitrary JSON; and objects with nothing familiar. */
+/**
+ * The fixtures, each with a few values at any depth replaced by arbitrary JSON; and objects with
+ * nothing familiar.
+ */
 function strangePayloads({ payloads }: Subject): fc.Arbitrary<Json> {
   const junk = fc.oneof(
     fc.jsonValue({ maxDepth: 2 }),

@@ -5,7 +5,7 @@ import { projectHook, send } from "../dispatch/support.ts";
 import { MACHINE, subject } from "../support/harnesses/mod.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
-Deno.test("grok: a cut input passes no guard, not even a project's, through either entry", async () => {
+Deno.test("grok: a cut input passes no guard, a project's too, through either entry", async () => {
   using box = new Sandbox();
   const cut = {
     ...subject("grok").model.write("", ""),

@@ -63,7 +63,7 @@ for (const { id, file, fixture, env } of BORROWERS) {
   });
 }
 
-Deno.test("a real Claude Code call is Claude Code's, even under Copilot's variables, and reads none of them", async () => {
+Deno.test("a real Claude Code call is Claude Code's, whatever variables are set", async () => {
   using box = new Sandbox();
   const { harness, payloads } = subject("claude-code");
   const machine = { ...box.machine, env: (name: string) => assert.fail(`read ${name}`) };
@@ -72,7 +72,7 @@ Deno.test("a real Claude Code call is Claude Code's, even under Copilot's variab
   }
 });
 
-Deno.test("every payload that Copilot sends through Claude Code's stanza is known for Copilot's", async () => {
+Deno.test("each payload of Copilot's is recognised through Claude Code's stanza", async () => {
   using box = new Sandbox();
   box.env.COPILOT_PROJECT_DIR = PROJECT;
   for (const payload of Object.values(subject("copilot").payloads)) {
@@ -80,7 +80,9 @@ Deno.test("every payload that Copilot sends through Claude Code's stanza is know
   }
 });
 
-/** Each entry that blocks a shell call, with the caller that its hook saw, as the guest reads it. */
+/**
+ * Each entry that blocks a shell call, with the caller that its hook saw, as the guest reads it.
+ */
 async function blockers(box: Sandbox, id: string, entries: string[]): Promise<string[]> {
   const { model } = subject(id);
   const payload = id === "copilot"
@@ -139,7 +141,7 @@ Deno.test("copilot: VS Code's entry counts only while its own is missing", async
   assert.deepEqual(await through("claude-code", "vscode", "copilot"), ["copilot: copilot"]);
 });
 
-Deno.test("a stranger that sends a timestamp is not taken for VS Code, and so not ignored", async () => {
+Deno.test("a stranger that sends a timestamp is not taken for VS Code", async () => {
   using box = new Sandbox();
   const payload = subject("vscode").model.shell("ls");
   for (const keys of [{ tool_name: "exec" }, { tool_name: "Bash" }, { agent_version: "1" }]) {

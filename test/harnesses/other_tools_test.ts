@@ -1,4 +1,5 @@
-// Tools that only some models or settings bring out. The live suite runs those that can be had offline.
+// Tools that only some models or settings bring out. The live suite runs those that can be had
+// offline.
 import assert from "node:assert/strict";
 import { MACHINE, subject } from "../support/harnesses/mod.ts";
 import { FILE, PROJECT } from "../support/harnesses/model.ts";

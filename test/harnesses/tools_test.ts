@@ -1,4 +1,5 @@
-// Beside the usual shell call, write and edit, harnesses have other ways to run a command or touch a file.
+// Beside the usual shell call, write and edit, harnesses have other ways to run a command or touch
+// a file.
 import assert from "node:assert/strict";
 import { relative } from "../../src/core/paths.ts";
 import { MACHINE, subject } from "../support/harnesses/mod.ts";
@@ -7,7 +8,10 @@ import { type Json, PROJECT } from "../support/harnesses/model.ts";
 const PATCH = "*** Begin Patch\n*** Add File: a\n+text\n*** End Patch";
 const MOVE = ["Edit delete a", "Edit write b"];
 
-/** Each row is a tool, its arguments, and each use that hooks see: its name, then its command or its files. */
+/**
+ * Each row is a tool, its arguments, and each use that hooks see: its name, then its command or its
+ * files.
+ */
 const CALLS: Record<string, [tool: string, args: unknown, uses: string[]][]> = {
   cursor: [
     ["ApplyPatch", PATCH, ["Write write a"]],

@@ -1,4 +1,5 @@
-// The ways in which single harnesses differ, beyond what their fixtures and models already hold them to.
+// The ways in which single harnesses differ, beyond what their fixtures and models already hold
+// them to.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import type { EventName } from "../../src/core/events.ts";
@@ -123,7 +124,7 @@ Deno.test("the project is never the folder that Cursor or Antigravity starts us 
   );
 });
 
-Deno.test("antigravity: with no workspace, a guard's relative path starts at the project of the call", async () => {
+Deno.test("antigravity: with no workspace, a path starts at the call's project", async () => {
   using box = new Sandbox();
   box.write(".git/HEAD", "");
   box.hook("env", { paths: ["config/.env"], block: "Not that file." });
@@ -146,8 +147,8 @@ Deno.test("gemini: our own context is not part of the user's prompt", () => {
 });
 
 Deno.test("gemini, copilot: output that only mentions an exit code is a success", () => {
-  const llmContent =
-    "<untrusted_context>\nOutput: log\nExit Code: 3\nall well\nProcess Group PGID: 7\n</untrusted_context>";
+  const llmContent = "<untrusted_context>\nOutput: log\nExit Code: 3\nall well\n" +
+    "Process Group PGID: 7\n</untrusted_context>";
   const gemini = fixture("gemini", "AfterTool-run_shell_command", {
     tool_response: { llmContent },
   });
@@ -159,7 +160,7 @@ Deno.test("gemini, copilot: output that only mentions an exit code is a success"
   );
 });
 
-Deno.test("gemini: a message does not hide from the user why a prompt or a turn was stopped", () => {
+Deno.test("gemini: a message does not hide why a prompt or a turn was stopped", () => {
   for (const verdict of [{ decision: "block", reason: "Why." }, { halt: "Why." }] as const) {
     assert.equal(
       answer("gemini", {}, { ...verdict, message: "Hi." }, "prompt_submit").effect.message,
@@ -211,7 +212,7 @@ Deno.test("copilot: the configured servers tell where an MCP tool's name starts"
   assert.equal(name("read_bash"), "read_bash");
 });
 
-Deno.test("droid: a rewrite that takes an argument away is not applied, since Droid would merge it back", () => {
+Deno.test("droid: a rewrite that removes an argument is not applied, as Droid merges it", () => {
   const args = { file_path: FILE, old_str: "a", new_str: "b" };
   const call = decode("droid", toolUse("Edit", { ...args, change_all: true }));
   const takes = (args: Json) => subject("droid").harness.takesRewrite!({ args }, call);
@@ -246,7 +247,7 @@ Deno.test("pool, neox: text past the harness's limit is cut, and the answer stil
   assert.match(answer("neox", {}, { decision: "block", reason: long }).effect.block!, /^é+\n\[cut/);
 });
 
-Deno.test("neox, antigravity: context from a tool event leaves with the next event that can carry it", async () => {
+Deno.test("neox, antigravity: context from a tool waits for an event that carries it", async () => {
   for (
     const [id, carrier] of [["neox", "UserPromptSubmit"], [
       "antigravity",
@@ -271,7 +272,7 @@ Deno.test("neox, antigravity: context from a tool event leaves with the next eve
   }
 });
 
-Deno.test("neox: context from an event that names its session leaves with the next prompt too", async () => {
+Deno.test("neox: context from an event that names its session waits for a prompt too", async () => {
   using box = new Sandbox();
   box.hook("note", { events: ["session_start"], matcher: "startup", context: "Mind the gap." });
   const send = (event: EventName, name: string) =>
@@ -280,7 +281,7 @@ Deno.test("neox: context from an event that names its session leaves with the ne
   assert.match((await send("prompt_submit", "UserPromptSubmit")).verdict.context, /Mind the gap/);
 });
 
-Deno.test("cursor: an MCP call is judged once, under its server's name wherever that event is wired", async () => {
+Deno.test("cursor: an MCP call is judged once, under its server's name if possible", async () => {
   using box = new Sandbox();
   box.hook("any", { matchers: ["mcp__*"], context: "Seen." });
   box.hook("demo", { matchers: ["mcp__demo__*"], block: "Not that server." });

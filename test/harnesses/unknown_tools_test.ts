@@ -85,7 +85,7 @@ async function send(box: Sandbox, payload: Json): Promise<Json> {
   return JSON.parse((await dispatch(request, box.machine)).reply.stdout || "{}");
 }
 
-Deno.test("Devin's exec is refused in the form that it reads, and the journal has both marks", async () => {
+Deno.test("Devin's exec is refused in its own form, and the journal has both marks", async () => {
   using box = new Sandbox();
   box.env.DEVIN_PROJECT_DIR = box.project;
   box.hook("careful", { paths: ["private/**"], ask: "Not unasked." });
@@ -101,7 +101,7 @@ Deno.test("Devin's exec is refused in the form that it reads, and the journal ha
   });
 });
 
-Deno.test("a hook that approves a command does not approve an unknown tool that has one", async () => {
+Deno.test("a hook that approves a command does not approve an unknown tool", async () => {
   using box = new Sandbox();
   const allow = {
     hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow" },

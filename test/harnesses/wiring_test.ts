@@ -1,4 +1,5 @@
-// Every harness, installed by the real program, and then read and called as its model says the harness would.
+// Every harness, installed by the real program, and then read and called as its model says the
+// harness would.
 import assert from "node:assert/strict";
 import { type EventName, EVENTS, isPortable } from "../../src/core/events.ts";
 import { supportFor } from "../../src/harnesses/harness.ts";
@@ -25,7 +26,7 @@ const THEIR_FILES = {
   ".factory/hooks.json": `{ "Stop": ${GROUP} }\n`,
   ".grok/hooks/mine.json": settings("PreToolUse"),
   ".kimi-code/config.toml":
-    '# Mine.\r\n[[hooks]]\r\nevent = "PreToolUse"\r\ncommand = "their-guard é"\r\n\r\n[loop]\r\nx = 1',
+    '# Mine.\r\n[[hooks]]\r\nevent = "PreToolUse"\r\ncommand = "their-guard é"\r\n[loop]\r\nx = 1',
   ".vibe/hooks.toml": 'hooks = [{ name = "mine", type = "pre_tool", command = "their-guard é" }]\n',
   ".vscode/argv.json": "{}",
   "Documents/Cline/Hooks/TaskCancel": "#!/bin/sh\ntheir-guard\n",
@@ -84,7 +85,10 @@ function registered(box: Sandbox, { model }: Subject, event: EventName = "before
   return { ours: all.filter(isOurs), theirs: all.filter((entry) => !isOurs(entry)) };
 }
 
-/** Runs our stanza for a tool call, with only HOME and PATH set, as the harnesses that clear the environment do. */
+/**
+ * Runs our stanza for a tool call, with only HOME and PATH set, as the harnesses that clear the
+ * environment do.
+ */
 async function callStanza(box: Sandbox, one: Subject, payload: unknown, event?: EventName) {
   const stdin = JSON.stringify(payload).replaceAll(PROJECT, box.project);
   const line = [

@@ -1,4 +1,5 @@
-// Where a harness cuts a payload, stops waiting or drops its hooks, a guard holds or `verify` says so.
+// Where a harness cuts a payload, stops waiting or drops its hooks, a guard holds or `verify` says
+// so.
 import assert from "node:assert/strict";
 import { remove } from "../../src/system/files.ts";
 import { Lab, shell } from "./rig/lab.ts";
@@ -63,7 +64,7 @@ Deno.test("cline: without the plugin, the hook file stops a call", async () => {
   lab.assertAbsent("denied");
 });
 
-Deno.test("kimi: verify fails exactly when an entry of the user's turns every hook off", async () => {
+Deno.test("kimi: verify fails exactly when a user's entry turns every hook off", async () => {
   await using lab = await installed("kimi");
   const file = "~/.kimi-code/config.toml";
   const ours = lab.box.read(file)!;

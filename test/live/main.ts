@@ -51,7 +51,9 @@ async function chooseParts(): Promise<Part[]> {
   ];
 }
 
-/** Whether it passed. Output is held back until the end, unless this part is the only one running. */
+/**
+ * Whether it passed. Output is held back until the end, unless this part is the only one running.
+ */
 async function runPart({ file, harness }: Part, isAlone: boolean): Promise<boolean> {
   const scenarios = only.split(",").filter(Boolean);
   const selection = { harnesses: harness ? [harness] : [], scenarios, ci, keep };

@@ -7,7 +7,8 @@ import { answers } from "./scenarios/answers.ts";
 import { guard } from "./scenarios/guard.ts";
 
 for (const ownStanzas of [true, false]) {
-  Deno.test(`copilot with the stanzas of Claude Code and VS Code, ${ownStanzas ? "and" : "but not"} its own`, async (test) => {
+  const own = ownStanzas ? "and its own" : "but not its own";
+  Deno.test(`copilot with the stanzas of Claude Code and VS Code, ${own}`, async (test) => {
     await using lab = await Lab.open("copilot");
     const { box } = lab;
     box.write("~/.claude/settings.json", "{}");
@@ -19,7 +20,7 @@ for (const ownStanzas of [true, false]) {
     await lab.play(test, "answers", answers);
   });
 
-  Deno.test(`grok with Claude Code's stanzas, ${ownStanzas ? "and" : "but not"} its own`, async (test) => {
+  Deno.test(`grok with Claude Code's stanzas, ${own}`, async (test) => {
     await using lab = await Lab.open("grok");
     lab.box.write("~/.claude/settings.json", "{}");
     await lab.nxthooks(["install"]);

@@ -1,4 +1,5 @@
-// Cline's editor extension loads no plugin, but runs one file for each event. The CLI runs those too.
+// Cline's editor extension loads no plugin, but runs one file for each event. The CLI runs those
+// too.
 import type { Ability } from "../../core/abilities.ts";
 import { type JsonObject, listOf, objectOf, parseJson, textOf } from "../../core/json.ts";
 import type { Verdict } from "../../core/verdict.ts";

@@ -19,7 +19,7 @@ export function pluginFiles(plugin: Plugin, program: string, home: string): Reco
   );
   const started = (client: string): string => client.replace('"@PROGRAM@"', () => path);
   // These harnesses load single files, and OpenCode takes each export for a plugin.
-  const inlined = started(scriptClient).replace(/^\/\/.*\n/, "").replaceAll(/^export /gm, "");
+  const inlined = started(scriptClient).replace(/^(\/\/.*\n)+/, "").replaceAll(/^export /gm, "");
   const asOneFile = (shim: string): Record<string, string> => ({
     "": shim.replace(/^import .* from "\.\/client\.ts";\n/m, () => inlined),
   });

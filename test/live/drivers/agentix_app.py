@@ -1,4 +1,6 @@
-"""The least that an Agentix application can be: one turn for a prompt in the arguments, else a chat."""
+"""The least that an Agentix application can be: one turn for a prompt in the arguments, else a
+chat.
+"""
 
 import asyncio
 import os

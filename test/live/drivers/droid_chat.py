@@ -1,4 +1,7 @@
-"""A chat over Droid's JSON-RPC mode. Droid's own terminal interface needs an account, and this mode does not."""
+"""A chat over Droid's JSON-RPC mode.
+
+Droid's own terminal interface needs an account, and this mode does not.
+"""
 
 import itertools
 import json

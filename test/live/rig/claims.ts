@@ -1,4 +1,5 @@
-// Holds a harness's table to account: each claim in it is shown by a scenario, or declared unproven.
+// Holds a harness's table to account: each claim in it is shown by a scenario, or declared
+// unproven.
 import type { Ability } from "../../../src/core/abilities.ts";
 import { EVENTS, type PortableEvent } from "../../../src/core/events.ts";
 import { type Harness, supportFor } from "../../../src/harnesses/harness.ts";

@@ -4,7 +4,10 @@ import type { Sandbox } from "../../support/sandbox.ts";
 import type { ToolCall } from "./protocols.ts";
 
 export interface Driver {
-  /** Writes the harness's own config, once, before we are installed. Gives the variables that it runs with. */
+  /**
+   * Writes the harness's own config, once, before we are installed. Gives the variables that it
+   * runs with.
+   */
   prepare(box: Sandbox, modelUrl: string): Record<string, string>;
   /** The command for one turn with no user, in which every tool is allowed. */
   headless(prompt: string, box: Sandbox): string[];
@@ -27,12 +30,18 @@ export interface Driver {
   readonly ownEvents?: readonly string[];
 }
 
-/** An interactive session. A harness that has approval prompts must ask before `NEEDS_APPROVAL`, and not before a read. */
+/**
+ * An interactive session. A harness that has approval prompts must ask before `NEEDS_APPROVAL`, and
+ * not before a read.
+ */
 export interface Terminal {
   command(box: Sandbox): string[];
   /** On the screen once a prompt can be typed. */
   readonly ready: RegExp;
-  /** On the screen while a call waits for the user. Enter lets it run, unless `accept` names other keys, as tmux does. */
+  /**
+   * On the screen while a call waits for the user. Enter lets it run, unless `accept` names other
+   * keys, as tmux does.
+   */
   readonly question: RegExp;
   readonly accept?: readonly string[];
   /** It does not show why a prompt was refused. */

@@ -1,4 +1,5 @@
-// A scripted model on loopback. It plays a list of steps, then says that it is done, and keeps all that it was sent.
+// A scripted model on loopback. It plays a list of steps, then says that it is done, and keeps all
+// that it was sent.
 import { type JsonObject, listOf, objectOf, textOf } from "../../../src/core/json.ts";
 import type { Driver, Request, Step } from "./driver.ts";
 import { PROTOCOLS, type Reply } from "./protocols.ts";

@@ -30,7 +30,10 @@ export const LIVE_PATH = [
   "/bin",
 ].join(":");
 
-/** A PATH on which `program` is the only harness, as on a user's machine. What else it needs is linked into `bin`. */
+/**
+ * A PATH on which `program` is the only harness, as on a user's machine. What else it needs is
+ * linked into `bin`.
+ */
 export function pathWith(program: string, bin: string): string {
   const own = isAbsolute(program) ? [dirname(program)] : [];
   for (const name of ["node", "python3", "ruff", "tmux", ...own.length > 0 ? [] : [program]]) {
@@ -141,7 +144,10 @@ const SUBJECTS = [
   pip(AGENTIX_VENV, { "agentix-agent-sdk": "0.1.0" }),
 ];
 
-/** Installs what the cache lacks. With `newest`, the harnesses and linters are brought to their latest releases. */
+/**
+ * Installs what the cache lacks. With `newest`, the harnesses and linters are brought to their
+ * latest releases.
+ */
 export async function installPrograms({ newest }: { newest: boolean }): Promise<void> {
   for (const source of [...TOOLS, ...SUBJECTS]) {
     const packages = Object.entries(source.versions).map(([name, version]) =>

@@ -1,11 +1,15 @@
-// An interactive program in a tmux server of its own: a real terminal, whose screen can be read as text.
+// An interactive program in a tmux server of its own: a real terminal, whose screen can be read as
+// text.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Sandbox } from "../../support/sandbox.ts";
 
 const POLL_MS = 150;
 const PATIENCE_MS = 120_000;
-/** A program that is working animates something. One that has drawn nothing for this long waits for the user. */
+/**
+ * A program that is working animates something. One that has drawn nothing for this long waits for
+ * the user.
+ */
 const STILL_MS = 1_200;
 const PRESS_AGAIN_MS = 4_000;
 
@@ -59,7 +63,10 @@ export class Screen {
     });
   }
 
-  /** Programs drop keys that come too soon, so they are pressed again until they have had their effect. */
+  /**
+   * Programs drop keys that come too soon, so they are pressed again until they have had their
+   * effect.
+   */
   press(keys: readonly string[], what: string, effect: Condition): Promise<void> {
     let pressed = 0;
     return this.until(what, async (screen) => {

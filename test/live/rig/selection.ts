@@ -1,4 +1,5 @@
-// What main.ts was asked for. It is absent when a test file is run by itself, with the network still there.
+// What main.ts was asked for. It is absent when a test file is run by itself, with the network
+// still there.
 import assert from "node:assert/strict";
 
 const selected = Deno.env.get("NXTHOOKS_LIVE_SELECTION");

@@ -12,9 +12,9 @@ const use = (tool_name: string, tool_input: unknown) => ({
 
 const EVENTS =
   `sessionStart sessionEnd beforeSubmitPrompt preToolUse postToolUse postToolUseFailure preCompact
-  subagentStart subagentStop stop beforeShellExecution beforeMCPExecution beforeReadFile afterShellExecution
-  afterMCPExecution afterFileEdit afterAgentResponse afterAgentThought beforeTabFileRead afterTabFileEdit
-  workspaceOpen`.split(/\s+/);
+  subagentStart subagentStop stop beforeShellExecution beforeMCPExecution beforeReadFile
+  afterShellExecution afterMCPExecution afterFileEdit afterAgentResponse afterAgentThought
+  beforeTabFileRead afterTabFileEdit workspaceOpen`.split(/\s+/);
 
 export default {
   events: {

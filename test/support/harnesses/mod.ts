@@ -9,7 +9,9 @@ import { HOME, type Json, type Model } from "./model.ts";
 export interface Subject {
   harness: Harness;
   model: Model;
-  /** By name. A file named `<name>.doc.json` was built from documentation; the others were captured. */
+  /**
+   * By name. A file named `<name>.doc.json` was built from documentation; the others were captured.
+   */
   payloads: Record<string, Json>;
 }
 

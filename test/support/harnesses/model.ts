@@ -1,4 +1,5 @@
-// A model says what a harness sends, loads and obeys. It is written from what is known of the harness, never from our adapter.
+// A model says what a harness sends, loads and obeys. It is written from what is known of the
+// harness, never from our adapter.
 import type { EventName, PortableEvent } from "../../../src/core/events.ts";
 import type { Reply } from "../../../src/harnesses/harness.ts";
 
@@ -33,8 +34,10 @@ export interface Model {
   /** The names of its further events. */
   otherEvents?: readonly string[];
   /**
-   * For each payload in test/fixtures/payloads/<id>: the event that it is wired to, and some keys of its envelope.
-   * `ignore` and `cannot` are the call's; `uses` lists `[tool_name, tool_input]` for a patch or a batch.
+   * For each payload in test/fixtures/payloads/<id>: the event that it is wired to, and some keys
+   * of its envelope.
+   * `ignore` and `cannot` are the call's; `uses` lists `[tool_name, tool_input]` for a patch or a
+   * batch.
    */
   fixtures: Record<string, [wired: EventName, expected: Record<string, unknown>]>;
   /** before_tool payloads, in PROJECT. */

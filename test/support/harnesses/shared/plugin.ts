@@ -1,4 +1,5 @@
-// What the models of the plugin harnesses share. Their fixtures were captured from the same scripted turn.
+// What the models of the plugin harnesses share. Their fixtures were captured from the same
+// scripted turn.
 import type { EventName } from "../../../../src/core/events.ts";
 import type { Reply } from "../../../../src/harnesses/harness.ts";
 import { type Effect, type Model, PROJECT } from "../model.ts";

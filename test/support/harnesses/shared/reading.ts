@@ -46,7 +46,10 @@ export function permissionEffect(decision: Json): Effect {
   });
 }
 
-/** Claude Code's refusals: a denial or an ask before a tool and, where the event `blocks`, a `decision`. */
+/**
+ * Claude Code's refusals: a denial or an ask before a tool and, where the event `blocks`, a
+ * `decision`.
+ */
 export function refusal(answer: Json, event: EventName, blocks: boolean): Effect {
   const { permissionDecision, permissionDecisionReason } =
     event === "before_tool" && answer.hookSpecificOutput || {};
