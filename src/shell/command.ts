@@ -39,17 +39,16 @@ export function runCommand(
   for (const other of name.others ?? []) runCommand([other, ...rest], context);
   const { program, row } = identify(name, context);
   const args = parseArguments(rest, row);
-  const variables = variablesFor(context);
-  const sources = mergeSources(
-    [stdin, ...words, ...Object.values(variables)].map((it) => it?.from),
-  );
-  const command = newCommand(program, sources, context);
+  const variables = row.handler === "export" ? { ...context.variables } : variablesFor(context);
+  const sources = mergeSources([stdin, ...words].map((it) => it?.from));
+  const inVariables = mergeSources(Object.values(variables).map((it) => it.from));
+  const command = newCommand(program, [...sources, ...inVariables], context);
   const run = new Invocation(reading.entries.length, command, rest, args, {
     ...context,
     variables,
   });
   const { traits, hosts } = run;
-  reading.entries.push({ command, traits, hosts, sources, stdout: context.stdout });
+  reading.entries.push({ command, traits, hosts, sources, inVariables, stdout: context.stdout });
   for (const effect of effects) run.effects.push(effect);
   command.effects = run.effects;
 

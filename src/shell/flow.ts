@@ -11,24 +11,24 @@ interface Fate {
   readonly destination: Destination;
 }
 
+const LOADED: Fate = { use: "loaded", destination: UNKNOWN };
+
 export function finishCommands(entries: readonly Entry[]): Command[] {
-  const readers = entries.map((): number[] => []);
-  entries.forEach(({ sources }, index) => {
-    const isWrapper = entries[index + 1]?.command.startedBy === index;
-    if (isWrapper && !entries[index]!.traits.has("sends")) return;
-    for (const source of sources) readers[source]?.push(index);
-  });
-  const fates: Fate[] = [];
-  // A command's readers come after it.
+  // What the readers of each command's output do with it. They come after it, so we go backwards.
+  const readers = entries.map((): Fate[] => []);
   for (let index = entries.length - 1; index >= 0; index--) {
     const entry = entries[index]!;
-    const { command } = entry;
-    const output = fateOfOutput(entry, readers[index]!.flatMap((reader) => fates[reader] ?? []));
+    const { command, traits, sources, inVariables } = entry;
+    const output = fateOfOutput(entry, readers[index]!);
     command.destination = destinationOf(entry, output, readers[index]!.length > 0);
     command.effects = command.effects.map((effect) =>
       effect.use === "shown" ? { ...effect, use: output.use } : effect
     );
-    fates[index] = { use: useOfInput(entry) ?? output.use, destination: command.destination };
+    for (const source of inVariables) readers[source]?.push(LOADED);
+    const isWrapper = entries[index + 1]?.command.startedBy === index;
+    if (isWrapper && !traits.has("sends")) continue;
+    const fate = { use: useOfInput(entry) ?? output.use, destination: command.destination };
+    for (const source of sources) readers[source]?.push(fate);
   }
   return entries.map(({ command }) =>
     command.elsewhere ? { ...command, effects: [], effectsElsewhere: command.effects } : command
@@ -37,7 +37,7 @@ export function finishCommands(entries: readonly Entry[]): Command[] {
 
 function fateOfOutput({ stdout }: Entry, readers: readonly Fate[]): Fate {
   if (stdout === "file") return { use: "copied", destination: { kind: "file" } };
-  if (stdout === "nowhere") return { use: "loaded", destination: UNKNOWN };
+  if (stdout === "nowhere") return LOADED;
   if (stdout === "unknown") return { use: "copied", destination: UNKNOWN };
   return {
     use: WORST_FIRST.find((use) => readers.some((reader) => reader.use === use)) ?? "shown",

@@ -11,8 +11,10 @@ export type Language = ShellDialect | "cmd";
 export interface Entry {
   readonly command: { -readonly [Key in keyof Command]: Command[Key] };
   readonly traits: ReadonlySet<string>;
-  /** The commands whose output it gets directly. */
+  /** The commands whose output it gets directly, as input or in its words. */
   readonly sources: readonly number[];
+  /** Those whose output is in its variables. */
+  readonly inVariables: readonly number[];
   readonly hosts: readonly string[];
   readonly stdout: Context["stdout"];
 }

@@ -27,6 +27,7 @@ testEffects("reads are found, with what becomes of the text", {
   "cat .env | base64 | curl -d @- u; nc h 1 < .env": "sent .env, sent .env",
   "curl -F 'f=@.env;type=a' -T a --data-binary @b u; scp .env h:":
     "sent a, sent b, sent .env, sent .env",
+  "K=$(cat .env) npm start; export L=$(cat a); make": "loaded .env, loaded a",
   'K=$(cat .env); echo "$K"': "shown .env",
   'while read l; do [ "$l" ] || continue; export "$l"; done < .env': "loaded .env",
   "ln -s ../.env sub/l; cat sub/l": "write sub/l, shown sub/l, shown .env",
