@@ -2,8 +2,10 @@
 import type { Catalog } from "../builtins/snapshots/catalog.ts";
 import { isStep } from "../builtins/snapshots/checkout.ts";
 import type { Choice, Plan } from "../builtins/snapshots/plan.ts";
-import { pushedCommits } from "../builtins/snapshots/plan_git.ts";
+import { type GitPlan, NO_GIT_PLAN, pushedCommits } from "../builtins/snapshots/plan_git.ts";
+import { findRepository, operationIn } from "../workspace/changes/git_state.ts";
 import { parentsOf } from "../workspace/changes/keys.ts";
+import type { Store } from "../workspace/changes/store.ts";
 import { describeGit, describeSnapshot, oneLine, shortName } from "./snapshot_words.ts";
 import { color, counted } from "./terminal.ts";
 
@@ -91,7 +93,7 @@ export function foldersWorthShowing({ folders, restores, left }: Plan): Plan["fo
 
 /** What the user should know before trusting the plan. `isChosen` is for a snapshot or a turn. */
 export async function notesOn(
-  { steps }: Catalog,
+  { history, steps }: Catalog,
   { plan, passed }: Choice,
   isChosen: boolean,
 ): Promise<string[]> {
@@ -133,18 +135,20 @@ export async function notesOn(
         `To take it back: nxthooks undo ${commit.snapshot.start.id}`,
     );
   }
-  return [...notes, ...plan ? await notesOnGit(plan) : []];
+  return [...notes, ...await notesOnGit(history.store, plan?.git ?? NO_GIT_PLAN)];
 }
 
-async function notesOnGit({ git }: Plan): Promise<string[]> {
-  const operations = [...git.trees.values()].flatMap(({ now, repository }) =>
-    now.operation
-      ? [
-        `A ${now.operation} is in progress in ${oneLine(repository.root)}, and is left alone. ` +
-        "Finish or abort it, and run undo again.",
-      ]
-      : []
-  );
+async function notesOnGit(store: Store, git: GitPlan): Promise<string[]> {
+  const own = findRepository(store, "");
+  const repositories = [...own ? [own] : [], ...[...git.trees.values()].map((it) => it.repository)];
+  const advice = git.left.length > 0 ? " Finish or abort it, and run undo again." : "";
+  const operations = new Set(repositories.flatMap((repository) => {
+    const operation = operationIn(repository);
+    const place = oneLine(repository.root);
+    return operation
+      ? [`A ${operation} is in progress in ${place}, and is left alone.${advice}`]
+      : [];
+  }));
   const pushed = (await pushedCommits(git)).map(({ id, remote }) =>
     `Commit ${shortName(id)} is pushed, and stays on ${oneLine(remote)}: undo changes no remote.`
   );

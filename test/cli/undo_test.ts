@@ -23,7 +23,8 @@ posixTest("a shell rm -r is listed, shown, previewed and undone", async () => {
 
   assert.equal(
     await output("snapshots"),
-    `SNAPSHOT  WHEN  HARNESS  SESSION  TURN  BEFORE  CHANGED\nID  AGO  claude-code  s1  1  ${shown}  2 files\n` +
+    `SNAPSHOT  WHEN  HARNESS  SESSION  TURN  BEFORE  CHANGED\n` +
+      `ID  AGO  claude-code  s1  1  ${shown}  2 files\n` +
       "\nTo take back the last turn: nxthooks undo --turn\n",
   );
   assert.equal(
@@ -85,6 +86,81 @@ posixTest(
   },
 );
 
+posixTest("a turn is listed, shown, previewed and undone, git included", async () => {
+  using box = new Workshop();
+  box.sh(`git init -q; echo 1 > a; git add a; git commit -qm one; git branch keep
+    echo 2 > a; git commit -qam two; echo 3 > a; git stash -qm idea; echo work > a`);
+  const [one, two, stash] = ["main~1", "main", "stash"].map((name) =>
+    box.sh(`git rev-parse --short=7 ${name}`).trim()
+  );
+  const output = async (...args) => masked((await box.run(args)).stdout);
+  await box.fire("prompt_submit");
+  await box.agentWrites("earlier", "1");
+  await box.fire("prompt_submit");
+  await box.agentRuns("git reset -q --hard HEAD~1");
+  await box.agentRuns("git branch -qD keep; git stash drop -q");
+
+  const first = "Bash git reset --quiet --hard (ID, AGO, test, session s1)";
+  assert.equal(
+    (await output("snapshots")).replace(/Bash git branch.*\.\.\./, "CALL"),
+    `SNAPSHOT  WHEN  HARNESS  SESSION  TURN  BEFORE  CHANGED
+ID  AGO  test  s1  2  CALL  branch, stash
+ID  AGO  test  s1  2  Bash git reset --quiet --hard  a, branch, index
+
+ID  AGO  test  s1  1  Write earlier  earlier
+
+To take back the last turn: nxthooks undo --turn
+`,
+  );
+  assert.equal(
+    await output("snapshots", "diff", "--turn"),
+    `1 file changed in the last turn, from ${first}
+git: changed branch main, from ${two} to ${one}
+git: changed the index (a)
+git: deleted branch keep (${one})
+git: deleted stash ${stash} On main: idea
+--- a/a
++++ b/a
+@@ -1,1 +1,1 @@
+-work
++1
+`,
+  );
+  assert.equal(
+    await output("undo", "--turn", "--yes"),
+    `Undo the last turn: 2 calls, from ${first}
+  revert  a
+  revert  branch main, from ${one} to ${two}
+  revert  the index (a)
+  bring back  branch keep (${one})
+  bring back  stash ${stash} On main: idea
+Changed 1 file and git's state. To take this back: nxthooks undo ID
+`,
+  );
+  assert.equal(
+    await output("undo", "--turn", "--yes"),
+    "Nothing to undo.\nTo take back the turn before your last prompt: nxthooks undo ID\n",
+  );
+});
+
+posixTest("a diff hides credentials unless asked, also in the middle of a key", async () => {
+  using box = new Workshop();
+  const body = (seed) =>
+    btoa(`${seed} is a line of a key that is made up for this test`).slice(0, 64);
+  const edge = (word) => `-----${word} ${["RSA", "PRIVATE", "KEY"].join(" ")}-----`;
+  const lines = Array.from({ length: 20 }, (_, at) => body(at));
+  box.write("id", [edge("BEGIN"), ...lines, edge("END"), ""].join("\n"));
+  box.write(".gitignore", ".env");
+  await box.agentRuns(`echo DB=hunter2 > .env; sed -i.bak 10d id; rm id.bak`);
+  for (const flags of [[], ["--json"]]) {
+    const { stdout } = await box.run(["snapshots", "diff", ...flags]);
+    assert.match(stdout, /\+DB=\*{4}/);
+    assert.ok(!stdout.includes("hunter2") && !lines.some((line) => stdout.includes(line)), stdout);
+  }
+  const { stdout } = await box.run(["snapshots", "diff", "--show-secrets"]);
+  assert.ok(stdout.includes("+DB=hunter2") && stdout.includes(`-${lines[8]}`));
+});
+
 for (const moved of [false, true]) {
   posixTest(`a store of the Python NxtHooks is listed and restored (moved: ${moved})`, async () => {
     using box = new Workshop();
@@ -95,7 +171,8 @@ for (const moved of [false, true]) {
     }/${(await sha256(root)).slice(0, 16)}`;
     box.write(`${root}/a`, "old\n", 0o600);
     const id = box.sh(
-      `git init -q --bare ${folder}/shadow; cd ${root}; export GIT_DIR=${folder}/shadow GIT_WORK_TREE=.
+      `git init -q --bare ${folder}/shadow; cd ${root}
+      export GIT_DIR=${folder}/shadow GIT_WORK_TREE=.
       git add -A; ${COMMIT}; git rev-parse HEAD`,
     ).trim();
     box.write(

@@ -77,7 +77,8 @@ posixTest(
   async () => {
     using box = new Workshop();
     box.sh(`git init -q; echo .env > .gitignore; mkdir db; echo 1 | tee .env > db/1.sql; git add .
-    git commit -qm 1; git checkout -qb next; echo 2 > db/1.sql; git commit -qam 2; git checkout -q main`);
+    git commit -qm 1; git checkout -qb next; echo 2 > db/1.sql; git commit -qam 2
+    git checkout -q main`);
     box.hook("keep", { paths: ["db/**", "**/.env"], ask: "Needs a person." });
     const told = async (...args) => (await play(box, ...args)).verdict.message;
 
@@ -86,7 +87,8 @@ posixTest(
     const [what, command] = verdict.message.split("\nTo take that back: nxthooks ");
     assert.equal(
       what,
-      '[keep] The last call changed ".env", "db/.env", "db/new one", which this rule guards: Needs a person.',
+      '[keep] The last call changed ".env", "db/.env", "db/new one", ' +
+        "which this rule guards: Needs a person.",
     );
     const words = box.sh(`printf '%s\\n' ${command}`).trim().split("\n");
     assert.equal((await box.run([...words, "--yes"])).code, 0);
@@ -112,7 +114,8 @@ posixTest(
     const heard = async (...args) => (await play(box, ...args)).verdict.context;
     assert.equal(
       await heard(
-        `echo F821:new > new.py; mv moved.py there.py; printf '// had a comment\\n{"a": 1 "b": 2}' > old.json`,
+        `echo F821:new > new.py; mv moved.py there.py
+        printf '// had a comment\\n{"a": 1 "b": 2}' > old.json`,
       ),
       "[NxtLint] new.py:1 F821 new\n\n[NxtLint] old.json:2 syntax Comma expected",
     );

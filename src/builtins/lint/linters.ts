@@ -34,7 +34,7 @@ export const LINTERS: readonly Linter[] = [
     shebang: /^#!.*\b(ba|da|k)?sh\b/,
     unused: /^SC2034$/,
     fatal: /^SC107[23]$/,
-    // Left out: another shell's script, a `source` that it cannot follow, and a library with no shebang.
+    // Left out: another shell's script, a `source` that it cannot follow, and a missing shebang.
     args: ["--format", "json1", "--severity", "warning", "--exclude", "SC1071,SC1090,SC2148"],
     read: (report) =>
       listOf(objectOf(report).comments).map(objectOf).map(({ file, line, code, message }) => ({

@@ -1,4 +1,4 @@
-// Work that no tool call waits for: the first snapshot, a project that is slow to store, and expiry.
+// Work that no tool call waits for: the first snapshot, a slow project, and expiry.
 import { capture } from "../../workspace/changes/capture.ts";
 import { Deadline, isLimitError } from "../../workspace/changes/deadline.ts";
 import type { Job } from "../../workspace/changes/jobs.ts";

@@ -48,7 +48,7 @@ export function expire(
   // An undo stores what it overwrites before its log says so.
   return Deadline.distant().withLock(`${store.folder}/undo.lock`, async () => {
     const { folder, settings } = store;
-    // Age is counted up to the sweep before this one, so a clock that jumps ahead once takes nothing.
+    // Age counts up to the previous sweep, so a clock that jumps ahead once takes nothing.
     const oldest = Math.min(store.now(), lastSweep(store)) - settings.keep_days * DAY_MS;
     writeNote(store, "swept", { at: store.now() });
     const uses = ["log.jsonl", "store.json", "tended.json"].map((name) =>

@@ -1,6 +1,5 @@
 // What changed in git's own state while a step ran.
 import { attempt, remove, writeAtomic } from "../../system/files.ts";
-import { fieldsOf } from "../../system/git.ts";
 import { readBlob, readJsonBlob } from "../../workspace/changes/blobs.ts";
 import {
   findRepository,
@@ -10,7 +9,7 @@ import {
 } from "../../workspace/changes/git_state.ts";
 import type { Step } from "../../workspace/changes/steps.ts";
 import type { Store } from "../../workspace/changes/store.ts";
-import { repositoryGit } from "../../workspace/changes/store_git.ts";
+import { repositoryGit, rowsOf } from "../../workspace/changes/store_git.ts";
 import type { Timeline } from "../../workspace/changes/timeline.ts";
 
 export type GitKind = "head" | "ref" | "stash" | "index";
@@ -141,13 +140,12 @@ export async function readIndex(
   writeAtomic(file, content);
   try {
     const args = ["ls-files", "-z", "--stage"];
-    const { stdout } = await repositoryGit(store, repository, args, {
+    const listing = await repositoryGit(store, repository, args, {
       env: { GIT_INDEX_FILE: file },
     });
     const entries = new Map<string, string>();
-    for (const row of fieldsOf(stdout)) {
-      const tab = row.indexOf("\t");
-      const [line, path] = [row.slice(0, tab), row.slice(tab + 1)];
+    for (const [path, words] of rowsOf(listing)) {
+      const line = words.join(" ");
       entries.set(path, entries.has(path) ? `${entries.get(path)}\n${line}` : line);
     }
     return entries;

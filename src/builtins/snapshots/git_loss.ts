@@ -1,8 +1,7 @@
 // Whether a call lost some of git's state. One that only adds to it, as a commit does, did not.
-import { fieldsOf } from "../../system/git.ts";
 import type { Step } from "../../workspace/changes/steps.ts";
 import type { Store } from "../../workspace/changes/store.ts";
-import { repositoryGit } from "../../workspace/changes/store_git.ts";
+import { repositoryGit, rowsOf } from "../../workspace/changes/store_git.ts";
 import { commitAt, type GitChange, type GitEnds, isBranch } from "./git_changes.ts";
 import type { History } from "./history.ts";
 
@@ -43,13 +42,7 @@ async function unstages(
 ): Promise<boolean> {
   const commit = commitAt(after);
   const args = ["ls-tree", "-z", "-r", commit ?? ""];
-  const rows = commit
-    ? await repositoryGit(store, repository, args).then(({ stdout }) => fieldsOf(stdout), () => [])
-    : [];
-  const committed = new Map(rows.map((row) => {
-    const tab = row.indexOf("\t");
-    const [mode, , id] = row.slice(0, tab).split(" ");
-    return [row.slice(tab + 1), `${mode} ${id} 0`];
-  }));
+  const rows = commit ? await repositoryGit(store, repository, args).then(rowsOf, () => []) : [];
+  const committed = new Map(rows.map(([path, [mode, , id]]) => [path, `${mode} ${id} 0`]));
   return changes.some(({ name, to }) => (committed.get(name) ?? null) === to);
 }

@@ -97,7 +97,7 @@ async function reversal(history: History, range: readonly Step[], request: Reque
   const work = await planReversal(store, undoes, request.paths);
   const plan = { ...work, history, snapshot: range[0]!, paths: request.paths, undoes };
 
-  const cutShort = unfinishedUndos(history, steps);
+  const cutShort = unfinishedUndos(history, steps, request.paths);
   if (cutShort.length === 0) return plan;
   // The first run saw the folders as the calls left them, so its word on them stands.
   const targets = new Map([
@@ -109,9 +109,15 @@ async function reversal(history: History, range: readonly Step[], request: Reque
 }
 
 /** The last undos, oldest first, if they had just these steps to undo and did not end. */
-function unfinishedUndos({ steps: all }: History, steps: readonly Step[]): Line[] {
+function unfinishedUndos(
+  { steps: all }: History,
+  steps: readonly Step[],
+  paths?: string[],
+): Line[] {
   const ids = steps.map(({ start }) => start.id).join();
   const undos = all.filter(({ start }) => start.kind === "undo");
-  const last = undos.findLastIndex(({ start, end }) => end || start.undoes?.join() !== ids);
+  const last = undos.findLastIndex(({ start, end }) =>
+    end || start.undoes?.join() !== ids || start.paths?.join() !== paths?.join()
+  );
   return ids === "" ? [] : undos.slice(last + 1).map(({ start }) => start);
 }

@@ -1,5 +1,5 @@
 // Decides what an undo will do to git's own state. Nothing here changes a repository.
-import { realPath } from "../../system/files.ts";
+import { realPath, toText } from "../../system/files.ts";
 import { linesOf, objectSizes, terminated } from "../../system/git.ts";
 import { type GitState, readGitState, type Repository } from "../../workspace/changes/git_state.ts";
 import type { Store } from "../../workspace/changes/store.ts";
@@ -21,6 +21,10 @@ export interface GitRestore extends GitItem {
   readonly to: string | null;
 }
 
+export interface GitLeft extends GitItem {
+  readonly reason: string;
+}
+
 /** One work tree, over all the steps that are taken back. */
 export interface GitTree {
   readonly repository: Repository;
@@ -35,21 +39,23 @@ export interface GitPlan {
   /** By the path of their own git folder. */
   readonly trees: ReadonlyMap<string, GitTree>;
   readonly restores: readonly GitRestore[];
-  readonly left: readonly (GitItem & { reason: string })[];
+  readonly left: readonly GitLeft[];
 }
 
 export const NO_GIT_PLAN: GitPlan = { trees: new Map(), restores: [], left: [] };
 
 const SUBMODULE_MODE = "160000";
+const WORK_TREE_ON_A_BRANCH = /^worktree (.+)\nHEAD .+\nbranch (.+)/gm;
 
 /** `keepsFiles` tells whether some of a step's files stay as they are. */
 export async function planGit(
   steps: readonly Recorded[],
   keepsFiles: (stepId: string) => boolean,
 ): Promise<GitPlan> {
-  const trees = await treesOf(steps);
   const trails = await gitTrails(steps);
-  const left: GitPlan["left"][0][] = [];
+  if (trails.size === 0) return NO_GIT_PLAN;
+  const trees = await treesOf(steps);
+  const left: GitLeft[] = [];
   let restores: GitRestore[] = [];
   const values = new Map<string, Values | undefined>();
 
@@ -146,10 +152,10 @@ async function checkedOutElsewhere({ trees, restores }: GitPlan): Promise<WhyNot
   const branches = restores.filter(({ kind }) => kind === "ref" || kind === "head");
   for (const own of new Set(branches.map(({ repository }) => repository.own))) {
     const { store, repository } = trees.get(own)!;
-    const args = ["for-each-ref", "--format=%(refname)%00%(HEAD)%00%(worktreepath)", "refs/heads"];
-    for (const row of linesOf((await repositoryGit(store, repository, args)).stdout)) {
-      const [name, mark, path] = row.split("\0");
-      if (path && mark !== "*" && !known.has(realPath(path))) places.set(`${own} ${name}`, path);
+    const { stdout } = await repositoryGit(store, repository, ["worktree", "list", "--porcelain"]);
+    const { head } = trees.get(own)!.now;
+    for (const [, path = "", name] of toText(stdout).matchAll(WORK_TREE_ON_A_BRANCH)) {
+      if (name !== head && !known.has(realPath(path))) places.set(`${own} ${name}`, path);
     }
   }
   return ({ repository, kind, name, from, to }) => {

@@ -13,7 +13,7 @@ const REFLOG_MESSAGE = "nxthooks undo";
 
 type Restorer = (tree: GitTree, restores: readonly GitRestore[]) => Promise<void>;
 
-/** The index comes first: after HEAD has moved, a second run could not tell that it is still due. */
+/** The index comes first: once HEAD has moved, a second run might not see that it is due. */
 const RESTORERS: readonly [GitKind, Restorer][] = [
   ["index", restoreIndex],
   ["head", restoreHead],

@@ -89,7 +89,7 @@ function originOf({ history, step }: Recorded): Origin {
   return { store: history.store, time, folders, view: () => history.viewAt(step) };
 }
 
-/** A program writes its logs and caches all the time, so a change to an ignored file needs naming. */
+/** Programs write logs and caches all the time, so a changed ignored file needs naming. */
 function chooseTrails(all: Trails, paths?: string[]): { trails: Trails; ignored: string[] } {
   const trails = new Map<string, Link<Change>[]>();
   const ignored: string[] = [];
@@ -152,7 +152,7 @@ async function partOfOperation(
   return undefined;
 }
 
-/** What a call made stays when its source cannot come back, unless the user names that very file. */
+/** What a call made stays when its source cannot come back, unless the user names that file. */
 async function keepOnlyCopies(
   store: Store,
   plan: FilePlan,

@@ -1,14 +1,13 @@
 // Reads snapshots back from a store's objects.
 import { basename } from "../../core/paths.ts";
 import { stat, toText } from "../../system/files.ts";
-import { fieldsOf } from "../../system/git.ts";
 import { objectPath, readBlobs, readJsonBlob, type Source } from "./blobs.ts";
 import { type Entry, FILE, isSame, LINK } from "./disk.ts";
 import { isOutside } from "./keys.ts";
 import type { DiskState } from "./log.ts";
 import { type Base, isPlaceholder, type State } from "./state.ts";
 import type { Store } from "./store.ts";
-import { git } from "./store_git.ts";
+import { git, rowsOf } from "./store_git.ts";
 import { type Files, type LoadedBase, NO_BASE, View } from "./view.ts";
 
 /** Two snapshots to compare. With `sameRules`, what one could see, the other could too. */
@@ -28,6 +27,8 @@ interface TreeOptions {
 
 const MAX_STATES_AT_ONCE = 200;
 const MAX_BASES_KEPT = 4;
+/** After this many git processes for a few files each, it pays to read a base whole. */
+const MAX_LOOK_UPS = 20;
 /** Windows starts no command of over 32,767 characters. */
 const MAX_ARGUMENTS_LENGTH = 20_000;
 
@@ -40,10 +41,7 @@ export async function readTree(
   const args = keys ? ["ls-tree", "-z", tree, "--", ...keys] : ["ls-tree", "-z", "-r", tree];
   const env = { GIT_LITERAL_PATHSPECS: "1", ...(source && { GIT_DIR: source }) };
   const files = new Map<string, Entry>();
-  for (const row of fieldsOf((await git(store, args, { env })).stdout)) {
-    const tab = row.indexOf("\t");
-    const [octal = "", type, blob = ""] = row.slice(0, tab).split(" ");
-    const key = row.slice(tab + 1);
+  for (const [key, [octal = "", type, blob = ""]] of rowsOf(await git(store, args, { env }))) {
     const mode = parseInt(octal, 8);
     if (type !== "blob" || isPlaceholder(key)) continue;
     files.set(key, { mode: mode === LINK ? LINK : FILE | (modes?.get(key) ?? mode), blob });
@@ -54,6 +52,7 @@ export async function readTree(
 export class Archive {
   private readonly states = new Map<string, State>();
   private readonly bases = new Map<string, Promise<LoadedBase>>();
+  private lookUps = 0;
 
   /** `stateIds` are oldest first. */
   constructor(private readonly store: Store, private readonly stateIds: readonly string[]) {}
@@ -85,7 +84,10 @@ export class Archive {
     const unlisted = keys.filter((key) =>
       !(listedFirst.has(key) && listedLast.has(key)) && !isOutside(key) && key !== ""
     );
-    if (!sameRules || unlisted.join(" ").length > MAX_ARGUMENTS_LENGTH) {
+    if (unlisted.length > 0) this.lookUps += 1;
+    const isCostly = this.lookUps > MAX_LOOK_UPS ||
+      unlisted.join(" ").length > MAX_ARGUMENTS_LENGTH;
+    if (!sameRules || isCostly) {
       const [before, after] = [await this.view(first), await this.view(last)];
       return { before, after, keys: before.keysAgainst(after), sameRules };
     }

@@ -12,6 +12,7 @@ import { parentsOf } from "./keys.ts";
 import {
   type CurrentBase,
   currentBase,
+  hasPassed,
   readNote,
   removeNote,
   type Seen,
@@ -23,8 +24,8 @@ import { isWalkable, type Store } from "./store.ts";
 import { git, indexOf, rulesFileOf, throughIndex } from "./store_git.ts";
 import { chooseLeftOut, fitsAtOnce } from "./too_large.ts";
 
-export const TOO_LARGE = "too large for the store";
-export const NEVER_WALKED = "the home folder and / are never walked";
+const TOO_LARGE = "too large for the store";
+const NEVER_WALKED = "the home folder and / are never walked";
 
 /** How the disk differs from a base. */
 interface Scan extends Drift {
@@ -39,6 +40,7 @@ interface Scan extends Drift {
 
 /** Each round opens one more level of nested repositories. */
 const MAX_ROUNDS = 12;
+const LOOKED_PRECISION_MS = 10_000;
 /** Git knows this object without storing it. */
 const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const UNREADABLE_FOLDER = /could not open directory '(.*?)\/?': /gs;
@@ -57,7 +59,9 @@ export async function capture(
     const base = await writeJsonBlob<Base>(store, { tree: EMPTY_TREE, rules: "", modes: [] });
     return await writeJsonBlob<State>(store, { base, files: [], folders: [] });
   }
-  writeNote(store, "looked", { at: store.now() });
+  if (hasPassed(store, readNote(store, "looked")?.at, LOOKED_PRECISION_MS)) {
+    writeNote(store, "looked", { at: store.now() });
+  }
   try {
     return await captureFromBase(store, deadline, refresh);
   } catch (error) {

@@ -2,7 +2,6 @@
 import type { Call, ChangeDetails } from "../../core/call.ts";
 import { quoteForShell } from "../../core/quote.ts";
 import { toText } from "../../system/files.ts";
-import { fieldsOf } from "../../system/git.ts";
 import { findProject } from "../../system/project.ts";
 import { readBlob } from "./blobs.ts";
 import type { Change } from "./compare.ts";
@@ -11,7 +10,7 @@ import { keyOf } from "./keys.ts";
 import { append } from "./log.ts";
 import { commandsOf } from "./reach.ts";
 import type { Store } from "./store.ts";
-import { repositoryGit } from "./store_git.ts";
+import { repositoryGit, rowsOf } from "./store_git.ts";
 
 /** A changed file, and for each store that saw it, the last call that changed it. */
 export interface Finding {
@@ -72,10 +71,8 @@ async function broughtByGit(
     const [tree, inTree] of Map.groupBy(findings, ({ path }) => findProject(path, own.machine))
   ) {
     const rows = await repositoryGit(own, { root: tree }, ["ls-files", "-z", "--stage"])
-      .then(({ stdout }) => fieldsOf(stdout), () => []);
-    const staged = new Map(
-      rows.map((row) => [row.slice(row.indexOf("\t") + 1), row.split(" ")[1]]),
-    );
+      .then(rowsOf, () => []);
+    const staged = new Map(rows.map(([key, [, id]]) => [key, id]));
     for (const { path, change: { to } } of inTree) {
       const blob = isStored(to) ? to.blob : undefined;
       if (staged.get(keyOf({ project: tree }, path)) === blob && rows.length > 0) brought.add(path);
@@ -84,7 +81,7 @@ async function broughtByGit(
   return brought;
 }
 
-/** Counts what hooks have just done to the changed files, as a formatter does, as the calls' own. */
+/** Counts what hooks such as formatters have just done to the changed files as the calls' own. */
 async function amend(findings: readonly Finding[]): Promise<void> {
   const sightings = findings.flatMap(({ change, sightings }) =>
     sightings.filter((each) => isStored(change.to) && isSame(each.change.to, change.to))

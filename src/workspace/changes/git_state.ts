@@ -2,7 +2,15 @@
 // It only reads the repository, and starts git only when one of git's files has changed.
 import { messageOf } from "../../core/json.ts";
 import { resolvePath } from "../../core/paths.ts";
-import { attempt, listDirectory, readBytes, readText, realPath, stat } from "../../system/files.ts";
+import {
+  attempt,
+  listDirectory,
+  namesIn,
+  readBytes,
+  readText,
+  realPath,
+  stat,
+} from "../../system/files.ts";
 import { linesOf } from "../../system/git.ts";
 import { fingerprint } from "../../system/hash.ts";
 import { writeJsonBlob } from "./blobs.ts";
@@ -115,11 +123,19 @@ function stampOfGit({ own, shared }: Repository, now: number): string | undefine
     ...listDirectory(folder).filter(({ isDirectory }) => isDirectory)
       .flatMap(({ name }) => withFoldersBelow(`${folder}/${name}`)),
   ];
-  const infos = [
-    ...OWN_FILES.map((name) => `${own}/${name}`),
-    ...SHARED_FILES.map((name) => `${shared}/${name}`),
+  // To look for a file that is not there costs more than to list its folder.
+  const present = (folder: string, names: readonly string[]): string[] => {
+    const listed = namesIn(folder);
+    return names.filter((name) => listed.includes(name.split("/")[0]!)).map((name) =>
+      `${folder}/${name}`
+    );
+  };
+  const paths = [
+    ...present(own, OWN_FILES),
+    ...present(shared, SHARED_FILES),
     ...REF_FOLDERS.flatMap((name) => withFoldersBelow(`${shared}/${name}`)),
-  ].map((path) => attempt(() => stat(path)));
+  ];
+  const infos = paths.map((path) => attempt(() => stat(path)));
   if (infos.some((info) => info && !isSettled(info, now))) return undefined;
   return fingerprint(infos.map((info) => info && stampOf(info)).join(" "));
 }

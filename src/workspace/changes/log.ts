@@ -70,7 +70,7 @@ export interface Line extends DiskState {
   readonly home?: string;
   /** The call was not yet running at this time, where the harness says how long it ran. */
   readonly ranAfter?: number;
-  /** An undo's work: what it writes, the snapshots that it reverts, and the paths it was held to. */
+  /** An undo's work: what it writes, the snapshots that it reverts, and its paths, if any. */
   readonly result?: Entries;
   readonly resultFolders?: [key: string, mode: number | null][];
   readonly undoes?: string[];

@@ -120,7 +120,7 @@ function isKnown(parts: readonly Part[]): boolean {
   return (walked.length > 0 ? walked : parts).every(({ steps }) => steps.every(isSeen));
 }
 
-/** For each path, from the first step that changed it to the last, or to what the disk now holds. */
+/** For each path, from the first step that changed it to the last, or to the disk as it is now. */
 async function netChanges(
   parts: readonly Part[],
   { asOnDisk }: { asOnDisk: boolean },

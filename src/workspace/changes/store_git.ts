@@ -1,6 +1,7 @@
 // Git on a store's own repository, and on the user's.
+import { dirname } from "../../core/paths.ts";
 import { stat } from "../../system/files.ts";
-import { gitFailure, type GitOptions, type GitResult, runGit } from "../../system/git.ts";
+import { fieldsOf, gitFailure, type GitOptions, type GitResult, runGit } from "../../system/git.ts";
 import { Deadline } from "./deadline.ts";
 import type { Store } from "./store.ts";
 
@@ -30,9 +31,12 @@ export interface WorkTree {
 
 /** How to run git on the user's repository: with no hook, and no fetch of a missing object. */
 export function onRepository({ machine }: Store, { root, own }: WorkTree): GitOptions {
+  // Git checks who owns a repository only when it finds it by itself.
+  const place: Record<string, string> = own && !stat(`${root}/.git`)
+    ? { GIT_DIR: own, GIT_WORK_TREE: root }
+    : { GIT_CEILING_DIRECTORIES: dirname(root) };
   const env = {
-    GIT_DIR: own ?? `${root}/.git`,
-    GIT_WORK_TREE: root,
+    ...place,
     GIT_OPTIONAL_LOCKS: "0",
     GIT_ALLOW_PROTOCOL: "none",
     GIT_CONFIG_PARAMETERS: "'core.hooksPath=/dev/null'",
@@ -80,4 +84,12 @@ export async function runChecked(
   });
   if (result.code === 0 || (result.code === 1 && mayFindNothing)) return result;
   throw result.timedOut ? deadline.missed() : gitFailure(args, result);
+}
+
+/** The rows of `ls-tree -z` or `ls-files -z --stage`: a path, and the words before it. */
+export function rowsOf({ stdout }: GitResult): [path: string, words: string[]][] {
+  return fieldsOf(stdout).map((row) => {
+    const tab = row.indexOf("\t");
+    return [row.slice(tab + 1), row.slice(0, tab).split(" ")];
+  });
 }

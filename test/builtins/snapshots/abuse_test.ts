@@ -31,11 +31,11 @@ posixTest("fifty dispatches at once, across five new projects, lose no snapshot"
   }
 });
 
-/** Makes the `count`th git process kill the nxthooks that started it. Gives whether it came to that. */
+/** Makes the `count`th git process kill the nxthooks that started it. Gives whether it did. */
 function killAtGit(box, count) {
   const tally = box.write(`${box.root}/tally`, "");
-  const script =
-    `echo >> ${tally}; [ $(wc -l < ${tally}) -ge ${count} ] && kill -9 $PPID; exec /usr/bin/git "$@"`;
+  const script = `echo >> ${tally}; [ $(wc -l < ${tally}) -ge ${count} ] && kill -9 $PPID
+    exec /usr/bin/git "$@"`;
   box.write(`${box.bin}/git`, `#!/bin/sh\n${script}\n`, 0o755);
   return () => (Deno.removeSync(`${box.bin}/git`), box.read(tally).length >= count);
 }
@@ -63,15 +63,17 @@ posixTest(
 
 posixTest("an undo that is killed halfway is finished by the next", async () => {
   using box = new Workshop();
-  box.write("a", "1");
+  box.sh("mkdir -m 700 private; echo 1 | tee a > private/key");
   const before = box.tree();
   let halfway = false;
   for (let count = 1, killed = true; killed; count++) {
-    await box.agentRuns("rm a; echo new > b");
+    await box.agentRunsScript("rm -r a private; mkdir -p new/deep; echo new | tee b > new/deep/c");
     const wasKilled = killAtGit(box, count);
     await box.run(["undo", "--yes"]);
     killed = wasKilled();
     halfway ||= !box.exists("a") && !box.exists("b");
+    // A kill in the middle of a write leaves its draft.
+    if (!box.exists("a")) box.write(".undo.nxt-tmp", "half");
     if (killed) await box.undo();
     assert.deepEqual(box.tree(), before);
   }

@@ -191,7 +191,8 @@ posixTest("a deleted submodule comes back working, with its edit and its commits
 posixTest("a repository whose ids are SHA-256 is undone too", async () => {
   using box = new Workshop();
   box.sh(
-    "git init -q --object-format=sha256; echo 1 > a; git add a; git commit -qm a; echo 2 > a; git add a",
+    `git init -q --object-format=sha256; echo 1 > a; git add a; git commit -qm a
+    echo 2 > a; git add a`,
   );
   const before = look(box);
   await box.agentRuns("git reset -q --hard");

@@ -24,7 +24,8 @@ posixTest(
     using box = new Workshop();
     box.settings.max_store_mb = 1;
     box.sh(
-      "git init -q; mkdir src; echo 1 > src/a; git add .; git commit -qm a; echo work | tee src/a > notes",
+      `git init -q; mkdir src; echo 1 > src/a; git add .; git commit -qm a
+      echo work | tee src/a > notes`,
     );
     for (let at = 0; at < 22; at++) {
       box.write(

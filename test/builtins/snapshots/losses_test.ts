@@ -16,7 +16,8 @@ posixTest("what a call made stays when its source cannot come back", async () =>
       box.settings.max_file_mb = 0.01;
       box.fill("data", 201);
       box.sh(
-        "printf '*.log\\ndata/\\n' > .gitignore; yes row | head -n 5000 | tee big.csv > big.log; echo 1 | tee small.csv > a",
+        `printf '*.log\\ndata/\\n' > .gitignore
+        yes row | head -n 5000 | tee big.csv > big.log; echo 1 | tee small.csv > a`,
       );
       await box[how](`${command}; echo 2 > a`);
       const made = box.read(copy);
@@ -35,7 +36,8 @@ posixTest(
   async () => {
     using box = new Workshop();
     box.sh(
-      "printf '.env\\n*.log\\n*.o\\n' > .gitignore; mkdir config; echo 1 | tee .env app.log > config/.env",
+      `printf '.env\\n*.log\\n*.o\\n' > .gitignore; mkdir config
+      echo 1 | tee .env app.log > config/.env`,
     );
     for (let at = 0; at < 400; at++) box.write(`${at}.o`, "");
     const before = box.tree();
@@ -185,7 +187,8 @@ posixTest(
   async () => {
     using box = new Workshop();
     box.sh(
-      "git init -q; git init -q ../web; cd ../web; echo 1 > a; git add a; git commit -qm a; echo work > a",
+      `git init -q; git init -q ../web; cd ../web; echo 1 > a; git add a
+      git commit -qm a; echo work > a`,
     );
     const look = () => [
       box.tree(box.path("../web"), { withGit: false }),

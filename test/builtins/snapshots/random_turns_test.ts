@@ -69,8 +69,8 @@ const turn = fc.record({
 });
 
 function setUp(box) {
-  const fill =
-    "mkdir -p dir/deep; echo 1 | tee a b dir/c > dir/deep/d; git add .; git commit -qm 1; echo 2 > a; git commit -qam 2; git branch one; git tag v1; echo 3 > b; git stash -q";
+  const fill = `mkdir -p dir/deep; echo 1 | tee a b dir/c > dir/deep/d; git add .; git commit -qm 1
+    echo 2 > a; git commit -qam 2; git branch one; git tag v1; echo 3 > b; git stash -q`;
   box.sh(
     `git init -q ~/lib; (cd ~/lib; ${fill}); git init -q; git submodule -q add ~/lib sub; ${fill}
     git worktree add -q -b linked ../linked; echo staged > b; git add b; echo work >> b`,

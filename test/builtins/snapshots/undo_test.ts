@@ -16,8 +16,10 @@ for (const indexed of [false, true]) {
       }
       box.write("\ufeffmarked", "1");
       box.sh(
-        `ln -s \ufeffmarked src/marked; mkdir -m 700 src/keys; printf 'a\\r\\n\\377' > src/keys/id; chmod 600 src/keys/id; : > src/empty
-      echo run > src/run.sh; chmod 750 src/run.sh; ln -s keys/id src/link; ln -s nowhere src/dangling; echo 1 > top`,
+        `ln -s \ufeffmarked src/marked; mkdir -m 700 src/keys
+        printf 'a\\r\\n\\377' > src/keys/id; chmod 600 src/keys/id; : > src/empty
+      echo run > src/run.sh; chmod 750 src/run.sh; ln -s keys/id src/link
+      ln -s nowhere src/dangling; echo 1 > top`,
       );
       const before = box.tree();
       await box.agentRuns(
@@ -39,11 +41,13 @@ for (const indexed of [false, true]) {
       using box = new Workshop();
       if (indexed) box.fill();
       box.sh(
-        "mkdir dir linked ~/elsewhere; echo 1 > dir/x; echo 2 > file; echo 3 > linked/y; echo 4 > ~/elsewhere/y",
+        `mkdir dir linked ~/elsewhere; echo 1 > dir/x; echo 2 > file; echo 3 > linked/y
+        echo 4 > ~/elsewhere/y`,
       );
       const before = box.tree();
       await box.agentRuns(
-        "rm -r dir file linked; echo f > dir; mkdir -p file/sub; echo z > file/sub/z; ln -s ~/elsewhere linked",
+        `rm -r dir file linked; echo f > dir; mkdir -p file/sub; echo z > file/sub/z
+        ln -s ~/elsewhere linked`,
       );
       await box.undo();
       assert.deepEqual(box.tree(), before);
@@ -85,7 +89,8 @@ posixTest(
   async () => {
     using box = new Workshop();
     box.sh(
-      "echo .env > .gitignore; echo secret > .env; echo rc > ~/.rc; echo real > ~/real; ln -s ~/real link",
+      `echo .env > .gitignore; echo secret > .env; echo rc > ~/.rc; echo real > ~/real
+      ln -s ~/real link`,
     );
     for (const path of [".env", "~/.rc", "link"]) {
       const original = box.read(path);
@@ -180,7 +185,8 @@ posixTest(
     using box = new Workshop();
     box.fill("app/bulk");
     box.sh(
-      `git init -q; printf '.env\\nkeys/\\n' > .gitignore; mkdir -pm 700 app/keys/old ~/notes; chmod 700 app/keys
+      `git init -q; printf '.env\\nkeys/\\n' > .gitignore
+      mkdir -pm 700 app/keys/old ~/notes; chmod 700 app/keys
     echo 1 | tee .env app/.env app/keys/id app/keys/old/id > ~/notes/a; git add .`,
     );
     const look = () => [box.tree(box.path("app")), box.read(".env"), box.tree(box.path("~/notes"))];
@@ -272,7 +278,8 @@ posixTest(
 posixTest("any run of changes is undone step by step, and all of it can be redone", async () => {
   const path = fc.constantFrom("a", "b", "d", "d/a", "d/e", "d/e/f");
   const clear = (to) =>
-    `for p in d d/e; do case ${to} in $p/*) [ -d $p -a ! -L $p ] || { rm -f $p; mkdir $p; };; esac; done; rm -rf ${to}`;
+    `for p in d d/e; do case ${to} in $p/*) [ -d $p -a ! -L $p ] || { rm -f $p; mkdir $p
+    };; esac; done; rm -rf ${to}`;
   const action = fc.oneof(
     fc.tuple(path, fc.nat(3)).map(([to, text]) => `${clear(to)}; echo ${text} > ${to}`),
     fc.tuple(path, path).map(([to, target]) => `${clear(to)}; ln -s ${target} ${to}`),
@@ -284,7 +291,8 @@ posixTest("any run of changes is undone step by step, and all of it can be redon
       using box = new Workshop();
       const look = () =>
         box.sh(
-          "find . ! -type d -exec ls -ld {} + | awk '{ print $1, $9, $11 }' | sort; grep -r . . | sort",
+          `find . ! -type d -exec ls -ld {} + | awk '{ print $1, $9, $11 }' | sort
+          grep -r . . | sort`,
         );
       const states = [look()];
       for (const command of commands) {

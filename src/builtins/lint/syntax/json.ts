@@ -6,8 +6,9 @@ import { type Finding, lineAt, type Source } from "../linter.ts";
 const LENIENT = [
   /\.jsonc$/,
   /\/\.(vscode|devcontainer|zed|gemini|qwen)\//,
-  /\/([tj]sconfig|\.(es|ox)lintrc|\.?devcontainer|deno|opencode|turbo|tslint|typedoc|api-extractor)\b[^/]*$/,
-  /\/(appsettings|launchSettings|\.babelrc|\.?cspell|nx|rush|pyrightconfig|language-configuration)\b[^/]*$/,
+  /\/([tj]sconfig|\.(es|ox)lintrc|\.?devcontainer|deno|opencode)\b[^/]*$/,
+  /\/(turbo|tslint|typedoc|api-extractor|pyrightconfig|language-configuration)\b[^/]*$/,
+  /\/(appsettings|launchSettings|\.babelrc|\.?cspell|nx|rush)\b[^/]*$/,
 ];
 
 export function check({ path, text }: Source): Finding[] {

@@ -1,7 +1,7 @@
 import { type Document, isScalar, LineCounter, parseAllDocuments, visit } from "yaml";
 import type { Finding, Source } from "../linter.ts";
 
-/** Helm's and Jinja's tags make a file YAML only once it is rendered. GitHub's `${{ }}` does not. */
+/** Helm's and Jinja's tags make a file YAML only when rendered. GitHub's `${{ }}` does not. */
 const TEMPLATE = /(?<!\$)\{\{|\{%|<%/;
 
 export function check({ text }: Source): Finding[] {
