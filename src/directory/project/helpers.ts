@@ -52,6 +52,7 @@ const RELATIVE_IMPORT =
 const IMPORT_ENDINGS = ["", ".ts", ".js", ".json", ".rb", "/index.ts", "/index.js"];
 /** What stands between two pieces of a path in `"a" / "b"` and `join("a", "b")`. */
 const PATH_JOINT = /["'][ \t]*[/,][ \t]*["']/g;
+const FIRST_STEP = /^(?:\.?\/)*([^/]*)/;
 const MAX_DEPTH = 8;
 
 export function anyOf(...patterns: RegExp[]): RegExp {
@@ -106,8 +107,9 @@ export function helpersOf(script: Script, reader: Reader): Helpers {
 
   const search = new NameSearch(script, reader);
   for (const one of folders) search.within(one, { takesData: one === folder && one !== root });
-  const byPath = folders.flatMap((start) => pathsIn(text).map((name) => join(start, name)))
-    .filter((file) => isInside(file, root) && isHelper(file, root));
+  const paths = pathsIn(text);
+  const byPath = folders.flatMap((start) => filesAt(start, paths))
+    .filter((file) => isInside(file, root) && relative(root, file).split("/").every(mayBeHelper));
   const takesFolder = folder !== root && locatesItself(text) &&
     (HOOKS_FOLDER.test(relative(root, folder)) || computesNames(text));
   const wholeFolders = takesFolder ? [folder] : search.folders;
@@ -117,9 +119,12 @@ export function helpersOf(script: Script, reader: Reader): Helpers {
   };
 }
 
-function isHelper(file: string, root: string): boolean {
-  return !relative(root, file).split("/").some((name) => NEVER_A_HELPER.test(name)) &&
-    attempt(() => stat(file))?.isFile === true;
+/** The files among `paths`, from `folder`. A bundle has so many that only likely ones are tried. */
+export function filesAt(folder: string, paths: readonly string[]): string[] {
+  const starts = new Set(["..", ...namesIn(folder).map((name) => name.toLowerCase())]);
+  return paths.filter((path) => starts.has(FIRST_STEP.exec(path)![1]!.toLowerCase()))
+    .map((path) => join(folder, path))
+    .filter((file) => attempt(() => stat(file))?.isFile);
 }
 
 /** The relative paths that a script spells out. */

@@ -1,7 +1,7 @@
 // What a hook runs from outside its reviewed copy. An agent or a pull could change that code, so
 // the user is told of it, and such a hook cannot approve a call.
 import type { Action, Hook } from "../../core/hook.ts";
-import { dirname, extname, isInside, join, relative } from "../../core/paths.ts";
+import { dirname, extname, isInside, relative } from "../../core/paths.ts";
 import { attempt, readText, stat } from "../../system/files.ts";
 import { isProjectRunner } from "../../shell/mod.ts";
 import type { Copy } from "../copies.ts";
@@ -12,6 +12,7 @@ import {
   anyOf,
   climbsIn,
   computesNames,
+  filesAt,
   helpersOf,
   isScript,
   locatesItself,
@@ -20,13 +21,12 @@ import {
   SCRIPT_ENDING,
 } from "./helpers.ts";
 import { actionFromCopy, linePlaceOf, placeOfHook, type RunPlace } from "./scripts.ts";
-import { surpriseIn } from "./surprises.ts";
 
-export interface Pinning {
+interface Pinning {
   /** What the hook runs that is not in the copy, for people to read. */
   readonly unpinned: readonly string[];
-  /** Why one of its scripts would not behave in the copy as it does in the work tree. */
-  readonly surprises: readonly string[];
+  /** The scripts in the copy that it reaches. */
+  readonly scripts: readonly Script[];
 }
 
 /** What the system's package manager or an administrator has installed. */
@@ -39,7 +39,7 @@ const STARTS_CODE = anyOf(
 );
 /** The first word of a string that starts a list or a call's arguments. */
 const PROGRAM_IN_TEXT = /[[(]\s*["'`]([\w-]{1,30})["'`\s]/g;
-const MODULE_PATH_CHANGE = /sys\.path\.(insert|append)/;
+const MODULE_PATH_CHANGE = /sys\.path\.(insert|append).*/g;
 const INLINE_IMPORT = /\b(?:import|from|require)[ ("']+([\w./-]+)/g;
 const MODULE_ENDINGS = ["", ".py", ".js", "/__init__.py"];
 const COMMENT_LINE = /^[ \t]*(#|\/\/).*/gm;
@@ -65,30 +65,29 @@ export function pinHook(hook: Hook, project: string, context: LoadContext, trust
 export function pinningOf(action: Action, copies: readonly string[], place: RunPlace): Pinning {
   const copyAround = (path: string): string | undefined => copies.find((it) => isInside(path, it));
   const unpinned = new Set<string>();
-  const surprises = new Set<string>();
-  const scripts = new Set<string>();
+  const paths = new Set<string>();
+  const scripts: Script[] = [];
 
   function take(code: Code): void {
     if (code.kind === "inline") inlineCodeIn(code.text, copies[0]!, place).forEach(take);
     else if (code.kind !== "script") unpinned.add(code.text);
-    else if (copyAround(code.path)) scripts.add(code.path);
+    else if (copyAround(code.path)) paths.add(code.path);
     else if (isInside(code.path, place.project)) unpinned.add(relative(place.project, code.path));
     else if (!SYSTEM_FOLDER.test(code.path)) unpinned.add(code.path);
   }
 
   codeOf(action, place).forEach(take);
-  for (const path of scripts) {
+  for (const path of paths) {
     const root = copyAround(path)!;
     const script = { path, text: attempt(() => readText(path)) ?? "", root };
     if (!isScript(path, script.text) && !isShell(script)) continue;
     const { named, neighbours } = helpersOf(script, new Reader());
     const loaded = computesNames(script.text) ? [...named, ...neighbours] : named;
-    loaded.forEach((helper) => scripts.add(helper));
+    loaded.forEach((helper) => paths.add(helper));
     (isShell(script) ? shellCodeIn(script, place) : workTreeCodeIn(script, place)).forEach(take);
-    const surprise = surpriseIn(script, place.project);
-    if (surprise) surprises.add(`${relative(root, path)} ${surprise}`);
+    scripts.push(script);
   }
-  return { unpinned: [...unpinned], surprises: [...surprises] };
+  return { unpinned: [...unpinned], scripts };
 }
 
 function codeOf(action: Action, place: RunPlace): Code[] {
@@ -122,9 +121,8 @@ function shellCodeIn(script: Script, place: RunPlace): Code[] {
 /** A script in another language is not parsed. If it starts code at all, each mention counts. */
 function workTreeCodeIn(script: Script, { project }: RunPlace): Code[] {
   const text = script.text.replace(COMMENT_LINE, "");
-  const ownLines = new Set(climbsIn(text).map(({ line }) => line));
-  const loadsModules = text.split("\n")
-    .some((line) => MODULE_PATH_CHANGE.test(line) && !ownLines.has(line));
+  const loadsModules = (text.match(MODULE_PATH_CHANGE) ?? [])
+    .some((change) => !climbsIn(text).some(({ line }) => line.includes(change)));
   const modules: Code[] = loadsModules ? [{ kind: "unknown", text: "modules on sys.path" }] : [];
   if (!STARTS_CODE.test(text)) return modules;
   const runners = [...text.matchAll(PROGRAM_IN_TEXT)].map(([, program = ""]) => program)
@@ -134,9 +132,9 @@ function workTreeCodeIn(script: Script, { project }: RunPlace): Code[] {
 
 /** A program that is given as text imports from the folder that it starts in. */
 function inlineCodeIn(text: string, root: string, place: RunPlace): Code[] {
-  const modules = [...text.matchAll(INLINE_IMPORT)].flatMap(([, name]) =>
-    MODULE_ENDINGS.map((ending) => join(place.project, name + ending)).filter(isFile)
-  );
+  const names = [...text.matchAll(INLINE_IMPORT)]
+    .flatMap(([, name]) => MODULE_ENDINGS.map((ending) => name + ending));
+  const modules = filesAt(place.project, names);
   return [
     ...modules.map((path): Code => ({ kind: "script", path })),
     ...workTreeCodeIn({ path: `${root}/-`, text, root }, place),
@@ -146,24 +144,20 @@ function inlineCodeIn(text: string, root: string, place: RunPlace): Code[] {
 /** The programs of the project that a text names by their paths from its top. */
 function workTreeFilesIn(text: string, script: Script, project: string): Code[] {
   const findsNeighbours = locatesItself(script.text) || /\.[cm]?[jt]s$/.test(script.path);
-  return pathsMentionedIn(text).filter((word) => !word.includes("../")).flatMap((word) => {
-    const names = [word, word.replace(/^\w*\//, "")];
-    const isBeside = names.some((name) => isFile(join(dirname(script.path), name)));
-    if (findsNeighbours && isBeside) return [];
-    return names.map((name) => join(project, name))
-      .filter((path) =>
-        isProgram(path) && relative(project, path) !== relative(script.root, script.path)
-      )
-      .map((path): Code => ({ kind: "script", path }));
-  });
+  const words = pathsMentionedIn(text).filter((word) => !word.includes("../"));
+  const names = words.flatMap((word) => [word, word.replace(/^\w*\//, "")]);
+  const folder = dirname(script.path);
+  const own = [
+    relative(script.root, script.path),
+    ...findsNeighbours ? filesAt(folder, names).map((file) => relative(folder, file)) : [],
+  ];
+  return filesAt(project, names)
+    .filter((path) => isProgram(path) && !own.includes(relative(project, path)))
+    .map((path): Code => ({ kind: "script", path }));
 }
 
-function isFile(path: string): boolean {
-  return attempt(() => stat(path))?.isFile === true;
-}
-
-function isProgram(path: string): boolean {
-  return isFile(path) && (SCRIPT_ENDING.test(path) || ((stat(path)?.mode ?? 0) & 0o100) !== 0);
+function isProgram(file: string): boolean {
+  return SCRIPT_ENDING.test(file) || ((stat(file)?.mode ?? 0) & 0o100) !== 0;
 }
 
 export function describeUnpinned(unpinned: readonly string[]): string {

@@ -1,4 +1,5 @@
 // Tells, before files are trusted, how their hooks would run from a copy. None of them is run.
+import { relative } from "../../core/paths.ts";
 import { readText } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
 import { type Files, withTemporaryCopy } from "../copies.ts";
@@ -8,11 +9,16 @@ import { Reader } from "../reader.ts";
 import type { HookKeys } from "../schema.ts";
 import { toHook } from "../to_hook.ts";
 import { gatherForHook, overridesIn, PROJECT_CONFIG, PROJECT_HOOKS } from "./gather.ts";
-import { type Pinning, pinningOf } from "./pinning.ts";
+import { pinningOf } from "./pinning.ts";
 import { actionFromCopy, placeOfHook } from "./scripts.ts";
+import { surpriseIn } from "./surprises.ts";
 
-export interface HookPinning extends Pinning {
+export interface HookPinning {
   readonly name: string;
+  /** What the hook runs that is not in the copy. */
+  readonly unpinned: readonly string[];
+  /** Why one of its scripts would not behave in the copy as it does in the work tree. */
+  readonly surprises: readonly string[];
 }
 
 interface Previewing {
@@ -37,7 +43,7 @@ export function previewFiles(files: Files, previewing: Previewing): Promise<Hook
 }
 
 /** How one more hook in the project's `.nxt/hooks.d` would run. */
-export async function previewHook(keys: HookKeys, previewing: Previewing): Promise<Pinning> {
+export async function previewHook(keys: HookKeys, previewing: Previewing): Promise<HookPinning> {
   const files = await gatherForHook(keys, { ...previewing, reader: new Reader() });
   return await withTemporaryCopy(files, (copy) => {
     const origin = `${copy}/${PROJECT_HOOKS}/hook.toml`;
@@ -55,5 +61,10 @@ export function previewDeclared(
   const place = placeOfHook(hook, project, machine);
   const copied = Object.fromEntries([...files?.keys() ?? []].map((name) => [name, ""]));
   const action = actionFromCopy(hook.action, { copy, files: copied }, place);
-  return { name: hook.name, ...pinningOf(action, [copy], place) };
+  const { unpinned, scripts } = pinningOf(action, [copy], place);
+  const surprises = (files ? scripts : []).flatMap((script) => {
+    const surprise = surpriseIn(script, project);
+    return surprise ? `${relative(copy, script.path)} ${surprise}` : [];
+  });
+  return { name: hook.name, unpinned, surprises };
 }
