@@ -18,7 +18,7 @@ import type { HookSelector } from "./hook_selector.ts";
 import { otherProjectsOf } from "./other_projects.ts";
 import type { Prepared } from "./prepare.ts";
 import { retryKey } from "./retry_inputs.ts";
-import type { Job, RunContext } from "./run_hook.ts";
+import { type Job, type RunContext, runHook } from "./run_hook.ts";
 
 /** How many files of one patch a hook is run for at a time. */
 const MAX_JOBS_AT_ONCE = 8;
@@ -91,7 +91,6 @@ export class HookRunner implements Runner {
     matches: readonly Match[],
     mayRewrite: boolean,
   ): Promise<Result> {
-    const { runHook } = await import("./run_hook.ts");
     const context = this.#contextFor(subject);
     const jobs = this.#jobsFor(subject, matches);
     const results: Result[] = [];

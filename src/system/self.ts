@@ -1,5 +1,9 @@
 export const V8_FLAGS = "--v8-flags=" + [
-  "--max-semi-space-size=1",
+  // A dispatch then ends before its first garbage collection, and a large one stays small.
+  "--min-semi-space-size=4",
+  "--max-semi-space-size=4",
+  // Compiling a pattern to machine code costs more than the few uses that most get.
+  "--regexp-tier-up-ticks=50",
   // A dispatch ends before the baseline compiler has earned its cost. Hot loops still reach the optimising ones.
   "--no-sparkplug",
   // V8 can then tell which patterns it matches in linear time, and falls back to doing so.
