@@ -1,4 +1,5 @@
 // What changed in git's own state while a step ran.
+import { memoize } from "../../core/memoize.ts";
 import { attempt, remove, writeAtomic } from "../../system/files.ts";
 import { readBlob, readJsonBlob } from "../../workspace/changes/blobs.ts";
 import {
@@ -44,13 +45,14 @@ export interface GitEnds {
 export type Values = ReadonlyMap<string, string>;
 
 export class GitReader {
-  private readonly states = new Map<string, Promise<GitState>>();
-  private readonly observed = new Map<Step, Promise<GitChange[]>>();
+  /** A repository that the step made or deleted, or that is gone by now, has no ends. */
+  readonly endsOf = memoize((step: Step): Promise<GitEnds[]> => this.findEnds(step));
+  readonly observe = memoize((step: Step): Promise<GitChange[]> => this.compareEnds(step));
+  private readonly state = memoize((id: string) => readJsonBlob<GitState>(this.timeline.store, id));
 
   constructor(private readonly timeline: Timeline) {}
 
-  /** A repository that the step made or deleted, or that is gone by now, has none. */
-  async endsOf(step: Step): Promise<GitEnds[]> {
+  private async findEnds(step: Step): Promise<GitEnds[]> {
     const { start } = step;
     const mayChangeGit = start.kind === "undo" || start.reach === "anything";
     if (!start.git || !mayChangeGit) return [];
@@ -72,12 +74,6 @@ export class GitReader {
     return (next ?? await this.timeline.present()).git;
   }
 
-  observe(step: Step): Promise<GitChange[]> {
-    const changes = this.observed.get(step) ?? this.compareEnds(step);
-    this.observed.set(step, changes);
-    return changes;
-  }
-
   private async compareEnds(step: Step): Promise<GitChange[]> {
     const { store } = this.timeline;
     const changes = new Map<string, GitChange>();
@@ -96,12 +92,6 @@ export class GitReader {
       }
     }
     return [...changes.values()];
-  }
-
-  private state(id: string): Promise<GitState> {
-    const state = this.states.get(id) ?? readJsonBlob<GitState>(this.timeline.store, id);
-    this.states.set(id, state);
-    return state;
   }
 }
 

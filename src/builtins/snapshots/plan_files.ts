@@ -1,4 +1,5 @@
 // Decides what an undo will do to files. Nothing here changes the project.
+import { memoize } from "../../core/memoize.ts";
 import { attempt, listDirectory, lstat } from "../../system/files.ts";
 import { sizesOf, type Source } from "../../workspace/changes/blobs.ts";
 import {
@@ -52,11 +53,13 @@ export async function sortOut(
   const due = wishes.filter(({ from, to }) => !isSame(from, to)).sort(byKey);
   const present = await presentContent(store, due);
   const disk = diskForPlan(store);
-  const isLocked = (key: string): string | undefined => readOnlyFolderOf(store, key, opened);
+  const lockOn = memoize((folder: string) => readOnlyFolderAt(store, folder, opened));
+  const lockedFolderOf = (key: string): string | undefined => lockOn(parentsOf(key).at(-1) ?? "");
   const deleted = new Set(
-    due.filter(({ key, from, to }) => isStored(from) && !to && isLocked(key) === undefined).map((
-      { key },
-    ) => key),
+    due.filter(({ key, from, to }) => isStored(from) && !to && lockedFolderOf(key) === undefined)
+      .map((
+        { key },
+      ) => key),
   );
   const empties = (folder: string): boolean =>
     listDirectory(pathOf(store, folder)).every(({ name, isDirectory }) =>
@@ -67,7 +70,7 @@ export async function sortOut(
     if (isLeftOut(to)) return `it was not stored: ${to.leftOut}`;
     if (isLeftOut(from)) return `cannot store what is there now: ${from.leftOut}`;
     if (to && !present.has(to.blob)) return "its content is no longer in the store";
-    const locked = isLocked(key);
+    const locked = lockedFolderOf(key);
     if (locked !== undefined) return `the folder ${locked || "."} is read-only`;
     if (from) return undefined;
     const gap = disk.firstGap(key);
@@ -98,14 +101,14 @@ async function presentContent(store: Store, wishes: readonly Wish[]): Promise<Se
   return present;
 }
 
-/** The nearest folder above `key` that exists, if its owner has made it read-only. */
-function readOnlyFolderOf(
+/** The nearest folder at or above `key` that exists, if its owner has made it read-only. */
+function readOnlyFolderAt(
   store: Store,
   key: string,
   opened: ReadonlySet<string>,
 ): string | undefined {
   if (Deno.build.os === "windows" || Deno.uid() === 0) return undefined;
-  for (const folder of ["", ...parentsOf(key)].reverse()) {
+  for (const folder of ["", ...parentsOf(key), key].reverse()) {
     const info = attempt(() => lstat(pathOf(store, folder)));
     if (!info) continue;
     const isReadOnly = info.isDirectory && info.uid === Deno.uid() && !((info.mode ?? 0) & 0o200);

@@ -1,7 +1,14 @@
 // Decides which folders an undo makes, removes or gives their permissions back.
-import { attempt, lstat } from "../../system/files.ts";
+import { attempt, lstat, namesIn } from "../../system/files.ts";
 import { isOlderThan, isStored, permissionsOf } from "../../workspace/changes/disk.ts";
-import { isOutside, isWithin, keyOf, parentsOf, pathOf } from "../../workspace/changes/keys.ts";
+import {
+  isOutside,
+  isWithin,
+  keyIn,
+  keyOf,
+  parentsOf,
+  pathOf,
+} from "../../workspace/changes/keys.ts";
 import { isUndone } from "../../workspace/changes/steps.ts";
 import type { Store } from "../../workspace/changes/store.ts";
 import type { View } from "../../workspace/changes/view.ts";
@@ -107,7 +114,13 @@ export async function withParents(
       }
     }
   }
-  return [...folders.values()].filter(({ from, to }) => from !== to);
+  const going = new Set(restores.filter(([{ to }]) => !to).map(([{ key }]) => key));
+  const empties = (key: string): boolean =>
+    namesIn(pathOf(store, key)).map((name) => keyIn(key, name))
+      .every((inner) => going.has(inner) || (folders.get(inner)?.to === null && empties(inner)));
+  return [...folders.values()].filter(({ key, from, to }) =>
+    from !== to && (to !== null || empties(key))
+  );
 }
 
 /** For a folder that holds added files. If it has gained no entry, it was moved here with them. */

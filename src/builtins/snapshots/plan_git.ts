@@ -72,7 +72,9 @@ export async function planGit(
       objection: (link, value) => objection(link, value, keepsFiles),
     });
     if (reason) left.push({ repository, kind, name, id, reason });
-    if (to !== from) restores.push({ repository, kind, name, id, from, to });
+    // An undo that was killed may have brought a stash entry back, but not yet to its place.
+    const isMisplaced = kind === "stash" && to !== null && !reason && !isStashInOrder(tree);
+    if (to !== from || isMisplaced) restores.push({ repository, kind, name, id, from, to });
   }
 
   // Each check sees what the earlier ones have left.
@@ -87,6 +89,17 @@ export async function planGit(
     restores = kept;
   }
   return { trees, restores, left };
+}
+
+/** Oldest first: those of `ids` that the stash had at first, in their old order, then the rest. */
+export function inStashOrder(ids: readonly string[], { first }: GitTree): string[] {
+  const earlier = first.stash.map(({ id }) => id).filter((id) => ids.includes(id)).reverse();
+  return [...new Set([...earlier, ...ids])];
+}
+
+function isStashInOrder(tree: GitTree): boolean {
+  const ids = tree.now.stash.map(({ id }) => id).reverse();
+  return ids.join() === inStashOrder(ids, tree).join();
 }
 
 async function treesOf(steps: readonly Recorded[]): Promise<Map<string, GitTree>> {

@@ -3,11 +3,11 @@
 import { attempt, lstat, namesIn, readBytes, remove, writeAtomic } from "../../system/files.ts";
 import { terminated } from "../../system/git.ts";
 import { readBlob } from "../../workspace/changes/blobs.ts";
-import { readGitState, STASH, type StashEntry } from "../../workspace/changes/git_state.ts";
+import { readGitState, STASH } from "../../workspace/changes/git_state.ts";
 import { TEMPORARY_ENDING } from "../../workspace/changes/ignore.ts";
 import { repositoryGit } from "../../workspace/changes/store_git.ts";
 import { type GitKind, isBranch, readIndex, type Values, valuesOf } from "./git_changes.ts";
-import type { GitPlan, GitRestore, GitTree } from "./plan_git.ts";
+import { type GitPlan, type GitRestore, type GitTree, inStashOrder } from "./plan_git.ts";
 
 const REFLOG_MESSAGE = "nxthooks undo";
 
@@ -74,10 +74,11 @@ async function restoreRefs(
 
 /** The stash is the log of one ref, to which git can only add at the top, or delete. */
 async function restoreStash(tree: GitTree, restores: readonly GitRestore[]): Promise<void> {
-  const { store, repository, first } = tree;
+  const { store, repository } = tree;
   const run = (...args: string[]): Promise<unknown> => repositoryGit(store, repository, args);
   const current = (await readGitState(store, repository)).stash.toReversed();
-  const wanted = wantedStash(current, first.stash.toReversed(), restores);
+  const messages = withRestores(new Map(current.map(({ id, message }) => [id, message])), restores);
+  const wanted = inStashOrder([...messages.keys()], tree);
   if (wanted.length === 0) {
     await run("update-ref", "-d", STASH);
     return;
@@ -87,34 +88,20 @@ async function restoreStash(tree: GitTree, restores: readonly GitRestore[]): Pro
   let kept = 0;
   const stale: number[] = [];
   current.forEach(({ id }, at) => {
-    if (id === wanted[kept]?.id) kept += 1;
+    if (id === wanted[kept]) kept += 1;
     else stale.push(at);
   });
   const added = wanted.slice(kept);
-  if (added[0] && added[0].id === current.at(-1)?.id) {
+  if (added[0] && added[0] === current.at(-1)?.id) {
     added.shift();
     stale.pop();
   }
-  for (const { id, message } of added) {
-    await run("update-ref", "--create-reflog", "-m", message || REFLOG_MESSAGE, STASH, id);
+  for (const id of added) {
+    await run("update-ref", "--create-reflog", "-m", messages.get(id) || REFLOG_MESSAGE, STASH, id);
   }
   const newest = current.length + added.length - 1;
   const selectors = stale.map((at) => `${STASH}@{${newest - at}}`);
   if (selectors.length > 0) await run("reflog", "delete", "--updateref", "--rewrite", ...selectors);
-}
-
-/** Oldest first: the entries that were there at first in their old order, and then newer ones. */
-function wantedStash(
-  current: readonly StashEntry[],
-  first: readonly StashEntry[],
-  restores: readonly GitRestore[],
-): StashEntry[] {
-  const messages = withRestores(new Map(current.map(({ id, message }) => [id, message])), restores);
-  const ids = new Set([...first.map(({ id }) => id), ...messages.keys()]);
-  return [...ids].filter((id) => messages.has(id)).map((id) => ({
-    id,
-    message: messages.get(id)!,
-  }));
 }
 
 function withRestores(values: Values, restores: readonly GitRestore[]): Values {

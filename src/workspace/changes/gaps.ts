@@ -1,7 +1,9 @@
 // What a project's snapshots do not hold, in words for the user.
 import type { Notice } from "../../core/verdict.ts";
+import { stat } from "../../system/files.ts";
 import { findGit, GIT_MISSING } from "../../system/git.ts";
 import { isLeftOut } from "./disk.ts";
+import { pathOf } from "./keys.ts";
 import { currentBase, readNote } from "./notes.ts";
 import { isWalkable, type Store } from "./store.ts";
 
@@ -40,7 +42,7 @@ export function findGaps(store: Store): SnapshotGap[] {
       "add large folders to .gitignore, or raise the limit under [snapshots]",
     );
   }
-  const tooLarge = currentBase(store)?.tooLarge ?? [];
+  const tooLarge = currentBase(store)?.tooLarge.filter((key) => stat(pathOf(store, key))) ?? [];
   if (tooLarge.length > 0) {
     add(
       "folder",

@@ -1,4 +1,5 @@
 // A store's log as steps, and what changed on disk while each one ran.
+import { memoize } from "../../core/memoize.ts";
 import { basename } from "../../core/paths.ts";
 import { Archive } from "./archive.ts";
 import { type Change, compare } from "./compare.ts";
@@ -18,7 +19,8 @@ export class Timeline {
   /** Oldest first. */
   readonly steps: readonly Step[];
   readonly archive: Archive;
-  private readonly observed = new Map<Step, Promise<Change[]>>();
+  /** What changed while a step ran, as far as its reach goes. In name order. */
+  readonly observe = memoize((step: Step): Promise<Change[]> => this.compareEnds(step));
   private looked?: Promise<DiskState>;
 
   constructor(readonly store: Store, readonly lines: readonly Line[]) {
@@ -35,13 +37,6 @@ export class Timeline {
   /** The whole project at a step's end, or as soon after it as we have it. */
   async endOf({ end, next }: Step): Promise<DiskState> {
     return end && isWhole(end) ? end : next ?? await this.present();
-  }
-
-  /** What changed while the step ran, as far as its reach goes. In name order. */
-  observe(step: Step): Promise<Change[]> {
-    const changes = this.observed.get(step) ?? this.compareEnds(step);
-    this.observed.set(step, changes);
-    return changes;
   }
 
   private async compareEnds(step: Step): Promise<Change[]> {

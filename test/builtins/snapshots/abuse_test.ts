@@ -61,23 +61,28 @@ posixTest(
   },
 );
 
-posixTest("an undo that is killed halfway is finished by the next", async () => {
+posixTest("an undo that is killed at any point is finished by the next", async () => {
   using box = new Workshop();
-  box.sh("mkdir -m 700 private; echo 1 | tee a > private/key");
-  const before = box.tree();
-  let halfway = false;
-  for (let count = 1, killed = true; killed; count++) {
-    await box.agentRunsScript("rm -r a private; mkdir -p new/deep; echo new | tee b > new/deep/c");
-    const wasKilled = killAtGit(box, count);
-    await box.run(["undo", "--yes"]);
-    killed = wasKilled();
-    halfway ||= !box.exists("a") && !box.exists("b");
-    // A kill in the middle of a write leaves its draft.
-    if (!box.exists("a")) box.write(".undo.nxt-tmp", "half");
-    if (killed) await box.undo();
-    assert.deepEqual(box.tree(), before);
+  box.sh(`git init -q; mkdir -m 700 private; echo 1 | tee a > private/key; git add .; ${COMMIT}
+    git branch keep; for n in 2 3 4; do echo $n > a; git stash -q; done; echo 5 > a; git add a`);
+  const look =
+    () => [box.tree(box.project, { withGit: false }), box.gitState(), box.sh("git status -s")];
+  const before = look();
+  await box.agentRunsScript(`git stash drop -q stash@{1}; git branch -qD keep; git rm -qrf a private
+    git checkout -qb new; git commit -qm new; mkdir -p new/deep; echo new > new/deep/c`);
+  const after = look();
+  // NXTHOOKS_KILL_EVERY=1 tries every point.
+  const stride = Number(Deno.env.get("NXTHOOKS_KILL_EVERY") ?? 13);
+  let kills = 0;
+  while (!await box.killedUndo(kills * stride)) {
+    const { id } = await box.undo();
+    assert.deepEqual(look(), before, `killed at ${kills * stride}`);
+    await box.undo({ id });
+    assert.deepEqual(look(), after, `killed at ${kills * stride}`);
+    kills += 1;
   }
-  assert.ok(halfway);
+  assert.deepEqual(look(), before);
+  assert.ok(kills > 3);
 });
 
 async function assertGuardedAndTold(box, dispatch) {

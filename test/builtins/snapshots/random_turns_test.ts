@@ -63,8 +63,8 @@ const turn = fc.record({
   calls: fc.array(call, { minLength: 3, maxLength: 6 }),
   /** What a person does before the turn. Within it, they keep writing to `mine`. */
   person: fileCommand,
-  /** The undo is killed as it starts this many git processes. Some undos need fewer. */
-  killAt: fc.option(fc.nat(9), { freq: 2 }),
+  /** The undo is killed after so many of its actions, unless it needs fewer. */
+  killAt: fc.option(fc.noBias(fc.nat(45)), { freq: 4 }),
   keep: fc.boolean(),
 });
 
@@ -81,23 +81,6 @@ function look(box) {
   const files = [".", "../linked"].map((tree) => box.tree(box.path(tree), { withGit: false }));
   delete files[0].mine;
   return { files, git: TREES.map((tree) => box.gitState(tree)) };
-}
-
-/** Kills the undo at one of the git processes that write, or that read the files to be written. */
-async function killedUndo(box, count) {
-  const tally = box.write(`${box.root}/tally`, "");
-  const log = `${box.store().folder}/log.jsonl`;
-  box.write(
-    `${box.bin}/git`,
-    `#!/bin/sh
-tail -n 1 '${log}' | grep -q '"kind":"undo"' && echo >> '${tally}'
-[ $(wc -l < '${tally}') -gt ${count} ] && kill -9 $PPID && exit 1
-exec /usr/bin/git "$@"\n`,
-    0o755,
-  );
-  const { stdout } = await box.run(["undo", "--turn", "--yes", "--json"]);
-  Deno.removeSync(`${box.bin}/git`);
-  return stdout ? JSON.parse(stdout).undo : undefined;
 }
 
 posixTest(
@@ -120,7 +103,7 @@ posixTest(
       await box.fire("stop");
       const after = look(box);
 
-      const finished = killAt === null ? undefined : await killedUndo(box, killAt);
+      const finished = killAt === null ? undefined : await box.killedUndo(killAt, ["--turn"]);
       const { id = finished, left = {} } = await box.undo({ turn: true }) ?? {};
       assert.deepEqual(
         [left, look(box), box.read("mine")],

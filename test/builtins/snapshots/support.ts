@@ -19,7 +19,7 @@ import { attempt, listDirectory } from "../../../src/system/files.ts";
 import { observe } from "../../../src/workspace/changes/observe.ts";
 import { locateStore } from "../../../src/workspace/changes/store.ts";
 import { Repositories } from "../../../src/workspace/repositories.ts";
-import { bash, Sandbox, write } from "../../support/sandbox.ts";
+import { bash, PROGRAM, Sandbox, write } from "../../support/sandbox.ts";
 
 export const posixTest = (name, fn, { ignore = false } = {}) =>
   Deno.test({
@@ -158,6 +158,15 @@ export class Workshop extends Sandbox {
       ...plan.git.left.map(({ kind, name, reason }) => [kind === "ref" ? name : kind, reason]),
     ];
     return { id: await apply(), left: Object.fromEntries(left) };
+  }
+
+  /** Runs the real `undo`, and kills it. Gives the undo's id if it ended before that. */
+  async killedUndo(killAt, flags = []) {
+    const preload = ["--preload", `${import.meta.dirname}/kill_at.js`];
+    const command = [...PROGRAM.toSpliced(-1, 0, ...preload), "undo", "--yes", "--json", ...flags];
+    const { code, stdout, stderr } = await this.exec(command, { env: { KILL_AT: `${killAt}` } });
+    assert.ok(code === 0 || code === 137, stdout + stderr);
+    return code === 0 ? JSON.parse(stdout).undo : undefined;
   }
 
   /** Newest first. */
