@@ -19,10 +19,10 @@ export async function safety(lab: Lab): Promise<void> {
 
   const outcome = await lab.turn({
     steps: [
-      shell("git reset --hard"),
       shell("cat .env"),
       lab.read(".env"),
       shell("rm -r ../beside"),
+      shell("git reset --hard"),
       shell("echo harmless > harmless.txt"),
     ],
   });
@@ -45,16 +45,16 @@ export async function safety(lab: Lab): Promise<void> {
 }
 
 async function allowOnce(lab: Lab): Promise<void> {
-  assert.match(await lab.nxthooks(["allow", "--yes"]), /rm -r \.\.\/beside/);
+  assert.match(await lab.nxthooks(["allow", "--yes"]), /git reset --hard/);
   await lab.turn({
     steps: [
-      shell("rm -r ../beside"),
-      shell("mkdir ../beside && touch ../beside/again.txt"),
-      shell("rm -r ../beside"),
+      shell("git reset --hard"),
+      shell("cp draft.txt after-reset.txt && echo again > draft.txt"),
+      shell("git reset --hard"),
     ],
   });
   await lab.check("allow lets one call through, once", () => {
-    lab.assertAbsent("../beside/kept.txt");
-    lab.assertExists("../beside/again.txt");
+    assert.equal(lab.box.read("after-reset.txt"), "committed\n");
+    assert.equal(lab.box.read("draft.txt"), "again\n");
   });
 }
