@@ -13,6 +13,7 @@ const program = (box: Sandbox, name: string, script: string) =>
 
 const CHECKS: Record<string, (box: Sandbox) => Promise<void>> = {
   async "protect-paths"(box) {
+    box.config('[safety]\noff = ["credentials"]\n');
     const calls = [write("app/.env"), bash("rm -r deploy"), write(".env.example"), {
       tool_name: "Read",
       tool_input: { file_path: ".env" },
