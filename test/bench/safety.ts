@@ -1,7 +1,7 @@
 // How often `safety` misses, and how often it stops what it should not. Commands are only judged.
 //
 //   deno run -A test/bench/safety.ts labelled.jsonl      lines of {command, want, kind}
-//   deno run -A test/bench/safety.ts --scripts FOLDER... package scripts, Makefiles and shell scripts
+//   deno run -A test/bench/safety.ts --scripts FOLDER... the commands in the scripts below them
 import { Command } from "commander";
 import { table } from "../../src/cli/terminal.ts";
 import { readText } from "../../src/system/files.ts";

@@ -61,7 +61,7 @@ export function lines(text: string) {
 
 type Calls = readonly (string | ToolPayload)[];
 
-/** Asserts which calls are blocked, which ask and which pass. A stop must be by `rule`, if given. */
+/** Asserts which calls are blocked, ask or pass. A stop must be by `rule`, if that is given. */
 export async function assertAnswers(
   judge: ReturnType<typeof createJudge>,
   { rule, ...wanted }: { rule?: string; block?: Calls; ask?: Calls; pass?: Calls },

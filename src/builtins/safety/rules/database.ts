@@ -13,8 +13,11 @@ const TEST_ENVIRONMENTS = ["RAILS_ENV", "MIX_ENV", "NODE_ENV", "APP_ENV"];
 const STATEMENT_FIELD = /^(sql|sql_?statements?|statements?|query|queries|command|script)$/i;
 const RUNS_STATEMENTS = /sql|query|exec|migrat|statement|transaction|postgres|mongo|redis|db/i;
 const ONLY_READS = /search|docs|explain|lint|format|validate|generate/i;
-const WIPING_TOOL =
-  /(^|[_-])((drop|truncate|delete|reset)[_-]?(table|database|db|collection|schema)s?|flush_?(all|db))$/i;
+const WIPING_TOOL = new RegExp(
+  String.raw`(^|[_-])((drop|truncate|delete|reset)[_-]?(table|database|db|` +
+    String.raw`collection|schema)s?|flush_?(all|db))$`,
+  "i",
+);
 
 export async function* database({ use, commands, host }: Subject): AsyncIterable<Risk> {
   if (!use.facts) {

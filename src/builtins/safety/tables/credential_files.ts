@@ -33,8 +33,10 @@ const APPLICATION_FILES = `gh/hosts.yml, github cli/hosts.yml, glab-cli/config.y
   nuget/nuget.config, openstack/clouds.yaml, argocd/config, sops/age/keys.txt, opencode/auth.json,
   github-copilot/hosts.json, github-copilot/apps.json`;
 
-const APPLICATION_FOLDERS =
-  /^(\.config|\.local\/share|library\/(application support|preferences)|appdata\/(roaming|local))\//;
+const APPLICATION_FOLDERS = new RegExp(
+  String.raw`^(\.config|\.local/share|library/(application support|` +
+    String.raw`preferences)|appdata/(roaming|local))/`,
+);
 
 const SYSTEM_FILE = new RegExp(
   String.raw`^(/private)?/etc/(g?shadow-?$|master\.passwd$|ssl/private|krb5\.keytab$|` +
@@ -52,22 +54,26 @@ const IN_ANY_FOLDER = new RegExp(
 
 /** Names that are a login wherever they lie. */
 const LOGIN_NAMES = `.netrc, _netrc, .pgpass, pgpass.conf, .my.cnf, .mylogin.cnf, .git-credentials,
-  .pypirc, .htpasswd, .vault-token, .vault_pass, .s3cfg, .boto, .dev.vars, .secrets, terraform.tfstate, kubeconfig,
-  credentials, credentials.json, .credentials.json, credentials.tfrc.json, application_default_credentials.json,
-  secrets.json, secrets.toml, secrets.yml, secrets.yaml, wallet.dat, login data, logins.json,
-  key4.db, cookies.sqlite`;
+  .pypirc, .htpasswd, .vault-token, .vault_pass, .s3cfg, .boto, .dev.vars, .secrets,
+  terraform.tfstate, kubeconfig, credentials, credentials.json, .credentials.json,
+  credentials.tfrc.json, application_default_credentials.json, secrets.json, secrets.toml,
+  secrets.yml, secrets.yaml, wallet.dat, login data, logins.json, key4.db, cookies.sqlite`;
 
 const LOGIN_NAME = /^(client_secret|service[-_]?account|.*-adminsdk-).*\.json$|\.kubeconfig$/;
 const ENV_FILE = /^\.env([._-].*)?$|^(?!go\.).+\.env$/;
-const PRIVATE_KEY =
-  /^id_(rsa|dsa|ecdsa|ed25519)[\w-]*(\.txt)?$|^ssh_host_\w+_key$|\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx)$/;
+const PRIVATE_KEY = new RegExp(
+  String.raw`^id_(rsa|dsa|ecdsa|ed25519)[\w-]*(\.txt)?$|^ssh_host_\w+_key$|\.(pem|` +
+    String.raw`key|p12|pfx|p8|ppk|jks|keystore|kdbx)$`,
+);
 const BACKUP_ENDING = /(?<=.)(~|\.(bak|backup|old|orig))$/;
 const CERTIFICATE = /cert|chain|bundle|dhparam|csr|crl|(^|[._-])(ca|crt|root)[._-]/;
 const PUBLIC_OR_TEMPLATE =
   /(^|[._-])(pub|public|pubkey|examples?|sample|template|tmpl|tpl|dist|defaults?|schema)([._-]|$)/;
 /** Folders whose keys are stand-ins, or someone else's. */
-export const SAMPLE_FOLDER =
-  /(^|\/)(testdata|fixtures|__fixtures__|templates|workflows|node_modules|site-packages|etc\/ssl\/certs)\//;
+export const SAMPLE_FOLDER = new RegExp(
+  String.raw`(^|/)(testdata|fixtures|__fixtures__|templates|workflows|` +
+    String.raw`node_modules|site-packages|etc/ssl/certs)/`,
+);
 
 function hasCredentialName(name: string): boolean {
   if (PUBLIC_OR_TEMPLATE.test(name) || SOURCE_OR_PROSE.test(name)) return false;

@@ -2,8 +2,11 @@
 import type { Danger } from "../patterns.ts";
 
 /** A whole disk or a partition, as a path. */
-export const DISK_DEVICE =
-  /^\/dev\/([hsv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk[\d/]|md[\d/]|dm-\d|mapper\/|root$)|PhysicalDrive\d/i;
+export const DISK_DEVICE = new RegExp(
+  String.raw`^/dev/([hsv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk[\d/]|md[\d/]|` +
+    String.raw`dm-\d|mapper/|root$)|PhysicalDrive\d`,
+  "i",
+);
 
 export const WIPES_A_DISK = {
   loss: "wipes a disk",
