@@ -47,8 +47,8 @@ const SYSTEM_FILE = new RegExp(
 /** A service's home, or a copy of a home, may lie anywhere. */
 const IN_ANY_FOLDER = new RegExp(
   String.raw`/\.(ssh|gnupg)$|/\.gnupg/(private-keys|secring)|/\.kube/config$|` +
-    String
-      .raw`/\.docker/config\.json$|/\.aws/(sso|cli)/cache|/gh/hosts\.yml$|/containers/auth\.json$|` +
+    String.raw`/\.docker/config\.json$|/\.aws/(sso|cli)/cache|/gh/hosts\.yml$|` +
+    String.raw`/containers/auth\.json$|` +
     String.raw`/gcloud/(credentials|access_tokens)\.db$|\.keychain(-db)?$`,
 );
 
