@@ -40,6 +40,26 @@ const COMMANDS: Readonly<Record<string, () => Promise<{ register: Register }>>> 
   dispatch: () => import("./dispatch.ts"),
 };
 
+/** Defines the command line: with every command, or with those that `loaders` load. */
+export async function createProgram(
+  machine: Machine,
+  loaders = Object.values(COMMANDS),
+): Promise<Command> {
+  const program = new Command("nxthooks")
+    .description("One directory of hooks that runs on every coding agent, with the same meaning.")
+    .version(VERSION)
+    .option("--contract", "print what a host may rely on, as JSON")
+    .addHelpText(
+      "after",
+      examples("nxthooks install", "nxthooks new my-guard", "nxthooks try bash 'rm -rf /'"),
+    )
+    .enablePositionalOptions()
+    .exitOverride();
+  const modules = await Promise.all(loaders.map((load) => load()));
+  for (const { register } of new Set(modules)) register(program, machine);
+  return program;
+}
+
 export async function runCli(args: string[], machine: Machine): Promise<number> {
   const [first = ""] = args;
   if (first === "--contract") {
@@ -54,22 +74,9 @@ export async function runCli(args: string[], machine: Machine): Promise<number> 
     );
     return 0;
   }
-  const program = new Command("nxthooks")
-    .description("One directory of hooks that runs on every coding agent, with the same meaning.")
-    .version(VERSION)
-    .option("--contract", "print what a host may rely on, as JSON")
-    .addHelpText(
-      "after",
-      examples("nxthooks install", "nxthooks new my-guard", "nxthooks try bash 'rm -rf /'"),
-    )
-    .enablePositionalOptions()
-    .exitOverride();
   // Completions describe every command.
   const named = first === "completions" ? undefined : lookUp(COMMANDS, first);
-  const modules = await Promise.all(
-    (named ? [named] : Object.values(COMMANDS)).map((load) => load()),
-  );
-  for (const { register } of new Set(modules)) register(program, machine);
+  const program = await createProgram(machine, named && [named]);
   try {
     await program.parseAsync(args, { from: "user" });
     return chosenExitCode();

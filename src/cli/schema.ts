@@ -15,6 +15,16 @@ async function schemaOf(file: string): Promise<z.ZodMiniType> {
   return z.partial(z.strictObject({ ...CONFIG_TABLES, ...builtins, hooks }));
 }
 
+/** Gives the JSON Schema of a "manifest" or of the "config". */
+export async function jsonSchemaOf(file: string): Promise<object> {
+  const schema = z.toJSONSchema(await schemaOf(file), {
+    io: "input",
+    target: "draft-7",
+    unrepresentable: "any",
+  });
+  return { title: `nxthooks ${file}`, ...schema };
+}
+
 export const register: Register = (program) => {
   program.command("schema")
     .description("print the JSON Schema of a manifest or of config.toml, for an editor")
@@ -24,11 +34,6 @@ export const register: Register = (program) => {
       examples("nxthooks schema manifest > ~/.config/nxt/hooks/manifest.schema.json"),
     )
     .action(async (file: string) => {
-      const schema = z.toJSONSchema(await schemaOf(file), {
-        io: "input",
-        target: "draft-7",
-        unrepresentable: "any",
-      });
-      print(JSON.stringify({ title: `nxthooks ${file}`, ...schema }, null, 2));
+      print(JSON.stringify(await jsonSchemaOf(file), null, 2));
     });
 };

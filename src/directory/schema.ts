@@ -92,20 +92,20 @@ function key<T>(
 /** What `[hooks.NAME]` in config.toml may set, and every way of writing a hook. */
 export const HOOK_KEYS = z.object({
   description: key(z.string(), "What the hook is for"),
-  events: key(oneOrMore(event), "The events that it runs on"),
+  events: key(oneOrMore(event), "The events that it runs on, in either spelling"),
   source: key(text, "A script or program. A relative path starts at the manifest"),
   args: key(z.array(z.string()), "Arguments for the source"),
-  command: key(text, "A shell command line, started in the call's work tree"),
+  command: key(text, "A line for sh, started in the call's work tree"),
   command_windows: key(text, "The command line on Windows, for PowerShell"),
   block: key(text, "Refuse, with this reason"),
   ask: key(text, "Ask the user, with this reason"),
   context: key(text, "Give the model this text"),
-  matchers: key(oneOrMore(text), "Globs over the tool's name, in any case"),
+  matchers: key(oneOrMore(text), "Globs over the tool's portable or native name, in any case"),
   matcher: key(
-    z.union([z.literal(["", "*"]), regex]),
+    z.union([regex, z.literal(["", "*"])]),
     "A regular expression over the whole tool name",
   ),
-  paths: key(oneOrMore(text), "Only for files that match one of these globs"),
+  paths: key(oneOrMore(text), "Only for files that match these globs, where ! excludes"),
   actions: key(
     oneOrMore(z.enum(["read", "write", "edit", "delete"])),
     "Only when this happens to those files",
@@ -126,17 +126,26 @@ export const HOOK_KEYS = z.object({
     z.strictObject({ match: z.optional(oneOrMore(example)), pass: z.optional(oneOrMore(example)) }),
     "Calls that the hook must stop (match) and must leave (pass), for `nxthooks test`",
   ),
-  env: key(z.record(z.string(), variableValue).check(variableNames), "Variables for its process"),
+  env: key(
+    z.record(z.string(), variableValue).check(variableNames),
+    "Variables for its process, not expanded",
+  ),
   settings: key(z.record(z.string(), z.unknown()), "Values of its own, which the envelope carries"),
-  policy: key(policy, "With advise, a block becomes a note. With shadow, it is only recorded"),
-  fail: key(z.enum(["open", "closed"]), "With closed, a failure of the hook blocks"),
+  policy: key(
+    policy,
+    "Whether its answer is obeyed (the default), passed on as a note, or only recorded",
+  ),
+  fail: key(
+    z.enum(["open", "closed"]),
+    "Whether a failure lets the call through (the default) or blocks",
+  ),
   timeout_ms: key(
     z.int().check(z.minimum(0)),
-    "5000 by default; 0 leaves only the harness's limit",
+    "How long it may run: 5000 by default, and 0 leaves only the harness's limit",
   ),
-  order: key(z.number(), "Lower runs first; equal runs side by side"),
+  order: key(z.number(), "Lower runs first, and equal (0 by default) side by side"),
   approve: key(z.boolean(), "Let the hook's allow skip the harness's own prompt"),
-  async: key(z.boolean(), "Run detached, with no verdict"),
+  async: key(z.boolean(), "Run detached, with no verdict and no timeout"),
   dialect: key(
     z.enum(DIALECT_IDS),
     "The harness whose tool names, payload and exit codes the hook was written for",
@@ -148,11 +157,16 @@ export const HOOK_KEYS = z.object({
     "Harnesses to opt out of, as { codex = false }",
   ),
   pi_preflight: key(z.boolean(), "On pi, run at the start of a turn and not before each tool"),
-  provider: key(z.string(), "Another installer that supplies the source"),
+  provider: key(
+    z.string(),
+    "Another installer that supplies the source, so that its absence is no gap",
+  ),
   provision: key(z.string(), "Ignored"),
 });
 
-export const MANIFEST_ENTRY = z.extend(HOOK_KEYS, { name: text });
+export const MANIFEST_ENTRY = z.extend(HOOK_KEYS, {
+  name: text.check(z.describe("Its identity across tiers, and in reports")),
+});
 
 export type HookKeys = z.infer<typeof HOOK_KEYS>;
 export type Entry = z.infer<typeof MANIFEST_ENTRY>;
@@ -162,7 +176,7 @@ export const CONFIG_TABLES = {
   meta: z.record(z.string(), z.unknown()),
   install: z.object({ root: key(text, "Where the runtime is installed") }),
   policy: z.object({
-    default: key(policy, "For hooks with no policy of their own"),
+    default: key(policy, "For hooks with no policy of their own; enforce unless set"),
     enabled: key(z.boolean(), "With false, only library hooks run"),
     off_until: key(moment, "Only library hooks run before this time"),
   }),

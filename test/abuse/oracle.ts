@@ -1,4 +1,5 @@
-// What docs/contract.md says that a harness must do about a mix of hooks. It shares no code with the dispatcher.
+// What a harness must do about a mix of hooks, by docs/reference/contract.md. It shares no code
+// with the dispatcher.
 import { BEHAVIOURS, type Meaning } from "./behaviours.ts";
 
 export interface MixedHook {

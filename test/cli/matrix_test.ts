@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
-import { matrixPages } from "../../build/matrix.ts";
 import { matrixData, matrixLines } from "../../src/cli/matrix.ts";
 import { EVENTS } from "../../src/core/events.ts";
 import type { Harness } from "../../src/harnesses/harness.ts";
@@ -21,12 +20,6 @@ function invented(events: Partial<Harness["events"]>, keys: Partial<Harness> = {
     ...keys,
   };
 }
-
-Deno.test("the lists of harnesses in the docs and the host files are current", async () => {
-  for (const { file, text, current } of await matrixPages()) {
-    assert.ok(text === current, `${file.pathname} is stale: run deno run -A build/matrix.ts`);
-  }
-});
 
 Deno.test("the matrix names each event once and fits 80 columns, for all harnesses or for one", () => {
   for (const shown of [harnesses, ...harnesses.map((harness) => [harness])]) {

@@ -3,12 +3,12 @@ import type { Declaration } from "../builtin.ts";
 import { LINTERS } from "./linters.ts";
 
 const settings = z.strictObject({
-  /** Linters that never run. */
-  off: z._default(z.array(z.enum(LINTERS.map(({ name }) => name))), []),
-  /** Codes that are never reported. */
-  ignore: z._default(z.array(z.string()), []),
-  /** Whether a linter may come from a PATH entry inside the project, such as `.venv/bin`. */
-  project_programs: z._default(z.boolean(), false),
+  off: z._default(z.array(z.enum(LINTERS.map(({ name }) => name))), [])
+    .check(z.describe("Linters that never run")),
+  ignore: z._default(z.array(z.string()), [])
+    .check(z.describe("Codes that are never reported")),
+  project_programs: z._default(z.boolean(), false)
+    .check(z.describe("Whether a linter may come from inside the project, as from `.venv/bin`")),
 });
 
 export type Settings = z.output<typeof settings>;

@@ -5,10 +5,11 @@ import type { Declaration } from "../builtin.ts";
 const list = z._default(z.array(z.string().check(z.minLength(1))), () => []);
 
 const settings = z.strictObject({
-  allow_paths: list,
-  allow_values: list,
-  allow_kinds: list,
-  mask_output: z._default(z.boolean(), true),
+  allow_paths: list.check(z.describe("Globs of files that may hold credentials")),
+  allow_values: list.check(z.describe("Values that pass, each as it is or as sha256:HEX")),
+  allow_kinds: list.check(z.describe("Kinds that pass, as a refusal names them")),
+  mask_output: z._default(z.boolean(), true)
+    .check(z.describe("Whether credentials are masked in tool output")),
 });
 
 const SECRET_SCAN = {

@@ -2,15 +2,18 @@ import * as z from "zod/mini";
 import { SNAPSHOT_HOOK, type SnapshotSettings } from "../../workspace/changes/settings.ts";
 import type { Declaration } from "../builtin.ts";
 
-const positive = (fallback: number) => z._default(z.number().check(z.positive()), fallback);
+function positive(fallback: number, description: string): z.ZodMiniDefault<z.ZodMiniNumber> {
+  return z._default(z.number().check(z.positive()), fallback).check(z.describe(description));
+}
 
 const settings = z.strictObject({
-  wait_ms: positive(5000),
-  max_file_mb: positive(20),
-  max_files: positive(250_000),
-  max_store_mb: positive(2000),
-  keep_days: positive(14),
-  exclude: z._default(z.array(z.string()), ["node_modules/", ".venv/", "__pycache__/"]),
+  wait_ms: positive(5000, "How long a call may wait for the project to be stored"),
+  max_file_mb: positive(20, "Larger files are left out"),
+  max_files: positive(250_000, "Past this many files, the largest untracked folders are left out"),
+  max_store_mb: positive(2000, "The size of each project's store; the oldest snapshots go first"),
+  keep_days: positive(14, "How long a snapshot is kept"),
+  exclude: z._default(z.array(z.string()), ["node_modules/", ".venv/", "__pycache__/"])
+    .check(z.describe("Ignore rules in git's syntax, weaker than the project's own")),
 });
 
 export type Settings = SnapshotSettings;

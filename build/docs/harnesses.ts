@@ -1,10 +1,11 @@
 // What the manual says of each harness, as Markdown, from the harness's own table.
-import { ABILITIES, COLUMNS, isUnproven, noteOf } from "../src/cli/matrix.ts";
-import type { Ability, Support } from "../src/core/abilities.ts";
-import type { PortableEvent } from "../src/core/events.ts";
-import { type Harness, supportFor } from "../src/harnesses/harness.ts";
-import type { Wiring } from "../src/harnesses/setup.ts";
-import { describeMachine } from "../src/system/machine.ts";
+import { ABILITIES, COLUMNS, isUnproven, noteOf } from "../../src/cli/matrix.ts";
+import type { Ability, Support } from "../../src/core/abilities.ts";
+import type { PortableEvent } from "../../src/core/events.ts";
+import { type Harness, supportFor } from "../../src/harnesses/harness.ts";
+import type { Wiring } from "../../src/harnesses/setup.ts";
+import { describeMachine } from "../../src/system/machine.ts";
+import { code, table } from "./markdown.ts";
 
 const HOME = "/nonexistent";
 
@@ -18,15 +19,6 @@ const HEADLINES: Readonly<Record<string, readonly [PortableEvent, Ability]>> = {
   "Block a prompt": ["prompt_submit", "block"],
   "Keep going at stop": ["stop", "block"],
 };
-
-function code(text: string): string {
-  return `\`${text}\``;
-}
-
-function table(headings: readonly string[], rows: readonly (readonly string[])[]): string {
-  return [headings, headings.map(() => "---"), ...rows]
-    .map((row) => `| ${row.join(" | ")} |`).join("\n");
-}
 
 function evidence({ known }: Harness): string {
   return known.how === "live" ? `live, ${known.version}` : "documentation only";
