@@ -23,8 +23,9 @@ function reachOfUse({ name, files, facts }: ToolUse): Reach {
     if (facts.commands.some(({ git }) => git)) return "anything";
     if (facts.reach === "nothing") return "nothing";
     // By the time that the command runs, a wildcard may match other files.
-    const isPlain = facts.reach === "named" &&
-      files.every(({ action, by_wildcard }) => action === "read" || !by_wildcard);
+    const changesByWildcard = facts.commands.flatMap(({ effects }) => effects)
+      .some(({ action, target }) => action !== "read" && target === "pattern");
+    const isPlain = facts.reach === "named" && !changesByWildcard;
     return isPlain ? "targets" : "anything";
   }
   if (EDIT_TOOLS.includes(name) && files.length > 0) return "files";
