@@ -34,12 +34,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        command: [.ci/check, "deno task test:release", "deno task test:live"]
+        command: [.ci/check, "deno task test:release", "deno task test:live --ci"]
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
-        with: { persist-credentials: false }
+        # The release tests build the previous release from the history.
+        with: { persist-credentials: false, fetch-depth: 0 }
       - uses: ./.github/actions/setup
         with: { tools: "true" }
       - run: ${{ matrix.command }}
