@@ -1,11 +1,11 @@
 import { canonicalJson } from "../core/json.ts";
-import { COLLECTION_NAME, type Pin } from "../directory/collections/pins.ts";
+import { COLLECTION_NAME, isSameSource, type Pin } from "../directory/collections/pins.ts";
 import { findCopy } from "../directory/collections/store.ts";
 import { loadPluginHosts } from "../harnesses/importers.ts";
 import { fetchCollection } from "../install/collections/fetch.ts";
 import { inspect } from "../install/collections/inspect.ts";
 import { pinListOf, pinsInForce, readPins } from "../install/collections/pin_list.ts";
-import { parseSource } from "../install/collections/source.ts";
+import { isLocal, parseSource } from "../install/collections/source.ts";
 import { attempt } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";
@@ -63,7 +63,11 @@ async function add(typed: string, options: Options, machine: Machine): Promise<O
     throw new Error(`it is there already as "${same.name}", and its hooks would run twice`);
   }
   if (!same && pins.some((pin) => pin.name === fetched.pin.name)) {
-    throw new Error(`another collection is called "${fetched.pin.name}". Choose one with --name`);
+    const taken = fetched.pin.name;
+    throw new Error(
+      `another collection is called "${taken}". Choose a name with --name, ` +
+        `or if it has moved, run \`nxthooks update ${taken} --source SOURCE\``,
+    );
   }
   fetched = { ...fetched, pin: { ...fetched.pin, name: same?.name ?? fetched.pin.name } };
   const { pin } = fetched;
@@ -75,12 +79,18 @@ async function add(typed: string, options: Options, machine: Machine): Promise<O
   if (same && !isPinned && same.ref === pin.ref && same.commit !== pin.commit) {
     throw new Error(`${pin.name} is there already. Move it with \`nxthooks update ${pin.name}\``);
   }
-  const notes = [...fetched.notes, ...await notesOnTwins(pin, machine)];
+  const notes = [
+    ...fetched.notes,
+    ...notesOnReach(pin, project),
+    ...await notesOnTwins(pin, machine),
+  ];
   return await reviewAndPin(await inspect({ ...fetched, notes }, machine), { list, old, options });
 }
 
-function isSameSource(one: Pin, other: Pin): boolean {
-  return one.source === other.source && one.path === other.path && one.plugin === other.plugin;
+/** A path outside the project is committed as it is, and a teammate may have nothing there. */
+function notesOnReach({ source }: Pin, project: string | undefined): string[] {
+  if (!project || !isLocal(source) || source.startsWith("./")) return [];
+  return [`A teammate needs ${source} too. To share it further, add it by its URL.`];
 }
 
 /** A harness that has the same plugin installed will run its hooks too. */

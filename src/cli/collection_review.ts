@@ -1,5 +1,6 @@
 // Shows what a collection will run, and pins it once the user agrees.
 import { basename } from "../core/paths.ts";
+import { readContents } from "../directory/collections/contents.ts";
 import { type Pin, shortVersionOf } from "../directory/collections/pins.ts";
 import { findCopy } from "../directory/collections/store.ts";
 import type { Inspected } from "../install/collections/inspect.ts";
@@ -17,7 +18,7 @@ import {
   oneLine,
   refusal,
 } from "./review.ts";
-import { color, print, shortened, table } from "./terminal.ts";
+import { color, counted, print, shortened, table } from "./terminal.ts";
 
 /** What became of one collection, for `--json`. */
 export interface Outcome extends Pin {
@@ -40,24 +41,34 @@ export function versionOf(pin: Pin): string {
 export async function describeCollection(
   collection: Inspected,
   old: Pin | undefined,
-  store: string,
+  { store, machine }: PinList,
 ): Promise<{ changes: Change[]; lines: string[] }> {
   const { pin, files, hooks, notes } = collection;
-  const changes = await changesBetween(old && await findCopy(old, store), files);
-  const unused = unusedProse(collection);
-  const shown = changes.filter(({ path, kind }) => old || kind !== "added" || !unused.has(path));
+  const oldCopy = old && await findCopy(old, store);
+  const changes = await changesBetween(oldCopy, files);
+  const before = oldCopy &&
+    await readContents(oldCopy.copy, { pin: old, machine, loadsTyped: false });
+  const names = new Set(hooks.map(({ name }) => name));
+  const gone = (before?.hooks ?? []).map(({ entry }) => `${pin.name}/${entry.name}`)
+    .filter((name) => !names.has(name));
+  const warnings = [...gone.length > 0 ? [`No longer in it: ${gone.join(", ")}`] : [], ...notes];
+  const unused = old ? undefined : unusedProse(collection);
+  const shown = changes.filter(({ path }) => !unused?.has(path));
   const hidden = changes.length - shown.length;
-  const rows = hooks.map(({ name, events, does, approves }) => [
+  const rows = hooks.map(({ name, events, does, muted, approves }) => [
     name,
     events.join(",") || "(typed)",
-    shortened(does, MAX_ACTION_LENGTH) + (approves ? " (may approve calls)" : ""),
+    (muted ? `(${muted}) ` : "") + shortened(does, MAX_ACTION_LENGTH) +
+    (approves ? " (may approve calls)" : ""),
   ]);
   const lines = [
     ...changeLines(shown),
     color.bold(oneLine(`${pin.name}: ${pin.source}, ${versionOf(pin)}`)),
     ...table([["HOOK", "EVENTS", "DOES"], ...rows]),
-    ...hidden > 0 ? [`Not shown: ${hidden} of its documents, which no hook or script names.`] : [],
-    ...notes.map((note) => color.yellow(oneLine(note))),
+    ...hidden > 0
+      ? [`Not shown: ${counted(hidden, "document")} that no hook or script names.`]
+      : [],
+    ...warnings.map((note) => color.yellow(oneLine(note))),
     "",
   ];
   return { changes, lines };
@@ -78,7 +89,7 @@ export async function reviewAndPin(
   { list, old, options }: { list: PinList; old?: Pin; options: ConsentOptions },
 ): Promise<Outcome> {
   const { pin, hooks, notes } = collection;
-  const { changes, lines } = await describeCollection(collection, old, list.store);
+  const { changes, lines } = await describeCollection(collection, old, list);
   if (!options.json) print(lines.join("\n"));
   const question = "These will run on your machine, with your rights, on your agents' events. " +
     (old ? "Update?" : "Add them?");
@@ -98,9 +109,11 @@ export async function reviewAndPin(
 
 async function nextStep({ machine, project }: PinList): Promise<string> {
   const isInstalled = currentRuntime((await readInstallation(machine)).root) !== undefined;
-  if (!isInstalled) return "No agent runs it until you run `nxthooks install`.";
-  if (project) return "Commit .nxt/collections.toml, and your team needs only `nxthooks trust`.";
-  return "It runs from the next event.";
+  const start = isInstalled
+    ? "It runs from the next event."
+    : "No agent runs it until you run `nxthooks install`.";
+  const share = " Commit .nxt/collections.toml, and your team needs only `nxthooks trust`.";
+  return project ? start + share : start;
 }
 
 export function unchanged(pin: Pin, message: string): Outcome {

@@ -25,7 +25,7 @@ export function withFilters(command: Command): Command {
   return command
     .option("--harness <id>", "only this harness")
     .option("--event <event>", "only this event")
-    .option("--hook <name>", "only events on which this hook ran")
+    .option("--hook <name>", "only events on which this hook or collection ran")
     .option("--tool <name>", "only this tool, such as Bash")
     .option("--session <id>", "only sessions whose id starts with this")
     .option("--since <duration>", "only the last 30m, 2h, 7d, ...")
@@ -33,6 +33,19 @@ export function withFilters(command: Command): Command {
     .option("--blocked", "only blocks and asks, those of shadow and advise hooks too")
     .option("--failed", "only events on which something failed")
     .option("--json", "print JSON");
+}
+
+/** Whether `name` is that of the run's hook, or of its collection. */
+export function isNamed({ hook }: JournalRun, name: string): boolean {
+  return hook === name || hook.startsWith(`${name}/`);
+}
+
+/** What to say in place of an empty list of events. */
+export function whyNoEvents(machine: Machine): string {
+  const recorded = new JournalReader(machine, {}).read();
+  if (recorded.length === 0) return "No events. `nxthooks verify` says whether a harness is wired.";
+  const harnesses = [...new Set(recorded.map(({ harness }) => harness))].join(", ");
+  return `No event passes these filters. The journal holds ${recorded.length}, from ${harnesses}.`;
 }
 
 export function isRefusal(verdict: string): boolean {
@@ -67,7 +80,7 @@ export class JournalReader {
     this.#passes = (entry) =>
       entry.at >= earliest && (!harness || entry.harness === harness) &&
       (!wanted || entry.event === wanted) &&
-      (!hook || entry.runs.some((run) => run.hook === hook)) &&
+      (!hook || entry.runs.some((run) => isNamed(run, hook))) &&
       (!tool || entry.tool?.toLowerCase() === tool.toLowerCase()) &&
       (!session || entry.session.startsWith(session)) && (!project || entry.project === project) &&
       (!blocked || isRefusal(entry.verdict) || entry.runs.some(isWouldBeStop)) &&

@@ -7,6 +7,7 @@ import {
   isRefusal,
   isWouldBeStop,
   JournalReader,
+  whyNoEvents,
   withFilters,
 } from "./journal_reader.ts";
 import { color, print, printable, printError, printJson } from "./terminal.ts";
@@ -69,13 +70,7 @@ export const register: Register = (program, machine) => {
       const latest = reader.read().slice(-Number(options.lines));
       latest.forEach(show);
       if (latest.length === 0 && !options.follow && !options.json) {
-        const recorded = new JournalReader(machine, {}).read();
-        const harnesses = [...new Set(recorded.map(({ harness }) => harness))].join(", ");
-        printError(
-          recorded.length > 0
-            ? `No event passes these filters. The journal holds ${recorded.length}, from ${harnesses}.`
-            : "No events. `nxthooks verify` says whether a harness is wired.",
-        );
+        printError(whyNoEvents(machine));
       }
       while (options.follow) {
         await new Promise((resume) => setTimeout(resume, POLL_MS));

@@ -1,5 +1,4 @@
 import { loadWithPackages } from "../directory/packages.ts";
-import { didYouMean } from "../directory/validate.ts";
 import { type Replay, replay, type ReplayOptions, type RuleReport } from "../replay/replay.ts";
 import { writeAll } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
@@ -7,6 +6,7 @@ import { currentProject } from "../system/project.ts";
 import { examples, type Register } from "./command.ts";
 import { describeProblem, noticesFor } from "./directory_notes.ts";
 import { parseDuration } from "./duration.ts";
+import { hooksNamed } from "./named_hooks.ts";
 import { color, counted, printable, printError, report, shortened, table } from "./terminal.ts";
 
 interface Options {
@@ -76,16 +76,17 @@ async function run(options: Options, machine: Machine): Promise<void> {
   if (!/^\d+$/.test(options.samples)) throw new Error("--samples takes a whole number");
   const project = currentProject(machine);
   const directory = await loadWithPackages(machine, project);
-  const known = directory.hooks.map(({ name }) => name);
-  const unknown = options.hook?.find((name) => !known.includes(name));
-  if (unknown) throw new Error(`no hook is called "${unknown}". ${didYouMean(unknown, known)}`);
+  const named = options.hook && hooksNamed(options.hook, directory);
+  if (named && !named.some(({ events }) => events.includes("before_tool"))) {
+    throw new Error(`only before_tool is replayed, and ${named[0]!.name} does not listen to it`);
+  }
   for (const problem of directory.problems) printError(describeProblem(problem, machine.home));
   noticesFor(directory, project).forEach(printError);
 
   const found = await replay({
     since: options.since ? Date.now() - parseDuration(options.since) : 0,
     project: options.here ? project : undefined,
-    names: options.hook,
+    names: named?.map(({ name }) => name),
     maxSamples: Number(options.samples),
     onProgress: progressPrinter(),
   }, machine);

@@ -3,9 +3,11 @@ import { examples, type Register } from "./command.ts";
 import {
   type Filters,
   hasFailure,
+  isNamed,
   isRefusal,
   isWouldBeStop,
   JournalReader,
+  whyNoEvents,
   withFilters,
 } from "./journal_reader.ts";
 import { report, table } from "./terminal.ts";
@@ -62,8 +64,8 @@ function statsOf(
   entries: readonly JournalEntry[],
   onlyHook: string | undefined,
 ): { hooks: Summary[]; tools: Summary[]; matches: Match[] } {
-  const runs = entries.flatMap(({ runs }) => runs).filter(({ hook }) =>
-    hook === (onlyHook ?? hook)
+  const runs = entries.flatMap(({ runs }) => runs).filter((run) =>
+    !onlyHook || isNamed(run, onlyHook)
   );
   const hooks = summarise(runs.map((run) => ({
     name: run.hook,
@@ -115,7 +117,7 @@ export const register: Register = (program, machine) => {
       const commonest = stats.matches.slice(0, MAX_MATCHES_SHOWN)
         .map(({ hook, matched, stops }) => [`${stops}`, hook, matched]);
       report({ events: entries.length, since, ...stats }, options, () => [
-        since ? `Events since ${since.slice(0, 10)}: ${entries.length}` : "No events.",
+        since ? `Events since ${since.slice(0, 10)}: ${entries.length}` : whyNoEvents(machine),
         ...summarySection("HOOK", stats.hooks),
         ...section(["TIMES", "HOOK", "MATCHED"], commonest),
         ...summarySection("TOOL", stats.tools),

@@ -1,14 +1,17 @@
 import type { Hook } from "../core/hook.ts";
 import { errorsOf } from "../directory/directory.ts";
 import { loadWithPackages } from "../directory/packages.ts";
-import { didYouMean } from "../directory/validate.ts";
 import { createDecider } from "../dispatch/dispatch.ts";
 import { type ExampleResult, runExamples } from "../replay/examples.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { describeProblem, noticesFor } from "./directory_notes.ts";
-import { color, counted, printable, report, shortenHome } from "./terminal.ts";
+import { hooksNamed } from "./named_hooks.ts";
+import { oneLine } from "./review.ts";
+import { color, counted, report, shortenHome } from "./terminal.ts";
+
+const HOW_TO_START = 'Give a hook `examples = { match = ["..."], pass = ["..."] }`.';
 
 interface Options {
   json?: boolean;
@@ -17,10 +20,6 @@ interface Options {
 interface Tested {
   readonly hook: Hook;
   readonly results: readonly ExampleResult[];
-}
-
-function oneLine(text: string): string {
-  return printable(text).replace(/\s*\n\s*/g, " ");
 }
 
 function failureLines({ kind, example, got }: ExampleResult): string[] {
@@ -32,10 +31,10 @@ function failureLines({ kind, example, got }: ExampleResult): string[] {
 
 function hookLines({ hook, results }: Tested, home: string): string[] {
   const failed = results.filter(({ ok }) => !ok);
-  const name = printable(hook.name);
+  const name = oneLine(hook.name);
   const all = counted(results.length, "example");
   if (failed.length === 0) return [`${color.green("ok  ")}  ${name} (${all})`];
-  const where = printable(shortenHome(hook.origin, home));
+  const where = oneLine(hook.collection?.source ?? shortenHome(hook.origin, home));
   return [
     `${color.red("FAIL")}  ${name} (${failed.length} of ${all}) in ${where}`,
     ...failed.flatMap(failureLines),
@@ -45,12 +44,9 @@ function hookLines({ hook, results }: Tested, home: string): string[] {
 async function test(names: string[], options: Options, machine: Machine): Promise<void> {
   const project = currentProject(machine);
   const directory = await loadWithPackages(machine, project);
-  const known = directory.hooks.map(({ name }) => name);
-  const unknown = names.find((name) => !known.includes(name));
-  if (unknown) throw new Error(`no hook is called "${unknown}". ${didYouMean(unknown, known)}`);
-  const hooks = directory.hooks.filter(({ name, tier }) =>
-    names.length > 0 ? names.includes(name) : tier !== "builtin"
-  );
+  const hooks = names.length > 0
+    ? hooksNamed(names, directory)
+    : directory.hooks.filter(({ tier }) => tier !== "builtin");
   const decide = createDecider(machine);
   const all = await Array.fromAsync(hooks, async (hook): Promise<Tested> => (
     { hook, results: await runExamples(hook, { cwd: hook.root ?? project, decide }) }
@@ -68,17 +64,17 @@ async function test(names: string[], options: Options, machine: Machine): Promis
     ...tested.flatMap((each) => hookLines(each, machine.home)),
     ...problems.map((problem) => describeProblem(problem, machine.home)),
     ...notices,
-    ...untested.length > 0 ? [`No examples: ${printable(untested.join(", "))}`] : [],
+    ...untested.length > 0 ? [`No examples: ${oneLine(untested.join(", "))}`] : [],
     results.length > 0
       ? `${results.length - failed} passed, ${failed} failed`
-      : 'Nothing was tested. Give a hook `examples = { match = ["..."], pass = ["..."] }`.',
+      : `Nothing was tested.${ok ? ` ${HOW_TO_START}` : ""}`,
   ]);
 }
 
 export const register: Register = (program, machine) => {
   program.command("test")
     .description("run the examples of your hooks. The calls themselves are never run")
-    .argument("[names...]", "only these hooks")
+    .argument("[names...]", "only these hooks or collections")
     .option("--json", "print JSON")
     .addHelpText("after", examples("nxthooks test", "nxthooks trust --yes && nxthooks test"))
     .action((names: string[], options: Options) => test(names, options, machine));

@@ -144,7 +144,7 @@ async function prepare(root: string, machine: Machine): Promise<Review | undefin
     if (runs && await findCopy(pin, list.store)) continue;
     const fetched = await inspect(await fetchPinned(pin, { machine, base: root }), machine);
     const old = running.find(({ name }) => name === pin.name);
-    collections.push({ fetched, ...await describeCollection(fetched, old, list.store) });
+    collections.push({ fetched, ...await describeCollection(fetched, old, list) });
   }
   const changes = await changesBetween(trusted, files);
   const pinning = await previewFiles(files, { project: root, machine });

@@ -46,7 +46,7 @@ posixTest("a ref may be a branch, a tag or a commit, and never an option", async
       [option, /neither a git URL nor a folder/],
       [`ext::touch ${box.path("made")}`, /neither a git URL nor a folder/],
       [`${source.path}#${option}`, /not the name of a branch/],
-      [`${source.path}#gone`, /cannot fetch it: .*gone/],
+      [`${source.path}#gone`, /no branch or tag "gone"/],
       [`${source.path}#${"0".repeat(40)}`, /has no commit 0{40}/],
       [`${box.root}/missing`, /missing: there is no such folder/],
       [`file://${box.root}/missing`, /cannot fetch it/],

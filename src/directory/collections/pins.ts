@@ -32,6 +32,8 @@ const PIN = z.object({
   path: optionalText,
   /** The plugin, where the source is a marketplace. */
   plugin: optionalText,
+  /** The marketplace that names `source` as the plugin's repository. `update` asks it again. */
+  marketplace: z.optional(z.object({ source: z.string(), ref: optionalText, path: optionalText })),
   commit: fullId,
   /** The hash of all files, for a source that has no commits. */
   digest: fullId,
@@ -72,6 +74,11 @@ export function parsePins(text: string): Parsed<Pin> {
 /** A text that is equal for pins whose files are the same. */
 export function contentKeyOf({ commit, digest, path, plugin }: Pin): string {
   return JSON.stringify([commit, digest, path, plugin]);
+}
+
+/** Whether two pins take the same folder or plugin from one source, at whatever version. */
+export function isSameSource(one: Pin, other: Pin): boolean {
+  return one.source === other.source && one.path === other.path && one.plugin === other.plugin;
 }
 
 /** The commit, or the digest, as people see it. */

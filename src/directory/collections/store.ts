@@ -8,6 +8,7 @@ import { type Copy, type Files, hashesOf, missingFileOf, writeFiles } from "../c
 import { contentKeyOf, type Pin } from "./pins.ts";
 
 export const STORE_FOLDER = "collections";
+const MAX_OPEN_FILES = 64;
 
 /** The store of the user's collections. A project has its own, beside its trusted copy. */
 export function userStore(machine: Machine): string {
@@ -35,9 +36,22 @@ export async function findCopy(pin: Pin, store: string): Promise<Copy | undefine
 /** The list of files is written last, so a copy that was cut short does not count. */
 export async function storeCopy(pin: Pin, files: Files, store: string): Promise<void> {
   const folder = await copyFolderOf(pin, store);
-  writeFiles(folder, files);
+  writeFiles(folder, files, { durable: false });
+  await flush([...files.keys()].map((path) => `${folder}/${path}`));
   const list = JSON.stringify({ version: 1, files: await hashesOf(files) });
   writeAtomic(`${folder}.json`, list, { durable: true });
+}
+
+/** Waits until files are on the disk. Side by side, many of them share one wait. */
+async function flush(paths: readonly string[]): Promise<void> {
+  for (let first = 0; first < paths.length; first += MAX_OPEN_FILES) {
+    await Promise.all(
+      paths.slice(first, first + MAX_OPEN_FILES).map(async (path) => {
+        const file = Deno.openSync(path, { write: true });
+        await file.sync().finally(() => file.close());
+      }),
+    );
+  }
 }
 
 export async function removeCopiesBut(kept: readonly Pin[], store: string): Promise<void> {

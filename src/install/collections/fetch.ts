@@ -11,8 +11,9 @@ import { sha256 } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
 import { folderRevision } from "./folder_revision.ts";
 import { gitRevision } from "./git_revision.ts";
+import { notesOnLeftOut } from "./left_out.ts";
 import { choosePlugin } from "./marketplace.ts";
-import { entriesIn, filesIn, insidePath, type Revision } from "./revision.ts";
+import { filesIn, insidePath, type Revision } from "./revision.ts";
 import { assertUsable, isLocal, isRepository, isUrl } from "./source.ts";
 
 export interface Fetched {
@@ -33,8 +34,6 @@ export interface FetchOptions {
   readonly commit?: string;
   /** Refuse a history that does not hold this commit. */
   readonly after?: string;
-  /** A marketplace sent us here, so no further one is followed. */
-  readonly isListed?: boolean;
 }
 
 const GENERIC_FOLDER = /^(hooks\.d|\.nxt|\.git|\.?)$/;
@@ -58,7 +57,7 @@ export async function fetchPinned(pin: Pin, options: FetchOptions): Promise<Fetc
   if (commit === pin.commit && digest === pin.digest) return { ...fetched, pin };
   throw new Error(
     `${pin.source}: its files are no longer those that were pinned. ` +
-      `Review the new ones with \`nxthooks update ${pin.name}\``,
+      `Review the new ones with \`nxthooks update ${pin.name} --force\``,
   );
 }
 
@@ -69,7 +68,9 @@ async function openRevision(
 ): Promise<Revision> {
   const url = isUrl(source) ? source : resolvePath(source, { ...machine, cwd: base });
   if (isUrl(source) || await isRepository(url, machine)) {
-    return await gitRevision({ url, ref: commit ?? ref, after, scratch }, machine);
+    const revision = await gitRevision({ url, ref: commit ?? ref, after, scratch }, machine);
+    const meansWorkTree = !isUrl(source) && (ref ?? commit) === undefined;
+    return { ...revision, workTree: meansWorkTree ? url : undefined };
   }
   if (ref ?? commit ?? after) throw new Error("it is not a git repository");
   return folderRevision(url);
@@ -77,7 +78,11 @@ async function openRevision(
 
 async function take(revision: Revision, wanted: Wanted, options: FetchOptions): Promise<Fetched> {
   const top = insidePath(wanted.path ?? "", "its path");
-  const listed = await choosePlugin(revision, { folder: top, wanted: wanted.plugin });
+  const { source, ref, marketplace } = wanted;
+  // A plugin's repository is often a marketplace too, which has no say once another has chosen.
+  const listed = marketplace
+    ? undefined
+    : await choosePlugin(revision, { folder: top, wanted: wanted.plugin });
   if (listed?.unavailable) {
     throw new Error(`"${listed.name}" cannot be added: ${listed.unavailable}`);
   }
@@ -87,15 +92,13 @@ async function take(revision: Revision, wanted: Wanted, options: FetchOptions): 
   const inside = insidePath(folder, "its path");
   const files = withTexts(await filesIn(revision, inside), listed?.extraFiles ?? {});
   const version = revision.commit ? { commit: revision.commit } : { digest: await digestOf(files) };
-  const { source, ref } = wanted;
   const name = wanted.name ??
     asName(listed?.name ?? await pluginNameIn(files) ?? lastStepOf(`${source}/${top}`));
-  const notes = entriesIn(revision, inside).filter(({ kind }) => kind === "submodule")
-    .map(({ path }) => `The submodule ${path} is left out.`);
+  const plugin = listed?.name ?? wanted.plugin;
   return {
-    pin: { name, source, ref, path: top || undefined, plugin: listed?.name, ...version },
+    pin: { name, source, ref, path: top || undefined, plugin, ...version, marketplace },
     files,
-    notes,
+    notes: await notesOnLeftOut(revision, { folder: inside, files, machine: options.machine }),
   };
 }
 
@@ -105,16 +108,19 @@ function follow(
   { url, ref }: { url: string; ref?: string },
   { wanted, options }: { wanted: Wanted; options: FetchOptions },
 ): Promise<Fetched> {
-  const { machine, base, isListed } = options;
-  if (isListed) throw new Error("it is a marketplace that another marketplace lists");
+  const { machine, base } = options;
   // A marketplace from elsewhere has no business naming a repository on this machine.
   const isAllowed = isUrl(url) && (!isLocal(url) || isLocal(wanted.source));
   if (!isAllowed) throw new Error(`"${name}" leads out of the marketplace, to ${url}`);
   if (Object.keys(extraFiles).length > 0) {
     throw new Error(`"${name}" has its hooks here and its files in another repository`);
   }
-  const plugin = { name: wanted.name ?? asName(name), source: url, ref, path: path || undefined };
-  return fetchCollection(plugin, { machine, base, isListed: true });
+  const marketplace = { source: wanted.source, ref: wanted.ref, path: wanted.path };
+  const repository = { source: url, ref, path: path || undefined };
+  return fetchCollection(
+    { ...repository, name: wanted.name ?? asName(name), plugin: name, marketplace },
+    { machine, base },
+  );
 }
 
 /** A plugin that does not parse has no name here. Its fault is reported when it is inspected. */

@@ -1,6 +1,6 @@
 // One commit of a git source. It is fetched into a bare repository and read from git's objects, so
 // no checkout, filter or git hook of the source ever runs.
-import { lookUp } from "../../core/json.ts";
+import { lookUp, messageOf } from "../../core/json.ts";
 import { toText } from "../../system/files.ts";
 import { fieldsOf, type GitOptions, gitOutput, readObjects, runGit } from "../../system/git.ts";
 import type { Machine } from "../../system/machine.ts";
@@ -25,6 +25,7 @@ const FETCH_VARIABLES = {
 };
 /** What git would read as an option, a refspec or a revision expression. */
 const NOT_A_REF = /^[-+]|[\s:*?[\\^~]|\.\.|@\{/;
+const NO_DEFAULT_BRANCH = "it is empty, or has no default branch. Name a branch after a #";
 const COMMIT_ID = /^[0-9a-f]{7,64}$/i;
 const TREE_LINE = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s;
 const KINDS: Readonly<Record<string, RevisionEntry["kind"]>> = {
@@ -34,13 +35,14 @@ const KINDS: Readonly<Record<string, RevisionEntry["kind"]>> = {
 };
 
 export async function gitRevision(request: GitRequest, machine: Machine): Promise<Revision> {
-  const { ref, after, scratch } = request;
+  const { ref, after } = request;
   if (ref !== undefined && NOT_A_REF.test(ref)) {
     throw new Error(`"${ref}" is not the name of a branch, a tag or a commit`);
   }
-  const git: GitOptions = { machine, environment: "isolated", cwd: scratch, env: { GIT_DIR: "." } };
-  await gitOutput(["init", "--bare", "--quiet", "--template="], git);
-  const commit = await fetchCommit(request, git);
+  const { commit, git } = await fetchInto("sha1", request, machine).catch((error) => {
+    if (!messageOf(error).includes("mismatched algorithms")) throw error;
+    return fetchInto("sha256", request, machine);
+  });
   if (after && (await runGit(["merge-base", "--is-ancestor", after, commit], git)).code !== 0) {
     throw new Error(
       `its history was rewritten, and no longer holds the pinned commit ${after.slice(0, 12)}. ` +
@@ -65,6 +67,20 @@ export async function gitRevision(request: GitRequest, machine: Machine): Promis
     return contents;
   }
   return { commit, entries, read };
+}
+
+/** git fetches only into a repository that uses the same hash as the source. */
+async function fetchInto(
+  hash: "sha1" | "sha256",
+  request: GitRequest,
+  machine: Machine,
+): Promise<{ commit: string; git: GitOptions }> {
+  const cwd = `${request.scratch}/${hash}`;
+  Deno.mkdirSync(cwd);
+  const env = { GIT_DIR: ".", GIT_DEFAULT_HASH: hash };
+  const git: GitOptions = { machine, environment: "isolated", cwd, env };
+  await gitOutput(["init", "--bare", "--quiet", "--template="], git);
+  return { commit: await fetchCommit(request, git), git };
 }
 
 async function fetchCommit(
@@ -103,6 +119,9 @@ async function fetchCommit(
 
   const depth = after ? [] : ["--depth=1"];
   const complaint = await fetch(["--quiet", "--no-tags", ...depth], [ref]);
+  if (complaint?.includes("couldn't find remote ref") && !COMMIT_ID.test(ref)) {
+    throw new Error(ref === "HEAD" ? NO_DEFAULT_BRANCH : `it has no branch or tag "${ref}"`);
+  }
   if (complaint !== undefined && !COMMIT_ID.test(ref)) {
     throw new Error(`git cannot fetch it: ${complaint}`);
   }

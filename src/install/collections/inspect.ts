@@ -22,6 +22,8 @@ export interface HookSummary {
   /** Empty for a typed hook, which says so only once it has run. */
   readonly events: readonly string[];
   readonly does: string;
+  /** Why it will stop nothing: "off", "shadow" or "advise". */
+  readonly muted?: string;
   readonly approves: boolean;
   /** What it runs from outside the collection. */
   readonly unpinned: readonly string[];
@@ -139,9 +141,15 @@ function summaryOf(
     file: relative(root, origin),
     events: [entry.events ?? []].flat(),
     does: file ? `runs ${file}` : actionOf(entry),
+    muted: mutedBy(entry),
     approves: entry.approve === true && unpinned.length === 0,
     unpinned,
   };
+}
+
+function mutedBy({ enabled, policy }: Entry): string | undefined {
+  if (enabled === false) return "off";
+  return policy === "enforce" ? undefined : policy;
 }
 
 function actionOf(entry: Entry): string {

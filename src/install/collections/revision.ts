@@ -11,6 +11,8 @@ export interface RevisionEntry {
 export interface Revision {
   /** Undefined for a folder that is no repository. */
   readonly commit?: string;
+  /** The repository on this machine whose checked-out commit this is. */
+  readonly workTree?: string;
   readonly entries: readonly RevisionEntry[];
   /** The bytes of each of these, by path. A link's bytes are its target. */
   read(entries: readonly RevisionEntry[]): Promise<Map<string, Uint8Array>>;
