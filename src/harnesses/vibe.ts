@@ -62,7 +62,8 @@ export default {
     session_start: NO_EVENT,
     session_end: NO_EVENT,
     prompt_submit: NO_EVENT,
-    before_tool: { native: "pre_tool", can: ["block", "rewrite", "message"] },
+    // A message beside a tool shows for a moment at most, so messages wait for the stop.
+    before_tool: { native: "pre_tool", can: ["block", "rewrite"] },
     permission_request: NO_EVENT,
     after_tool: { native: "post_tool", can: ["replace", "context"] },
     after_tool_failure: { native: "post_tool", can: ["replace", "context"] },
