@@ -13,9 +13,9 @@ export async function maskAnswer(
   options: Pick<HideOptions, "machine" | "settings" | "dry">,
 ): Promise<Answer> {
   if (!options.settings.mask_output) return answer;
-  const { reason, context, message, halt, output, failure } = answer;
+  const { reason, context, message, halt, output, failure, matched } = answer;
   // In a list, each text starts a line, and no name of ours stands before it.
-  const said = [reason, context, message, halt, output, failure?.detail] as const;
+  const said = [reason, context, message, halt, output, failure?.detail, matched] as const;
   const text = joinStrings(said);
   if (!mayExpose(text) && !hasPatternFiles(options.machine)) return answer;
 
@@ -37,5 +37,6 @@ export async function maskAnswer(
     halt: masked[3],
     output: masked[4],
     failure: failure && { ...failure, detail: masked[5] },
+    matched: masked[6],
   };
 }

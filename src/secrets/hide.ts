@@ -13,6 +13,8 @@ export interface HideOptions {
   /** The time that the user's patterns have. */
   readonly timeoutMs: number;
   readonly request?: Request;
+  /** Credentials that only the source of the text gives away. */
+  readonly known?: readonly Finding[];
   /** Whether to hide a value that a person may have made up. */
   hidesChosen(finding: Finding): boolean;
 }
@@ -25,13 +27,13 @@ export interface Hidden {
 }
 
 export async function findToHide(text: string, options: HideOptions): Promise<Hidden> {
-  const { machine, settings, timeoutMs, request, hidesChosen } = options;
+  const { machine, settings, timeoutMs, request, known = [], hidesChosen } = options;
   const files = hasPatternFiles(machine)
     ? await (await import("./patterns/pattern_files.ts")).loadPatternFiles(machine, options)
     : undefined;
   if (files && files.policy !== "enforce") return { findings: [], problems: [] };
 
-  const ours = (files?.builtin === false ? [] : findExposed(text, request))
+  const ours = (files?.builtin === false ? [] : [...known, ...findExposed(text, request)])
     .filter((finding) => !finding.doubt || (finding.doubt === "chosen" && hidesChosen(finding)));
   const problems = [...files?.problems ?? []];
   let theirs: Finding[] = [];

@@ -78,6 +78,19 @@ export const LONG_VALUE = [
   "7: api_key: >-\n8:   §",
   "Config { api_key: §, retries: 3 }",
   "│ api_key │ § │",
+  "==== Data ====\nKey       Value\n---       -----\nstripe    §",
+  "Key                 Value\n---                 -----\nrefresh_interval    768h\nvalue               §",
+  "NAME   ROLE   TOKEN\nci            §",
+  " id | name | api_key\n----+------+--------\n  1 | ann  | §\n(1 row)",
+  "+----+----------+\n| id | password |\n+----+----------+\n|  1 | § |\n+----+----------+",
+  'id,name,api_token,made\r\n1,"Lee, Ann","§",2031\r\n',
+  "id\tuser\tsecret\n1\tann\t§",
+  "     1\tuser,Secret access key\n     2\tann,§",
+  '[{"ParameterKey":"DbPassword","ParameterValue":"§"}]',
+  '{\n  "id": "https://v.vault.azure.net/secrets/db/1",\n  "tags": {\n    "a": "b"\n  },\n  "value": "§"\n}',
+  '[{"keyName": "key1", "permissions": "FULL", "value": "§"}]',
+  "A temporary password is generated for root@localhost: §",
+  "jdbc:oracle:thin:scott/§@db:1521/app",
 ];
 
 export const LONG_VALUES: Record<string, () => string> = {

@@ -43,6 +43,11 @@ export const hostileTexts: Record<string, (size: number) => string> = {
   "Kubernetes objects": repeating("apiVersion kind: Secret data:\n  a: b\n"),
   "numbered lines": repeating(`\n12\t${draw(20)}`),
   "key footers": repeating(`${draw(64)}\n${header.replace("BEGIN", "END")}\n`),
+  "rows of a table": repeating(`1,${draw(20)}\n`, "\nid,token\n"),
+  "headings": repeating("id  token  secret\nx\n"),
+  "one wide row": repeating('a  "b  ', "\nid  token\n"),
+  "zero bytes": repeating("a\0"),
+  "starts of keys": repeating("MHcCAQEEI+"),
   "real tokens": repeating(`${githubToken()} `),
   "real assignments": repeating(`api_key="${draw(24)}",`),
 };

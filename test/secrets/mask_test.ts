@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createPublicKey, generateKeyPairSync } from "node:crypto";
 import * as fc from "fast-check";
 import { mayExpose } from "../../src/secrets/detect/prefilter.ts";
 import { findExposed } from "../../src/secrets/detect/scanner.ts";
@@ -90,6 +91,43 @@ Deno.test("a private key is masked in a viewer's output, which keeps its prefixe
   }
 });
 
+Deno.test("a private key with no header or footer is known by how it starts", () => {
+  const keys = [
+    generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey,
+    generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey,
+    generateKeyPairSync("ed25519").privateKey,
+  ];
+  const body = (pem) => pem.replace(/-----.*\n/g, "");
+  for (const key of keys) {
+    assert.doesNotMatch(mask(body(key.export({ type: "pkcs8", format: "pem" }))), /[\w+/]{20}/);
+    const shared = body(createPublicKey(key).export({ type: "spki", format: "pem" }));
+    assert.equal(mask(shared), shared);
+  }
+  assert.doesNotMatch(mask(body(keys[0].export({ type: "pkcs1", format: "pem" }))), /[\w+/]{20}/);
+});
+
+Deno.test("a presigned URL loses its signature, and a line of settings its bare key", () => {
+  for (
+    const shape of [
+      "https://b.s3.amazonaws.com/a?X-Amz-Expires=60&X-Amz-Signature=§",
+      '"https://storage.googleapis.com/a?b=1\\u0026x-goog-signature=§"',
+      "https://d.cloudfront.net/a?Expires=1&amp;Signature=§&amp;Key-Pair-Id=K2",
+      "[remote]\nkey = §\n",
+      "KEY=§\r\n",
+      "     3\t  key: '§'",
+    ]
+  ) assert(isHidden(shape, draw(64, HEX), mask), shape);
+});
+
+Deno.test("a file in UTF-16 that is printed as bytes hides no credential", () => {
+  const wide = (text) => text.replace(/[^]/g, "$&\0");
+  const [before, after] = [wide("A=1\r\nAPI_KEY="), wide("\r\nB=2")];
+  assert.equal(
+    mask(before + wide(draw(32)) + after),
+    `${before}[nxthooks-masked:secret-value]\0${after}`,
+  );
+});
+
 Deno.test("a value that is masked once is masked wherever else it stands", () => {
   const value = draw(32, HEX);
   assert.ok(!mask(`trying ${value}\nAPI_KEY=${value}\nbad login /${value}/`).includes(value));
@@ -117,6 +155,12 @@ Deno.test("ordinary output is left as it is", () => {
     }`,
     `certificate-authority-data: ${btoa(`-----BEGIN CERTIFICATE-----\n${draw(64)}\n`)}`,
     `Set-Cookie: _ga=${draw(24)}; theme=dark`,
+    `{"key": "${draw(32, HEX)}"}\ncache key: ${draw(40, HEX)}\nkey: Linux-node-${draw(64, HEX)}`,
+    `NAME   SECRET               UID\nweb    web-tls-2k9f7m8g4d   ${draw(32, HEX)}`,
+    `id,cache_key,public_key\n1,${draw(32, HEX)},${draw(40)}`,
+    `Key          Value\n---          -----\nCluster ID   ${draw(32, HEX)}`,
+    "\tCm2Token        uint32\n\tCm2R4xq7        uint32",
+    `user,token\nann,none\n\nbuild,${draw(32, HEX)}`,
     `src/a.rs:1204:17:warning:${draw(12)}`,
   ];
   assert.deepEqual(quiet.map(mask), quiet);

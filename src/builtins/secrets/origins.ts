@@ -1,6 +1,7 @@
 // What a call tells about its own output: which files it came from, and what was asked for.
 import type { Call } from "../../core/call.ts";
 import { basename, resolvePath } from "../../core/paths.ts";
+import { anyOf } from "../../secrets/detect/finding.ts";
 import { namesOnlyCredential } from "../../secrets/detect/names.ts";
 import type { Request } from "../../secrets/detect/scanner.ts";
 import { lineEnd } from "../../secrets/policy/lines.ts";
@@ -9,7 +10,7 @@ import { holdsSamples } from "../../secrets/policy/sample_files.ts";
 /** What names the file that a line is from: a diff's header above it, or grep's prefix. */
 const FILE_HEADING = /^(?:diff --git \S+ b\/(?<diffed>\S+)|(?<found>[\w./@-]{1,200}\.\w{1,10}):)/gm;
 
-function filesRead({ tool }: Call): string[] {
+export function filesRead({ tool }: Call): string[] {
   const files = tool?.uses.flatMap(({ files }) => files) ?? [];
   return files.filter(({ action }) => action === "read").map(({ path }) => path);
 }
@@ -45,11 +46,25 @@ const NAME_IN_WORD = /^(?:[^\s=]*=)?[^\s=]*?(?<name>[A-Za-z][\w-]*)(?:\.txt)?[=}
 /** A word that hands a credential to a program asks for none. */
 const ASSIGNMENT = /^[A-Z][A-Z\d_]*=./;
 const MAX_NAME_WORD_LENGTH = 200;
+/** Commands that print a stored credential, whatever the user has called it. */
+const READS_STORE = anyOf([
+  /^(?:vault|bao) (?:kv get|read) /,
+  /^(?:op read|secret-tool lookup|(?:go)?pass show) /,
+  /^gcloud .*secrets versions access /,
+  /^aws .{0,200}ssm get-parameter.{0,400} --with-decryption/,
+  /^az .*(?:keyvault secret show|keys list|list-keys) /,
+]);
+/** Files that hold one bare key, as Rails' does, or the lines of a private key. */
+const KEY_FILE = /(?:\.key|\bid_(?:rsa|dsa|ecdsa|ed25519))$/;
 
 /** The credential that a call asks for by name, as `printenv API_KEY` and `cat db_password` do. */
 export function requestOf(call: Call): Request | undefined {
   const commands = call.tool?.uses.flatMap(({ facts }) => facts?.commands ?? []) ?? [];
   const words = commands.flatMap(({ args }) => args.map(({ text }) => text));
+  const readsStore = commands.some(({ program, args }) =>
+    READS_STORE.test([program, ...args.map(({ text }) => text), ""].join(" "))
+  );
+  if (readsStore || filesRead(call).some((path) => KEY_FILE.test(path))) return { certain: true };
   const names = [...words, ...filesRead(call).map((path) => basename(path))]
     .filter((word) => word.length <= MAX_NAME_WORD_LENGTH && !ASSIGNMENT.test(word))
     .flatMap((word) => NAME_IN_WORD.exec(word)?.groups?.name ?? [])

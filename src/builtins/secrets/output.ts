@@ -9,7 +9,8 @@ import { PATTERN_SHARE } from "../../secrets/patterns/own_patterns.ts";
 import type { Settings } from "../../secrets/policy/settings.ts";
 import { joinStrings } from "../../secrets/strings.ts";
 import type { Host } from "../builtin.ts";
-import { requestOf, sampleTest } from "./origins.ts";
+import { findExcerpts } from "./excerpts.ts";
+import { filesRead, requestOf, sampleTest } from "./origins.ts";
 
 const MAX_KINDS_NAMED = 5;
 
@@ -29,6 +30,7 @@ export async function hideInOutput(output: ToolOutput, host: Host<Settings>): Pr
     ...host,
     timeoutMs: host.timeoutMs * PATTERN_SHARE,
     request: mayBeAnswer ? requestOf(call) : undefined,
+    known: findExcerpts(text, filesRead(call)),
     hidesChosen: ({ kind, start }) => kind === "JSON Web Token" || !isInSample(start),
   });
   const failed = problems.length > 0 ? { failure: { cause: problems.join("; ") } } : {};

@@ -109,7 +109,7 @@ function namesCredential(words: readonly string[]): boolean {
 }
 
 const SECRET_KEY_WORD = /^(?:access|private|auth|app|license|master|secret)$/;
-const UNLIKE_A_HASH = /^(?=.*[G-Z])(?=.*[g-z])(?=.*\d).{28,128}$/;
+const UNLIKE_A_HASH = /^(?=.*[G-Z])(?=.*[g-z])(?=.*\d).{28,128}$(?<!-[\da-f]{32,64})/;
 
 /** A bare `key` is most often a map's, a cache's or an element's, with a hash or an id in it. */
 function isSecretKey(wordsBefore: readonly string[], { name }: Link, value: string): boolean {

@@ -5,7 +5,7 @@ import { LINE_PREFIX } from "./prefilter.ts";
 
 /** The words of a pair, types and wrappers, as in `name: API_KEY, value: ...`. */
 const FILLER = anyOf([
-  /^(?:value|val|is|to|default|or|--body|\/(?:key|name)|-+)$/,
+  /^(?:(?:parameter)?value|val|is|to|default|or|--body|\/(?:key|name)|-+)$/,
   /^(?:str|string|text|some|static|optional|bytes?|secretstr|buffer\.from|string\.from|[bruf])$/,
 ], "i");
 const MAX_FILLERS = 4;
@@ -15,7 +15,7 @@ const IN_NAME = /[\w./-]/;
 const GAP = /^[\s\\"'`[\]*(){<>|│?&:=,@]*$/;
 /** A line that ends so goes on in the next. */
 const GOES_ON = /(?:[:=([{>|\\]|^)[ \t]*\r?\n/;
-const PAIRED_VALUE = /(?:value|default)\b/iy;
+const PAIRED_VALUE = /(?:(?:parameter)?value|default)\b/iy;
 /** Read backwards: a viewer's prefix or a diff's sign, and the indent after it. */
 const AFTER_PREFIX = new RegExp(
   `(?<=\\n(?<lead>(?:${LINE_PREFIX.source}|[+-])[ \\t]{0,40}["']?))`,

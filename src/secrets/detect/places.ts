@@ -1,10 +1,16 @@
 // Random values that have no telling name, and that stand where only a credential stands.
-import { execAt, type Finding, findingAtEnd, inARow } from "./finding.ts";
+import { type Doubt, execAt, type Finding, findingAtEnd, inARow } from "./finding.ts";
 import { LINE_PREFIX, LONE_VALUE, PGPASS_CUE } from "./prefilter.ts";
 import { decodedText, isDrawn } from "./values.ts";
 
+const AZURE_CUE = /\.vault\.azure\.net\/secrets\/|"keyName": ?"ke(?:y|rb)\d"/;
+const VALUE = /"value": ?"(?<value>[^\s"]{8,8192})(?=")/;
+const LINE_START = new RegExp(`^(?:${LINE_PREFIX.source}|[+-])?[ \\t]{0,40}`);
+const BARE_KEY_NAME = /(?:key|(?:export )?KEY)[ \t]{0,40}[=: ][ \t]{0,40}["']?/;
+const HEX_TO_LINE_END = /(?<value>[\da-f]{32,128}|[\dA-F]{32,128})(?=["']?\r?$)/;
+
 /** Each pattern ends with its group `value`. */
-const PLACES: readonly (readonly [kind: string, pattern: RegExp])[] = [
+const PLACES: readonly (readonly [kind: string, pattern: RegExp, doubt?: Doubt])[] = [
   // A loopback host's password may be written, but it is still no business of the model's.
   [
     "password in a URL",
@@ -16,13 +22,30 @@ const PLACES: readonly (readonly [kind: string, pattern: RegExp])[] = [
     "AWS secret access key",
     /A[KS]IA[A-Z\d]{16}[\s,:;|"']{1,8}(?:[\d:TZ+-]{20,25}\s)?(?<value>[A-Za-z\d+/]{40})(?![\w+/])/g,
   ],
+  // A presigned URL of S3, CloudFront or Google's storage opens its object to whoever has it.
+  [
+    "signature in a URL",
+    /(?:[?&;]|\\u0026)(?:x-amz-|x-goog-)?signature=(?<value>[\w%+/=~-]{27,2048})/gi,
+  ],
+  ["password in a URL", /jdbc:oracle:\w{3,4}:\w{1,64}\/(?<value>[^\s"'@]{6,128})(?=@)/g],
+  // What MySQL and Vault print when they are first set up.
+  ["password", /password is generated for \S{1,80} (?<value>\S{8,64})/g],
+  ["secret value", /(?:Unseal|Recovery) Key \d{1,3}: (?<value>\S{40,90})/g],
+  // Azure's command prints a Key Vault secret and a storage account's key as `value`.
+  ["secret value", inARow([AZURE_CUE, /[^{}]{0,400}?(?:\{[^{}]{0,400}\},\s{0,40})?/, VALUE], "g")],
+  [
+    "secret value",
+    /"(?:primary|secondary)\w{0,16}Key": ?"(?<value>[A-Za-z\d+/]{43}=|[A-Za-z\d+/]{86}==)/g,
+  ],
+  // In code and JSON, a `key` is most often a map's. A line of settings has a credential there.
+  ["secret value", inARow([LINE_START, BARE_KEY_NAME, HEX_TO_LINE_END], "gm"), "chosen"],
 ];
 
 export function findInPlaces(text: string): Finding[] {
-  const findings = PLACES.flatMap(([kind, pattern]) =>
+  const findings = PLACES.flatMap(([kind, pattern, doubt]) =>
     [...text.matchAll(pattern)]
       .filter((match) => isDrawn(match.groups!.value!))
-      .map((match) => findingAtEnd(kind, match))
+      .map((match) => findingAtEnd(kind, match, doubt))
   );
   return [...findings, ...findCookies(text), ...findKubernetesData(text)];
 }

@@ -17,6 +17,8 @@ for (const joiner of "_+/~.-") CLASSES[joiner.charCodeAt(0)] = JOINER;
 // No pattern here ignores case: the first that does takes V8 longer than the rest of a small call.
 // These are for text in lower case.
 const NAME_CUE = /key|tok|secret|pass|auth|bearer|basic|cred|pat\b|api|ssws/;
+/** A command that prints a credential, and need not name one. */
+const STORE_CUE = /vault|op read|decrypt|id_[rde]|\.env/;
 const PASSWORD_NAME =
   /pass(?:w(?:or)?d|phrase|(?![a-z]))|pwd|secret|_key|apikey|mnemonic|seed.?phrase/;
 const VALUE_AHEAD = anyOf([
@@ -57,6 +59,9 @@ const PLACE_CUE = anyOf([
   PGPASS_CUE,
   /:\/\/[^\s/:@]{0,128}:(?!\d{2,5}\/)\S{6,256}@/,
   /kind"?: ?["']?Secret/,
+  // A table of Vault's, or a column of hex, which would pass for a list of commits.
+  /= Data =|\nrefresh_interval /,
+  /(?:TOKEN|KEY|SECRET|[Tt]oken|_key|ecret)(?:  | \||\t|\r?\n)[^:]{0,400}\s[\da-f]{20}/,
 ]);
 
 /** What a viewer puts before a line: its number, or its file's name as `grep` gives it. */
@@ -73,14 +78,17 @@ export const LONE_VALUE = inARow([
 ]).source;
 
 /** A terminal's control sequence, as it is sent or as JSON, a shell or `cat -v` spells it. */
-export const COLOUR_CODE = inARow([
+const COLOUR_CODE = inARow([
   // deno-lint-ignore no-control-regex
   /\x1b|\\(?:u001[bB]|x1[bB]|033|e(?=\[\d))|\^\[(?=\[\d)/,
   /\[[\d;:?]{0,40}[A-Za-z]|\(B/,
-], "g");
+]);
 
-export function withoutColours(text: string): string {
-  return text.includes("[") ? text.replace(COLOUR_CODE, "") : text;
+/** What a reader does not see: a colour code, or the zero byte after each letter of UTF-16. */
+export const UNSEEN = anyOf([COLOUR_CODE, /\0(?:(?=[^\0]\0)|(?<=\0[^\0]\0))/], "g");
+
+export function withoutUnseen(text: string): string {
+  return text.includes("[") || text.includes("\0") ? text.replace(UNSEEN, "") : text;
 }
 
 /** A change of class that words seldom make: at a number, or at a capital that starts no word. */
@@ -164,12 +172,13 @@ export function mayHoldEntry(text: string): boolean {
 /** Whether `findExposed` could find anything. */
 export function mayExpose(text: string): boolean {
   if (text.length < MIN_EXPOSING_LENGTH) return false;
-  const plain = withoutColours(text);
+  const plain = withoutUnseen(text);
   return mayHoldToken(plain) || mayHoldPassword(plain) || mayHoldEntry(plain);
 }
 
 /** Whether a text may be a bare credential, printed by a call that names one. */
 export function mayAnswerRequest(text: string, request: string): boolean {
-  return NAME_CUE.test(request.toLowerCase()) &&
-    new RegExp(LONE_VALUE, "m").test(withoutColours(text));
+  const lower = request.toLowerCase();
+  return (NAME_CUE.test(lower) || STORE_CUE.test(lower)) &&
+    new RegExp(LONE_VALUE, "m").test(withoutUnseen(text));
 }

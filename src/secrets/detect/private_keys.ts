@@ -43,6 +43,30 @@ export function findPrivateKeys(text: string): Finding[] {
   return [...tail ? [tail] : [], ...keys].map((span) => ({ kind: "private key", ...span }));
 }
 
+/** How the material of an unencrypted private key starts, in base64. A public key's differs. */
+const KEY_START = anyOf([
+  /MII[A-Za-z\d+/]{3}IBAAK[BC]/, // RSA, in PKCS #1
+  /MII[A-Za-z\d+/]{3}IBADANBgkqhkiG9w0BAQEFAAS/, // RSA, in PKCS #8
+  /MHcCAQEEI|MIGkAgEBBD|MIGHAgEAMBMGByqGSM49/, // elliptic curves
+  /MC4CAQAwBQYDK2V[uw]/, // Ed25519 and X25519
+  /b3BlbnNzaC1rZXktdjE/, // OpenSSH
+]);
+const BARE_KEY = new RegExp(
+  `(?:${KEY_START.source})[A-Za-z\\d+/]{24,${MAX_KEY_LENGTH}}={0,2}` +
+    `(?:\\r?\\n[A-Za-z\\d+/]{20,80}={0,2}(?=\\r?$)){0,200}`,
+  "gm",
+);
+const AFTER_HEADER = /(?<=KEY-{5}\r?\n)/y;
+
+/** Keys with neither header nor footer, as a variable or `grep -v -- -----` has them. */
+export function findBareKeys(text: string): Finding[] {
+  // Under a header that is no private key's, such as Go's "TESTING KEY", it is meant to be seen.
+  const isBare = ({ index }: RegExpExecArray): boolean => !execAt(AFTER_HEADER, text, index);
+  return [...text.matchAll(BARE_KEY)].filter(isBare).map(({ index, 0: material }) => (
+    { kind: "private key", start: index, end: index + material.length }
+  ));
+}
+
 /** The end of a key whose header was cut off, as `tail` prints it. */
 function headlessKey(text: string, firstHeader: number): Span | undefined {
   const footer = execAt(KEY_FOOTER, text, 0);

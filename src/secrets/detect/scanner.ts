@@ -1,14 +1,15 @@
 // The two searches: for what must not be written or sent, and for what must not be shown.
 import { findAssignedValues } from "./assignments.ts";
-import { findPastColours } from "./colours.ts";
+import { findPastUnseen } from "./unseen.ts";
 import { findEncoded } from "./encoded.ts";
 import { findEntries } from "./entries.ts";
 import { type Finding, inOrder } from "./finding.ts";
 import { findPasswords } from "./passwords.ts";
 import { findInPlaces, findLoneValues } from "./places.ts";
 import { mayHoldEntry, mayHoldPassword, nextOddRun, type Run } from "./prefilter.ts";
-import { findPrivateKeys } from "./private_keys.ts";
+import { findBareKeys, findPrivateKeys } from "./private_keys.ts";
 import { withoutPublished } from "./published.ts";
+import { findInColumns } from "./tables.ts";
 import { findVendorTokens } from "./vendors.ts";
 
 /** A Docker login in a Kubernetes secret is base64 within base64. */
@@ -19,7 +20,7 @@ const MIN_REPEATED_LENGTH = 8;
 
 /** Every credential that a call may not write or send, in order, in linear time. */
 export function findSecrets(text: string): Finding[] {
-  return findPastColours(text, (plain) => search(plain, { wide: false, encodings: 0 }));
+  return findPastUnseen(text, (plain) => search(plain, { wide: false, encodings: 0 }));
 }
 
 /** What the call that printed a text asked for, where that was a credential, by its name. */
@@ -33,7 +34,7 @@ export interface Request {
  * and any other random value under a credential's name or in a credential's place.
  */
 export function findExposed(text: string, request?: Request): Finding[] {
-  return findPastColours(text, (plain) => {
+  return findPastUnseen(text, (plain) => {
     const lone = request ? findLoneValues(plain, { mayBeHex: request.certain }) : [];
     const findings = inOrder([...search(plain, { wide: true, encodings: 0 }), ...lone]);
     return inOrder([...findings, ...findRepeats(plain, findings)]);
@@ -48,6 +49,7 @@ function search(
   const hasRuns = runs.length > 0;
   const hasPassword = mayHoldPassword(text);
   const hasEntry = wide && mayHoldEntry(text);
+  const hasPlace = wide && (hasRuns || hasPassword || hasEntry);
   const searchDecoded = (decoded: string): Finding[] =>
     search(decoded, { wide, encodings: encodings + 1 });
   const findings = inOrder([
@@ -56,7 +58,8 @@ function search(
     ...findAssignedValues(text, runs),
     ...hasPassword ? findPasswords(text) : [],
     ...hasEntry ? findEntries(text) : [],
-    ...wide && (hasRuns || hasPassword || hasEntry) ? findInPlaces(text) : [],
+    ...hasPlace ? [...findInPlaces(text), ...findInColumns(text)] : [],
+    ...wide && hasRuns ? findBareKeys(text) : [],
   ]);
   return withoutPublished(text, findings);
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Sandbox } from "../../support/sandbox.ts";
-import { awsKeyId, B62, draw, githubToken, HEX, password } from "./fakes.ts";
+import { awsKeyId, B62, draw, githubToken, HEX, password, privateKey } from "./fakes.ts";
 import { after, editing, reading, running } from "./hook.ts";
 
 const token = githubToken();
@@ -82,6 +82,12 @@ Deno.test("a bare value is masked when the call asked for it by a credential's n
     ["kubectl get secret db -o jsonpath='{.data.password}' | base64 -d", password(), true],
     ["cat /run/secrets/db_password", value, true],
     ["jq -r .access_token login.json", value, true],
+    ["vault kv get -field=value kv/app", hex, true],
+    ["op read op://dev/db/notes", value, true],
+    ["pass show work/db", value, true],
+    ["gcloud secrets versions access latest --secret=db", hex, true],
+    ["aws ssm get-parameter --name /a/b --with-decryption --output text", value, true],
+    ["cat config/master.key", draw(32, HEX), true],
     ["openssl rand -hex 32", hex, false],
     ["docker run -d -e API_KEY=$API_KEY app", hex, false],
     ["git commit -qm 'Refresh the token' && git rev-parse HEAD", draw(40, HEX), false],
@@ -92,6 +98,25 @@ Deno.test("a bare value is masked when the call asked for it by a credential's n
     const { output } = await after(box, { stdout: `${printed}\n` }, { of: running(command) });
     const masked = isMasked ? { stdout: "[nxthooks-masked:secret-value]\n" } : undefined;
     assert.deepEqual(output, masked, command);
+  }
+});
+
+Deno.test("a credential stays masked when a call cuts it out of its file", async () => {
+  using box = new Sandbox();
+  const [key, value, build] = [privateKey(), draw(32, HEX), draw(32, HEX)];
+  box.write("tls/site.pem", key);
+  box.write(".env", `API_KEY=${value}\nBUILD=${build}\n`);
+  const middle = key.split("\n").slice(2, 4);
+  const [line, other] = ["[nxthooks-masked:private-key]", draw(64)];
+  const cases = [
+    [running("sed -n 3,4p tls/site.pem"), middle.join("\n"), `${line}\n${line}`],
+    [running("head -4 tls/site.pem | tail -2"), middle.join("\n"), `${line}\n${line}`],
+    [reading("tls/site.pem"), `     3\t${middle[0]}`, `     3\t${line}`],
+    [running("sed -n 9p tls/site.pem"), other, undefined],
+    [running("cut -d= -f2 .env"), `${value}\n${build}`, `[nxthooks-masked:secret-value]\n${build}`],
+  ];
+  for (const [of, printed, masked] of cases) {
+    assert.equal((await after(box, printed, { of })).output, masked, JSON.stringify(of));
   }
 });
 

@@ -75,6 +75,15 @@ Deno.test("what a hook says reaches neither the model nor our files", { ignore }
   assert.deepEqual(filesHolding(key, box.machine.folder("state")), []);
 });
 
+Deno.test("the journal keeps no credential from a path that a guard matched", async () => {
+  using box = new Sandbox();
+  box.write(`~/${token}/kept.txt`, "");
+  await box.dispatch("before_tool", bash(`rm -rf ~/${token}`));
+  const state = box.machine.folder("state");
+  assert.equal(filesHolding("nxthooks-masked", `${state}/journal`).length, 1);
+  assert.deepEqual(filesHolding(token, state), []);
+});
+
 Deno.test(
   "commands print no credential from a manifest or a settings file",
   { ignore },

@@ -1,14 +1,14 @@
-// A terminal's colour codes may part a name from its value, or lie in the middle of a token.
+// Colour codes and the zero bytes of UTF-16 may part a name from its value, or split a token.
 import type { Finding } from "./finding.ts";
-import { COLOUR_CODE, withoutColours } from "./prefilter.ts";
+import { UNSEEN, withoutUnseen } from "./prefilter.ts";
 
 /** Searches the text as a terminal shows it. `find` must give its findings in order. */
-export function findPastColours(text: string, find: (plain: string) => Finding[]): Finding[] {
-  const plain = withoutColours(text);
+export function findPastUnseen(text: string, find: (plain: string) => Finding[]): Finding[] {
+  const plain = withoutUnseen(text);
   const findings = find(plain);
   if (plain.length === text.length) return findings;
 
-  const codes = text.matchAll(COLOUR_CODE);
+  const codes = text.matchAll(UNSEEN);
   let code = codes.next().value;
   let removed = 0;
   function placeInText(placeInPlain: number): number {
