@@ -4,6 +4,7 @@
 if {{present}}; then
   {{limit}}
   export {{folders}}
+  [ -n "${HOME-}" ] || export HOME={{home}}
   # These would steer Deno or stop it. Hooks get the user's own values back.
   export NXTHOOKS_USER_DENO_DIR="${NXTHOOKS_USER_DENO_DIR-${DENO_DIR-}}" DENO_DIR={{cache}}
   export DENO_NO_UPDATE_CHECK=1 DENO_DISABLE_NODE_SHIM=1

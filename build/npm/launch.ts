@@ -1,8 +1,10 @@
 // Runs in Node: starts the bundle on the Deno that npm installed with us. Harnesses never come this way.
 import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
+import { lowLimitCause, MIN_ADDRESS_SPACE_KB } from "../../src/install/address_space.ts";
 import { HIDDEN } from "../../src/install/hidden_variables.ts";
 import { RUN_FLAGS } from "../../src/system/self.ts";
 
@@ -25,9 +27,21 @@ export function launch(...subcommand: string[]): void {
   child.on("exit", (code: number | null, signal: string | null) => {
     process.exitCode = code ?? 1;
     if (!signal) return;
+    const limit = FORWARDED.some((name) => name === signal) ? Infinity : addressSpaceKb();
+    if (limit < MIN_ADDRESS_SPACE_KB) fail(`cannot start: ${lowLimitCause(limit)}`);
     process.removeAllListeners(signal);
     process.kill(process.pid, signal);
   });
+}
+
+/** What `ulimit -v` says. Only Linux enforces that limit, and only Linux has this file. */
+function addressSpaceKb(): number {
+  try {
+    const bytes = /^Max address space +(\d+)/m.exec(readFileSync("/proc/self/limits", "utf8"))?.[1];
+    return bytes ? Number(bytes) / 1024 : Infinity;
+  } catch {
+    return Infinity;
+  }
 }
 
 /** As in the shims. Deno's cache goes with the package, and not into the user's home. */

@@ -2,7 +2,7 @@
 import type { Action } from "../core/hook.ts";
 import { basename } from "../core/paths.ts";
 import type { Machine } from "../system/machine.ts";
-import { readStart } from "../system/read_start.ts";
+import { readMarkedStart, readStart } from "../system/read_start.ts";
 import { selfCommand } from "../system/self.ts";
 import { findInterpreter, firstInstalled, interpreterOf } from "./interpreters.ts";
 
@@ -27,7 +27,7 @@ const BASH_SOURCE = /(\$\{?)BASH_SOURCE(\[0\])?(?![\w[])/g;
 export function commandLine(program: Program, machine: Machine): string[] {
   if (program.kind === "source") {
     const interpreter = interpreterOf(program.path, machine);
-    const inline = isShell(interpreter[0]) ? withUnixLineEndings(program.path) : [];
+    const inline = isShell(interpreter[0]) ? asPlainText(program.path) : [];
     return [...interpreter, ...inline, program.path, ...program.args];
   }
   if (machine.os === "windows" && program.windows) {
@@ -49,16 +49,27 @@ function shellFor(line: string, machine: Machine): string[] {
   return [bash ?? "/bin/sh"];
 }
 
+/** The line endings of a script that a shell cannot read, by name. */
+export function foreignLineEndings(start: string): string | undefined {
+  if (start.includes("\r\n")) return "Windows line endings (CRLF)";
+  return start.includes("\r") && !start.includes("\n") ? "old Mac line endings (CR)" : undefined;
+}
+
 /**
- * The arguments that give a shell a CRLF script as text, and none for any other script. A shell
- * takes each CR for part of a word. The script's path follows as `$0`, so it still finds its folder.
+ * The arguments that give a shell a script as text, and none where it can read the file itself. A
+ * shell takes a CR or a byte order mark for part of a word, and cannot read UTF-16. The script's
+ * path follows as `$0`, so it still finds its folder.
  */
-function withUnixLineEndings(path: string): string[] {
-  if (!readStart(path, 4096).includes("\r\n")) return [];
+function asPlainText(path: string): string[] {
+  const { text: start, mark } = readMarkedStart(path, 4096);
+  const endings = foreignLineEndings(start);
+  if (!endings && !mark) return [];
   if (Deno.statSync(path).size > MAX_INLINE_SCRIPT_BYTES) {
-    throw new Error(`${path} has Windows line endings (CRLF). Save it with LF`);
+    if (endings) throw new Error(`${path} has ${endings}. Save it with LF`);
+    return [];
   }
-  const text = readStart(path, MAX_INLINE_SCRIPT_BYTES).replaceAll("\r\n", "\n");
+  const saved = readStart(path, MAX_INLINE_SCRIPT_BYTES);
+  const text = saved.replaceAll(saved.includes("\n") ? "\r\n" : "\r", "\n");
   return ["-c", text.replace(BASH_SOURCE, (_, start) => `${start}0`)];
 }
 

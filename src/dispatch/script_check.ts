@@ -7,9 +7,9 @@ import { readShell } from "../shell/mod.ts";
 import { attempt, stat, toText } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { runProcess } from "../system/process.ts";
-import { readStart } from "../system/read_start.ts";
+import { readMarkedStart, readStart } from "../system/read_start.ts";
 import { runsUnbundled } from "../system/script_kind.ts";
-import { commandLine, isOurs, isShell, type Program } from "./launch.ts";
+import { commandLine, foreignLineEndings, isOurs, isShell, type Program } from "./launch.ts";
 import { OLD_BASH } from "./start_faults.ts";
 
 const MAX_SCRIPT_BYTES = 1024 * 1024;
@@ -17,7 +17,8 @@ const TIMEOUT_MS = 20_000;
 
 const SHELL_SHEBANG = /^#!.*\b(ba)?sh\b/;
 
-const PYTHON_PARSE = "import ast, sys; ast.parse(open(sys.argv[1], 'rb').read(), sys.argv[1])";
+const PYTHON_PARSE =
+  "import ast, sys, tokenize; ast.parse(tokenize.open(sys.argv[1]).read(), sys.argv[1])";
 /** For each interpreter, the arguments that make it parse the file that follows. */
 const PARSE_ONLY: readonly (readonly [interpreter: RegExp, args: readonly string[]])[] = [
   [/^(python[\d.]*|py)(\.exe)?$/, ["-I", "-c", PYTHON_PARSE]],
@@ -57,9 +58,11 @@ async function checkScriptsIn(line: string, hook: Home, machine: Machine): Promi
     const start = readStart(path, 4096);
     const forShell = program === "source" || program === "." || isShell(program);
     const byShebang = ownPath !== undefined && start.startsWith("#!");
-    if ((forShell && start.includes("\r\n")) || (byShebang && /^.*\r\n/.test(start))) {
-      throw new Error(`${path} has Windows line endings (CRLF). Save it with LF`);
+    const endings = foreignLineEndings(forShell ? start : /^[^\n]*\n?/.exec(start)![0]);
+    if (endings && (forShell || byShebang)) {
+      throw new Error(`${path} has ${endings}. Save it with LF`);
     }
+    if (forShell || byShebang) checkEncoding(path);
     if (SHELL_SHEBANG.test(start) || (forShell && path.endsWith(".sh"))) {
       await checkSyntax({ kind: "source", path, args: [] }, hook, machine);
     }
@@ -80,9 +83,16 @@ async function checkSyntax(program: Program, hook: Home, machine: Machine): Prom
     return await parseWith([interpreter, ...options, "-n", ...args]);
   }
   if (program.kind !== "source") return;
+  if (!/\.ps1$/i.test(program.path)) checkEncoding(program.path);
   if (isOurs(command)) return await bundle(program.path, machine);
   const flags = PARSE_ONLY.find(([name]) => name.test(basename(interpreter)))?.[1];
   if (flags) await parseWith([interpreter, ...flags, program.path]);
+}
+
+/** PowerShell writes UTF-16, and no other interpreter reads it. */
+function checkEncoding(path: string): void {
+  const { mark } = readMarkedStart(path, 4);
+  if (mark?.startsWith("UTF-16")) throw new Error(`${path} is saved as UTF-16. Save it as UTF-8`);
 }
 
 async function parseWith(command: readonly string[]): Promise<void> {

@@ -9,6 +9,7 @@ import type { Setup } from "../harnesses/setup.ts";
 import { describeMachine, type Machine, type Role } from "../system/machine.ts";
 import { batchText } from "../system/quoting.ts";
 import { RUN_FLAGS } from "../system/self.ts";
+import { lowLimitCause, MIN_ADDRESS_SPACE_KB } from "./address_space.ts";
 import { HIDDEN } from "./hidden_variables.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -36,8 +37,6 @@ const COMMAND_GONE = 'echo "nxthooks: the runtime is missing. Run install from a
   'nxthooks." >&2\nexit 127';
 const DISPATCHER_GONE =
   "# The runtime is gone. The harness's entry goes on, and tells the user.\n:";
-
-const MIN_ADDRESS_SPACE_KB = 33 * 1024 * 1024;
 
 export function commandName(command: string, { os }: Machine): string {
   return os === "windows" ? `${command}.cmd` : command;
@@ -115,6 +114,7 @@ function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): 
     folders: folderVariables(machine).map(([name, path]) => `${name}=${quoteForShell(path)}`).join(
       " ",
     ),
+    home: quoteForShell(machine.home),
     cache: quoteForShell(`${folder}/cache`),
     hide: HIDDEN.map((name) =>
       `[ -z "\${${name}-}" ] || { export NXTHOOKS_USER_${name}="$${name}"; unset ${name}; }`
@@ -134,8 +134,7 @@ function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): 
  * limit, which takes no fork in the usual case, and names a hard one that is too low.
  */
 function addressSpaceCheck(role: Shim["role"]): string {
-  const cause = "[nxthooks] Cannot start, so no hook runs: ulimit -v is $nxt_limit KB, and the " +
-    `runtime reserves 33 GB of addresses. Raise it to ${MIN_ADDRESS_SPACE_KB}, or lift it.`;
+  const cause = `[nxthooks] Cannot start, so no hook runs: ${lowLimitCause("$nxt_limit")}`;
   // A stanza sources its shim, and then goes on to tell the user that no hook runs.
   const leave = role === "command" ? "exit 1" : "return 0 2>/dev/null || exit 0";
   return [

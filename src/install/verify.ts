@@ -4,6 +4,7 @@ import { checkHarness, type HarnessReport } from "./check_harness.ts";
 import { checkHooks } from "./check_hooks.ts";
 import { checkRuntime } from "./check_runtime.ts";
 import { checkSnapshots } from "./check_snapshots.ts";
+import { checkState } from "./check_state.ts";
 import { type Finding, REINSTALL } from "./finding.ts";
 import type { Installation } from "./installation.ts";
 import { checkPath } from "./links.ts";
@@ -49,6 +50,7 @@ export async function verify(
     ...harnesses.flatMap((report) => report.findings),
     ...drifts.flatMap(({ harness, drift }) => driftFindings(drift, harness)),
     ...await checkHooks(installation),
+    ...checkState(installation.machine),
     ...checkSnapshots(installation),
   ];
   if (harnesses.length === 0) {

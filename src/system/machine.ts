@@ -77,5 +77,6 @@ export function describeMachine(os: Os, env: Environment): Machine {
 
 export function thisMachine(): Machine {
   const os = Deno.build.os === "windows" || Deno.build.os === "darwin" ? Deno.build.os : "linux";
-  return describeMachine(os, (name) => Deno.env.get(name));
+  // Deno throws for a value that is not UTF-8, which must not keep every hook from running.
+  return describeMachine(os, (name) => attempt(() => Deno.env.get(name)));
 }

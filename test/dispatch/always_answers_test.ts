@@ -19,6 +19,24 @@ Deno.test("the wired command answers from a deleted folder", posix, async () => 
   }
 });
 
+Deno.test(
+  "the shim answers with no HOME, and with variables that are not UTF-8",
+  posix,
+  async () => {
+    using home = new Home().with("claude-code");
+    home.hook("h", { script: "echo No. >&2; exit 2" });
+    assert.equal((await home.run(["install"])).code, 0);
+    const stdin = JSON.stringify({ cwd: home.project, ...bash("ls") });
+    for (
+      const change of ["unset HOME", "HOME=", `export CLAUDE_PROJECT_DIR="$(printf '/\\377')"`]
+    ) {
+      const line = `${change}; ${home.runtimeRoot}/bin/cc-dispatch.sh before_tool`;
+      const { stdout } = await home.exec(["sh", "-c", line], { stdin });
+      assert.equal(JSON.parse(stdout).hookSpecificOutput.permissionDecisionReason, "No.", change);
+    }
+  },
+);
+
 Deno.test("byte order marks before a payload are read past", async () => {
   using box = new Sandbox();
   box.hook("h", { commands: ["deploy"], block: "No." });

@@ -1,5 +1,6 @@
 // Scripts as people save them, on the systems that people have.
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { findInterpreter } from "../../src/dispatch/interpreters.ts";
 import { startFault } from "../../src/dispatch/start_faults.ts";
 import { toJsonLine, toText } from "../../src/system/files.ts";
@@ -19,16 +20,37 @@ if grep -q deploy; then
 fi
 `;
 
-for (const [name, mark] of [["CRLF", ""], ["CRLF and a byte order mark", "\ufeff"]]) {
+const utf16 = (text) => new Uint8Array(Buffer.from(`\ufeff${text}`, "utf16le"));
+const SAVED = {
+  "CRLF": crlf(GUARD),
+  "CRLF and a byte order mark": `\ufeff${crlf(GUARD)}`,
+  "a byte order mark": `\ufeff${GUARD}`,
+  "CR alone": GUARD.replaceAll("\n", "\r"),
+  "UTF-16": utf16(crlf(GUARD)),
+  "no final newline": GUARD.trimEnd(),
+};
+
+for (const [name, saved] of Object.entries(SAVED)) {
   Deno.test(`a guard saved with ${name} runs, and finds its folder`, async () => {
     using box = new Sandbox();
     box.write("~/guards/reason.txt", "Not today,");
-    box.hook("h", { source: box.write("~/guards/g.sh", mark + crlf(GUARD)), args: ["friend."] });
+    box.hook("h", { source: box.write("~/guards/g.sh", saved), args: ["friend."] });
     assert.equal((await box.dispatch("before_tool", bash("deploy"))).reason, "Not today, friend.");
     const harmless = await box.dispatch("before_tool", bash("ls"));
     assert.deepEqual([harmless.verdict, errorOf(harmless)], ["allow", undefined]);
   });
 }
+
+Deno.test("check names a script that was saved so that it cannot run", posix, async () => {
+  using box = new Sandbox();
+  box.hook("wide", { source: box.write("~/wide.py", utf16("print(1)\n")) });
+  box.hook("latin", { source: box.write("~/latin.py", Buffer.from("1\n2\n# é\n", "latin1")) });
+  box.hook("mac", { command: `bash ${box.write("~/mac.sh", SAVED["CR alone"])}` });
+  const { stdout } = await box.run(["check"]);
+  assert.match(stdout, /wide\.py is saved as UTF-16/);
+  assert.match(stdout, /"latin": it does not parse: .*decode/);
+  assert.match(stdout, /mac\.sh has old Mac line endings/);
+});
 
 const CRLF_BEHIND = {
   "its own #! line": "~/g.sh",

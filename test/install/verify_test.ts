@@ -214,3 +214,16 @@ posixTest(
     assert.doesNotMatch(linesIn(await home.install({ project: home.bin })), /only library hooks/);
   },
 );
+
+posixTest("a state folder in which nothing can be stored is a gap", async () => {
+  using home = new Home().with("claude-code");
+  await home.install();
+  const state = home.machine.folder("state");
+  remove(state);
+  assert.equal(await home.gaps(), "");
+  Deno.symlinkSync(home.path("~/unmounted"), state);
+  assert.match(await home.gaps(), /is a link to nothing, so snapshots/);
+  Deno.removeSync(state);
+  home.write(`${state}/journal`, "");
+  assert.match(await home.gaps(), /journal is not a folder/);
+});

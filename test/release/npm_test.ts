@@ -59,6 +59,17 @@ Deno.test("from npm pack's tarball", async (t) => {
     assert.equal(box.exists("~/.cache/deno"), false);
   });
 
+  await t.step({
+    name: "the launcher names a limit on addresses that stops Deno",
+    ignore: Deno.build.os !== "linux",
+    async fn() {
+      const limited = "ulimit -c 0; ulimit -v 16000000; nxthooks doctor";
+      const { code, stderr } = await box.exec(["sh", "-c", limited]);
+      assert.equal(code, 1);
+      assert.match(stderr, /nxthooks: cannot start: ulimit -v is 16000000 KB/);
+    },
+  });
+
   await t.step("the launcher passes on a veto's exit code", async () => {
     const stdin = JSON.stringify({ cwd: box.project, ...bash("make deploy") });
     // This harness takes a block as exit 2.

@@ -61,7 +61,7 @@ const PLACE_CUE = anyOf([
   /kind"?: ?["']?Secret/,
   // A table of Vault's, or a column of hex, which would pass for a list of commits.
   /= Data =|\nrefresh_interval /,
-  /(?:TOKEN|KEY|SECRET|[Tt]oken|_key|ecret)(?:  | \||\t|\r?\n)[^:]{0,400}\s[\da-f]{20}/,
+  /(?:TOKEN|KEY|SECRET|[Tt]oken|_key|ecret)(?: {2}| \||\t|\r?\n)[^:]{0,400}\s[\da-f]{20}/,
 ]);
 
 /** What a viewer puts before a line: its number, or its file's name as `grep` gives it. */
