@@ -37,7 +37,7 @@ const settings = z.strictObject({
   allow: z._default(z.array(runsPattern), [])
     .check(z.describe("Commands that need no question, written as in `runs`")),
   credential_paths: z._default(globs, [])
-    .check(z.describe("Globs of more credential files. One with ! takes files out")),
+    .check(z.describe("Globs of more credential files, where ! takes files out")),
   disposable: z._default(globs, [])
     .check(z.describe("Globs of more files and folders that may be deleted unasked")),
 });
