@@ -11,7 +11,9 @@ READERS = {"cat", "head", "ls", "pwd", "tail", "wc"}
 SHORT_FLAG = re.compile(r"-[a-zA-Z0-9]+")
 GIT_QUERIES = {"diff", "log", "status"}
 GIT_FLAG = re.compile(r"--(cached|name-only|oneline|short|staged|stat)|-[s0-9]+")
-SENSITIVE_NAME = re.compile(r"^\.|^id_|secret|credential|\.(env|key|p12|pem|tfstate|tfvars)$", re.I)
+SENSITIVE_NAME = re.compile(
+    r"^\.|^id_|secret|credential|\.(env|key|p12|pem|tfstate|tfvars)$", re.IGNORECASE
+)
 
 
 def is_ordinary(path: Path, project: Path) -> bool:
