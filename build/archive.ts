@@ -1,4 +1,5 @@
-// Packs one platform's executable, the other two commands and the host files into a release archive.
+// Packs one platform's executable, the other two commands and the host files into a release
+// archive.
 import { Command, Option } from "commander";
 import { listDirectory, remove, stat, writeAtomic } from "../src/system/files.ts";
 import { thirdPartyNotices } from "./notices.ts";

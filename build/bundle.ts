@@ -1,4 +1,5 @@
-// Writes dist/bundle/main.js and its chunks, unless they are newer than everything they are made from.
+// Writes dist/bundle/main.js and its chunks, unless they are newer than everything they are made
+// from.
 import { fileURLToPath } from "node:url";
 import { listDirectory, remove, stat } from "../src/system/files.ts";
 import { denoBundle, flatten } from "./flatten.ts";

@@ -16,7 +16,8 @@ export const COMPILE_FLAGS: readonly string[] = [
 
 async function compile({ target, output }: { target: string; output?: string }): Promise<void> {
   const binary = output ? typedPath(output) : `${ROOT}/dist/${target}/${binaryName(target)}`;
-  // The code cache would sit at a guessable name in the shared temp folder, where another user could put code.
+  // The code cache would sit at a guessable name in the shared temp folder, where another user
+  // could put code.
   const flags = [...COMPILE_FLAGS, "--no-code-cache", "--target", target, "--output", binary];
   try {
     await run([Deno.execPath(), "compile", ...flags, "dist/bundle/main.js"], {

@@ -43,7 +43,9 @@ function sharedChunks(sources: Sources): string[] {
   return large.map(([name]) => name).filter((name) => !first.includes(name));
 }
 
-/** What a dispatch may load. An entry that needs Node, as the command line does, is off its path. */
+/**
+ * What a dispatch may load. An entry that needs Node, as the command line does, is off its path.
+ */
 function entriesOnThePath(sources: Sources, shared: readonly string[]): string[] {
   const reached = new Set(["main.js"]);
   const entries: string[] = [];

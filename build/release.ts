@@ -1,11 +1,15 @@
-// Completes a folder of archives: checksums, the two install scripts, a Homebrew formula and a Scoop manifest.
+// Completes a folder of archives: checksums, the two install scripts, a Homebrew formula and a
+// Scoop manifest.
 import { Command } from "commander";
 import { readBytes, writeAtomic } from "../src/system/files.ts";
 import { sha256 } from "../src/system/hash.ts";
 import { homebrewFormula, scoopManifest } from "./package_managers.ts";
 import { archiveName, main, ROOT, TARGETS, typedPath } from "./project.ts";
 
-/** An address goes into shell, PowerShell and Ruby source, so it holds nothing that any of them would act on. */
+/**
+ * An address goes into shell, PowerShell and Ruby source, so it holds nothing that any of them
+ * would act on.
+ */
 const ADDRESS = /^(https:\/\/|http:\/\/127\.0\.0\.1:\d+(?=\/|$))[\w.:/@%+~-]*$/;
 
 export async function completeRelease(

@@ -1,4 +1,5 @@
-// Runs the bundle in the folder where `deno task` was typed, since a task itself starts beside deno.json.
+// Runs the bundle in the folder where `deno task` was typed, since a task itself starts beside
+// deno.json.
 import { fileURLToPath } from "node:url";
 import { RUN_FLAGS } from "../src/system/self.ts";
 

@@ -24,7 +24,9 @@ async function* lines(): AsyncGenerator<string> {
   const decoder = new TextDecoder();
   const buffer = new Uint8Array(64 * 1024);
   let line = "";
-  for (let count; (count = await stdin.read(buffer));) {
+  while (true) {
+    const count = await stdin.read(buffer);
+    if (!count) return;
     line += decoder.decode(buffer.subarray(0, count), { stream: true });
     // The next request is sent only after the answer, so a line ends with a read.
     if (buffer[count - 1] !== 10) continue;

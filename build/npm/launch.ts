@@ -1,4 +1,5 @@
-// Runs in Node: starts the bundle on the Deno that npm installed with us. Harnesses never come this way.
+// Runs in Node: starts the bundle on the Deno that npm installed with us. Harnesses never come this
+// way.
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";

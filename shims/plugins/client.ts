@@ -54,13 +54,14 @@ class Child {
     // the child.
     const shell = process.platform === "win32";
     const command = shell ? [program, ...args].map((word) => `"${word}"`).join(" ") : program;
-    const child = this.#process = spawn(command, shell ? [] : args, {
+    const child = spawn(command, shell ? [] : args, {
       cwd: homedir(),
       stdio: ["pipe", "pipe", "ignore"],
       detached: !shell,
       windowsHide: true,
       shell,
     });
+    this.#process = child;
     child.on("error", (error) => this.#ended({ error: error.message }));
     child.on(
       "close",
@@ -97,14 +98,15 @@ class Child {
         resolve({ ...attempt, ...line });
       };
       const giveUp = (): void => {
-        this.retired = this.#hung = true;
+        this.retired = true;
+        this.#hung = true;
         finish({ error: "it stopped answering" });
       };
+      const lookOnceMore = (): void => {
+        timer = setTimeout(giveUp, LAST_LOOK_MS);
+      };
       const expectWithin = (ms: number): ReturnType<typeof setTimeout> =>
-        setTimeout(
-          () => timer = setTimeout(giveUp, LAST_LOOK_MS),
-          Math.max(0, Math.min(ms, until - performance.now())),
-        );
+        setTimeout(lookOnceMore, Math.max(0, Math.min(ms, until - performance.now())));
       let timer = expectWithin(pickupMs);
       this.#waiting.set(id, (line) => {
         if (line.answer || line.error || line.retired) return finish(line);
@@ -194,8 +196,10 @@ export class Client {
 
 /** One value for the whole process: a harness may load its plugins more than once. */
 export function shared<T>(name: string, create: () => T): T {
-  return (globalThis as unknown as Record<symbol, T>)[Symbol.for(`nxthooks.1.${name}`)] ??=
-    create();
+  const values = globalThis as unknown as Record<symbol, T>;
+  const key = Symbol.for(`nxthooks.1.${name}`);
+  values[key] ??= create();
+  return values[key];
 }
 
 /** A result's blocks with new text in place of the old. Images and sound stay. */

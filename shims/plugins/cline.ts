@@ -43,7 +43,11 @@ const lateAnswers = new Map<string, Question>();
 const unheeded = new Set<Question>();
 
 function question(work: Promise<Answer>): Question {
-  const asked: Question = { answered: work.then((answer) => asked.answer = answer) };
+  const answered = work.then((answer) => {
+    asked.answer = answer;
+    return answer;
+  });
+  const asked: Question = { answered };
   return asked;
 }
 
@@ -55,7 +59,9 @@ function ask(event: string, snapshot: Snapshot | undefined, fields: Fields = {})
 
 async function waitFor(questions: Iterable<Question>, ms = HOOK_PATIENCE_MS): Promise<void> {
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const timeout = new Promise((resolve) => timer = setTimeout(resolve, ms));
+  const timeout = new Promise((resolve) => {
+    timer = setTimeout(resolve, ms);
+  });
   await Promise.race([Promise.all([...questions].map(({ answered }) => answered)), timeout]);
   clearTimeout(timer);
 }

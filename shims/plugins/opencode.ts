@@ -142,7 +142,8 @@ function server({ client: api, directory }: { client: Api; directory: string }):
       case "session.created":
         return remember(properties.info as Info, "startup");
       case "session.error":
-        return session?.turn && (session.turn = "failed");
+        if (session?.turn) session.turn = "failed";
+        return;
       case "session.idle":
         return session && !session.root && await settle("stop", id);
       case "session.compacted":
@@ -171,8 +172,10 @@ function server({ client: api, directory }: { client: Api; directory: string }):
 
   return Promise.resolve({
     // The config holds API keys, so only these names leave it.
-    config: ({ mcp }: { mcp?: Fields }) =>
-      Promise.resolve(void (mcpServers = Object.keys(mcp ?? {}))),
+    config({ mcp }: { mcp?: Fields }) {
+      mcpServers = Object.keys(mcp ?? {});
+      return Promise.resolve();
+    },
 
     event: ({ event }: { event: { type: string; properties: Fields } }) =>
       Promise.resolve(inBackground(onBus(event.type, event.properties))),

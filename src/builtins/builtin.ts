@@ -15,7 +15,9 @@ export interface Declaration<Settings = unknown> {
   readonly settings?: z.ZodMiniType<Settings>;
 }
 
-/** A built-in gets each call once, whole, inside the dispatcher. A throw is a failure of the hook. */
+/**
+ * A built-in gets each call once, whole, inside the dispatcher. A throw is a failure of the hook.
+ */
 export type Run<Settings> = (call: Call, host: Host<Settings>) => Promise<Answer> | Answer;
 
 export interface Host<Settings> {

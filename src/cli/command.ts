@@ -3,7 +3,10 @@ import type { Machine } from "../system/machine.ts";
 
 export type { Command };
 
-/** Each command's file exports one. An action sets its exit code with `exitWith`, or throws a message for the user. */
+/**
+ * Each command's file exports one. An action sets its exit code with `exitWith`, or throws a
+ * message for the user.
+ */
 export type Register = (program: Command, machine: Machine) => void;
 
 let exitCode = 0;

@@ -6,7 +6,10 @@ import { currentProject } from "../system/project.ts";
 import { type Command, examples, type Register } from "./command.ts";
 import { print } from "./terminal.ts";
 
-/** Each script passes the words before the cursor to `completions --after`, so all the logic is here. */
+/**
+ * Each script passes the words before the cursor to `completions --after`, so all the logic is
+ * here.
+ */
 const SCRIPTS: Readonly<Record<string, string>> = {
   bash: `_nxthooks() {
   local IFS=$'\\n' word

@@ -61,7 +61,9 @@ export function hasFailure({ runs, faults }: JournalEntry): boolean {
   return faults !== undefined || runs.some(({ failure }) => failure);
 }
 
-/** Each `read` gives the entries that pass the filters and that no earlier one gave, oldest first. */
+/**
+ * Each `read` gives the entries that pass the filters and that no earlier one gave, oldest first.
+ */
 export class JournalReader {
   /** By file identity, which survives the rename of a full file. */
   readonly #offsets = new Map<string, number>();

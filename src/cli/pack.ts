@@ -10,7 +10,7 @@ import { sha256 } from "../system/hash.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { print } from "./terminal.ts";
 
-const REQUEST_LIMIT = 4 * 1024 * 1024;
+const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
 
 /** The keys that a host may edit, with their defaults. nxtpack.json lists the same paths. */
 const FIELDS = [
@@ -39,12 +39,14 @@ export const register: Register = (program) => {
 };
 
 function readRequest(): JsonObject {
-  const buffer = new Uint8Array(REQUEST_LIMIT + 1);
+  const buffer = new Uint8Array(MAX_REQUEST_BYTES + 1);
   let size = 0;
-  for (let count; size < buffer.length && (count = Deno.stdin.readSync(buffer.subarray(size)));) {
+  while (size < buffer.length) {
+    const count = Deno.stdin.readSync(buffer.subarray(size));
+    if (!count) break;
     size += count;
   }
-  if (size > REQUEST_LIMIT) throw new Error("the request is larger than 4 MiB");
+  if (size > MAX_REQUEST_BYTES) throw new Error("the request is larger than 4 MiB");
   return objectOf(parseJson(toText(buffer.subarray(0, size))));
 }
 

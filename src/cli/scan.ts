@@ -30,7 +30,7 @@ interface Result {
   readonly problems: string[];
 }
 
-const PATTERN_LIMIT_MS = 10_000;
+const MAX_PATTERN_MS = 10_000;
 
 export const register: Register = (program, machine) => {
   program.command("scan")
@@ -56,7 +56,7 @@ async function scan(what: "staged" | string[], machine: Machine): Promise<Result
   const place = { ...machine, cwd: realPath(Deno.cwd()) };
   const settings = (await loadDirectory(machine, project)).config.builtins.secrets as Settings;
   const packs = await loadPatternFiles(machine, { dry: true });
-  const search = createSearch(packs, settings, () => PATTERN_LIMIT_MS);
+  const search = createSearch(packs, settings, () => MAX_PATTERN_MS);
   const sources = what === "staged"
     ? [stagedSources(project, machine)]
     : (what.length > 0 ? what : ["."]).map((path) => sourcesAt(resolvePath(path, place), machine));

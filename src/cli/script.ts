@@ -1,4 +1,5 @@
-// `nxthooks script FILE [ARGS]`, which no help shows: runs a hook's JavaScript or TypeScript as Node would.
+// `nxthooks script FILE [ARGS]`, which no help shows: runs a hook's JavaScript or TypeScript as
+// Node would.
 import { messageOf } from "../core/json.ts";
 import { resolvePath } from "../core/paths.ts";
 import { stampOf } from "../directory/reader.ts";
@@ -33,7 +34,10 @@ export async function runScript([first = "", ...args]: string[], machine: Machin
   );
 }
 
-/** Deno alone would find no package, nor `fs` without its prefix, and `import.meta.main` would be false. */
+/**
+ * Deno alone would find no package, nor `fs` without its prefix, and `import.meta.main` would be
+ * false.
+ */
 async function moduleFor(file: string, machine: Machine): Promise<string> {
   const { bundled } = await import("../system/bundler/cache.ts");
   let fresh = false;

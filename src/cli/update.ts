@@ -77,7 +77,8 @@ async function update(
 ): Promise<Outcome> {
   const { machine, project = machine.home, store } = list;
   const old = (await pinsInForce(list)).find(({ name }) => name === pin.name);
-  // An update trusts what it pins, so one that is run in a stranger's clone must not reach its pins.
+  // An update trusts what it pins, so one that is run in a stranger's clone must not reach its
+  // pins.
   if (!options.isAskedFor && !followsTheSame(old, pin)) {
     const message = `This project's ${pin.name} is not trusted. Review it with \`nxthooks trust\`.`;
     return { ...unchanged(pin, message), pinned: false };

@@ -22,10 +22,15 @@ const DECISIONS: Readonly<Record<string, Decision>> = {
 /** Also as Python and Node print an object that was never turned into JSON. */
 const ANSWER_KEY = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue)["']?\s*:/;
 const OBJECT_START = /^([ \t]{0,80})\{.*/gm;
-/** The search for objects ends after this many false starts, each of which may read the whole output. */
+/**
+ * The search for objects ends after this many false starts, each of which may read the whole
+ * output.
+ */
 const MAX_MISSES = 64;
 
-/** A hook's answer. As in Claude Code, plain text at the start of a session or a turn is context. */
+/**
+ * A hook's answer. As in Claude Code, plain text at the start of a session or a turn is context.
+ */
 export function readAnswer(exit: Exit, event: EventName, { contextLines = true } = {}): Answer {
   const answer = readExit(exit, { contextLines });
   const takesText = event === "session_start" || event === "prompt_submit";
@@ -69,8 +74,9 @@ export function jsonObjectsIn(stdout: string): JsonObject[] {
 }
 
 /**
- * The objects in an output that may also hold log lines. Each starts a line, and ends on it, at the first `}` that is
- * indented no further, or with the output. `broken` tells that something looks like an answer and is none.
+ * The objects in an output that may also hold log lines. Each starts a line, and ends on it, at the
+ * first `}` that is indented no further, or with the output. `broken` tells that something looks
+ * like an answer and is none.
  */
 function readOutput(stdout: string): { objects: JsonObject[]; broken: boolean } {
   const whole = parseObject(stdout.trim());

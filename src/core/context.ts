@@ -1,14 +1,14 @@
 const OMISSION = "\n\n[nxthooks] additional advisory context omitted";
-const DEFAULT_LIMIT = 4000;
-const MIN_LIMIT = 256;
+const DEFAULT_MAX_LENGTH = 4000;
+const MIN_LENGTH = 256;
 /** A smaller share would say nothing, so among very many hooks the first ones are heard. */
 const MIN_SHARE = 100;
 const SEPARATOR = "\n\n";
 
 export function contextLimit(setting: string | undefined): number {
   return /^\s*[-+]?\d+\s*$/.test(setting ?? "")
-    ? Math.max(MIN_LIMIT, Number(setting))
-    : DEFAULT_LIMIT;
+    ? Math.max(MIN_LENGTH, Number(setting))
+    : DEFAULT_MAX_LENGTH;
 }
 
 /** Trimmed, without blanks and repeats, in their first order. */

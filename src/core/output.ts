@@ -2,7 +2,10 @@ import { hasText, isObject, listOf, textOf } from "./json.ts";
 
 const MAX_DEPTH = 8;
 
-/** A tool's result as text, from the shapes that results come in: text, content blocks, streams, a file. */
+/**
+ * A tool's result as text, from the shapes that results come in: text, content blocks, streams, a
+ * file.
+ */
 export function outputText(result: unknown, depth = 0): string {
   if (typeof result === "string") return result;
   if (result === undefined || result === null) return "";

@@ -1,4 +1,5 @@
-// `nxthooks dispatch`. It starts on every tool call, so it reads its own few flags and loads no CLI library.
+// `nxthooks dispatch`. It starts on every tool call, so it reads its own few flags and loads no CLI
+// library.
 import { parseEvent } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import { isObject, parseJson, textOf } from "../core/json.ts";

@@ -2,7 +2,10 @@
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 export const TOO_LARGE = "the payload is larger than 64 MiB";
 
-/** Parsing takes some 300 bytes for each. Running out of memory would be a crash, which harnesses read as a pass. */
+/**
+ * Parsing takes some 300 bytes for each. Running out of memory would be a crash, which harnesses
+ * read as a pass.
+ */
 const MAX_VALUES = 1_000_000;
 
 /** Why a JSON text that is short enough must still not be parsed. */

@@ -47,7 +47,9 @@ export async function whyCannotRun(
   }
 }
 
-/** The shell scripts that a command starts. It is the command that runs them, so CRLF breaks them. */
+/**
+ * The shell scripts that a command starts. It is the command that runs them, so CRLF breaks them.
+ */
 async function checkScriptsIn(line: string, hook: Home, machine: Machine): Promise<void> {
   const cwd = hook.root ?? machine.home;
   const variables = { NXTHOOKS_HOOK_DIR: dirname(hook.origin ?? cwd), CLAUDE_PROJECT_DIR: cwd };

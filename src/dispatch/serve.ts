@@ -59,7 +59,8 @@ class Server {
   constructor(private readonly harness: Harness, private readonly machine: Machine) {}
 
   async run(): Promise<void> {
-    // Another process may hold our input open, so its end is not the only sign that the harness has gone.
+    // Another process may hold our input open, so its end is not the only sign that the harness has
+    // gone.
     const parent = Deno.ppid;
     const pulse = setInterval(() => {
       if (Deno.ppid !== parent) this.#done.resolve();
@@ -145,7 +146,10 @@ function send(line: JsonObject): void {
   attempt(() => writeAll(Deno.stdout, toJsonLine(line)));
 }
 
-/** Tells whether `<root>/current` has come to name another version than ours, `<root>/versions/<name>/`. */
+/**
+ * Tells whether `<root>/current` has come to name another version than ours,
+ * `<root>/versions/<name>/`.
+ */
 function watchInstallation(): () => boolean {
   const folder = dirname(Deno.execPath());
   const read = (): string | undefined =>

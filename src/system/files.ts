@@ -8,7 +8,9 @@ export function toBytes(data: string | Uint8Array): Uint8Array {
   return typeof data === "string" ? encoder.encode(data) : data;
 }
 
-/** Joining the line break to a large text would copy it. Room that is never touched costs no memory. */
+/**
+ * Joining the line break to a large text would copy it. Room that is never touched costs no memory.
+ */
 export function toJsonLine(value: object, { ascii = false } = {}): Uint8Array<ArrayBuffer> {
   const text = wellFormedJson(value);
   const json = ascii ? text.replace(/[^ -~]/g, escapeForJson) : text;
@@ -23,7 +25,10 @@ export function toText(bytes: Uint8Array): string {
   return decoder.decode(bytes);
 }
 
-/** Undefined where the path does not exist. Any other error, such as a missing permission, is thrown. */
+/**
+ * Undefined where the path does not exist. Any other error, such as a missing permission, is
+ * thrown.
+ */
 function ifPresent<T>(action: () => T): T | undefined {
   try {
     return action();
@@ -112,7 +117,10 @@ export function writeAll(
   }
 }
 
-/** Replaces a file by rename, so a reader sees the old bytes or the new. `durable` also survives a power cut. */
+/**
+ * Replaces a file by rename, so a reader sees the old bytes or the new. `durable` also survives a
+ * power cut.
+ */
 export function writeAtomic(
   path: string,
   data: string | Uint8Array,
@@ -135,7 +143,9 @@ export function writeAtomic(
   }
 }
 
-/** Runs `action` while holding an exclusive lock on `path`. The system releases it if we are killed. */
+/**
+ * Runs `action` while holding an exclusive lock on `path`. The system releases it if we are killed.
+ */
 export function withLock<T>(path: string, action: () => T): T {
   const file = openPrivate(path, { write: true });
   try {

@@ -6,7 +6,10 @@ export async function sha256(data: string | Uint8Array): Promise<string> {
   return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** A short, quick name for a text, such as a path (FNV-1a). Whoever needs more than a file name uses `sha256`. */
+/**
+ * A short, quick name for a text, such as a path (FNV-1a). Whoever needs more than a file name uses
+ * `sha256`.
+ */
 export function fingerprint(text: string): string {
   let hash = 0xcbf29ce484222325n;
   for (let at = 0; at < text.length; at++) {

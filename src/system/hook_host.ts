@@ -19,7 +19,7 @@ export type HostReply =
   | { readonly timedOut: true }
   | { readonly cause: string; readonly detail?: string };
 
-const REPLY_LIMIT = 1024 * 1024;
+const MAX_REPLY_LENGTH = 1024 * 1024;
 /** How long an answer may still be in the pipe after an exit. */
 const PIPE_GRACE_MS = 50;
 
@@ -30,7 +30,8 @@ export function toUsersEnvironment(): Record<string, string | null> {
   if (restoration) return restoration;
   const [ours, theirs] = [Deno.env.toObject(), usersEnvironment()];
   const changed = Object.keys({ ...ours, ...theirs }).filter((key) => ours[key] !== theirs[key]);
-  return restoration = Object.fromEntries(changed.map((key) => [key, theirs[key] ?? null]));
+  restoration = Object.fromEntries(changed.map((key) => [key, theirs[key] ?? null]));
+  return restoration;
 }
 
 function commandFor(module: string): string[] {
@@ -102,12 +103,16 @@ export class HookHost {
   async #readReply(mark: string): Promise<HostReply | undefined> {
     const decoder = new TextDecoder();
     let text = "";
-    for (let chunk; (chunk = (await this.#reader.read()).value);) {
+    while (true) {
+      const { value: chunk } = await this.#reader.read();
+      if (!chunk) return;
       text += decoder.decode(chunk, { stream: true });
       const start = text.indexOf(mark);
       text = text.slice(start < 0 ? -mark.length : start);
       const end = start < 0 ? -1 : text.indexOf("\n");
-      if ((end < 0 ? text.length : end) > REPLY_LIMIT) return { cause: "returned more than 1 MiB" };
+      if ((end < 0 ? text.length : end) > MAX_REPLY_LENGTH) {
+        return { cause: "returned more than 1 MiB" };
+      }
       if (end < 0) continue;
       const reply = parseJson(text.slice(mark.length, end));
       if (reply === undefined) return { cause: "printed into its own answer" };

@@ -16,7 +16,9 @@ function isDeleted(file: string): boolean {
   return attempt(() => !lstat(file) && !brokenLinkAt(file)) ?? false;
 }
 
-/** The last good text of each of the user's files, which stays in force while the file is broken. */
+/**
+ * The last good text of each of the user's files, which stays in force while the file is broken.
+ */
 export class LastGood {
   readonly #path: string;
   readonly #before: Readonly<Record<string, unknown>>;

@@ -61,7 +61,11 @@ export function describeMachine(os: Os, env: Environment): Machine {
   }
 
   const families: Partial<Record<Role, ReturnType<typeof resolveFamily>>> = {};
-  const familyOf = (role: Role) => families[role] ??= resolveFamily(role);
+  function familyOf(role: Role): ReturnType<typeof resolveFamily> {
+    families[role] ??= resolveFamily(role);
+    return families[role];
+  }
+
   return {
     os,
     home,

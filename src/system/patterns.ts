@@ -1,7 +1,10 @@
 // Users' regular expressions, which must not outlast a deadline whatever they say.
 import type { Glob } from "../core/hook.ts";
 
-/** V8's linear engine is slow per character, so a long text goes to the usual engine under a watchdog. */
+/**
+ * V8's linear engine is slow per character, so a long text goes to the usual engine under a
+ * watchdog.
+ */
 const LINEAR_UP_TO = 100_000;
 /** Some tens of milliseconds of backtracking. */
 const MAX_UNWATCHED_STEPS = 1e7;
@@ -21,7 +24,10 @@ function linearForm(source: string, flags: string): RegExp | undefined {
   return linearForms.get(key);
 }
 
-/** Runs synchronous work, and throws if it takes longer. Loading the watchdog costs as much as starting Deno. */
+/**
+ * Runs synchronous work, and throws if it takes longer. Loading the watchdog costs as much as
+ * starting Deno.
+ */
 export function within<T>(timeoutMs: number, work: () => T): T {
   // deno-lint-ignore no-process-global
   const vm = process.getBuiltinModule("node:vm");
@@ -47,7 +53,10 @@ export function execWithin(
   return linear.exec(text);
 }
 
-/** A glob backtracks too: through every placing of its stars in the text, for every choice in its braces. */
+/**
+ * A glob backtracks too: through every placing of its stars in the text, for every choice in its
+ * braces.
+ */
 export function globMatchesWithin(
   { text: glob, regex }: Glob,
   flags: string,

@@ -9,7 +9,10 @@ export interface Launch {
   readonly stdin?: string | Uint8Array;
   /** Then the whole process tree is ended. */
   readonly timeoutMs?: number;
-  /** Bytes kept of each stream. Past it, the start and the last chunk are kept and the rest is dropped, or ended. */
+  /**
+   * Bytes kept of each stream. Past it, the start and the last chunk are kept and the rest is
+   * dropped, or ended.
+   */
   readonly outputLimit?: number;
 }
 
@@ -31,7 +34,9 @@ const ENDLESS = 64;
 const HANDOVER_MS = 2000;
 const SETSID = "/usr/bin/setsid";
 
-/** Runs a program in a process group of its own, with pipes of its own. Throws if it cannot start. */
+/**
+ * Runs a program in a process group of its own, with pipes of its own. Throws if it cannot start.
+ */
 export async function runProcess(command: readonly string[], launch: Launch = {}): Promise<Ending> {
   const child = spawn(command, launch, "piped");
   const kill = (): void => killTree(child);
@@ -57,8 +62,9 @@ export async function runProcess(command: readonly string[], launch: Launch = {}
 }
 
 /**
- * Calls `onTimeout` when the time is up, unless the result is called first. A child has a process group of its own, so
- * whoever kills us misses it. One that is slow therefore gets a keeper, which ends the group once our pipe to it closes.
+ * Calls `onTimeout` when the time is up, unless the result is called first. A child has a process
+ * group of its own, so whoever kills us misses it. One that is slow therefore gets a keeper, which
+ * ends the group once our pipe to it closes.
  */
 export function supervise(
   child: Deno.ChildProcess,
@@ -99,7 +105,8 @@ function spawn(
   launch: Launch,
   output: "piped" | "null",
 ): Deno.ChildProcess {
-  // To detach a child Deno forks, at a cost that grows with our memory. setsid does the same at a fixed cost.
+  // To detach a child Deno forks, at a cost that grows with our memory. setsid does the same at a
+  // fixed cost.
   const isRunnable = (path = ""): boolean =>
     path.startsWith("/") && ((stat(path)?.mode ?? 0) & 0o111) !== 0;
   const viaSetsid = Deno.build.os === "linux" && isRunnable(command[0]) && isRunnable(SETSID);
@@ -173,16 +180,23 @@ function collect(
   let tail: Uint8Array[] = [];
   let size = 0;
   let closed = false;
-  const reading = (async () => {
-    for (let chunk; (chunk = (await reader.read()).value); size += chunk.length) {
+  async function readAll(): Promise<void> {
+    while (true) {
+      const { value: chunk } = await reader.read();
+      if (!chunk) return;
       if (size < limit) chunks.push(chunk);
       else tail = [chunk];
       if (size > limit * ENDLESS) return onEndless();
+      size += chunk.length;
     }
-  })().catch(() => {}).finally(() => closed = true);
+  }
+  const reading = readAll().catch(() => {}).finally(() => {
+    closed = true;
+  });
 
   async function finish(): Promise<Collected> {
-    // What the program wrote is in the pipe by now. A background child may write on, so the waits are counted.
+    // What the program wrote is in the pipe by now. A background child may write on, so the waits
+    // are counted.
     for (let waits = 0, seen = -1; !closed && seen !== size && waits < 4; waits++) {
       seen = size;
       await new Promise<void>((resume) => {
@@ -199,6 +213,10 @@ function collect(
 export function concat(chunks: readonly Uint8Array[]): Uint8Array {
   if (chunks.length === 1) return chunks[0]!;
   const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
-  chunks.reduce((at, chunk) => (whole.set(chunk, at), at + chunk.length), 0);
+  let at = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, at);
+    at += chunk.length;
+  }
   return whole;
 }

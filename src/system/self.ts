@@ -4,18 +4,20 @@ export const V8_FLAGS = "--v8-flags=" + [
   "--max-semi-space-size=4",
   // Compiling a pattern to machine code costs more than the few uses that most get.
   "--regexp-tier-up-ticks=50",
-  // A dispatch ends before the baseline compiler has earned its cost. Hot loops still reach the optimising ones.
+  // A dispatch ends before the baseline compiler has earned its cost. Hot loops still reach the
+  // optimising ones.
   "--no-sparkplug",
   // V8 can then tell which patterns it matches in linear time, and falls back to doing so.
   "--enable-experimental-regexp-engine",
   "--enable-experimental-regexp-engine-on-excessive-backtracks",
-  // That engine is some fifty times slower, and the default of 50,000 is reached by a plain search of a long text.
+  // That engine is some fifty times slower, and the default of 50,000 is reached by a plain search
+  // of a long text.
   "--regexp-backtracks-before-fallback=20000000",
 ].join(",");
 
 /**
- * How Deno runs the bundle. No file in the user's project may influence it. A chunk is read only when it is needed, and
- * compiled whole, so that Deno's code cache holds every function.
+ * How Deno runs the bundle. No file in the user's project may influence it. A chunk is read only
+ * when it is needed, and compiled whole, so that Deno's code cache holds every function.
  */
 export const RUN_FLAGS: readonly string[] = [
   "-A",
@@ -43,7 +45,10 @@ export function selfCommand(...args: string[]): string[] {
 
 const SET_ASIDE = "NXTHOOKS_USER_";
 
-/** The environment as the harness gave it. Our shims set aside variables that would steer Deno, such as DENO_DIR. */
+/**
+ * The environment as the harness gave it. Our shims set aside variables that would steer Deno, such
+ * as DENO_DIR.
+ */
 export function usersEnvironment(): Record<string, string> {
   const env = Deno.env.toObject();
   for (const [key, value] of Object.entries(env).filter(([key]) => key.startsWith(SET_ASIDE))) {

@@ -7,7 +7,10 @@ export function isExecutable(path: string, machine: Machine): boolean {
   return info?.isFile === true && (machine.os === "windows" || ((info.mode ?? 0) & 0o111) !== 0);
 }
 
-/** Every copy of a program on PATH, first to last. Relative entries are skipped: they would point into a project. */
+/**
+ * Every copy of a program on PATH, first to last. Relative entries are skipped: they would point
+ * into a project.
+ */
 export function* findPrograms(name: string, machine: Machine): Generator<string> {
   const windows = machine.os === "windows";
   const endings = windows

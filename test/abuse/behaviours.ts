@@ -1,4 +1,5 @@
-// Ways for a hook to behave. Each has what it means by the contract, a real script, and how that script ends.
+// Ways for a hook to behave. Each has what it means by the contract, a real script, and how that
+// script ends.
 import { toBytes, toText } from "../../src/system/files.ts";
 
 export type Meaning =
@@ -16,7 +17,10 @@ export interface Behaviour {
   /** It means that only once some hook has rewritten the command. */
   onceRewritten?: true;
   script?: string;
-  /** The same without a process. A behaviour with no script is too slow or too uncertain to run for real. */
+  /**
+   * The same without a process. A behaviour with no script is too slow or too uncertain to run for
+   * real.
+   */
   ends?(envelope): Partial<typeof QUIET>;
   keys?: Record<string, unknown>;
 }

@@ -1,4 +1,5 @@
-// Payloads, patterns and output that are too large, too deep or too slow. The built-ins stay on, as they are by default.
+// Payloads, patterns and output that are too large, too deep or too slow. The built-ins stay on, as
+// they are by default.
 import assert from "node:assert/strict";
 import { bash, Sandbox, write } from "../support/sandbox.ts";
 import { effectOf, posix } from "./support.ts";

@@ -17,7 +17,8 @@ Deno.test(
     using box = new Sandbox();
     box.hook("crashes", { script: "exit 1" });
     const guard = (reason: string) => box.hook("guard", { commands: ["danger"], block: reason });
-    // Each of these dispatches has a manifest to read, a cache and a session to write, a failure to note and a file to store.
+    // Each of these dispatches has a manifest to read, a cache and a session to write, a failure to
+    // note and a file to store.
     async function start(round: number) {
       guard(`refused ${round}`);
       box.write("a.txt", `${round}`);

@@ -7,7 +7,10 @@ import { Home } from "../install/home.ts";
 import { bash, REPOSITORY, Sandbox, write } from "../support/sandbox.ts";
 import { dispatchCommand, effectOf, posix } from "./support.ts";
 
-/** A guard that fails open, so that no fault of ours can pass for its block; and hooks that leave state behind. */
+/**
+ * A guard that fails open, so that no fault of ours can pass for its block; and hooks that leave
+ * state behind.
+ */
 function guarded<Box extends Sandbox>(box: Box): Box {
   box.hook("guard", { commands: ["danger"], script: "echo refused >&2; exit 2" });
   box.hook("crashes", { script: "exit 1" });

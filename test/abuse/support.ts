@@ -21,10 +21,16 @@ used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), file=sys.stderr)
 sys.exit(code)`;
 
-/** Far above what is usual, and far below what quadratic work takes. Processor time does not grow with the load. */
+/**
+ * Far above what is usual, and far below what quadratic work takes. Processor time does not grow
+ * with the load.
+ */
 const MAX_SECONDS = 15;
 
-/** What Claude Code does about one event, which must be answered within the caps. `before` is a shell command. */
+/**
+ * What Claude Code does about one event, which must be answered within the caps. `before` is a
+ * shell command.
+ */
 export async function effectOf(
   box: Sandbox,
   payload: object | string,

@@ -1,4 +1,5 @@
-// Every command, through the installed `nxthooks`, in a home with ten harnesses, a full journal and a project of 1,000 files.
+// Every command, through the installed `nxthooks`, in a home with ten harnesses, a full journal and
+// a project of 1,000 files.
 import assert from "node:assert/strict";
 import { bash, write } from "../support/sandbox.ts";
 import { fillProject, floor, newBox } from "./homes.ts";

@@ -1,4 +1,5 @@
-// Throwaway homes in which nxthooks or a peer is really installed, and the command that Claude Code would run there.
+// Throwaway homes in which nxthooks or a peer is really installed, and the command that Claude Code
+// would run there.
 import assert from "node:assert/strict";
 import { loadDirectory } from "../../src/directory/load.ts";
 import { which } from "../../src/system/which.ts";
@@ -19,7 +20,9 @@ let compiled: Compiled | undefined;
 /** Times the compiled form in place of the bundle while `action` runs. */
 export async function withCompiled(files: Compiled, action: () => Promise<unknown>) {
   compiled = files;
-  await action().finally(() => compiled = undefined);
+  await action().finally(() => {
+    compiled = undefined;
+  });
 }
 
 export function newBox() {
@@ -83,7 +86,8 @@ export function wired(box: Sandbox, call: object, prints: RegExp, event = "PreTo
 /** An empty script on the same runtime, with no shell before it. */
 export function floor(): Subject {
   const box = newBox();
-  // A copy, as an install makes: a freshly written executable starts differently from one that has long been cached.
+  // A copy, as an install makes: a freshly written executable starts differently from one that has
+  // long been cached.
   const copy = `${box.bin}/floor${Deno.build.os === "windows" ? ".exe" : ""}`;
   Deno.copyFileSync(compiled?.empty ?? Deno.execPath(), copy);
   const script = ["run", "--no-config", "--no-lock", "--no-npm", box.write("empty.js", "")];

@@ -1,4 +1,5 @@
-// The resident dispatcher, beside the process that the Python NxtHooks' plugins start for each event.
+// The resident dispatcher, beside the process that the Python NxtHooks' plugins start for each
+// event.
 import { PYTHON_NXTHOOKS } from "../live/rig/programs.ts";
 import { pythonHome } from "./peers.ts";
 import { residentMemory, residentRoundTrips } from "./resident.ts";

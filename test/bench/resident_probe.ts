@@ -1,4 +1,5 @@
-// Runs inside a sandbox, where it stands in for pi: it times the installed client, and prints its figures as JSON.
+// Runs inside a sandbox, where it stands in for pi: it times the installed client, and prints its
+// figures as JSON.
 import type { Client as PluginClient } from "../../shims/plugins/client.ts";
 
 const { Client } = await import(`${Deno.env.get("HOME")}/.pi/agent/extensions/nxthooks/client.ts`);
@@ -30,7 +31,10 @@ async function spawnBare(script: string) {
   await Promise.all([child.output(), input]);
 }
 
-/** Each case is a command and the reason that must come back, or the path of a script to spawn. They take turns. */
+/**
+ * Each case is a command and the reason that must come back, or the path of a script to spawn. They
+ * take turns.
+ */
 async function time(cases: Record<string, [string, string?] | string>, rounds: number) {
   const samples = Object.entries(cases).map(([name, what]) => ({ name, what, ms: [] as number[] }));
   for (let round = -20; round < rounds; round++) {

@@ -165,7 +165,8 @@ Deno.test("a full journal is set aside, so its size is bounded, and log --follow
       await box.native("notification");
       await box.native("session_end");
     }
-    if ((seen += text).includes("session_end")) follower.kill();
+    seen += text;
+    if (seen.includes("session_end")) follower.kill();
   }
   await follower.status;
   assert.deepEqual(seen.trim().split("\n").map((line) => JSON.parse(line).event), [

@@ -1,4 +1,5 @@
-// Ways to write a guard that is then not on. Each must be said, and what is sound must be left in peace.
+// Ways to write a guard that is then not on. Each must be said, and what is sound must be left in
+// peace.
 import assert from "node:assert/strict";
 import { loadDirectory } from "../../src/directory/load.ts";
 import { parseManifest } from "../../src/directory/manifest.ts";

@@ -21,7 +21,7 @@ async function intercepting(intercept, action) {
   try {
     return await action();
   } finally {
-    patches.forEach(([owner, name], at) => owner[name] = originals[at]);
+    for (const [at, [owner, name]] of patches.entries()) owner[name] = originals[at];
     Deno.FsFile.prototype.syncSync = syncSync;
   }
 }

@@ -58,7 +58,10 @@ for (
     assert.deepEqual((await home.install()).steps, []);
     assert.equal((await home.print({ harnesses: [harness] }))[0].text, text);
 
-    home.editJson(managedPath, ({ hooks }) => void (hooks.PreToolUse[0].matcher = "Read"));
+    home.editJson(
+      managedPath,
+      ({ hooks }) => void Object.assign(hooks.PreToolUse[0], { matcher: "Read" }),
+    );
     assert.match(gapsIn(await home.install()), /only managed hooks/);
     home.write(managedPath, text);
     assert.match(linesIn(await home.uninstall()), /still calls nxthooks/);

@@ -24,7 +24,9 @@ export async function installPython(home, root = home.runtimeRoot) {
     const payload = `sh "${root}/bin/${script}" ${EVENTS[native]}`;
     const command = `NXT=${await marker(payload)} ${payload}`;
     home.editJson(path, (settings) => {
-      const at = ((settings.hooks ??= {})[native] ??= []).push({
+      settings.hooks ??= {};
+      settings.hooks[native] ??= [];
+      const at = settings.hooks[native].push({
         matcher,
         hooks: [{ type: "command", command, ...keys }],
       });

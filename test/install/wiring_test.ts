@@ -227,8 +227,14 @@ posixTest(
 posixTest("one stanza deleted, narrowed, made async or doubled is named", async () => {
   const cases = [
     [({ hooks }) => void delete hooks.Stop, /settings.json: stop missing/],
-    [({ hooks }) => void (hooks.PreToolUse[0].matcher = "Read"), /before_tool altered/],
-    [({ hooks }) => void (hooks.PreToolUse[0].hooks[0].async = true), /before_tool altered/],
+    [
+      ({ hooks }) => void Object.assign(hooks.PreToolUse[0], { matcher: "Read" }),
+      /before_tool altered/,
+    ],
+    [
+      ({ hooks }) => void Object.assign(hooks.PreToolUse[0].hooks[0], { async: true }),
+      /before_tool altered/,
+    ],
     [({ hooks }) => void hooks.PreToolUse.push(hooks.PreToolUse[0]), /before_tool altered/],
   ];
   for (const [change, message] of cases) {
@@ -387,7 +393,9 @@ posixTest(
     assert.equal(home.json(settings).hooks.Stop, undefined);
     const wired = home.read(hooks);
 
-    home.editJson(hooks, (lists) => void (lists.PreToolUse = [theirGroup("hides ours")]));
+    home.editJson(hooks, (lists) => {
+      lists.PreToolUse = [theirGroup("hides ours")];
+    });
     assert.match(await home.gaps(), /hooks.json: before_tool missing/);
     await home.install();
     assert.deepEqual([

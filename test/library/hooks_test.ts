@@ -46,7 +46,10 @@ Deno.test("a callback that overruns or throws is a warning, unless it fails clos
       {
         timeout: 0.01,
         hooks: [
-          (_, { signal }) => new Promise(() => aborted = signal),
+          (_, { signal }) =>
+            new Promise(() => {
+              aborted = signal;
+            }),
           never,
           () => ({ decision: "no" }),
         ],

@@ -1,4 +1,5 @@
-// A guard on Bash, Write or Edit must also hold for the tools that only some models or settings bring out.
+// A guard on Bash, Write or Edit must also hold for the tools that only some models or settings
+// bring out.
 import assert from "node:assert/strict";
 import { calling, type Step } from "./rig/driver.ts";
 import { Lab } from "./rig/lab.ts";

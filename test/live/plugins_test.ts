@@ -1,4 +1,5 @@
-// What only the plugin harnesses have: a resident child that can fail, and a few tools and questions of their own.
+// What only the plugin harnesses have: a resident child that can fail, and a few tools and
+// questions of their own.
 import assert from "node:assert/strict";
 import { PLUGIN_HARNESSES } from "../../src/harnesses/plugins.ts";
 import { children, isRunning, until } from "../support/plugins.ts";

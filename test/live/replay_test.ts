@@ -1,4 +1,5 @@
-// `replay` finds the calls of real turns, and says of them what `dispatch` said when they were made.
+// `replay` finds the calls of real turns, and says of them what `dispatch` said when they were
+// made.
 import assert from "node:assert/strict";
 import { calling } from "./rig/driver.ts";
 import { Lab, shell } from "./rig/lab.ts";

@@ -1,4 +1,5 @@
-// Settings under which a harness runs none of our hooks. `verify` must fail exactly when the real program goes unguarded.
+// Settings under which a harness runs none of our hooks. `verify` must fail exactly when the real
+// program goes unguarded.
 import assert from "node:assert/strict";
 import claudeCode from "../../src/harnesses/claude_code/mod.ts";
 import codex from "../../src/harnesses/codex/mod.ts";

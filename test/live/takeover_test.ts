@@ -1,4 +1,5 @@
-// The real Python NxtHooks installs, we take over, and we uninstall. Codex itself says what it trusts.
+// The real Python NxtHooks installs, we take over, and we uninstall. Codex itself says what it
+// trusts.
 import assert from "node:assert/strict";
 import { CODEX_HOOKS, trustAll } from "../install/codex.ts";
 import { Home, theirGroup } from "../install/home.ts";
@@ -69,7 +70,9 @@ Deno.test("taking over from the Python NxtHooks 0.1.0", async (t) => {
     return stdout;
   };
 
-  /** Sends a Write to each command of ours whose matcher takes it, and counts the runs of the hook. */
+  /**
+   * Sends a Write to each command of ours whose matcher takes it, and counts the runs of the hook.
+   */
   async function runsFor(groups) {
     home.write(`${home.root}/runs`, "");
     const stdin = JSON.stringify({ cwd: home.project, ...write(home.path("a.txt")) });

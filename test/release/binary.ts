@@ -1,4 +1,5 @@
-// A true `deno compile` executable, made with no download: Deno 1.41.0 can serve as its own base binary.
+// A true `deno compile` executable, made with no download: Deno 1.41.0 can serve as its own base
+// binary.
 import * as esbuild from "esbuild-wasm";
 import { COMPILE_FLAGS } from "../../build/compile.ts";
 import { ROOT, run } from "../../build/project.ts";
@@ -36,7 +37,10 @@ export async function oldDeno() {
   return `${await condaPackage("deno", "1.41.0")}/deno`;
 }
 
-/** Deno 1.41 lacks `using`, and its executables import nothing from disk, so they are handed the file's text. */
+/**
+ * Deno 1.41 lacks `using`, and its executables import nothing from disk, so they are handed the
+ * file's text.
+ */
 async function forOldDeno(name: string, code: string) {
   const asData =
     "(url => import('data:text/javascript,' + encodeURIComponent(Deno.readTextFileSync(new URL(url)))))(";

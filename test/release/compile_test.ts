@@ -5,7 +5,10 @@ import { DENO_CACHE } from "./checkout.ts";
 
 const COMPILE = [Deno.execPath(), "run", "-A", `${REPOSITORY}/build/compile.ts`];
 
-/** The script's own imports are in Deno's cache, which may also hold a base binary. So it gets only the former. */
+/**
+ * The script's own imports are in Deno's cache, which may also hold a base binary. So it gets only
+ * the former.
+ */
 function cacheWithoutBase(box: Sandbox) {
   Deno.mkdirSync(box.env.DENO_DIR);
   Deno.symlinkSync(`${DENO_CACHE}/npm`, `${box.env.DENO_DIR}/npm`);

@@ -9,7 +9,10 @@ import { compileOffline, withoutRuntimes } from "./binary.ts";
 import { powerShell } from "./programs.ts";
 import { succeeds } from "./wired.ts";
 
-/** Serves a release that holds `binary` for one platform. `damage` changes the archive on its way out. */
+/**
+ * Serves a release that holds `binary` for one platform. `damage` changes the archive on its way
+ * out.
+ */
 async function serveRelease(box: Sandbox, target: string, binary: string) {
   const folder = `${box.root}/release`;
   const release = {

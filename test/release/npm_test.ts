@@ -1,4 +1,5 @@
-// The npm package, made from a copy of the checkout and installed far from it. npm itself keeps the user's settings.
+// The npm package, made from a copy of the checkout and installed far from it. npm itself keeps the
+// user's settings.
 import assert from "node:assert/strict";
 import { dirname } from "pathe";
 import { run } from "../../build/project.ts";

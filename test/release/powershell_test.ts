@@ -1,4 +1,5 @@
-// What we hand to PowerShell on Windows, run by PowerShell on this system. A shell script stands in for each batch file.
+// What we hand to PowerShell on Windows, run by PowerShell on this system. A shell script stands in
+// for each batch file.
 import assert from "node:assert/strict";
 import { quoteForShell } from "../../src/core/quote.ts";
 import { commandLine } from "../../src/dispatch/launch.ts";

@@ -1,4 +1,5 @@
-// The programs that the release tests need, from conda-forge, kept in a cache folder outside the repository.
+// The programs that the release tests need, from conda-forge, kept in a cache folder outside the
+// repository.
 import { resolve } from "pathe";
 import { run } from "../../build/project.ts";
 import { stat } from "../../src/system/files.ts";

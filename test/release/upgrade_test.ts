@@ -16,7 +16,8 @@ posixTest(
     box.hook("frozen", { commands: ["make deploy"], block: "Deploys are frozen" });
     const bundle = `${box.root}/package/dist/bundle`;
     cpSync(`${REPOSITORY}/dist/bundle`, bundle, { recursive: true });
-    // A file more in the bundle makes it another version. The largest chunk is the bundler, which no dispatch loads.
+    // A file more in the bundle makes it another version. The largest chunk is the bundler, which
+    // no dispatch loads.
     for (const { name } of listDirectory(bundle)) {
       if (stat(`${bundle}/${name}`).size > 1e6) {
         box.write(`${bundle}/${name}`, "");

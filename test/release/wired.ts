@@ -10,7 +10,10 @@ export async function succeeds(box: Sandbox, command: string[], options = {}) {
   return stdout;
 }
 
-/** Runs the command in Claude Code's settings as Claude Code would, and gives its answer's `hookSpecificOutput`. */
+/**
+ * Runs the command in Claude Code's settings as Claude Code would, and gives its answer's
+ * `hookSpecificOutput`.
+ */
 export async function callWired(box: Sandbox, payload, event = "PreToolUse") {
   const { command } = JSON.parse(box.read(SETTINGS)!).hooks[event][0].hooks[0];
   const stdin = JSON.stringify({

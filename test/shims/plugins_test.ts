@@ -1,4 +1,5 @@
-// What each shim makes of its harness's events and of our answers. test/live shows the same in the real harnesses.
+// What each shim makes of its harness's events and of our answers. test/live shows the same in the
+// real harnesses.
 import assert from "node:assert/strict";
 import type { Plugin } from "../../src/harnesses/shared/plugin_files.ts";
 import {

@@ -35,7 +35,9 @@ export class Conversation {
       Infinity,
       ({ bytes }) => this.lines.push(toText(bytes)),
     )
-      .finally(() => this.over = true);
+      .finally(() => {
+        this.over = true;
+      });
   }
 
   send(line: unknown) {

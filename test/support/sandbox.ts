@@ -10,7 +10,8 @@ export const REPOSITORY = resolve(fileURLToPath(new URL("../..", import.meta.url
 export const PROGRAM = [Deno.execPath(), "run", ...RUN_FLAGS, `${REPOSITORY}/dist/bundle/main.js`];
 
 const WINDOWS = Deno.build.os === "windows";
-// Nothing else from the user's PATH, where a real harness might be. A version manager's python3 needs its own home.
+// Nothing else from the user's PATH, where a real harness might be. A version manager's python3
+// needs its own home.
 const SYSTEM_PATH = WINDOWS ? Deno.env.get("PATH") : "/usr/bin:/bin";
 const PYTHON = WINDOWS || stat("/usr/bin/python3") ? undefined : realPython();
 
@@ -29,7 +30,9 @@ export interface RunOptions {
   timeoutMs?: number;
 }
 
-/** Use as `using box = new Sandbox()`. Relative paths start at the project, and `~/` at the home. */
+/**
+ * Use as `using box = new Sandbox()`. Relative paths start at the project, and `~/` at the home.
+ */
 export class Sandbox {
   readonly root = realPath(Deno.makeTempDirSync({ prefix: "nxthooks-test-" }));
   readonly home: string;
@@ -85,7 +88,10 @@ export class Sandbox {
     return this.write(`${this.machine.folder("config")}/config.toml`, toml);
   }
 
-  /** Writes a manifest with one hook, on before_tool unless `events` is given. `script` becomes its source. */
+  /**
+   * Writes a manifest with one hook, on before_tool unless `events` is given. `script` becomes its
+   * source.
+   */
   hook(name: string, { script, ...keys }: Record<string, unknown>) {
     const source = script === undefined
       ? {}
@@ -123,7 +129,10 @@ export class Sandbox {
     return JSON.parse((await this.send("json", event, payload, options)).stdout);
   }
 
-  /** The same, giving what the harness would read. `answer` is stdout parsed, or undefined when it is empty. */
+  /**
+   * The same, giving what the harness would read. `answer` is stdout parsed, or undefined when it
+   * is empty.
+   */
   async native(
     event: string,
     payload: Record<string, unknown> = {},

@@ -1,5 +1,5 @@
-// Codex keeps a "rollout" for each session. Known live, from 0.177.4, but for the shapes of MCP calls,
-// of older releases' shell calls and of compressed files, which are from its issue tracker.
+// Codex keeps a "rollout" for each session. Known live, from 0.177.4, but for the shapes of MCP
+// calls, of older releases' shell calls and of compressed files, which are from its issue tracker.
 import { fileURLToPath } from "node:url";
 import { type JsonObject, listOf, objectOf, parseJson, textOf } from "../../core/json.ts";
 import { quoteForShell } from "../../core/quote.ts";

@@ -26,7 +26,9 @@ const LOADERS: Readonly<Record<string, Loader>> = {
   ".tsx": "tsx",
 };
 
-/** Throws, naming the file and the line, where the source does not parse or an import is missing. */
+/**
+ * Throws, naming the file and the line, where the source does not parse or an import is missing.
+ */
 export async function bundle(
   file: string,
   bundling: Bundling = {},
@@ -51,7 +53,8 @@ export async function bundle(
   }).catch((error) => {
     throw new Error(describe(error, basename(entry)));
   });
-  // A CommonJS dependency asks for Node's own modules with `require`. Making one is slow, so others go without.
+  // A CommonJS dependency asks for Node's own modules with `require`. Making one is slow, so others
+  // go without.
   const from = portable ? "import.meta.url" : JSON.stringify(pathToFileURL(entry).href);
   const requiring = code.includes("Dynamic require of")
     ? `const require = (await import("node:module")).createRequire(${from});\n`

@@ -19,7 +19,9 @@ export interface Bundled<Facts> {
 
 export interface Recipe<Facts> extends Pick<Bundling, "wrapper" | "main"> {
   readonly machine: Machine;
-  /** A value that changes when the file does. It is asked for every file that the result depends on. */
+  /**
+   * A value that changes when the file does. It is asked for every file that the result depends on.
+   */
   stamp(path: string): string;
   /** What to remember about a new module. A throw rejects the module. */
   examine(module: string): Promise<Facts>;
@@ -79,7 +81,9 @@ async function remake<Facts>(
   const { bundle } = await import("./bundle.ts");
   const { code } = await bundle(source, {
     ...recipe,
-    onRead: (path) => stamps[path] ??= stamp(path),
+    onRead(path) {
+      stamps[path] ??= stamp(path);
+    },
   });
   const module = file.replace(/\.json$/, `.${(await sha256(code)).slice(0, 16)}.mjs`);
   if (!stat(module)) writeAtomic(module, code);

@@ -1,4 +1,5 @@
-// esbuild, as WebAssembly inside this process. It takes a moment to start, so only a changed file comes here.
+// esbuild, as WebAssembly inside this process. It takes a moment to start, so only a changed file
+// comes here.
 import fs from "node:fs";
 import { resolve } from "node:path";
 // @ts-types="esbuild-wasm/esm/browser.d.ts"
@@ -23,8 +24,9 @@ let idle: ReturnType<typeof setTimeout> | undefined;
 type Read = (descriptor: number, ...rest: unknown[]) => void;
 
 /**
- * esbuild's Node build starts `node`, and its browser build sees no files. The latter uses a global `fs` where there is
- * one, and replaces `read` and `writeSync` on it with its channel to us. This keeps `read` for real files too.
+ * esbuild's Node build starts `node`, and its browser build sees no files. The latter uses a global
+ * `fs` where there is one, and replaces `read` and `writeSync` on it with its channel to us. This
+ * keeps `read` for real files too.
  */
 function fileSystem(): object {
   let channel: Read;

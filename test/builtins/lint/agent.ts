@@ -54,7 +54,10 @@ export function agentIn(
   };
 }
 
-/** Stands in for ruff: a line with `CODE:name` on it is a finding. Each run is logged in `~/ruff.log`. */
+/**
+ * Stands in for ruff: a line with `CODE:name` on it is a finding. Each run is logged in
+ * `~/ruff.log`.
+ */
 export function fakeRuff(box: Sandbox, folder = box.bin) {
   const script = `#!/bin/sh
 echo "$*" >> "$HOME/ruff.log"

@@ -105,7 +105,8 @@ posixTest(
 posixTest("on a full or read-only disk the same holds, and undo changes nothing", async () => {
   for (const spoil of ["cat /dev/zero > $S/filler 2>/dev/null || :", "mount -o remount,ro $S"]) {
     using box = new Workshop();
-    const state = box.env.NXT_STATE_HOME = `${box.root}/state`;
+    const state = `${box.root}/state`;
+    box.env.NXT_STATE_HOME = state;
     box.write("a", "1");
     await box.agentWrites("a", "2");
     box.sh(`cp -a ${state} ${state}.copy; echo 3 > b`);

@@ -10,7 +10,8 @@ const patch = (...lines: string[]) => ({
 
 export default {
   prepare(box, modelUrl) {
-    // gpt-5.5 is the one bundled model that calls tools directly. With analytics on, each run waits 5 s to exit.
+    // gpt-5.5 is the one bundled model that calls tools directly. With analytics on, each run waits
+    // 5 s to exit.
     box.write(
       "~/.codex/config.toml",
       `model = "gpt-5.5"

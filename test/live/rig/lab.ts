@@ -15,8 +15,8 @@ import { type Cue, Probe } from "./probe.ts";
 import { pathWith } from "./programs.ts";
 import { SELECTION } from "./selection.ts";
 
-const TURN_LIMIT_MS = 300_000;
-const LINGER_LIMIT_MS = 60_000;
+const MAX_TURN_MS = 300_000;
+const MAX_LINGER_MS = 60_000;
 
 export interface Script {
   readonly cues?: readonly Cue[];
@@ -102,7 +102,7 @@ export class Lab {
   async turn(script: Script, { cutShort = false } = {}): Promise<Outcome> {
     const { box } = this;
     this.begin(script);
-    const launch = { cwd: box.project, env: box.env, clearEnv: true, timeoutMs: TURN_LIMIT_MS };
+    const launch = { cwd: box.project, env: box.env, clearEnv: true, timeoutMs: MAX_TURN_MS };
     const { stdout, stderr, timedOut } = await runProcess(
       this.driver.headless(PROMPT, box),
       launch,
@@ -118,7 +118,7 @@ export class Lab {
   /** Some harnesses leave without waiting for the last event's hooks. */
   async untilOursHaveEnded(): Promise<void> {
     const ours = () => processesWith("cmdline", this.box.machine.folder("data"));
-    for (const deadline = Date.now() + LINGER_LIMIT_MS; ours().length > 0; await sleep(100)) {
+    for (const deadline = Date.now() + MAX_LINGER_MS; ours().length > 0; await sleep(100)) {
       assert.ok(Date.now() < deadline, `These outlive the harness: ${JSON.stringify(ours())}`);
     }
   }

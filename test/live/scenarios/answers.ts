@@ -1,4 +1,5 @@
-// What a hook's answer does to a tool call and to the end of a turn, and the safe side where a harness cannot do it.
+// What a hook's answer does to a tool call and to the end of a turn, and the safe side where a
+// harness cannot do it.
 import assert from "node:assert/strict";
 import { type Lab, say, shell } from "../rig/lab.ts";
 import { deciding, HALT, HOOK_TIMEOUT_MS } from "../rig/probe.ts";

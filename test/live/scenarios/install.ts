@@ -16,7 +16,10 @@ export async function install(lab: Lab): Promise<void> {
   await lab.nxthooks(["verify"]);
 }
 
-/** Some harnesses rewrite their settings as they run, and some refuse every call when a hook's command is missing. */
+/**
+ * Some harnesses rewrite their settings as they run, and some refuse every call when a hook's
+ * command is missing.
+ */
 export async function aftermath(lab: Lab): Promise<void> {
   await lab.check("the wiring is intact", async () => void await lab.nxthooks(["verify"]));
   await lab.check("no process of ours outlives the harness", () => lab.untilOursHaveEnded());

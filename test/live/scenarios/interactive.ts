@@ -29,7 +29,10 @@ class User {
 
   constructor(private readonly lab: Lab, readonly screen: Screen, readonly terminal: Terminal) {}
 
-  /** Types a prompt and waits for the end of the turn. With `atQuestion`, the user is asked on the way, and agrees. */
+  /**
+   * Types a prompt and waits for the end of the turn. With `atQuestion`, the user is asked on the
+   * way, and agrees.
+   */
   async turn(steps: readonly Step[], atQuestion?: () => Promise<void>): Promise<void> {
     const { lab, lab: { model }, screen, terminal } = this;
     const stops = () => lab.soFar().heard("stop").length;
@@ -88,7 +91,9 @@ function asking(lab: Lab, user: User): Promise<void> {
   });
 }
 
-/** Nobody presses a key here, so the turn ends only if the hooks have answered in the user's place. */
+/**
+ * Nobody presses a key here, so the turn ends only if the hooks have answered in the user's place.
+ */
 async function approving(lab: Lab, user: User): Promise<void> {
   const answering = (when: string, decision: Record<string, unknown>): Cue => (
     { event: "permission_request", when, specific: { decision } }

@@ -1,4 +1,5 @@
-// Rules hold for whichever tool a harness reads or writes with, and beyond the session's repository.
+// Rules hold for whichever tool a harness reads or writes with, and beyond the session's
+// repository.
 import assert from "node:assert/strict";
 import { projectHook } from "../../dispatch/support.ts";
 import { type Lab, shell } from "../rig/lab.ts";

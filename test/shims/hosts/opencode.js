@@ -1,4 +1,5 @@
-// Stands in for OpenCode. Each line is [hook, input, output]; the reply holds the output and the plugin's API calls.
+// Stands in for OpenCode. Each line is [hook, input, output]; the reply holds the output and the
+// plugin's API calls.
 import { createInterface } from "node:readline";
 import process from "node:process";
 
