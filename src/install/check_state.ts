@@ -12,7 +12,7 @@ export function checkState(machine: Machine): Finding[] {
   if (!cause) return [];
   return [{
     level: "gap",
-    subject: "records",
+    subject: "state",
     message: `${cause}, so snapshots and the log cannot be stored`,
     fix: "make it a folder that you can write to",
   }];

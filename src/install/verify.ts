@@ -66,7 +66,7 @@ export async function verify(
     const message = `${ledger.file}: line ${ledger.unreadable.join(", ")} cannot be read`;
     findings.push({
       level: "gap",
-      subject: "records",
+      subject: "ledger",
       message,
       fix: `delete that line, then ${REINSTALL}`,
     });
