@@ -43,6 +43,8 @@ const GUESSES: [name: string, args: unknown, uses: string[]][] = [
   ["change", { path: "a", edits: [{ to: "new" }] }, ["Edit a new"]],
   ["scribe", { command: "create", path: "a", file_text: "new" }, ["Write a new", "Bash create"]],
   ["mend", { patch: "*** Begin Patch\n*** Add File: a\n+new\n*** End Patch" }, ["Write a new"]],
+  ["put", { absolute_path: "a", file_content: "new" }, ["Write a new"]],
+  ["file_system.delete_file", { path: "a" }, ["Edit a"]],
   ["ponder", { text: "new" }, ["ponder"]],
   ["browse", { path: "a" }, ["browse"]],
 ];
@@ -70,9 +72,20 @@ for (const one of SUBJECTS) {
   });
 }
 
-Deno.test("a portable name with other keys is read by its arguments too", () => {
-  const { uses } = seenAs(subject("claude-code"), "Write", { path: "a", content: "new" });
-  assert.deepEqual(uses, ["Write a new"]);
+Deno.test("a known tool whose arguments have new names is read by them, and is marked", () => {
+  for (
+    const [id, name, args, use] of [
+      ["claude-code", "Write", { path: "a", content: "new" }, "Write a new"],
+      ["claude-code", "Write", { file_path: "a", text: "new" }, "Write a new"],
+      ["kimi", "Write", { file_path: "a", content: "new" }, "Write a new"],
+      ["kimi", "Bash", { cmd: "git push" }, "Bash git push"],
+      ["grok", "read_file", { path: "a" }, "Read a"],
+      ["vscode", "replace_string_in_file", { path: "a", newString: "new" }, "Edit a new"],
+    ] as const
+  ) {
+    const unknownTool = `${name} with other arguments`;
+    assert.deepEqual(seenAs(subject(id), name, args), { uses: [use], unknownTool });
+  }
 });
 
 Deno.test("a known tool's `command` is not a shell's", () => {

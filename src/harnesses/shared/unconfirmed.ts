@@ -15,6 +15,13 @@ export const PATH_KEYS: readonly string[] = [
   "TargetFile",
   "AbsolutePath",
   "Path",
+  "file_name",
+  "fileName",
+  "targetFile",
+  "target_path",
+  "absolute_path",
+  "relative_path",
+  "notebook_path",
 ];
 
 export const OLD_TEXT_KEYS: readonly string[] = [
@@ -23,6 +30,7 @@ export const OLD_TEXT_KEYS: readonly string[] = [
   "old_text",
   "oldString",
   "oldText",
+  "old_content",
 ];
 
 export const NEW_TEXT_KEYS: readonly string[] = [
@@ -38,7 +46,12 @@ export const CONTENT_KEYS: readonly string[] = [
   "content",
   "contents",
   "file_text",
+  "file_content",
+  "fileContent",
   "new_content",
+  "newContent",
+  "new_source",
+  "code_edit",
   "text",
   "code",
   "CodeContent",

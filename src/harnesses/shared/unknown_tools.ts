@@ -1,6 +1,6 @@
-// Harnesses add and rename tools every week. One that is in no table gets the benefit of the
-// doubt: guards see it as what its name or its arguments suggest.
-import type { Call } from "../../core/call.ts";
+// Harnesses add and rename tools every week. One that is in no table, or whose arguments have new
+// names, gets the benefit of the doubt: guards see it as what its name or its arguments suggest.
+import type { Call, ToolCall } from "../../core/call.ts";
 import { type JsonObject, lookUp, objectOf, textOf } from "../../core/json.ts";
 import type { Place } from "../../core/paths.ts";
 import { splitPatch, toolCall, type ToolSpec, type ToolTable } from "../../core/tools.ts";
@@ -16,20 +16,19 @@ import {
   textIn,
 } from "./unconfirmed.ts";
 
-/** The portable tools, each with the argument that guards go by. */
-const PORTABLE_TOOLS: Readonly<Record<string, string>> = {
-  Bash: "command",
-  Read: "file_path",
-  Write: "file_path",
-  Edit: "file_path",
-  NotebookEdit: "",
-  Glob: "",
-  Grep: "",
-  WebFetch: "",
-  WebSearch: "",
-  TodoWrite: "",
-  Agent: "",
+/** The portable tools whose arguments guards go by, and the guess for a call that lacks one. */
+const GUARDED_TOOLS: Readonly<Record<string, { needs: readonly string[]; guess: ToolSpec }>> = {
+  Bash: { needs: ["command"], guess: likelyShell },
+  Read: { needs: ["file_path"], guess: likelyRead },
+  Write: { needs: ["file_path", "content"], guess: likelyWrite },
+  Edit: { needs: ["file_path", "new_string"], guess: likelyEdit },
 };
+
+const PORTABLE_NAME =
+  /^(Bash|Read|Write|Edit|NotebookEdit|Glob|Grep|WebFetch|WebSearch|TodoWrite|Agent)$/;
+
+/** A prefix that groups a harness's own tools. */
+const LOCAL_GROUP = /^(file_?system|fs|functions)\./i;
 
 /** How harnesses name the tools of an MCP server, whose commands and paths are not local ones. */
 const MCP_NAME = /^mcp[_:.-]|__/i;
@@ -52,27 +51,40 @@ const USUAL_NAMES: readonly [RegExp, ToolSpec][] = [
   [/^(apply_?)?patch$/i, likelyPatch],
 ];
 
-/** Reads a native call through a harness's table, or by a guess where the table lacks the tool. */
+type Reading = Pick<Call, "tool" | "unknownTool">;
+
+/** Reads a native call through a harness's table, or by a guess where the table does not fit it. */
 export function readTool(
   native: string,
   args: unknown,
   { tools, place }: { tools: ToolTable; place: Place },
-): Pick<Call, "tool" | "unknownTool"> {
+): Reading {
   if (native === "") return {};
-  const given = objectOf(args);
-  if (lookUp(tools, native) || isPortable(native, given) || MCP_NAME.test(native)) {
-    return { tool: toolCall(native, args, { tools, place }) };
+  const readAs = (spec: ToolSpec): ToolCall =>
+    toolCall(native, args, { tools: { [native]: spec }, place });
+  if (lookUp(tools, native) || PORTABLE_NAME.test(native) || MCP_NAME.test(native)) {
+    const tool = toolCall(native, args, { tools, place });
+    return withRenamedArguments(tool, readAs) ?? { tool };
   }
-  const [, byName] = USUAL_NAMES.find(([usual]) => usual.test(native)) ?? [];
-  const guess = byName ?? byArguments(given) ?? { as: native };
-  const tool = toolCall(native, args, { tools: { [native]: guess }, place });
-  return { tool, unknownTool: native };
+  const name = native.replace(LOCAL_GROUP, "");
+  const [, byName] = USUAL_NAMES.find(([usual]) => usual.test(name)) ?? [];
+  const guess = byName ?? byArguments(objectOf(args)) ?? { as: native };
+  return { tool: readAs(guess), unknownTool: native };
 }
 
-function isPortable(name: string, args: JsonObject): boolean {
-  const key = lookUp(PORTABLE_TOOLS, name);
-  if (key === undefined) return false;
-  return key === "" || key in args || Object.keys(args).length === 0;
+/** The guess for a known tool, where it finds more of what guards go by than the table does. */
+function withRenamedArguments(
+  tool: ToolCall,
+  readAs: (spec: ToolSpec) => ToolCall,
+): Reading | undefined {
+  const guarded = !tool.split && lookUp(GUARDED_TOOLS, tool.uses[0]!.name);
+  if (!guarded) return undefined;
+  const found = ({ uses }: ToolCall): number =>
+    guarded.needs.filter((key) => uses[0]!.input[key] !== undefined).length;
+  if (found(tool) === guarded.needs.length || textIn(tool.args) === "") return undefined;
+  const guessed = readAs(guarded.guess);
+  if (found(guessed) <= found(tool)) return undefined;
+  return { tool: guessed, unknownTool: `${tool.native} with other arguments` };
 }
 
 function byArguments(args: JsonObject): ToolSpec | undefined {
