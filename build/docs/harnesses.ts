@@ -57,7 +57,7 @@ function wiredPaths(harness: Harness, moved?: string): { paths: string[]; variab
     return name === moved ? `${HOME}/moved` : undefined;
   });
   const { wiring, hookFiles } = harness.setup(machine);
-  const paths = [wiring, ...hookFiles ? [hookFiles] : []].map(pathOf)
+  const paths = [wiring, ...hookFiles ?? []].map(pathOf)
     .map((path) => path.startsWith(HOME) ? path.replace(HOME, "~") : `<root>/${path}`);
   return { paths, variables: [...variables] };
 }
@@ -65,7 +65,7 @@ function wiredPaths(harness: Harness, moved?: string): { paths: string[]; variab
 function summary(harness: Harness): string {
   const { paths, variables } = wiredPaths(harness);
   const { wiring, hookFiles } = harness.setup(describeMachine("windows", () => HOME));
-  const commands = hookFiles ?? wiring;
+  const commands = hookFiles?.[0] ?? wiring;
   const movers = variables.filter((name) => wiredPaths(harness, name).paths[0] !== paths[0]);
   return [
     `- Id: ${code(harness.id)}`,

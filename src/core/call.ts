@@ -98,6 +98,8 @@ export interface Call {
   readonly unknownCaller?: string;
   /** Why hooks cannot be shown the whole call. It then counts as a call that is too large. */
   readonly incomplete?: string;
+  /** It came through a second wiring, which counts only while the session's first one is silent. */
+  readonly isBackup?: boolean;
   /** A repeat or a false alarm: no hook runs. "deliver-only" still delivers waiting context. */
   readonly ignore?: boolean | "deliver-only";
 }

@@ -45,6 +45,7 @@ export async function conclude(conclusion: Conclusion, prepared: Prepared): Prom
       state.offered = [...state.offered ?? [], ...retryInputs].slice(-MAX_RETRY_INPUTS);
     }
     state.ended = event === "session_end" && call.sessionId !== "" ? true : undefined;
+    state.onBackup = call.isBackup || undefined;
     const notices = takeUnheard(conclusion.notices, state).map((notice) =>
       caller.showsMessages ? { message: notice } : { context: [`Tell the user: ${notice}`] }
     );

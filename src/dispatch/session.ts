@@ -20,6 +20,8 @@ export interface SessionState {
   version: 1;
   project: string;
   ended?: boolean;
+  /** The last event that counted was a `Call.isBackup`. */
+  onBackup?: boolean;
   /** Fingerprints of the notices that the user has been given. */
   noticed?: string[];
   /** Hashes of the inputs that blocks have told the model to use. */
@@ -66,9 +68,14 @@ export class Session {
     return this.#stored.offered ?? [];
   }
 
-  /** Whether the event is a second end, or our own "keep going" sent back as a prompt. */
-  isRepeat({ event, prompt = "" }: Call): boolean {
-    if (event === "session_end") return this.#stored.ended === true;
+  /**
+   * Whether the event is a second end, a backup that is not needed, or our own "keep going" sent
+   * back as a prompt.
+   */
+  isRepeat({ event, prompt = "", isBackup }: Call): boolean {
+    const { project, ended, onBackup } = this.#stored;
+    if (isBackup) return project !== undefined && !ended && !onBackup;
+    if (event === "session_end") return ended === true;
     const { continuation } = this.agent;
     if (event !== "prompt_submit" || continuation === undefined) return false;
     return continuation === fingerprint(prompt.trim());

@@ -8,8 +8,8 @@ export const SWITCHED_ON = /^\s*(1|true|yes|on)\s*$/i;
 export interface Setup {
   readonly presence: Presence;
   readonly wiring: Wiring;
-  /** A second wiring, for a form of the harness that does not load the plugin in `wiring`. */
-  readonly hookFiles?: StanzaFiles;
+  /** Further wirings, for forms of the harness that do not load the plugin in `wiring`. */
+  readonly hookFiles?: readonly StanzaFiles[];
   /**
    * What was found on disk that keeps the harness from running us. `verify` reports each as a gap.
    */

@@ -48,14 +48,15 @@ export function localHarnessOf(
 ): LocalHarness {
   const { machine, root, ledger } = installation;
   const setup = harness.setup(machine);
-  const { wiring, hookFiles } = setup;
+  const { wiring, hookFiles = [] } = setup;
   const program = `${root}/bin/${commandName("nxthooks", machine)}`;
   const shim = `${root}/bin/${dispatchShim(harness, setup, machine)?.name}`;
   const command = "windowsShell" in wiring ? shim : program;
   const main = targetsOf({ harness, command, managed }, wiring, installation);
-  const second = hookFiles &&
-    targetsOf({ harness, command: shim, managed }, hookFiles, installation);
-  const targets = [...main.usual, ...second?.usual ?? []];
+  const further = hookFiles.flatMap((files) =>
+    targetsOf({ harness, command: shim, managed }, files, installation).usual
+  );
+  const targets = [...main.usual, ...further];
 
   const recorded = ledger.live.filter((slot) => slot.harness === harness.id)
     .map(({ form, file, slot }) => form === "marker-file" ? slot : file);

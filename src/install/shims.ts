@@ -48,7 +48,7 @@ export function dispatchShim(
   setup: Setup,
   { os }: Machine,
 ): Shim | undefined {
-  const wiring = setup.hookFiles ?? setup.wiring;
+  const wiring = setup.hookFiles?.[0] ?? setup.wiring;
   if (!("windowsShell" in wiring)) return undefined;
   const extension = os === "windows" && wiring.windowsShell !== "bash" ? "cmd" : "sh";
   return {

@@ -32,7 +32,7 @@ posixTest("on Windows every harness is wired in its own shell, and unwired again
   };
   for (const { local, slots } of (await home.verify()).harnesses) {
     assert.ok(home.exists(local.command), local.command);
-    const { windowsShell } = local.setup.hookFiles ?? local.setup.wiring;
+    const { windowsShell } = local.setup.hookFiles?.[0] ?? local.setup.wiring;
     for (const { stanza } of slots) {
       if (stanza) assert.match(stanza.command, shapes[windowsShell]);
     }

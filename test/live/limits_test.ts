@@ -1,8 +1,8 @@
 // Where a harness cuts a payload, stops waiting or drops its hooks, a guard holds or `verify` says
 // so.
 import assert from "node:assert/strict";
-import { remove } from "../../src/system/files.ts";
 import { Lab, shell } from "./rig/lab.ts";
+import { PROMPT } from "./rig/model.ts";
 import { HOOK_TIMEOUT_MS } from "./rig/probe.ts";
 
 async function installed(id: string): Promise<Lab> {
@@ -55,13 +55,26 @@ Deno.test("cline: hooks that take longer than a plugin's 3 s are still obeyed", 
   outcome.assertModelNeverSaw("raw-output");
 });
 
-Deno.test("cline: without the plugin, the hook file stops a call", async () => {
+Deno.test("cline: where it gives up on loading the plugin, the hook file stops a call", async () => {
   await using lab = await installed("cline");
   lab.box.hook("no-touch", { commands: ["touch"], block: "Not that." });
-  remove(lab.box.path("~/.cline/plugins"));
-  await lab.turn({ steps: [shell("echo > made"), shell("touch denied")] });
+  lab.box.env.CLINE_PLUGIN_IMPORT_TIMEOUT_MS = "1";
+  const outcome = await lab.turn({ steps: [shell("echo > made"), shell("touch denied")] });
   lab.assertExists("made");
   lab.assertAbsent("denied");
+  assert.equal(outcome.heard("before_tool", "denied")[0]?.raw.hookName, "tool_call");
+});
+
+Deno.test("cline: in the daemon that runs sessions by default, each hook runs once", async () => {
+  await using lab = await installed("cline");
+  lab.box.hook("no-touch", { commands: ["touch"], block: "Not that." });
+  lab.box.env.CLINE_SESSION_BACKEND_MODE = "hub";
+  lab.begin({ steps: [shell("touch denied"), shell("echo > made")] });
+  // Our dispatcher lives as long as the daemon, so this cannot wait for it as a turn does.
+  await lab.box.exec(lab.driver.headless(PROMPT, lab.box), { timeoutMs: 300_000 });
+  lab.assertExists("made");
+  lab.assertAbsent("denied");
+  assert.equal(lab.soFar().heard("before_tool").length, 2);
 });
 
 Deno.test("kimi: verify fails exactly when a user's entry turns every hook off", async () => {

@@ -30,7 +30,7 @@ export function harnessGlobs(harnesses: readonly Harness[], machine: Machine): s
 /** A harness's files, each absolute or relative to the project. */
 function filesOf(harness: Harness, machine: Machine): string[] {
   const setup = harness.setup(machine);
-  const { wiring, offSwitches = [], policyPaths = [], consentFile, hookFiles } = setup;
+  const { wiring, offSwitches = [], policyPaths = [], consentFile, hookFiles = [] } = setup;
   const natives = Object.keys(harness.events).flatMap((event) =>
     supportFor(harness, event as PortableEvent)?.native ?? []
   );
@@ -38,7 +38,7 @@ function filesOf(harness: Harness, machine: Machine): string[] {
     ...offSwitches.map(({ file }) => file),
     ...policyPaths,
     ...consentFile ? [consentFile] : [],
-    ...hookFiles ? natives.map(hookFiles.file) : [],
+    ...hookFiles.flatMap(({ file }) => natives.map(file)),
   ];
   if (wiring.kind === "stanzas") {
     return [wiring.file, wiring.overriddenBy?.file ?? wiring.file, ...others];

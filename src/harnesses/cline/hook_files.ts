@@ -60,13 +60,13 @@ export function encodeForHookFile({ decision, reason, context, halt }: Verdict):
   });
 }
 
-export function hookFiles({ os, home }: Machine): StanzaFiles {
+export function hookFiles(folder: string, { os }: Machine): StanzaFiles {
   const [ending, firstLine] = os === "windows" ? [".ps1", ""] : ["", "#!/bin/sh\n"];
   return {
     kind: "stanza-files",
     windowsShell: "powershell",
     executable: true,
-    file: (native) => `${home}/Documents/Cline/Hooks/${native}${ending}`,
+    file: (native) => `${folder}/Hooks/${native}${ending}`,
     text: ({ command }) =>
       `${firstLine}# Written by \`nxthooks install\`, which replaces it.\n${command}\n`,
   };

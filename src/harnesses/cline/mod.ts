@@ -5,6 +5,7 @@ import type { Machine } from "../../system/machine.ts";
 import type { Harness } from "../harness.ts";
 import { mcpPartsOf, withMcp } from "../shared/common.ts";
 import { decodePlugin, encodePlugin, shimFiles, textIn } from "../shared/plugin.ts";
+import { hookFolders } from "./hook_folders.ts";
 import {
   asPluginPayload,
   encodeForHookFile,
@@ -108,13 +109,17 @@ export default {
     const call = decodePlugin(payload, facts, { event, machine, tools: known });
     // A headless run ends only through this tool, so a hook that blocked it would trap the run.
     const isExit = payload.tool === "submit_and_exit";
+    // Cline gives up on a plugin that is slow to load. By a tool call, we know whether it has.
+    const mayBeRepeat = isFromCli(raw) && hasPlugin(machine);
+    const isBackup = mayBeRepeat && call.tool !== undefined;
     return {
       ...call,
       raw,
       tool: call.tool && unsplit(call.tool),
       output: result?.text,
       cannot: fromFile ? hookFileCannot(event) : [],
-      ignore: isExit || (isFromCli(raw) && hasPlugin(machine)),
+      isBackup,
+      ignore: isExit || (mayBeRepeat && !isBackup),
     };
   },
 
@@ -123,13 +128,14 @@ export default {
 
   setup(machine) {
     const { data, plugin, settings } = placesOf(machine);
+    const folders = hookFolders(machine);
     const extensions = attempt(() => machine.namesIn(`${machine.home}/.vscode/extensions`)) ?? [];
     const installed = extensions.filter((name) => name.startsWith(EXTENSION))
       .map((name) => `${machine.home}/.vscode/extensions/${name}`);
     return {
       presence: {
         programs: ["cline"],
-        files: [data, `${machine.home}/Documents/Cline`, ...installed],
+        files: [data, ...folders, ...installed],
       },
       wiring: {
         kind: "file",
@@ -137,7 +143,7 @@ export default {
         comment: { start: "//" },
         contents: shimFiles("cline", machine),
       },
-      hookFiles: hookFiles(machine),
+      hookFiles: folders.map((folder) => hookFiles(folder, machine)),
       offSwitches: [
         { file: settings, syntax: "json", key: ["disabledPlugins"], offWhen: plugin },
         { file: `${data}/globalState.json`, syntax: "json", key: ["hooksEnabled"], offWhen: false },
