@@ -69,7 +69,7 @@ export function readExit(
   return { ...denial, failure: { cause, detail: stderr.trim() || stdout.trim() } };
 }
 
-export function jsonObjectsIn(stdout: string): JsonObject[] {
+function jsonObjectsIn(stdout: string): JsonObject[] {
   return readOutput(stdout).objects;
 }
 
@@ -127,7 +127,7 @@ function unknownDecision(json: JsonObject): string | undefined {
 }
 
 /** Claude Code's JSON. It is read generously: a denial in the wrong place is still a denial. */
-export function readJsonAnswer(json: JsonObject): Answer {
+function readJsonAnswer(json: JsonObject): Answer {
   const specific = { ...json, ...objectOf(json.hookSpecificOutput) };
   const permission = objectOf(specific.decision);
   const decided = (word: unknown, ...reasons: unknown[]): Answer => (

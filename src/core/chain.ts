@@ -39,7 +39,7 @@ export interface Chain {
 }
 
 /** Enforce before the rest, then by `order`, project hooks first, then by name. */
-export function ranked(hooks: readonly Hook[]): Hook[] {
+function ranked(hooks: readonly Hook[]): Hook[] {
   const ahead = (yes: boolean): number => yes ? 0 : 1;
   return hooks.toSorted((a, b) =>
     ahead(a.policy === "enforce") - ahead(b.policy === "enforce") || a.order - b.order ||

@@ -55,7 +55,7 @@ export const regex = checked((pattern) => {
   }
 });
 
-export const runsEntry = checked((entry) => {
+const runsEntry = checked((entry) => {
   try {
     compileRuns(entry);
   } catch (error) {

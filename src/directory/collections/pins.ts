@@ -11,7 +11,7 @@ import {
   validate,
 } from "../validate.ts";
 
-export const PINS_FILE = "collections.toml";
+const PINS_FILE = "collections.toml";
 export const PROJECT_PINS = `.nxt/${PINS_FILE}`;
 
 /** A collection's name starts the names of its hooks, as "project" and "library" do for others. */

@@ -153,7 +153,7 @@ export function defined(keys: JsonObject): JsonObject | undefined {
 }
 
 /** A matcher group with no matcher and one command. */
-export function commandGroup({ command, timeoutSeconds }: Stanza): JsonObject {
+function commandGroup({ command, timeoutSeconds }: Stanza): JsonObject {
   return { hooks: [{ type: "command", command, timeout: timeoutSeconds }] };
 }
 

@@ -15,7 +15,7 @@ import type { Installation } from "../installation.ts";
 import { filesBelow } from "../runtime.ts";
 import { type Rewiring, type SlotState, stateOfOther, type WiringTarget } from "./target.ts";
 
-export const STAMP = ".nxt-managed";
+const STAMP = ".nxt-managed";
 const READABLE = 0o644;
 const EXECUTABLE = 0o755;
 

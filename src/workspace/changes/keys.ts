@@ -31,7 +31,7 @@ export function isOutside(key: string): boolean {
 }
 
 /** Whether `key` is `folder` or lies in it. */
-export function isUnder(key: string, folder: string): boolean {
+function isUnder(key: string, folder: string): boolean {
   return folder === "" ? !isOutside(key) : isInside(key, folder);
 }
 

@@ -20,7 +20,7 @@ const MAX_EDITED_MB = 64;
 /** In the folders that a call names, this many entries are searched for more folders. */
 const MAX_ENTRIES_SEARCHED = 3000;
 /** Devices, and git's locks: to bring one of those back would jam the repository. */
-export const NEVER_STORED = /^\/(dev|proc|sys)\/|\/\.git\/.*\.lock$/;
+const NEVER_STORED = /^\/(dev|proc|sys)\/|\/\.git\/.*\.lock$/;
 
 type Named = Required<Pick<DiskState, "named" | "folders">>;
 
