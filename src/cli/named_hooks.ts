@@ -9,7 +9,7 @@ export function hooksNamed(names: readonly string[], { hooks, notice }: Director
     const found = exact.length > 0 ? exact : hooks.filter((hook) => hook.collection?.name === name);
     if (found.length > 0) return found;
     const hint = notice || didYouMean(name, hooks.map((hook) => hook.name));
-    throw new Error(`no hook is called "${name}". ${hint}`);
+    throw new Error(`no hook is named "${name}". ${hint}`);
   });
   return [...new Set(named)];
 }

@@ -12,6 +12,7 @@ import { oneLine } from "./review.ts";
 import { color, counted, report, shortenHome } from "./terminal.ts";
 
 const HOW_TO_START = 'Give a hook `examples = { match = ["..."], pass = ["..."] }`.';
+const NOT_ALL_TESTED = ", and some hooks could not be tested: see above.";
 
 interface Options {
   json?: boolean;
@@ -58,7 +59,8 @@ async function test(names: string[], options: Options, machine: Machine): Promis
   // A hook that does not load, or waits for trust, is not tested, which must not look like a pass.
   const problems = errorsOf(directory);
   const notices = noticesFor(directory, project);
-  const ok = failed + problems.length + notices.length === 0;
+  const allLoaded = problems.length + notices.length === 0;
+  const ok = failed === 0 && allLoaded;
   exitWith(ok ? 0 : 1);
   report({ ok, results, untested, problems, notices }, options, () => [
     ...tested.flatMap((each) => hookLines(each, machine.home)),
@@ -66,7 +68,7 @@ async function test(names: string[], options: Options, machine: Machine): Promis
     ...notices,
     ...untested.length > 0 ? [`No examples: ${oneLine(untested.join(", "))}`] : [],
     results.length > 0
-      ? `${results.length - failed} passed, ${failed} failed`
+      ? `${results.length - failed} passed, ${failed} failed${allLoaded ? "" : NOT_ALL_TESTED}`
       : `Nothing was tested.${ok ? ` ${HOW_TO_START}` : ""}`,
   ]);
 }

@@ -36,7 +36,7 @@ const FIELDS_OF_OWN_EVENTS = ["trigger", "source", "load_reason", "error", "file
 export function whyOff(hook: Hook, now: number): string | undefined {
   if (!hook.enabled) return "it is disabled";
   if ((hook.offUntil ?? 0) > now) {
-    return `it is disabled until ${new Date(hook.offUntil!).toISOString()}`;
+    return `it is disabled until ${new Date(hook.offUntil!).toISOString().slice(0, 19)}Z`;
   }
   return hook.policy === "off" ? "its policy is off" : undefined;
 }
@@ -52,7 +52,7 @@ export function whyNotInPlay(
 }
 
 /** A patch or batch as one use, under its native name. */
-export function wholeUse({ native, args, uses }: ToolCall): ToolUse {
+function wholeUse({ native, args, uses }: ToolCall): ToolUse {
   const input = typeof args === "object" && args ? args as ToolUse["input"] : { command: args };
   return { name: native, input, files: uses.flatMap(({ files }) => files), whole: true };
 }
@@ -86,8 +86,13 @@ export function select(declared: Hook, call: Call, context: MatchContext): Selec
     ? asWhole(wholeUse(tool), matches.length > 0 ? matches : match(wholeUse(tool)))
     : matches;
   if (found.length > 0) return { matches: found };
-  const filters = filtersOf(hook).join(" and ");
-  return { why: `its ${filters} ${filters === "input" ? "does" : "do"} not match` };
+  return { why: `the call does not match its ${anyOf(filtersOf(hook))}` };
+}
+
+/** "`paths`, `runs` or `input`". */
+function anyOf(keys: readonly string[]): string {
+  const quoted = keys.map((key) => `\`${key}\``);
+  return [quoted.slice(0, -1).join(", "), quoted.at(-1)].filter(Boolean).join(" or ");
 }
 
 /** Whether a hook's `matchers` and `matcher` take a tool's name. */

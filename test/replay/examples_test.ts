@@ -84,7 +84,7 @@ examples = { match = ["a"] }
       got:       the hook failed: exit 3
 FAIL  loose (3 of 3 examples) in ~/.config/nxt/hooks/hooks.d/team.toml
       must stop: git push --force
-      got:       no objection: its commands do not match
+      got:       no objection: the call does not match its \`commands\`
       must pass: echo push -f
       got:       block: No force.
       must pass: {"wrte":"a"}
