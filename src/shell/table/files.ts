@@ -8,7 +8,7 @@ const OWNERSHIP = `${GNU} --recursive|-R:recursive --changes|-c --silent|-f|--qu
   --reference=:given`;
 
 export const FILES: Rows = {
-  "rm": `${GNU} --recursive|-r|-R:recursive --force|-f --dir|-d -i -I --interactive=?
+  "rm|grm": `${GNU} --recursive|-r|-R:recursive --force|-f --dir|-d -i -I --interactive=?
     --one-file-system --no-preserve-root --preserve-root=? <delete...>`,
   "rmdir": `${GNU} --parents|-p:unknown --ignore-fail-on-non-empty <delete...>`,
   "unlink": "known <delete>",
@@ -30,7 +30,7 @@ export const FILES: Rows = {
   "touch": `${GNU} -a -m --no-create|-c --date|-d= -t= --reference|-r= <touch...>`,
   "truncate": `${GNU} --size|-s= --reference|-r= --no-create|-c <write...>`,
   "fallocate": "known --length|-l= --offset|-o= <touch>",
-  "dd": "known stores @dd",
+  "dd|gdd|dcfldd": "known stores @dd",
   "split csplit": "--lines|-l= --bytes|-b= --number|-n= -a= <copy>",
   "chmod": `${OWNERSHIP} -x|-w|-r|-rw|-rwx|-wx|-rx:given <text> <mark...>`,
   "chown chgrp": `${OWNERSHIP} --no-dereference|-h <text> <mark...>`,

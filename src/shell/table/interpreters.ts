@@ -11,7 +11,7 @@ const NODE = `${SCRIPT} --eval|-e=code --print|-p=code -pe=code --require|-r=lib
 
 export const INTERPRETERS: Rows = {
   "sh": SHELL,
-  "bash zsh dash ksh ash mksh": `${SHELL} is:sh`,
+  "bash zsh dash ksh ash mksh rbash yash": `${SHELL} is:sh`,
   "fish csh tcsh": `${SHELL} unknown --command>-c`,
   "python|python3|python2|py|pypy|pypy3":
     `${SCRIPT} -c=code:last-flag -m=:last-flag:runs-project -W= -X=`,

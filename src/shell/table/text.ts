@@ -22,7 +22,8 @@ export const TEXT: Rows = {
     --pre=:unknown --hostname-bin=:unknown --files --quiet|-q:quiet --count|-c:quiet
     --count-matches:quiet --files-with-matches|-l:quiet --files-without-match:quiet --ignore-case|-i
     --line-number|-n @grep <text> <show...>`,
-  "ag ack": `searches recursive here prefers-input partial -A= -B= -C= -G= -m= --ignore= --hidden
+  "ag ack ugrep":
+    `searches recursive here prefers-input partial -A= -B= -C= -G= -m= --ignore= --hidden
     -l:quiet -c:quiet <text> <show...>`,
   "sed|gsed": `known abbreviates --help --expression|-e=:given --file|-f=load:given:unknown
     --in-place|-i|-I=?:in-place --quiet|-n|--silent --regexp-extended|-E|-r --separate|-s
@@ -58,7 +59,8 @@ export const TEXT: Rows = {
   "xxd": "known -l= -s= -c= -g= -p -r -i -b -u <show> <write>",
   "base64 base32": `known prints --decode|-d|-D --wrap|-w= -i --output|-o=write @base64 <show...>`,
   "iconv": "known --from-code|-f= --to-code|-t= -c --output|-o=write <show...>",
-  "less more most zless view code": "-p= -x= -c= <show...>",
+  "less more most zless view code ccat sdiff colordiff vimdiff basenc": "-p= -x= -c= <show...>",
+  "uuencode": "<show> <text>",
   "look": "known any-flag <text> <show>",
   "bat|batcat": "--language|-l= --line-range|-r= --style= --theme= --paging= --color= <show...>",
   "jq": `known any-flag --arg== --argjson== --slurpfile==show --rawfile==show --indent=
@@ -71,7 +73,7 @@ export const TEXT: Rows = {
   "tee": `known any-flag abbreviates --help stores --append|-a:appends @tee <write...>`,
   "sponge": "known stores consumes -a:appends @tee <write>",
   "envsubst": "known",
-  "pbcopy xclip xsel wl-copy clip": "long-flags -selection|-sel= <copy...>",
+  "pbcopy xclip xsel wl-copy clip": "sends long-flags -selection|-sel= <copy...>",
   "vi|vim|nvim ex nano emacs": "-c= --cmd= -u= -S=load --eval= @editor",
   "ed": "-p= <edit>",
   "sd": "--preview|-p:dry --flags|-f= -n= stores <text> <text> <edit...>",

@@ -10,7 +10,7 @@ export const WRAPPERS: Rows = {
   "pkexec run0": "--user|-u= <command>",
   "su runuser": "--command|-c=script --shell|-s= --user|-u= --group|-g= --login|-l @su",
   "env": `known assigns consumes --ignore-environment|-i - --unset|-u= --chdir|-C=folder --null|-0
-    --split-string|-S= -P=:unknown @env <command>`,
+    --split-string|-S=:last-flag --argv0|-a=:unknown -P=:unknown @env <command>`,
   "command": "known -p -v -V @command <command>",
   "builtin": "known @command <command>",
   "exec": "known -a= -c -l <command>",
@@ -50,10 +50,10 @@ export const WRAPPERS: Rows = {
   "concurrently": "--names|-n= --prefix-colors|-c= --prefix|-p= @each-script",
   "xargs|gxargs": `known --null|-0 --no-run-if-empty|-r --verbose|-t -I= -J= --replace|-i=?
     --max-args|-n= -L= --max-lines|-l=? --max-procs|-P= --max-chars|-s= --delimiter|-d= -E=
-    --arg-file|-a=show --process-slot-var= -x @xargs <command>`,
+    --arg-file|-a=show --process-slot-var= -R= -S= -x @xargs <command>`,
   "parallel": `--jobs|-j= -n= -N= -I= --arg-file|-a=load --halt= --colsep= --quote|-q --dry-run:dry
-    --sshlogin|-S=:elsewhere --workdir|--wd=folder --delay= --timeout= --joblog=write @parallel
-    <command>`,
+    --sshlogin|-S=:elsewhere --workdir|--wd=folder --delay= --timeout= --joblog=write --results=
+    --retries= --max-args= --max-procs|-P= --delimiter|-d= --env= --tagstring= @parallel <command>`,
   "cross-env": "assigns <command>",
   "dotenv": {
     "": "-e=load --file|-f=load -c= -v=variable <command>",
