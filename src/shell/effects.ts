@@ -1,8 +1,8 @@
 // Turns a word that names files into effects, and effects into the files of a call.
 import type { FileChange } from "../core/call.ts";
 import type { Effect } from "../core/facts.ts";
-import { expandHome, MAX_PATH_LENGTH } from "../core/paths.ts";
-import { anchored, isAbsolute, isStream, resolve, splitPattern } from "./paths.ts";
+import { MAX_PATH_LENGTH } from "../core/paths.ts";
+import { anchored, inHome, isAbsolute, isStream, resolve, splitPattern } from "./paths.ts";
 import type { Context } from "./reading.ts";
 import type { Folder } from "./scope.ts";
 import { type Found, isPlain, type Value } from "./value.ts";
@@ -67,10 +67,6 @@ function ifCdFails(value: Value, { otherwise }: Folder, context: Context): Targe
   const path = resolve(value.text, { path: otherwise }, context);
   const isThere = !/^[./]*$/.test(value.text) && context.reading.exists(path);
   return isThere ? [{ target: "path", path }] : [];
-}
-
-function inHome({ text, pattern }: Value, home: string): Value {
-  return { text: expandHome(text, home), pattern: pattern && expandHome(pattern, home) };
 }
 
 /** Another machine's disk and home are not known, so its paths stay as they were written. */

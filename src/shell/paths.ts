@@ -1,5 +1,5 @@
 // Which file a word names.
-import { fromGitBash, MAX_PATH_LENGTH, resolvePath } from "../core/paths.ts";
+import { expandHome, fromGitBash, MAX_PATH_LENGTH, resolvePath } from "../core/paths.ts";
 import { escapeWildcards } from "../core/wildcards.ts";
 import type { Context } from "./reading.ts";
 import type { Folder } from "./scope.ts";
@@ -35,8 +35,16 @@ export function folderValue({ path, left, doubtful }: Folder): Value {
 /** The same path, such that it means the same in any folder. */
 export function anchored(value: Value, folder: Folder, context: Context): Value {
   const start = value.prefix ?? value.text;
+  // In PowerShell it is the cmdlet that expands `~`, and not the shell.
+  if (context.language === "powershell" && isKnown(value) && /^~([/\\]|$)/.test(start)) {
+    return inHome(value, context.reading.place.home);
+  }
   if (isAbsolute(start, context) || value.prefix === "") return value;
   return concat([folderValue(folder), { text: "/" }, value]);
+}
+
+export function inHome({ text, pattern }: Value, home: string): Value {
+  return { text: expandHome(text, home), pattern: pattern && expandHome(pattern, home) };
 }
 
 export function folderAt(target: Value, from: Folder, context: Context): Folder {

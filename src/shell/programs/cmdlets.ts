@@ -1,12 +1,18 @@
 // PowerShell's cmdlets, which take a path by name, by position or from a pipe.
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import { applyOperand } from "../roles.ts";
-import { concat, itemsOf, joinWith, unknown, type Value } from "../value.ts";
+import { concat, itemsOf, joinWith, slice, unknown, type Value } from "../value.ts";
 import { BETWEEN_ITEMS } from "../windows/words.ts";
 import { isFolder, transfer } from "./copy.ts";
 
 /** A drive of PowerShell's own, such as Env: or HKLM:, holds no files. */
 const NO_FILE = /^[a-z]{2,}:/i;
+const FILE_PROVIDER = /^([\w.]+\\)?FileSystem::/i;
+
+function withoutProvider(path: Value): Value {
+  const provider = FILE_PROVIDER.exec(path.text)?.[0];
+  return provider ? slice(path, provider.length) : path;
+}
 
 function pathsOf(run: Invocation, positional: readonly Value[]): Value[] {
   const named = [...run.values("-Path"), ...positional];
@@ -14,7 +20,8 @@ function pathsOf(run: Invocation, positional: readonly Value[]): Value[] {
   const paths = named.length === 0 && stdin
     ? itemsOf(stdin, new RegExp(`[\n${BETWEEN_ITEMS}]`))
     : named;
-  return paths.filter(({ text }) => !NO_FILE.test(text));
+  return paths.map((path) => withoutProvider(path))
+    .filter(({ text }) => !NO_FILE.test(text));
 }
 
 function items(run: Invocation): void {
