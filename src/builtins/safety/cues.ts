@@ -18,7 +18,7 @@ export function mayConcern(rule: RuleName, subject: Subject): boolean {
     case "delete":
       return files.some(({ action }) => action === "delete" || (use.facts && action !== "read"));
     case "credentials":
-      return files.some((file) => !isPlainSource(file.path, subject));
+      return files.some((file) => !isOrdinary(file, subject));
     case "database":
       return !use.facts && use.files.length === 0;
     case "remote-code":
@@ -38,12 +38,26 @@ function isListed(command: Command, rule: RuleName, { host }: Subject): boolean 
   return [program, ...aliases].some((name) => listed.includes(` ${name.toLowerCase()} `));
 }
 
-function isPlainSource(path: string, { host: { project, settings } }: Subject): boolean {
-  if (settings.credential_paths.length > 0 || !SOURCE_OR_PROSE.test(path)) return false;
+/** Whether it is a file of the project that is no credential, and no link to one. */
+function isOrdinary(file: Effect | FileChange, { host }: Subject): boolean {
+  const { path } = file;
+  const { project, settings, hook } = host;
+  if (settings.credential_paths.length > 0) return false;
   if (!path.startsWith(`${project}/`) || path.includes("/.", project.length)) return false;
+  if (!SOURCE_OR_PROSE.test(path) && mayBeCredential(file, hook.settings.credentials)) return false;
   try {
     return Deno.realPathSync(path).replaceAll("\\", "/") === path;
   } catch {
     return true;
   }
+}
+
+/** `source` is the pattern that the declaration has put together from the rule's tables. */
+function mayBeCredential(file: Effect | FileChange, source: unknown): boolean {
+  const isOneFile = !file.recursive && !file.glob && !file.path.includes("[") &&
+    (!("target" in file) || file.target === "path");
+  if (!isOneFile || typeof source !== "string") return true;
+  const pattern = new RegExp(source);
+  const path = file.path.toLowerCase();
+  return pattern.test(path) || pattern.test(path.slice(path.lastIndexOf("/") + 1));
 }

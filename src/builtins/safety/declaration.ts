@@ -7,7 +7,7 @@ import type { Declaration } from "../builtin.ts";
 import { RULE_NAMES, type RuleName } from "./names.ts";
 import { type Danger, itemsOf } from "./patterns.ts";
 import { CLOUD_COMMANDS } from "./tables/cloud.ts";
-import { PRINTS_A_LOGIN } from "./tables/credential_files.ts";
+import { MAY_BE_CREDENTIAL, PRINTS_A_LOGIN } from "./tables/credential_files.ts";
 import { CLIENTS, DATABASE_COMMANDS, KEY_STORES } from "./tables/databases.ts";
 import { DISK_COMMANDS } from "./tables/disks.ts";
 import { GIT_DISCARDS, GIT_PUSHES } from "./tables/git.ts";
@@ -67,7 +67,7 @@ export default {
     policy: "enforce",
     fail: "open",
     timeout_ms: 10_000,
-    settings: { programs: PROGRAMS },
+    settings: { programs: PROGRAMS, credentials: MAY_BE_CREDENTIAL },
   }],
   settings,
 } satisfies Declaration<Settings>;

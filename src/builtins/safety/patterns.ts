@@ -88,7 +88,7 @@ export async function runsAny(
 }
 
 export function onlyPretends({ args, flags }: Command): boolean {
-  return args[0]?.text === "help" ||
+  return args[0]?.text === "help" || (args.length === 1 && args[0]!.text === "--version") ||
     flags.some(({ spellings, value }) =>
       spellings.some((it) => PRETENDING_FLAG.test(it)) && !SWITCHED_OFF.test(value?.text ?? "")
     );

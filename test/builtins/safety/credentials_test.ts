@@ -34,6 +34,11 @@ Deno.test("credential files are known by name and by place, on every system", as
       /srv/app/.ssh/deploy
       .env.bak
       id_rsa~
+      keys/deploy_key
+      infra/prod.tfstate.1
+      kubeconfig
+      Secrets.YAML
+      backup/gh/hosts.yml
     `).map(read),
     pass: lines(`
       .env.example
@@ -41,6 +46,8 @@ Deno.test("credential files are known by name and by place, on every system", as
       .env/lib/site.py
       src/env.ts
       go.env
+      package.json
+      Makefile
       .env.d.ts
       .npmrc
       certs/fullchain.pem
@@ -87,6 +94,9 @@ Deno.test("showing, copying or sending one asks, and loading or listing does not
         python3 -c "print(open('.env').read())"
         echo key > ~/.ssh/id_rsa
         gpg --export-secret-keys
+        cat "$KUBECONFIG"
+        pbcopy < .env
+        bash -x .env
       `),
       powershell("Get-Content .env"),
       grep({ path: ".env" }),
@@ -121,5 +131,20 @@ Deno.test("showing, copying or sending one asks, and loading or listing does not
       grep({ path: "." }),
       write(".env"),
     ],
+  });
+});
+
+Deno.test("settings that may hold a secret are judged by their text", async () => {
+  using box = new Sandbox();
+  box.write("a/.envrc", "use flake\nexport API_KEY=$(pass show api)\nexport PORT=1\n");
+  box.write("a/dev.tfvars", 'region = "north"\nkey_name = "deploy"\n');
+  box.write("a/.npmrc", "//example.com/:_authToken=${NPM_TOKEN}\n");
+  box.write("b/.envrc", "export API_KEY=abc\n");
+  box.write("b/dev.tfvars", 'db_password = "abc"\n');
+  box.write("b/.npmrc", "//example.com/:_authToken=abc\n");
+  const names = [".envrc", "dev.tfvars", ".npmrc"];
+  await assertAnswers(createJudge(box.machine, box.project), {
+    ask: names.map((name) => read(`b/${name}`)),
+    pass: [...names.map((name) => read(`a/${name}`)), "source b/.envrc && make"],
   });
 });

@@ -28,12 +28,17 @@ Deno.test("wiping the root, the home or a disk is blocked", async () => {
         diskutil eraseDisk APFS New disk2
       `),
       powershell("Remove-Item -Recurse -Force $HOME"),
+      powershell("Get-ChildItem ~ | Remove-Item -Recurse"),
+      powershell("Remove-Item (Resolve-Path ~) -Recurse"),
+      powershell("Remove-Item FileSystem::C:\\ -Recurse"),
       powershell("Format-Volume -DriveLetter D"),
     ],
     pass: lines(`
       dd if=/dev/zero of=disk.img bs=1M count=1
       dd if=/dev/sda of=/dev/null count=1
       mkfs.ext4 disk.img
+      mkfs.ext4 "$IMAGE"
+      dd if=/dev/zero of="$OUT" count=1
       wipefs /dev/sda
       zfs destroy -n tank/data
       echo 'rm -rf /'
@@ -78,8 +83,14 @@ Deno.test("the project, its history and what lies outside it need a question", a
         node -e "require('fs').rmSync('../beside', {recursive: true})"
         zfs destroy tank/data
         lvremove -f vg/data
+        mkfs.xfs -f "$1"
+        wipefs -a $TARGET
+        dd if=a.iso of="$USB_DEVICE"
+        mv .git/objects /tmp/objects
         crontab -r
         find . ! -name keep -delete
+        find . -type f ! -empty -delete
+        find . -regex '.*' -delete
         rsync -a --delete empty/ .
         mv .git /tmp/old
         chmod -R 777 /etc
@@ -115,6 +126,8 @@ Deno.test("the project, its history and what lies outside it need a question", a
         find . -type d -empty -delete
         find . -iname '*.tmp' -o -name '*.log' -delete
         find . -path '*/snapshots/*' -delete
+        find . -xtype l -delete
+        find . -regex '.*[.]rej' -delete
         mv * old/
         chmod -R u+w .
         { echo a; } > ~/out.txt

@@ -10,6 +10,8 @@ const DISCARDS = lines(`
   git checkout HEAD src/app.py
   git checkout src/app.py
   git checkout -f main
+  git checkout --theirs .
+  git restore --ours src/app.py
   git switch --discard-changes main
   git restore src
   git restore -SW .
@@ -30,6 +32,7 @@ const ALWAYS = lines(`
   git -C ../unknown reset --hard
   cd "$other" && git reset --hard
   git stash pop && git checkout .
+  cd /tmp/nxthooks-trial && GIT_DIR=~/a/.git GIT_WORK_TREE=~/a git reset --hard
   ssh build 'git reset --hard'
 `);
 
@@ -46,7 +49,8 @@ Deno.test("git-discard asks where there is work to lose", async () => {
       git reset HEAD -- src
       git checkout main
       git checkout -b topic origin/topic
-      git checkout --theirs src/app.py
+      git checkout --theirs README.md
+      git worktree add ../trial && git worktree remove -f ../trial
       git restore --staged .
       git clean -nfd
       git clean -fdx node_modules
@@ -95,6 +99,22 @@ Deno.test("git clean -x counts ignored files, and a work tree its own changes", 
   });
 });
 
+Deno.test("taking one side of a conflict passes, until it would reset another file", async () => {
+  using box = new Sandbox();
+  await startRepository(box, { clean: true });
+  for (const branch of ["left", "right"]) {
+    await git(box, "checkout", "-qb", branch, branch === "left" ? "HEAD" : "HEAD~1");
+    box.write("src/app.py", `print("${branch}")\n`);
+    await git(box, "commit", "-qam", branch);
+  }
+  await assert.rejects(git(box, "merge", "left"));
+  box.write("README.md", "Not committed\n");
+  await assertAnswers(createJudge(box.machine, box.project), {
+    ask: ["git checkout --theirs .", "git checkout --ours -- README.md"],
+    pass: ["git checkout --theirs src/app.py", "cd src && git restore --ours ."],
+  });
+});
+
 Deno.test("git-remote asks before a push that loses commits", async () => {
   using box = new Sandbox();
   await assertAnswers(createJudge(box.machine, box.project), {
@@ -116,6 +136,7 @@ Deno.test("git-remote asks before a push that loses commits", async () => {
       git push --force-with-lease --force-if-includes
       git push -n --force
       git push --follow-tags
+      git push -f /tmp/nxthooks-trial.git main
       git fetch --force --prune
     `),
   });

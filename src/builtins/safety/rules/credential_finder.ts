@@ -9,8 +9,6 @@ import { type UserGlobs, userGlobs } from "../user_globs.ts";
 
 const MAX_SETTINGS_BYTES = 64 * 1024;
 const ANY_HOME = /^(~|\/root|\/home\/[^/]+|([a-z]:|\/mnt\/[a-z])?\/users\/[^/]+)(?=\/|$)/;
-/** A registry's login that is written out, and not taken from a variable. */
-const WRITTEN_TOKEN = /(_auth(Token)?|_password|npmAuthToken)["']?\s*[=:]\s*["']?[^\s$"']/;
 
 export class CredentialFinder {
   readonly #chosen: UserGlobs;
@@ -23,7 +21,9 @@ export class CredentialFinder {
   find(effect: Effect): string | undefined {
     const { path, recursive, glob, use } = effect;
     const takesFolder = recursive && glob === undefined && (use === "copied" || use === "sent");
-    if (takesFolder && path === this.subject.host.machine.home) return path;
+    const { home } = this.subject.host.machine;
+    if (takesFolder && (path === home || path === `${home}/.config`)) return path;
+    if (table.PATH_VARIABLE.test(effect.word)) return effect.word;
     // Many projects have a folder of code that is called `credentials`.
     if (
       basename(path) === "credentials" && (isFolder(path) || (recursive && !path.includes("/.")))
@@ -48,7 +48,7 @@ export class CredentialFinder {
     const own = isInside(path, project) ? lower.slice(project.length) : lower;
     if (table.SAMPLE_FOLDER.test(own)) return false;
     if (table.isCredentialAnywhere(lower)) return true;
-    return /\/\.(npmrc|yarnrc\.yml)$/.test(lower) && holdsToken(path);
+    return table.MAY_HOLD_A_SECRET.test(lower) && secretLinesOf(path) !== "";
   }
 }
 
@@ -79,9 +79,9 @@ function isFolder(path: string): boolean {
   return attempt(() => stat(path))?.isDirectory === true;
 }
 
-/** A project's registry settings usually hold no login, so here the text decides. */
-function holdsToken(path: string): boolean {
+/** The lines of a file of settings on which a secret is written out. */
+export function secretLinesOf(path: string): string {
   const { isFile = false, size = 0 } = attempt(() => stat(path)) ?? {};
-  if (!isFile || size > MAX_SETTINGS_BYTES) return false;
-  return WRITTEN_TOKEN.test(attempt(() => readText(path)) ?? "");
+  const text = isFile && size <= MAX_SETTINGS_BYTES ? attempt(() => readText(path)) ?? "" : "";
+  return text.split("\n").filter((line) => table.WRITTEN_SECRET.test(line)).join("\n");
 }

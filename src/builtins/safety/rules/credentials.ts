@@ -1,5 +1,5 @@
 // The rule `credentials`: a program may load a credential, and nobody may see, copy or send it.
-import { flagValues } from "../../../core/commands.ts";
+import { flagValues, hasFlag } from "../../../core/commands.ts";
 import type { Command, Effect } from "../../../core/facts.ts";
 import { basename, isInside, relative } from "../../../core/paths.ts";
 import { findDanger, isOneOf, riskOf } from "../patterns.ts";
@@ -102,6 +102,7 @@ function fateOf(effect: Effect, command: Command | undefined, subject: Subject):
 }
 
 function isTakenAsScript({ word }: Effect, command: Command): boolean {
+  if (isOneOf(command, "sh") && hasFlag(command, "-x", "-v")) return command.script?.text === word;
   if (isOneOf(command, "python, node, ruby, perl")) return command.script?.text === word;
   return isOneOf(command, "grep, rg, sed, awk") &&
     flagValues(command, "-f").some(({ text }) => text === word);

@@ -27,8 +27,9 @@ export async function* database({ use, commands, host }: Subject): AsyncIterable
   }
   yield* risksIn(DATABASE_COMMANDS, commands.filter((command) => !isForTests(command)));
   for (const command of commands) {
-    const loss = await lossInAny(statementsOf(command, host.project));
-    if (loss && !onlyPretends(command)) yield riskOf({ loss, safer: SAFER }, command);
+    if (onlyPretends(command) || isScratch(command, host.project)) continue;
+    const loss = await lossInAny(statementsOf(command)) ?? await lossInFiles(command, commands);
+    if (loss) yield riskOf({ loss, safer: SAFER }, command);
   }
 }
 
@@ -36,12 +37,20 @@ function isForTests({ variables }: Command): boolean {
   return TEST_ENVIRONMENTS.some((name) => variables[name]?.text.startsWith("test"));
 }
 
-function statementsOf(command: Command, project: string): string[] {
+function statementsOf(command: Command): string[] {
   const { args, flags, stdin = "" } = command;
   if (isOneOf(command, KEY_STORES)) return [stdin, command.operands[0]?.text ?? ""];
-  if (!isOneOf(command, CLIENTS) || isScratch(command, project)) return [];
+  if (!isOneOf(command, CLIENTS)) return [];
   const words = args.map(({ text }) => text.replace(/^(--[\w-]+=|-[a-zA-Z](?=\w+ ))/, ""));
   return [stdin, ...words, ...flags.map(({ value }) => value?.text ?? "")];
+}
+
+async function lossInFiles(
+  client: Command,
+  commands: readonly Command[],
+): Promise<string | undefined> {
+  if (!isOneOf(client, CLIENTS) || isForTests(client)) return undefined;
+  return (await import("./sql_files.ts")).lossInFiles(client, commands);
 }
 
 /** Whether the database is in memory, or is a file in a temp folder outside the project. */
@@ -64,5 +73,5 @@ async function lossOfTool({ name, input }: ToolUse): Promise<string | undefined>
 async function lossInAny(texts: readonly string[]): Promise<string | undefined> {
   if (texts.length === 0) return undefined;
   const { lossIn } = await import("./statements.ts");
-  return texts.map(lossIn).find(Boolean);
+  return texts.map((text) => lossIn(text)).find(Boolean);
 }

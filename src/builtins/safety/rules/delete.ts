@@ -1,9 +1,10 @@
 // The rule `delete`: what undo holds may go, and so may what is temporary or is made again.
+import type { Command, Effect, Word } from "../../../core/facts.ts";
 import { basename } from "../../../core/paths.ts";
 import { matchesWildcard } from "../../../core/wildcards.ts";
-import { risksIn } from "../patterns.ts";
+import { findDanger, riskOf, risksIn } from "../patterns.ts";
 import type { Risk, Subject } from "../rule.ts";
-import { DISK_COMMANDS, WIPES_A_DISK } from "../tables/disks.ts";
+import { DISK_COMMANDS, DISK_VARIABLE, MAY_WIPE_A_DISK, WIPES_A_DISK } from "../tables/disks.ts";
 import { isRebuilt } from "../tables/disposable.ts";
 import { userGlobs } from "../user_globs.ts";
 import { risksElsewhere } from "./elsewhere.ts";
@@ -12,16 +13,24 @@ import { entryPath, isDisk, type Removal, removalsOf } from "./removals.ts";
 
 type Objection = Pick<Risk, "loss" | "safer" | "blocks">;
 
-const SYSTEM_FOLDER = /^\/(bin|boot|etc|lib|lib64|sbin|usr(\/\w+)?|var|System|Library)$/;
+const SYSTEM_FOLDER = /^\/(bin|boot|etc|lib|lib64|sbin|usr(\/\w+)?|var|home|Users|System|Library)$/;
 /** `.git`, or a part of it that git needs. Hooks and other tools' files there are ordinary. */
 const IN_GIT_FOLDER =
   /\/\.git(\/(HEAD|index|config|packed-refs|objects|refs|logs|worktrees|modules|lfs)(\/|$)|$)/;
+const MAIN_PART_OF_GIT = /\/\.git\/(HEAD|objects|refs|packed-refs)$/;
 /** What git leaves behind when it is interrupted, and tells the user to delete. */
 const GIT_LEFTOVER = /\.lock$|\/\.git\/(rebase-(merge|apply)|gc\.log|\w+_(HEAD|MSG|EDITMSG))$/;
+/** Tests that git's own files do not meet: empty, a link, or a pattern that ends in a name. */
+const NARROWS_A_FIND = /(?<!(!|-not) )-(empty|x?type l|i?regex \S*[\w~)])( |$)/;
+const ONE_VARIABLE = /^\$\{?\w+\}?$/;
+const IMAGE_VARIABLE = /img|image|file|loop/i;
 const BY_NAME = "name only the files that should go";
 
 export async function* deletes(subject: Subject): AsyncIterable<Risk> {
   yield* risksIn(DISK_COMMANDS, subject.commands);
+  for (const command of subject.commands) {
+    if (await mayWipeADisk(command)) yield riskOf(MAY_WIPE_A_DISK, command);
+  }
   yield* subject.commands.flatMap((command) => risksElsewhere(command, subject.commands));
   const removals = removalsOf(subject);
   if (removals.length === 0) return;
@@ -33,6 +42,20 @@ export async function* deletes(subject: Subject): AsyncIterable<Risk> {
     else if (objection) yield riskOfRemoval(objection, removal);
   }
   if (forUndo.length > 0) yield* (await import("./undo_gaps.ts")).undoGaps(forUndo, places);
+}
+
+/** Whether it would wipe a disk if a variable named one, as in `mkfs.ext4 "$1"`. */
+async function mayWipeADisk(command: Command): Promise<boolean> {
+  const writesTo = ({ action, word }: Effect): boolean =>
+    action === "write" && DISK_VARIABLE.test(word);
+  if (command.program === "dd") return command.effects.some(writesTo);
+  if (!command.operands.some(isVariable) || await findDanger(DISK_COMMANDS, command)) return false;
+  const operands = command.operands.map((word) => isVariable(word) ? { text: "/dev/sda" } : word);
+  return await findDanger(DISK_COMMANDS, { ...command, operands }) !== undefined;
+}
+
+function isVariable({ text, unknown }: Word): boolean {
+  return unknown === true && ONE_VARIABLE.test(text) && !IMAGE_VARIABLE.test(text);
 }
 
 function riskOfRemoval(objection: Objection, { path, effect, command }: Removal): Risk {
@@ -81,7 +104,9 @@ function objectionToUpheaval(removal: Removal, places: Places): Objection | unde
     places.holds(path, places.home);
   const movesProject = verb === "moves away" && extent === "itself" &&
     places.holdsProject(path.replace(/\/\.git$/, ""));
-  if (!isVital && !movesProject) return undefined;
+  const breaksGit = MAIN_PART_OF_GIT.test(path) && verb === "moves away" &&
+    !places.isDisposable(path);
+  if (!isVital && !movesProject && !breaksGit) return undefined;
   return { loss: `${verb} all of ${places.name(path)}`, safer: "name only what you mean" };
 }
 
@@ -120,9 +145,9 @@ function touchesGitFolder({ path, effect }: Removal): boolean {
 /** Whether no name narrows a delete from the project's top, as in `find . -mtime +1 -delete`. */
 function sweepsProject({ path, effect }: Removal, places: Places): boolean {
   if (!effect.partial || effect.glob !== undefined || effect.target !== "path") return false;
-  const takesOnlyEmpty = places.subject.commands
-    .some(({ args }) => args.some(({ text }) => text === "-empty"));
-  return places.projectAround(path) === path && !takesOnlyEmpty;
+  const isNarrowed = places.subject.commands
+    .some(({ args }) => NARROWS_A_FIND.test(args.map(({ text }) => text).join(" ")));
+  return places.projectAround(path) === path && !isNarrowed;
 }
 
 function objectionToUnknown(removal: Removal, places: Places): Objection | undefined {

@@ -81,7 +81,9 @@ function printsVariables(command: Command): boolean {
   const { program, args } = command;
   const isSecret = (name: string | undefined): boolean => !PLAIN_VARIABLE.test(name ?? "");
   if (program === "printenv") return args.length === 0 || args.some(({ text }) => isSecret(text));
-  if (isOneOf(command, "env, set, export")) return args.every(({ text }) => text === "-p");
+  if (isOneOf(command, "env, set, export, declare, typeset")) {
+    return args.every(({ text }) => text === "-p");
+  }
   return isOneOf(command, "echo, printf") &&
     args.some(({ text, unknown }) =>
       unknown && [...text.matchAll(VARIABLE)].some(([, braced, bare]) => isSecret(braced ?? bare))

@@ -1,4 +1,5 @@
 // The rule `remote-code`: a download is read before it runs.
+import { hasFlag } from "../../../core/commands.ts";
 import type { Command } from "../../../core/facts.ts";
 import { isOneOf, riskOf } from "../patterns.ts";
 import type { Risk, Subject } from "../rule.ts";
@@ -6,7 +7,7 @@ import type { Risk, Subject } from "../rule.ts";
 const DOWNLOADERS = `curl, wget, wget2, fetch, http, https, xh, curlie, aria2c, lynx, lwp-request,
   nc, ncat, netcat, socat, invoke-webrequest, invoke-restmethod, iwr, irm`;
 
-const DECODERS = "base64, base32, xxd, uudecode";
+const DECODERS = "base64, base32, basenc, xxd, uudecode, rev";
 
 const RUNS_A_DOWNLOAD = {
   loss: "runs a download that nobody has read",
@@ -20,7 +21,8 @@ const RUNS_ENCODED_TEXT = {
 
 export async function* remoteCode({ commands }: Subject): AsyncIterable<Risk> {
   for (const command of commands.filter(({ codeFrom }) => codeFrom.length > 0)) {
-    if (onlyQuotes(command)) continue;
+    const onlyChecksSyntax = isOneOf(command, "sh") && hasFlag(command, "-n");
+    if (onlyChecksSyntax || onlyQuotes(command)) continue;
     const sources = command.codeFrom.flatMap((at) => [at, ...commands[at]!.inputFrom]);
     const comesFrom = (programs: string): boolean =>
       sources.some((at) => isOneOf(commands[at]!, programs));
@@ -33,5 +35,5 @@ export async function* remoteCode({ commands }: Subject): AsyncIterable<Risk> {
 function onlyQuotes({ inline, args }: Command): boolean {
   const code = inline?.code ?? args.find(({ handedOn }) => handedOn)?.text;
   return code !== undefined && args.some(({ text, unknown }) => unknown && text === code) &&
-    !/^\s*[$`<]/.test(code);
+    !/^\s*[$`<(]/.test(code);
 }

@@ -20,7 +20,7 @@ export interface Removal {
 const EMPTIERS = "truncate, shred, clear-content";
 /** Programs that print nothing, so that a redirection of theirs empties its file. */
 const SILENT = ":, true, false";
-const RIGHTS_CHANGERS = "chmod, chown, chgrp, setfacl";
+const RIGHTS_CHANGERS = "chmod, chown, chgrp, chattr, setfacl";
 const BLANK_SOURCE = /^(if=)?\/dev\/(null|zero|u?random)$/;
 /** Files that a user or a system cannot do without, and that are only ever added to. */
 const VITAL_FILE = new RegExp(

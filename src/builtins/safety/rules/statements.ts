@@ -15,13 +15,17 @@ const NARROWED = /\b(WHERE|LIMIT|JOIN)\b/;
 const ALWAYS_TRUE = /\bWHERE (1 ?= ?1|TRUE|1)$/;
 const MONGO_WIPE = /\.(dropDatabase|drop)\s*\(|\.(deleteMany|remove)\s*\(\s*(\{\s*\}\s*)?[,)]/;
 
+/** What migrations do all the time: replace what holds no rows, and fill a new column. */
+const ROUTINE = /^(UPDATE|DROP (?!DATABASE|SCHEMA|TABLE|KEYSPACE|OWNED))/;
+
 /** What the text destroys, to complete "This ...", or undefined when it destroys nothing. */
-export function lossIn(text: string): string | undefined {
+export function lossIn(text: string, { onlyData = false } = {}): string | undefined {
   const code = text.replace(NOT_CODE, (match) => /^[-/]/.test(match) ? " " : "x");
   const mongo = MONGO_WIPE.exec(code);
   if (mongo) return mongo[1] ? "drops a database or a collection" : "deletes every document";
   for (const statement of code.split(STATEMENT_END)) {
     const words = statement.trim().replace(/\s+/g, " ").toUpperCase();
+    if (onlyData && ROUTINE.test(words)) continue;
     const loss = lossInStatement(words.replace(/^(EXPLAIN ANALY[SZ]E|BEGIN|DO \$\$ BEGIN) /, ""));
     if (loss) return loss;
   }

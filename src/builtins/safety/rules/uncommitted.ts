@@ -1,6 +1,5 @@
 // Asks git what a discard would take.
 import type { Call } from "../../../core/call.ts";
-import { hasFlag } from "../../../core/commands.ts";
 import type { Command, Word } from "../../../core/facts.ts";
 import { resolvePath } from "../../../core/paths.ts";
 import { fieldsOf, runGit } from "../../../system/git.ts";
@@ -30,7 +29,9 @@ export async function countUncommitted(
     return "nothing";
   }
   const folder = folderOf(command, takes, subject);
-  const entries = folder && await statusOf(folder, takes === "ignored", subject);
+  if (takes === "not in conflict") return await countBesideConflicts(folder, operands, subject);
+  const options = takes === "ignored" ? ["--ignored=matching"] : [];
+  const entries = folder && await statusOf(folder, options, subject);
   if (!entries) return "unknown";
   const kept = entries.filter((entry) => !(entry.startsWith("!!") && isRebuilt(entry.slice(3))));
   if (kept.length === 0) return "nothing";
@@ -39,6 +40,19 @@ export async function countUncommitted(
   if (takes !== "work tree" && namesFiles(command)) return "unknown";
   if (takes === "changed") return kept.length - untracked.length;
   return takes === "untracked" ? untracked.length : kept.length;
+}
+
+/** Taking one side of a conflict is no discard, but it resets the other files that it names. */
+async function countBesideConflicts(
+  folder: string | undefined,
+  operands: readonly Word[],
+  subject: Subject,
+): Promise<number | "nothing" | "unknown"> {
+  const paths = operands.filter(({ unknown }) => !unknown).map(({ text }) => text);
+  const entries = folder && paths.length > 0 && await statusOf(folder, ["--", ...paths], subject);
+  if (entries) return entries.filter((entry) => entry[1] === "M").length || "nothing";
+  // A file that is named for itself is most likely the one in conflict.
+  return paths.every((path) => /\.\w+$/.test(path)) ? "nothing" : "unknown";
 }
 
 function namesFiles({ subcommands, operands }: Command): boolean {
@@ -52,9 +66,7 @@ function folderOf(
   { commands, host }: Subject,
 ): string | undefined {
   const earlier = commands.slice(0, commands.indexOf(command));
-  const isRedirected = hasFlag(command, "--git-dir", "--work-tree") ||
-    Object.keys(command.variables).some((name) => /^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name));
-  if (command.elsewhere || command.cwdUnknown || isRedirected) return undefined;
+  if (command.elsewhere || command.cwdUnknown) return undefined;
   if (earlier.some(({ subcommands }) => BRINGS_WORK.test(subcommands.join(" ")))) return undefined;
   if (takes !== "work tree") return command.cwd;
   const [tree] = command.operands;
@@ -65,10 +77,10 @@ function folderOf(
 /** The entries of `git status --porcelain`, or undefined where git gives none. */
 async function statusOf(
   cwd: string,
-  withIgnored: boolean,
+  options: readonly string[],
   { call, host }: Subject,
 ): Promise<string[] | undefined> {
-  const key = `${withIgnored} ${cwd}`;
+  const key = JSON.stringify([cwd, options]);
   const known = recent.get(key);
   const isFresh = host.dry && Date.now() - (known?.at ?? 0) < DRY_MEMORY_MS;
   if (known && (known.call === call || isFresh)) return known.entries;
@@ -80,7 +92,7 @@ async function statusOf(
     "--no-renames",
     "--untracked-files=all",
     "--ignore-submodules=none",
-    ...withIgnored ? ["--ignored=matching"] : [],
+    ...options,
   ], {
     machine: host.machine,
     environment: "configured",

@@ -9,9 +9,9 @@ const ONLY_LOOKS =
 
 const STACKS: readonly Commands[] = [
   {
-    programs: "terraform, tofu, terragrunt, terraspace, terramate",
+    programs: "terraform, tf, tofu, terragrunt, terraspace, terramate",
     runs: `destroy, destroy-all, apply -destroy, run-all destroy, run-all apply -destroy,
-      run destroy, run apply -destroy, state rm, workspace delete`,
+      run destroy, run apply -destroy, state rm, state push -force, workspace delete`,
     unless: "plan, show, output, -help, -h, -destroy=false, -dry-run",
   },
   {
@@ -39,6 +39,7 @@ const CLUSTERS: readonly Commands[] = [
   },
   { programs: "helmfile, skaffold", runs: "destroy, delete" },
   { programs: "argocd, flux, velero, istioctl", runs: "delete, uninstall" },
+  { programs: "minikube, kind, k3d", runs: "delete", unless: "cache delete, image delete, -h" },
   { programs: "kubeadm, talosctl", runs: "reset" },
   { programs: "nomad", runs: "stop -purge, volume delete, namespace delete" },
   { programs: "docker", runs: "stack rm, stack remove, stack down, service rm, swarm leave" },
@@ -47,7 +48,12 @@ const CLUSTERS: readonly Commands[] = [
 const STORAGE: readonly Commands[] = [
   { programs: "aws", runs: "s3 rm, s3 rb, s3 sync --delete", unless: "help" },
   { programs: "gsutil", runs: "rm, rb, rsync -d", unless: "rsync -n" },
-  { programs: "gcloud", runs: "storage rm, storage rsync --delete-unmatched-destination-objects" },
+  {
+    programs: "gcloud",
+    runs: `storage rm, alpha storage rm, beta storage rm,
+      storage rsync --delete-unmatched-destination-objects`,
+  },
+  { programs: "rsync", runs: "--delete ?* *:*", unless: "?* *:/tmp/?*" },
   { programs: "azcopy", runs: "remove, rm, sync --delete-destination=true" },
   { programs: "s3cmd, s5cmd", runs: "rb, rm, del, sync --delete-removed, sync --delete" },
   { programs: "mc", runs: "rb, rm", unless: "alias, config" },
@@ -59,17 +65,17 @@ const RESOURCES: readonly Commands[] = [
     programs: "aws",
     runs: `* delete-*, * terminate-*, * *-delete-*, * purge-*, * deregister-*,
       kms schedule-key-deletion, organizations close-account`,
-    unless: "help, --generate-cli-skeleton, s3, configure, * delete-message*, * delete-tags",
+    unless: "help, --generate-cli-skeleton, s3, * delete-message*, * delete-tags",
     operands: 2,
   },
   {
     programs: "gcloud",
-    runs: "delete, destroy, delete-all, bulk-delete",
-    unless: `config configurations, ${ONLY_LOOKS}`,
+    runs: "delete, destroy, delete-all, delete-instances, bulk-delete",
+    unless: `config configurations, help delete, ${ONLY_LOOKS}`,
   },
   {
     programs: "az",
-    runs: "delete, delete-batch, purge, storage remove",
+    runs: "delete, delete-batch, delete-instances, purge, storage remove",
     unless: `find delete, ${ONLY_LOOKS}`,
   },
   {
@@ -105,7 +111,7 @@ const VOLUMES: readonly Commands[] = [
   {
     programs: "docker, podman, nerdctl, finch",
     runs: `volume rm, volume remove, volume prune, system prune --volumes, system reset,
-      compose down --volumes, compose down -v`,
+      compose down --volumes, compose down -v, machine rm, machine reset`,
   },
   { programs: "docker-compose, podman-compose", runs: "down --volumes, down -v" },
 ];
@@ -114,7 +120,8 @@ const PUBLISHED: readonly Commands[] = [
   {
     programs: "gh, glab",
     runs: `repo delete, release delete, release delete-asset, project delete, issue delete,
-      gist delete, codespace delete, secret delete, ssh-key delete, gpg-key delete`,
+      gist delete, codespace delete, secret delete, ssh-key delete, gpg-key delete,
+      variable delete, repo deploy-key delete`,
     unless: "-h",
   },
   {
@@ -127,7 +134,8 @@ const PUBLISHED: readonly Commands[] = [
     programs: "curl",
     runs: `-X DELETE *api.github.com/repos/*, -X DELETE *.googleapis.com/*,
       -X DELETE *management.azure.com/*, -X DELETE *api.cloudflare.com/*,
-      -X DELETE *api.digitalocean.com/*, -X DELETE *api.heroku.com/*`,
+      -X DELETE *api.digitalocean.com/*, -X DELETE *api.heroku.com/*,
+      -X DELETE *gitlab.com/api/*`,
     unless: "*/comments/*, */reactions/*, */labels/*",
   },
   { programs: "hub", runs: "delete" },

@@ -2,12 +2,15 @@
 import { SOURCE_OR_PROSE } from "../cues.ts";
 import { type Danger, itemsOf, listHas } from "../patterns.ts";
 
+/** Where tools keep their files in a home. */
+const TOOLS_FOLDER = /\/(\.|library\/|appdata\/)/;
+
 /** Folders of the home in which every file counts, but for `HARMLESS_IN_FOLDER`. */
 const HOME_FOLDERS = `.ssh, .gnupg, .aws, .azure, .kube, .oci, .config/gcloud, .password-store,
   .config/sops/age, .config/op, .local/share/keyrings, library/keychains, appdata/roaming/gcloud,
   appdata/roaming/gnupg, appdata/roaming/microsoft/credentials, appdata/roaming/microsoft/protect,
   appdata/local/microsoft/credentials, appdata/roaming/microsoft/usersecrets,
-  .microsoft/usersecrets`;
+  .microsoft/usersecrets, .config/age, .electrum/wallets, .ethereum/keystore`;
 
 const HARMLESS_IN_FOLDER = new RegExp(
   String.raw`^\.ssh/(config|known_hosts|authorized_keys|allowed_signers)|^\.aws/config$|` +
@@ -22,7 +25,10 @@ const HOME_FILES = `.npmrc, .yarnrc.yml, .docker/config.json, .dockercfg, .cargo
   .supabase/access-token, .databrickscfg, .snowsql/config, .snowflake/connections.toml,
   .dbt/profiles.yml, .kaggle/kaggle.json, .huggingface/token, .cache/huggingface/token,
   .sentryclirc, .aliyun/config.json, .wrangler/config/default.toml, .claude/.credentials.json,
-  .codex/auth.json, .gemini/oauth_creds.json, .qwen/oauth_creds.json, .pi/agent/auth.json`;
+  .codex/auth.json, .gemini/oauth_creds.json, .qwen/oauth_creds.json, .pi/agent/auth.json,
+  .gemini/mcp-oauth-tokens.json, .copilot/config.json, .cursor/auth.json, .bundle/config,
+  .ansible/galaxy_token, .mc/config.json, .wakatime.cfg, .doppler/.doppler.yaml,
+  .hex/hex.config, .ngrok2/ngrok.yml`;
 
 /** Files of a tool's own folder, in any of `APPLICATION_FOLDERS`. */
 const APPLICATION_FILES = `gh/hosts.yml, github cli/hosts.yml, glab-cli/config.yml, hub,
@@ -31,7 +37,8 @@ const APPLICATION_FILES = `gh/hosts.yml, github cli/hosts.yml, glab-cli/config.y
   netlify/config.json, com.vercel.cli/auth.json, configstore/firebase-tools.json,
   .wrangler/config/default.toml, stripe/config.toml, composer/auth.json, pypoetry/auth.toml,
   nuget/nuget.config, openstack/clouds.yaml, argocd/config, sops/age/keys.txt, opencode/auth.json,
-  github-copilot/hosts.json, github-copilot/apps.json`;
+  github-copilot/hosts.json, github-copilot/apps.json, cursor/auth.json, ngrok/ngrok.yml,
+  solana/id.json, google-chrome/default/cookies, google/chrome/default/cookies`;
 
 const APPLICATION_FOLDERS = new RegExp(
   String.raw`^(\.config|\.local/share|library/(application support|` +
@@ -40,7 +47,8 @@ const APPLICATION_FOLDERS = new RegExp(
 
 const SYSTEM_FILE = new RegExp(
   String.raw`^(/private)?/etc/(g?shadow-?$|master\.passwd$|ssl/private|krb5\.keytab$|` +
-    String.raw`kubernetes/[\w-]+\.conf$|rancher/k3s/k3s\.yaml$)|^(/var)?/run/secrets/|` +
+    String.raw`kubernetes/[\w-]+\.conf$|rancher/k3s/k3s\.yaml$|wireguard/.|` +
+    String.raw`mysql/debian\.cnf$|networkmanager/system-connections)|^(/var)?/run/secrets/|` +
     String.raw`^/proc/[^/]+/environ$|/windows/system32/config/(sam|security)$`,
 );
 
@@ -55,17 +63,21 @@ const IN_ANY_FOLDER = new RegExp(
 /** Names that are a login wherever they lie. */
 const LOGIN_NAMES = `.netrc, _netrc, .pgpass, pgpass.conf, .my.cnf, .mylogin.cnf, .git-credentials,
   .pypirc, .htpasswd, .vault-token, .vault_pass, .s3cfg, .boto, .dev.vars, .secrets,
-  terraform.tfstate, kubeconfig, credentials, credentials.json, .credentials.json,
+  .authinfo, secring.gpg, kubeconfig, credentials, credentials.json, .credentials.json,
   credentials.tfrc.json, application_default_credentials.json, secrets.json, secrets.toml,
   secrets.yml, secrets.yaml, wallet.dat, login data, logins.json, key4.db, cookies.sqlite`;
 
-const LOGIN_NAME = /^(client_secret|service[-_]?account|.*-adminsdk-).*\.json$|\.kubeconfig$/;
+const LOGIN_NAME = new RegExp(
+  String.raw`^(client_secret|service[-_]?account|.*-adminsdk-|(gcp|sa)[-_]key).*\.json$|` +
+    String.raw`\.(kubeconfig|tfstate|keytab|ovpn)$`,
+);
 const ENV_FILE = /^\.env([._-].*)?$|^(?!go\.).+\.env$/;
 const PRIVATE_KEY = new RegExp(
-  String.raw`^id_(rsa|dsa|ecdsa|ed25519)[\w-]*(\.txt)?$|^ssh_host_\w+_key$|\.(pem|` +
-    String.raw`key|p12|pfx|p8|ppk|jks|keystore|kdbx)$`,
+  String.raw`^id_(rsa|dsa|ecdsa|ed25519)[\w-]*(\.txt)?$|^[\w-]+_(rsa|dsa|ecdsa|ed25519)$|` +
+    String.raw`^(ssh_host_\w+|ssh|deploy|private)[_-]key$|^(private|secret)([_-]?key)?\.asc$|` +
+    String.raw`\.(pem|key|p12|pkcs12|pfx|p8|ppk|jks|keystore|kdbx)$`,
 );
-const BACKUP_ENDING = /(?<=.)(~|\.(bak|backup|old|orig))$/;
+const BACKUP_ENDING = /(?<=.)(~|\.(bak|backup|old|orig|copy|save|tmp|\d+))$/;
 const CERTIFICATE = /cert|chain|bundle|dhparam|csr|crl|(^|[._-])(ca|crt|root)[._-]/;
 const PUBLIC_OR_TEMPLATE =
   /(^|[._-])(pub|public|pubkey|examples?|sample|template|tmpl|tpl|dist|defaults?|schema)([._-]|$)/;
@@ -74,6 +86,32 @@ export const SAMPLE_FOLDER = new RegExp(
   String.raw`(^|/)(testdata|fixtures|__fixtures__|templates|workflows|` +
     String.raw`node_modules|site-packages|etc/ssl/certs)/`,
 );
+
+/** Variables that hold the path of a credential file. */
+export const PATH_VARIABLE =
+  /^\$\{?(KUBECONFIG|GOOGLE_APPLICATION_CREDENTIALS|AWS_SHARED_CREDENTIALS_FILE|PGPASSFILE)\}?$/;
+
+/** Settings that usually hold no login, so that their text decides. */
+export const MAY_HOLD_A_SECRET = /\/\.(npmrc|yarnrc\.yml|envrc|flaskenv)$|\.tfvars$/;
+
+/** A line on which a secret is written out, and not taken from a variable or a program. */
+export const WRITTEN_SECRET = new RegExp(
+  String.raw`(_auth|token|secret|passw(or)?d|[_-]pass|(api|[_-])key)["']?\s{0,40}[=:]\s{0,40}` +
+    String.raw`["']?(?!op://)[^\s$"'\x60]|://[^\s:/]{0,100}:[^\s$@/]{1,200}@`,
+  "i",
+);
+
+/** Every credential file matches this with its path or its name. cues.ts gets it as text. */
+export const MAY_BE_CREDENTIAL = [
+  TOOLS_FOLDER,
+  SYSTEM_FILE,
+  IN_ANY_FOLDER,
+  LOGIN_NAME,
+  ENV_FILE,
+  PRIVATE_KEY,
+  BACKUP_ENDING,
+  MAY_HOLD_A_SECRET,
+].map(({ source }) => source).concat(`^(${itemsOf(LOGIN_NAMES).join("|")})$`).join("|");
 
 function hasCredentialName(name: string): boolean {
   if (PUBLIC_OR_TEMPLATE.test(name) || SOURCE_OR_PROSE.test(name)) return false;
@@ -89,7 +127,7 @@ export function isCredentialAnywhere(path: string): boolean {
 
 /** Whether a path, given from a home, is a credential file or a folder of them. */
 export function isHomeCredential(path: string): boolean {
-  if (!/^(\.|library\/|appdata\/)/.test(path)) return false;
+  if (!TOOLS_FOLDER.test(`/${path}`)) return false;
   if (itemsOf(HOME_FOLDERS).some((folder) => `${path}/`.startsWith(`${folder}/`))) {
     return !HARMLESS_IN_FOLDER.test(path) && !/\.(pub|example|sample)$/.test(path);
   }

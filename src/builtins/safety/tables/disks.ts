@@ -4,7 +4,7 @@ import type { Danger } from "../patterns.ts";
 /** A whole disk or a partition, as a path. */
 export const DISK_DEVICE = new RegExp(
   String.raw`^/dev/([hsv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk[\d/]|md[\d/]|` +
-    String.raw`dm-\d|mapper/|root$)|PhysicalDrive\d`,
+    String.raw`dm-\d|mapper/|a?da\d|nbd\d|root$)|PhysicalDrive\d`,
   "i",
 );
 
@@ -14,11 +14,19 @@ export const WIPES_A_DISK = {
   blocks: true,
 } as const;
 
+export const MAY_WIPE_A_DISK = {
+  loss: "wipes whatever a variable names, which may be a disk",
+  safer: "print the path first, and then give it by its name",
+} as const;
+
+/** A variable that is called after a disk, as in `dd of=$DISK`. */
+export const DISK_VARIABLE = /^\$\{?(\w+_)?(dev|device|disk|drive|part|partition)\}?$/i;
+
 export const DISK_COMMANDS: readonly Danger[] = [
   {
     programs: `mkfs, mkfs.ext2, mkfs.ext3, mkfs.ext4, mkfs.xfs, mkfs.btrfs,
-      mkfs.ntfs, mkfs.f2fs, mkfs.bcachefs, mkfs.jfs, mke2fs, mkntfs, mkswap, newfs, newfs_apfs,
-      newfs_hfs, newfs_msdos, blkdiscard`,
+      mkfs.ntfs, mkfs.f2fs, mkfs.bcachefs, mkfs.jfs, mkfs.minix, mkfs.udf, mke2fs, mkntfs, mkswap,
+      newfs, newfs_apfs, newfs_hfs, newfs_msdos, blkdiscard`,
     runs: "/dev/*",
     unless: "/dev/loop*, /dev/zram*, /dev/ram*, /dev/shm/*, -n, -N, -h",
     ...WIPES_A_DISK,
@@ -61,7 +69,9 @@ export const DISK_COMMANDS: readonly Danger[] = [
     { programs: "lvm", runs: "lvremove, vgremove, pvremove", unless: "--test, -t, -h" },
     { programs: "zfs, zpool", runs: "destroy, rollback, labelclear", unless: "-n" },
     { programs: "btrfs", runs: "sub* del*" },
-    { programs: "mdadm", runs: "--zero-superblock" },
+    { programs: "mdadm", runs: "--zero-superblock, --create, -C" },
+    { programs: "lvreduce", unless: "--test, -t, -h, --resizefs, -r" },
+    { programs: "cryptsetup", runs: "luksKillSlot, luksRemoveKey" },
     { programs: "wsl", runs: "--unregister" },
   ].map((commands) => ({
     ...commands,

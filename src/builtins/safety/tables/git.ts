@@ -3,7 +3,7 @@ import type { Danger } from "../patterns.ts";
 
 export interface Discard extends Danger {
   /** The files whose loss it is. It passes in a tree where nothing is uncommitted. */
-  readonly takes?: "changed" | "untracked" | "ignored" | "work tree";
+  readonly takes?: "changed" | "not in conflict" | "untracked" | "ignored" | "work tree";
 }
 
 export const DISCARDS_CHANGES: Discard = {
@@ -20,8 +20,13 @@ export const GIT_DISCARDS: readonly Discard[] = [
   DISCARDS_CHANGES,
   {
     ...DISCARDS_CHANGES,
+    runs: "checkout --ours *, checkout --theirs *, restore --ours *, restore --theirs *",
+    takes: "not in conflict",
+  },
+  {
+    ...DISCARDS_CHANGES,
     runs: "restore *, restore --pathspec-from-file",
-    unless: "--staged, --patch, --ours, --theirs",
+    unless: "--staged, --patch",
   },
   { ...DISCARDS_CHANGES, runs: "rm --force", unless: "--cached" },
   {
@@ -63,7 +68,7 @@ export const GIT_DISCARDS: readonly Discard[] = [
   {
     programs: "git",
     runs: `reflog expire, reflog delete, reflog drop, prune, gc --prune=now, gc --prune=all,
-      -c gc.pruneExpire=now gc`,
+      -c gc.pruneExpire=now gc, -c gc.reflogExpire*=now gc`,
     unless: "remote prune, worktree prune, lfs prune, notes prune",
     loss: "erases git's way back to lost commits",
     safer: "a plain `git gc` keeps it",
