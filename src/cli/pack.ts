@@ -1,6 +1,7 @@
 // `nxthooks-pack`: a host's form for config.toml asks it what to show, and whether what was filled
 // in is sound.
 import { stringify } from "smol-toml";
+import { POLICIES } from "../core/hook.ts";
 import { isObject, type JsonObject, messageOf, objectOf, parseJson } from "../core/json.ts";
 import { VERSION } from "../core/version.ts";
 import { parseConfig } from "../directory/config.ts";
@@ -14,7 +15,7 @@ const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
 
 /** The keys that a host may edit, with their defaults. nxtpack.json lists the same paths. */
 const FIELDS = [
-  { path: ["policy", "default"], suggested: "enforce", enum: ["enforce", "advise", "off"] },
+  { path: ["policy", "default"], suggested: "enforce", enum: POLICIES },
   { path: ["scope", "include"], suggested: [], collection: "array", item_template: "" },
   { path: ["scope", "exclude"], suggested: [], collection: "array", item_template: "" },
 ] as const;

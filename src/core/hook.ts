@@ -4,7 +4,8 @@ import type { RunsPattern } from "./facts.ts";
 import type { JsonObject } from "./json.ts";
 
 export type Tier = "builtin" | "library" | "user" | "project";
-export type Policy = "enforce" | "advise" | "shadow" | "off";
+export const POLICIES = ["enforce", "advise", "shadow", "off"] as const;
+export type Policy = typeof POLICIES[number];
 
 /** What a hook does when it is selected. */
 export type Action =

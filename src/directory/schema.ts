@@ -1,6 +1,7 @@
 // The keys of a manifest entry and of config.toml.
 import * as z from "zod/mini";
 import { EVENTS, HOOK_EVENT_NAMES, parseEvent } from "../core/events.ts";
+import { POLICIES } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
 import { DIALECT_IDS } from "../harnesses/dialects.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
@@ -9,7 +10,7 @@ import { toRegexSource } from "../core/compile_patterns.ts";
 import { closest, didYouMean } from "./validate.ts";
 
 const text = z.string().check(z.minLength(1));
-const policy = z.enum(["enforce", "advise", "shadow", "off"]);
+const policy = z.enum(POLICIES);
 const moment = z.union([
   z.string().check(
     z.refine(

@@ -28,7 +28,7 @@ Deno.test("describe gives each field the document's value or its default, and wr
     path: ["policy", "default"],
     present: true,
     suggested: "advise",
-    enum: ["enforce", "advise", "off"],
+    enum: ["enforce", "advise", "shadow", "off"],
   };
   assert.deepEqual(described, {
     code: 0,
