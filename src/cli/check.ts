@@ -39,6 +39,9 @@ interface Target {
   readonly wired?: (event: EventName) => boolean;
 }
 
+/** Where a hook works on more than this, their number says enough. */
+const MAX_HARNESSES_NAMED = 8;
+
 const PAINT = {
   native: color.green,
   transformed: color.green,
@@ -93,14 +96,23 @@ function hookLines(name: string, harnesses: Readonly<Record<string, Compatibilit
     const graded = Object.entries(harnesses).filter(([, it]) => it.grade === grade);
     const explained = isPoor(grade);
     const groups = Map.groupBy(graded, ([, { notes }]) => explained ? `: ${notes.join("; ")}` : "");
-    return [...groups].map(([why, group]) =>
-      `  ${PAINT[grade](grade.padEnd(11))}  ${group.map(([id]) => id).join(", ")}${why}`
-    );
+    return [...groups].map(([why, group]) => {
+      const names = explained || group.length <= MAX_HARNESSES_NAMED
+        ? group.map(([id]) => id).join(", ")
+        : `${group.length} harnesses`;
+      return `  ${PAINT[grade](grade.padEnd(11))}  ${names}${why}`;
+    });
   });
   return [
     color.bold(printable(name)),
     ...lines.length > 0 ? lines : ["  runs on none of these harnesses"],
   ];
+}
+
+function nextStep(hooks: readonly Hook[]): string {
+  return hooks.length === 0
+    ? "To write one: nxthooks new NAME"
+    : "To see that they stop what they should: nxthooks test";
 }
 
 async function check(options: Options, machine: Machine): Promise<void> {
@@ -129,6 +141,7 @@ async function check(options: Options, machine: Machine): Promise<void> {
     ...problems.map((problem) => describeProblem(problem, machine.home)),
     ...notices,
     `Hooks checked: ${hooks.length}. Errors: ${errors}. Degraded or unsupported: ${shortfalls}.`,
+    ...ok && notices.length === 0 ? [nextStep(own)] : [],
   ]);
 }
 

@@ -25,7 +25,8 @@ compdef _nxthooks nxthooks`,
   fish: `complete -c nxthooks -a '(nxthooks completions --after -- (commandline -opc)[2..])'`,
   powershell: `Register-ArgumentCompleter -Native -CommandName nxthooks -ScriptBlock {
   param($word, $line, $cursor)
-  $before = @($line.CommandElements | Select-Object -Skip 1 | Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { "$_" })
+  $before = @($line.CommandElements | Select-Object -Skip 1 |
+    Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { "$_" })
   nxthooks completions --after '--' @before | Where-Object { $_.StartsWith($word) }
 }`,
 };

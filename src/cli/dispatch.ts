@@ -17,7 +17,8 @@ export const register: Register = (program) => {
     .addHelpText(
       "after",
       examples(
-        `echo '{"tool": "Bash", "args": {"command": "ls"}}' | nxthooks dispatch --harness ci before_tool`,
+        `echo '{"tool": "Bash", "args": {"command": "ls"}}' |`,
+        "  nxthooks dispatch --harness ci before_tool",
       ),
     );
   program.command("serve")

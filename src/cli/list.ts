@@ -9,7 +9,11 @@ import { loadWithPackages } from "../directory/packages.ts";
 import { currentProject } from "../system/project.ts";
 import { examples, type Register } from "./command.ts";
 import { describeProblem, noticesFor, originOf } from "./directory_notes.ts";
-import { printError, report, shortened, shortenHome, table } from "./terminal.ts";
+import { printable, printError, report, shortened, shortenHome, table } from "./terminal.ts";
+
+const MAX_FILTERS_LENGTH = 40;
+const MAX_SOURCE_LENGTH = 60;
+const NEXT_STEP = "To see what each says of a call: nxthooks try bash 'COMMAND'";
 
 type Summary = ReturnType<typeof summarize>;
 
@@ -66,16 +70,22 @@ function safetyRules({ hooks, config }: Directory): SafetyRule[] {
   }));
 }
 
-function filtersCell({ matchers, runs, paths, commands, input, off_for }: Summary): string {
-  const lists = { runs, paths, commands, input: Object.keys(input), "not on": off_for };
-  const parts = Object.entries(lists).filter(([, items]) => items.length > 0)
+function filtersCell(hook: Summary): string {
+  const { tier, matchers, runs, paths, commands, input, off_for } = hook;
+  // A built-in's filters only spare it work, and say nothing of what it stops.
+  const filters = tier === "builtin"
+    ? []
+    : Object.entries({ runs, paths, commands, input: Object.keys(input) });
+  const parts = [...filters, ["not on", off_for] as const]
+    .filter(([, items]) => items.length > 0)
     .map(([key, items]) => `${key} ${items.join(",")}`);
-  return shortened([matchers.join(","), ...parts].filter(Boolean).join("; ") || "*", 40);
+  const text = [matchers.join(","), ...parts].filter(Boolean).join("; ");
+  return shortened(text || "*", MAX_FILTERS_LENGTH);
 }
 
 function sourceCell({ source, collection }: Summary): string {
   if (collection) return `${collection.source}#${shortVersionOf(collection)}`;
-  return /^[~./]/.test(source) ? source : shortened(source, 60);
+  return /^[~./]/.test(source) ? source : shortened(source, MAX_SOURCE_LENGTH);
 }
 
 function hookRow(hook: Summary): string[] {
@@ -86,10 +96,17 @@ function hookRow(hook: Summary): string[] {
 
 function render(hooks: readonly Summary[], rules: readonly SafetyRule[]): string[] {
   const heading = ["NAME", "TIER", "EVENTS", "MATCHERS", "POLICY", "SOURCE"];
-  const lines = table([heading, ...hooks.map(hookRow)]);
-  if (rules.length === 0) return lines;
   const rows = rules.map(({ name, on, asks_before }) => [name, on ? "on" : "off", asks_before]);
-  return [...lines, "", ...table([["SAFETY RULE", "STATE", "ASKS BEFORE"], ...rows])];
+  const off = Map.groupBy(hooks.filter(({ off }) => off), ({ off }) => off);
+  return [
+    ...table([heading, ...hooks.map(hookRow)]),
+    ...rows.length > 0 ? ["", ...table([["SAFETY RULE", "STATE", "ASKS BEFORE"], ...rows])] : [],
+    "",
+    ...[...off].map(([why, same]) =>
+      printable(`${same.map(({ name }) => name).join(", ")}: ${why}`)
+    ),
+    NEXT_STEP,
+  ];
 }
 
 export const register: Register = (program, machine) => {

@@ -10,7 +10,7 @@ import {
   whyNoEvents,
   withFilters,
 } from "./journal_reader.ts";
-import { color, print, printable, printError, printJson } from "./terminal.ts";
+import { color, print, printable, printError, printJson, shortenHome } from "./terminal.ts";
 
 interface Options extends Filters {
   lines: string;
@@ -32,22 +32,33 @@ function describeRun(run: JournalRun): string {
   return `${hook}: ${verdict}${matched ? ` [${matched}]` : ""}`;
 }
 
-function describe(entry: JournalEntry): string {
-  const { at, harness, project, event, tool = "", verdict, ms, runs, faults = [] } = entry;
-  const what = [
+function cellsOf({ at, harness, project, event, tool = "", verdict }: JournalEntry): string[] {
+  return [
     localTime(at),
-    harness.padEnd(11),
-    basename(project).padEnd(12),
-    event.padEnd(14),
-    tool.padEnd(6),
+    harness,
+    basename(project),
+    event,
+    tool,
+    verdict === "none" ? "-" : verdict,
   ];
-  const result = [
-    (verdict === "none" ? "-" : verdict).padEnd(7),
-    `${ms} ms`.padStart(9),
-    [...runs.map(describeRun), ...faults].join(", "),
-  ];
-  const line = printable([...what, ...result].join("  ").replaceAll("\n", " ").trimEnd());
-  return isRefusal(verdict) ? color.red(line) : hasFailure(entry) ? color.yellow(line) : line;
+}
+
+/** `widths` grows to fit each batch, so that columns stay aligned while the log is followed. */
+function describe(entries: readonly JournalEntry[], widths: number[], home: string): string[] {
+  for (const cells of entries.map(cellsOf)) {
+    for (const [at, { length }] of cells.entries()) widths[at] = Math.max(widths[at] ?? 0, length);
+  }
+  return entries.map((entry) => {
+    const { verdict, ms, runs, faults = [] } = entry;
+    const said = [...runs.map(describeRun), ...faults.map((fault) => shortenHome(fault, home))];
+    const cells = [
+      ...cellsOf(entry).map((cell, at) => cell.padEnd(widths[at]!)),
+      `${ms} ms`.padStart(10),
+      said.join(", "),
+    ];
+    const line = printable(cells.join("  ").replaceAll("\n", " ").trimEnd());
+    return isRefusal(verdict) ? color.red(line) : hasFailure(entry) ? color.yellow(line) : line;
+  });
 }
 
 export const register: Register = (program, machine) => {
@@ -65,16 +76,19 @@ export const register: Register = (program, machine) => {
     .action(async (options: Options) => {
       if (!/^\d+$/.test(options.lines)) throw new Error("--lines takes a whole number");
       const reader = new JournalReader(machine, options);
-      const show = (entry: JournalEntry): void =>
-        options.json ? printJson(entry) : print(describe(entry));
+      const widths: number[] = [];
+      function show(entries: readonly JournalEntry[]): void {
+        if (options.json) { for (const entry of entries) printJson(entry); }
+        else for (const line of describe(entries, widths, machine.home)) print(line);
+      }
       const latest = reader.read().slice(-Number(options.lines));
-      latest.forEach(show);
+      show(latest);
       if (latest.length === 0 && !options.follow && !options.json) {
         printError(whyNoEvents(machine));
       }
       while (options.follow) {
         await new Promise((resume) => setTimeout(resume, POLL_MS));
-        reader.read().forEach(show);
+        show(reader.read());
       }
     });
 };

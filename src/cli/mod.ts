@@ -1,63 +1,40 @@
 import { Command, CommanderError } from "commander";
 import { EVENTS } from "../core/events.ts";
-import { lookUp, messageOf } from "../core/json.ts";
+import { messageOf } from "../core/json.ts";
 import { CONTRACT, VERSION } from "../core/version.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
 import type { Machine } from "../system/machine.ts";
-import { chosenExitCode, examples, type Register } from "./command.ts";
+import { chosenExitCode, examples } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
 import { print, printError } from "./terminal.ts";
 
-/** In the order of the help page. A command that is named loads alone. */
-const COMMANDS: Readonly<Record<string, () => Promise<{ register: Register }>>> = {
-  install: () => import("./install.ts"),
-  verify: () => import("./verify.ts"),
-  doctor: () => import("./doctor.ts"),
-  uninstall: () => import("./uninstall.ts"),
-  list: () => import("./list.ts"),
-  new: () => import("./new.ts"),
-  enable: () => import("./switch.ts"),
-  disable: () => import("./switch.ts"),
-  check: () => import("./check.ts"),
-  import: () => import("./import.ts"),
-  add: () => import("./add.ts"),
-  update: () => import("./update.ts"),
-  remove: () => import("./remove.ts"),
-  trust: () => import("./trust.ts"),
-  allow: () => import("./allow.ts"),
-  build: () => import("./build.ts"),
-  try: () => import("./try.ts"),
-  test: () => import("./test.ts"),
-  replay: () => import("./replay.ts"),
-  log: () => import("./log.ts"),
-  stats: () => import("./stats.ts"),
-  snapshots: () => import("./snapshots.ts"),
-  undo: () => import("./undo.ts"),
-  scan: () => import("./scan.ts"),
-  nxtlint: () => import("./nxtlint.ts"),
-  pack: () => import("./pack.ts"),
-  completions: () => import("./completions.ts"),
-  schema: () => import("./schema.ts"),
-  dispatch: () => import("./dispatch.ts"),
-};
+const EXAMPLES = examples(
+  "nxthooks install",
+  "nxthooks undo --turn",
+  "nxthooks try bash 'git push -f'",
+  "nxthooks help new",
+);
 
-/** Defines the command line: with every command, or with those that `loaders` load. */
-export async function createProgram(
-  machine: Machine,
-  loaders = Object.values(COMMANDS),
-): Promise<Command> {
+/** Defines the command line: with every command, or with only those of `listed`. */
+export async function createProgram(machine: Machine, listed = COMMANDS): Promise<Command> {
   const program = new Command("nxthooks")
     .description("One directory of hooks that runs on every coding agent, with the same meaning.")
     .version(VERSION)
     .option("--contract", "print what a host may rely on, as JSON")
-    .addHelpText(
-      "after",
-      examples("nxthooks install", "nxthooks new my-guard", "nxthooks try bash 'rm -rf /'"),
-    )
+    .addHelpText("after", EXAMPLES)
     .enablePositionalOptions()
     .exitOverride();
-  const modules = await Promise.all(loaders.map((load) => load()));
+  const modules = await Promise.all(listed.map(({ load }) => load()));
   for (const { register } of new Set(modules)) register(program, machine);
-  return program;
+  for (const { name, group, summary } of listed) {
+    program.commands.find((command) => command.name() === name)!
+      .helpGroup(`${group}:`).summary(summary);
+  }
+  // Set last, since a command inherits the settings that there are when it is added.
+  return program.configureHelp({
+    subcommandTerm: (command) => command.name(),
+    visibleCommands: () => [...program.commands],
+  });
 }
 
 export async function runCli(args: string[], machine: Machine): Promise<number> {
@@ -74,8 +51,8 @@ export async function runCli(args: string[], machine: Machine): Promise<number> 
     );
     return 0;
   }
-  // Completions describe every command.
-  const named = first === "completions" ? undefined : lookUp(COMMANDS, first);
+  // A command that is named loads alone, but completions describe them all.
+  const named = COMMANDS.find(({ name }) => name === first && name !== "completions");
   const program = await createProgram(machine, named && [named]);
   try {
     await program.parseAsync(args, { from: "user" });

@@ -28,6 +28,10 @@ interface Options {
   json?: boolean;
 }
 
+const HOOK_NAME = /^[a-z0-9][\w-]{0,99}$/i;
+/** A file of such a name is not read as a hook. */
+const RESERVED_NAME = /^(readme|licen[cs]e|hook|node_modules)$/i;
+
 export const register: Register = (program, machine) => {
   program.command("new")
     .description("start a hook from a working example")
@@ -100,9 +104,7 @@ async function hookFile(
     machine: Machine;
   },
 ): Promise<Record<string, string>> {
-  if (
-    !/^[a-z0-9][\w-]{0,99}$/i.test(name) || /^(readme|licen[cs]e|hook|node_modules)$/i.test(name)
-  ) {
+  if (!HOOK_NAME.test(name) || RESERVED_NAME.test(name)) {
     throw new Error(`"${name}" cannot name a hook. Use letters, digits, - and _, as in my-guard`);
   }
   if (language && style !== "script") throw new Error("--language goes with --style script");

@@ -1,6 +1,8 @@
 // `enable` and `disable`.
+import { RULES } from "../builtins/safety/names.ts";
 import type { Hook } from "../core/hook.ts";
 import { isInside } from "../core/paths.ts";
+import { quoteForShell } from "../core/quote.ts";
 import { whyOff } from "../core/select.ts";
 import { type Keys, setKeys } from "../directory/edit_config.ts";
 import { loadWithPackages } from "../directory/packages.ts";
@@ -42,6 +44,13 @@ async function targetNamed(name: string | undefined, machine: Machine): Promise<
   const here = realPath(Deno.cwd());
   // Packages may share a name, and the one that the user stands in is meant.
   const hook = named.findLast(({ root }) => root && isInside(here, root)) ?? named[0];
+  if (!hook && Object.hasOwn(RULES, name)) {
+    const file = shortenHome(configFile(machine), machine.home);
+    throw new Error(
+      `"${name}" is a rule of safety, which is switched in ${file}:\n` +
+        `  [safety]\n  off = ["${name}"]`,
+    );
+  }
   if (!hook) {
     const names = hooks.map((each) => each.name);
     throw new Error(`no hook is named "${name}". ${didYouMean(name, names)}`);
@@ -121,7 +130,10 @@ async function flip(
       ? `"${hook.name}" is still off: ${whyOff(hook, Date.now())}.`
       : `"${hook.name}" is still on: the project's .nxt/hooks.toml enables it.`;
   const advice = "See its own keys, `nxthooks enable --all` and the project's .nxt/hooks.toml.";
-  const lines = [...failed ? [] : [done], ...left.map(why), ...failed && on ? [advice] : []];
+  const wayBack = `To switch back on: nxthooks enable ${name ? quoteForShell(name) : "--all"}`;
+  const lines = failed
+    ? [...left.map(why), ...on ? [advice] : []]
+    : [done, ...left.map(why), ...on || dryRun ? [] : [wayBack]];
   exitWith(failed ? 1 : 0);
   const result = {
     hook: name ?? null,

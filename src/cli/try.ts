@@ -27,6 +27,8 @@ interface Options {
   json?: boolean;
 }
 
+const MAX_DETAIL_LENGTH = 80;
+
 const PAINT = { block: color.red, ask: color.yellow, approve: color.green };
 
 const tool = (name: string, input: JsonObject): JsonObject => ({
@@ -56,10 +58,9 @@ async function payloadFor(
   [first, ...rest]: string[],
 ): Promise<JsonObject> {
   if (kind === undefined || kind === "-") {
-    if (Deno.stdin.isTerminal()) {
-      throw new Error("name a call, as in `nxthooks try bash 'rm -rf /'`, or pipe in a payload");
-    }
-    return jsonObject(await new Response(Deno.stdin.readable).text(), "the payload on stdin");
+    const piped = Deno.stdin.isTerminal() ? "" : await new Response(Deno.stdin.readable).text();
+    if (piped.trim()) return jsonObject(piped, "the payload on stdin");
+    throw new Error("name a call, as in `nxthooks try bash 'git push -f'`, or pipe in a payload");
   }
   if (parseEvent(kind)) return { event: kind, ...first && jsonObject(first, "the event's fields") };
   const make = lookUp(MADE_UP, kind.toLowerCase());
@@ -126,12 +127,13 @@ function detailOf({ failure, decision, reason, context, input }: Answer, hook: H
 }
 
 function rowLines(rows: readonly Row[]): string[] {
-  const cells = rows.map(({ hook, verdict, ms, detail }) => [
+  const selectedFirst = rows.toSorted((a, b) => Number(b.selected) - Number(a.selected));
+  const cells = selectedFirst.map(({ hook, verdict, ms, detail }) => [
     hook,
     verdict ?? "-",
     ms === null ? "-" : `${ms} ms`,
     // A reason is shown whole below, and the cause of a failure nowhere else.
-    verdict?.startsWith("failed") ? detail : shortened(detail, 80),
+    verdict?.startsWith("failed") ? detail : shortened(detail, MAX_DETAIL_LENGTH),
   ]);
   return table([["HOOK", "VERDICT", "TIME", "DETAIL"], ...cells]);
 }
@@ -237,7 +239,7 @@ export const register: Register = (program, machine) => {
     .addHelpText(
       "after",
       examples(
-        "nxthooks try bash 'rm -rf /' --expect block",
+        "nxthooks try bash 'git push -f' --expect ask",
         "nxthooks try write .env 'DEBUG=1' --harness codex",
         "nxthooks try edit app.py 'old text' 'new text'",
         `nxthooks try tool mcp__db__query '{"sql": "drop table users"}'`,
