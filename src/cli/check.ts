@@ -50,7 +50,8 @@ const PAINT = {
 };
 
 /** Those asked for, else those on this machine, else all. */
-async function targetsFor({ harnesses, all }: Options, machine: Machine): Promise<Target[]> {
+async function targetsFor({ all, ...options }: Options, machine: Machine): Promise<Target[]> {
+  const harnesses = options.harnesses?.flatMap((ids) => ids.split(","));
   const unknown = harnesses?.find((id) => !HARNESS_IDS.includes(id));
   if (unknown) throw new Error(`unknown harness "${unknown}". ${didYouMean(unknown, HARNESS_IDS)}`);
   const installation = await readInstallation(machine);

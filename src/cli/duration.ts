@@ -7,7 +7,7 @@ const UNIT_MS: Readonly<Record<string, number>> = {
 
 /** "30m", "2h", "1h30m", "7d", in milliseconds. */
 export function parseDuration(text: string): number {
-  if (!/^(\d{1,6}[smhd])+$/.test(text)) {
+  if (!/^(\d{1,6}[smhd])+$/.test(text) || !/[1-9]/.test(text)) {
     throw new Error(`"${text}" is not a duration. Write it like 90s, 30m, 2h or 7d`);
   }
   return [...text.matchAll(/(\d+)(\w)/g)].reduce(

@@ -94,7 +94,8 @@ async function nextSteps(name: string, options: Options, machine: Machine): Prom
     ...noticesFor(options.project ? directory : { ...directory, notice: undefined }, project),
   ];
   const trial = `${options.project ? "trust it, " : ""}and try it: nxthooks try bash 'rm -rf /'`;
-  return [...obstacles.length > 0 ? obstacles : ["It is on now."], `Edit it, ${trial}`];
+  const isOn = hook && hook.name !== name ? `It is on now, as "${hook.name}".` : "It is on now.";
+  return [...obstacles.length > 0 ? obstacles : [isOn], `Edit it, ${trial}`];
 }
 
 async function hookFile(

@@ -39,11 +39,14 @@ const tool = (name: string, input: JsonObject): JsonObject => ({
 
 const MADE_UP: Readonly<Record<string, (first: string, rest: string[]) => JsonObject>> = {
   bash: (first, rest) => tool("Bash", { command: [first, ...rest].join(" ") }),
-  read: (file_path) => tool("Read", { file_path }),
-  write: (file_path, [content = ""]) => tool("Write", { file_path, content }),
-  edit: (file_path, [old_string = "", new_string = ""]) =>
-    tool("Edit", { file_path, old_string, new_string }),
-  tool: (name, [input = "{}"]) => tool(name, jsonObject(input, "the tool's input")),
+  read(file_path, more) {
+    if (more.length > 0) throw new Error('"read" takes one path. Quote one that has a space');
+    return tool("Read", { file_path });
+  },
+  write: (file_path, words) => tool("Write", { file_path, content: words.join(" ") }),
+  edit: (file_path, [old_string = "", ...words]) =>
+    tool("Edit", { file_path, old_string, new_string: words.join(" ") }),
+  tool: (name, words) => tool(name, jsonObject(words.join(" ") || "{}", "the tool's input")),
   prompt: (first, rest) => ({ event: "prompt_submit", prompt: [first, ...rest].join(" ") }),
 };
 
@@ -154,7 +157,7 @@ function verdictLines(
   return [
     `${harness} is told: ${color.bold(paint(decision ?? "no objection"))}`,
     ...Object.entries(parts).flatMap(([label, text]) =>
-      text ? `  ${label}: ${printable(text).replaceAll("\n", "\n    ")}` : []
+      text ? `  ${label}: ${printable(text).replace(/\n(?=.)/g, "\n    ")}` : []
     ),
   ];
 }

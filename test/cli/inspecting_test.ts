@@ -60,7 +60,7 @@ Deno.test("check grades each hook on each harness, and --strict fails on the wor
   box.hook("failed", { script: "true", events: ["after_tool_failure"] });
   box.hook("rule", { block: "no" });
   box.hook("slow", { script: "true", events: ["session_end"], timeout_ms: 10_000 });
-  const args = ["check", "--harnesses", "claude-code", "codex"];
+  const args = ["check", "--harnesses", "claude-code,codex"];
   const { ok, hooks } = await json(box, ...args);
   assert(ok);
   assert.deepEqual(
@@ -272,4 +272,20 @@ Deno.test("list names a project's own file, and not its trusted copy", async () 
   box.write(".nxt/hooks.d/stop.sh", "");
   await box.run(["trust", "--yes"]);
   assert.match((await box.run(["list"])).stdout, / \.\/\.nxt\/hooks\.d\/stop\.sh\n/);
+});
+
+Deno.test("try drops no word of a text that was left unquoted", async () => {
+  using box = new Sandbox();
+  box.write(
+    `${box.hooksDirectory}/no-todo.toml`,
+    `[[hook]]\nname = "a"\nevents = ["before_tool"]\ninput.content = 'one TODO'\nblock = "no"`,
+  );
+  assert.equal((await json(box, "try", "write", "a.py", "one", "TODO")).verdict, "block");
+  assert.equal((await json(box, "try", "edit", "a.py", "old", "one", "TODO")).verdict, "block");
+  assert.match((await box.run(["try", "read", "a.py", ".env"])).stderr, /takes one path/);
+});
+
+Deno.test("disable refuses a time of nothing", async () => {
+  using box = new Sandbox();
+  assert.match((await box.run(["disable", "safety", "--for", "0m"])).stderr, /not a duration/);
 });
