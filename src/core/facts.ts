@@ -89,6 +89,8 @@ export interface Word {
   readonly handedOn?: true;
   /** For a path in the home, its spelling with `~`. */
   readonly fromHome?: string;
+  /** Other words under which rules match it: `main` for the refspec `HEAD:main`. */
+  readonly alsoMeans?: readonly string[];
   /** Where it stands in the call's text. Absent for a word inside `sh -c`, `eval` and the like. */
   readonly span?: readonly [start: number, end: number];
 }

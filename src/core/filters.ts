@@ -3,15 +3,20 @@ import type { FileChange, ToolUse } from "./call.ts";
 import { describeCommands } from "./commands.ts";
 import type { Command } from "./facts.ts";
 import type { Hook } from "./hook.ts";
-import { type JsonObject, lookUp, textOf, valueAt } from "./json.ts";
-import { MAX_PATH_LENGTH, type Place, resolvePath } from "./paths.ts";
+import { lookUp, textOf, valueAt } from "./json.ts";
+import { UNKNOWN_PART } from "./path_globs.ts";
+import { MAX_PATH_LENGTH } from "./paths.ts";
 import { matchRuns } from "./runs.ts";
 
-export interface FilterContext extends Pick<Place, "os" | "home"> {
+export interface FilterContext {
   /** Runs a user's regular expression, and throws when that takes too long. */
   test(pattern: string, text: string): boolean;
   /** The path by which a file, or something below it, matches the hook's `paths`. */
   guardedPath(file: FileChange): string | undefined;
+  /** The paths that a word with unknown parts may well mean. */
+  guessesFor(word: string, cwd: string): string[];
+  /** Whether a command is the hook's business. Another project's `runs` hold only for its own. */
+  concerns(command: Command): boolean;
 }
 
 /** One reason to run a hook: a use of a tool, or an event that has none. */
@@ -61,7 +66,7 @@ export function matchUse(
 ): Match | undefined {
   const fields = Object.entries(hook.input);
   const inputMatches = fields.every(([field, pattern]) =>
-    textsOfField(use.input, field).some((text) => context.test(pattern, text))
+    textsOfField(use, field).some((text) => context.test(pattern, text))
   );
   if (!inputMatches) return undefined;
   if (hook.paths.length + hook.runs.length + hook.commands.length === 0) {
@@ -72,7 +77,7 @@ export function matchUse(
   const commands = use.facts?.commands ?? [];
   const partlyKnown = hook.paths.length > 0 ? partlyKnownFiles(commands, context) : [];
   const files = matchingFiles(hook, [...use.files, ...partlyKnown, ...changed], context);
-  const run = matchRuns(hook.runs, commands);
+  const run = matchRuns(hook.runs, commands, context.concerns);
   if (run) return { use, files, command: run.command, summary: run.summary };
   if (files[0]) return { use, files, summary: files[0].path };
   const byText = hook.commands.some((pattern) =>
@@ -81,24 +86,31 @@ export function matchUse(
   return byText ? { use, files, summary: describeCommands(commands) || use.name } : undefined;
 }
 
-/**
- * The files whose paths hold a variable or a command's output, with `$_` in its place. What is
- * known of `$dir/.env` or `deploy/$name` is enough to match a glob.
- */
-function partlyKnownFiles(commands: readonly Command[], { os, home }: FilterContext): FileChange[] {
+/** The files whose paths hold a variable or a command's output. What is known of them may match. */
+function partlyKnownFiles(commands: readonly Command[], context: FilterContext): FileChange[] {
   return commands.flatMap(({ effects, cwd }) =>
     effects.filter(({ target }) => target === "unknown").flatMap(({ action, word }) => {
-      const known = word.slice(0, MAX_PATH_LENGTH).replace(EXPANSION, () => "$_");
-      const saysNothing = /^(\$_|[./])*$/.test(known);
-      return saysNothing ? [] : [{ action, path: resolvePath(known, { os, home, cwd }) }];
+      const known = word.slice(0, MAX_PATH_LENGTH).replace(EXPANSION, () => UNKNOWN_PART);
+      const saysNothing = /^[./]*$/.test(known.replaceAll(UNKNOWN_PART, ""));
+      return saysNothing ? [] : context.guessesFor(known, cwd).map((path) => ({ action, path }));
     })
   );
 }
 
 /** The texts in a field, which may be a path such as `options.force`. */
-function textsOfField(input: JsonObject, field: string): string[] {
+function textsOfField({ input, facts }: ToolUse, field: string): string[] {
+  if (field === "content" && facts) return textsWrittenBy(facts.commands);
   const names = field === "content" && !textOf(input.content) ? WRITTEN_TEXT : [field];
   return names.flatMap((name) => textsIn(lookUp(input, name) ?? valueAt(input, name.split("."))));
+}
+
+/** The input of the commands that write a file, and the words of those that only print them. */
+function textsWrittenBy(commands: readonly Command[]): string[] {
+  return commands.filter(({ destination }) => destination.kind === "file")
+    .flatMap(({ stdin, operands, effects }) => {
+      const words = operands.map(({ text }) => text);
+      return stdin ?? words.filter((text) => !effects.some(({ word }) => word === text)).join(" ");
+    });
 }
 
 /** Every text, number and boolean in a JSON value, at any depth. */

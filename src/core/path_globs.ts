@@ -18,6 +18,12 @@ interface Anchor {
   readonly start: string;
 }
 
+/** Stands for a part of a path that is not known, such as a variable's value. */
+export const UNKNOWN_PART = "$_";
+
+/** A step that starts with a dot, after the first wildcard and outside braces. */
+const HIDDEN_STEP = /^[^{]*\*[^{]*\/\.[^./]/;
+
 /** A hook's globs, anchored at each root, as written and with links resolved. */
 export class PathSet {
   readonly #anchors: readonly Anchor[];
@@ -60,15 +66,42 @@ export class PathSet {
     );
   }
 
+  /** Whether a glob has this name as one of its steps. */
+  spells(name: string): boolean {
+    return this.#anchors.some(({ glob }) => !glob.excludes && glob.text.split("/").includes(name));
+  }
+
   /** Where to look for the matches that lie below a folder. */
-  placesBelow(folder: string): string[] {
+  placesBelow(folder: string, skipsHidden: boolean): string[] {
     const including = this.#anchors.filter(({ glob }) => !glob.excludes);
     if (including.length === 0) return [folder];
-    const places = including.flatMap(({ start }) => {
-      if (this.contains(folder, start)) return [start];
-      return this.contains(start, folder) ? [folder] : [];
+    const places = including.flatMap(({ glob, start }) => {
+      if (skipsHidden && HIDDEN_STEP.test(glob.text)) return [];
+      if (!this.contains(folder, start)) return this.contains(start, folder) ? [folder] : [];
+      return skipsHidden && start.slice(folder.length).includes("/.") ? [] : [start];
     });
     return [...new Set(places)];
+  }
+
+  /**
+   * The paths that a word with unknown parts may well mean. `$root/deploy` starts at a repository
+   * or the home, and `deploy/$stage/app.yml` follows a glob that starts with `deploy/production`.
+   */
+  guessesFor(word: string, cwd: string): string[] {
+    const { os, home, roots } = this.place;
+    const path = resolvePath(word, { os, home, cwd });
+    if (word.startsWith(UNKNOWN_PART)) {
+      const rest = word.slice(UNKNOWN_PART.length);
+      const tops = /^[/\\]/.test(rest) ? [...roots, home] : [];
+      return [path, ...tops.map((top) => resolvePath(top + rest, { os, home, cwd }))];
+    }
+    const steps = path.split("/");
+    const aligned = this.#anchors.map(({ start }) => {
+      const own = start.split("/");
+      const fills = (at: number): boolean => steps[at] === UNKNOWN_PART && at < steps.length - 1;
+      return steps.map((step, at) => fills(at) ? own[at] ?? step : step).join("/");
+    });
+    return [...new Set([path, ...aligned])];
   }
 
   /** As `isInside`, but in any case where file names usually ignore it. */

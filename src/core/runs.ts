@@ -5,10 +5,10 @@ import { matchesWildcard } from "./wildcards.ts";
 export function matchRuns(
   patterns: readonly RunsPattern[],
   commands: readonly Command[],
+  counts: (command: Command) => boolean = () => true,
 ): RunsMatch | undefined {
   for (const pattern of patterns) {
-    const [index] = matchingIndexes(pattern, commands);
-    const command = index === undefined ? undefined : commands[index];
+    const command = matchingIndexes(pattern, commands).map((at) => commands[at]!).find(counts);
     if (command) return { pattern, command, summary: pattern.stages.map(summaryOf).join(" | ") };
   }
   return undefined;
@@ -81,10 +81,12 @@ function hasWords(wanted: readonly string[], words: readonly Word[]): boolean {
   return found === wanted.length;
 }
 
-function matchesWord(pattern: string, { text, fromHome }: Word): boolean {
+function matchesWord(pattern: string, { text, fromHome, alsoMeans = [] }: Word): boolean {
   const tidy = (path: string): string => path.replace(/^\.\/(?=.)/, "").replace(/(?<=.)\/$/, "");
-  return [text, fromHome ?? text].some((it) =>
-    it === pattern || matchesWildcard(tidy(pattern), tidy(it))
+  // `/*` is all that `/` holds.
+  const whole = (path: string): string => path.replace(/(?<=\/)\*$/, "");
+  return [text, fromHome ?? text, ...alsoMeans].some((it) =>
+    it === pattern || [it, whole(it)].some((path) => matchesWildcard(tidy(pattern), tidy(path)))
   );
 }
 

@@ -1,11 +1,13 @@
 // Which hooks match a call, and where in the file system each then runs.
 import type { Call, FileChange } from "../core/call.ts";
+import { isGate } from "../core/events.ts";
+import type { Command } from "../core/facts.ts";
 import type { Match } from "../core/filters.ts";
 import type { Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
 import { memoize } from "../core/memoize.ts";
 import { PathSet } from "../core/path_globs.ts";
-import { dirname, isInside } from "../core/paths.ts";
+import { dirname, isInside, resolvePath } from "../core/paths.ts";
 import { select, type Selection } from "../core/select.ts";
 import type { Failure } from "../core/verdict.ts";
 import { execWithin, globMatchesWithin } from "../system/patterns.ts";
@@ -14,6 +16,7 @@ import { coversRepository } from "./enabled_hooks.ts";
 import type { Prepared } from "./prepare.ts";
 
 const MAX_PATTERN_MS = 1000;
+const NO_RULE = { block: undefined, ask: undefined };
 
 /** A pattern that runs out of time cuts its hook short, like the deadline. */
 type Attempt = Selection | { readonly failure: Failure };
@@ -49,8 +52,15 @@ export class HookSelector {
   guardedPath(hook: Hook, call: Call, file: FileChange): string | undefined {
     const paths = this.#pathSets(call)(hook);
     if (paths.has(file.path)) return file.path;
-    const namesReads = hook.actions.includes("read");
-    return this.#folderEffects(call).guardedBelow(file, { paths, namesReads, test: this.#test });
+    const { action, actions } = hook;
+    const { block, ask } = action.kind === "rule" && isGate(call.event) ? action : NO_RULE;
+    return this.#folderEffects(call).guardedBelow(file, {
+      paths,
+      guardsReads: actions.includes("read") || Boolean(block ?? ask),
+      // The text of a block would mislead here. Any other hook can still judge the call.
+      failsOnExcess: Boolean(block),
+      test: this.#test,
+    });
   }
 
   /** A script starts in the agent's folder, but another project's never outside that project. */
@@ -76,15 +86,29 @@ export class HookSelector {
     try {
       return select(hook, call, {
         harness: caller.id,
-        os: caller.machine.os,
-        home: caller.machine.home,
         test: this.#test,
         matchesGlob: this.#matchesGlob,
         guardedPath: (file) => this.guardedPath(hook, call, file),
+        guessesFor: (word, cwd) => this.#pathSets(call)(hook).guessesFor(word, cwd),
+        concerns: (command) => this.#concerns(hook, command),
       });
     } catch (error) {
       return { failure: { cause: messageOf(error), cut: true } };
     }
+  }
+
+  /** Whether a command may run in the hook's project, names it, or touches its files. */
+  #concerns({ root }: Hook, command: Command): boolean {
+    const { project, state: { machine, repositories } } = this.#prepared;
+    if (root === undefined || root === project) return true;
+    const { cwd, cwdUnknown, guessed, effects, args, path = "." } = command;
+    if (cwdUnknown || guessed) return true;
+    const real = (word: string): string =>
+      repositories.realPath(resolvePath(word, { ...machine, cwd }));
+    const touched = effects.flatMap((effect) => effect.matches ?? (effect.path || []));
+    const named = [".", path, ...args.map(({ text }) => text.replace(/^-[\w-]+=/, "")), ...touched];
+    return named.some((word) => isInside(real(word), root)) ||
+      effects.some((effect) => effect.recursive && isInside(root, real(effect.path)));
   }
 
   /** A project's globs start at that project, and anyone else's at each repository of the call. */
@@ -94,7 +118,7 @@ export class HookSelector {
       tree === project || hook.tier === "library" || coversRepository(tree, this.#prepared);
     const roots = hook.tier === "project" && hook.root !== undefined
       ? [hook.root]
-      : (call.repositories ?? [project]).filter(isCovered);
+      : [...call.repositories ?? [project], ...repositories.below(call)].filter(isCovered);
     const { os, home } = machine;
     const { realPath } = repositories;
     return new PathSet(hook.paths, { os, home, roots, realPath, matchesGlob: this.#matchesGlob });

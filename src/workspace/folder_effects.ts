@@ -1,33 +1,43 @@
 // Whether a call on a whole folder, such as `rm -rf api`, reaches a file that a rule guards.
 // Agents search and tidy whole projects all the time, so only what is really reached counts.
 import type { Call, FileChange } from "../core/call.ts";
-import { flagValues, hasFlag } from "../core/commands.ts";
+import { hasFlag } from "../core/commands.ts";
 import type { Command, Effect } from "../core/facts.ts";
 import { textOf } from "../core/json.ts";
 import type { PathSet } from "../core/path_globs.ts";
-import { basename, isInside } from "../core/paths.ts";
-import { matchesWildcard } from "../core/wildcards.ts";
-import { attempt, readText, stat } from "../system/files.ts";
+import { isInside } from "../core/paths.ts";
+import { FolderWalk } from "./folder_walk.ts";
+import {
+  choicesOf,
+  type Exclusions,
+  exclusionsOf,
+  isChosen,
+  isExcluded,
+  negatedGlobs,
+  patternsOf,
+  type PatternTest,
+  wouldShow,
+} from "./searches.ts";
 
-const MAX_WALKED_ENTRIES = 100_000;
-const MAX_SEARCHED_FILES = 200;
-const MAX_SEARCHED_BYTES = 1024 * 1024;
-const MAX_GLOB_CHOICES = 32;
 /** Folders of installed or generated files, in which a look-alike of a guarded file is no loss. */
 const NOT_WALKED = /^(\.git|node_modules|\.?venv|__pycache__)$/;
 
 export interface Guard {
   readonly paths: PathSet;
-  /** Whether its `actions` name "read", and so ask for every kind of search. */
-  readonly namesReads: boolean;
-  /** Runs a regular expression, and throws when that takes too long. */
-  test(pattern: string, text: string): boolean;
+  /** Whether it is there to stop reads, and so asks for every kind of search. */
+  readonly guardsReads: boolean;
+  readonly test: PatternTest;
+  /** Whether a folder that is too large to look through fails the guard. Else it matches. */
+  readonly failsOnExcess: boolean;
 }
 
 /** What is known of one effect on a folder, beyond its `FileChange`. */
 interface Details {
-  /** Only some of the files are meant, and never the hidden ones. */
+  /** Only some of the files are meant, and not the hidden ones unless `takesHidden`. */
   readonly isPartial: boolean;
+  readonly takesHidden?: boolean;
+  /** What each command with this effect leaves out. */
+  readonly exclusions: readonly Exclusions[];
   /** The text is read for the program's own use, and goes nowhere. */
   readonly isLoaded: boolean;
   /** For a search, its patterns. None means that any line may be shown. */
@@ -75,7 +85,13 @@ export class FolderEffects {
     const uses = this.#call.tool?.uses ?? [];
     const search = uses.find(({ name, files }) => name === "Grep" && files.includes(file));
     if (search) {
-      return { isPartial: true, isLoaded: false, patterns: [textOf(search.input.pattern)] };
+      const { pattern, glob, multiline } = search.input;
+      return {
+        isPartial: true,
+        isLoaded: false,
+        exclusions: [negatedGlobs(textOf(glob).split(/\s+/))],
+        patterns: [multiline ? "" : textOf(pattern)],
+      };
     }
     this.#sources ??= sourcesByFile(uses.flatMap(({ facts }) => facts?.commands ?? []));
     const sources = this.#sources.get(keyOf(file.path, file)) ?? [];
@@ -85,6 +101,8 @@ export class FolderEffects {
       all(({ command }) => command.destination.kind === "search");
     return {
       isPartial: all(({ effect }) => effect.partial === true),
+      takesHidden: sources.some(({ command }) => hasFlag(command, "--hidden")),
+      exclusions: file.action === "delete" ? [] : sources.map((it) => exclusionsOf(it.command)),
       isLoaded: all(({ effect }) => effect.use === "loaded"),
       patterns: isSearch ? sources.flatMap(({ command }) => patternsOf(command)) : undefined,
     };
@@ -118,10 +136,10 @@ function guardedByName(effect: FolderEffect, paths: PathSet): string | undefined
   return paths.namedInside(folder) ?? paths.namedInside(file.path);
 }
 
-function isWorthALook(effect: FolderEffect, { paths, namesReads }: Guard): boolean {
+function isWorthALook(effect: FolderEffect, { paths, guardsReads }: Guard): boolean {
   const { file, folder, globs, isPartial, isLoaded, patterns } = effect;
   if (!file.recursive || isLoaded) return false;
-  if (patterns) return !isPartial || namesReads || paths.namedAround(folder);
+  if (patterns) return !isPartial || guardsReads || paths.namedAround(folder);
   if (globs.length > 0) return true;
   // `git checkout .`, or a formatter over a whole project, picks its own files.
   if (isPartial) return !paths.place.roots.some((root) => isInside(root, folder));
@@ -130,79 +148,24 @@ function isWorthALook(effect: FolderEffect, { paths, namesReads }: Guard): boole
 }
 
 function guardedOnDisk(effect: FolderEffect, guard: Guard): string | undefined {
-  const { file, folder, globs, isPartial, patterns } = effect;
-  const skipsHidden = isPartial && globs.length === 0;
+  const { file, folder, globs, isPartial, takesHidden, exclusions, patterns } = effect;
+  const { paths, test } = guard;
+  const skipsHidden = isPartial && !takesHidden && globs.length === 0;
+  const isTaken = (below: string): boolean =>
+    isChosen(below, globs) &&
+    (exclusions.length === 0 || exclusions.some((it) => !isExcluded(below, it)));
   // A copy makes the files that its source holds.
   const source = file.action === "write" && file.from ? file.from : folder;
-  let searched = 0;
-  for (const place of guard.paths.placesBelow(folder)) {
-    const way = place.slice(folder.length);
-    if (skipsHidden && way.includes("/.")) continue;
-    for (const found of filesBelow(source + way, skipsHidden)) {
+  const walk = new FolderWalk((name) => NOT_WALKED.test(name) && !paths.spells(name));
+  for (const place of paths.placesBelow(folder, skipsHidden)) {
+    for (const found of walk.filesBelow(source + place.slice(folder.length), skipsHidden)) {
       const below = found.slice(source.length);
       const path = folder + below;
-      if (!isChosen(below, globs) || !guard.paths.hasAsWritten(path)) continue;
-      if (!patterns || wouldShow(path, patterns, guard)) return path;
-      if (++searched >= MAX_SEARCHED_FILES) return undefined;
+      if (!paths.hasAsWritten(path) || !isTaken(below)) continue;
+      if (!patterns || wouldShow(walk.textOf(path), patterns, test)) return path;
     }
   }
-}
-
-/** A search's patterns. The empty one, which every line matches, stands for what is not known. */
-function patternsOf(command: Command): string[] {
-  if (hasFlag(command, "--invert-match", "--file")) return [""];
-  const given = flagValues(command, "--regexp");
-  const words = given.length > 0 ? given : command.operands.slice(0, 1);
-  return words.length > 0 ? words.map(({ text, unknown }) => unknown ? "" : text) : [""];
-}
-
-/** Whether a line of the file may match. Case and the dialects of patterns are read generously. */
-function wouldShow(path: string, patterns: readonly string[], { test }: Guard): boolean {
-  const isSmall = (attempt(() => stat(path))?.size ?? Infinity) <= MAX_SEARCHED_BYTES;
-  const text = isSmall ? attempt(() => readText(path))?.toLowerCase() : undefined;
-  if (!text) return false;
-  return patterns.some((pattern) => {
-    if (text.includes(pattern.toLowerCase())) return true;
-    const source = pattern.replace(/\\([|(){}+?])/g, "$1").replace(/\[\[:\w+:\]\]/g, ".")
-      .replace(/(?<!\\)[A-Z]/g, (letter) => letter.toLowerCase());
-    if (!attempt(() => new RegExp(source))) return false;
-    return text.split(/\r?\n/).some((line) => test(source, line));
-  });
-}
-
-/** Spells out the choices in braces: `*.{ts,js}` gives two globs. */
-function choicesOf(glob: string): string[] {
-  const globs = [glob];
-  for (const each of globs) {
-    const [, before, choices, after] = /^([^{}]*)\{([^{}]*)\}(.*)$/s.exec(each) ?? [];
-    if (choices === undefined || globs.length > MAX_GLOB_CHOICES) continue;
-    globs.push(...choices.split(",").map((choice) => before + choice + after));
-  }
-  return globs.filter((each) => !each.includes("{"));
-}
-
-/** `below` starts with a slash. A glob with none matches a name, also that of a folder. */
-function isChosen(below: string, globs: readonly string[]): boolean {
-  return globs.length === 0 ||
-    globs.some((glob) =>
-      glob.includes("/")
-        ? matchesWildcard(`*/${glob.replace(/\*\*\//g, "*").replace(/^\.?\//, "")}`, below)
-        : below.slice(1).split("/").some((name) => matchesWildcard(glob, name))
-    );
-}
-
-/** The files at or below a path, the nearest first. Links are not followed. */
-function* filesBelow(top: string, skipsHidden: boolean): Generator<string> {
-  const info = attempt(() => stat(top));
-  if (info?.isFile) yield top;
-  const folders = info?.isDirectory && !NOT_WALKED.test(basename(top)) ? [top] : [];
-  let entries = 0;
-  for (const folder of folders) {
-    for (const { name, isDirectory } of attempt(() => [...Deno.readDirSync(folder)]) ?? []) {
-      if (++entries > MAX_WALKED_ENTRIES) return;
-      if (NOT_WALKED.test(name) || (skipsHidden && name.startsWith("."))) continue;
-      if (isDirectory) folders.push(`${folder}/${name}`);
-      else yield `${folder}/${name}`;
-    }
-  }
+  if (walk.excess === undefined) return undefined;
+  if (!guard.failsOnExcess) return folder;
+  throw new Error(`${source} has ${walk.excess}, too much to look through. Name a smaller folder`);
 }

@@ -4,7 +4,7 @@ import { memoize } from "../core/memoize.ts";
 import { basename, dirname, isInside, MAX_PATH_LENGTH } from "../core/paths.ts";
 import { attempt, listDirectory, lstat, realPath, stat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { repositoryOf } from "../system/project.ts";
+import { findWorkTree, repositoryOf } from "../system/project.ts";
 
 const MAX_SEARCHED_FOLDERS = 20_000;
 /** Folders that hold other people's code or a build's output, and never the project's packages. */
@@ -31,6 +31,10 @@ export class Repositories {
     attempt(() => repositoryOf(folder, this.machine)) ?? folder
   );
   readonly #isWorkTree = memoize((folder: string): boolean => has(folder, ".git"));
+  readonly #treesIn = memoize((folder: string): string[] =>
+    (attempt(() => [...Deno.readDirSync(folder)]) ?? []).map(({ name }) => `${folder}/${name}`)
+      .filter((path) => this.#isWorkTree(path))
+  );
   readonly #hasHooks = memoize((folder: string): boolean => has(folder, ".nxt"));
 
   /** A command may name thousands of deep folders that do not exist. Each costs one look-up. */
@@ -61,26 +65,49 @@ export class Repositories {
     return [...new Set([project, ...trees])];
   }
 
+  /** The work trees just below a folder that a call takes whole, and that is no work tree itself. */
+  below(call: Call): string[] {
+    return this.#wholeFoldersOf(call).filter((folder) => !findWorkTree(folder))
+      .flatMap((folder) => this.#treesIn(folder));
+  }
+
   /**
    * The folders other than the project whose hooks have a say in the call: those with a `.nxt` or
-   * with trust that lie above one of its paths, and trusted ones inside a folder that it changes.
+   * with trust that lie above one of its paths, and trusted ones inside a folder that it takes whole.
    */
-  hookRootsOf(call: Call, project: string, trusted: readonly string[]): string[] {
+  hookRootsOf(call: Call, project: string, trustedInMain: readonly string[]): string[] {
+    const trusted = this.#inEachTree(trustedInMain, call.repositories ?? [project], project);
     const above = new Set(
       this.#foldersOf(call, project).flatMap((it) => this.#upFrom(it, project)),
     );
     above.delete(project);
-    const isTrusted = (folder: string): boolean =>
-      trusted.includes(folder) ||
-      (trusted.length > 0 && this.#isWorkTree(folder) && trusted.includes(this.mainNameOf(folder)));
-    const around = [...above].filter((folder) => this.#hasHooks(folder) || isTrusted(folder));
-    const changedFolders = filesOf(call)
-      .filter(({ recursive, action }) => recursive && action !== "read")
-      .map(({ path }) => this.realPath(path));
-    const below = trusted.filter((root) =>
-      root !== project && changedFolders.some((folder) => isInside(root, folder))
+    const around = [...above].filter((it) => this.#hasHooks(it) || trusted.includes(it));
+    const others = trusted.filter((root) => root !== project);
+    if (others.length === 0) return around;
+    const wholeFolders = this.#wholeFoldersOf(call);
+    // A submodule's files are its parent's too. A work tree has its own copy of the hooks.
+    const encloses = (root: string): boolean =>
+      call.tool !== undefined && isInside(project, root) && root !== this.mainNameOf(project);
+    const reached = others.filter((root) =>
+      encloses(root) || wholeFolders.some((folder) => isInside(root, folder))
     );
-    return [...new Set([...around, ...below])];
+    return [...new Set([...around, ...reached])];
+  }
+
+  /** Trust names a folder in the main work tree. This adds its twins in the linked `trees`. */
+  #inEachTree(trusted: readonly string[], trees: readonly string[], project: string): string[] {
+    if (trusted.length === 0) return [];
+    const isAlone = trees.length === 1 && trusted.length === 1 && trusted[0] === project;
+    const twins = isAlone ? [] : trees.flatMap((tree) => {
+      const main = this.mainNameOf(tree);
+      return trusted.filter((root) => isInside(root, main))
+        .map((root) => tree + root.slice(main.length));
+    });
+    return [...new Set([...trusted, ...twins])];
+  }
+
+  #wholeFoldersOf(call: Call): string[] {
+    return filesOf(call).filter(({ recursive }) => recursive).map((it) => this.realPath(it.path));
   }
 
   /** The folders that a call runs in or touches, but for the project's own top. */
@@ -109,7 +136,7 @@ export class Repositories {
     return [...folders];
   }
 
-  /** A folder and those above it. What lies above the project has no say in the project. */
+  /** A folder and those above it. It ends at the project. */
   #upFrom(start: string, project: string): string[] {
     const folders = [start.slice(0, MAX_PATH_LENGTH)];
     for (const folder of folders) {
