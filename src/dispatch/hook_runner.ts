@@ -70,7 +70,6 @@ export class HookRunner implements Runner {
       builtinSettings: directory.config.builtins,
       snapshots: snapshotSettings(this.#prepared),
       deadline: caller.deadline(call),
-      runProcess: caller.request.runProcess,
     };
   }
 

@@ -5,7 +5,6 @@ import type { Hook } from "../core/hook.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Verdict } from "../core/verdict.ts";
 import type { Reply } from "../harnesses/harness.ts";
-import type { runProcess } from "../system/process.ts";
 
 export interface Request {
   /** The harness whose wiring was called. Any name is accepted. */
@@ -24,8 +23,6 @@ export interface Request {
   readonly deadlineMs?: number;
   /** Leave no record, snapshot or state behind. */
   readonly dry?: boolean;
-  /** Stands in for starting a script or a command. */
-  readonly runProcess?: typeof runProcess;
   /** Narrows or replaces the hooks that judge the call, as `test` and `replay` do. */
   chooseHooks?(hooks: readonly Hook[]): readonly Hook[];
   /** Called before any hook runs. */

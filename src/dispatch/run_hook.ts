@@ -6,14 +6,12 @@ import type { Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
 import { onHarness } from "../core/select.ts";
 import type { Answer, Failure } from "../core/verdict.ts";
-import type { Request } from "./outcome.ts";
 
 /** What one hook is run with. */
 export interface RunContext extends Omit<Host<never>, "settings" | "timeoutMs"> {
   readonly builtinSettings: Readonly<Record<string, unknown>>;
   /** On the clock of `performance.now()`. */
   readonly deadline: number;
-  readonly runProcess?: Request["runProcess"];
 }
 
 /** One run: of which hook, for which call, and for which use within it. */

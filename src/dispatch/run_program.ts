@@ -23,8 +23,7 @@ export async function runProgram(
   const { command, launch } = launchOf(program, job, { ...context, dialect });
   if (hook.async) return await startDetached(command, launch).then(() => ({}));
 
-  const run = context.runProcess ?? runProcess;
-  const ending = await run(command, {
+  const ending = await runProcess(command, {
     ...launch,
     timeoutMs: context.timeoutMs,
     outputLimit: MAX_OUTPUT_BYTES,

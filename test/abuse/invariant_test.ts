@@ -1,5 +1,6 @@
 // Whatever the hooks do, each harness gets a block that it obeys exactly when the contract says so.
 import assert from "node:assert/strict";
+import { registerHooks } from "node:module";
 import * as fc from "fast-check";
 import { EVENTS, isStop } from "../../src/core/events.ts";
 import { dispatch } from "../../src/dispatch/dispatch.ts";
@@ -8,10 +9,11 @@ import { remove } from "../../src/system/files.ts";
 import { callsOf, SUBJECTS } from "../support/harnesses/mod.ts";
 import { PROJECT } from "../support/harnesses/model.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { BEHAVIOURS, endingOf, MARK, runsForReal } from "./behaviours.ts";
+import { BEHAVIOURS, MARK, runsForReal } from "./behaviours.ts";
 import { type Circumstances, expected, type MixedHook } from "./oracle.ts";
 import { posix, withoutBuiltins } from "./support.ts";
 
+const MADE_UP_PROCESS = import.meta.resolve("./made_up_process.ts");
 const NAMES = Object.keys(BEHAVIOURS);
 const often = (weight: number, usual, ...others) =>
   fc.constantFrom(...Array(weight).fill(usual), ...others);
@@ -141,13 +143,12 @@ Deno.test(
   posix,
   async () => {
     using box = await prepared(new Sandbox());
-    const runProcess = ([, script]: string[], { stdin }) =>
-      Promise.resolve(
-        endingOf(
-          BEHAVIOURS[script === "-c" ? "has lost its script" : NAMES[script.split("/").pop()]],
-          stdin,
-        ),
-      );
+    registerHooks({
+      resolve: (specifier, context, next) =>
+        context.parentURL?.endsWith("/run_program.ts") && specifier.endsWith("/process.ts")
+          ? next(MADE_UP_PROCESS, context)
+          : next(specifier, context),
+    });
     const seen = new Set<string>();
     const property = fc.asyncProperty(
       mixesOf(NAMES),
@@ -157,7 +158,7 @@ Deno.test(
         install(box, mix);
         const broken = state === "sound" ? {} : { payload: {}, unreadable: { why: state } };
         const send = async (harness, event, payload) =>
-          (await dispatch({ harness, event, payload, runProcess, ...broken }, box.machine)).reply;
+          (await dispatch({ harness, event, payload, ...broken }, box.machine)).reply;
         for (const [at, stage] of STAGES.entries()) {
           for (const taken of await play(box, mix, { stage, pick: pick + at, state, send })) {
             seen
