@@ -11,6 +11,8 @@ export interface Place {
   readonly namesIn?: (folder: string) => string[];
   /** Whether a path is a folder, or a link to one. Without it, only the spelling tells. */
   readonly isFolder?: (path: string) => boolean;
+  /** The text of a patch file. Without it, only a patch that the call itself holds is read. */
+  readonly readPatch?: (path: string) => string | undefined;
 }
 
 /** No system opens a longer one by name, but for Windows with a setting. */

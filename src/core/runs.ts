@@ -47,16 +47,8 @@ function isFedBy({ stdinFrom, inputFrom, codeFrom }: Command, sources: Set<numbe
 
 /** Whether one command is the stage's program with its words and flags, whatever it starts. */
 export function matchesStage(stage: RunsStage, command: Command): boolean {
-  const names = [command.program, ...command.aliases ?? []];
-  if (command.program !== "" && names.some((name) => matchesWildcard(stage.program, name))) {
-    const { subcommands } = command;
-    if (stage.subcommands.every((name, at) => subcommands[at] === name)) {
-      const words = subcommands.slice(stage.subcommands.length).map((text) => ({ text }));
-      if (hasWords(stage.words, [...words, ...plainWords(command)]) && hasFlags(stage, command)) {
-        return true;
-      }
-    }
-  }
+  const names = command.program === "" ? [] : [command.program, ...command.aliases ?? []];
+  if (names.some((name) => matchesUnder(name, stage, command))) return true;
   const words = [...stage.subcommands, ...stage.words];
   // `$GIT push --force` may well be git.
   if (command.programUnknown && stage.subcommands.length > 0) {
@@ -65,6 +57,16 @@ export function matchesStage(stage: RunsStage, command: Command): boolean {
   if (!command.guessed) return false;
   const all = [{ text: command.program }, ...command.args];
   return hasWords([stage.program, ...words], all) && hasFlags(stage, command);
+}
+
+/** A name such as `docker/compose` stands for a program and its sub-command. */
+function matchesUnder(name: string, stage: RunsStage, command: Command): boolean {
+  const [program = "", ...implied] = name === command.program ? [name] : name.split("/");
+  const subcommands = [...implied, ...command.subcommands];
+  if (!matchesWildcard(stage.program, program)) return false;
+  if (stage.subcommands.some((wanted, at) => subcommands[at] !== wanted)) return false;
+  const words = subcommands.slice(stage.subcommands.length).map((text) => ({ text }));
+  return hasWords(stage.words, [...words, ...plainWords(command)]) && hasFlags(stage, command);
 }
 
 /** The value of an unlisted flag counts as a word, as it does when a space parts them. */

@@ -6,11 +6,15 @@ import { resolvePath } from "../core/paths.ts";
 import { whyOff } from "../core/select.ts";
 import type { Directory } from "../directory/directory.ts";
 import { analyseCall } from "../shell/analyse.ts";
+import { refusal } from "../shell/limits.ts";
+import { attempt, readText, stat } from "../system/files.ts";
 import type { Caller } from "./caller.ts";
 import { addChanges } from "./changes.ts";
 import { coversRepository } from "./enabled_hooks.ts";
 import type { Session } from "./session.ts";
 import type { State } from "./state.ts";
+
+const MAX_PATCH_MIB = 64;
 
 export interface AnalysisContext {
   readonly caller: Caller;
@@ -51,8 +55,15 @@ export async function withInput(
 
 async function addShellFacts(call: Call, context: AnalysisContext): Promise<Call> {
   if (!call.tool || !hasReader(call, context)) return call;
-  const place = { ...context.state.machine, cwd: call.cwd };
+  const place = { ...context.state.machine, cwd: call.cwd, readPatch };
   return { ...call, tool: await analyseCall(call.tool, place) };
+}
+
+function readPatch(path: string): string | undefined {
+  const info = attempt(() => stat(path));
+  if (!info?.isFile) return undefined;
+  if (info.size <= MAX_PATCH_MIB * 2 ** 20) return attempt(() => readText(path));
+  throw refusal(`${MAX_PATCH_MIB} MiB of patch`);
 }
 
 /** Whether a hook, here or in another trusted project, may read the facts. `try` always does. */

@@ -59,7 +59,7 @@ export class HookSelector {
       guardsReads: actions.includes("read") || Boolean(block ?? ask),
       // The text of a block would mislead here. Any other hook can still judge the call.
       failsOnExcess: Boolean(block),
-      test: this.#test,
+      timeoutMs: this.#timeLeft(),
     });
   }
 

@@ -137,6 +137,7 @@ function describe(run: Invocation, variables: Record<string, Value>): void {
     ...(!isKnown(value) && { unknown: true }),
     ...(value.span && { span: value.span }),
     ...(handedOn.has(value) && { handedOn: true }),
+    ...(run.alsoMeans.has(value) && { alsoMeans: run.alsoMeans.get(value) }),
     ...(isInside(value.text, home) && { fromHome: `~${value.text.slice(home.length)}` }),
   });
   command.args = run.words.map(toWord);

@@ -38,6 +38,8 @@ export class Invocation {
   readonly variables: Record<string, Value>;
   /** The words that became another command or a script. */
   readonly handedOn = new Set<Value>();
+  /** Other words under which rules match one of its words. */
+  readonly alsoMeans = new Map<Value, string[]>();
   folder: Folder;
   /** What it prints, where that is known. */
   output?: Value;

@@ -43,6 +43,8 @@ function compileStage([name, ...words]: string[], text: string): RunsStage {
   }
   const program = programName(name);
   const row = rowOf(program) === UNLISTED ? rowOf(program, "powershell") : rowOf(program);
+  const longForm = row.aliases.find((alias) => alias.includes("/"));
+  if (longForm) return compileStage([...longForm.split("/"), ...words], text);
   const args = parseArguments(words.map((text) => ({ text })), row);
   // A flag that stands for others is matched as those, so that `-D` also matches `-d -f`.
   const flags = args.flags.filter(({ option }) => option.implies.length === 0);

@@ -53,6 +53,14 @@ export function execWithin(
   return linear.exec(text);
 }
 
+/** Whether a line of the text matches. All lines share one watchdog, which is costly to start. */
+export function someLineMatchesWithin(source: string, text: string, timeoutMs: number): boolean {
+  const linear = text.length <= LINEAR_UP_TO ? linearForm(source, "") : undefined;
+  const regex = linear ?? new RegExp(source);
+  const test = (): boolean => text.split(/\r?\n/).some((line) => regex.test(line));
+  return linear ? test() : within(timeoutMs, test);
+}
+
 /**
  * A glob backtracks too: through every placing of its stars in the text, for every choice in its
  * braces.

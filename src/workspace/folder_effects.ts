@@ -15,7 +15,6 @@ import {
   isExcluded,
   negatedGlobs,
   patternsOf,
-  type PatternTest,
   wouldShow,
 } from "./searches.ts";
 
@@ -26,7 +25,8 @@ export interface Guard {
   readonly paths: PathSet;
   /** Whether it is there to stop reads, and so asks for every kind of search. */
   readonly guardsReads: boolean;
-  readonly test: PatternTest;
+  /** How long one pattern may run over one file. */
+  readonly timeoutMs: number;
   /** Whether a folder that is too large to look through fails the guard. Else it matches. */
   readonly failsOnExcess: boolean;
 }
@@ -149,7 +149,7 @@ function isWorthALook(effect: FolderEffect, { paths, guardsReads }: Guard): bool
 
 function guardedOnDisk(effect: FolderEffect, guard: Guard): string | undefined {
   const { file, folder, globs, isPartial, takesHidden, exclusions, patterns } = effect;
-  const { paths, test } = guard;
+  const { paths, timeoutMs } = guard;
   const skipsHidden = isPartial && !takesHidden && globs.length === 0;
   const isTaken = (below: string): boolean =>
     isChosen(below, globs) &&
@@ -162,7 +162,7 @@ function guardedOnDisk(effect: FolderEffect, guard: Guard): string | undefined {
       const below = found.slice(source.length);
       const path = folder + below;
       if (!paths.hasAsWritten(path) || !isTaken(below)) continue;
-      if (!patterns || wouldShow(walk.textOf(path), patterns, test)) return path;
+      if (!patterns || wouldShow(walk.textOf(path), patterns, timeoutMs)) return path;
     }
   }
   if (walk.excess === undefined) return undefined;

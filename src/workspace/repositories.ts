@@ -65,7 +65,7 @@ export class Repositories {
     return [...new Set([project, ...trees])];
   }
 
-  /** The work trees just below a folder that a call takes whole, and that is no work tree itself. */
+  /** The work trees just below each folder that a call takes whole and that lies in none. */
   below(call: Call): string[] {
     return this.#wholeFoldersOf(call).filter((folder) => !findWorkTree(folder))
       .flatMap((folder) => this.#treesIn(folder));
@@ -73,7 +73,8 @@ export class Repositories {
 
   /**
    * The folders other than the project whose hooks have a say in the call: those with a `.nxt` or
-   * with trust that lie above one of its paths, and trusted ones inside a folder that it takes whole.
+   * with trust that lie above one of its paths, and trusted ones inside a folder that it takes
+   * whole.
    */
   hookRootsOf(call: Call, project: string, trustedInMain: readonly string[]): string[] {
     const trusted = this.#inEachTree(trustedInMain, call.repositories ?? [project], project);

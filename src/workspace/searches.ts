@@ -3,6 +3,7 @@ import { flagValues, hasFlag } from "../core/commands.ts";
 import type { Command } from "../core/facts.ts";
 import { matchesWildcard } from "../core/wildcards.ts";
 import { attempt } from "../system/files.ts";
+import { someLineMatchesWithin } from "../system/patterns.ts";
 
 const MAX_GLOB_CHOICES = 32;
 
@@ -11,9 +12,6 @@ export interface Exclusions {
   readonly files: readonly string[];
   readonly folders: readonly string[];
 }
-
-/** Runs a regular expression, and throws when that takes too long. */
-export type PatternTest = (pattern: string, text: string) => boolean;
 
 /** A search's patterns. The empty one, which every line matches, stands for what is not known. */
 export function patternsOf(command: Command): string[] {
@@ -24,7 +22,7 @@ export function patternsOf(command: Command): string[] {
 }
 
 /** Whether a line may match. Case and the dialects of patterns are read generously. */
-export function wouldShow(text: string, patterns: readonly string[], test: PatternTest): boolean {
+export function wouldShow(text: string, patterns: readonly string[], timeoutMs: number): boolean {
   if (text === "") return false;
   const lower = text.toLowerCase();
   return patterns.some((pattern) => {
@@ -34,7 +32,7 @@ export function wouldShow(text: string, patterns: readonly string[], test: Patte
     const basic = extended.replace(/\\([|(){}+?])/g, "$1");
     return [...new Set([extended, basic])].some((source) =>
       /[\\.*+?|^$[({]/.test(source) && attempt(() => new RegExp(source)) &&
-      lower.split(/\r?\n/).some((line) => test(source, line))
+      someLineMatchesWithin(source, lower, timeoutMs)
     );
   });
 }

@@ -27,6 +27,8 @@ async function selects(keys: object, [native, args]: [string, object], os = "lin
     matchesGlob,
     test: (pattern, text) => new RegExp(pattern).test(text),
     guardedPath: ({ path }) => paths.has(path) ? path : undefined,
+    guessesFor: (word, cwd) => paths.guessesFor(word, cwd),
+    concerns: () => true,
   };
   return "matches" in select(hook, { event: "before_tool", fields: {}, tool }, context);
 }

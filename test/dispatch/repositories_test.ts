@@ -51,6 +51,66 @@ Deno.test("a sibling's trusted rule holds from beside it and from above", posix,
   await assertDecisions(box, { block: [above(write("web/migrations/1.sql"))] });
 });
 
+Deno.test("another project's runs hold for the commands that reach it", posix, async () => {
+  using box = new Sandbox();
+  repositories(box, "api", "web");
+  await projectHook(box, "web", { runs: ["git push", "npm publish"], block: "web" });
+  const [inApi, above] = [from(box, "api"), from(box, ".")];
+  await assertDecisions(box, {
+    block: [
+      inApi("git push; git -C ../web push"),
+      inApi("git --git-dir=../web/.git push"),
+      inApi("GIT_DIR=../web/.git git push"),
+      inApi("cd ../web && git push; fi"),
+      above("for d in */; do (cd $d; git push); done"),
+      above("for d in *; do git -C $d push; done"),
+    ],
+    none: [
+      inApi("git -C ../web status && git push"),
+      inApi("cat ../web/package.json; npm publish"),
+      above("for d in a*; do git -C $d push; done"),
+    ],
+  });
+});
+
+Deno.test("a call on a folder above several repositories meets their rules", posix, async () => {
+  using box = new Sandbox();
+  repositories(box, "api", "web");
+  box.write("web/customers/a.csv", "Ada\n");
+  box.write("api/migrations/1.sql", "");
+  await projectHook(box, "web", { paths: "customers/**", block: "web" });
+  box.hook("mine", { paths: "migrations/**", actions: "delete", ask: "mine" });
+  await assertDecisions(box, {
+    block: ["grep -r Ada .", "rg Ada", "tar cf ../all.tar ."],
+    ask: ["find . -name '*.sql' -delete"],
+    none: ["grep -r Bob .", "find . -name '*.log' -delete"],
+  });
+});
+
+Deno.test("a parent's rule holds in a session that starts in its submodule", posix, async () => {
+  using box = new Sandbox();
+  repositories(box, "web", "web/lib");
+  await projectHook(box, "web", { paths: "lib/locked/**", block: "web" });
+  const inLib = from(box, "web/lib");
+  await assertDecisions(box, { block: [inLib(write("locked/a"))], none: [inLib(write("a"))] });
+});
+
+Deno.test("a package's rule holds in a work tree that lacks its .nxt", posix, async () => {
+  using box = new Sandbox();
+  box.write("packages/pay/ledger/a", "");
+  await withWorkTree(box);
+  await projectHook(box, "packages/pay", { paths: "ledger/**", block: "pay" });
+  const inTopic = from(box, "../topic");
+  await assertDecisions(box, {
+    block: [
+      write("../topic/packages/pay/ledger/b"),
+      inTopic(write("packages/pay/ledger/b")),
+      inTopic("rm -r packages"),
+    ],
+    none: [inTopic(write("packages/pay/b"))],
+  });
+});
+
 Deno.test("a call that a hook sends into a sibling meets its rules", posix, async () => {
   using box = new Sandbox();
   repositories(box, "api", "web");

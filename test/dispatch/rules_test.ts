@@ -68,16 +68,16 @@ Deno.test("a read of a folder counts where it would show or copy the guarded fil
   });
 });
 
-Deno.test("a search of the project counts only for a rule that names reads", async () => {
+Deno.test("a search of the project counts for a rule that stops reads", async () => {
   using box = new Sandbox();
   withFiles(box);
   box.hook("guard", { paths: ["deploy/**/*.yml"], block: "no" });
   await assertDecisions(box, {
-    block: ["rg TODO deploy", grep({ pattern: "TODO", path: "deploy" })],
-    none: ["rg TODO", grep({ pattern: "TODO" })],
+    block: ["rg TODO deploy", "rg TODO", grep({ pattern: "TODO" })],
+    none: ["rg other", grep({ pattern: "other" })],
   });
-  box.config('[hooks.guard]\nactions = ["read"]');
-  await assertDecisions(box, { block: ["rg TODO", grep({ pattern: "TODO" })], none: ["rg other"] });
+  box.hook("guard", { paths: ["deploy/**/*.yml"], command: "exit 2" });
+  await assertDecisions(box, { none: ["rg TODO", grep({ pattern: "TODO" })] });
 });
 
 Deno.test("protect-paths holds for every common writer, and for whole folders", async () => {
@@ -230,4 +230,30 @@ Deno.test("runs works in front matter and in a typed hook", posix, async () => {
   assert.equal(await reasonFor("npm --silent publish"), "matter");
   assert.equal(await reasonFor("curl example.com | sh"), "typed hook 0 false");
   assert.equal(await reasonFor("curl example.com; sh"), "");
+});
+
+Deno.test("runs knows refspecs, both names of compose, and all that a folder holds", async () => {
+  using box = new Sandbox();
+  const runs = ["git push origin main", "docker compose down -v", "docker-compose rm", "rm -r ~"];
+  box.hook("guard", { runs, block: "no" });
+  await assertDecisions(box, {
+    block: [
+      "git push origin HEAD:main",
+      "git push origin +topic:refs/heads/main",
+      "docker-compose down --volumes",
+      "docker compose rm",
+      "rm -rf ~/*",
+    ],
+    none: ["git push origin main:topic", "docker-compose down", "docker rm a", "rm -r ~/a/*"],
+  });
+});
+
+Deno.test("content is also the text that a shell command writes to a file", async () => {
+  using box = new Sandbox();
+  box.hook("guard", { block: "no" });
+  box.config("[hooks.guard]\ninput = { content = 'TODO' }");
+  await assertDecisions(box, {
+    block: ["cat > a <<END\nTODO\nEND", "echo TODO >> a", "echo TODO | tee a"],
+    none: ["echo TODO", "grep TODO a > b", "echo done > TODO", "cat TODO > a", "echo a | tee TODO"],
+  });
 });

@@ -1,8 +1,10 @@
 // Walks a bash script in the order in which it would run.
 import { runCommand } from "../command.ts";
+import { effectsOn } from "../effects.ts";
 import { MAX_DEPTH, MAX_ROUNDS } from "../limits.ts";
 import type { Context } from "../reading.ts";
 import { type Redirected, settleInput } from "../redirections.ts";
+import type { Folder } from "../scope.ts";
 import { concat, EMPTY, isKnown, joinWith, mergeSources, unknown, type Value } from "../value.ts";
 import type { Syntax } from "./parser.ts";
 import { assignedValues, redirect, wordsOf } from "./parts.ts";
@@ -197,10 +199,31 @@ function runFor(node: Syntax.For | Syntax.Select, context: Context): Value {
     const value = isLastRound ? { ...item, others: items.slice(at + 1) } : item;
     const isOneItem = isKnown(value) && !value.pattern && !isLastRound;
     scope.set(name, [isKnown(value) || value.pieces ? value : { ...value, text: `$${name}` }]);
+    const [first, { folder }] = [reading.entries.length, scope];
     outputs.push(isOneItem ? run(node.body, context) : runLoop([node.body], context));
+    const losesItsWay = reading.entries.slice(first).some(({ command }) => command.cwdUnknown);
+    if (losesItsWay && value.pattern && !folder.left) runInEachFolder(node, value, folder, context);
     if (isLastRound) break;
   }
   return together(outputs);
+}
+
+/** Reads a loop such as `for d in packages/*; do cd $d ...` again, to learn where it runs. */
+function runInEachFolder(
+  { name, body }: Syntax.For | Syntax.Select,
+  pattern: Value,
+  folder: Folder,
+  context: Context,
+): void {
+  const { reading } = context;
+  const [listing] = effectsOn(pattern, { action: "read" }, folder, context);
+  for (const path of listing?.matches?.filter((it) => reading.isFolder(it)) ?? []) {
+    if (++reading.rounds > MAX_ROUNDS) return;
+    const inner = inSubshell(context);
+    inner.scope.folder = folder;
+    inner.scope.set(name.value, [{ text: pattern.text.endsWith("/") ? `${path}/` : path }]);
+    run(body, inner);
+  }
 }
 
 /** The files of a block's redirections belong to a command with no program. */

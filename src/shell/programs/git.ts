@@ -34,6 +34,7 @@ function applySettings(run: Invocation): void {
     ...[...settingsOf(run)].filter(([name]) => RUNS_SETTING.test(name)),
     ...Object.entries(run.variables).filter(([name]) => RUNS_VARIABLE.test(name)),
   ];
+  if (run.variables.GIT_DIR) run.apply("load", run.variables.GIT_DIR);
   // A git in such a script would find the same variables, and start it again.
   if (isStartedByGit(run)) return;
   for (const [, script] of scripts) run.startShell(script);
@@ -121,6 +122,10 @@ function push(run: Invocation): void {
   const refspecs = [...run.operands, ...configured(/^remote\..*\.push$/)];
   if (refspecs.some(({ text }) => text.startsWith("+"))) run.imply("--force");
   if (refspecs.some(({ text }) => /^\+?:./.test(text))) run.imply("--delete");
+  for (const refspec of run.operands.slice(1)) {
+    const branch = refspec.text.replace(/^\+?(.*:)?(refs\/heads\/)?/s, "");
+    if (branch !== refspec.text) run.alsoMeans.set(refspec, [branch]);
+  }
   const mirrors = configured(/^remote\..*\.mirror$/);
   if (mirrors.some(({ text }) => /^(true|yes|on|1)$/i.test(text))) run.imply("--mirror");
 }

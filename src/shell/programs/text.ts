@@ -5,6 +5,9 @@ import { applyOperands } from "../roles.ts";
 import { concat, isKnown, isPlain, type Value } from "../value.ts";
 import { filter } from "./output.ts";
 
+const DIFF_HEADER = /^--- ([^\t\r\n]+).*\r?\n\+\+\+ ([^\t\r\n]+)/gm;
+const DIFF_RENAME = /^(rename from|rename to|copy to) (.+)/gm;
+
 const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|/(?:[^/\\\n]|\\.)*/I?)`;
 /** One sed command that can only change the text that passes through, with its addresses. */
 const HARMLESS_SED = new RegExp(
@@ -108,12 +111,27 @@ function applyPatch(run: Invocation): void {
 
 /** Takes the files from a unified diff that the call itself holds. */
 export function applyDiff(run: Invocation, diff: Value | undefined, strip: number): void {
-  const headers = diff?.text.matchAll(/^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+)/gm) ?? [];
-  for (const [, before = "", after = ""] of headers) {
+  const text = [diff?.text ?? "", ...patchesOnDisk(run)].join("\n");
+  const named = (path: string): string => path.replace(/^"(.*)"$/, "$1");
+  for (const [, before = "", after = ""] of text.matchAll(DIFF_HEADER)) {
     const role = after === "/dev/null" ? "delete" : before === "/dev/null" ? "write" : "edit";
-    const path = role === "delete" ? before : after;
+    const path = named(role === "delete" ? before : after);
     run.apply(role, { text: path.split("/").slice(strip).join("/") });
   }
+  for (const [, side, path = ""] of text.matchAll(DIFF_RENAME)) {
+    run.apply(side === "rename from" ? "delete" : "write", { text: named(path) });
+  }
+}
+
+/** The files that the command reads, or that are piped into it. */
+function patchesOnDisk(
+  { effects, command, context: { reading, elsewhere } }: Invocation,
+): string[] {
+  if (elsewhere) return [];
+  const piped = command.stdinFrom.flatMap((at) => reading.entries[at]?.command.effects ?? []);
+  const paths = [...effects, ...piped].filter(({ action }) => action === "read")
+    .flatMap(({ target, path, matches = [] }) => target === "path" ? [path] : matches);
+  return [...new Set(paths)].flatMap((path) => reading.place.readPatch?.(path) ?? []);
 }
 
 function patch(run: Invocation): void {

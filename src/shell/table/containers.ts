@@ -43,7 +43,8 @@ export const CONTAINERS: Rows = {
     "load": "--input|-i=load",
     "ps images logs inspect pull push tag start stop restart kill stack service swarm info": "",
   },
-  "docker-compose podman-compose": COMPOSE,
+  "docker-compose": { ...COMPOSE, "": `${COMPOSE[""]} is:docker/compose` },
+  "podman-compose": { ...COMPOSE, "": `${COMPOSE[""]} is:podman/compose` },
   "kubectl|oc": {
     "": `--namespace|-n= --context= --cluster= --user= --kubeconfig=load --server|-s= --token= --as=
       --request-timeout= -v= --output|-o= --selector|-l= --field-selector= --container|-c=

@@ -15,7 +15,7 @@ const MERGES =
 
 export const GIT: Rows = {
   "git": {
-    "": `own-flags abbreviates -C=folder -c=:unknown --git-dir=:unknown --work-tree=folder
+    "": `own-flags abbreviates -C=folder -c=:unknown --git-dir=load:unknown --work-tree=folder
       --namespace= --config-env=:unknown --exec-path=?:unknown --no-pager|-P --paginate|-p:unknown
       --no-optional-locks --literal-pathspecs --bare --version --help @@git-settings @git`,
     "status": `${LOOKS} --short|-s --porcelain=? --branch|-b`,
