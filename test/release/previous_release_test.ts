@@ -8,6 +8,7 @@ import { bash, PROGRAM, REPOSITORY, Sandbox, write } from "../support/sandbox.ts
 import { callWired, SETTINGS, succeeds } from "./wired.ts";
 
 const PREVIOUS = "0e7e050";
+const TOML_BLOCK = /^```toml\n([^]*?)^```/gm;
 /** Tables of TOML files that are neither a manifest nor config.toml. */
 const OTHER_FILES = /^\[(\[pattern|component|packs)/m;
 
@@ -101,11 +102,9 @@ Deno.test("the previous release's state and examples work under this one", async
 
   await t.step("every manifest and config in its manual loads", async () => {
     const pages = listDirectory(`${previous}/docs`).filter(({ name }) => name.endsWith(".md"));
-    const blocks = pages.flatMap((
-      { name },
-    ) => [...readText(`${previous}/docs/${name}`).matchAll(/^```toml\n([^]*?)^```/gm)]).map((
-      [, block],
-    ) => block).filter((block) => !OTHER_FILES.test(block));
+    const manual = pages.map(({ name }) => readText(`${previous}/docs/${name}`)).join("\n");
+    const blocks = [...manual.matchAll(TOML_BLOCK)].map(([, block]) => block)
+      .filter((block) => !OTHER_FILES.test(block));
     assert(blocks.length >= 6);
     for (const block of blocks) {
       using fresh = new Sandbox();
@@ -119,7 +118,13 @@ Deno.test("the previous release's state and examples work under this one", async
   await t.step("its examples pass its own tests, on this program", async () => {
     remove(`${previous}/dist/bundle`);
     Deno.symlinkSync(`${REPOSITORY}/dist/bundle`, `${previous}/dist/bundle`);
-    const test = ["test", "-A", "--no-check", "test/e2e/examples_test.ts"];
+    // Two differences are meant: `safety` asks before .env is read, and `check` suggests `runs`.
+    const file = `${previous}/test/e2e/examples_test.ts`;
+    const adapted = readText(file)
+      .replace("new Sandbox();", `$& await box.run(["disable", "safety"]);`)
+      .replace(".problems", `$&.filter(({ message }) => !message.includes("Write runs ="))`);
+    box.write(file, adapted);
+    const test = ["test", "-A", "--no-check", file];
     assert.match(
       await run([Deno.execPath(), ...test], { cwd: previous }),
       /\d+ passed \| 0 failed/,
