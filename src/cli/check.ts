@@ -35,11 +35,11 @@ interface Options {
 
 interface Target {
   readonly harness: Harness;
-  /** Absent where we are not installed, since nothing is then expected to be wired. */
+  /** Whether an event is wired. Absent where we are not installed, since none is then expected. */
   readonly wired?: (event: EventName) => boolean;
 }
 
-/** Where a hook works on more than this, their number says enough. */
+/** The most harnesses that a good grade names. Past that, their number says enough. */
 const MAX_HARNESSES_NAMED = 8;
 
 const PAINT = {
@@ -49,7 +49,7 @@ const PAINT = {
   unsupported: color.red,
 };
 
-/** Those asked for, else those on this machine, else all. */
+/** The harnesses to grade on: those asked for, else those on this machine, else all. */
 async function targetsFor({ all, ...options }: Options, machine: Machine): Promise<Target[]> {
   const harnesses = options.harnesses?.flatMap((ids) => ids.split(","));
   const unknown = harnesses?.find((id) => !HARNESS_IDS.includes(id));

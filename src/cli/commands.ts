@@ -6,7 +6,7 @@ type Load = () => Promise<{ register: Register }>;
 export interface ListedCommand {
   readonly name: string;
   readonly group: string;
-  /** Its one line on the help page. Its own help has the full description. */
+  /** The command's line on the help page. Its own help has the full description. */
   readonly summary: string;
   readonly load: Load;
 }

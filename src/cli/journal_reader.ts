@@ -65,7 +65,7 @@ export function hasFailure({ runs, faults }: JournalEntry): boolean {
  * Each `read` gives the entries that pass the filters and that no earlier one gave, oldest first.
  */
 export class JournalReader {
-  /** By file identity, which survives the rename of a full file. */
+  /** How far each file has been read, by its identity, which survives the rename of a full file. */
   readonly #offsets = new Map<string, number>();
   readonly #passes: (entry: JournalEntry) => boolean;
 

@@ -57,7 +57,7 @@ function summarize(hook: Hook, home: string, copy?: string) {
   };
 }
 
-/** None when a hook of the user's has taken the built-in's name. */
+/** The rules of safety, or none when a hook of the user's has taken the built-in's name. */
 function safetyRules({ hooks, config }: Directory): SafetyRule[] {
   const safety = hooks.find(({ action }) => action.kind === "builtin" && action.id === "safety");
   if (!safety) return [];

@@ -4,7 +4,7 @@ import type { PortableEvent } from "../core/events.ts";
 import type { Evidence, Harness } from "../harnesses/harness.ts";
 import { table } from "./terminal.ts";
 
-const WIDTH = 80;
+const MAX_WIDTH = 80;
 const GUTTER = 2;
 
 /** What a guard needs most comes first. */
@@ -57,7 +57,7 @@ export interface MatrixRow {
 /** A heading, then one cell for each harness. */
 type Column = readonly string[];
 
-/** For `--json`. */
+/** The matrix as data, for `--json`. */
 export function matrixData(harnesses: readonly Harness[]): MatrixRow[] {
   return harnesses.map(({ id, title, known, events }) => {
     const blocks = "can" in events.before_tool && events.before_tool.can.includes("block");
@@ -99,7 +99,7 @@ function panels(names: Column, columns: readonly Column[]): Column[][] {
   const filled: Column[][] = [];
   for (const column of columns) {
     const last = filled.at(-1);
-    if (last && width([...last, column]) <= WIDTH) last.push(column);
+    if (last && width([...last, column]) <= MAX_WIDTH) last.push(column);
     else filled.push([names, column]);
   }
   return filled;
@@ -150,7 +150,7 @@ function noteLines({ harness, events, manualRoute }: MatrixRow, indent: number):
   return [
     ...(manualRoute ? [`blocking is unavailable; by hand, run ${manualRoute.join(", ")}`] : []),
     ...[...noted].map(([note, shared]) => `${shared.join(", ")}: ${note}`),
-  ].flatMap((note) => wrap(note, WIDTH - indent)).map((line, at) =>
+  ].flatMap((note) => wrap(note, MAX_WIDTH - indent)).map((line, at) =>
     (at === 0 ? harness : "").padEnd(indent) + line
   );
 }

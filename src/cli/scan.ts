@@ -106,6 +106,7 @@ function render({ files, findings, allowed }: Result): string[] {
     ...findings.map(({ path, line, column, kind, preview }) =>
       `${color.bold(`${printable(path)}:${line}:${column}`)} ${printable(`${kind} (${preview})`)}`
     ),
-    `\n${findings.length} found in ${scanned}. For one that is no secret, put "${PRAGMA}" in a comment on its line.`,
+    `\n${findings.length} found in ${scanned}. ` +
+    `For one that is no secret, put "${PRAGMA}" in a comment on its line.`,
   ];
 }

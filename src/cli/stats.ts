@@ -42,7 +42,7 @@ interface Match {
   readonly stops: number;
 }
 
-/** Those that stop most come first, then the busiest. */
+/** One summary for each name. Those that stop most come first, then the busiest. */
 function summarise(samples: readonly Sample[]): Summary[] {
   const stops = ({ blocks, would_stop }: Summary): number => blocks + would_stop;
   return [...Map.groupBy(samples, ({ name }) => name)].map(([name, own]) => {

@@ -2,6 +2,10 @@ import picocolors from "picocolors";
 import { maskJson, maskSecrets } from "../secrets/mask.ts";
 import { writeAll } from "../system/files.ts";
 
+/** All control characters but tab and line feed, and those that reverse the order of text. */
+// deno-lint-ignore no-control-regex
+const CONTROL_CHARACTERS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
 export const color = picocolors.createColors(!Deno.noColor && Deno.stdout.isTerminal());
 
 /** Someone else's text, with its credentials masked and its control characters made visible. */
@@ -14,8 +18,7 @@ export function printable(text: string): string {
  * It is for code under review, where a mask could hide a command, and for values asked for.
  */
 export function printableUnmasked(text: string): string {
-  // deno-lint-ignore no-control-regex
-  return text.replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, (character) => {
+  return text.replace(CONTROL_CHARACTERS, (character) => {
     return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   });
 }
@@ -55,7 +58,7 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   return lines.map((line, at) => at === 0 ? color.bold(line) : line);
 }
 
-/** A credential is masked first, since a part of one is no longer known for what it is. */
+/** Cuts text to `most` characters. It masks credentials first, since a part is not recognised. */
 export function shortened(whole: string, most: number): string {
   const text = whole.length > most ? maskSecrets(whole) : whole;
   return text.length > most ? `${text.slice(0, most - 3)}...` : text;
@@ -65,7 +68,7 @@ export function shortenHome(path: string, home: string): string {
   return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
 
-/** False where nobody is there to answer. */
+/** Asks the user for a yes or a no. With no terminal, the answer is no. */
 export function askUser(question: string): boolean {
   return Deno.stdin.isTerminal() && confirm(question);
 }

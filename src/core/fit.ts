@@ -37,9 +37,8 @@ export const CANNOT_ASK = "This needs the user's approval, which cannot be asked
 
 export function offerOf(input: unknown, file?: string): string {
   const what = file ? `the change to ${file}` : "this call";
-  return `A hook changed ${what}, which cannot be applied for you here. Try again with exactly this input: ${
-    JSON.stringify(input)
-  }`;
+  return `A hook changed ${what}, which cannot be applied for you here. ` +
+    `Try again with exactly this input: ${JSON.stringify(input)}`;
 }
 
 function decide(

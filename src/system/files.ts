@@ -57,7 +57,7 @@ export function lstat(path: string): Deno.FileInfo | undefined {
   return ifPresent(() => Deno.lstatSync(path));
 }
 
-/** In name order. Empty where the folder does not exist. */
+/** A folder's entries in name order, or none where it does not exist. */
 export function listDirectory(path: string): Deno.DirEntry[] {
   return ifPresent(() => [...Deno.readDirSync(path)])?.sort((a, b) => a.name < b.name ? -1 : 1) ??
     [];
@@ -88,7 +88,7 @@ export function realPath(path: string, linksLeft = 40): string {
   }
 }
 
-/** For work whose failure must change nothing else, such as writing a cache. */
+/** Runs work whose failure must change nothing else, such as writing a cache. */
 export function attempt<T>(action: () => T): T | undefined {
   try {
     return action();

@@ -20,7 +20,7 @@ export interface GitOptions {
   readonly machine: Machine;
   readonly environment: GitEnvironment;
   readonly cwd: string;
-  /** Added to what `environment` gives. */
+  /** Variables to add to those that `environment` gives. */
   readonly env?: Record<string, string>;
   readonly stdin?: string | Uint8Array;
   readonly timeoutMs?: number;
@@ -36,7 +36,7 @@ export interface GitResult {
 export const GIT_MISSING = "git is not installed, or is not on PATH";
 
 const CONFIG_VARIABLES = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME", "PATH", "DEVELOPER_DIR"];
-/** Those of `git rev-parse --local-env-vars` that say where a repository or a part of it lies. */
+/** The variables that say where a repository or a part lies (`git rev-parse --local-env-vars`). */
 const REPOSITORY_VARIABLES = [
   "GIT_ALTERNATE_OBJECT_DIRECTORIES",
   "GIT_COMMON_DIR",

@@ -8,12 +8,12 @@ import { after } from "./timer.ts";
 export interface HostRequest {
   readonly cwd?: string;
   readonly env?: Record<string, string>;
-  /** Without it, the answer is the hook's declaration. */
+  /** The hook's input. Without one, the answer is the hook's declaration. */
   readonly input?: JsonObject;
   readonly context?: JsonObject;
 }
 
-/** After anything but a value, the process is gone. */
+/** The hook's answer. After anything but a value, its process is gone. */
 export type HostReply =
   | { readonly value: unknown }
   | { readonly timedOut: true }
@@ -75,7 +75,7 @@ export class HookHost {
     });
   }
 
-  /** One at a time. */
+  /** Sends a request and waits for its reply. Only one may be under way. */
   async ask(request: HostRequest, timeoutMs: number): Promise<HostReply> {
     const mark = `nxthooks:${Math.random()}:`;
     const line = lineFor(request, mark);
@@ -99,7 +99,7 @@ export class HookHost {
     return reply;
   }
 
-  /** Undefined where the output ends first. */
+  /** The reply that follows `mark`, or undefined where the output ends first. */
   async #readReply(mark: string): Promise<HostReply | undefined> {
     const decoder = new TextDecoder();
     let text = "";
@@ -121,7 +121,7 @@ export class HookHost {
     }
   }
 
-  /** With its input closed, the process ends by itself. */
+  /** Closes the process's input, after which it ends by itself. */
   close(): void {
     this.alive = false;
     attempt(() => Promise.allSettled([this.#writer.close(), this.#reader.cancel()]));

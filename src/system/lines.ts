@@ -5,7 +5,7 @@ const NEWLINE = 10;
 const HEAD_BYTES = 256;
 
 export interface Line {
-  /** Only the start, where the line is too long. */
+  /** The line's bytes, or only their start where the line is too long. */
   readonly bytes: Uint8Array;
   readonly tooLong: boolean;
 }

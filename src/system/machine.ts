@@ -17,7 +17,7 @@ export interface Machine {
   pathFrom(variable: string): string | undefined;
   namesIn(folder: string): string[];
   isFolder(path: string): boolean;
-  /** For a described machine: the folder that stands for the top of its file system. */
+  /** The folder that stands for the top of a described machine's file system. */
   readonly systemRoot?: string;
 }
 

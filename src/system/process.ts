@@ -3,11 +3,11 @@ import { after } from "./timer.ts";
 
 export interface Launch {
   readonly cwd?: string;
-  /** Added to our environment, or all of it with `clearEnv`. */
+  /** Variables to add to our environment, or the whole environment with `clearEnv`. */
   readonly env?: Record<string, string>;
   readonly clearEnv?: boolean;
   readonly stdin?: string | Uint8Array;
-  /** Then the whole process tree is ended. */
+  /** The time after which the whole process tree is ended. */
   readonly timeoutMs?: number;
   /**
    * Bytes kept of each stream. Past it, the start and the last chunk are kept and the rest is
@@ -27,10 +27,10 @@ export interface Ending {
 
 /** How long pipes may stay open after an exit, when a background child holds them. */
 const PIPE_GRACE_MS = 100;
-/** Most programs have ended by then, and are spared the cost of a keeper. */
-const UNKEPT_MS = 250;
-/** Output of this many times the limit is taken for endless. */
-const ENDLESS = 64;
+/** How long a child runs before it gets a keeper. Most end sooner, and are spared that cost. */
+const KEEPER_DELAY_MS = 250;
+/** How many times its limit an output must be to count as endless. */
+const ENDLESS_FACTOR = 64;
 const HANDOVER_MS = 2000;
 const SETSID = "/usr/bin/setsid";
 
@@ -71,10 +71,12 @@ export function supervise(
   timeoutMs: number,
   onTimeout: () => void,
 ): () => void {
-  if (timeoutMs <= UNKEPT_MS || Deno.build.os === "windows") return after(timeoutMs, onTimeout);
+  if (timeoutMs <= KEEPER_DELAY_MS || Deno.build.os === "windows") {
+    return after(timeoutMs, onTimeout);
+  }
   const end = performance.now() + timeoutMs;
   let keeper: Deno.ChildProcess | undefined;
-  let cancel = after(UNKEPT_MS, () => {
+  let cancel = after(KEEPER_DELAY_MS, () => {
     cancel = after(end - performance.now(), onTimeout);
     const command = ["/bin/sh", "-c", `read -r _; kill -9 -${child.pid}`];
     keeper = attempt(() => spawn(command, { stdin: "", cwd: "/", clearEnv: true }, "null"));
@@ -150,7 +152,7 @@ export function killTree(child: Deno.ChildProcess): void {
   attempt(() => child.kill("SIGKILL"));
 }
 
-/** Some have left the group, as whatever `timeout` runs does. */
+/** The processes below `root`. Some have left its group, as whatever `timeout` runs does. */
 function descendantsOf(root: number): number[] {
   const { stdout } = new Deno.Command("/bin/ps", {
     args: ["-A", "-o", "pid=", "-o", "ppid="],
@@ -186,7 +188,7 @@ function collect(
       if (!chunk) return;
       if (size < limit) chunks.push(chunk);
       else tail = [chunk];
-      if (size > limit * ENDLESS) return onEndless();
+      if (size > limit * ENDLESS_FACTOR) return onEndless();
       size += chunk.length;
     }
   }

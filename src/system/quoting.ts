@@ -1,4 +1,4 @@
-/** For use between double quotes in a batch file. A Windows path holds no double quote. */
+/** Escapes text for use between double quotes in a batch file. A Windows path holds none. */
 export function batchText(text: string): string {
   return backslashes(text).replaceAll("%", "%%");
 }

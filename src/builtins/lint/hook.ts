@@ -2,7 +2,7 @@ import type { Call } from "../../core/call.ts";
 import type { Answer } from "../../core/verdict.ts";
 import type { Host } from "../builtin.ts";
 import type { Settings } from "./declaration.ts";
-import { Memory } from "./memory.ts";
+import { LintMemory } from "./memory.ts";
 import { findTargets, MAX_FILES } from "./targets.ts";
 import type { Report } from "./turn.ts";
 
@@ -11,7 +11,7 @@ const LINTER_TIMEOUT_MS = 10_000;
 const BASELINE_TIMEOUT_MS = 3_000;
 
 export async function lintCall(call: Call, host: Host<Settings>): Promise<Answer> {
-  const memory = new Memory(host, call.sessionId);
+  const memory = new LintMemory(host, call.sessionId);
   const notes = call.event === "stop"
     ? memory.endTurn().filter(({ waiting }) => waiting.length > 0)
     : [];

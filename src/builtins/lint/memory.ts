@@ -21,7 +21,7 @@ export interface Note {
 }
 
 /** One session's notes on the files that its current turn has touched. */
-export class Memory {
+export class LintMemory {
   private readonly folder: string;
   private readonly dry: boolean;
 

@@ -4,7 +4,7 @@ import { basename, relative } from "../../core/paths.ts";
 import { type Job, lint } from "./lint.ts";
 import { describeFinding, type Finding, type Linter, type Source } from "./linter.ts";
 import { digest, type Marked, markFindings, without } from "./marks.ts";
-import type { Memory, Note } from "./memory.ts";
+import type { LintMemory, Note } from "./memory.ts";
 import type { Target } from "./targets.ts";
 import { linterFor, readSource, sizeLimit } from "./toolbox.ts";
 
@@ -14,7 +14,7 @@ const MAX_LINE_LENGTH = 240;
 const MAX_GUESSES = 200;
 
 export interface Turn extends Job {
-  readonly memory: Memory;
+  readonly memory: LintMemory;
 }
 
 export interface Report {

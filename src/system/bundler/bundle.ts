@@ -75,8 +75,8 @@ function sources(entry: string, { main, portable, onRead }: Bundling): Plugin {
       builder.onResolve({ filter: /^nxthooks:entry$/ }, () => ({ path: entry }));
       builder.onResolve({ filter: /^(npm|jsr|https?):/ }, () => ({
         errors: [{
-          text:
-            "Nothing is downloaded for a hook. Install the package with npm, and import it by its name",
+          text: "Nothing is downloaded for a hook. " +
+            "Install the package with npm, and import it by its name",
         }],
       }));
       // Deno knows Node's modules only by their prefix.

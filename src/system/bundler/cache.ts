@@ -10,7 +10,7 @@ import type { Bundling } from "./bundle.ts";
 export interface Bundled<Facts> {
   readonly version: 1;
   readonly source: string;
-  /** Of the program that made it. */
+  /** Names the build of this program that made the bundle. */
   readonly maker: string;
   readonly stamps: Readonly<Record<string, string>>;
   readonly module: string;

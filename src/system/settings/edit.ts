@@ -5,11 +5,11 @@ import { attempt, listDirectory, lstat, readText, realPath, stat } from "../file
 /** A change to one file, as plain data. */
 export interface Edit {
   readonly path: string;
-  /** Undefined removes the path. */
+  /** The file's new text. Undefined removes the path. */
   readonly text?: string;
-  /** In a file that others also write: what it held when the edit was made (null for no file). */
+  /** What a file that others also write held when the edit was made, or null for no file. */
   readonly seen?: string | null;
-  /** By default the file keeps its mode, and a new one is private. */
+  /** The file's permissions. By default it keeps its own, and a new file is private. */
   readonly mode?: number;
 }
 

@@ -27,7 +27,7 @@ function indentUnit(text: string): string {
   return /^([ \t]+)"/m.exec(text)?.[1] ?? "  ";
 }
 
-/** With no `indent`, on one line. */
+/** A value as JSON, on one line where there is no `indent`. */
 function render(value: unknown, text: string, indent?: string): string {
   if (indent === undefined) return JSON.stringify(value);
   return JSON.stringify(value, null, indentUnit(text)).replaceAll("\n", lineEnding(text) + indent);
