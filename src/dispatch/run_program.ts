@@ -29,7 +29,9 @@ export async function runProgram(
     outputLimit: MAX_OUTPUT_BYTES,
   });
   const [stdout, stderr] = [toText(ending.stdout), toText(ending.stderr)];
-  const startFailure = stderr && (await import("./start_faults.ts")).startFault(program, stderr);
+  const wasSilent = call.event === "before_tool" && ending.code === 0 && stdout.trim() === "";
+  const startFailure = stderr &&
+    (await import("./start_faults.ts")).startFault(program, stderr, wasSilent);
   if (startFailure && ending.code === 2) return { failure: startFailure };
   const exit = {
     code: ending.code,

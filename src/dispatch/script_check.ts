@@ -31,7 +31,7 @@ const BASH_4 =
   /^[^#\n]*?(\b(?:declare|local|typeset) +-\w*[Anlug]|\b(?:mapfile|readarray) |\$\{\w+[,^]+\}|\bshopt -s globstar)/m;
 
 /** Where a hook is declared, from which the paths in its command start. */
-type Home = Partial<Pick<Hook, "origin" | "root">>;
+type Home = Partial<Pick<Hook, "origin" | "root" | "env" | "collection">>;
 
 /** Why the hook cannot run on this machine, in words for the user. */
 export async function whyCannotRun(
@@ -52,11 +52,27 @@ export async function whyCannotRun(
  */
 async function checkScriptsIn(line: string, hook: Home, machine: Machine): Promise<void> {
   const cwd = hook.root ?? machine.home;
-  const variables = { NXTHOOKS_HOOK_DIR: dirname(hook.origin ?? cwd), CLAUDE_PROJECT_DIR: cwd };
+  const variables = {
+    ...hook.env,
+    ...hook.root && { CLAUDE_PROJECT_DIR: hook.root },
+    NXTHOOKS_HOOK_DIR: dirname(hook.origin ?? cwd),
+  };
   const { commands } = readShell(line, "bash", { ...machine, cwd }, variables);
-  for (const { script, program, cwd, path: ownPath } of commands) {
-    const path = script && !script.unknown ? resolvePath(script.text, { ...machine, cwd }) : "";
-    if (!attempt(() => stat(path))?.isFile) continue;
+  // `sh a.sh` also counts as a run of `a.sh`, which has no place of its own in the line.
+  const written = commands.filter(({ script }) => !script || script.span);
+  for (const { script, program, cwd, path: ownPath } of written) {
+    if (!script || script.unknown) continue;
+    const path = resolvePath(script.text, { ...machine, cwd });
+    const info = attempt(() => stat(path));
+    // A longer line may test for the script first, and a user's hook starts in any project.
+    if (written.length === 1 && (hook.root || script.text.startsWith("/"))) {
+      // A plugin may build a script on its first run.
+      if (!info && !hook.collection) throw new Error(`${path} is missing`);
+      if (info && ownPath === path && isNotExecutable(info)) {
+        throw new Error(`${path} is not executable. Run \`chmod +x\` on it`);
+      }
+    }
+    if (!info?.isFile) continue;
     const start = readStart(path, 4096);
     const forShell = program === "source" || program === "." || isShell(program);
     const byShebang = ownPath !== undefined && start.startsWith("#!");
@@ -69,6 +85,10 @@ async function checkScriptsIn(line: string, hook: Home, machine: Machine): Promi
       await checkSyntax({ kind: "source", path, args: [] }, hook, machine);
     }
   }
+}
+
+function isNotExecutable({ mode }: Deno.FileInfo): boolean {
+  return Deno.build.os !== "windows" && mode !== null && (mode & 0o111) === 0;
 }
 
 async function checkSyntax(program: Program, hook: Home, machine: Machine): Promise<void> {

@@ -31,7 +31,17 @@ const FAULTS: readonly (readonly [complaint: RegExp, cause: string])[] = [
 /** A shell or `env` that quotes a word with a CR at its end, escaped or as it is. */
 const QUOTES_CR = /^\S.*?: .*?(?:\$'.*\\r'|\\r['’]: No such|\^M: bad int|\r(?:'|: | \())/;
 
-export function startFault(program: Program, stderr: string): Failure | undefined {
+const NO_PROGRAM = [
+  shellSays(String.raw`\S+: (?:command )?not found`),
+  "its script runs a program that is not installed",
+] as const;
+
+/** `wasSilent` is for a guard that let a call pass without a word, as one without `jq` does. */
+export function startFault(
+  program: Program,
+  stderr: string,
+  wasSilent = false,
+): Failure | undefined {
   const lines = stderr.slice(0, MAX_STDERR_LENGTH).split("\n");
   const detail = stderr.trim();
   const fromShell = new RegExp(`${SHELL_SAYS}|^\\S*\\benv: |bad interpreter`);
@@ -41,7 +51,7 @@ export function startFault(program: Program, stderr: string): Failure | undefine
   const launched = program.kind === "source" ? program.path : `${SHELL_NAME} ${program.posix}`;
   const ownNames = launched.split(/[\s/'"]/).filter(Boolean);
   const isOwn = (script = ""): boolean => ownNames.includes(basename(script).split(" ").pop()!);
-  const fault = FAULTS.find(([complaint]) =>
+  const fault = [...FAULTS, ...wasSilent ? [NO_PROGRAM] : []].find(([complaint]) =>
     lines.some((line) => isOwn(complaint.exec(line)?.[1]))
   );
   return fault && { cause: fault[1], detail };

@@ -98,6 +98,30 @@ Deno.test("a builtin's invalid option neither blocks nor passes in silence", asy
   }
 });
 
+Deno.test("a guard that passes a call for want of a program has failed", async () => {
+  using box = new Sandbox();
+  box.hook("h", { script: 'case "$(no-such-jq .command)" in *deploy*) exit 2;; esac' });
+  assert.match(errorOf(await box.dispatch("before_tool", bash("deploy"))), /not installed/);
+  box.hook("h", { script: "no-such-bell; echo No. >&2; exit 2" });
+  assert.equal((await box.dispatch("before_tool", bash("deploy"))).verdict, "block");
+});
+
+Deno.test("check names a command whose script is gone or not executable", posix, async () => {
+  using box = new Sandbox();
+  box.write("~/plain.sh", "#!/bin/sh\nexit 2\n");
+  box.hook("gone", { command: "python3 ~/gone.py" });
+  box.hook("plain", { command: "~/plain.sh" });
+  const sound = [
+    "sh ~/plain.sh",
+    "[ ! -x ~/a.sh ] || ~/a.sh",
+    "./a.sh",
+    "$CLAUDE_PROJECT_DIR/a.sh",
+  ];
+  sound.forEach((command, at) => box.hook(`sound-${at}`, { command }));
+  const { stdout } = await box.run(["check"]);
+  assert.match(stdout, /gone\.py is missing[^]*plain\.sh is not executable[^]*Errors: 2\./);
+});
+
 Deno.test("on macOS a newer bash is taken before the system's", posix, () => {
   using box = new Sandbox();
   const newer = box.write(`${box.bin}/bash`, "", 0o755);
