@@ -83,6 +83,8 @@ async function run(options: Options, machine: Machine): Promise<void> {
   for (const problem of directory.problems) printError(describeProblem(problem, machine.home));
   noticesFor(directory, project).forEach(printError);
 
+  // Each look at a file that is not there throws, and its stack would cost more than the look.
+  Error.stackTraceLimit = 0;
   const found = await replay({
     since: options.since ? Date.now() - parseDuration(options.since) : 0,
     project: options.here ? project : undefined,

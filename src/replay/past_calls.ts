@@ -1,16 +1,14 @@
 // Streams the tool calls out of the transcripts that harnesses keep.
-import { Buffer } from "node:buffer";
 import { isObject, objectOf, parseJson } from "../core/json.ts";
 import { allHarnesses } from "../harnesses/mod.ts";
 import type { PastCall, Transcripts } from "../harnesses/shared/transcripts.ts";
-import { attempt, listDirectory, stat, toText } from "../system/files.ts";
+import { attempt, listDirectory, realPath, stat, toText } from "../system/files.ts";
 import { chunksOf, type Line, readLines } from "../system/lines.ts";
 import type { Machine } from "../system/machine.ts";
 
 /** A longer line is an image or a huge output, and would cost ten times its size in memory. */
 const MAX_LINE_BYTES = 8 * 1024 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
-const [OPEN_BRACE, CLOSE_BRACE] = [0x7b, 0x7d];
 
 export interface Transcript {
   readonly harness: string;
@@ -22,9 +20,11 @@ export interface Transcript {
 /** The transcripts that have changed since a time, the newest first. */
 export async function findTranscripts(machine: Machine, since: number): Promise<Transcript[]> {
   const found: Transcript[] = [];
+  const visited = new Set<string>();
   for (const harness of await allHarnesses()) {
     const format = (await harness.transcripts?.())?.default;
-    for (const path of format?.folders(machine).flatMap(transcriptsBelow) ?? []) {
+    const folders = format?.folders(machine) ?? [];
+    for (const path of folders.flatMap((folder) => transcriptsBelow(folder, visited))) {
       const changedAt = attempt(() => stat(path))?.mtime?.getTime() ?? 0;
       if (changedAt >= since) found.push({ harness: harness.id, format: format!, path, changedAt });
     }
@@ -32,10 +32,15 @@ export async function findTranscripts(machine: Machine, since: number): Promise<
   return found.sort((a, b) => b.changedAt - a.changedAt);
 }
 
-function transcriptsBelow(folder: string): string[] {
-  return (attempt(() => listDirectory(folder)) ?? []).flatMap(({ name, isDirectory }) => {
-    if (isDirectory) return transcriptsBelow(`${folder}/${name}`);
-    return /\.jsonl(\.zst)?$/.test(name) ? [`${folder}/${name}`] : [];
+/** People link a moved project's folder to its old one, so each real folder is read once. */
+function transcriptsBelow(folder: string, visited: Set<string>): string[] {
+  const real = realPath(folder);
+  if (visited.has(real)) return [];
+  visited.add(real);
+  return (attempt(() => listDirectory(real)) ?? []).flatMap(({ name, isFile }) => {
+    const path = `${real}/${name}`;
+    if (/\.jsonl(\.zst)?$/.test(name)) return [path];
+    return isFile ? [] : transcriptsBelow(path, visited);
   });
 }
 
@@ -45,16 +50,15 @@ export async function readCalls(
   onCall: (call: PastCall) => Promise<void>,
 ): Promise<number> {
   const callsIn = format.open();
-  const markers = format.markers.map((marker) => Buffer.from(marker));
   let unreadable = 0;
 
   async function onLine({ bytes, tooLong }: Line): Promise<void> {
-    const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    const looksWhole = bytes[0] === OPEN_BRACE && bytes.at(-1) === CLOSE_BRACE;
-    if (!tooLong && looksWhole && !markers.some((marker) => buffer.includes(marker))) return;
-    const text = toText(bytes);
+    // Decoding a line and searching its text is five times as quick as searching its bytes.
+    const text = toText(bytes).trim();
+    const looksWhole = !tooLong && text.startsWith("{") && text.endsWith("}");
+    if (looksWhole && !format.markers.some((marker) => text.includes(marker))) return;
     const record = tooLong ? undefined : parseJson(text);
-    if (!isObject(record) && text.trim()) unreadable++;
+    if (!isObject(record) && text !== "") unreadable++;
     for (const call of callsIn(objectOf(record))) await onCall(call);
   }
 

@@ -4,6 +4,7 @@ import { zstdCompressSync } from "node:zlib";
 import { Sandbox } from "../support/sandbox.ts";
 import { claudeCall, codexCall, codexLine, codexStart, lines } from "./transcripts.ts";
 
+const posix = { ignore: Deno.build.os === "windows" };
 const CLAUDE = "~/.claude/projects/p";
 const CODEX = "~/.codex/sessions/2027/01/04";
 
@@ -48,6 +49,18 @@ Deno.test("replay counts each call once, masks its samples, and runs and keeps n
 
   assert.deepEqual((await replayed(box, "--hook", "script")).stops, { script: 2 });
   assert.match((await box.run(["replay", "--hook", "scrpt"])).stderr, /Did you mean "script"/);
+});
+
+Deno.test("replay follows links to folders, and reads each once", posix, async () => {
+  using box = withRules();
+  const call = () => claudeCall(box.project, "Bash", { command: "./deploy" });
+  box.write(`${CLAUDE}/a.jsonl`, lines(call()));
+  box.write("~/archive/b.jsonl", lines(call()));
+  for (const [name, target] of [["far", "~/archive"], ["twin", CLAUDE], ["up", `${CLAUDE}/..`]]) {
+    Deno.symlinkSync(box.path(target), box.path(`${CLAUDE}/${name}`));
+  }
+  const { transcripts, stops } = await replayed(box);
+  assert.deepEqual([transcripts, stops], [2, { deploys: 2 }]);
 });
 
 Deno.test("replay reads Codex's direct and scripted calls, compressed or not", async () => {
