@@ -29,6 +29,27 @@ posixTest("a project's guard keeps its helpers, and runs from the trusted copy",
   assert.equal(await reasonIn(box), "gate\n\nhelper");
 });
 
+posixTest("a guard keeps the data whose name it works out", async () => {
+  using box = new Home().with("claude-code");
+  const scripts = {
+    "a/guard.py": "import pathlib, sys\nrules = pathlib.Path(__file__).with_suffix('.cfg')\n" +
+      "if rules.exists(): print(rules.read_text(), file=sys.stderr); sys.exit(2)",
+    "b/gate.sh": 'list="${0%.sh}.list"; [ -f "$list" ] || exit 0; cat "$list" >&2; exit 2',
+    "c/tool.sh": 'cd "$(dirname "$0")"; t=Bash; [ -f "$t.txt" ] || exit 0; cat $t.* >&2; exit 2',
+  };
+  const handlers = Object.keys(scripts)
+    .map((path) => command(`${path.endsWith(".py") ? "python3" : "sh"} ${path}`));
+  await Repository.create(box, "project", {
+    ".claude/settings.json": settings("PreToolUse", ...handlers),
+    ...scripts,
+    "a/guard.cfg": "one",
+    "b/gate.list": "two",
+    "c/Bash.txt": "three",
+  });
+  assert.equal((await imported(box, "--project")).hooks.length, 3);
+  assert.deepEqual((await reasonIn(box)).split("\n\n").sort(), ["one", "three", "two"]);
+});
+
 posixTest("a hook that would behave otherwise stays, and says why", async () => {
   using box = new Home().with("claude-code");
   const cases = [

@@ -1,5 +1,5 @@
 // The files that a script may load from around itself, judged by its text in any language.
-import { dirname, isInside, join, relative } from "../../core/paths.ts";
+import { basename, dirname, isInside, join, relative } from "../../core/paths.ts";
 import { attempt, namesIn, stat } from "../../system/files.ts";
 import { isLitter } from "../copies.ts";
 import type { Reader } from "../reader.ts";
@@ -37,8 +37,9 @@ const LISTS_FILES = anyOf(
   /read[dD]ir|Get-ChildItem/,
   /\/"?\*\.\w/,
 );
-/** `$tool.sh`, `${tool}.js` and `f"{tool}.py"`. */
-const NAME_FROM_VARIABLE = /(\$\w+|\})"?\.(sh|py|[cm]?js)\b/;
+/** `$tool.sh`, `${tool}.js`, `f"{tool}.py"`, `"%s.txt"` and `tool + ".json"`. */
+const NAME_FROM_VARIABLE =
+  /(\$\w+"?|\}"?|%s|\+ ?["'])\.(sh|py|[cm]?js|json|txt|conf|cfg|ini|list|toml|ya?ml)\b/;
 const HOOKS_FOLDER = /(^|[/._-])hooks?($|[/._-])/i;
 /** What hooks write as they run, what is private, and what a package manager installs. */
 const NEVER_A_HELPER = anyOf(
@@ -114,9 +115,19 @@ export function helpersOf(script: Script, reader: Reader): Helpers {
     (HOOKS_FOLDER.test(relative(root, folder)) || computesNames(text));
   const wholeFolders = takesFolder ? [folder] : search.folders;
   return {
-    named: [...new Set([...byPath, ...search.files])],
+    named: [...new Set([...byPath, ...search.files, ...namesakesOf(script, reader)])],
     neighbours: wholeFolders.flatMap((one) => filesBelow(one, reader)),
   };
+}
+
+/** A script may find `guard.cfg` by changing the ending of its own path, and so never name it. */
+function namesakesOf({ path, text, root }: Script, reader: Reader): string[] {
+  const folder = dirname(path);
+  if (folder === root || !OWN_FILE.test(text)) return [];
+  const stem = `${basename(path).replace(/\.\w+$/, "")}.`;
+  return listed(folder, reader).filter((name) => name.startsWith(stem) && mayBeHelper(name))
+    .map((name) => `${folder}/${name}`)
+    .filter((file) => file !== path && attempt(() => stat(file))?.isFile);
 }
 
 /** The files among `paths`, from `folder`. A bundle has so many that only likely ones are tried. */
