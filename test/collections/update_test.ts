@@ -105,3 +105,25 @@ posixTest("a repository with SHA-256 ids is pinned", async () => {
   assert.equal(JSON.parse(await run(box, ["add", "--yes", "--json", guards.path])).commit, commit);
   assert.equal(await reasonIn(box), "long");
 });
+
+posixTest("the review and check name a plugin's scripts that cannot start", async () => {
+  using box = new Sandbox();
+  const names = ["crlf.sh", "plain.sh", "broken.sh", "sound.sh"];
+  const plugin = await Repository.create(box, "plugin", {
+    ".claude-plugin/plugin.json": JSON.stringify({ dependencies: ["base", { name: "more" }] }),
+    "hooks/hooks.json": pluginHooks(...names.map((it) => command(`\${CLAUDE_PLUGIN_ROOT}/${it}`))),
+    "crlf.sh": "#!/bin/sh\r\nexit 2\r\n",
+    "plain.sh": "exit 2\n",
+    "broken.sh": "#!/bin/sh\nif true; then\n",
+    "sound.sh": "#!/bin/sh\ntouch ~/ran\n",
+  });
+  const added = await run(box, ["add", "--yes", plugin.path]);
+  assert.match(added, /depends on are not added: base, more/);
+  assert.match(added, /crlf\.sh has Windows line[^]*plain\.sh is not executable[^]*not parse/);
+  assert.doesNotMatch(added, /sound cannot start/);
+  assert.match(await run(box, ["check"], { code: 1 }), /Errors: 3\./);
+  assert(!box.exists("~/ran"));
+
+  await plugin.commit({ "hooks/hooks.json": JSON.stringify({ PreToolUse: [] }) });
+  assert.match(await run(box, ["update", "--yes"], { code: 1 }), /must stand under "hooks"/);
+});

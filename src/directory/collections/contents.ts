@@ -73,7 +73,7 @@ async function readPlugin(root: string, reading: Reading): Promise<Contents | un
 
 function declare(
   plugin: Plugin,
-  { root, host, pin, machine }: Reading & { root: string; host: PluginHost },
+  { root, host, pin, machine, loadsTyped }: Reading & { root: string; host: PluginHost },
 ): Contents {
   const { variables } = host.format;
   const shared = {
@@ -100,6 +100,11 @@ function declare(
       const message = `a ${hook.event} hook is left out: ${hook.stays}`;
       problems.push({ file: origin, severity: "warning", message });
     }
+  }
+  // Said at the review only, since the user may then add them. `import` copies each by itself.
+  if (!loadsTyped && !pin.installed_in && plugin.needs.length > 0) {
+    const message = `The plugins that it depends on are not added: ${plugin.needs.join(", ")}`;
+    problems.push({ file: root, severity: "warning", message });
   }
   return { hooks, problems, dependsOn: [] };
 }

@@ -44,7 +44,8 @@ export function readPlugin(read: ReadFile): Plugin | undefined {
   if (all.length === 0) return undefined;
 
   const hooks = all.map((one) => readPluginHandler(one, all));
-  return { name: textOf(manifest.name) || undefined, hooks };
+  const needs = listOf(manifest.dependencies).map((one) => textOf(one, objectOf(one).name));
+  return { name: textOf(manifest.name) || undefined, hooks, needs };
 }
 
 function readPluginHandler(one: FiledHandler, all: readonly Handler[]): NativeHook {
@@ -72,7 +73,11 @@ function handlersFrom(values: unknown[], declaredIn: string, read: ReadFile): Fi
     }
     const text = read(item);
     if (text === undefined) throw new Error(`${declaredIn} names ${item}, which the plugin lacks`);
-    return handlersOf(parseObject(text, item).hooks ?? {}, item);
+    const content = parseObject(text, item);
+    if (content.hooks === undefined && Object.values(content).some(Array.isArray)) {
+      throw new Error(`${item}: its events must stand under "hooks"`);
+    }
+    return handlersOf(content.hooks ?? {}, item);
   });
 }
 

@@ -20,6 +20,8 @@ export interface PluginFormat {
 export interface Plugin {
   readonly name?: string;
   readonly hooks: readonly NativeHook[];
+  /** The plugins that the harness would install with it. */
+  readonly needs: readonly string[];
 }
 
 export interface ListedPlugin {

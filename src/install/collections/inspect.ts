@@ -2,6 +2,7 @@
 import { textOf } from "../../core/json.ts";
 import { dirname, isInside, join, relative, resolvePath } from "../../core/paths.ts";
 import { type Contents, readContents } from "../../directory/collections/contents.ts";
+import type { Pin } from "../../directory/collections/pins.ts";
 import { withTemporaryCopy } from "../../directory/copies.ts";
 import type { Problem } from "../../directory/directory.ts";
 import type { Declared } from "../../directory/hooks_folder.ts";
@@ -9,6 +10,8 @@ import { describeUnpinned } from "../../directory/project/pinning.ts";
 import { previewDeclared } from "../../directory/project/preview.ts";
 import { filesNamedBy } from "../../directory/project/scripts.ts";
 import type { Entry } from "../../directory/schema.ts";
+import { toHook } from "../../directory/to_hook.ts";
+import { whyCannotRun } from "../../dispatch/script_check.ts";
 import { stat, toText } from "../../system/files.ts";
 import type { Machine } from "../../system/machine.ts";
 import { currentProject } from "../../system/project.ts";
@@ -51,11 +54,28 @@ export function inspect(fetched: Fetched, machine: Machine): Promise<Inspected> 
     const hooks = contents.hooks.map((hook) => summaryOf(hook, pin.name, { root, machine }));
     const warnings = [
       ...problems.map((problem) => describe(problem, root)),
+      ...await notesOnStart(contents.hooks, pin, { root, machine }),
       ...hooks.filter(({ unpinned }) => unpinned.length > 0)
         .map(({ name, unpinned }) => `${name} cannot approve: ${describeUnpinned(unpinned)}`),
     ];
     return { ...fetched, hooks, notes: [...fetched.notes, ...warnings] };
   });
+}
+
+/** A script that cannot start would be added as a guard, and guard nothing. */
+async function notesOnStart(
+  hooks: readonly Declared[],
+  { name, source }: Pin,
+  { root, machine }: { root: string; machine: Machine },
+): Promise<string[]> {
+  const collection = { name, source, folder: root };
+  const notes: string[] = [];
+  for (const declared of hooks) {
+    const hook = toHook(declared, { overrides: [], defaultPolicy: "enforce", machine });
+    const why = await whyCannotRun(hook.action, machine, { ...hook, collection });
+    if (why) notes.push(`${name}/${hook.name} cannot start: ${why.replaceAll(`${root}/`, "")}`);
+  }
+  return notes;
 }
 
 export function assertSound({ pin }: Fetched, { hooks, problems }: Contents, root: string): void {
