@@ -90,6 +90,15 @@ export const LONG_VALUE = [
   '{\n  "id": "https://v.vault.azure.net/secrets/db/1",\n  "tags": {\n    "a": "b"\n  },\n  "value": "§"\n}',
   '[{"keyName": "key1", "permissions": "FULL", "value": "§"}]',
   "A temporary password is generated for root@localhost: §",
+  "INSERT INTO users (id, name, api_key) VALUES (1, 'O''Neil, (A)', '§');",
+  "insert into `t` (`made`,`token`) values\n  (now(), NULL),\n  ('2031-01-01'::date, '§');",
+  "COPY public.users (id, name, api_token) FROM stdin;\n1\tAnn Lee\t§\n\\.",
+  '{\n  "value": "§",\n  "name": "DB_PASSWORD"\n}',
+  "next=%2Fa%3Fclient_secret%3D§%26b%3D1",
+  "{&quot;api_key&quot;:&quot;§&quot;}",
+  '  ["password"]=>\n  string(32) "§"',
+  '  ~ "DB_PASSWORD" = "old" -> "§"',
+  '1) "requirepass"\n2) "§"',
   "jdbc:oracle:thin:scott/§@db:1521/app",
 ];
 

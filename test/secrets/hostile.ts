@@ -37,6 +37,8 @@ export const hostileTexts: Record<string, (size: number) => string> = {
   "text in base64": repeating(btoa("token=abcdef ".repeat(3))),
   "wrapped base64": repeating(`${btoa("some words, then more ".repeat(3).slice(0, 57))}\n`),
   "base64 in pieces": repeating(`${btoa("some words, then more ".repeat(3).slice(0, 57))}\n!\n`),
+  "inserts with no end": repeating("insert into t (token) values ('a"),
+  "one endless insert": repeating("('a7'),", "insert into t (token) values "),
   "cookies": repeating("Cookie: sid="),
   "colons": repeating(":5432:a:b"),
   "Kubernetes data": repeating("data: a: ", "kind: Secret\n"),

@@ -26,11 +26,16 @@ export function findExcerpts(text: string, files: readonly string[]): Finding[] 
 
 /** Each line of each credential in a small file, with its kind. */
 function credentialsIn(file: string): [line: string, kind: string][] {
-  const text = attempt(() => {
-    const info = stat(file);
-    return info?.isFile && info.size <= MAX_FILE_BYTES ? readText(file) : undefined;
-  }) ?? "";
+  const text = smallText(file);
   return findExposed(text).filter(({ doubt }) => !doubt).flatMap(({ kind, start, end }) =>
     text.slice(start, end).split(/\s+|\\n/).map((line): [string, string] => [line, kind])
   );
+}
+
+/** Empty for a file that is missing or large, and for a pipe, which a read would wait on. */
+export function smallText(file: string): string {
+  return attempt(() => {
+    const info = stat(file);
+    return info?.isFile && info.size <= MAX_FILE_BYTES ? readText(file) : undefined;
+  }) ?? "";
 }

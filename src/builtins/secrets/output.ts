@@ -11,6 +11,7 @@ import { joinStrings } from "../../secrets/strings.ts";
 import type { Host } from "../builtin.ts";
 import { findExcerpts } from "./excerpts.ts";
 import { filesRead, requestOf, sampleTest } from "./origins.ts";
+import { findVariableValues } from "./variables.ts";
 
 const MAX_KINDS_NAMED = 5;
 
@@ -30,7 +31,10 @@ export async function hideInOutput(output: ToolOutput, host: Host<Settings>): Pr
     ...host,
     timeoutMs: host.timeoutMs * PATTERN_SHARE,
     request: mayBeAnswer ? requestOf(call) : undefined,
-    known: findExcerpts(text, filesRead(call)),
+    known: [
+      ...findExcerpts(text, filesRead(call)),
+      ...findVariableValues(text, distinct([host.project, call.cwd])),
+    ],
     hidesChosen: ({ kind, start }) => kind === "JSON Web Token" || !isInSample(start),
   });
   const failed = problems.length > 0 ? { failure: { cause: problems.join("; ") } } : {};

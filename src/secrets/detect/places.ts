@@ -1,5 +1,5 @@
 // Random values that have no telling name, and that stand where only a credential stands.
-import { type Doubt, execAt, type Finding, findingAtEnd, inARow } from "./finding.ts";
+import { anyOf, type Doubt, execAt, type Finding, findingAtEnd, inARow } from "./finding.ts";
 import { LINE_PREFIX, LONE_VALUE, PGPASS_CUE } from "./prefilter.ts";
 import { decodedText, isDrawn } from "./values.ts";
 
@@ -8,6 +8,17 @@ const VALUE = /"value": ?"(?<value>[^\s"]{8,8192})(?=")/;
 const LINE_START = new RegExp(`^(?:${LINE_PREFIX.source}|[+-])?[ \\t]{0,40}`);
 const BARE_KEY_NAME = /(?:key|(?:export )?KEY)[ \t]{0,40}[=: ][ \t]{0,40}["']?/;
 const HEX_TO_LINE_END = /(?<value>[\da-f]{32,128}|[\dA-F]{32,128})(?=["']?\r?$)/;
+const SURE_NAME = /password|requirepass|secret|(?:access|refresh|api|auth)_?token|api_?key/;
+/** What parts a name from its value where a program has escaped, dumped or compared them. */
+const UNUSUAL_LINK = anyOf([
+  /%3D|%22%3A(?:%20|\+)?%22/, // inside another URL's parameter
+  /&(?:quot|#34);: ?&(?:quot|#34);/, // JSON in HTML
+  /"\]=>\s{1,40}string\(\d{1,4}\) "/, // PHP's var_dump
+  /"? {1,40}= "[^"\n]{0,200}" -> "/, // a change in a Terraform plan
+  /"\r?\n ?\d{1,3}\) "/, // a reply of Redis
+]);
+const NAME_AFTER_VALUE =
+  /(?=",\s{0,40}"(?:name|key)": ?"\w{0,60}(?:PASSWORD|SECRET|_TOKEN|(?:API|ACCESS|SECRET)_KEY)")/;
 
 /** Each pattern ends with its group `value`. */
 const PLACES: readonly (readonly [kind: string, pattern: RegExp, doubt?: Doubt])[] = [
@@ -37,6 +48,8 @@ const PLACES: readonly (readonly [kind: string, pattern: RegExp, doubt?: Doubt])
     "secret value",
     /"(?:primary|secondary)\w{0,16}Key": ?"(?<value>[A-Za-z\d+/]{43}=|[A-Za-z\d+/]{86}==)/g,
   ],
+  ["secret value", inARow([SURE_NAME, UNUSUAL_LINK, /(?<value>[\w+/=.~-]{16,8192})/], "gi")],
+  ["secret value", inARow([VALUE, NAME_AFTER_VALUE], "g")],
   // In code and JSON, a `key` is most often a map's. A line of settings has a credential there.
   ["secret value", inARow([LINE_START, BARE_KEY_NAME, HEX_TO_LINE_END], "gm"), "chosen"],
 ];

@@ -9,6 +9,7 @@ import { findInPlaces, findLoneValues } from "./places.ts";
 import { mayHoldEntry, mayHoldPassword, nextOddRun, type Run } from "./prefilter.ts";
 import { findBareKeys, findPrivateKeys } from "./private_keys.ts";
 import { withoutPublished } from "./published.ts";
+import { findInInserts } from "./sql_rows.ts";
 import { findInColumns } from "./tables.ts";
 import { findVendorTokens } from "./vendors.ts";
 
@@ -58,7 +59,7 @@ function search(
     ...findAssignedValues(text, runs),
     ...hasPassword ? findPasswords(text) : [],
     ...hasEntry ? findEntries(text) : [],
-    ...hasPlace ? [...findInPlaces(text), ...findInColumns(text)] : [],
+    ...hasPlace ? [...findInPlaces(text), ...findInColumns(text), ...findInInserts(text)] : [],
     ...wide && hasRuns ? findBareKeys(text) : [],
   ]);
   return withoutPublished(text, findings);
@@ -72,14 +73,22 @@ function oddRuns(text: string): Run[] {
 
 /** A value that is known for a credential in one place is one wherever else the text has it. */
 function findRepeats(text: string, findings: readonly Finding[]): Finding[] {
-  const known = new Map<string, Finding>();
+  const known = new Map<string, string>();
   for (const finding of findings) {
     if (known.size === MAX_REPEATED_VALUES) break;
     const value = text.slice(finding.start, finding.end);
-    if (!finding.doubt && value.length >= MIN_REPEATED_LENGTH) known.set(value, finding);
+    if (!finding.doubt && value.length >= MIN_REPEATED_LENGTH) known.set(value, finding.kind);
   }
+  return findValues(text, known);
+}
+
+/** Each place where the text has one of these values. */
+export function findValues(
+  text: string,
+  known: Iterable<[value: string, kind: string]>,
+): Finding[] {
   const repeats: Finding[] = [];
-  for (const [value, { kind }] of known) {
+  for (const [value, kind] of known) {
     for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
       repeats.push({ kind, start: at, end: at + value.length });
     }

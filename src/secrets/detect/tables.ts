@@ -17,6 +17,8 @@ const RULE = /^[\s|+:=\u2500-\u257f-]+$/;
 const VAULT_TITLE = /^=+ Data =+$/;
 /** The first row of such data, where Vault's older engine prints no title. */
 const VAULT_ROW = "\nrefresh_interval ";
+/** A dump of PostgreSQL lists the names, and then has rows with tabs in them. */
+const COPY_HEADING = /^COPY \S+ \((.+)\) FROM stdin;\r?$/;
 const VIEWER_PREFIX = new RegExp(`^(?:${LINE_PREFIX.source})`);
 
 /** The ways to part cells. The first that a heading has is the table's. */
@@ -57,7 +59,8 @@ export function findInColumns(text: string): Finding[] {
         findings.push({ kind: "secret value", start: at, end: at + value.length });
       }
     } else {
-      table = tableUnder(unprefixed, { isVault });
+      const heading = COPY_HEADING.exec(unprefixed)?.[1]?.replaceAll(", ", "\t") ?? unprefixed;
+      table = tableUnder(heading, { isVault });
       isPrefixed = unprefixed !== shown;
       isVault = VAULT_TITLE.test(unprefixed.trim());
     }
@@ -89,9 +92,14 @@ function credentialsIn(cells: readonly Cell[], { separator, columns }: Table): C
   const byStart = new Map(cells.map((cell) => [cell.start, cell]));
   return columns.flatMap(({ index, start, value: name }) => {
     const cell = separator === ALIGNED ? byStart.get(start) : cells[index];
-    if (!cell || /\s/.test(cell.value) || isIdUnder(name, cell.value)) return [];
-    return cell.value.length >= MIN_VALUE_LENGTH && isDrawn(cell.value) ? [cell] : [];
+    return cell && isCredentialIn(name, cell.value) ? [cell] : [];
   });
+}
+
+/** Whether a value is a credential, in a column that has a credential's name. */
+export function isCredentialIn(column: string, value: string): boolean {
+  return value.length >= MIN_VALUE_LENGTH && !/\s/.test(value) && !isIdUnder(column, value) &&
+    isDrawn(value);
 }
 
 /** The cells of a line, less their padding and quotes. A separator inside quotes is text. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Sandbox } from "../../support/sandbox.ts";
+import { bash, Sandbox } from "../../support/sandbox.ts";
 import { awsKeyId, B62, draw, githubToken, HEX, password, privateKey } from "./fakes.ts";
 import { after, editing, reading, running } from "./hook.ts";
 
@@ -129,4 +129,16 @@ Deno.test("output stays masked when the changed files cannot be searched", async
   const { output, failure } = await after(box, token, { changes });
   assert.equal(output, GITHUB);
   assert.equal(failure?.cause, "the changed files were not searched: git failed");
+});
+
+Deno.test("the value of a credential's variable is masked under no name too", async () => {
+  using box = new Sandbox();
+  const [exported, stored, build] = [draw(32), draw(32, HEX), draw(32)];
+  box.write(".env", `\ufeffexport PAY_SECRET="${stored}"\r\nBUILD_ID=${build}\r\n`);
+  const shown = (one, other) => `401 for ${one}\nclient(${other}) in ${build} at /run/secrets/db`;
+  const payload = { ...bash("python3 app.py"), tool_response: { stdout: shown(exported, stored) } };
+  const env = { MAIL_TOKEN: exported, DB_PASSWORD: "/run/secrets/db" };
+  const { answer } = await box.native("after_tool", payload, { env });
+  const mask = "[nxthooks-masked:secret-value]";
+  assert.equal(answer.hookSpecificOutput.updatedToolOutput.stdout, shown(mask, mask));
 });
