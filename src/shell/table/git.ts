@@ -78,7 +78,7 @@ export const GIT: Rows = {
     "worktree": {
       "": `${HELP} --force|-f`,
       "add": "git-files -b= -B= --detach|-d",
-      "remove": "git-state",
+      "remove": "git-state recursive <delete>",
       "move prune lock unlock repair": "git-state --dry-run|-n:dry",
       "list": "known --porcelain",
     },
