@@ -9,15 +9,17 @@ import { isStep, type Snapshot } from "../builtins/snapshots/checkout.ts";
 import { findStores } from "../builtins/snapshots/find_store.ts";
 import { History } from "../builtins/snapshots/history.ts";
 import { resolvePath } from "../core/paths.ts";
+import { whyOff } from "../core/select.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { lstat, realPath } from "../system/files.ts";
 import { findGit, GIT_MISSING } from "../system/git.ts";
 import type { Machine } from "../system/machine.ts";
 import { findProject } from "../system/project.ts";
 import { keyOf, placeOf } from "../workspace/changes/keys.ts";
-import type { SnapshotSettings } from "../workspace/changes/settings.ts";
+import { SNAPSHOT_HOOK, type SnapshotSettings } from "../workspace/changes/settings.ts";
 import { locateStore } from "../workspace/changes/store.ts";
 import type { Command } from "./command.ts";
+import { printError } from "./terminal.ts";
 
 export interface Choice {
   readonly session?: string;
@@ -75,7 +77,15 @@ export async function chooseTarget(
 async function chooseCatalog(id: string, choice: Choice, machine: Machine): Promise<Catalog> {
   const directory = realPath(typed(choice.project ?? ".", machine));
   const project = findProject(directory, machine);
-  const { config } = await loadDirectory(machine, project);
+  const { config, hooks } = await loadDirectory(machine, project);
+  const hook = hooks.find(({ name }) => name === SNAPSHOT_HOOK);
+  const off = hook && whyOff(hook, Date.now());
+  if (off) {
+    printError(
+      `${SNAPSHOT_HOOK} is off, so the latest calls have no snapshots: ${off}. ` +
+        `To turn it on: nxthooks enable ${SNAPSHOT_HOOK}`,
+    );
+  }
   const settings = config.builtins.snapshots as SnapshotSettings;
   const candidates = await findStores(
     { directory, project },

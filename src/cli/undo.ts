@@ -1,4 +1,4 @@
-import { findTurn, type Turn } from "../builtins/snapshots/catalog.ts";
+import { type Catalog, findTurn, type Turn } from "../builtins/snapshots/catalog.ts";
 import { viewOf } from "../builtins/snapshots/checkout.ts";
 import { isEmpty, type Plan, planUndo } from "../builtins/snapshots/plan.ts";
 import { awaitsOperation, carryOut, type Outcome } from "../builtins/snapshots/restore.ts";
@@ -61,7 +61,7 @@ async function undo(target: Target, options: Options): Promise<void> {
   const { plan } = choice;
   if (!plan || isEmpty(plan)) {
     await checkPathsExist(target, plan);
-    const allNotes = [...notes, ...earlierTurnHint(turn)];
+    const allNotes = [...notes, ...earlierTurnHint(turn), ...noSnapshotsHint(catalog)];
     return report(
       jsonOfPlan(undefined, allNotes),
       options,
@@ -104,6 +104,14 @@ async function checkPathsExist(
 function earlierTurnHint(turn?: Turn): string[] {
   const id = turn?.earlier?.start.id;
   return id ? [`To take back the turn before your last prompt: nxthooks undo ${id}`] : [];
+}
+
+function noSnapshotsHint({ all, history: { store } }: Catalog): string[] {
+  if (all.length > 0) return [];
+  return [
+    `There are no snapshots of ${oneLine(store.project)}. Run undo in the agent's project, ` +
+    "or `nxthooks verify` to see whether snapshots are on.",
+  ];
 }
 
 /** Such as "2 files and git's state". Empty when the plan changes nothing. */

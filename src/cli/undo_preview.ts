@@ -1,10 +1,11 @@
 // What `undo` shows before it asks.
-import type { Catalog } from "../builtins/snapshots/catalog.ts";
+import { type Catalog, factsOf } from "../builtins/snapshots/catalog.ts";
 import { isStep } from "../builtins/snapshots/checkout.ts";
 import type { Choice, Plan } from "../builtins/snapshots/plan.ts";
 import { type GitPlan, NO_GIT_PLAN, pushedCommits } from "../builtins/snapshots/plan_git.ts";
+import { attempt, lstat } from "../system/files.ts";
 import { findRepository, operationIn } from "../workspace/changes/git_state.ts";
-import { parentsOf } from "../workspace/changes/keys.ts";
+import { parentsOf, pathOf } from "../workspace/changes/keys.ts";
 import type { Store } from "../workspace/changes/store.ts";
 import { describeGit, describeSnapshot, oneLine, shortName } from "./snapshot_words.ts";
 import { color, counted } from "./terminal.ts";
@@ -18,6 +19,8 @@ const PAINTS: Record<Action, (text: string) => string> = {
 };
 const ACTION_WIDTH = 10;
 const MAX_NAMED = 5;
+/** The reasons for leaving a file that mean that the store lacks it. */
+const NO_COPY = /not stored|no longer in the store/;
 
 export function actionOf({ from, to }: { from: unknown; to: unknown }): Action {
   if (from === null) return "bring back";
@@ -58,7 +61,7 @@ export function preview(
     ),
   ];
   const canOverride = !paths && isStep(snapshot) &&
-    left.some(({ reason }) => !/not stored|read-only|no longer in/.test(reason));
+    left.some(({ reason }) => !NO_COPY.test(reason) && !reason.includes("read-only"));
   const hint = canOverride
     ? [`To restore a file whoever changed it: nxthooks undo ${snapshot.start.id} PATH`]
     : [];
@@ -122,7 +125,7 @@ export async function notesOn(
   }
   const withIgnored = [...passed, ...plan ? [plan] : []].find(({ ignored }) => ignored.length > 0);
   if (withIgnored && isStep(withIgnored.snapshot)) {
-    const names = oneLine(withIgnored.ignored.slice(0, MAX_NAMED).join(", "));
+    const names = listOf(withIgnored.ignored);
     notes.push(
       `Ignored files that changed stay as they are: ${names}. ` +
         `To restore one: nxthooks undo ${withIgnored.snapshot.start.id} PATH`,
@@ -135,7 +138,36 @@ export async function notesOn(
         `To take it back: nxthooks undo ${commit.snapshot.start.id}`,
     );
   }
-  return [...notes, ...await notesOnGit(history.store, plan?.git ?? NO_GIT_PLAN)];
+  return [
+    ...notes,
+    ...plan ? [...notesOnLosses(plan), ...notesOnEmptied(plan)] : [],
+    ...await notesOnGit(history.store, plan?.git ?? NO_GIT_PLAN),
+  ];
+}
+
+/** In the preview, "leave" reads as if the file were still there. */
+function notesOnLosses({ left, history: { store } }: Plan): string[] {
+  const gone = left.filter(({ reason }) => NO_COPY.test(reason)).map(({ key }) => key)
+    .filter((key) => !attempt(() => lstat(pathOf(store, key))));
+  if (gone.length === 0) return [];
+  return [`Deleted, and undo has no copy to bring back: ${listOf(gone)}.`];
+}
+
+/** A clone or a work tree that a call made loses its files, and keeps its `.git`. */
+function notesOnEmptied({ restores, snapshot, history: { store } }: Plan): string[] {
+  const { time } = factsOf(snapshot);
+  const folders = new Set(restores.flatMap(({ key, to }) => to ? [] : parentsOf(key)));
+  const going = new Set(restores.map(({ key }) => key));
+  const made = [...folders].map((folder) => `${folder}/.git`).filter((key) => {
+    const born = attempt(() => lstat(pathOf(store, key)))?.birthtime?.getTime() ?? 0;
+    return born >= time && !going.has(key);
+  });
+  return made.length > 0 ? [`Undo deletes no repository, so this stays: ${listOf(made)}.`] : [];
+}
+
+function listOf(keys: readonly string[]): string {
+  const more = keys.length > MAX_NAMED ? ` and ${keys.length - MAX_NAMED} more` : "";
+  return oneLine(keys.slice(0, MAX_NAMED).join(", ")) + more;
 }
 
 async function notesOnGit(store: Store, git: GitPlan): Promise<string[]> {

@@ -197,3 +197,39 @@ for (const moved of [false, true]) {
     assert.deepEqual([box.read(`${root}/a`), box.tree(folder)], ["new\n", theirs]);
   });
 }
+
+posixTest("undo says what is gone for good, what stays, and when nothing is stored", async () => {
+  using box = new Workshop();
+  const preview = async () => (await box.run(["undo", "--dry-run"])).stdout;
+  assert.match(await preview(), /^Nothing to undo.\nThere are no snapshots of .*project\. /);
+
+  box.sh(`git init -q; echo data/ > .gitignore; git add .; ${COMMIT}; mkdir data; echo 1 > data/a`);
+  await box.agentRunsScript("rm -r data");
+  assert.match(await preview(), /\nDeleted, and undo has no copy to bring back: data\.\n/);
+  await box.agentRuns("git clone -q . copy");
+  assert.match(await preview(), /\nUndo deletes no repository, so this stays: copy\/\.git\.\n/);
+
+  assert.equal((await box.run(["snapshots"])).stderr, "");
+  await box.run(["disable", "snapshot-save"]);
+  for (const command of ["undo", "snapshots"]) {
+    assert.match((await box.run([command])).stderr, /^snapshot-save is off, so the latest calls/);
+  }
+});
+
+posixTest("where the store cannot be written, the user hears it, and a delete asks", async () => {
+  using box = new Workshop();
+  box.write("src/a", "1");
+  box.write(`${box.machine.folder("state")}/snapshots`, "in the way");
+  assert.match((await box.native("before_tool", bash("make"))).stdout, /Snapshots of .* failing/);
+  const { stdout } = await box.native("before_tool", bash("rm -r src"));
+  assert.match(stdout, /"ask".*because snapshots cannot be written/);
+});
+
+Deno.test("the user hears of a file whose name cannot be stored", {
+  ignore: Deno.build.os !== "linux",
+}, async () => {
+  using box = new Workshop();
+  box.sh(String.raw`echo 1 > "$(printf 'caf\351')"`);
+  await box.agentRuns("touch a");
+  assert.match(box.notices[0], /leave out files that cannot be read: .* "caf\ufffd"/);
+});

@@ -3,7 +3,13 @@ import { listDirectory, remove, stat } from "../../system/files.ts";
 import { objectPath } from "../../workspace/changes/blobs.ts";
 import { Deadline } from "../../workspace/changes/deadline.ts";
 import { type Line, readLog, rewriteLog } from "../../workspace/changes/log.ts";
-import { hasPassed, readNote, removeNote, writeNote } from "../../workspace/changes/notes.ts";
+import {
+  forgetObjects,
+  hasPassed,
+  readNote,
+  removeNote,
+  writeNote,
+} from "../../workspace/changes/notes.ts";
 import { MEGABYTE } from "../../workspace/changes/settings.ts";
 import { isCrowded, noteMeasuredSize, SHARE_AFTER_EXPIRY } from "../../workspace/changes/space.ts";
 import { allStores, type Store, type StoreContext } from "../../workspace/changes/store.ts";
@@ -65,7 +71,7 @@ export function expire(
 /** In this order, what a kill leaves behind is no store, and refers to no object. */
 function removeStore(store: Store): void {
   remove(`${store.folder}/store.json`);
-  for (const note of ["base", "seen", "git"] as const) removeNote(store, note);
+  forgetObjects(store);
   remove(store.folder);
 }
 

@@ -1,6 +1,7 @@
 // What changed in git's own state while a step ran.
 import { memoize } from "../../core/memoize.ts";
 import { attempt, remove, writeAtomic } from "../../system/files.ts";
+import { objectSizes } from "../../system/git.ts";
 import { readBlob, readJsonBlob } from "../../workspace/changes/blobs.ts";
 import {
   findRepository,
@@ -10,7 +11,7 @@ import {
 } from "../../workspace/changes/git_state.ts";
 import type { Step } from "../../workspace/changes/steps.ts";
 import type { Store } from "../../workspace/changes/store.ts";
-import { repositoryGit, rowsOf } from "../../workspace/changes/store_git.ts";
+import { onRepository, repositoryGit, rowsOf } from "../../workspace/changes/store_git.ts";
 import type { Timeline } from "../../workspace/changes/timeline.ts";
 
 export type GitKind = "head" | "ref" | "stash" | "index";
@@ -48,6 +49,8 @@ export class GitReader {
   /** A repository that the step made or deleted, or that is gone by now, has no ends. */
   readonly endsOf = memoize((step: Step): Promise<GitEnds[]> => this.findEnds(step));
   readonly observe = memoize((step: Step): Promise<GitChange[]> => this.compareEnds(step));
+  /** The stash entries that the step took away, and that git no longer has. */
+  readonly prunedStashes = memoize((step: Step): Promise<GitChange[]> => this.findPruned(step));
   private readonly state = memoize((id: string) => readJsonBlob<GitState>(this.timeline.store, id));
 
   constructor(private readonly timeline: Timeline) {}
@@ -65,6 +68,16 @@ export class GitReader {
       if (repository && before.folder === after.folder) ends.push({ repository, before, after });
     }
     return ends;
+  }
+
+  private async findPruned(step: Step): Promise<GitChange[]> {
+    const pruned: GitChange[] = [];
+    for (const change of await this.observe(step)) {
+      if (change.kind !== "stash" || change.to !== null) continue;
+      const options = onRepository(this.timeline.store, change.repository);
+      if ((await objectSizes([change.name], options)).size === 0) pruned.push(change);
+    }
+    return pruned;
   }
 
   private async statesAfter({ start, end }: Step): Promise<GitStates | undefined> {

@@ -73,8 +73,7 @@ async function planLastCall(history: History, request: Request): Promise<Choice>
 async function counts({ restores, left, folders, git, undoes, resumes }: Plan): Promise<boolean> {
   if (resumes || restores.length + left.length > 0) return true;
   if (folders.some(({ to }) => to !== null)) return true;
-  const usesGit = undoes.some(({ step }) => step.start.usesGit);
-  if (git.restores.length === 0 && !(usesGit && git.left.length > 0)) return false;
+  if (git.restores.length + git.left.length === 0) return false;
   for (const { history, step } of undoes) {
     if (await losesGitState(history, step)) return true;
   }
@@ -95,7 +94,7 @@ async function reversal(history: History, range: readonly Step[], request: Reque
   const steps = range.filter((step) => step.start.kind === "undo" || !isWhollyUndone(step));
   const undoes = inEveryStore(history, steps);
   const work = await planReversal(store, undoes, request.paths);
-  const plan = { ...work, history, snapshot: range[0]!, paths: request.paths, undoes };
+  const plan = { ...work, history, snapshot: steps[0] ?? range[0]!, paths: request.paths, undoes };
 
   const cutShort = unfinishedUndos(history, steps, request.paths);
   if (cutShort.length === 0) return plan;

@@ -77,8 +77,8 @@ export async function planGit(
     if (to !== from || isMisplaced) restores.push({ repository, kind, name, id, from, to });
   }
 
-  // Each check sees what the earlier ones have left.
-  for (const check of [inProgress, pruned, checkedOutElsewhere, movedOn, underHead]) {
+  // Each check sees what the earlier ones have left, and the last two bear on each other.
+  for (const check of [inProgress, pruned, checkedOutElsewhere, underHead, movedOn, underHead]) {
     const whyNot = await check({ trees, restores, left });
     const kept: GitRestore[] = [];
     for (const restore of restores) {
@@ -200,10 +200,10 @@ function underHead({ trees, restores }: GitPlan): WhyNot {
     restores.filter(({ kind }) => kind === "head").map(({ repository }) => repository.own),
   );
   return ({ kind, name, to, repository }) => {
-    const isInUse = [...trees.values()].some((tree) =>
-      tree.repository.shared === repository.shared && tree.now.head === name &&
-      tree.first.head !== name && !leaving.has(tree.repository.own)
-    );
+    const isInUse = [...trees.values()].some(({ repository: { shared, own }, first, now }) => {
+      const wasUnborn = first.head === name && commitAt(first) === undefined;
+      return shared === repository.shared && now.head === name && !wasUnborn && !leaving.has(own);
+    });
     return kind === "ref" && to === null && isInUse ? "it is checked out" : undefined;
   };
 }

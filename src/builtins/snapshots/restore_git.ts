@@ -57,10 +57,19 @@ async function restoreHead(
   await repositoryGit(store, repository, [...command, "-m", REFLOG_MESSAGE, "HEAD", head!.to!]);
 }
 
-async function restoreRefs(
-  { store, repository }: GitTree,
-  restores: readonly GitRestore[],
-): Promise<void> {
+async function restoreRefs(tree: GitTree, restores: readonly GitRestore[]): Promise<void> {
+  const { store, repository, first, now } = tree;
+  const returning = new Set(restores.filter(({ from }) => from === null).map(({ name }) => name));
+  const going = new Set(restores.filter(({ to }) => to === null).map(({ name }) => name));
+  const configure = (...args: string[]): Promise<unknown> =>
+    repositoryGit(store, repository, ["config", "--local", ...args]);
+  // Before the branch is back, since a second run would not see that this is due.
+  for (const [name, remote, merge] of first.upstreams ?? []) {
+    if (!returning.has(name)) continue;
+    await configure("--replace-all", settingOf(name, "remote"), remote);
+    await configure("--replace-all", settingOf(name, "merge"), merge);
+  }
+
   const deletions = restores.filter(({ to }) => to === null)
     .map(({ name, from }) => `delete ${name} ${from}`);
   const updates = restores.filter(({ to }) => to !== null)
@@ -70,6 +79,17 @@ async function restoreRefs(
     const args = ["update-ref", "--no-deref", "-m", REFLOG_MESSAGE, "--stdin"];
     await repositoryGit(store, repository, args, { stdin: terminated(commands, "\n") });
   }
+
+  // A later branch of the same name would inherit these. They may lie in a file that is not ours.
+  for (const [name] of now.upstreams ?? []) {
+    for (const key of going.has(name) ? ["remote", "merge"] : []) {
+      await configure("--unset-all", settingOf(name, key)).catch(() => {});
+    }
+  }
+}
+
+function settingOf(branch: string, key: string): string {
+  return `branch.${branch.replace("refs/heads/", "")}.${key}`;
 }
 
 /** The stash is the log of one ref, to which git can only add at the top, or delete. */

@@ -1,5 +1,6 @@
 // Plans the taking back of steps' own changes, last first.
 import { isInside } from "../../core/paths.ts";
+import { objectSizes } from "../../system/git.ts";
 import type { Change } from "../../workspace/changes/compare.ts";
 import {
   type Entry,
@@ -9,11 +10,12 @@ import {
   isStored,
 } from "../../workspace/changes/disk.ts";
 import { operationIn } from "../../workspace/changes/git_state.ts";
-import { byKey, isWithin, parentsOf, pathOf } from "../../workspace/changes/keys.ts";
-import { isUndone } from "../../workspace/changes/steps.ts";
+import { byKey, isWithin, keyOf, parentsOf, pathOf } from "../../workspace/changes/keys.ts";
+import { isUndone, type Step } from "../../workspace/changes/steps.ts";
 import type { Store } from "../../workspace/changes/store.ts";
+import { onRepository } from "../../workspace/changes/store_git.ts";
 import { isFollowUp } from "./follow_up.ts";
-import { keepCopies, losesUnstored } from "./only_copy.ts";
+import { keepCopies, losesUnstored, lostSince, mayHaveCopied } from "./only_copy.ts";
 import {
   diskForPlan,
   type FilePlan,
@@ -134,7 +136,7 @@ async function objection(
   const { from, to, doubt } = link.change;
   if (isLeftOut(from)) return `it was not stored: ${from.leftOut}`;
   if (isLeftOut(to)) return `cannot tell whether it has changed since: ${to.leftOut}`;
-  const refusal = doubt ?? await partOfOperation(link);
+  const refusal = doubt ?? await partOfOperation(link) ?? await fromPrunedStash(link);
   if (refusal || isSame(current, to)) return refusal;
   return await isFollowUp(current, link) ? undefined : CHANGED_SINCE;
 }
@@ -148,6 +150,18 @@ async function partOfOperation(
     const isPart = after.operation && before !== after && isInside(path, repository.root);
     const ongoing = isPart && operationIn(repository);
     if (ongoing) return `a ${ongoing} is in progress`;
+  }
+  return undefined;
+}
+
+/** Once git has pruned a popped stash entry, the files hold the only copy of that work. */
+async function fromPrunedStash(
+  { history, step, change: { to } }: Link<Change>,
+): Promise<string | undefined> {
+  if (!isStored(to)) return undefined;
+  for (const { repository } of await history.git.prunedStashes(step)) {
+    const inGit = await objectSizes([to.blob], onRepository(history.store, repository));
+    if (inGit.size === 0) return "it may be the only copy of a stash entry that git has pruned";
   }
   return undefined;
 }
@@ -171,15 +185,37 @@ async function keepOnlyCopies(
       if (isLost) lostBy.set(idOfStep(link), key);
     }
   }
+  const lostLater = await lostAfterEach(store, plan, taken);
+  function copiedBy({ step }: Recorded, key: string): string | undefined {
+    const path = lostLater.get(step)?.find((each) => mayHaveCopied(step, each, pathOf(store, key)));
+    return path && keyOf(store, path);
+  }
   function originalOf({ key, to }: Restore): string | undefined {
     if (paths?.includes(key)) return undefined;
     const links = taken.get(key)!;
     const { step, change } = links.at(-1)!;
     if (isStored(change.to) && !to && returning.has(change.to.blob)) return undefined;
-    const lost = links.map((link) => lostBy.get(idOfStep(link))).find((each) => each !== undefined);
+    const lost = links.map((link) => lostBy.get(idOfStep(link)) ?? copiedBy(link, key))
+      .find((each) => each !== undefined);
     // A file that is older than the call was moved here, from a place that we did not see.
     const wasMoved = !to && isOlderThan(pathOf(store, key), step.start.time);
     return lost ?? (wasMoved ? "a file that was moved here" : undefined);
   }
   return await keepCopies(store, plan, originalOf);
+}
+
+/** For each step that is taken back, the paths that were lost since and that the plan lacks. */
+async function lostAfterEach(
+  store: Store,
+  { restores }: FilePlan,
+  taken: Trails,
+): Promise<Map<Step, string[]>> {
+  const returning = new Set(restores.flatMap(({ key, to }) => to ? [key, ...parentsOf(key)] : []));
+  const lost = new Map<Step, string[]>();
+  for (const link of [...taken.values()].flat()) {
+    if (lost.has(link.step)) continue;
+    const paths = await lostSince(link);
+    lost.set(link.step, paths.filter((path) => !returning.has(keyOf(store, path))));
+  }
+  return lost;
 }

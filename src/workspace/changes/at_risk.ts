@@ -1,16 +1,18 @@
 // Stores what a command is about to destroy, where the snapshot of the project does not hold it.
 import type { ToolCall } from "../../core/call.ts";
 import { basename, isInside } from "../../core/paths.ts";
-import { realPath } from "../../system/files.ts";
+import { attempt, realPath } from "../../system/files.ts";
 import { fieldsOf } from "../../system/git.ts";
 import { Allowance, isFolder } from "./allowance.ts";
 import { Deadline } from "./deadline.ts";
 import { Disk, type Entry } from "./disk.ts";
+import { findRepository } from "./git_state.ts";
 import { ignoreFlags, sortIgnored } from "./ignore.ts";
 import { keyOf, pathOf, placeOf } from "./keys.ts";
 import type { DiskState } from "./log.ts";
 import { changedFilesOf } from "./named.ts";
 import { currentBase } from "./notes.ts";
+import { commandsOf } from "./reach.ts";
 import type { Store } from "./store.ts";
 import { git, indexOf, repositoryGit, rulesFileOf, throughIndex } from "./store_git.ts";
 
@@ -35,7 +37,11 @@ export async function saveBeforeDelete(
   const ignored = seen.partial
     ? undefined
     : await ignoredPaths(store, deadline).catch(() => undefined);
-  const unseen = new Set(doomed.flatMap((path) => unseenAt(path, store, ignored)));
+  const usesGit = commandsOf(tool).some(({ git }) => git);
+  const unseen = new Set([
+    ...usesGit ? doomed.flatMap((path) => recordOfWorkTree(path, store)) : [],
+    ...doomed.flatMap((path) => unseenAt(path, store, ignored)),
+  ]);
 
   const disk = new Disk(store);
   const allowance = new Allowance(store.settings);
@@ -57,6 +63,12 @@ export async function saveBeforeDelete(
     }
   }
   return { ...seen, named: [...named] };
+}
+
+/** Git removes a linked work tree along with its folder in `.git`, without which it is dead. */
+function recordOfWorkTree(path: string, store: Store): string[] {
+  const repository = attempt(() => findRepository(store, keyOf(store, path)));
+  return repository && repository.own !== repository.shared ? [repository.own] : [];
 }
 
 /** The parts of `path` that the snapshot skipped. With no list of ignored paths, that is all. */

@@ -12,9 +12,9 @@ import { parentsOf } from "./keys.ts";
 import {
   type CurrentBase,
   currentBase,
+  forgetObjects,
   hasPassed,
   readNote,
-  removeNote,
   type Seen,
   type Stamped,
   writeNote,
@@ -67,8 +67,7 @@ export async function capture(
   } catch (error) {
     if (!(isGitFailure(error) || error instanceof Deno.errors.NotFound)) throw error;
     // The index may be damaged, or a file went away while git read it. Starting afresh mends both.
-    removeNote(store, "base");
-    removeNote(store, "seen");
+    forgetObjects(store);
     return await captureFromBase(store, deadline, false);
   }
 }

@@ -1,5 +1,6 @@
-// Tells, before a delete, whether undo could bring back what it takes. Nothing here is stored.
+// Tells, before a delete, whether undo could bring back what it takes. Nothing here is kept.
 import type { Call } from "../../core/call.ts";
+import { messageOf } from "../../core/json.ts";
 import { basename, isInside, relative } from "../../core/paths.ts";
 import { attempt, listDirectory, lstat, remove, writeAtomic } from "../../system/files.ts";
 import { fieldsOf, findGit, runGit } from "../../system/git.ts";
@@ -9,7 +10,7 @@ import { sortIgnored } from "./ignore.ts";
 import { keyOf, pathOf, placeOf } from "./keys.ts";
 import { currentBase, readNote } from "./notes.ts";
 import { maxBytesAtOnce, MEGABYTE, type SnapshotSettings } from "./settings.ts";
-import { isWalkable, sessionStore, type Store } from "./store.ts";
+import { isWalkable, sessionStore, type Store, storesFolder } from "./store.ts";
 
 /** A built-in's `host` is one. */
 export interface CoverageContext {
@@ -17,6 +18,8 @@ export interface CoverageContext {
   readonly project: string;
   /** Absent while snapshots are off. */
   readonly snapshots?: SnapshotSettings;
+  /** The call will not run, so no file may be written for it. */
+  readonly dry?: boolean;
 }
 
 export interface Gap {
@@ -52,6 +55,8 @@ export async function findUndoGap(
   if (first === undefined) return undefined;
   if (!settings) return { path: first, reason: "snapshots are off" };
   if (!findGit(machine)) return { path: first, reason: "snapshots need git, which is missing" };
+  const failure = context.dry ? undefined : whyUnwritable(machine);
+  if (failure) return { path: first, reason: `snapshots cannot be written (${failure})` };
 
   const search: Search = {
     store: sessionStore(call, { ...context, settings }),
@@ -64,6 +69,18 @@ export async function findUndoGap(
     if (gap) return gap;
   }
   return undefined;
+}
+
+/** A full disk is just when an agent starts to delete things. */
+function whyUnwritable(machine: Machine): string | undefined {
+  const probe = `${storesFolder(machine)}/probe-${crypto.randomUUID()}`;
+  try {
+    writeAtomic(probe, "probe");
+    remove(probe);
+    return undefined;
+  } catch (error) {
+    return messageOf(error).split(" (os error")[0];
+  }
 }
 
 async function gapAt(path: string, search: Search): Promise<Gap | undefined> {

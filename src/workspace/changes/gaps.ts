@@ -38,7 +38,8 @@ export function findGaps(store: Store): SnapshotGap[] {
   if (slow) {
     add(
       "all",
-      `are partial: ${slow.reason}, so for now a call stores only the files that it names`,
+      `are partial: ${slow.reason}, so for now a call stores only the files that it names, ` +
+        "hooks miss what scripts change, and those with `paths` may not run at a stop",
       "add large folders to .gitignore, or raise the limit under [snapshots]",
     );
   }
@@ -54,8 +55,19 @@ export function findGaps(store: Store): SnapshotGap[] {
   if (gitProblem) {
     add("folder", `do not hold git's state: ${gitProblem}`, "see that `git status` works there");
   }
-  const files = (readNote(store, "seen")?.files ?? [])
-    .flatMap(([key, { entry }]) => isLeftOut(entry) && entry.stamp ? [key] : []);
+  const leftOut = (readNote(store, "seen")?.files ?? [])
+    .flatMap(([key, { entry }]) =>
+      isLeftOut(entry) ? [{ key, isLarge: Boolean(entry.stamp) }] : []
+    );
+  const unreadable = leftOut.filter(({ isLarge }) => !isLarge).map(({ key }) => key);
+  if (unreadable.length > 0) {
+    add(
+      "files",
+      `leave out files that cannot be read: undo cannot bring back ${listOf(unreadable)}`,
+      "give them permission to be read, and names in UTF-8",
+    );
+  }
+  const files = leftOut.filter(({ isLarge }) => isLarge).map(({ key }) => key);
   if (files.length > 0) {
     add(
       "files",

@@ -34,6 +34,8 @@ export interface GitState {
   /** The full name of a branch, or a commit's id. */
   readonly head: string;
   readonly refs: [name: string, id: string][];
+  /** What the branches track. Git forgets that when it deletes one. */
+  readonly upstreams?: [name: string, remote: string, merge: string][];
   /** Newest first. */
   readonly stash: StashEntry[];
   /** The blob that holds the index file, if there is one. */
@@ -65,8 +67,16 @@ const OPERATIONS = {
 };
 const REFTABLE = "reftable/tables.list";
 const OWN_FILES = ["HEAD", "index", REFTABLE, ...Object.keys(OPERATIONS)];
-const SHARED_FILES = ["packed-refs", "refs/stash", "logs/refs/stash", REFTABLE];
+const SHARED_FILES = ["config", "packed-refs", "refs/stash", "logs/refs/stash", REFTABLE];
 const REF_FOLDERS = ["refs/heads", "refs/tags"];
+const REF_FIELDS = [
+  "refname",
+  "objectname",
+  "HEAD",
+  "symref",
+  "upstream:remotename",
+  "upstream:remoteref",
+];
 export const STASH = "refs/stash";
 
 /** A repository that cannot be read is left out, and the note says why. */
@@ -151,22 +161,25 @@ export async function readGitState(
     return linesOf((await repositoryGit(store, repository, args, options)).stdout);
   }
 
-  const format = "--format=%(refname)%00%(objectname)%00%(HEAD)%00%(symref)";
-  const rows = (await ask("for-each-ref", format, ...REF_FOLDERS, STASH))
-    .map((line) => line.split("\0") as [name: string, id: string, mark: string, alias: string]);
-  const head = rows.find(([, , mark]) => mark === "*")?.[0] ??
+  const format = `--format=${REF_FIELDS.map((field) => `%(${field})`).join("%00")}`;
+  const rows = (await ask("for-each-ref", format, ...REF_FOLDERS, STASH)).map((line) => {
+    const [name = "", id = "", mark, alias, remote, merge] = line.split("\0");
+    return { name, id, mark, alias, remote, merge };
+  });
+  const head = rows.find(({ mark }) => mark === "*")?.name ??
     (await ask("symbolic-ref", "--quiet", "HEAD"))[0] ??
     (await ask("rev-parse", "--verify", "HEAD"))[0]!;
-  const stashLines = rows.some(([name]) => name === STASH)
+  const stashLines = rows.some(({ name }) => name === STASH)
     ? await ask("log", "--walk-reflogs", "--no-show-signature", "--format=%H%x00%gs", STASH, "--")
     : [];
   const index = readBytes(`${own}/index`);
   return {
     folder: keyOf(store, own),
     head,
-    refs: rows.filter(([name, , , alias]) => name !== STASH && !alias).map((
-      [name, id],
-    ) => [name, id]),
+    refs: rows.flatMap(({ name, id, alias }) => name === STASH || alias ? [] : [[name, id]]),
+    upstreams: rows.flatMap(({ name, remote, merge }) =>
+      remote && merge ? [[name, remote, merge]] : []
+    ),
     stash: stashLines.map((line) => line.split("\0")).map(([id = "", message = ""]) => ({
       id,
       message,

@@ -64,6 +64,8 @@ export interface Line extends DiskState {
   readonly reach?: Reach;
   /** One of its commands is known to change git's state. */
   readonly usesGit?: true;
+  /** Paths that a command reads, so that what it makes may be a copy of them. */
+  readonly reads?: string[];
   /** The other projects in whose stores it is recorded. */
   readonly also?: string[];
   /** In such another store: the project of the session, whose store knows the turns. */

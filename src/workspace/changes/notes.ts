@@ -87,6 +87,11 @@ export function removeNote({ folder }: Store, name: keyof Notes): void {
   remove(`${folder}/${name}.json`);
 }
 
+/** Removes the notes that refer to objects, so that the next look stores everything afresh. */
+export function forgetObjects(store: Store): void {
+  for (const name of ["base", "seen", "git"] as const) removeNote(store, name);
+}
+
 /** A base that lists no nested repositories is from an earlier release, and is built anew. */
 export function currentBase(store: Store): CurrentBase | undefined {
   const base = readNote(store, "base");

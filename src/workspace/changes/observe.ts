@@ -8,6 +8,7 @@ import { Disk, type Entry, isSame, isStored } from "./disk.ts";
 import { pathOf } from "./keys.ts";
 import { append, isWhole, type Line, readLog, readRecentLog } from "./log.ts";
 import { storeNamedAgain } from "./named.ts";
+import { forgetObjects } from "./notes.ts";
 import { findStart, ownStore, storesOf } from "./record.ts";
 import { type RecordContext, Recorder } from "./recorder.ts";
 import { isSameSession, lastTurnOf, type Step, stepsOf } from "./steps.ts";
@@ -34,7 +35,13 @@ export async function observe(call: Call, context: RecordContext): Promise<Obser
   if (!parts) return {};
   const snapshotReport = combine(parts.flatMap(({ answers }) => answers));
   if (!isKnown(parts)) return { snapshotReport };
-  const findings = await netChanges(parts, { asOnDisk: !call.tool });
+  const findings = await netChanges(parts, { asOnDisk: !call.tool }).catch((error) => {
+    // Later snapshots would lean on the same missing object.
+    if (error instanceof Deno.errors.NotFound) {
+      for (const { timeline } of parts) forgetObjects(timeline.store);
+    }
+    throw error;
+  });
   return {
     changed: findings.map(({ path, change }) => ({ path, action: actionOf(change) })),
     changeDetails: detailsOf(findings, { call, own }),

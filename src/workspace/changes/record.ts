@@ -1,11 +1,11 @@
 // Writes the start of a session, a turn or a call into the stores that it concerns.
 import type { Call, ToolCall } from "../../core/call.ts";
 import { describeCommands } from "../../core/commands.ts";
-import { textOf } from "../../core/json.ts";
+import { messageOf, textOf } from "../../core/json.ts";
 import { combine } from "../../core/merge.ts";
 import { isInside } from "../../core/paths.ts";
 import type { Answer } from "../../core/verdict.ts";
-import { realPath } from "../../system/files.ts";
+import { attempt, realPath, stat } from "../../system/files.ts";
 import { findGit } from "../../system/git.ts";
 import { fingerprint } from "../../system/hash.ts";
 import { isOtherWorkTree } from "../../system/project.ts";
@@ -20,6 +20,7 @@ import { findOpenCall, stepsOf } from "./steps.ts";
 import { ensureStore, isWalkable, locateStore, sessionStore, type Store } from "./store.ts";
 
 const MAX_TITLE_LENGTH = 160;
+const MAX_READS_LOGGED = 20;
 const MAX_DIGESTED_LENGTH = 2000;
 /** A prompt does not wait long for the project, and is no reason to call it slow. */
 const MAX_PROMPT_WAIT_MS = 1000;
@@ -40,6 +41,15 @@ export async function recordStart(call: Call, context: RecordContext): Promise<A
     }
   }
   return {};
+}
+
+/** The word on a hook that failed does not say what is at stake. */
+export function failing(project: string, error: unknown): Answer {
+  const text = `Snapshots of ${project} are failing, so what the agent does may not be undone.`;
+  return {
+    failure: { cause: "crashed", detail: messageOf(error) },
+    notices: [{ text, once: "session" }],
+  };
 }
 
 /** The session's store, or that of the call's repository when the session began out of scope. */
@@ -80,6 +90,7 @@ async function recordCall(
     ...identify(call, own),
     reach,
     usesGit: commandsOf(tool).some(({ git }) => git) || undefined,
+    reads: reach === "files" ? undefined : pathsRead(tool),
   } as const;
   const also = others.length > 0 ? others.map(({ project }) => project) : undefined;
 
@@ -96,6 +107,13 @@ async function recordCall(
     return recorder.answers;
   }));
   return combine(answers.flat());
+}
+
+/** Only those that exist, since any other word may be a value, which the log must not hold. */
+function pathsRead({ uses }: ToolCall): string[] | undefined {
+  const paths = uses.flatMap(({ files }) => files).filter(({ action }) => action === "read")
+    .slice(0, MAX_READS_LOGGED).map(({ path }) => path).filter((path) => attempt(() => stat(path)));
+  return paths.length > 0 ? paths.map((path) => realPath(path)) : undefined;
 }
 
 async function storeBefore(

@@ -3,9 +3,10 @@ import { messageOf } from "../../core/json.ts";
 import type { Answer } from "../../core/verdict.ts";
 import { findGit } from "../../system/git.ts";
 import { Deadline, isLimitError } from "./deadline.ts";
+import type { GitStates } from "./git_state.ts";
 import { type Job, startDetachedJob } from "./jobs.ts";
 import type { DiskState } from "./log.ts";
-import { hasPassed, readNote, writeNote } from "./notes.ts";
+import { currentBase, hasPassed, readNote, writeNote } from "./notes.ts";
 import { isCrowded } from "./space.ts";
 import { isWalkable, type Store, type StoreContext } from "./store.ts";
 
@@ -42,9 +43,17 @@ export class Recorder {
   async look(): Promise<DiskState> {
     const { store } = this;
     const { capture, captureGit, noticesOfGaps } = await import("./look.ts");
-    const files = await this.lookAtFiles(() => capture(store, this.deadline));
     // Git's state has time of its own, since it is small, and a slow project needs it most.
-    const git = await captureGit(store, new Deadline(store.settings.wait_ms));
+    const lookAtGit = (): Promise<GitStates> =>
+      captureGit(store, new Deadline(store.settings.wait_ms));
+    const nestedNow = (): string => currentBase(store)?.nested.join() ?? "";
+    const nested = nestedNow();
+    // It is read while we wait for the walk, and again if that finds another repository.
+    const [files, early] = await Promise.all([
+      this.lookAtFiles(() => capture(store, this.deadline)),
+      lookAtGit(),
+    ]);
+    const git = nestedNow() === nested ? early : await lookAtGit();
     this.answers.push({ notices: noticesOfGaps(store) });
     return { ...files, git };
   }

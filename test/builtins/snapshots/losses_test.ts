@@ -1,6 +1,6 @@
 // Undo never leaves the user with less than they had.
 import assert from "node:assert/strict";
-import { posixTest, unprivilegedTest, Workshop } from "./support.ts";
+import { COMMIT, posixTest, unprivilegedTest, Workshop } from "./support.ts";
 
 posixTest("what a call made stays when its source cannot come back", async () => {
   const cases = {
@@ -205,3 +205,128 @@ posixTest(
     }
   },
 );
+
+posixTest("a copy stays when a later call, or a person, deletes its source", async () => {
+  const cases = [
+    ["agentRuns", "gzip -k big.csv", "big.csv", "big.csv.gz"],
+    ["agentRuns", "head -n 9 big.csv > top", "big.csv", "top"],
+    ["agentRuns", "cp -r data backup", "data", "backup/0/f0.txt"],
+    ["agentRunsScript", "tar czf saved.tgz data", "data", "saved.tgz"],
+  ];
+  const endings = {
+    async "one turn"(box, removal) {
+      await box.agentRuns(removal);
+      return await box.undo({ turn: true });
+    },
+    async "call by call"(box, removal) {
+      await box.agentRunsScript(removal);
+      await box.undo();
+      return await box.undo();
+    },
+    "a person"(box, removal) {
+      box.sh(removal);
+      return box.undo();
+    },
+  };
+  for (const [how, command, source, copy] of cases) {
+    for (const [name, ending] of Object.entries(endings)) {
+      using box = new Workshop();
+      box.settings.max_file_mb = 0.01;
+      box.fill("data", 201);
+      box.sh("echo data/ > .gitignore; yes row | head -n 5000 > big.csv");
+      await box[how](command);
+      const { left } = await ending(box, `rm -r ${source}`);
+      assert.ok(box.exists(copy), `${command}, ${name}`);
+      assert.match(left[copy], new RegExp(`only copy of ${source},`));
+    }
+  }
+});
+
+posixTest("the loss of an ignored folder keeps no file that is no copy of it", async () => {
+  using box = new Workshop();
+  box.fill("dist", 201);
+  box.sh("echo dist/ > .gitignore; echo small/ >> .gitignore; mkdir small; echo 1 > small/a");
+  await box.agentWrites("schema.sql", "1");
+  await box.agentRunsScript("echo 1 > made.ts");
+  await box.agentRuns("rm -r dist");
+  await box.undo({ turn: true });
+  assert.equal(box.sh("ls"), "small\n");
+
+  await box.agentRuns("tar czf small.tgz small");
+  await box.agentRuns("rm -r small");
+  await box.undo({ turn: true });
+  assert.equal(box.sh("ls . small"), ".:\nsmall\n\nsmall:\na\n");
+});
+
+posixTest("files that hold a pruned stash entry stay, and a reset's do not", async () => {
+  const kept = { "git stash pop": "stashed\n", "git reset --hard; git stash drop": "edited\n" };
+  for (const [command, content] of Object.entries(kept)) {
+    using box = new Workshop();
+    box.sh(`git init -q; echo 1 > a; git add a; ${COMMIT}; echo stashed > a; git stash -q`);
+    if (content === "edited\n") box.write("a", content);
+    await box.agentRuns(command);
+    box.sh("git gc -q --prune=now");
+    assert.match((await box.undo()).left.stash, /git no longer has/);
+    assert.equal(box.read("a"), content);
+  }
+});
+
+posixTest("a branch comes back with its upstream", async () => {
+  using box = new Workshop();
+  box.sh(`git init -q; echo 1 > a; git add a; ${COMMIT}; git init -q --bare ../remote
+    git remote add origin ../remote; git branch v1.x/fix; git push -qu origin main v1.x/fix:other`);
+  const settings = () => box.sh("git config --get-regexp '^branch' | sort");
+  const before = settings();
+  for (const command of ["git branch -d v1.x/fix", "git branch -m trunk"]) {
+    await box.agentRuns(command);
+    const after = settings();
+    const { id } = await box.undo();
+    assert.equal(settings(), before, command);
+    const again = await box.undo({ id });
+    assert.equal(settings(), after, command);
+    await box.undo({ id: again.id });
+  }
+});
+
+posixTest("a removed work tree comes back in working order", async () => {
+  for (const tree of ["inner", "../outer"]) {
+    using box = new Workshop();
+    box.sh(`git init -q; echo .env > .gitignore; git add .; ${COMMIT}
+      git worktree add -q ${tree} -b side; cd ${tree}; echo 1 | tee .env new > staged
+      git add staged`);
+    const look = () => [box.tree(box.path(tree)), box.gitState(tree), box.sh("git worktree list")];
+    const before = look();
+    await box.agentRuns(`git worktree remove --force ${tree}`);
+    await box.undo();
+    assert.deepEqual(look(), before, tree);
+  }
+});
+
+posixTest("the branch of a work tree that stays is not deleted", async () => {
+  using box = new Workshop();
+  box.sh(`git init -q; echo 1 > a; git add a; ${COMMIT}`);
+  await box.agentRuns("git worktree add -q inner -b side");
+  await box.agentRunsScript("echo 2 > a");
+  assert.match((await box.undo({ turn: true })).left["refs/heads/side"], /checked out/);
+  assert.equal(box.sh("git -C inner log --format=%s"), "files\n");
+});
+
+posixTest("a script that replaces the history is not passed over", async () => {
+  using box = new Workshop();
+  box.sh(`git init -q; echo 1 > a; git add a; ${COMMIT}`);
+  await box.agentRunsScript("rm -rf .git; git init -q");
+  assert.match((await box.undo()).left["refs/heads/main"], /git no longer has/);
+});
+
+posixTest("a store that has lost its objects starts afresh", async () => {
+  using box = new Workshop();
+  box.fill();
+  await box.agentRuns("touch a");
+  for (const { name } of Deno.readDirSync(`${box.store().folder}/git/objects`)) {
+    Deno.removeSync(`${box.store().folder}/git/objects/${name}`, { recursive: true });
+  }
+  await assert.rejects(box.agentRunsScript("rm bulk/0/f0.txt"), /is missing/);
+  await box.agentRunsScript("rm bulk/1/f1.txt");
+  await box.undo();
+  assert.equal(box.read("bulk/1/f1.txt"), "file 1\n");
+});

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { namesIn } from "../../../src/system/files.ts";
 import { findUndoGap } from "../../../src/workspace/changes/coverage.ts";
 import { writeNote } from "../../../src/workspace/changes/notes.ts";
+import { storesFolder } from "../../../src/workspace/changes/store.ts";
 import { posixTest, Workshop } from "../../builtins/snapshots/support.ts";
 
 async function gapOf(box, path, context = {}) {
@@ -35,7 +37,7 @@ for (const start of ["git init -q", ":"]) {
       box.write("keys/id", "1");
       box.sh(`${start}; printf 'data/\\nkeys/\\n' > .gitignore; git init -q clone; touch clone/a`);
       for (const [path, gap] of Object.entries(expected)) assert.equal(await gapOf(box, path), gap);
-      assert(!box.exists("~/.local"));
+      assert.deepEqual(namesIn(storesFolder(box.machine)), []);
 
       for (const [path, gap] of Object.entries(expected).slice(1)) {
         const before = box.tree(box.path(path));
