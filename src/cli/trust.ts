@@ -99,7 +99,12 @@ async function trust(project: string, machine: Machine, options: Options): Promi
     const review = await prepare(root, machine);
     if (review) reviews.push(review);
   }
-  if (reviews.length === 0) throw new Error(`${project} has no hooks in ${PROJECT_HOOKS}`);
+  if (reviews.length === 0) {
+    throw new Error(
+      `${project} has no hooks in ${PROJECT_HOOKS}. ` +
+        "To start one: nxthooks new --project NAME",
+    );
+  }
   const changes = reviews.flatMap(({ root, changes }) =>
     changes.map((change) => ({ ...change, path: relative(project, `${root}/${change.path}`) }))
   );

@@ -69,7 +69,9 @@ export function checkPath(installation: Installation, { executable, entry }: Pro
     message: `another nxthooks is on PATH at ${path}, and its \`install\` would replace this one`,
     fix: "remove it, unless it is this version",
   }));
-  if (findPrograms("nxthooks", installation.machine).next().done) {
+  // Before an install there is no folder to add.
+  const isInstalled = lstat(`${installation.root}/bin`) !== undefined;
+  if (isInstalled && findPrograms("nxthooks", installation.machine).next().done) {
     const folder = ourLinks(installation).length > 0
       ? linkFolder(installation)
       : `${installation.root}/bin`;

@@ -18,7 +18,7 @@ export default { event: "PreToolUse", run: () => ({ decision: "deny", reason }) 
   return box.path(root);
 }
 
-Deno.test("build makes one module that runs alone, and the same bytes from any folder", async () => {
+Deno.test("build makes one module that runs alone, the same from any folder", async () => {
   using box = new Sandbox();
   const [one, other] = [project(box, "one"), project(box, "~/deeper/other")];
   assert.match(
@@ -34,7 +34,8 @@ Deno.test("build makes one module that runs alone, and the same bytes from any f
   }
   assert.equal(
     box.read(`${box.hooksDirectory}/policy/THIRD_PARTY_LICENSES.txt`),
-    "== @a/word@1.0.0 (ISC) ==\n\nThe package has no licence file.\n\n== zeta@2.0.0 (MIT) ==\n\nZeta's terms\n",
+    "== @a/word@1.0.0 (ISC) ==\n\nThe package has no licence file.\n\n" +
+      "== zeta@2.0.0 (MIT) ==\n\nZeta's terms\n",
   );
   Deno.removeSync(one, { recursive: true });
   assert.equal((await box.dispatch("before_tool", bash("ls"))).reason, "bundled");

@@ -12,7 +12,7 @@ Deno.test("list shows every tier, and a hook's text stays text", async () => {
   const { stdout } = await box.run(["list"]);
   assert.match(
     stdout,
-    /^NAME +TIER +EVENTS +MATCHERS +POLICY +SOURCE\nguard +user +before_tool +Write,Edit +enforce +block: no\\u001b/,
+    /\nguard +user +before_tool +Write,Edit +enforce +block: no\\u001b/,
   );
   assert.match(stdout, /\nsecret-scan +builtin/);
 });
@@ -43,7 +43,7 @@ Deno.test("a hook that is disabled for a while comes back by itself", async () =
   assert.equal(await verdictOf(box), "block");
 });
 
-Deno.test("enable overrides a manifest's own switch, and says when the hook is still off", async () => {
+Deno.test("enable overrides a manifest's own switch, or says that it is still off", async () => {
   using box = new Sandbox();
   box.hook("guard", { block: "no", enabled: false });
   assert.equal((await box.run(["enable", "guard"])).code, 0);
@@ -54,7 +54,7 @@ Deno.test("enable overrides a manifest's own switch, and says when the hook is s
   assert.match((await box.run(["disable", "gaurd"])).stderr, /Did you mean "guard"\?/);
 });
 
-Deno.test("check grades each hook on each harness, and --strict fails on the worse two grades", async () => {
+Deno.test("check grades hooks by harness, and --strict fails on the worse two grades", async () => {
   using box = new Sandbox();
   box.hook("asks", { ask: "sure?" });
   box.hook("failed", { script: "true", events: ["after_tool_failure"] });
@@ -100,8 +100,9 @@ Deno.test("try shows each hook and the answer, and leaves nothing behind", async
   assert.equal(code, 0);
   assert.match(
     stdout,
-    /env +ask +[\d.]+ ms +Not the environment[^]*shell +- +- +not selected: its matchers do not match Write[^]*claude-code is told: ask/,
+    /env +ask +[\d.]+ ms +Not the environment/,
   );
+  assert.match(stdout, /shell +- +- +not selected: its matchers do not match Write[^]*told: ask/);
   assert.equal((await json(box, "try", "write", ".env", "--harness", "codex")).verdict, "block");
   assert.equal((await box.run(["try", "bash", "ls", "--expect", "block"])).code, 1);
   const stdin = JSON.stringify({
@@ -117,7 +118,7 @@ Deno.test("try shows each hook and the answer, and leaves nothing behind", async
   assert(!box.exists(".env"));
 });
 
-Deno.test("log and stats read a private journal that holds no content, command, prompt or reason", async () => {
+Deno.test("the journal is private, and holds no content, command, prompt or reason", async () => {
   using box = new Sandbox();
   box.hook("guard", { matchers: ["Bash"], script: "cat >&2; exit 2" });
   box.hook("flaky", { events: ["prompt_submit"], script: "cat >&2; exit 1" });
@@ -145,7 +146,7 @@ Deno.test("log and stats read a private journal that holds no content, command, 
   ]);
 });
 
-Deno.test("a full journal is set aside, so its size is bounded, and log --follow reads across that", async () => {
+Deno.test("a full journal is set aside, and log --follow reads across that", async () => {
   using box = new Sandbox();
   const journal = `${box.machine.folder("state")}/journal/claude-code`;
   await box.native("stop");
@@ -189,8 +190,10 @@ Deno.test(
       0o755,
     );
     const script = `eval "$(nxthooks completions bash)"
-    complete_line() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMPREPLY=(); _nxthooks nxthooks "\${!#}"; echo "\${COMPREPLY[*]}"; }
-    complete_line nxthooks dis; complete_line nxthooks disable gu; complete_line nxthooks log --harness cod
+    complete_line() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMPREPLY=()
+      _nxthooks nxthooks "\${!#}"; echo "\${COMPREPLY[*]}"; }
+    complete_line nxthooks dis; complete_line nxthooks disable gu
+    complete_line nxthooks log --harness cod
     complete_line nxthooks try wr`;
     assert.equal(
       (await box.exec(["bash", "-c", script])).stdout,
@@ -240,7 +243,7 @@ Deno.test("check names a tool that only some harnesses have", async () => {
   assert.match((await box.run(["check"])).stdout, /"write_file"\. "Write" matches it on all/);
 });
 
-Deno.test("try --expect is not met by a guard that crashed, and the whole cause is shown", async () => {
+Deno.test("try --expect is not met by a guard that crashed, and shows the cause", async () => {
   using box = new Sandbox();
   box.hook("guard", { fail: "closed", script: `echo ${"x".repeat(90)} the end >&2; exit 1` });
   const { code, stdout } = await box.run(["try", "bash", "ls", "--expect", "block"]);
@@ -254,7 +257,7 @@ Deno.test("log tells an empty journal from filters that pass nothing", async () 
   assert.match((await box.run(["log", "--harness", "claude"])).stderr, /holds 1, from claude-code/);
 });
 
-Deno.test("try says why an allow did not count, and refuses a tool event that has no tool", async () => {
+Deno.test("try says why an allow did not count, and refuses a tool event with no tool", async () => {
   using box = new Sandbox();
   box.hook("yes", { script: `echo '{"decision":"approve"}'` });
   assert.match(

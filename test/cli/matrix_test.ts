@@ -21,7 +21,7 @@ function invented(events: Partial<Harness["events"]>, keys: Partial<Harness> = {
   };
 }
 
-Deno.test("the matrix names each event once and fits 80 columns, for all harnesses or for one", () => {
+Deno.test("the matrix names each event once and fits 80 columns, for any harnesses", () => {
   for (const shown of [harnesses, ...harnesses.map((harness) => [harness])]) {
     const lines = plain(shown);
     assert.deepEqual(lines.filter((line) => line.length > 80), []);

@@ -13,7 +13,7 @@ async function ask(box, request) {
   return { code, ...JSON.parse(stdout) };
 }
 
-Deno.test("describe gives each field the document's value or its default, and writes nothing", async () => {
+Deno.test("describe gives each field its value or its default, and writes nothing", async () => {
   using box = new Sandbox();
   const document = { policy: { default: "advise" }, another_tool: { key: 1 } };
   const { revision, ...described } = await ask(box, { action: "describe", document });

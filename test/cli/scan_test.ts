@@ -47,7 +47,7 @@ Deno.test("scan names each finding without its value, and exits 1", async () => 
   );
 });
 
-Deno.test("scan leaves out what is ignored, allowed, excused or binary, unless an ignored folder is named", async () => {
+Deno.test("scan skips what is allowed, excused, binary, or ignored and not named", async () => {
   using box = new Sandbox();
   await git(box, "init", "-q");
   box.config('[secrets]\nallow_paths = ["fixtures"]\n');

@@ -17,7 +17,7 @@ async function reasonOf(box: Sandbox, name: string, text: string, env = {}) {
   return (await box.dispatch("before_tool", bash("ls"), { env })).reason;
 }
 
-Deno.test("a CommonJS script runs with no Node, as the main module, in the user's environment", async () => {
+Deno.test("a CommonJS script runs as the main module, with no Node", async () => {
   using box = withoutNode();
   const script = `#!/usr/bin/env node
 let text = "";
@@ -31,13 +31,14 @@ if (require.main === module) process.stdin.on("data", (chunk) => text += chunk).
   );
 });
 
-Deno.test("a TypeScript script finds packages and its own place, and follows its helper's changes", async () => {
+Deno.test("a TypeScript script finds packages and itself, and follows its helper", async () => {
   using box = withoutNode();
   const script = `import fs from "fs";
 import word from "word";
 import { more } from "./_more.js";
 const own: boolean = fs.existsSync(new URL("_more.ts", import.meta.url));
-if (import.meta.main) setTimeout(() => (console.error(word, more, own, Deno.args[0]), Deno.exit(2)), 1);`;
+if (import.meta.main)
+  setTimeout(() => (console.error(word, more, own, Deno.args[0]), Deno.exit(2)), 1);`;
   box.write(`${box.hooksDirectory}/before_tool/_more.ts`, "export const more = 1;");
   assert.equal(await reasonOf(box, "a.ts", script), "no 1 true one");
   assert.equal(await reasonOf(box, "_more.ts", "export const more = 22;"), "no 22 true one");

@@ -38,7 +38,7 @@ Deno.test("a block beats an allow on either side of it", async () => {
   });
 });
 
-Deno.test("a callback that overruns or throws is a warning, unless it fails closed; 0 is no limit", async () => {
+Deno.test("a callback that overruns or throws only warns, unless it fails closed", async () => {
   const warnings = [];
   let aborted;
   const hooks = new Hooks({ warn: (message) => warnings.push(message) }).add({
