@@ -1,4 +1,4 @@
-import { tend } from "../builtins/snapshots/background.ts";
+import { runMaintenance } from "../builtins/snapshots/background.ts";
 import { examples, type Register } from "./command.ts";
 import { type Choice, chooseTarget, withChoice } from "./snapshot_choice.ts";
 import { type DiffOptions, showDiff } from "./snapshot_diff.ts";
@@ -40,5 +40,5 @@ export const register: Register = (program, machine) => {
     });
 
   snapshots.command("tend", { hidden: true }).argument("<job>")
-    .action((job: string) => tend(JSON.parse(job), { machine }));
+    .action((job: string) => runMaintenance(JSON.parse(job), { machine }));
 };

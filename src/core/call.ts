@@ -72,7 +72,7 @@ export interface Call {
   /** The harness names no first directory, so each event's own decides the project. */
   readonly projectFromCwd?: boolean;
   /** The session's other events name no session, so their waiting text is kept by directory. */
-  readonly keptByDirectory?: boolean;
+  readonly sessionFromCwd?: boolean;
   readonly prompt?: string;
   readonly tool?: ToolCall;
   readonly toolCallId?: string;

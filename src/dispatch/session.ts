@@ -47,7 +47,7 @@ export class Session {
     const { machine } = state;
     const directory = call.startDirectory || call.cwd ||
       (attempt(() => Deno.cwd()) ?? machine.home);
-    const key = `${harness} ${call.keptByDirectory ? directory : call.sessionId || directory}`;
+    const key = `${harness} ${call.sessionFromCwd ? directory : call.sessionId || directory}`;
     this.#state = state;
     this.#path = `${machine.folder("state")}/sessions/${fingerprint(key)}.json`;
     this.#agentKey = MAIN_AGENT + textOf(call.fields.agent_id);

@@ -19,7 +19,10 @@ const BUSY_SHARE = 0.05;
 const RETRY_AFTER_REFUSAL_MS = 3600_000;
 const MAX_LOCK_WAIT_MS = 100;
 
-export async function tend(job: Job, context: Omit<StoreContext, "settings">): Promise<void> {
+export async function runMaintenance(
+  job: Job,
+  context: Omit<StoreContext, "settings">,
+): Promise<void> {
   const store = locateStore(job.project, { ...context, settings: job.settings });
   ensureStore(store);
   try {

@@ -13,7 +13,7 @@ import type { Step } from "../../workspace/changes/steps.ts";
 import type { View } from "../../workspace/changes/view.ts";
 import type { History } from "./history.ts";
 import { keepCopies, losesUnstored } from "./only_copy.ts";
-import { diskForPlan, type Left, sortOut, type Wish } from "./plan_files.ts";
+import { diskForPlan, type Left, type PlannedRestore, sortOut } from "./plan_files.ts";
 import { withParents } from "./plan_folders.ts";
 import { NO_GIT_PLAN } from "./plan_git.ts";
 import { type PythonSnapshot, pythonView } from "./python.ts";
@@ -46,10 +46,10 @@ export async function planCheckout(
     .map(({ key }) => key).filter((key) => !isAsItWas(history, snapshot, key));
 
   const disk = diskForPlan(store);
-  const wishes: Wish[] = [];
+  const planned: PlannedRestore[] = [];
   for (const key of keys) {
     const [from, to] = [await disk.entry(key), view.get(key) ?? null];
-    wishes.push({ key, from, to: source ? withPermissionsOf(from, to) : to, source });
+    planned.push({ key, from, to: source ? withPermissionsOf(from, to) : to, source });
   }
   const uncovered: Left[] = [];
   for (const key of paths ?? []) {
@@ -60,7 +60,7 @@ export async function planCheckout(
   const lost = changes.find((change) => losesUnstored(store, change))?.key;
   const { restores, left } = await keepCopies(
     store,
-    await sortOut(store, wishes),
+    await sortOut(store, planned),
     ({ key, to }) => to || isNamed(key) ? undefined : lost,
   );
   const origin = { store, time, view: () => Promise.resolve(view) };

@@ -15,7 +15,7 @@ import { byKey, parentsOf, pathOf } from "../../workspace/changes/keys.ts";
 import type { Store } from "../../workspace/changes/store.ts";
 
 /** What a file is to become, before it is known whether that can be done. */
-export interface Wish {
+export interface PlannedRestore {
   readonly key: string;
   /** What is on disk now. */
   readonly from: Entry;
@@ -24,7 +24,7 @@ export interface Wish {
   readonly source?: Source;
 }
 
-export interface Restore extends Wish {
+export interface Restore extends PlannedRestore {
   readonly from: Stored | null;
   readonly to: Stored | null;
 }
@@ -44,13 +44,13 @@ export function diskForPlan(store: Store): Disk {
   return new Disk(store, { keep: "none", maxFileMb: MAX_OVERWRITTEN_MB });
 }
 
-/** Splits wishes into safe restores and files to leave. `opened` folders get their mode back. */
+/** Splits the plan into safe restores and files to leave. `opened` folders get their mode back. */
 export async function sortOut(
   store: Store,
-  wishes: readonly Wish[],
+  planned: readonly PlannedRestore[],
   opened: ReadonlySet<string> = new Set(),
 ): Promise<FilePlan> {
-  const due = wishes.filter(({ from, to }) => !isSame(from, to)).sort(byKey);
+  const due = planned.filter(({ from, to }) => !isSame(from, to)).sort(byKey);
   const present = await presentContent(store, due);
   const disk = diskForPlan(store);
   const lockOn = memoize((folder: string) => readOnlyFolderAt(store, folder, opened));
@@ -66,7 +66,7 @@ export async function sortOut(
       isDirectory ? empties(`${folder}/${name}`) : deleted.has(`${folder}/${name}`)
     );
 
-  function obstacle({ key, from, to }: Wish): string | undefined {
+  function obstacle({ key, from, to }: PlannedRestore): string | undefined {
     if (isLeftOut(to)) return `it was not stored: ${to.leftOut}`;
     if (isLeftOut(from)) return `cannot store what is there now: ${from.leftOut}`;
     if (to && !present.has(to.blob)) return "its content is no longer in the store";
@@ -84,17 +84,20 @@ export async function sortOut(
 
   const restores: Restore[] = [];
   const left: Left[] = [];
-  for (const wish of due) {
-    const reason = obstacle(wish);
-    if (reason) left.push({ key: wish.key, reason });
-    else restores.push(wish as Restore);
+  for (const file of due) {
+    const reason = obstacle(file);
+    if (reason) left.push({ key: file.key, reason });
+    else restores.push(file as Restore);
   }
   return { restores, left };
 }
 
-async function presentContent(store: Store, wishes: readonly Wish[]): Promise<Set<string>> {
+async function presentContent(
+  store: Store,
+  planned: readonly PlannedRestore[],
+): Promise<Set<string>> {
   const present = new Set<string>();
-  for (const [source, some] of Map.groupBy(wishes, (wish) => wish.source)) {
+  for (const [source, some] of Map.groupBy(planned, (file) => file.source)) {
     const blobs = some.flatMap(({ to }) => isStored(to) ? [to.blob] : []);
     for (const blob of (await sizesOf(store, blobs, source)).keys()) present.add(blob);
   }

@@ -20,9 +20,9 @@ import {
   diskForPlan,
   type FilePlan,
   type Left,
+  type PlannedRestore,
   type Restore,
   sortOut,
-  type Wish,
 } from "./plan_files.ts";
 import { type FolderRestore, type Origin, reverseFolders, withParents } from "./plan_folders.ts";
 import { type GitPlan, NO_GIT_PLAN, planGit } from "./plan_git.ts";
@@ -52,13 +52,13 @@ export async function planReversal(
 ): Promise<Work> {
   const allTrails = await fileTrails(store, steps);
   const { trails, ignored } = chooseTrails(allTrails, paths);
-  const { wishes, left, taken } = await walkAll(store, trails, { isForced: paths !== undefined });
+  const { planned, left, taken } = await walkAll(store, trails, { isForced: paths !== undefined });
 
   const knownFolders = await reverseFolders(store, steps, paths);
   const opened = new Set(
     knownFolders.filter(({ from, to }) => to !== null && from !== to).map(({ key }) => key),
   );
-  const possible = await sortOut(store, wishes, opened);
+  const possible = await sortOut(store, planned, opened);
   const sorted = { restores: possible.restores, left: [...left, ...possible.left], opened };
   const files = await keepOnlyCopies(store, sorted, { trails: allTrails, taken, paths });
 
@@ -110,9 +110,9 @@ async function walkAll(
   store: Store,
   trails: Trails,
   { isForced }: { isForced: boolean },
-): Promise<{ wishes: Wish[]; left: Left[]; taken: Trails }> {
+): Promise<{ planned: PlannedRestore[]; left: Left[]; taken: Trails }> {
   const disk = diskForPlan(store);
-  const wishes: Wish[] = [];
+  const planned: PlannedRestore[] = [];
   const left: Left[] = [];
   const allTaken = new Map<string, Link<Change>[]>();
   for (const [key, trail] of trails) {
@@ -123,10 +123,10 @@ async function walkAll(
     });
     if (reason) left.push({ key, reason });
     const source = taken.length > 0 ? sourceOf(taken.at(-1)!, store) : undefined;
-    wishes.push({ key, from, to, source });
+    planned.push({ key, from, to, source });
     allTaken.set(key, taken);
   }
-  return { wishes, left, taken: allTaken };
+  return { planned, left, taken: allTaken };
 }
 
 async function objection(

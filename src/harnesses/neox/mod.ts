@@ -125,7 +125,7 @@ export default {
       ...decodeCommon(payload, { event, machine, raw, tools }),
       // Some events name no session, and what any event leaves waiting must meet the next prompt.
       // session_end keeps its session id, so that a repeat can be dropped.
-      keptByDirectory: event !== "session_end",
+      sessionFromCwd: event !== "session_end",
     };
   },
 

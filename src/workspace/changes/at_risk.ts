@@ -3,7 +3,7 @@ import type { ToolCall } from "../../core/call.ts";
 import { basename, isInside } from "../../core/paths.ts";
 import { attempt, realPath } from "../../system/files.ts";
 import { fieldsOf } from "../../system/git.ts";
-import { Allowance, isFolder } from "./allowance.ts";
+import { isFolder, Quota } from "./quota.ts";
 import { Deadline } from "./deadline.ts";
 import { Disk, type Entry } from "./disk.ts";
 import { findRepository } from "./git_state.ts";
@@ -44,7 +44,7 @@ export async function saveBeforeDelete(
   ]);
 
   const disk = new Disk(store);
-  const allowance = new Allowance(store.settings);
+  const quota = new Quota(store.settings);
   const home = realPath(store.machine.home);
   // A lone file is more likely to be someone's work than a folder, which is mostly built.
   const { files = [], folders = [] } = Object.groupBy(
@@ -52,7 +52,7 @@ export async function saveBeforeDelete(
     (path) => isFolder(path) ? "folders" : "files",
   );
   for (const top of [...files, ...folders].slice(0, MAX_LOOKED_AT)) {
-    const paths = isInside(home, top) ? undefined : allowance.take(top);
+    const paths = isInside(home, top) ? undefined : quota.take(top);
     // A folder that is saved file by file is no longer one that the snapshot lacks.
     named.set(keyOf(store, top), paths ? named.get(keyOf(store, top)) ?? null : TOO_LARGE);
     for (const path of paths ?? []) {

@@ -5,7 +5,7 @@ import { basename, isInside, relative } from "../../core/paths.ts";
 import { attempt, listDirectory, lstat, remove, writeAtomic } from "../../system/files.ts";
 import { fieldsOf, findGit, runGit } from "../../system/git.ts";
 import type { Machine } from "../../system/machine.ts";
-import { Allowance, isFolder } from "./allowance.ts";
+import { isFolder, Quota } from "./quota.ts";
 import { sortIgnored } from "./ignore.ts";
 import { keyOf, pathOf, placeOf } from "./keys.ts";
 import { currentBase, readNote } from "./notes.ts";
@@ -31,7 +31,7 @@ export interface Gap {
 
 interface Search {
   readonly store: Store;
-  readonly allowance: Allowance;
+  readonly quota: Quota;
   readonly isDisposable: (path: string) => boolean;
   /** What the walk may still pass before the whole counts as too large. */
   readonly left: { files: number; bytes: number };
@@ -60,7 +60,7 @@ export async function findUndoGap(
 
   const search: Search = {
     store: sessionStore(call, { ...context, settings }),
-    allowance: new Allowance(settings),
+    quota: new Quota(settings),
     isDisposable,
     left: { files: settings.max_files, bytes: maxBytesAtOnce(settings) },
   };
@@ -89,8 +89,8 @@ async function gapAt(path: string, search: Search): Promise<Gap | undefined> {
   const whyUnseen = whyNotInSnapshots(path, store);
   if (whyUnseen) return gapInUnseen(path, whyUnseen, search);
   // A small folder is stored whatever the rules say, so most deletes need no git process.
-  if (new Allowance(store.settings).take(path)?.every((file) => basename(file) !== ".git")) {
-    if (search.allowance.take(path)) return undefined;
+  if (new Quota(store.settings).take(path)?.every((file) => basename(file) !== ".git")) {
+    if (search.quota.take(path)) return undefined;
   }
   const ignored = await ignoredPaths(workTreeAround(path, store), store);
   if (!ignored) return { path, reason: "git cannot tell what in it is ignored" };
@@ -113,7 +113,7 @@ function whyNotInSnapshots(path: string, store: Store): string | undefined {
 
 /** A folder that snapshots skip is still stored before a delete, if it is small. */
 function gapInUnseen(path: string, why: string, search: Search): Gap | undefined {
-  const files = search.allowance.take(path);
+  const files = search.quota.take(path);
   if (!files && holdsOnlyDisposable(path, search)) return undefined;
   if (!files) return { path, reason: `${why}, and it is too large to store on its own` };
   const history = files.find((file) =>

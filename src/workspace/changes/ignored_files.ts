@@ -1,7 +1,7 @@
 // What a snapshot holds of the things that git skips: small ignored files such as .env, a
 // submodule's `.git` file, and the names of the rest, so that their loss is noticed.
 import { extname } from "../../core/paths.ts";
-import { isFolder } from "./allowance.ts";
+import { isFolder } from "./quota.ts";
 import { Disk, isInfo, isLeftOut, stampOf } from "./disk.ts";
 import { isExcludedFolder, sortIgnored, TEMPORARY_ENDING } from "./ignore.ts";
 import { keyIn, pathOf } from "./keys.ts";

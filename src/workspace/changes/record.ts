@@ -103,7 +103,7 @@ async function recordCall(
     const seen = await storeBefore(recorder, tool, { reach, mustLook });
     const link = store === own ? { also } : { home: own.project };
     append(store, { ...facts, ...recorder.origin, title: titleOf(tool, store), ...link, ...seen });
-    await recorder.tend();
+    await recorder.startJobIfDue();
     return recorder.answers;
   }));
   return combine(answers.flat());

@@ -21,7 +21,7 @@ export interface RecordContext extends StoreContext {
 }
 
 export const RETRY_MS = 60_000;
-const TEND_EVERY_MS = 24 * 3600_000;
+const MAINTAIN_EVERY_MS = 24 * 3600_000;
 /** While only edit tools run, the background looks at the project this often. */
 const LOOK_EVERY_MS = 60_000;
 const MAX_RETRY_MS = 24 * 3600_000;
@@ -87,7 +87,7 @@ export class Recorder {
   }
 
   /** Starts the background if expiry is due, or nobody has looked at the project lately. */
-  async tend(): Promise<void> {
+  async startJobIfDue(): Promise<void> {
     const { store } = this;
     const tended = readNote(store, "tended");
     if (!tended) writeNote(store, "tended", { at: store.now(), settings: store.settings });
@@ -96,7 +96,9 @@ export class Recorder {
       !readNote(store, "slow") &&
       hasPassed(store, readNote(store, "looked")?.at, LOOK_EVERY_MS);
     const needsRoom = hasPassed(store, tendedAt, MIN_MS_BETWEEN_EXPIRIES) && isCrowded(store);
-    if (needsLook || needsRoom || hasPassed(store, tendedAt, TEND_EVERY_MS)) await this.startJob();
+    if (needsLook || needsRoom || hasPassed(store, tendedAt, MAINTAIN_EVERY_MS)) {
+      await this.startJob();
+    }
   }
 
   async startJob(title?: string): Promise<void> {

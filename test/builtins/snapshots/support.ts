@@ -1,6 +1,6 @@
 // A project in which an agent works: each call is recorded, in this process, and then really runs.
 import assert from "node:assert/strict";
-import { tend } from "../../../src/builtins/snapshots/background.ts";
+import { runMaintenance } from "../../../src/builtins/snapshots/background.ts";
 import {
   findSnapshot,
   findTurn,
@@ -73,7 +73,7 @@ export class Workshop extends Sandbox {
 
   async runJobs() {
     for (const job of this.jobs.splice(0)) {
-      await tend(job, { machine: this.machine, now: this.now });
+      await runMaintenance(job, { machine: this.machine, now: this.now });
     }
   }
 

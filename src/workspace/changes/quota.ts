@@ -6,7 +6,7 @@ import { MEGABYTE, type SnapshotSettings } from "./settings.ts";
 const MAX_ENTRIES_IN_A_FOLDER = 200;
 const MAX_FILES_IN_A_CALL = 1000;
 
-export class Allowance {
+export class Quota {
   private files = MAX_FILES_IN_A_CALL;
   private bytes: number;
 
