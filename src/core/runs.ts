@@ -84,12 +84,18 @@ function hasWords(wanted: readonly string[], words: readonly Word[]): boolean {
 }
 
 function matchesWord(pattern: string, { text, fromHome, alsoMeans = [] }: Word): boolean {
-  const tidy = (path: string): string => path.replace(/^\.\/(?=.)/, "").replace(/(?<=.)\/$/, "");
+  const wanted = tidyPath(pattern);
+  const matches = (path: string): boolean => matchesWildcard(wanted, tidyPath(path));
   // `/*` is all that `/` holds.
-  const whole = (path: string): string => path.replace(/(?<=\/)\*$/, "");
-  return [text, fromHome ?? text, ...alsoMeans].some((it) =>
-    it === pattern || [it, whole(it)].some((path) => matchesWildcard(tidy(pattern), tidy(path)))
-  );
+  const fits = (it: string): boolean =>
+    it === pattern || matches(it) || (it.endsWith("/*") && matches(it.slice(0, -1)));
+  return fits(text) || (fromHome !== undefined && fits(fromHome)) || alsoMeans.some(fits);
+}
+
+/** The path without a leading `./` or a closing `/`, unless that is all of it. */
+function tidyPath(path: string): string {
+  const rest = path.length > 2 && path.startsWith("./") ? path.slice(2) : path;
+  return rest.length > 1 && rest.endsWith("/") ? rest.slice(0, -1) : rest;
 }
 
 function hasFlags(stage: RunsStage, { flags, args }: Command): boolean {

@@ -9,7 +9,16 @@ const LINEAR_UP_TO = 100_000;
 /** Some tens of milliseconds of backtracking. */
 const MAX_UNWATCHED_STEPS = 1e7;
 
+/** A pattern with none of these has no repeat and no group, so it cannot backtrack far. */
+const REPEAT_OR_GROUP = /[*+?{(]/;
+
 const linearForms = new Map<string, RegExp | undefined>();
+
+/** The pattern in a form that needs no watchdog on this text, if it has one. */
+function safeForm(source: string, flags: string, text: string): RegExp | undefined {
+  if (!REPEAT_OR_GROUP.test(source)) return new RegExp(source, flags);
+  return text.length <= LINEAR_UP_TO ? linearForm(source, flags) : undefined;
+}
 
 function linearForm(source: string, flags: string): RegExp | undefined {
   const key = `${flags}/${source}`;
@@ -47,18 +56,18 @@ export function execWithin(
   text: string,
   timeoutMs: number,
 ): RegExpExecArray | null {
-  const linear = text.length <= LINEAR_UP_TO ? linearForm(source, flags) : undefined;
-  if (!linear) return within(timeoutMs, () => new RegExp(source, flags).exec(text));
-  linear.lastIndex = 0;
-  return linear.exec(text);
+  const safe = safeForm(source, flags, text);
+  if (!safe) return within(timeoutMs, () => new RegExp(source, flags).exec(text));
+  safe.lastIndex = 0;
+  return safe.exec(text);
 }
 
 /** Whether a line of the text matches. All lines share one watchdog, which is costly to start. */
 export function someLineMatchesWithin(source: string, text: string, timeoutMs: number): boolean {
-  const linear = text.length <= LINEAR_UP_TO ? linearForm(source, "") : undefined;
-  const regex = linear ?? new RegExp(source);
+  const safe = safeForm(source, "", text);
+  const regex = safe ?? new RegExp(source);
   const test = (): boolean => text.split(/\r?\n/).some((line) => regex.test(line));
-  return linear ? test() : within(timeoutMs, test);
+  return safe ? test() : within(timeoutMs, test);
 }
 
 /**

@@ -40,16 +40,15 @@ export class Repositories {
   /** A command may name thousands of deep folders that do not exist. Each costs one look-up. */
   readonly #locate = memoize((path: string): Location => {
     const parent = dirname(path);
-    if (parent === path || path.length > MAX_PATH_LENGTH || attempt(() => stat(path))) {
+    const isTopOrTooLong = parent === path || path.length > MAX_PATH_LENGTH;
+    const info = isTopOrTooLong ? undefined : attempt(() => lstat(path));
+    if (isTopOrTooLong || info) {
       const real = realPath(path);
-      return { real, nearest: real };
+      const dangles = info?.isSymlink && !attempt(() => stat(path));
+      return { real, nearest: dangles ? dirname(real) : real };
     }
     const above = this.#locate(parent);
-    const real = `${above.real.replace(/\/$/, "")}/${basename(path)}`;
-    const isLink = above.real === above.nearest && has(above.real, basename(path));
-    if (!isLink) return { real, nearest: above.nearest };
-    const target = realPath(path);
-    return { real: target, nearest: dirname(target) };
+    return { real: `${above.real.replace(/\/$/, "")}/${basename(path)}`, nearest: above.nearest };
   });
 
   /** The work tree around a path, or the project for a path in it. Undefined outside both. */
