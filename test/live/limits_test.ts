@@ -55,7 +55,7 @@ Deno.test("cline: hooks that take longer than a plugin's 3 s are still obeyed", 
   outcome.assertModelNeverSaw("raw-output");
 });
 
-Deno.test("cline: where it gives up on loading the plugin, the hook file stops a call", async () => {
+Deno.test("cline: where the plugin loads too slowly, the hook file stops a call", async () => {
   await using lab = await installed("cline");
   lab.box.hook("no-touch", { commands: ["touch"], block: "Not that." });
   lab.box.env.CLINE_PLUGIN_IMPORT_TIMEOUT_MS = "1";

@@ -1,4 +1,4 @@
-"""Runs on every event. It notes the envelope, and answers as the scenario's cues say, in Claude Code's JSON."""
+"""Runs on every event. It notes the envelope, and answers in Claude Code's JSON, as cues say."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""A hook as people write them for Claude Code. It knows nothing of nxthooks or of any other harness."""
+"""A hook as people write them for Claude Code. It knows of no other harness, nor of nxthooks."""
 
 import json
 import sys
