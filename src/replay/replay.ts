@@ -83,8 +83,14 @@ export async function replay(options: ReplayOptions, machine: Machine): Promise<
     const { harness } = transcript;
     const unreadable = await readCalls(transcript, async (past) => {
       if (!isNew(past)) return;
-      const { cwd, session, tool, input } = past;
-      const payload = { cwd, session_id: session, tool_name: tool, tool_input: input };
+      const { cwd, session, startDirectory, tool, input } = past;
+      const payload = {
+        cwd,
+        start_directory: startDirectory,
+        session_id: session,
+        tool_name: tool,
+        tool_input: input,
+      };
       const request = { harness, event: "before_tool", payload, plain: true, chooseHooks } as const;
       const { call, runs, fault } = await decide(request);
       counts.calls++;

@@ -117,3 +117,11 @@ Deno.test("--since and --here narrow the calls, and a line past the limit is cou
   assert.equal((await replayed(box, "--since", "30d")).calls, 2);
   assert.equal((await replayed(box, "--since", "30d", "--here")).calls, 1);
 });
+
+Deno.test("a session's project is where it began, not where its first call ran", async () => {
+  using box = withRules();
+  Deno.removeSync(box.path(".git"));
+  const call = codexCall("exec_command", { cmd: "echo x > 1.sql", workdir: "db" });
+  box.write(`${CODEX}/rollout-a.jsonl`, lines(codexStart(box.project), call));
+  assert.deepEqual((await replayed(box)).stops, { db: 1 });
+});

@@ -84,7 +84,8 @@ export default {
       if (!use) return [];
       const { tool, input, directory = "" } = use;
       const cwd = ABSOLUTE.test(directory) ? directory : `${folder}/${directory}`;
-      return [{ id, time: textOf(line.timestamp), session, cwd, tool, input }];
+      const time = textOf(line.timestamp);
+      return [{ id, time, session, startDirectory: folder, cwd, tool, input }];
     };
   },
 } satisfies Transcripts;

@@ -4,7 +4,7 @@ import type { EventName } from "../../core/events.ts";
 import { type JsonObject, textOf } from "../../core/json.ts";
 import { splitPatch, type ToolTable } from "../../core/tools.ts";
 import type { Machine } from "../../system/machine.ts";
-import { decodeCommon } from "./common.ts";
+import { decodeCommon, directoryOf } from "./common.ts";
 
 const ALIASES: ToolTable = {
   apply_patch: ({ command }) => splitPatch(command),
@@ -24,8 +24,9 @@ export function decodePlain(
   raw: JsonObject,
   context: { event: EventName; machine: Machine; tools?: ToolTable },
 ): Call {
+  const { start_directory, ...fields } = raw;
   const payload = {
-    ...raw,
+    ...fields,
     session_id: textOf(raw.session_id, raw.sessionID, raw.id),
     tool_use_id: textOf(raw.tool_call_id, raw.tool_use_id, raw.toolCallId, raw.callID),
     tool_name: textOf(raw.tool, raw.tool_name),
@@ -33,5 +34,9 @@ export function decodePlain(
   };
   const call = decodeCommon(payload, { ...context, raw, tools: { ...ALIASES, ...context.tools } });
   const said = [raw.success, typeof raw.isError === "boolean" ? !raw.isError : undefined];
-  return { ...call, success: said.find((value) => typeof value === "boolean") ?? call.success };
+  return {
+    ...call,
+    startDirectory: directoryOf(start_directory, context.machine),
+    success: said.find((value) => typeof value === "boolean") ?? call.success,
+  };
 }

@@ -8,6 +8,8 @@ export interface PastCall {
   /** In ISO 8601. */
   readonly time: string;
   readonly session: string;
+  /** Where the session began, if its first call may have run elsewhere. It decides the project. */
+  readonly startDirectory?: string;
   readonly cwd: string;
   readonly tool: string;
   readonly input: unknown;
