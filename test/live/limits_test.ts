@@ -58,11 +58,15 @@ Deno.test("cline: hooks that take longer than a plugin's 3 s are still obeyed", 
 Deno.test("cline: where the plugin loads too slowly, the hook file stops a call", async () => {
   await using lab = await installed("cline");
   lab.box.hook("no-touch", { commands: ["touch"], block: "Not that." });
-  lab.box.env.CLINE_PLUGIN_IMPORT_TIMEOUT_MS = "1";
+  delete lab.box.env.CLINE_PLUGIN_IMPORT_TIMEOUT_MS;
+  const plugin = "~/.cline/plugins/nxthooks.ts";
+  const delay = "await new Promise((resolve) => setTimeout(resolve, 60_000));\n";
+  lab.box.write(plugin, lab.box.read(plugin) + delay);
   const outcome = await lab.turn({ steps: [shell("echo > made"), shell("touch denied")] });
   lab.assertExists("made");
   lab.assertAbsent("denied");
-  assert.equal(outcome.heard("before_tool", "denied")[0]?.raw.hookName, "tool_call");
+  const [first] = outcome.heard("before_tool", "made");
+  assert.equal(first?.raw.hookName, "tool_call", `${outcome}`);
 });
 
 Deno.test("cline: in the daemon that runs sessions by default, each hook runs once", async () => {
