@@ -233,3 +233,18 @@ Deno.test("the user hears of a file whose name cannot be stored", {
   await box.agentRuns("touch a");
   assert.match(box.notices[0], /leave out files that cannot be read: .* "caf\ufffd"/);
 });
+
+posixTest("removing a work tree asks just when undo would not hold all of it", async () => {
+  using box = new Workshop();
+  box.fill();
+  box.sh(`git init -q; echo data/ > .gitignore; git add .; ${COMMIT}; git worktree add -q ../side`);
+  const command = "git worktree remove ../side";
+  const before = box.tree(box.path("../side"));
+  await box.agentRuns(command);
+  assert.deepEqual([(await box.undo()).left, box.tree(box.path("../side"))], [{}, before]);
+
+  const answer = async () => (await box.native("before_tool", bash(command))).stdout;
+  assert.doesNotMatch(await answer(), /"ask"/);
+  box.fill("../side/data");
+  assert.match(await answer(), /"ask".*side\/data, which undo cannot bring back/);
+});

@@ -1,7 +1,10 @@
 // Follows the changes to one thing backwards, and stops where someone else has had a hand in it.
+import { isInside } from "../../core/paths.ts";
 import type { Source } from "../../workspace/changes/blobs.ts";
 import type { Change } from "../../workspace/changes/compare.ts";
-import { keyOf, pathOf } from "../../workspace/changes/keys.ts";
+import { isLeftOut } from "../../workspace/changes/disk.ts";
+import { isOutside, keyOf, pathOf } from "../../workspace/changes/keys.ts";
+import { isWhole } from "../../workspace/changes/log.ts";
 import type { Step } from "../../workspace/changes/steps.ts";
 import { locateStore, type Store } from "../../workspace/changes/store.ts";
 import type { GitChange } from "./git_changes.ts";
@@ -57,13 +60,18 @@ export function fileTrails(
   store: Store,
   steps: readonly Recorded[],
 ): Promise<Map<string, Link<Change>[]>> {
-  return trailsOf<Change>(
-    steps,
-    async ({ history, step }) =>
-      (await history.changes(step)).map((
-        change,
-      ) => [keyOf(store, pathOf(history.store, change.key)), change]),
-  );
+  const byId = Map.groupBy(steps, ({ step }) => step.start.id);
+  return trailsOf<Change>(steps, async ({ history, step }) => {
+    const twins = byId.get(step.start.id)!
+      .filter((twin) => twin.history !== history && isWhole(twin.step.start));
+    return (await history.changes(step)).flatMap((change) => {
+      const path = pathOf(history.store, change.key);
+      // What was out of this store's reach may be whole in that of its own repository.
+      const isHeldElsewhere = isLeftOut(change.from) && isOutside(change.key) &&
+        twins.some((twin) => isInside(path, twin.history.store.project));
+      return isHeldElsewhere ? [] : [[keyOf(store, path), change]];
+    });
+  });
 }
 
 export function gitTrails(steps: readonly Recorded[]): Promise<Map<string, Link<GitChange>[]>> {

@@ -10,7 +10,14 @@ import { sortIgnored } from "./ignore.ts";
 import { keyOf, pathOf, placeOf } from "./keys.ts";
 import { currentBase, readNote } from "./notes.ts";
 import { maxBytesAtOnce, MEGABYTE, type SnapshotSettings } from "./settings.ts";
-import { isWalkable, sessionStore, type Store, storesFolder } from "./store.ts";
+import {
+  isWalkable,
+  locateStore,
+  sessionStore,
+  type Store,
+  storesFolder,
+  treesInScope,
+} from "./store.ts";
 
 /** A built-in's `host` is one. */
 export interface CoverageContext {
@@ -45,7 +52,7 @@ const GIT_TIMEOUT_MS = 5000;
  */
 export async function findUndoGap(
   paths: readonly string[],
-  call: Pick<Call, "cwd" | "startDirectory">,
+  call: Pick<Call, "cwd" | "startDirectory" | "repositories" | "outOfScope">,
   context: CoverageContext & { isDisposable?: (path: string) => boolean },
 ): Promise<Gap | undefined> {
   const { machine, snapshots: settings, isDisposable = () => false } = context;
@@ -65,10 +72,22 @@ export async function findUndoGap(
     left: { files: settings.max_files, bytes: maxBytesAtOnce(settings) },
   };
   for (const path of present) {
-    const gap = await gapAt(path, search);
+    const gap = await gapAt(path, { ...search, store: storeHolding(path, search.store, call) });
     if (gap) return gap;
   }
   return undefined;
+}
+
+/** A call that touches another repository gets a snapshot there as well. */
+function storeHolding(
+  path: string,
+  own: Store,
+  call: Pick<Call, "repositories" | "outOfScope">,
+): Store {
+  if (isInside(path, own.project) && isWalkable(own)) return own;
+  const tree = treesInScope(call).find((each) => isInside(path, each));
+  const other = tree === undefined ? undefined : locateStore(tree, own);
+  return other && isWalkable(other) ? other : own;
 }
 
 /** A full disk is just when an agent starts to delete things. */

@@ -17,7 +17,14 @@ import { currentBase, readNote } from "./notes.ts";
 import { commandsOf, type Reach, reachOf } from "./reach.ts";
 import { type RecordContext, Recorder } from "./recorder.ts";
 import { findOpenCall, stepsOf } from "./steps.ts";
-import { ensureStore, isWalkable, locateStore, sessionStore, type Store } from "./store.ts";
+import {
+  ensureStore,
+  isWalkable,
+  locateStore,
+  sessionStore,
+  type Store,
+  treesInScope,
+} from "./store.ts";
 
 const MAX_TITLE_LENGTH = 160;
 const MAX_READS_LOGGED = 20;
@@ -56,10 +63,6 @@ export function failing(project: string, error: unknown): Answer {
 export function ownStore(call: Call, context: RecordContext): Store {
   const project = treesInScope(call)[0] ?? context.project;
   return sessionStore(call, { ...context, project });
-}
-
-function treesInScope({ repositories = [], outOfScope = [] }: Call): string[] {
-  return repositories.filter((tree) => !outOfScope.includes(tree));
 }
 
 /** Edit tools do not look at the project, so this look holds what a person did between turns. */

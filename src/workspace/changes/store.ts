@@ -1,4 +1,5 @@
 // One project's store of snapshots. docs/reference/undo.md describes its files.
+import type { Call } from "../../core/call.ts";
 import { objectOf, parseJson } from "../../core/json.ts";
 import { basename, dirname, isInside } from "../../core/paths.ts";
 import {
@@ -63,6 +64,13 @@ export function sessionStore(
   const folder = startDirectory || cwd;
   const isDotfiles = !isWalkable(store) && stat(`${project}/.git`) && isInside(folder, project);
   return isDotfiles ? locateStore(folder, context) : store;
+}
+
+/** The repositories that a call touches, and that may have a store. */
+export function treesInScope(
+  { repositories = [], outOfScope = [] }: Pick<Call, "repositories" | "outOfScope">,
+): string[] {
+  return repositories.filter((tree) => !outOfScope.includes(tree));
 }
 
 /** Every store that this release can read. */

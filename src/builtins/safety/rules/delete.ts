@@ -71,6 +71,10 @@ function objectionTo(
 ): Objection | "unless undo holds it" | undefined {
   const { verb, path, extent, effect } = removal;
   if (verb === "overwrites" && isDisk(effect)) return WIPES_A_DISK;
+  // Git keeps what is committed in a work tree, and git-discard what is not. Ignored files remain.
+  if (removal.command?.subcommands.join(" ") === "worktree remove") {
+    return extent === "unknown" ? undefined : "unless undo holds it";
+  }
   if (extent === "unknown") return objectionToUnknown(removal, places);
   if (verb === "moves away" || verb === "changes the rights to") {
     return objectionToUpheaval(removal, places);

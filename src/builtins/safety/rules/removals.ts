@@ -36,10 +36,8 @@ export function removalsOf({ use, commands }: Subject): Removal[] {
       removalOf("deletes", { ...file, target: "path", word: file.path })
     );
   }
-  // `git clean` and `git worktree` are for git-discard to judge, which knows what is uncommitted.
-  const isGitsOwn = ({ subcommands: [name] }: Command): boolean =>
-    name === "clean" || name === "worktree";
-  return commands.filter((command) => !isGitsOwn(command)).flatMap((command) => {
+  // `git clean` is for git-discard to judge, which knows what is untracked.
+  return commands.filter(({ subcommands }) => subcommands[0] !== "clean").flatMap((command) => {
     const isBlank = writesNothing(command);
     return command.effects.flatMap((effect) => {
       const verb = verbFor(effect, command, isBlank);
