@@ -58,6 +58,8 @@ posixTest("a hook that would behave otherwise stays, and says why", async () => 
     [command("node .claude/hooks/uses.js"), /loads node_modules\/left-pad/],
     [command("sh .claude/hooks/venv.sh"), /venv\.sh loads \.venv, which the copy lacks/],
     [command("python3 .claude/hooks/keys.py"), /keys\.py loads \.env/],
+    [command("sh .claude/hooks/own.sh"), /own\.sh loads rules\.local\.json/],
+    [command("sh .claude/hooks/audit.sh"), /audit\.sh finds calls\.log from its own path/],
     [command("npm run guard"), /npm run guard, which is not pinned.*no longer approve/],
     [command("true", { timeout: 900 }), /longer than the 600 seconds/],
     [command("sh .claude/hooks/later.sh", { async: true }), /"additionalContext"/],
@@ -71,6 +73,9 @@ posixTest("a hook that would behave otherwise stays, and says why", async () => 
   box.write(".claude/hooks/venv.sh", '"$(dirname "$0")/.venv/bin/python" -V');
   box.write(".claude/hooks/keys.py", "load_dotenv()");
   for (const path of [".claude/hooks/.venv/bin/python", ".env"]) box.write(path, "");
+  box.write(".claude/hooks/own.sh", 'cat "$(dirname "$0")/rules.local.json"');
+  box.write(".claude/hooks/rules.local.json", "{}");
+  box.write(".claude/hooks/audit.sh", 'here=$(dirname "$0")\ncat >> "$here/calls.log"');
   box.write("node_modules/left-pad/index.js", "");
   const { hooks, left } = await imported(box, "--project");
   assert.deepEqual([hooks, left.length], [[], cases.length]);

@@ -5,7 +5,9 @@ import { climbsIn, pathsMentionedIn, type Script, SCRIPT_ENDING } from "./helper
 
 const PACKAGE_IMPORT = /\b(?:from|import|require)[ (]+["']((?:@[\w.-]+\/)?\w[\w.-]*)["'/]/g;
 /** What a script may keep beside itself, and a copy never holds. */
-const NEVER_COPIED = /(?<![\w.])(node_modules|\.?venv|\.env)\b/;
+const NEVER_COPIED = /(?<![\w.])(node_modules|\.?venv|\.env|[\w-]{1,80}\.local\.json)\b/;
+/** The last step of a path that a script keeps records in. The next trust would delete them. */
+const LOG = /(?<=["'/])(?<!\/tmp\/)([\w.-]{1,80}\.(log|jsonl)|logs)(?![\w.(])/;
 /** python-dotenv looks for `.env` from the script's folder upwards. */
 const SEARCHES_FOR_ENV = /\b(load|find)_dotenv\(\s*\)/;
 
@@ -20,6 +22,9 @@ export function surpriseIn({ path, text, root }: Script, project: string): strin
     steps >= folders.length - 1 && !pathsMentionedIn(line).some((word) => SCRIPT_ENDING.test(word))
   );
   if (reachesTop) return "finds the project from its own path, and would find the copy";
+
+  const log = ownPaths.map(({ line }) => LOG.exec(line)?.[0]).find(Boolean);
+  if (log) return `finds ${log} from its own path, and would keep it in the copy`;
 
   const needed = ownPaths.flatMap(({ line }) => NEVER_COPIED.exec(line)?.[0] ?? []);
   if (SEARCHES_FOR_ENV.test(text)) needed.push(".env");
