@@ -160,6 +160,9 @@ Deno.test("ordinary output is left as it is", () => {
     `id,cache_key,public_key\n1,${draw(32, HEX)},${draw(40)}`,
     `Key          Value\n---          -----\nCluster ID   ${draw(32, HEX)}`,
     "\tCm2Token        uint32\n\tCm2R4xq7        uint32",
+    `struct a {\n\tu32\tpeer_token;\n\tu64\t${draw(16)};\n};`,
+    `ann@[IPv6:2001:4860:a7c1:e981:${draw(4, HEX)}:${draw(4, HEX)}:75d1:9ae]`,
+    `${draw(60)}+BSA${draw(28)}+${draw(60)}`,
     `user,token\nann,none\n\nbuild,${draw(32, HEX)}`,
     `src/a.rs:1204:17:warning:${draw(12)}`,
   ];

@@ -27,7 +27,7 @@ const PLACES: readonly (readonly [kind: string, pattern: RegExp, doubt?: Doubt])
     "password in a URL",
     /:\/\/[^\s/:@"'`]{0,128}:(?!\d{2,5}\/)(?<value>[^\s"'`<>]{6,256})(?=@[\w[])/g,
   ],
-  ["password", inARow([PGPASS_CUE, /(?<value>\S{6,128})$/], "gm")],
+  ["password", inARow([PGPASS_CUE, /(?<value>(?:[^\s:\\]|\\\S){6,128})$/], "gm")],
   // The AWS console's CSV, and the text output of the AWS CLI.
   [
     "AWS secret access key",

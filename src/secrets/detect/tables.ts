@@ -75,9 +75,9 @@ function tableUnder(line: string, { isVault }: { isVault: boolean }): Table | un
   const separator = SEPARATORS.find((pattern) => line.trim().search(pattern) >= 0);
   if (!separator) return undefined;
   const cells = cellsOf(line, separator);
-  // A list in code ends with a comma. A value or a sentence is no heading either.
-  const isList = /,\s*$/.test(line);
-  if (isList || cells.some(({ value }) => /\d{3}|(?: \S+){3}/.test(value))) return undefined;
+  // A list or a declaration in code ends so. A value or a sentence is no heading either.
+  const isCode = /[,;]\s*$/.test(line);
+  if (isCode || cells.some(({ value }) => /\d{3}|(?: \S+){3}/.test(value))) return undefined;
   const columns = cells.map((cell, index) => ({ ...cell, index }))
     .filter(({ value }) => namesOnlyCredential(value) || (isVault && value === "Value"));
   return columns.length > 0 ? { separator, width: cells.length, columns } : undefined;

@@ -17,6 +17,8 @@ const ALPHABETS: Readonly<Record<string, string>> = {
 
 /** A word may also start right after an escape, such as `\n` or `%3D`. */
 const WORD_START = /(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2})/y;
+/** A plus sign in a long stretch of base64 starts no word. */
+const IN_BASE64 = /(?<=[A-Za-z\d+/]{40}\+)/y;
 /** All that an open-ended format can run over. */
 const TOKEN_RUN = /[\w+/=.~%:@-]*/y;
 /** Each try may read to the end of its run, so a limit on tries keeps the scan linear. */
@@ -99,7 +101,7 @@ export function findVendorTokens(text: string, runs: readonly Run[]): Finding[] 
       for (const rule of rules.get(hash)!) {
         if (!text.startsWith(rule.keyword, at)) continue;
         const [, , , before] = rule.format;
-        if (!before && !execAt(WORD_START, text, at)) continue;
+        if (!before && (!execAt(WORD_START, text, at) || execAt(IN_BASE64, text, at))) continue;
         if (at >= runEnd) {
           runEnd = at + execAt(TOKEN_RUN, text, at)![0].length;
           tries = 0;
