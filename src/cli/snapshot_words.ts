@@ -14,8 +14,15 @@ export type GitDifference = GitItem & {
   readonly to?: string | null;
 };
 
+const MAX_NAMED = 5;
+
 export function oneLine(text: string): string {
   return printable(text).replaceAll("\n", "\\n");
+}
+
+export function listOf(keys: readonly string[]): string {
+  const more = keys.length > MAX_NAMED ? ` and ${keys.length - MAX_NAMED} more` : "";
+  return oneLine(keys.slice(0, MAX_NAMED).join(", ")) + more;
 }
 
 export function ago(time: number): string {

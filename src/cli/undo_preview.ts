@@ -1,14 +1,14 @@
 // What `undo` shows before it asks.
-import { type Catalog, factsOf } from "../builtins/snapshots/catalog.ts";
+import type { Catalog } from "../builtins/snapshots/catalog.ts";
 import { isStep } from "../builtins/snapshots/checkout.ts";
 import type { Choice, Plan } from "../builtins/snapshots/plan.ts";
 import { type GitPlan, NO_GIT_PLAN, pushedCommits } from "../builtins/snapshots/plan_git.ts";
-import { attempt, lstat } from "../system/files.ts";
 import { findRepository, operationIn } from "../workspace/changes/git_state.ts";
-import { parentsOf, pathOf } from "../workspace/changes/keys.ts";
+import { parentsOf } from "../workspace/changes/keys.ts";
 import type { Store } from "../workspace/changes/store.ts";
-import { describeGit, describeSnapshot, oneLine, shortName } from "./snapshot_words.ts";
+import { describeGit, describeSnapshot, listOf, oneLine, shortName } from "./snapshot_words.ts";
 import { color, counted } from "./terminal.ts";
+import { NO_COPY, notesOnLeftovers } from "./undo_leftovers.ts";
 
 type Action = "delete" | "revert" | "bring back";
 
@@ -18,9 +18,6 @@ const PAINTS: Record<Action, (text: string) => string> = {
   "bring back": color.green,
 };
 const ACTION_WIDTH = 10;
-const MAX_NAMED = 5;
-/** The reasons for leaving a file that mean that the store lacks it. */
-const NO_COPY = /not stored|no longer in the store/;
 
 export function actionOf({ from, to }: { from: unknown; to: unknown }): Action {
   if (from === null) return "bring back";
@@ -108,12 +105,20 @@ export async function notesOn(
       "This snapshot is partial: a file that its call did not name comes from an earlier one.",
     );
   }
-  const blind = (isChosen ? undone : steps.slice(from))
+  const considered = isChosen ? undone : steps.slice(from);
+  const blind = considered
     .findLast(({ start }) => start.kind === "before" && start.partial && start.reach !== "files");
   if (blind) {
     const reason = oneLine(blind.start.partial!);
     notes.push(
       `Only the files that it named were stored before ${describeSnapshot(blind)}: ${reason}.`,
+    );
+  }
+  const unseen = considered.findLast(({ start, end }) => !start.partial && end?.partial);
+  if (unseen && !(await history.endOf(unseen)).state) {
+    notes.push(
+      `What ${describeSnapshot(unseen)} changed is not known: ${oneLine(unseen.end!.partial!)}. ` +
+        `To restore a file from before it: nxthooks undo ${unseen.start.id} PATH`,
     );
   }
   const unended = undone.find(({ start, end }) => start.reach === "anything" && !end);
@@ -140,34 +145,9 @@ export async function notesOn(
   }
   return [
     ...notes,
-    ...plan ? [...notesOnLosses(plan), ...notesOnEmptied(plan)] : [],
+    ...plan ? notesOnLeftovers(plan) : [],
     ...await notesOnGit(history.store, plan?.git ?? NO_GIT_PLAN),
   ];
-}
-
-/** In the preview, "leave" reads as if the file were still there. */
-function notesOnLosses({ left, history: { store } }: Plan): string[] {
-  const gone = left.filter(({ reason }) => NO_COPY.test(reason)).map(({ key }) => key)
-    .filter((key) => !attempt(() => lstat(pathOf(store, key))));
-  if (gone.length === 0) return [];
-  return [`Deleted, and undo has no copy to bring back: ${listOf(gone)}.`];
-}
-
-/** A clone or a work tree that a call made loses its files, and keeps its `.git`. */
-function notesOnEmptied({ restores, snapshot, history: { store } }: Plan): string[] {
-  const { time } = factsOf(snapshot);
-  const folders = new Set(restores.flatMap(({ key, to }) => to ? [] : parentsOf(key)));
-  const going = new Set(restores.map(({ key }) => key));
-  const made = [...folders].map((folder) => `${folder}/.git`).filter((key) => {
-    const born = attempt(() => lstat(pathOf(store, key)))?.birthtime?.getTime() ?? 0;
-    return born >= time && !going.has(key);
-  });
-  return made.length > 0 ? [`Undo deletes no repository, so this stays: ${listOf(made)}.`] : [];
-}
-
-function listOf(keys: readonly string[]): string {
-  const more = keys.length > MAX_NAMED ? ` and ${keys.length - MAX_NAMED} more` : "";
-  return oneLine(keys.slice(0, MAX_NAMED).join(", ")) + more;
 }
 
 async function notesOnGit(store: Store, git: GitPlan): Promise<string[]> {

@@ -205,7 +205,7 @@ posixTest("undo says what is gone for good, what stays, and when nothing is stor
 
   box.sh(`git init -q; echo data/ > .gitignore; git add .; ${COMMIT}; mkdir data; echo 1 > data/a`);
   await box.agentRunsScript("rm -r data");
-  assert.match(await preview(), /\nDeleted, and undo has no copy to bring back: data\.\n/);
+  assert.match(await preview(), /\nDeleted or moved, and undo has no copy: data\.\n/);
   await box.agentRuns("git clone -q . copy");
   assert.match(await preview(), /\nUndo deletes no repository, so this stays: copy\/\.git\.\n/);
 
@@ -247,4 +247,32 @@ posixTest("removing a work tree asks just when undo would not hold all of it", a
   assert.doesNotMatch(await answer(), /"ask"/);
   box.fill("../side/data");
   assert.match(await answer(), /"ask".*side\/data, which undo cannot bring back/);
+});
+
+posixTest("what a renamed folder held and undo does not is put back by one command", async () => {
+  for (const how of ["agentRuns", "agentRunsScript"]) {
+    using box = new Workshop();
+    box.fill("my app/data");
+    box.sh(`echo data/ > .gitignore; cd 'my app'; git init -q; mkdir src; echo 1 > src/a`);
+    const before = box.tree(box.path("my app"));
+    // A file's clock may run a little behind, so only a clear lead shows that one is older.
+    box.clockAhead = 1000;
+    await box[how]("mv 'my app' web");
+    const { stdout } = await box.run(["undo", "--yes"]);
+    assert.doesNotMatch(stdout, /Deleted/);
+    for (const [, command] of stdout.matchAll(/To put it back afterwards: (.*)/g)) box.sh(command);
+    assert.deepEqual(box.tree(box.path("my app")), before, stdout);
+  }
+});
+
+posixTest("after a call that outgrew the limits, undo says how to restore a file", async () => {
+  using box = new Workshop();
+  box.settings.max_files = 100;
+  box.config("[snapshots]\nmax_files = 100\n");
+  box.sh("git init -q; echo 1 | tee a > b");
+  await box.agentRunsScript("rm a; touch $(seq 300); git add .");
+  const { stdout } = await box.run(["undo"]);
+  const [, id] = /changed is not known: .* nxthooks undo (\w+) PATH/.exec(stdout);
+  await box.run(["undo", "--yes", id, "a"]);
+  assert.equal(box.read("a"), "1\n");
 });

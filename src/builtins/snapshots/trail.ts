@@ -3,7 +3,7 @@ import { isInside } from "../../core/paths.ts";
 import type { Source } from "../../workspace/changes/blobs.ts";
 import type { Change } from "../../workspace/changes/compare.ts";
 import { isLeftOut } from "../../workspace/changes/disk.ts";
-import { isOutside, keyOf, pathOf } from "../../workspace/changes/keys.ts";
+import { keyOf, pathOf } from "../../workspace/changes/keys.ts";
 import { isWhole } from "../../workspace/changes/log.ts";
 import type { Step } from "../../workspace/changes/steps.ts";
 import { locateStore, type Store } from "../../workspace/changes/store.ts";
@@ -62,13 +62,15 @@ export function fileTrails(
 ): Promise<Map<string, Link<Change>[]>> {
   const byId = Map.groupBy(steps, ({ step }) => step.start.id);
   return trailsOf<Change>(steps, async ({ history, step }) => {
-    const twins = byId.get(step.start.id)!
-      .filter((twin) => twin.history !== history && isWhole(twin.step.start));
+    const { project } = history.store;
+    const others = byId.get(step.start.id)!
+      .filter((twin) => twin.history !== history && isWhole(twin.step.start))
+      .map((twin) => twin.history.store.project).filter((other) => !isInside(project, other));
     return (await history.changes(step)).flatMap((change) => {
       const path = pathOf(history.store, change.key);
-      // What was out of this store's reach may be whole in that of its own repository.
-      const isHeldElsewhere = isLeftOut(change.from) && isOutside(change.key) &&
-        twins.some((twin) => isInside(path, twin.history.store.project));
+      // For what this store left out, that of the file's own repository speaks.
+      const isHeldElsewhere = isLeftOut(change.from) &&
+        others.some((other) => isInside(path, other));
       return isHeldElsewhere ? [] : [[keyOf(store, path), change]];
     });
   });
