@@ -8,6 +8,7 @@ import { benchCommands } from "./commands.ts";
 import { benchExecutable, benchOfflineExecutable } from "./compiled.ts";
 import * as cases from "./event_cases.ts";
 import { benchEvents } from "./events.ts";
+import { benchGrowth } from "./growth.ts";
 import { removeBoxes } from "./homes.ts";
 import { benchLint } from "./lint.ts";
 import { installPeers } from "./peers.ts";
@@ -28,6 +29,7 @@ const PARTS: Record<string, (rounds: number) => Promise<unknown>> = {
   snapshots: (rounds) => benchSnapshots(Math.ceil(rounds / 3)),
   lint: benchLint,
   commands: (rounds) => benchCommands(Math.ceil(rounds / 9)),
+  growth: (rounds) => benchGrowth(Math.ceil(rounds / 15)),
   replay: (rounds) => benchReplay(Math.ceil(rounds / 15)),
   secrets: () => benchSecrets({ nodeModules: `${CACHE}/node_modules` }),
 };
