@@ -8,10 +8,6 @@ const ENDS: readonly string[] = ["after_tool", "after_tool_failure", "stop"];
 export const run: Run<Settings> = async (call, host) => {
   if (ENDS.includes(call.event)) return call.snapshotReport ?? {};
   if (host.dry || !host.project || (call.tool && reachOf(call.tool) === "nothing")) return {};
-  const { failing, recordStart } = await import("../../workspace/changes/record.ts");
-  try {
-    return await recordStart(call, host);
-  } catch (error) {
-    return failing(host.project, error);
-  }
+  const { recordStart } = await import("../../workspace/changes/record.ts");
+  return await recordStart(call, host);
 };

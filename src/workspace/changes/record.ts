@@ -15,7 +15,7 @@ import { append, type DiskState, type Line, newId, readRecentLog } from "./log.t
 import { changedFilesOf, storeNamed } from "./named.ts";
 import { currentBase, readNote } from "./notes.ts";
 import { commandsOf, type Reach, reachOf } from "./reach.ts";
-import { type RecordContext, Recorder } from "./recorder.ts";
+import { failing, type RecordContext, Recorder } from "./recorder.ts";
 import { findOpenCall, stepsOf } from "./steps.ts";
 import {
   ensureStore,
@@ -32,7 +32,13 @@ const MAX_DIGESTED_LENGTH = 2000;
 /** A prompt does not wait long for the project, and is no reason to call it slow. */
 const MAX_PROMPT_WAIT_MS = 1000;
 
-export async function recordStart(call: Call, context: RecordContext): Promise<Answer> {
+export function recordStart(call: Call, context: RecordContext): Promise<Answer> {
+  return record(call, context).catch((error) =>
+    failing(context.project, { cause: "crashed", detail: messageOf(error) })
+  );
+}
+
+async function record(call: Call, context: RecordContext): Promise<Answer> {
   const store = ownStore(call, context);
   ensureStore(store);
   if (call.tool && call.event === "before_tool") {
@@ -48,15 +54,6 @@ export async function recordStart(call: Call, context: RecordContext): Promise<A
     }
   }
   return {};
-}
-
-/** The word on a hook that failed does not say what is at stake. */
-export function failing(project: string, error: unknown): Answer {
-  const text = `Snapshots of ${project} are failing, so what the agent does may not be undone.`;
-  return {
-    failure: { cause: "crashed", detail: messageOf(error) },
-    notices: [{ text, once: "session" }],
-  };
 }
 
 /** The session's store, or that of the call's repository when the session began out of scope. */

@@ -1,6 +1,6 @@
 // Looks at one project for one event, within the time that the event may wait.
 import { messageOf } from "../../core/json.ts";
-import type { Answer } from "../../core/verdict.ts";
+import type { Answer, Failure } from "../../core/verdict.ts";
 import { findGit } from "../../system/git.ts";
 import { Deadline, isLimitError } from "./deadline.ts";
 import type { GitStates } from "./git_state.ts";
@@ -26,6 +26,12 @@ const MAINTAIN_EVERY_MS = 24 * 3600_000;
 const LOOK_EVERY_MS = 60_000;
 const MAX_RETRY_MS = 24 * 3600_000;
 const MIN_MS_BETWEEN_EXPIRIES = 5000;
+
+/** The usual word on a hook that failed does not say what is at stake. */
+export function failing(project: string, failure: Failure): Answer {
+  const text = `Snapshots of ${project} are failing, so undo may miss what the agent does.`;
+  return { failure, notices: [{ text, once: "session" }] };
+}
 
 export class Recorder {
   readonly deadline: Deadline;
@@ -75,7 +81,7 @@ export class Recorder {
     } catch (error) {
       const reason = messageOf(error);
       if (!findGit(store.machine)) return partial(reason);
-      if (!isLimitError(error)) this.answers.push({ failure: { cause: reason } });
+      if (!isLimitError(error)) this.answers.push(failing(store.project, { cause: reason }));
       else if (isWalkable(store)) await this.leaveToBackground(reason);
       return partial(reason);
     }
