@@ -25,6 +25,8 @@ export interface Command {
   readonly program: string;
   /** Other names under which rules match it: `python` for `python3`, `rm` for `Remove-Item`. */
   readonly aliases?: readonly string[];
+  /** Other programs, each with its sub-commands, as which rules match it: `["docker", "rmi"]`. */
+  readonly alsoRuns?: readonly (readonly string[])[];
   /** The program as it was written, when that names a folder other than the system's. */
   readonly path?: string;
   /** The program is a variable or an output that is not known. `$GIT` is still read as git. */
@@ -158,6 +160,10 @@ export interface RunsStage {
   readonly subcommands: readonly string[];
   readonly words: readonly string[];
   readonly flags: readonly { readonly spellings: readonly string[]; readonly value?: string }[];
+  /** The name of the folder that the script must lie in, as for `node scripts/seed.js`. */
+  readonly scriptFolder?: string;
+  /** It is an interpreter that must run what is piped to it, and not merely read it. */
+  readonly runsInput?: true;
   /** What a wrapper must start, as in `sudo rm`. */
   readonly starts?: RunsStage;
 }

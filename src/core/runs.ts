@@ -1,6 +1,10 @@
 // Matches the entries of `runs` against what a call does. src/shell/runs.ts compiles them.
 import type { Command, RunsMatch, RunsPattern, RunsStage, Word } from "./facts.ts";
+import { basename, dirname, join } from "./paths.ts";
 import { matchesWildcard } from "./wildcards.ts";
+
+/** Calls by which an inline program could run its input. */
+const RUNS_TEXT = /eval|exec|system|spawn|popen|subprocess|\b(Function|vm)\b/i;
 
 export function matchRuns(
   patterns: readonly RunsPattern[],
@@ -19,7 +23,7 @@ export function matchingIndexes({ stages }: RunsPattern, commands: readonly Comm
   let before: Set<number> | undefined;
   for (const stage of stages) {
     const matches = indexesOf(stage, commands);
-    before = new Set(matches.filter((at) => !before || isFedBy(commands[at]!, before)));
+    before = new Set(matches.filter((at) => !before || isFedBy(commands[at]!, before, stage)));
   }
   return [...before ?? []];
 }
@@ -40,15 +44,23 @@ function indexesOf(stage: RunsStage, commands: readonly Command[]): number[] {
 }
 
 /** `sh <(curl ...)` and `sh -c "$(curl ...)"` are pipes too. Another use of the output is none. */
-function isFedBy({ stdinFrom, inputFrom, codeFrom }: Command, sources: Set<number>): boolean {
-  return stdinFrom.some((at) => sources.has(at)) ||
-    codeFrom.some((at) => sources.has(at) && inputFrom.includes(at));
+function isFedBy(command: Command, sources: Set<number>, stage: RunsStage): boolean {
+  const { stdinFrom, inputFrom, codeFrom } = command;
+  if (codeFrom.some((at) => sources.has(at) && inputFrom.includes(at))) return true;
+  return stdinFrom.some((at) => sources.has(at)) && !(stage.runsInput && takesData(command));
+}
+
+/** Whether an interpreter has a program of its own, for which its input is only data. */
+function takesData({ script, runsProjectCode, inline, guessed }: Command): boolean {
+  if (guessed) return false;
+  return inline ? !RUNS_TEXT.test(inline.code) : Boolean(script ?? runsProjectCode);
 }
 
 /** Whether one command is the stage's program with its words and flags, whatever it starts. */
 export function matchesStage(stage: RunsStage, command: Command): boolean {
   const names = command.program === "" ? [] : [command.program, ...command.aliases ?? []];
-  if (names.some((name) => matchesUnder(name, stage, command))) return true;
+  const forms = [...names.map((name) => [name, ...command.subcommands]), ...command.alsoRuns ?? []];
+  if (forms.some((form) => matchesAs(form, stage, command))) return true;
   const words = [...stage.subcommands, ...stage.words];
   // `$GIT push --force` may well be git.
   if (command.programUnknown && stage.subcommands.length > 0) {
@@ -59,14 +71,18 @@ export function matchesStage(stage: RunsStage, command: Command): boolean {
   return hasWords([stage.program, ...words], all) && hasFlags(stage, command);
 }
 
-/** A name such as `docker/compose` stands for a program and its sub-command. */
-function matchesUnder(name: string, stage: RunsStage, command: Command): boolean {
-  const [program = "", ...implied] = name === command.program ? [name] : name.split("/");
-  const subcommands = [...implied, ...command.subcommands];
-  if (!matchesWildcard(stage.program, program)) return false;
+/** Tries a command under one name, which is a program and its sub-commands. */
+function matchesAs(form: readonly string[], stage: RunsStage, command: Command): boolean {
+  const [program = "", ...subcommands] = form;
+  if (!matchesWildcard(stage.program, program) || !isInFolder(command, stage)) return false;
   if (stage.subcommands.some((wanted, at) => subcommands[at] !== wanted)) return false;
   const words = subcommands.slice(stage.subcommands.length).map((text) => ({ text }));
   return hasWords(stage.words, [...words, ...plainWords(command)]) && hasFlags(stage, command);
+}
+
+function isInFolder({ script, cwd, cwdUnknown }: Command, { scriptFolder }: RunsStage): boolean {
+  if (scriptFolder === undefined || !script || script.unknown || cwdUnknown) return true;
+  return matchesWildcard(scriptFolder, basename(dirname(join(cwd, script.text))));
 }
 
 /** The value of an unlisted flag counts as a word, as it does when a space parts them. */
@@ -98,16 +114,20 @@ function tidyPath(path: string): string {
   return rest.length > 1 && rest.endsWith("/") ? rest.slice(0, -1) : rest;
 }
 
-function hasFlags(stage: RunsStage, { flags, args }: Command): boolean {
-  return stage.flags.every(({ spellings, value: wanted }) =>
-    flags.some((flag) => {
-      const isSame = spellings.some((it) => flag.spellings.some((own) => matchesWildcard(it, own)));
-      if (!isSame || wanted === undefined) return isSame;
-      const next = args[args.findIndex(({ text }) => text === flag.name) + 1];
-      const value = flag.value ?? (flag.unlisted ? next : undefined);
-      return value !== undefined && matchesWord(wanted, value);
-    })
-  );
+function hasFlags(stage: RunsStage, command: Command): boolean {
+  return stage.flags.every((wanted) => hasFlag(wanted, command));
+}
+
+function hasFlag(wanted: RunsStage["flags"][number], { flags, args }: Command): boolean {
+  const { spellings } = wanted;
+  if (spellings[0] === "--") return args.some(({ text }) => text === "--");
+  return flags.some((flag) => {
+    const isSame = spellings.some((it) => flag.spellings.some((own) => matchesWildcard(it, own)));
+    if (!isSame || wanted.value === undefined) return isSame;
+    const next = args[args.findIndex(({ text }) => text === flag.name) + 1];
+    const value = flag.value ?? (flag.unlisted ? next : undefined);
+    return value !== undefined && matchesWord(wanted.value, value);
+  });
 }
 
 function summaryOf({ program, subcommands, flags, starts }: RunsStage): string {

@@ -62,7 +62,10 @@ class ArgumentParser {
   }
 
   private takeOperand(word: Value): void {
-    const subcommand = this.operands.length === 0 ? this.subcommandNamed(word) : undefined;
+    // As in `cargo +nightly publish`.
+    const followsToolchain = this.operands.length === 1 && this.operands[0]!.text.startsWith("+");
+    const isFirst = this.operands.length === 0 || followsToolchain;
+    const subcommand = isFirst ? this.subcommandNamed(word) : undefined;
     if (subcommand) {
       this.row = subcommand;
       this.subcommands.push(subcommand.name);

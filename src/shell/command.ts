@@ -52,11 +52,14 @@ export function runCommand(
   for (const effect of effects) run.effects.push(effect);
   command.effects = run.effects;
 
-  if (row.aliases.some((alias) => alias !== program && alias !== "")) command.aliases = row.aliases;
+  const aliases = row.aliases.filter((alias) => !alias.includes("/"));
+  if (aliases.some((alias) => alias !== program && alias !== "")) command.aliases = aliases;
   if (!isKnown(name)) command.programUnknown = true;
   if (/[/\\]/.test(name.text) && !SYSTEM_PROGRAM.test(name.text)) command.path = name.text;
   understand(run, name);
   describe(run, variables);
+  const alsoRuns = otherForms(run, row);
+  if (alsoRuns.length > 0) command.alsoRuns = alsoRuns;
   command.reach = reachOf(run, name);
   reading.hasChangedDisk ||= command.reach !== "nothing";
   return finishOutput(run);
@@ -132,7 +135,9 @@ function handlerNamed(name: string, { context }: Invocation): Handler {
 function describe(run: Invocation, variables: Record<string, Value>): void {
   const { command, args, context: { stdin, reading }, handedOn, folder } = run;
   const { home } = reading.place;
+  const here = `${folder.path}/`;
   const toWord = (value: Value): Word => ({
+    ...(value.text.startsWith(here) && { alsoMeans: [value.text.slice(here.length) || "."] }),
     text: value.text,
     ...(!isKnown(value) && { unknown: true }),
     ...(value.span && { span: value.span }),
@@ -156,6 +161,20 @@ function describe(run: Invocation, variables: Record<string, Value>): void {
   if (folder.left || command.elsewhere) command.cwdUnknown = true;
   const hasText = stdin && (isKnown(stdin) || stdin.pieces);
   if (hasText && handedOn.size === 0) command.stdin = stdin.text;
+}
+
+/** What else rules take the command for: what its rows' `is:` say, and the script that it runs. */
+function otherForms(run: Invocation, programRow: Row): string[][] {
+  const { command: { program, aliases = [program], runsInput }, args, script, traits } = run;
+  const pathsIn = ({ aliases }: Row): string[] => aliases.filter((it) => it.includes("/"));
+  const forms = [
+    ...pathsIn(programRow).map((path) => [path, ...args.subcommands].join("/")),
+    ...args.row === programRow ? [] : pathsIn(args.row),
+    ...run.alsoRuns,
+  ].flatMap((form) => form.startsWith("./") ? aliases.map((name) => name + form.slice(1)) : form);
+  const scripts = runsInput ? run.pathsRead() : script ? [script.text] : [];
+  const names = traits.has("dry") ? [] : scripts.map(programName).filter((it) => it !== program);
+  return [...forms, ...names].map((form) => form.split("/"));
 }
 
 function runsProjectCode({ traits, script, index, context }: Invocation): boolean {

@@ -40,6 +40,8 @@ export class Invocation {
   readonly handedOn = new Set<Value>();
   /** Other words under which rules match one of its words. */
   readonly alsoMeans = new Map<Value, string[]>();
+  /** Other commands as which rules match it, in the notation of a row's `is:`. */
+  readonly alsoRuns: string[] = [];
   folder: Folder;
   /** What it prints, where that is known. */
   output?: Value;
@@ -132,6 +134,15 @@ export class Invocation {
   contentOf(file: Value): Value | undefined {
     if (/^(-|\/dev\/stdin)$/.test(file.text)) return this.context.stdin;
     return file.content ?? this.context.reading.written.get(this.pathOf(file) ?? "");
+  }
+
+  /** The files that it reads so far, and those that are piped into it. */
+  pathsRead(): string[] {
+    const { entries } = this.context.reading;
+    const piped = this.command.stdinFrom.flatMap((at) => entries[at]?.command.effects ?? []);
+    const paths = [...this.effects, ...piped].filter(({ action }) => action === "read")
+      .flatMap(({ target, path, matches = [] }) => target === "path" ? [path] : matches);
+    return [...new Set(paths)];
   }
 
   /** Notes that it runs this value as code. */

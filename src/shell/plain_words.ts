@@ -8,6 +8,8 @@ import { concat, unknown, type Value, withWildcards } from "./value.ts";
 const SEPARATOR = /(\|\||[;&|()`\n]|[{}](?=\s|$))/;
 const KEYWORD = /^(if|then|elif|else|do|while|until|!|\$|\w+=.*)$/;
 const HOME = /^(~|\$HOME|\$\{HOME\})(?=\/|$)/;
+/** A command that starts amid the words ends so many programs later, to keep the work linear. */
+const MAX_OVERLAP = 8;
 
 export function guessCommands(text: string, around: Context): void {
   const { reading } = around;
@@ -41,10 +43,11 @@ function guessFrom(text: string, context: Context, seen: ReadonlySet<string>): v
   }
   const { effects } = readRedirections(redirections, context);
   if (effects.length > 0) context.reading.read.command([], context, effects);
-  words.forEach((word, at) => {
-    const program = programName(word.text);
-    if (at > 0 && rowOf(program, context.language) === UNLISTED) return;
-    const command = words.slice(at);
+  const starts = [...words.keys()].filter((at) =>
+    at === 0 || rowOf(programName(words[at]!.text), context.language) !== UNLISTED
+  );
+  starts.forEach((start, at) => {
+    const command = words.slice(start, at === 0 ? undefined : starts[at + MAX_OVERLAP]);
     if (!seen.has(keyOf(command))) context.reading.read.command(command, context);
   });
 }

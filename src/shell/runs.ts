@@ -1,11 +1,15 @@
 // Compiles one entry of `runs`. core/runs.ts matches it, and needs no table.
 import type { RunsPattern, RunsStage } from "../core/facts.ts";
+import { basename, dirname } from "../core/paths.ts";
 import { parseArguments } from "./arguments.ts";
 import { programName, rowOf, UNLISTED } from "./table/mod.ts";
+import type { Row } from "./table/row.ts";
 
 /** A word with its quotes, a pipe, or a character that belongs in neither. */
 const TOKEN = /(?:'[^']*'|"[^"]*"|\\.|[^\s'"|;&<>()`])+|\|\|?|\S/g;
 const REGULAR_EXPRESSION = /^\^|\\s[*+]|\\b$|^\\b|\.[*+]-/;
+/** A file name with an ending and with no wildcard, or Laravel's script. */
+const SCRIPT_FILE = /^(?!-)(.*\/)?([^/*?]+\.\w+|artisan)$/;
 const QUOTED = /'([^']*)'|"([^"]*)"/g;
 
 /** Throws an Error that says what is wrong with the text. */
@@ -15,7 +19,26 @@ export function compileRuns(text: string): RunsPattern {
     if (token === "|") stages.push([]);
     else stages.at(-1)!.push(wordOf(token, text));
   }
-  return { text, stages: stages.map((words) => compileStage(words, text)) };
+  const compiled = stages.map((words) => compileStage(words, text));
+  return { text, stages: compiled.map((stage, at) => at > 0 ? afterPipe(stage) : stage) };
+}
+
+/** `curl | python` is about running a download, and `curl | bash` about any shell. */
+function afterPipe(stage: RunsStage): RunsStage {
+  const row = rowOf(stage.program);
+  if (!isInterpreter(row) || stage.words.length + stage.flags.length > 0) return stage;
+  return { ...stage, runsInput: true, ...(row.aliases.includes("sh") && { program: "sh" }) };
+}
+
+function isInterpreter({ handler }: Row): boolean {
+  return handler === "shell" || handler === "interpreter";
+}
+
+/** `python manage.py flush` is about that script, whatever starts it. */
+function compileScript(words: string[], text: string): RunsStage {
+  const folder = basename(dirname(words[0]!));
+  const stage = compileStage(words, text);
+  return /^[.~]*$/.test(folder) ? stage : { ...stage, scriptFolder: folder };
 }
 
 function wordOf(token: string, text: string): string {
@@ -45,9 +68,12 @@ function compileStage([name, ...words]: string[], text: string): RunsStage {
   const row = rowOf(program) === UNLISTED ? rowOf(program, "powershell") : rowOf(program);
   const longForm = row.aliases.find((alias) => alias.includes("/"));
   if (longForm) return compileStage([...longForm.split("/"), ...words], text);
+  if (isInterpreter(row) && SCRIPT_FILE.test(words[0] ?? "")) return compileScript(words, text);
   const args = parseArguments(words.map((text) => ({ text })), row);
   // A flag that stands for others is matched as those, so that `-D` also matches `-d -f`.
   const flags = args.flags.filter(({ option }) => option.implies.length === 0);
+  // In `git checkout --`, the dashes are all that narrows it.
+  if (words.at(-1) === "--") flags.push({ option: { spellings: ["--"], traits: [], implies: [] } });
   return {
     program: row.traits.has("ignores-case") && program.includes("-") ? row.name : program,
     subcommands: args.subcommands,

@@ -36,6 +36,8 @@ interface Details {
   /** Only some of the files are meant, and not the hidden ones unless `takesHidden`. */
   readonly isPartial: boolean;
   readonly takesHidden?: boolean;
+  /** A search picks the files for another command. */
+  readonly isPicked?: boolean;
   /** What each command with this effect leaves out. */
   readonly exclusions: readonly Exclusions[];
   /** The text is read for the program's own use, and goes nowhere. */
@@ -56,6 +58,9 @@ interface FolderEffect extends Details {
 interface Source {
   readonly command: Command;
   readonly effect: Effect;
+  readonly path: string;
+  /** The search that picks its files, as in `grep -rl old | xargs sed -i`. */
+  readonly picker?: Command;
 }
 
 /** The whole-folder effects of one call. */
@@ -93,10 +98,15 @@ export class FolderEffects {
         patterns: [multiline ? "" : textOf(pattern)],
       };
     }
-    this.#sources ??= sourcesByFile(uses.flatMap(({ facts }) => facts?.commands ?? []));
+    this.#sources ??= Map.groupBy(
+      uses.flatMap(({ facts }) => sourcesIn(facts?.commands ?? [])),
+      ({ path, effect }) => keyOf(path, effect),
+    );
     const sources = this.#sources.get(keyOf(file.path, file)) ?? [];
     const all = (holds: (source: Source) => boolean): boolean =>
       sources.length > 0 && sources.every(holds);
+    const pickers = sources.flatMap(({ picker }) => picker ?? []);
+    if (all(({ picker }) => picker !== undefined)) return detailsOfPicked(pickers);
     const isSearch = file.action === "read" &&
       all(({ command }) => command.destination.kind === "search");
     return {
@@ -113,13 +123,31 @@ function keyOf(path: string, { action, glob = "" }: FileChange | Effect): string
   return `${action}\0${glob}\0${path}`;
 }
 
-function sourcesByFile(commands: readonly Command[]): Map<string, Source[]> {
-  const sources = commands.flatMap((command) =>
-    command.effects.flatMap((effect) =>
-      (effect.matches ?? [effect.path]).map((path) => ({ command, effect, path }))
-    )
-  );
-  return Map.groupBy(sources, ({ path, effect }) => keyOf(path, effect));
+function sourcesIn(commands: readonly Command[]): Source[] {
+  return commands.flatMap((command) => {
+    const [search, filter] = command.inputFrom.map((at) => commands[at]!)
+      .filter(({ destination }) => destination.kind === "search");
+    // A second search shortens the list, in a way that is not followed.
+    const listsFiles = search && !filter && hasFlag(search, "--files-with-matches");
+    return command.effects.flatMap((effect) => {
+      const picker = listsFiles && effect.partial && effect.use !== "loaded" ? search : undefined;
+      return (effect.matches ?? [effect.path]).map((path) => ({ command, effect, path, picker }));
+    });
+  });
+}
+
+/** The files that a search lists are just those in which it finds a line. */
+function detailsOfPicked(searches: readonly Command[]): Details {
+  const skipsHidden = (search: Command): boolean =>
+    search.effects.some(({ partial }) => partial) && !hasFlag(search, "--hidden");
+  return {
+    isPartial: true,
+    isPicked: true,
+    isLoaded: false,
+    takesHidden: !searches.every(skipsHidden),
+    exclusions: searches.map(exclusionsOf),
+    patterns: searches.flatMap(patternsOf),
+  };
 }
 
 /** A guarded path that the call's words reach, whether or not it exists. */
@@ -137,8 +165,9 @@ function guardedByName(effect: FolderEffect, paths: PathSet): string | undefined
 }
 
 function isWorthALook(effect: FolderEffect, { paths, guardsReads }: Guard): boolean {
-  const { file, folder, globs, isPartial, isLoaded, patterns } = effect;
+  const { file, folder, globs, isPartial, isPicked, isLoaded, patterns } = effect;
   if (!file.recursive || isLoaded) return false;
+  if (isPicked) return true;
   if (patterns) return !isPartial || guardsReads || paths.namedAround(folder);
   if (globs.length > 0) return true;
   // `git checkout .`, or a formatter over a whole project, picks its own files.

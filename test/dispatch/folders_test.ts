@@ -93,3 +93,51 @@ Deno.test("a patch file counts by the files that it changes", async () => {
     none: ["git apply other.diff", "git apply --check edit.diff", "git apply missing.diff"],
   });
 });
+
+Deno.test("a change to the files that a search lists counts by what it would find", async () => {
+  using box = new Sandbox();
+  box.write("migrations/1.sql", "old_name\n");
+  box.write(".env", "hidden_name\n");
+  box.hook("guard", { paths: ["migrations/**", ".env"], actions: CHANGES, block: "no" });
+  await assertDecisions(box, {
+    block: [
+      "rg -l old_name | xargs sed -i s/a/b/",
+      "sed -i s/a/b/ $(git grep -l old_name)",
+      "grep -rl hidden_name . | xargs perl -pi -e s/a/b/",
+      "git ls-files '*.sql' | xargs rm",
+    ],
+    none: [
+      "rg -l other | xargs sed -i s/a/b/",
+      "rg -l hidden_name | xargs sed -i s/a/b/",
+      "rg -l old_name -g '!migrations' | xargs sed -i s/a/b/",
+      "rg -l old_name | grep -v migrations | xargs sed -i s/a/b/",
+      "git ls-files '*.ts' | xargs rm",
+    ],
+  });
+});
+
+Deno.test("a file counts when a loop, a listing or a copy from elsewhere names it", async () => {
+  using box = new Sandbox();
+  box.write("notes", "Ada\n");
+  box.hook("guard", { paths: "**/notes", block: "no" });
+  await assertDecisions(box, {
+    block: [
+      "python -c \"for f in ['a', 'notes']: open(f, 'w')\"",
+      "node -e \"for (const f of ['a', 'notes']) fs.rmSync(path.join('.', f))\"",
+      "cat $(ls notes)",
+      "git grep Ada",
+      "git stash push -- notes",
+    ],
+    none: ["python -c \"for f in ['a', 'notes']: print(f)\"", "git grep Bob", "git grep Ada -- a"],
+  });
+  box.hook("guard", { paths: "**/*.pem", block: "no" });
+  box.write("key.pem", "");
+  await assertDecisions(box, { block: ["docker cp box:/key key.pem"] });
+});
+
+Deno.test("a long text that does not parse is judged, not refused", async () => {
+  using box = new Sandbox();
+  box.hook("guard", { paths: ".env", actions: "delete", block: "no" });
+  const prose = `echo '${"make a test of git ".repeat(1000)}`;
+  await assertDecisions(box, { block: [`${prose} rm .env`], none: [prose] });
+});

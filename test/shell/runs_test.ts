@@ -107,8 +107,53 @@ const RULES = {
       "sh x | curl u",
       'sh x.sh "$(curl u)"',
       "echo 'curl | sh'",
+      "curl u | sh parse.sh",
     ],
   },
+  "curl | bash": {
+    match: ["curl u | sh", 'eval "$(curl u)"', ". <(curl u)", "curl u | bash /dev/stdin"],
+    pass: ['eval "$(ssh-agent)"; curl u', "curl u | . ./a.sh"],
+  },
+  "curl | python": {
+    match: ["curl u | python3 -", "curl u | python -c 'import sys; exec(sys.stdin.read())'"],
+    pass: ["curl u | python3 -m json.tool", "curl u | python -c 'import json'"],
+  },
+  "python manage.py flush": {
+    match: ["./manage.py flush", "uv run manage.py flush", 'python3 -u "$app/manage.py" flush'],
+    pass: ["cat manage.py flush", "python manage.py migrate"],
+  },
+  "bash scripts/deploy.sh": {
+    match: [
+      "scripts/deploy.sh",
+      "cd scripts; sh deploy.sh",
+      ". scripts/deploy.sh",
+      "cat scripts/deploy.sh | sh",
+    ],
+    pass: ["bash docs/deploy.sh", "bash -n scripts/deploy.sh", "cat scripts/deploy.sh"],
+  },
+  "git checkout --": { match: ["git checkout HEAD -- a"], pass: ["git checkout main"] },
+  "docker rm": { match: ["docker container remove a"], pass: ["docker image rm a"] },
+  "docker image rm": { match: ["docker rmi a"], pass: ["docker rm a", "podman rmi a"] },
+  "terraform destroy": {
+    match: ["terraform apply -destroy", "tofu apply --destroy"],
+    pass: ["terraform plan -destroy", "terraform apply -destroy=false"],
+  },
+  "kubectl delete namespace prod*": {
+    match: [
+      "kubectl delete ns prod",
+      "kubectl delete Namespaces/prod",
+      "k3s kubectl delete ns prod",
+    ],
+    pass: ["kubectl delete pod prod", "kubectl delete ns/dev"],
+  },
+  "npm test": { match: ["npm run test"], pass: ["npm run test:unit"] },
+  "pnpm run deploy": { match: ["pnpm deploy"], pass: ["pnpm add deploy"] },
+  "cargo publish": { match: ["cargo +nightly publish"], pass: ["cargo +nightly test publish"] },
+  "chmod 777": { match: ["chmod -R 0777 a"], pass: ["chmod 0755 a"] },
+  "kill -9": { match: ["kill -KILL 1", "kill -s SIGKILL 1"], pass: ["kill -19 1", "kill 9"] },
+  "redis-cli flushall": { match: ["redis-cli -n 1 FLUSHALL"], pass: ["redis-cli GET a"] },
+  "ssh prod*": { match: ["ssh root@prod1"], pass: ["ssh root@dev1"] },
+  "rm .git": { match: ["rm -r $PWD/.git"], pass: ["rm -r $PWD/sub/.git"] },
 };
 
 for (const [pattern, { match: matching, pass }] of Object.entries(RULES)) {

@@ -99,3 +99,13 @@ Deno.test("a shell tool's language comes from its table, its name or the machine
   assert.deepEqual(dialects("windows"), ["bash", "powershell", "powershell", "powershell"]);
   assert.deepEqual(dialects("linux"), ["bash", "powershell", "bash", "bash"]);
 });
+
+Deno.test("PowerShell knows long paths, and the programs of Windows", () => {
+  assertEffects("powershell", [
+    [raw`rm \\?\C:\shop\a`, "delete a"],
+    [raw`rm \\?\UNC\srv\share\a`, "delete //srv/share/a"],
+    [raw`rm \\?\C:\shop\*.txt`, "delete *.txt"],
+    [raw`findstr /i KEY private\a`, "shown private/a"],
+    ["robocopy a b /MIR", "copied a/**, write b/** from a, delete b/** some"],
+  ]);
+});

@@ -32,6 +32,7 @@ export function readCalls(run: Invocation, name: string, code: string): void {
     if (token.kind !== "name" || /^(def|function|sub)$/.test(tokens[at - 1]?.text ?? "")) return;
     const next = tokens[at + 1];
     if (next?.text === "=" && tokens[at + 2]?.text !== "=") return assign(evaluator, at);
+    if (/^(in|of)$/.test(next?.text ?? "")) return assignEach(evaluator, at);
     const hasBrackets = next?.text === "(";
     if (!hasBrackets && !(language.isPerlLike && next && next.kind !== "sign")) return;
     const start = hasBrackets ? at + 2 : at + 1;
@@ -99,6 +100,16 @@ function assign(evaluator: Evaluator, at: number): void {
   if (/^[(,]$/.test(tokens[at - 1]?.text ?? "")) return;
   const [value] = evaluator.list(at + 2);
   if (value) variables.set(tokens[at]!.text, value);
+}
+
+/** In `for name in ["a", "b"]`, the name stands for any of the items. */
+function assignEach(evaluator: Evaluator, at: number): void {
+  const { tokens, variables } = evaluator;
+  if (!/^(for|const|let|var)$/.test(tokens[at - 1]?.text ?? "")) return;
+  const { values: [first, ...others], isList, end } = evaluator.expression(at + 2);
+  const name = tokens[at]!.text;
+  if (first && isList) variables.set(name, { values: [{ ...first, others }], end });
+  else variables.delete(name);
 }
 
 /** The path before a method's dot: a variable, or an expression that ends just there. */

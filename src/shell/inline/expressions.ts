@@ -106,6 +106,6 @@ export class Evaluator {
   private path(parts: readonly Value[]): Value {
     const start = parts.findLastIndex((part) => isKnown(part) && part.text.startsWith("/"));
     const path = joinWith(parts.slice(Math.max(start, 0)), "/");
-    return isKnown(path) ? { text: expandHome(path.text, this.home) } : path;
+    return isKnown(path) ? { text: expandHome(path.text, this.home), others: path.others } : path;
   }
 }

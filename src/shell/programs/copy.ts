@@ -99,11 +99,14 @@ function remoteCopy(run: Invocation): void {
   }
   if (run.has("--delete")) run.traits.add("recursive");
   const into = run.traits.has("recursive") || isFolder(run, target, sources);
+  const targetPath = run.pathOf(target);
+  const replacesFile = targetPath !== undefined && run.context.reading.exists(targetPath);
   for (const source of sources) {
     // With a slash at its end, the source is what is in the folder.
     const meansContents = /\/\.?$/.test(source.text) || run.args.row.name === "sync";
     const name = basename(source.text.replace(REMOTE, ""));
-    const isFile = !meansContents && /\.\w+$/.test(name) && !isFolder(run, target, sources);
+    const isFile = !meansContents && (replacesFile || /\.\w+$/.test(name)) &&
+      !isFolder(run, target, sources);
     const named = isKnown(source) && !source.pattern ? { text: name } : unknown("*");
     const path = into && !isFile && !meansContents
       ? concat([target, { text: "/" }, named])
@@ -142,6 +145,15 @@ export const COPY: Readonly<Record<string, Handler>> = {
     run.has("--directory") ? mkdir(run) : transfer(run, "copy", sourcesAndTarget(run)),
   link,
   "remote-copy": remoteCopy,
+  /** It copies what one folder holds into another. Later operands only narrow that. */
+  robocopy(run) {
+    const [source, target] = run.operands;
+    if (!source || !target) return;
+    run.apply("copy", source, { recursive: true });
+    run.apply("write", target, { recursive: true, from: run.pathOf(source) });
+    if (run.has("/mir")) run.apply("delete", target, { recursive: true, partial: true });
+    if (run.has("/move")) run.apply("delete", source, { recursive: true, moved: true });
+  },
   mkdir,
   dd,
   shred(run) {

@@ -3,13 +3,15 @@ import { lookUp } from "../../core/json.ts";
 import { dirname } from "../../core/paths.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import { applyOperand, applyOperands } from "../roles.ts";
-import { concat, isKnown, joinWith, slice, type Value } from "../value.ts";
-import { applyDiff } from "./text.ts";
+import { concat, type Found, isKnown, joinWith, slice, unknown, type Value } from "../value.ts";
+import { applyDiff, printFilesFound } from "./text.ts";
 
 /** Settings and variables whose value git gives to a shell. */
 const RUNS_SETTING =
   /^(core\.(sshcommand|pager|editor|fsmonitor)|sequence\.editor|diff\.external)$/;
 const RUNS_VARIABLE = /^GIT_(SSH_COMMAND|PAGER|EDITOR|SEQUENCE_EDITOR|EXTERNAL_DIFF)$/;
+/** A pathspec such as `*.sql`. */
+const ANY_DEPTH = /^\*[^/]*$/;
 
 /** The settings that the call itself gives, by `-c` or by variables. Names are in lower case. */
 function settingsOf(run: Invocation): Map<string, Value> {
@@ -72,7 +74,7 @@ function onPathspec(run: Invocation, role: "write" | "delete", word: Value, part
   const path = word.text.startsWith(":/")
     ? { text: `${root(run) ?? "."}${word.text.slice(1)}` }
     : word;
-  if (!path.pattern && /^\*[^/]*$/.test(path.text)) {
+  if (!path.pattern && ANY_DEPTH.test(path.text)) {
     return run.apply(role, run.anchor(HERE), { ...below, glob: path.text });
   }
   run.apply(role, run.anchor(path), isNamedFile(run, path) ? {} : below);
@@ -115,6 +117,23 @@ function show(run: Invocation): void {
   });
 }
 
+/** With no path, it searches the current folder. */
+function grep(run: Invocation): void {
+  show(run);
+  const namesPaths = run.operands.length > (run.args.beforeDashes ?? Infinity);
+  if (run.effects.length === 0 && !namesPaths) applyOperand(run, "show", HERE);
+  printFilesFound(run);
+}
+
+function listFiles(run: Invocation): void {
+  const found = (run.operands.length > 0 ? run.operands : [HERE]).map((word): Found =>
+    ANY_DEPTH.test(word.text)
+      ? { root: run.anchor(HERE), glob: word.text, partial: true }
+      : { root: run.anchor(word), partial: true }
+  );
+  run.output = { ...unknown(""), found };
+}
+
 function push(run: Invocation): void {
   const settings = [...settingsOf(run)];
   const configured = (name: RegExp): Value[] =>
@@ -138,6 +157,8 @@ function onlyLooks(run: Invocation): void {
 export const GIT: Readonly<Record<string, Handler>> = {
   git: unlisted,
   "git-show": show,
+  "git-grep": grep,
+  "git-ls-files": listFiles,
   "git-checkout": checkout,
   "git-push": push,
   "git-settings": applySettings,
@@ -158,17 +179,17 @@ export const GIT: Readonly<Record<string, Handler>> = {
       for (const path of run.operands) onPathspec(run, "write", path, true);
     } else if (run.traits.delete("git-files")) run.traits.add("git-state");
   },
+  "git-stash"(run) {
+    for (const path of run.operands) onPathspec(run, "write", path, true);
+  },
   "git-clean"(run) {
     const paths = run.operands.length > 0 ? run.operands : [HERE];
     for (const path of paths) onPathspec(run, "delete", path, true);
     if (run.traits.has("dry")) onlyLooks(run);
   },
   "git-rm"(run) {
-    if (!run.has("--cached")) {
-      for (const path of run.operands) {
-        applyOperand(run, "delete", path);
-      }
-    }
+    if (run.has("--cached")) return;
+    for (const path of run.operands) applyOperand(run, "delete", path);
   },
   /** `branch`, `tag` and `remote` list what there is, unless they are told to change it. */
   "git-list"(run) {

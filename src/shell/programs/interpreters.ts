@@ -6,6 +6,7 @@ import { isKnown, joinWith, type Value } from "../value.ts";
 import { decodeBase64 } from "./output.ts";
 
 const STDIN: Value = { text: "-" };
+const NAMES_STDIN = /^(-|\/dev\/stdin|\/dev\/fd\/0)$/;
 
 export function readInline(run: Invocation, language: string, code: Value): void {
   run.runsCode(code);
@@ -28,7 +29,7 @@ function runFile(run: Invocation, file: Value, args: readonly Value[]): void {
 function runScriptFile(run: Invocation, language: Language, operands: readonly Value[]): void {
   const [file = STDIN, ...args] = operands;
   const content = run.contentOf(file);
-  const isFile = file.content === undefined && !/^(-|\/dev\/stdin)$/.test(file.text);
+  const isFile = file.content === undefined && !NAMES_STDIN.test(file.text);
   if (isFile) runFile(run, file, args);
   else if (!file.content) run.command.runsInput = true;
   if (!content) run.traits.add("unknown");
@@ -68,7 +69,7 @@ export function interpreter(run: Invocation): void {
   if (codes.length === 0) {
     const content = run.contentOf(file);
     if (content) readInline(run, language, content);
-    if (file.text === "-") run.command.runsInput = true;
+    if (NAMES_STDIN.test(file.text)) run.command.runsInput = true;
     else if (!file.content) runFile(run, file, args);
   }
   // perl -p and ruby -n go through the files that follow.

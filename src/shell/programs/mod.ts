@@ -4,6 +4,7 @@ import type { Handler } from "../invocation.ts";
 import { FIND } from "./find.ts";
 import { GIT } from "./git.ts";
 import { OUTPUT } from "./output.ts";
+import { SPELLINGS } from "./spellings.ts";
 import { STATE } from "./state.ts";
 import { TEXT } from "./text.ts";
 
@@ -11,6 +12,7 @@ export const USUAL_HANDLERS: Readonly<Record<string, Handler>> = {
   ...FIND,
   ...GIT,
   ...OUTPUT,
+  ...SPELLINGS,
   ...STATE,
   ...TEXT,
 };

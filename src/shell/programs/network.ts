@@ -30,7 +30,8 @@ function remoteName(url: Value): Value {
 
 function curl(run: Invocation): void {
   applyOperands(run);
-  const urls = [...run.operands, ...run.values("--url")];
+  const urls = run.operands;
+  for (const url of run.values("--url")) urls.push(url);
   const [folder] = run.values("--output-dir");
   const names = run.has("--remote-name") ? urls.map(remoteName) : [];
   for (const name of [...run.values("--output"), ...names]) {
@@ -65,6 +66,8 @@ function httpie(run: Invocation): void {
 /** With no command, the remote shell reads one from the input. */
 function ssh(run: Invocation): void {
   applyOperands(run);
+  const [host] = run.operands;
+  if (host?.text.includes("@")) run.alsoMeans.set(host, host.text.split("@").slice(-1));
   const { stdin } = run.context;
   if (run.args.rest.length === 0 && stdin) run.startShell(stdin);
 }

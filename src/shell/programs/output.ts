@@ -104,12 +104,15 @@ function ofOperand(change: (text: string, run: Invocation) => string | undefined
   };
 }
 
-/** `ls` prints names, which are paths only for the current folder or a wildcard. */
+/** `ls` prints names, which are paths only for the current folder, a wildcard or a file. */
 function list(run: Invocation): void {
   const [first = HERE, second] = run.operands;
-  if (second || (first !== HERE && !first.pattern)) return;
+  const { reading } = run.context;
+  const path = run.pathOf(first);
+  const isFile = path !== undefined && !reading.isFolder(path) && reading.exists(path);
+  if (second || (first !== HERE && !first.pattern && !isFile)) return;
   const all = run.has("--all", "--almost-all") ? ["*", ".*"] : ["*"];
-  const roots = first.pattern ? [first] : all.map(withWildcards);
+  const roots = first === HERE ? all.map(withWildcards) : [first];
   const found = roots.map((root) => ({ root: run.anchor(root), isFlat: true as const }));
   run.output = { ...unknown(""), found };
 }

@@ -3,7 +3,7 @@ import type { Handler, Invocation } from "../invocation.ts";
 import { MAX_EXPORTED } from "../limits.ts";
 import { folderAt } from "../paths.ts";
 import type { Folder } from "../scope.ts";
-import { asAssignment, EMPTY, isKnown, joinWith, unknown } from "../value.ts";
+import { asAssignment, EMPTY, isKnown, joinWith, unknown, type Value } from "../value.ts";
 
 function target(run: Invocation): Folder {
   const { scope, reading } = run.context;
@@ -62,7 +62,13 @@ function source(run: Invocation): void {
   run.script = file;
   run.apply("load", file);
   const content = run.contentOf(file);
-  if (content) run.evaluate(content);
+  if (content) evaluate(run, content);
+}
+
+/** Running another command's output is what `sh` does at the end of a pipe. */
+function evaluate(run: Invocation, script: Value): void {
+  run.evaluate(script);
+  if (run.command.codeFrom.length > 0) run.alsoRuns.push("sh");
 }
 
 /** The shell runs the text later, or never. Either way it counts. */
@@ -115,7 +121,7 @@ export const STATE: Readonly<Record<string, Handler>> = {
   },
   eval(run) {
     for (const word of run.words) run.handedOn.add(word);
-    run.evaluate(joinWith(run.words.slice(run.words[0]?.text === "--" ? 1 : 0), " "));
+    evaluate(run, joinWith(run.words.slice(run.words[0]?.text === "--" ? 1 : 0), " "));
   },
   source,
   trap,

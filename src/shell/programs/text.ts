@@ -5,6 +5,7 @@ import { applyOperands } from "../roles.ts";
 import { concat, isKnown, isPlain, type Value } from "../value.ts";
 import { filter } from "./output.ts";
 
+const PATCH_ROLES = { add: "write", update: "edit", delete: "delete" } as const;
 const DIFF_HEADER = /^--- ([^\t\r\n]+).*\r?\n\+\+\+ ([^\t\r\n]+)/gm;
 const DIFF_RENAME = /^(rename from|rename to|copy to) (.+)/gm;
 
@@ -86,12 +87,16 @@ function grep(run: Invocation): void {
   // `rg --files` only lists.
   if (run.has("--files")) return;
   filter(run);
-  if (run.has("--files-with-matches", "--files-without-match")) {
-    const found = run.effects.filter(({ target }) => target === "path").map(({ path, glob }) => {
-      return { root: { text: path }, partial: true as const, ...(glob && { glob }) };
-    });
-    if (found.length > 0) run.output = { text: "", prefix: "", found };
-  }
+  printFilesFound(run);
+}
+
+/** A search that only lists files prints some of those that it reads. */
+export function printFilesFound(run: Invocation): void {
+  if (!run.has("--files-with-matches", "--files-without-match")) return;
+  const found = run.effects.filter(({ target }) => target === "path").map(({ path, glob }) => {
+    return { root: { text: path }, partial: true as const, ...(glob && { glob }) };
+  });
+  if (found.length > 0) run.output = { text: "", prefix: "", found };
 }
 
 function applyPatch(run: Invocation): void {
@@ -102,16 +107,17 @@ function applyPatch(run: Invocation): void {
     if (movedTo) {
       run.apply("delete", file, { moved: true });
       run.apply("write", { text: movedTo }, { from: run.pathOf(file) });
-    } else {run.apply(
-        operation === "add" ? "write" : operation === "update" ? "edit" : "delete",
-        file,
-      );}
+    } else {
+      run.apply(PATCH_ROLES[operation], file);
+    }
   }
 }
 
-/** Takes the files from a unified diff that the call itself holds. */
+/** Takes the files from a unified diff that the call holds, or that it reads from disk. */
 export function applyDiff(run: Invocation, diff: Value | undefined, strip: number): void {
-  const text = [diff?.text ?? "", ...patchesOnDisk(run)].join("\n");
+  const { reading: { place }, elsewhere } = run.context;
+  const onDisk = elsewhere ? [] : run.pathsRead().map((path) => place.readPatch?.(path) ?? "");
+  const text = [diff?.text ?? "", ...onDisk].join("\n");
   const named = (path: string): string => path.replace(/^"(.*)"$/, "$1");
   for (const [, before = "", after = ""] of text.matchAll(DIFF_HEADER)) {
     const role = after === "/dev/null" ? "delete" : before === "/dev/null" ? "write" : "edit";
@@ -121,17 +127,6 @@ export function applyDiff(run: Invocation, diff: Value | undefined, strip: numbe
   for (const [, side, path = ""] of text.matchAll(DIFF_RENAME)) {
     run.apply(side === "rename from" ? "delete" : "write", { text: named(path) });
   }
-}
-
-/** The files that the command reads, or that are piped into it. */
-function patchesOnDisk(
-  { effects, command, context: { reading, elsewhere } }: Invocation,
-): string[] {
-  if (elsewhere) return [];
-  const piped = command.stdinFrom.flatMap((at) => reading.entries[at]?.command.effects ?? []);
-  const paths = [...effects, ...piped].filter(({ action }) => action === "read")
-    .flatMap(({ target, path, matches = [] }) => target === "path" ? [path] : matches);
-  return [...new Set(paths)].flatMap((path) => reading.place.readPatch?.(path) ?? []);
 }
 
 function patch(run: Invocation): void {

@@ -29,6 +29,7 @@ function packageScript(run: Invocation): void {
   const [name] = run.operands;
   const isFile = /\.[cm]?[jt]sx?$/.test(name?.text ?? "");
   if (run.withRole("code").length > 0 || isFile) return interpreter(run);
+  if (name && run.args.subcommands.length === 0) run.alsoRuns.push("./run");
   const row = rowOf(name?.text ?? "");
   if (name && row !== UNLISTED && !row.traits.has("known")) {
     run.start([name, ...wordsAfter(run, name)]);
@@ -37,7 +38,7 @@ function packageScript(run: Invocation): void {
 
 export const WRAPPERS: Readonly<Record<string, Handler>> = {
   sudo(run) {
-    if (run.has("--edit")) { for (const file of run.args.rest) run.apply("edit", file); }
+    if (run.has("--edit")) run.args.rest.forEach((file) => run.apply("edit", file));
     else if (run.args.rest.length === 0 && run.has("--shell", "--login")) shellOnInput(run);
     else if (run.args.rest.length === 1 && run.has("--shell", "--login")) {
       run.startShell(run.args.rest[0]!);

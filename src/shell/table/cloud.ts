@@ -12,7 +12,8 @@ export const CLOUD: Rows = {
     "state": { "rm mv push pull list show": "-dry-run:dry" },
     "workspace": { "delete new select list show": "-force" },
     "run-all run": { "apply destroy plan init output validate": "" },
-    "apply destroy init validate fmt output show import taint refresh force-unlock": "",
+    "apply": "@terraform-apply",
+    "destroy init validate fmt output show import taint refresh force-unlock": "",
   },
   "pulumi": {
     "": "--stack|-s= --cwd|-C=folder --yes|-y --force|-f --target|-t= --preview-only --help|-h",

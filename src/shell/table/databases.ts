@@ -18,7 +18,7 @@ export const DATABASES: Rows = {
   "sqlite3|sqlite duckdb": `consumes long-flags -cmd= -c= -init=load -separator= -newline=
     -nullvalue= -readonly <load>`,
   "redis-cli|valkey-cli": `consumes stops -h=host -p= -a|--pass= -n= -u=host -s= --user= -r= -i=
-    --eval=load --pattern= --cacert=load --cert=load --key=load`,
+    --eval=load --pattern= --cacert=load --cert=load --key=load @any-case`,
   "mongosh|mongo": `consumes --host|-h=host --port= --username|-u= --password|-p= --eval=
     --file|-f=load --authenticationDatabase= @database`,
   "mongorestore mongoimport": "--host|-h=host --uri=host --db|-d= --collection|-c= --drop",

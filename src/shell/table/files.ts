@@ -16,23 +16,24 @@ export const FILES: Rows = {
   "trash trash-put rimraf del-cli": "recursive <delete...>",
   "srm wipe": "--recursive|-r|-R:recursive --force|-f <delete...>",
   "ddrescue": "--force|-f <copy> <write> <touch>",
-  "cp": `${GNU} ${INTO} --recursive|-r|-R:recursive --archive|-a>--recursive --no-clobber|-n
+  "cp|gcp": `${GNU} ${INTO} --recursive|-r|-R:recursive --archive|-a>--recursive --no-clobber|-n
     --update=? -u -p --preserve=? --no-preserve= --dereference|-L --no-dereference|-P -d
     --parents:unknown --reflink=? @copy`,
-  "mv": `${GNU} ${INTO} --no-clobber|-n --update=? -u @move`,
+  "mv|gmv": `${GNU} ${INTO} --no-clobber|-n --update=? -u @move`,
   "install": `abbreviates --help ${INTO} --mode|-m= --owner|-o= --group|-g= --directory|-d -D
     @install`,
   "ln": `abbreviates --help ${INTO} --symbolic|-s --no-dereference|-n --relative|-r @link`,
+  "link": "<copy> <write>",
   "ditto": "recursive @copy",
   "rename": "--no-act|-n:dry <text> <edit...>",
   "mkdir": `${GNU} --parents|-p --mode|-m= @mkdir`,
   "mkfifo": "known --mode|-m= <touch...>",
   "touch": `${GNU} -a -m --no-create|-c --date|-d= -t= --reference|-r= <touch...>`,
-  "truncate": `${GNU} --size|-s= --reference|-r= --no-create|-c <write...>`,
+  "truncate|gtruncate": `${GNU} --size|-s= --reference|-r= --no-create|-c <write...>`,
   "fallocate": "known --length|-l= --offset|-o= <touch>",
   "dd|gdd|dcfldd": "known stores @dd",
   "split csplit": "--lines|-l= --bytes|-b= --number|-n= -a= <copy>",
-  "chmod": `${OWNERSHIP} -x|-w|-r|-rw|-rwx|-wx|-rx:given <text> <mark...>`,
+  "chmod": `${OWNERSHIP} -x|-w|-r|-rw|-rwx|-wx|-rx:given @chmod <text> <mark...>`,
   "chown chgrp": `${OWNERSHIP} --no-dereference|-h <text> <mark...>`,
   "chattr chflags": "-R:recursive -i|-a:given <text> <mark...>",
   "setfacl": "--recursive|-R:recursive --modify|-m= --remove|-x= <mark...>",

@@ -24,15 +24,17 @@ export const GIT: Rows = {
     "blame|annotate": `${LOOKS} -L= --contents=show @git-show`,
     "cat-file": `${LOOKS} -p -t:quiet -s:quiet -e:quiet --textconv:unknown --filters:unknown
       @git-show`,
-    "grep": `${LOOKS} searches recursive partial -e=:given -f=load:given -A= -B= -C= -m=
-      --open-files-in-pager|-O=?:unknown --textconv:unknown --files-with-matches|-l:quiet
-      --count|-c:quiet --quiet|-q:quiet @git-show`,
+    "grep": `${LOOKS} searches recursive partial --regexp|-e=:given --file|-f=load:given -A= -B= -C=
+      -m= --open-files-in-pager|-O=?:unknown --textconv:unknown --invert-match|-v
+      --files-with-matches|-l|--name-only:quiet --count|-c:quiet --quiet|-q:quiet @git-grep`,
     "rev-parse": `${LOOKS} --show-toplevel @git-root`,
+    "ls-files": `${LOOKS} --exclude|-x= @git-ls-files`,
     [
-      `ls-files ls-tree rev-list describe shortlog merge-base show-ref for-each-ref name-rev
+      `ls-tree rev-list describe shortlog merge-base show-ref for-each-ref name-rev
       check-ignore check-attr count-objects cherry version`
     ]: LOOKS,
-    "ls-remote help fsck archive format-patch bundle init": HELP,
+    "ls-remote help fsck format-patch bundle init": HELP,
+    "archive": `${HELP} --output|-o=write`,
     "add|stage": `${STATE} --all|-A --update|-u --force|-f --patch|-p --dry-run|-n:dry --chmod=
       @git-add`,
     "commit": `${STATE} --message|-m= --file|-F=load --all|-a --amend --no-verify|-n --no-edit
@@ -71,7 +73,8 @@ export const GIT: Rows = {
       --list|-l --contains= --sort= --format= --points-at= @git-list`,
     "stash": {
       "": `${FILES} --message|-m= --include-untracked|-u --all|-a --keep-index|-k --patch|-p`,
-      "push save pop apply branch": "git-files",
+      "push": "git-files @git-stash",
+      "save pop apply branch": "git-files",
       "drop clear store create": "git-state",
       "list show": "known --stat --name-only",
     },

@@ -12,7 +12,7 @@ import { PACKAGES } from "./packages.ts";
 import { findRow, parseRow, type Row, type Rows } from "./row.ts";
 import { SYSTEM } from "./system.ts";
 import { TEXT } from "./text.ts";
-import { CMD, POWERSHELL } from "./windows.ts";
+import { CMD, POWERSHELL, WINDOWS_PROGRAMS } from "./windows.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
 /** The most used come first. A name stands in only one. */
@@ -29,6 +29,7 @@ export const FAMILIES: readonly Rows[] = [
   CONTAINERS,
   CLOUD,
   DATABASES,
+  WINDOWS_PROGRAMS,
 ];
 
 /** What the Windows shells have built in. They look here first. */

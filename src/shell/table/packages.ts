@@ -5,7 +5,9 @@ const RUNS_PACKAGE = `--package|-p= --call|-c=script --yes|-y --from= --with= --
   --registry= --workspace|-w= @package <command>`;
 const PUBLISH = "--dry-run:dry --tag= --access= --otp=";
 const UV_RUN = `--with= --with-requirements= --python|-p= --env-file=load --extra= --group=
-  --package= runs-task --module|-m --script|-s <command>`;
+  --package= --index= --index-url|-i= --extra-index-url= --default-index= --find-links|-f=
+  --with-editable= --only-group= --no-group= --cache-dir= --config-file=
+  runs-task --module|-m --script|-s <command>`;
 
 export const PACKAGES: Rows = {
   "npm": {
@@ -13,11 +15,13 @@ export const PACKAGES: Rows = {
       --cache= --global|-g --force|-f --silent|-s --workspaces --ignore-scripts`,
     "install|i|add|in": "--save-dev|-D --save-exact|-E --omit=",
     "uninstall|remove|rm|un|r": "",
-    "run|run-script": "",
+    "run|run-script": { "test": "is:./test", "start": "is:./start" },
+    "test|t": "is:./run/test",
+    "start": "is:./run/start",
     "exec|x": RUNS_PACKAGE,
     "publish unpublish": PUBLISH,
     [
-      `ci test|t start update|up view|info|show list|ls audit outdated pack link init|create version
+      `ci update|up view|info|show list|ls audit outdated pack link init|create version
       config cache deprecate dist-tag owner access token login|adduser logout whoami help search`
     ]: "",
   },
@@ -96,7 +100,8 @@ export const PACKAGES: Rows = {
   },
   "make|gmake": `runs-project --directory|-C=folder --file|-f=load --dry-run|-n|--just-print
     --always-make|-B`,
-  "just task rake tox nox pytest pre-commit lefthook gradle mvn turbo nx": "runs-project",
+  "just task rake tox nox pytest|py.test pre-commit lefthook turbo nx": "runs-project",
+  "gradle|gradlew mvn|mvnw": "runs-project",
   "gcc g++ cc c++ clang clang++ rustc": "-o=write -I= -L= -D= -x=",
   "brew": { "install uninstall|remove|rm upgrade update list info services cleanup tap": "" },
   "apt|apt-get dnf yum apk": {

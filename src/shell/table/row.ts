@@ -11,7 +11,8 @@
 //   <text> <show...>      the operands' roles, in order; one may take any number
 //   @copy                 a function in ../programs does what a row cannot say
 //   @@git-settings        such a function runs first, for every sub-command too
-//   is:sh                 rules for that program match this one too; is:a/b names a sub-command
+//   is:sh                 rules for that program match this one too
+//   is:docker/compose     the same for a sub-command; is:./rmi names one of the same program
 //   known                 a trait
 //
 // A program with sub-commands is an object. Its own row has the key "", and its flags hold for its

@@ -34,7 +34,7 @@ export const SYSTEM: Rows = {
   "date": "known --utc|-u --date|-d= --iso-8601|-I=? --reference|-r= -R --rfc-3339= -v= -j",
   "hostname": "known -f -s -i -I",
   "tree": "known -a -d -f -i -h -s -p -C -F -L= -I= -P= --dirsfirst --gitignore -o=write",
-  "kill pkill killall": "--signal|-s= --full|-f",
+  "kill pkill killall": "--signal|-s= -9|-KILL|-SIGKILL --full|-f @kill",
   "crontab": "-r -l -e -u= <load>",
   "systemctl": {
     "": "--user --now --force|-f --host|-H= --type|-t= --signal|-s=",

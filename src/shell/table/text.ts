@@ -4,10 +4,11 @@ import type { Rows } from "./row.ts";
 const READER = "known any-flag abbreviates --help";
 
 export const TEXT: Rows = {
-  "cat": `${READER} prints @cat <show...>`,
-  "head tail": `${READER} --lines|-n= --bytes|-c= --follow=? -f --pid= --sleep-interval|-s=
+  "cat|gcat": `${READER} prints @cat <show...>`,
+  "head|ghead tail|gtail":
+    `${READER} --lines|-n= --bytes|-c= --follow=? -f --pid= --sleep-interval|-s=
     @filter <show...>`,
-  "grep|egrep|fgrep zgrep": `${READER} searches --regexp|-e=:given --file|-f=load:given
+  "grep|egrep|fgrep|ggrep zgrep": `${READER} searches --regexp|-e=:given --file|-f=load:given
     --recursive|-r|-R|--dereference-recursive:recursive:here --include=glob --exclude=
     --exclude-dir= --exclude-from=load --max-count|-m= --after-context|-A= --before-context|-B=
     --context|-C= --directories|-d= --devices|-D= --label= --binary-files= --color|--colour=?
@@ -61,6 +62,8 @@ export const TEXT: Rows = {
   "iconv": "known --from-code|-f= --to-code|-t= -c --output|-o=write <show...>",
   "less more most zless view code ccat sdiff colordiff vimdiff basenc": "-p= -x= -c= <show...>",
   "uuencode": "<show> <text>",
+  "delta difft tsort pygmentize highlight glow": "<show...>",
+  "pandoc": "--output|-o=write --from|-f= --to|-t= <show...>",
   "look": "known any-flag <text> <show>",
   "bat|batcat": "--language|-l= --line-range|-r= --style= --theme= --paging= --color= <show...>",
   "jq": `known any-flag --arg== --argjson== --slurpfile==show --rawfile==show --indent=

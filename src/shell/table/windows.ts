@@ -58,15 +58,22 @@ export const CMD: Rows = {
   "rd|rmdir": "known is:rm /s|--recursive:recursive /q|--force <delete...>",
   "type": "known is:cat <show...>",
   "copy": "known is:cp /y /b /v @copy",
-  "xcopy robocopy": "recursive /mir|/purge>--delete @remote-copy",
   "move": "known is:mv /y @move",
   "ren|rename": "known @copy-item",
   "md|mkdir": "known @mkdir",
   "cd|chdir": "known /d @cd",
   "echo": "known any-flag prints @echo",
   "dir rem cls ver": "known any-flag",
-  "findstr": "known any-flag searches /c=?:given <text> <show...>",
   "call": "<command>",
+};
+
+const SWITCHES = "long-flags ignores-case slash-flags";
+
+/** Programs of Windows, which any shell may start. */
+export const WINDOWS_PROGRAMS: Rows = {
+  "xcopy": `${SWITCHES} recursive /l:dry @remote-copy`,
+  "robocopy": `${SWITCHES} /mir|/purge /move|/mov /l:dry @robocopy`,
+  "findstr": `${SWITCHES} known any-flag searches /c=?:given <text> <show...>`,
 };
 
 /** .NET methods, as the cmdlets that do the same. `$0` is the first argument. */

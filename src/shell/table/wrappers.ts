@@ -45,7 +45,7 @@ export const WRAPPERS: Rows = {
   "xvfb-run": "--server-args|-s= --server-num|-n= <command>",
   "script": "--command|-c=script <write> <command>",
   "watch": "--interval|-n= --differences|-d=? <script...>",
-  "entr": "<command>",
+  "entr shx": "<command>",
   "hyperfine": "--warmup|-w= --runs|-r= --prepare|-p=script --setup|-s=script @each-script",
   "concurrently": "--names|-n= --prefix-colors|-c= --prefix|-p= @each-script",
   "xargs|gxargs": `known --null|-0 --no-run-if-empty|-r --verbose|-t -I= -J= --replace|-i=?

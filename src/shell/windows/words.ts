@@ -6,6 +6,9 @@ import { isKnown, temporary, unknown, type Value } from "../value.ts";
 /** Stands between the items of a list, which travels as one value. */
 export const BETWEEN_ITEMS = "\uE002";
 
+/** The question mark in `\\?\C:\` is no wildcard. */
+const LONG_PATH = /^[\\/]{2}\?[\\/](UNC[\\/])?/i;
+
 /** Names ignore case, and are stored in lower case. `written` stands for one that is not known. */
 export function variable(
   name: string,
@@ -33,7 +36,8 @@ export function variable(
 
 /** The program expands wildcards here, so quotes do not turn them off. */
 export function asArgument(value: Value): Value {
-  if (!isKnown(value) || !/[*?]/.test(value.text)) return { ...value };
-  const pattern = value.text.replaceAll("\\", "/").replaceAll("[", "\\[");
-  return { text: value.text, pattern, from: value.from, others: value.others };
+  if (!isKnown(value) || !/[*?]/.test(value.text.replace(LONG_PATH, ""))) return { ...value };
+  const text = value.text.replace(LONG_PATH, (_, share) => share ? "\\\\" : "");
+  const pattern = text.replaceAll("\\", "/").replaceAll("[", "\\[");
+  return { text, pattern, from: value.from, others: value.others };
 }
