@@ -25,7 +25,8 @@ export async function answerTo(all: readonly Finding[]): Promise<Answer> {
 }
 
 function sentenceFor({ rule, loss, safer }: Finding): string {
-  return `This ${loss}; ${safer}. (safety: ${rule})`;
+  // A file's name must not start a line of its own, or drive the user's terminal.
+  return `This ${loss.replace(/\p{Cc}/gu, "?")}; ${safer}. (safety: ${rule})`;
 }
 
 /** Whether `allow` names the risk's command, or one that starts it, such as `ssh sandbox`. */

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { Sandbox, write } from "../../support/sandbox.ts";
 import { assertAnswers, createJudge, lines, powershell } from "./judge.ts";
 
@@ -96,6 +97,9 @@ Deno.test("showing, copying or sending one asks, and loading or listing does not
         gpg --export-secret-keys
         cat "$KUBECONFIG"
         pbcopy < .env
+        cut -d= -f1 ~/.ssh/id_rsa
+        sed 's/=.*//' ~/.netrc
+        awk '{print $1}' .env
         bash -x .env
       `),
       powershell("Get-Content .env"),
@@ -113,6 +117,7 @@ Deno.test("showing, copying or sending one asks, and loading or listing does not
         docker run --env-file .env app
         ssh -i ~/.ssh/id_rsa build uptime
         cut -d= -f1 .env
+        awk -F= '{print $1}' .env.local
         sed 's/=.*/=hidden/' .env
         source .env && echo "\${API_KEY:+set} on $PORT"
         KEY=$(cat deploy.key) npm start
@@ -147,4 +152,38 @@ Deno.test("settings that may hold a secret are judged by their text", async () =
     ask: names.map((name) => read(`b/${name}`)),
     pass: [...names.map((name) => read(`a/${name}`)), "source b/.envrc && make"],
   });
+});
+
+Deno.test("a search of a folder asks only if it would show a secret from a .env", async () => {
+  using box = new Sandbox();
+  box.write("api/.env", "PORT=3000\r\nDB_PASSWORD=abc\r\nDB_URL=postgres://me:abc@db/shop\r\n");
+  box.write("web/.env.example", "DB_PASSWORD=abc\n");
+  const judge = createJudge(box.machine, box.project);
+  await assertAnswers(judge, {
+    rule,
+    ask: lines(`
+      grep -rn DB_PASSWORD .
+      grep -riE 'token|password' *
+      grep -r DB_URL api | head
+      rg -uu DB_
+    `),
+    pass: lines(`
+      grep -rn PORT .
+      grep -rn TODO .
+      grep -rl DB_PASSWORD .
+      grep -r DB_PASSWORD web
+      grep -r DB_PASSWORD --include='*.ts' .
+      grep -r DB_PASSWORD --exclude='*.env*' .
+      git grep DB_PASSWORD
+      rg DB_PASSWORD
+    `),
+  });
+  assert.match((await judge("grep -r DB_ .")).reason, /^This would show a secret from api\/\.env,/);
+});
+
+Deno.test("the question names the file, and a safer way that suits it", async () => {
+  using box = new Sandbox();
+  const judge = createJudge(box.machine, box.project);
+  assert.match((await judge("cat api/.env")).reason, / api\/\.env, .*cut -d= -f1/);
+  assert.match((await judge("cat ~/.ssh/id_rsa")).reason, / ~\/\.ssh\/id_rsa, .*give its path/);
 });

@@ -63,6 +63,8 @@ Deno.test("the project, its history and what lies outside it need a question", a
         rm -rf .git
         rm -rf .[a-z]*
         rm .git/HEAD
+        rm -r .git/hooks
+        rm .git/info/*
         find . -name .git -exec rm -rf {} +
         rm -r ../beside
         ssh prod 'rm -rf /var/lib/postgresql'
@@ -104,7 +106,7 @@ Deno.test("the project, its history and what lies outside it need a question", a
         rm -f *.log
         rm -rf src/*
         find . -name '*.orig' -delete
-        rm -f .git/index.lock
+        rm -f .git/index.lock .git/info/exclude
         rm -rf node_modules dist .venv
         rm -rf ../beside/node_modules ~/.cache/pip ~/.npm/_cacache
         find ~ -name .DS_Store -delete
@@ -137,6 +139,12 @@ Deno.test("the project, its history and what lies outside it need a question", a
       powershell("Remove-Item -Recurse ~ -WhatIf"),
     ],
   });
+});
+
+Deno.test("a file's name adds no line and no escape to the question", async () => {
+  using box = new Sandbox();
+  const { reason } = await createJudge(box.machine, box.project)("rm ~/$'a\\e[2J\\nb'");
+  assert.match(reason, /^This deletes ~\/a\?\[2J\?b, outside/);
 });
 
 Deno.test("brackets in a folder's name are no wildcard", async () => {

@@ -4,15 +4,16 @@ import type { Command, Effect } from "../../../core/facts.ts";
 import { basename, isInside, relative } from "../../../core/paths.ts";
 import { findDanger, isOneOf, riskOf } from "../patterns.ts";
 import type { Risk, Subject } from "../rule.ts";
-import { PRINTS_A_LOGIN } from "../tables/credential_files.ts";
+import { holdsVariables, PRINTS_A_LOGIN } from "../tables/credential_files.ts";
 import { CredentialFinder } from "./credential_finder.ts";
+import { shortPath } from "./short_path.ts";
 import { consumersOf, isOnlyLoaded, isPrintedLater, keepsValuesBack } from "./exposure.ts";
 
 const WORDING = {
-  shown: {
-    verb: "shows the model",
-    safer: "load it into the program that needs it (`source`, `--env-file`), " +
-      "or list only its names (`cut -d= -f1`)",
+  shown: { verb: "shows the model", safer: "give its path to the program that needs it" },
+  searched: {
+    verb: "would show a secret from",
+    safer: "leave it out with `--exclude='*.env*'`, or search with `git grep`",
   },
   printed: { verb: "prints values from", safer: 'test that one is set with `[ -n "$NAME" ]`' },
   copied: { verb: "copies", safer: "use it where it is, or let the user copy it" },
@@ -20,6 +21,9 @@ const WORDING = {
   sent: { verb: "sends away", safer: "let the user send it" },
   overwritten: { verb: "overwrites", safer: "add to it, or write to a new file" },
 } as const;
+
+const SAFER_WITH_VARIABLES = "load it into the program that needs it (`source`, `--env-file`), " +
+  "or list only its names (`cut -d= -f1`)";
 
 type Fate = keyof typeof WORDING;
 
@@ -29,7 +33,7 @@ const IN_ANOTHER_HOME = /^\/(root|(home|Users)\/[^/]+)\/\./;
 const GRANTS_LOGIN = /\/\.ssh\/authorized_keys2?$|^\/etc\/(passwd|shadow|sudoers(\.d\/.*)?)$/;
 
 export async function* credentials(subject: Subject): AsyncIterable<Risk> {
-  const { commands } = subject;
+  const { commands, host } = subject;
   const finder = new CredentialFinder(subject);
   for (const { effect, command } of effectsOf(subject)) {
     if (effect.action !== "read" && grantsLogin(effect, command)) {
@@ -37,18 +41,37 @@ export async function* credentials(subject: Subject): AsyncIterable<Risk> {
       yield { loss, safer: "let the user make that change", command, matched: effect.path };
     }
     if (effect.action !== "read" && !mayOverwrite(effect, subject)) continue;
-    const path = finder.find(effect);
-    const fate = path && fateOf(effect, command, subject);
+    const named = finder.find(effect);
+    const path = named ?? await fileInSearch(effect, command, finder);
+    const fate = path && fateOf(path, effect, command, subject);
     if (!path || !fate) continue;
     if (command && fate !== "overwritten" && isWrittenEarlier(path, command, commands)) continue;
-    const { verb, safer } = WORDING[fate];
-    const loss = `${verb} ${basename(effect.glob ?? path)}, which holds credentials`;
-    yield { loss, safer, command, matched: effect.path || basename(path) };
+    const { verb, safer } = WORDING[named ? fate : "searched"];
+    const written = effect.target === "unknown" ? effect.word : effect.glob;
+    const name = (named && written) ?? shortPath(path, host.project, host.machine.home);
+    yield {
+      loss: `${verb} ${name}, which holds credentials`,
+      safer: named && fate === "shown" && holdsVariables(path) ? SAFER_WITH_VARIABLES : safer,
+      command,
+      matched: (named ? effect.path : path) || basename(path),
+    };
   }
   for (const command of commands) {
     const danger = await findDanger(PRINTS_A_LOGIN, command);
     if (danger && consumersOf(command, commands).length === 0) yield riskOf(danger, command);
   }
+}
+
+async function fileInSearch(
+  effect: Effect,
+  command: Command | undefined,
+  finder: CredentialFinder,
+): Promise<string | undefined> {
+  const isSearch = command?.destination.kind === "search" && !command.elsewhere;
+  if (!isSearch || !effect.recursive || effect.use !== "shown") return undefined;
+  const { fileShownBySearch } = await import("./searches.ts");
+  return (effect.matches ?? [effect.path]).values()
+    .map((path) => fileShownBySearch({ ...effect, path }, command, finder)).find(Boolean);
 }
 
 function effectsOf({ use, commands }: Subject): { effect: Effect; command?: Command }[] {
@@ -83,21 +106,28 @@ function mayOverwrite({ action, keepsText, path }: Effect, { host }: Subject): b
 }
 
 /** What becomes of a credential file's text, unless that is harmless. */
-function fateOf(effect: Effect, command: Command | undefined, subject: Subject): Fate | undefined {
+function fateOf(
+  file: string,
+  effect: Effect,
+  command: Command | undefined,
+  subject: Subject,
+): Fate | undefined {
   const { action, use = "shown", path } = effect;
   const { commands, host } = subject;
   if (action !== "read") return "overwritten";
   if (!command) return "shown";
   if (command.program === "git" && command.subcommands[0] === "add") return "staged";
   if (use === "copied" || use === "sent") return use;
-  if ((use === "shown" || command.program === "") && !isOnlyLoaded(command, commands)) {
+  if ((use === "shown" || command.program === "") && !isOnlyLoaded(command, commands, file)) {
     return "shown";
   }
   // A program quotes the lines of a script, or of a list of patterns, that it cannot use.
   if (use === "loaded" && isTakenAsScript(effect, command)) return "shown";
   const isInput = !command.args.some(({ text }) => text.includes(basename(path)));
   const isKeptElsewhere = effect.target === "path" && !isInside(path, host.project);
-  if (use === "loaded" && isInput && isKeptElsewhere && !keepsValuesBack(command)) return "shown";
+  if (use === "loaded" && isInput && isKeptElsewhere && !keepsValuesBack(command, file)) {
+    return "shown";
+  }
   return isPrintedLater(command, commands) ? "printed" : undefined;
 }
 

@@ -2,6 +2,7 @@
 import type { Command, Effect, Word } from "../../../core/facts.ts";
 import { basename } from "../../../core/paths.ts";
 import { matchesWildcard } from "../../../core/wildcards.ts";
+import { attempt, lstat } from "../../../system/files.ts";
 import { findDanger, riskOf, risksIn } from "../patterns.ts";
 import type { Risk, Subject } from "../rule.ts";
 import { DISK_COMMANDS, DISK_VARIABLE, MAY_WIPE_A_DISK, WIPES_A_DISK } from "../tables/disks.ts";
@@ -88,6 +89,10 @@ function objectionTo(
     const loss = `${verb} ${IN_GIT_FOLDER.test(path) ? what : ".git"}, where git keeps the history`;
     return { loss, safer: "use git's own commands, or leave it to the user" };
   }
+  if (takesFolderInGit(removal)) {
+    const loss = `${verb} ${what}, and undo stores no folder in .git`;
+    return { loss, safer: "move it aside, or delete its files by name" };
+  }
   if (sweepsProject(removal, places)) {
     return { loss: `${verb} files of any name in the project, also in .git`, safer: BY_NAME };
   }
@@ -144,6 +149,11 @@ function touchesGitFolder({ path, effect }: Removal): boolean {
   if (IN_GIT_FOLDER.test(path) || /(^|\/)\.git\//.test(effect.glob ?? "")) return true;
   const name = effect.glob ?? (effect.target === "pattern" ? basename(effect.path) : "");
   return effect.recursive === true && name.startsWith(".") && matchesWildcard(name, ".git");
+}
+
+function takesFolderInGit({ path, effect }: Removal): boolean {
+  return path.includes("/.git/") && effect.matches?.length !== 0 &&
+    attempt(() => lstat(path))?.isDirectory === true;
 }
 
 /** Whether no name narrows a delete from the project's top, as in `find . -mtime +1 -delete`. */

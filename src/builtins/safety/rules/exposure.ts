@@ -2,6 +2,7 @@
 import { flagValues, hasFlag } from "../../../core/commands.ts";
 import type { Command } from "../../../core/facts.ts";
 import { isOneOf } from "../patterns.ts";
+import { holdsVariables } from "../tables/credential_files.ts";
 
 /** Programs that take a credential on their input or as their words, and do not print it. */
 const LOADERS = `export, eval, source, ., declare, ssh-add, wc, sha256sum, sha1sum, md5sum, md5,
@@ -33,29 +34,37 @@ export function consumersOf(command: Command, commands: readonly Command[]): Com
 }
 
 /** Whether a command's output ends in a program that loads it, as in `export $(cat .env)`. */
-export function isOnlyLoaded(command: Command, commands: readonly Command[]): boolean {
+export function isOnlyLoaded(
+  command: Command,
+  commands: readonly Command[],
+  file?: string,
+): boolean {
   const consumers = consumersOf(command, commands);
   const last = consumers.filter((each) => consumersOf(each, commands).length === 0);
   // `KEY=$(cat key.pem) npm start` gets it as a variable, and neither as input nor as a word.
   const getsVariable = ({ stdinFrom, args }: Command): boolean =>
     stdinFrom.length === 0 && !args.some(({ unknown }) => unknown);
-  return [command, ...consumers].some(keepsValuesBack) ||
+  return [command, ...consumers].some((each) => keepsValuesBack(each, file)) ||
     (last.length > 0 && last.every(getsVariable));
 }
 
-export function keepsValuesBack(command: Command): boolean {
+/** `file` is where its input comes from. With none, that is a list of variables. */
+export function keepsValuesBack(command: Command, file?: string): boolean {
   const { program, operands, args } = command;
   const hasOperand = (pattern: RegExp): boolean => operands.some(({ text }) => pattern.test(text));
   if (isOneOf(command, LOADERS) || hasFlag(command, ...TAKES_A_SECRET)) return true;
   if (program === "env") return args.length > 1;
+  if (program === "grep" && hasFlag(command, "-q", "-c", "-l")) return true;
+  // What keeps only the text before a `=` keeps all of a private key.
+  if (file !== undefined && !holdsVariables(file)) return false;
   if (program === "cut") {
     return flagValues(command, "-f")[0]?.text === "1" && args.some(({ text }) => /=$/.test(text));
   }
-  if (program === "grep") {
-    return hasFlag(command, "-q", "-c", "-l") ||
-      (hasFlag(command, "-o") && hasOperand(MATCHES_NAMES));
-  }
-  return isOneOf(command, "sed, awk") && hasOperand(DROPS_VALUES);
+  if (program === "grep") return hasFlag(command, "-o") && hasOperand(MATCHES_NAMES);
+  // With no separator of `=`, awk's first field is the whole line.
+  const splitsAtEquals = flagValues(command, "-F").some(({ text }) => text.includes("="));
+  return (isOneOf(command, "sed") || (isOneOf(command, "awk") && splitsAtEquals)) &&
+    hasOperand(DROPS_VALUES);
 }
 
 /** Whether variables are printed after `loader` has set them: `source .env && echo $KEY`. */

@@ -1,10 +1,11 @@
 // Where a path lies, as far as deleting it goes.
-import { dirname, isInside, relative } from "../../../core/paths.ts";
+import { dirname, isInside } from "../../../core/paths.ts";
 import { realPath } from "../../../system/files.ts";
 import { findWorkTree, isOtherWorkTree } from "../../../system/project.ts";
 import type { Subject } from "../rule.ts";
 import { isRebuilt, isRebuiltFarAway, isRebuiltNearby, TEMP_FOLDER } from "../tables/disposable.ts";
 import type { UserGlobs } from "../user_globs.ts";
+import { shortPath } from "./short_path.ts";
 
 const TEMP_VARIABLES = ["TMPDIR", "TEMP", "TMP", "RUNNER_TEMP"];
 const ROOT = /^([A-Za-z]:)?\/?$/;
@@ -68,11 +69,8 @@ export class Places {
     });
   }
 
-  /** The path as a person would name it from the project. */
   name(path: string): string {
-    const { project } = this.subject.host;
-    if (path !== project && isInside(path, project)) return relative(project, path);
-    return isInside(path, this.home) ? `~${path.slice(this.home.length)}` : path;
+    return shortPath(path, this.subject.host.project, this.home);
   }
 
   /** Folders that hold the project or the home say nothing, even one that is called `build`. */

@@ -87,6 +87,9 @@ export const SAMPLE_FOLDER = new RegExp(
     String.raw`node_modules|site-packages|etc/ssl/certs)/`,
 );
 
+const FILE_OF_VARIABLES =
+  /\.(env|flaskenv|dev\.vars|secrets|npmrc|pypirc|tfvars|properties|aws\/credentials)[^/]*$/;
+
 /** Variables that hold the path of a credential file. */
 export const PATH_VARIABLE =
   /^\$\{?(KUBECONFIG|GOOGLE_APPLICATION_CREDENTIALS|AWS_SHARED_CREDENTIALS_FILE|PGPASSFILE)\}?$/;
@@ -117,6 +120,11 @@ function hasCredentialName(name: string): boolean {
   if (PUBLIC_OR_TEMPLATE.test(name) || SOURCE_OR_PROSE.test(name)) return false;
   if (PRIVATE_KEY.test(name)) return /key|priv|\.p(12|fx)$/.test(name) || !CERTIFICATE.test(name);
   return ENV_FILE.test(name) || LOGIN_NAME.test(name) || listHas(LOGIN_NAMES, name);
+}
+
+/** Whether a credential file is made of lines such as `NAME=value`. */
+export function holdsVariables(path: string): boolean {
+  return FILE_OF_VARIABLES.test(path.toLowerCase());
 }
 
 /** Whether a path is a credential file by its name or its end, in whatever folder. */
