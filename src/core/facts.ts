@@ -38,6 +38,8 @@ export interface Command {
   readonly cwd: string;
   /** An earlier `cd` went somewhere unknown, so `cwd` is only the last folder that was known. */
   readonly cwdUnknown?: true;
+  /** An earlier `cd` went to a folder that is not there, and this runs even if that fails. */
+  readonly cdMayFail?: true;
   /** The sub-commands that the table knows, by their usual names: `["stash", "drop"]`. */
   readonly subcommands: readonly string[];
   /** The other words that are neither flags nor their values. A wrapper's command is left out. */

@@ -17,6 +17,9 @@ const SYSTEM_PROGRAM = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 /** Any other variable may make a program load or start something. */
 const HARMLESS_VARIABLE = /^(LC_\w+|LANG|IFS|TZ|TERM|COLUMNS|CI|NO_COLOR|FORCE_COLOR|[a-z_]\w*)$/;
 
+/** Its first line names a shell, or no interpreter at all. */
+const SHELL_SCRIPT = /^(?!#!)|^#!.{0,60}\b(ba|da|z|k)?sh\b/;
+
 /** A variable that is named after a program most likely holds it: `$GIT`, `${PYTHON_BIN}`. */
 const PROGRAM_VARIABLE = /^\$\{?([A-Z]+)(?:_BIN|_CMD|_EXE|_PATH)?\b/i;
 
@@ -116,7 +119,7 @@ function understand(run: Invocation, name: Value): void {
   const script = run.command.path === undefined ? undefined : run.contentOf(name);
   // `uv run x.py` needs no folder in front of the name.
   if (run.command.path !== undefined || name.text.endsWith(".py")) run.script = name;
-  if (script) run.runsCode(script);
+  if (script) runWrittenScript(run, name, script);
   // GNU's tools and git stop at --help, wherever it stands.
   if (row.traits.has("abbreviates") && run.has("--help")) return;
   applyFlags(run);
@@ -126,6 +129,15 @@ function understand(run: Invocation, name: Value): void {
   if (run.traits.has("dry") || run.context.elsewhere) return;
   if (run.traits.has("git-files")) run.command.git = "files";
   else if (run.traits.has("git-state")) run.command.git = "state";
+}
+
+/** A file that the call has written. Where `bash` or `python` starts it, they read it instead. */
+function runWrittenScript(run: Invocation, name: Value, script: Value): void {
+  const { reading, startedBy = -1 } = run.context;
+  const isRead = reading.entries[startedBy]?.command.script !== undefined;
+  const isShell = SHELL_SCRIPT.test(script.text) && !name.text.endsWith(".py");
+  if (isRead || !isShell) run.runsCode(script);
+  else run.startShell(script, "bash", [name, ...run.words]);
 }
 
 function handlerNamed(name: string, { context }: Invocation): Handler {
@@ -159,6 +171,7 @@ function describe(run: Invocation, variables: Record<string, Value>): void {
   const starter = reading.entries[command.startedBy ?? -1]?.command;
   command.cwd = command.elsewhere && starter ? starter.cwd : folder.path;
   if (folder.left || command.elsewhere) command.cwdUnknown = true;
+  if (folder.otherwise) command.cdMayFail = true;
   const hasText = stdin && (isKnown(stdin) || stdin.pieces);
   if (hasText && handedOn.size === 0) command.stdin = stdin.text;
 }

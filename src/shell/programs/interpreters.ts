@@ -19,6 +19,7 @@ export function readInline(run: Invocation, language: string, code: Value): void
 /** A script file is a command too, so that a rule on `deploy.sh` holds for `bash deploy.sh`. */
 function runFile(run: Invocation, file: Value, args: readonly Value[]): void {
   run.script = file;
+  run.command.script = { text: file.text };
   run.traits.add("unknown");
   run.apply("load", file);
   if (!isKnown(file) || !/\.\w+$|artisan$|\//.test(file.text)) return;
@@ -72,11 +73,15 @@ export function interpreter(run: Invocation): void {
     if (NAMES_STDIN.test(file.text)) run.command.runsInput = true;
     else if (!file.content) runFile(run, file, args);
   }
+  // In `python -c 'print(open(sys.argv[1]).read())' a`, the file that is not known is an operand.
+  const inputs = codes.length > 0 ? run.operands : args;
+  const readsOperand = run.effects.some(({ use, word }) => use === "shown" && /argv/i.test(word));
+  for (const input of readsOperand ? inputs : []) run.apply("show", input);
   // perl -p and ruby -n go through the files that follow.
   if (!run.has("-n", "-p", "-i")) return;
   run.traits.delete("consumes");
   const role = run.traits.has("in-place") ? "edit" : "show";
-  for (const input of codes.length > 0 ? run.operands : args) run.apply(role, input);
+  for (const input of inputs) run.apply(role, input);
 }
 
 function runModule(run: Invocation, module: Value): void {
