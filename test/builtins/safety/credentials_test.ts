@@ -97,6 +97,7 @@ Deno.test("showing, copying or sending one asks, and loading or listing does not
         gpg --export-secret-keys
         cat "$KUBECONFIG"
         pbcopy < .env
+        python3 -c 'import sys; print(open(sys.argv[1]).read())' .env
         cut -d= -f1 ~/.ssh/id_rsa
         sed 's/=.*//' ~/.netrc
         awk '{print $1}' .env

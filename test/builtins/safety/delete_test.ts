@@ -89,6 +89,7 @@ Deno.test("the project, its history and what lies outside it need a question", a
         wipefs -a $TARGET
         dd if=a.iso of="$USB_DEVICE"
         mv .git/objects /tmp/objects
+        printf '#!/bin/sh\\nrm -r "$1"' > a.sh; chmod +x a.sh; ./a.sh ../beside
         crontab -r
         find . ! -name keep -delete
         find . -type f ! -empty -delete
@@ -124,6 +125,7 @@ Deno.test("the project, its history and what lies outside it need a question", a
         docker exec web rm -rf /app/cache
         ssh build 'rm -rf /tmp/job && rm app.pid'
         docker run --rm alpine rm -rf /etc/apk
+        printf '#!/bin/cat\\nrm -r ../beside' > a; chmod +x a; ./a
         rm --help
         find . -type d -empty -delete
         find . -iname '*.tmp' -o -name '*.log' -delete

@@ -32,6 +32,7 @@ const ALWAYS = lines(`
   git -C ../unknown reset --hard
   cd "$other" && git reset --hard
   git stash pop && git checkout .
+  cd /tmp/nxthooks-missing; git reset --hard
   cd /tmp/nxthooks-trial && GIT_DIR=~/a/.git GIT_WORK_TREE=~/a git reset --hard
   ssh build 'git reset --hard'
 `);
@@ -63,6 +64,7 @@ Deno.test("git-discard asks where there is work to lose", async () => {
       git rm -f --cached notes.txt
       cd "$(mktemp -d)" && git init && git reset --hard
       git init /tmp/nxthooks-trial && git -C /tmp/nxthooks-trial branch -D a
+      cd /tmp/nxthooks-missing && git reset --hard
       git reset --help
       git log --grep 'reset --hard'
     `),

@@ -62,7 +62,8 @@ function isInThrowaway(command: Command, { commands }: Subject): boolean {
   const namesTemp = earlier.some(({ args }) => args.some(({ text }) => TEMP_FOLDER.test(text)));
   if (command.cwdUnknown) return makesOne && (has("mktemp") || namesTemp);
   const folder = realPath(command.cwd);
-  return (makesOne || has("cd")) && TEMP_FOLDER.test(folder) && !findWorkTree(folder);
+  const hasLeft = has("cd") && !command.cdMayFail;
+  return (makesOne || hasLeft) && TEMP_FOLDER.test(folder) && !findWorkTree(folder);
 }
 
 /** Whether it is a `git checkout` of paths. */
