@@ -127,3 +127,16 @@ posixTest("the review and check name a plugin's scripts that cannot start", asyn
   await plugin.commit({ "hooks/hooks.json": JSON.stringify({ PreToolUse: [] }) });
   assert.match(await run(box, ["update", "--yes"], { code: 1 }), /must stand under "hooks"/);
 });
+
+posixTest("a teammate whose pinned commit is gone is told the way on", async () => {
+  using box = new Sandbox();
+  const { path } = await Repository.create(box, "guards", says("rewritten"));
+  box.write(
+    ".nxt/collections.toml",
+    `[[collection]]\nname = "guards"\nsource = "${path}"\ncommit = "${"a".repeat(40)}"\n`,
+  );
+  const refusal = await run(box, ["trust", "--yes"], { code: 1 });
+  assert.match(refusal, /has no commit a{40}.*`nxthooks update guards --force`/);
+  await run(box, ["update", "guards", "--force", "--yes"]);
+  assert.equal(await reasonIn(box), "rewritten");
+});

@@ -10,7 +10,7 @@ import { attempt, stat, toBytes, toText } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Machine } from "../../system/machine.ts";
 import { folderRevision } from "./folder_revision.ts";
-import { gitRevision } from "./git_revision.ts";
+import { COMMIT_IS_GONE, gitRevision } from "./git_revision.ts";
 import { notesOnLeftOut } from "./left_out.ts";
 import { choosePlugin } from "./marketplace.ts";
 import { filesIn, insidePath, type Revision } from "./revision.ts";
@@ -52,13 +52,14 @@ export async function fetchCollection(wanted: Wanted, options: FetchOptions): Pr
 
 /** Fetches the very files that a pin names. */
 export async function fetchPinned(pin: Pin, options: FetchOptions): Promise<Fetched> {
-  const fetched = await fetchCollection(pin, { ...options, commit: pin.commit });
+  const review = `Review what it holds now with \`nxthooks update ${pin.name} --force\``;
+  const fetched = await fetchCollection(pin, { ...options, commit: pin.commit }).catch((error) => {
+    const message = messageOf(error);
+    throw new Error(message.endsWith(COMMIT_IS_GONE) ? `${message}. ${review}` : message);
+  });
   const { commit, digest } = fetched.pin;
   if (commit === pin.commit && digest === pin.digest) return { ...fetched, pin };
-  throw new Error(
-    `${pin.source}: its files are no longer those that were pinned. ` +
-      `Review the new ones with \`nxthooks update ${pin.name} --force\``,
-  );
+  throw new Error(`${pin.source}: its files are no longer those that were pinned. ${review}`);
 }
 
 async function openRevision(

@@ -6,6 +6,8 @@ import { fieldsOf, type GitOptions, gitOutput, readObjects, runGit } from "../..
 import type { Machine } from "../../system/machine.ts";
 import type { Revision, RevisionEntry } from "./revision.ts";
 
+export const COMMIT_IS_GONE = "Its history may have been rewritten";
+
 export interface GitRequest {
   readonly url: string;
   /** A branch, a tag or a commit. Without it, the default branch. */
@@ -132,5 +134,5 @@ async function fetchCommit(
   }
   const commit = await commitOf(complaint === undefined ? "FETCH_HEAD" : ref);
   if (commit) return commit;
-  throw new Error(`it has no commit ${ref}. Its history may have been rewritten`);
+  throw new Error(`it has no commit ${ref}. ${COMMIT_IS_GONE}`);
 }
