@@ -182,12 +182,25 @@ Deno.test("a delete in the project asks where undo would not hold it", async () 
   await startRepository(box);
   box.config("[snapshots]\nmax_file_mb = 0.01\n");
   box.write("data/large.bin", "x".repeat(50_000));
+  box.write("server.log", "x".repeat(50_000));
   box.write("node_modules/large.js", "x".repeat(50_000));
   const judge = createJudge(box.machine, box.project);
   await assertAnswers(judge, {
     rule,
     ask: ["rm -rf data", "rm data/*.bin", "find . -name '*.bin' -delete"],
     pass: ["rm -rf src node_modules", "find . -name '*.py' -delete", "mv data old-data"],
+  });
+  await assertAnswers(judge, {
+    rule,
+    ask: ["echo x > data/large.bin", "cp a data/large.bin", "mv a data/large.bin"],
+    pass: [
+      "echo x >> data/large.bin",
+      "cp data/large.bin a",
+      "touch data/large.bin",
+      "cp -n a data/large.bin",
+      "npm start > server.log",
+      "cp a node_modules/large.js",
+    ],
   });
   assert.match(
     (await judge("rm -rf data")).reason,

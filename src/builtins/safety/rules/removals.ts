@@ -1,7 +1,9 @@
 // What a call deletes or empties, in one shape for every tool.
+import { hasFlag } from "../../../core/commands.ts";
 import type { Command, Effect } from "../../../core/facts.ts";
 import { basename, dirname } from "../../../core/paths.ts";
-import { attempt, lstat, realPath } from "../../../system/files.ts";
+import { attempt, lstat, realPath, stat } from "../../../system/files.ts";
+import { MEGABYTE } from "../../../workspace/changes/settings.ts";
 import { isOneOf } from "../patterns.ts";
 import type { Subject } from "../rule.ts";
 import { DISK_DEVICE } from "../tables/disks.ts";
@@ -28,19 +30,23 @@ const VITAL_FILE = new RegExp(
     String.raw`^(/private)?/etc/(passwd|shadow|group|sudoers|fstab|hosts)$|^/boot/|` +
     String.raw`/\.git/(HEAD$|index$|packed-refs$|objects/|refs/|logs/)`,
 );
+const LOG_FILE = /\.(log|out)$/;
 const EVERYTHING = /^(\*+|\*\.\*)(\/\*+)*\/?$/;
 
-export function removalsOf({ use, commands }: Subject): Removal[] {
+export function removalsOf({ use, commands, host }: Subject): Removal[] {
   if (!use.facts) {
     return use.files.filter(({ action }) => action === "delete").flatMap((file) =>
       removalOf("deletes", { ...file, target: "path", word: file.path })
     );
   }
+  const maxBytes = (host.snapshots?.max_file_mb ?? Infinity) * MEGABYTE;
   // `git clean` is for git-discard to judge, which knows what is untracked.
   return commands.filter(({ subcommands }) => subcommands[0] !== "clean").flatMap((command) => {
     const isBlank = writesNothing(command);
+    const mayReplace = !hasFlag(command, "--no-clobber", "--continue", "--continue-at");
     return command.effects.flatMap((effect) => {
-      const verb = verbFor(effect, command, isBlank);
+      const verb = verbFor(effect, command, isBlank) ??
+        (mayReplace && replacesLargeFile(effect, maxBytes) ? "overwrites" : undefined);
       return verb ? removalOf(verb, effect, command) : [];
     });
   });
@@ -57,6 +63,13 @@ function verbFor(effect: Effect, command: Command, isBlank: boolean): Removal["v
   if (isDisk(effect)) return "overwrites";
   if (isBlank) return "empties";
   return effect.action === "write" && VITAL_FILE.test(effect.path) ? "overwrites" : undefined;
+}
+
+/** Whether a write replaces a file that is too large for a snapshot. A log is meant to be. */
+function replacesLargeFile({ action, target, path, keepsText }: Effect, maxBytes: number): boolean {
+  if (action !== "write" || target !== "path" || keepsText || LOG_FILE.test(path)) return false;
+  const info = attempt(() => stat(path));
+  return info?.isFile === true && info.size > maxBytes;
 }
 
 export function isDisk({ target, path, word }: Effect): boolean {
