@@ -162,7 +162,8 @@ function parallel(run: Invocation): void {
   // The shell splits a quoted word again, but whoever wrote it meant it to stay whole, as with -q.
   const hasQuotedWord = words.length > 1 && words.some(({ text }) => /\s/.test(text));
   const listed = rest[at]?.text === ":::" ? rest.slice(at + 1) : undefined;
-  const marker = run.values("-I")[0]?.text ?? "{}";
+  // With several lists, every item is tried in the first place, such as `{1}`.
+  const marker = run.values("-I")[0]?.text ?? /\{\d*\}/.exec(command.text)?.[0] ?? "{}";
   for (const item of listed ?? itemsFor(run, /\n/)) {
     const word = isPlain(item) && command.text !== "" ? { text: quoteForShell(item.text) } : item;
     const hasMarker = command.text.includes(marker);
