@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { mayConcern } from "../../../src/builtins/safety/cues.ts";
+import declaration from "../../../src/builtins/safety/declaration.ts";
 import { Sandbox, write } from "../../support/sandbox.ts";
 import { assertAnswers, createJudge, lines, powershell } from "./judge.ts";
 
@@ -187,4 +189,14 @@ Deno.test("the question names the file, and a safer way that suits it", async ()
   const judge = createJudge(box.machine, box.project);
   assert.match((await judge("cat api/.env")).reason, / api\/\.env, .*cut -d= -f1/);
   assert.match((await judge("cat ~/.ssh/id_rsa")).reason, / ~\/\.ssh\/id_rsa, .*give its path/);
+});
+
+Deno.test("an ordinary file of the project does not load the rule", () => {
+  const host = { project: "/p", settings: { credential_paths: [] }, hook: declaration.hooks()[0] };
+  const loadsRule = (name: string) => {
+    const use = { files: [{ path: `/p/${name}`, action: "read" }] };
+    return mayConcern(rule, { use, commands: [], host } as never);
+  };
+  const names = ["package.json", "Makefile", "db/a.sql", "src/a.ts", "prod.env", "a/secrets.yml"];
+  assert.deepEqual(names.filter(loadsRule), ["prod.env", "a/secrets.yml"]);
 });

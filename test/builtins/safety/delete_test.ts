@@ -87,6 +87,8 @@ Deno.test("the project, its history and what lies outside it need a question", a
         lvremove -f vg/data
         mkfs.xfs -f "$1"
         wipefs -a $TARGET
+        mkswap "\${disk}p2"
+        parallel sh -c {1} ::: 'rm -r ../beside'
         dd if=a.iso of="$USB_DEVICE"
         mv .git/objects /tmp/objects
         printf '#!/bin/sh\\nrm -r "$1"' > a.sh; chmod +x a.sh; ./a.sh ../beside

@@ -23,7 +23,7 @@ const MAIN_PART_OF_GIT = /\/\.git\/(HEAD|objects|refs|packed-refs)$/;
 const GIT_LEFTOVER = /\.lock$|\/\.git\/(rebase-(merge|apply)|gc\.log|\w+_(HEAD|MSG|EDITMSG))$/;
 /** Tests that git's own files do not meet: empty, a link, or a pattern that ends in a name. */
 const NARROWS_A_FIND = /(?<!(!|-not) )-(empty|x?type l|i?regex \S*[\w~)])( |$)/;
-const ONE_VARIABLE = /^\$\{?\w+\}?$/;
+const ONE_VARIABLE = /^\$(\w+|\{\w+\}p?\d*)$/;
 const IMAGE_VARIABLE = /img|image|file|loop/i;
 const BY_NAME = "name only the files that should go";
 

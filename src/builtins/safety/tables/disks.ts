@@ -20,7 +20,7 @@ export const MAY_WIPE_A_DISK = {
 } as const;
 
 /** A variable that is called after a disk, as in `dd of=$DISK`. */
-export const DISK_VARIABLE = /^\$\{?(\w+_)?(dev|device|disk|drive|part|partition)\}?$/i;
+export const DISK_VARIABLE = /^\$\{?(\w+_)?(dev|device|disk|drive|part|partition)\}?p?\d*$/i;
 
 export const DISK_COMMANDS: readonly Danger[] = [
   {
