@@ -7,7 +7,7 @@ import type { Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
 import { memoize } from "../core/memoize.ts";
 import { PathSet } from "../core/path_globs.ts";
-import { dirname, isInside, resolvePath } from "../core/paths.ts";
+import { dirname, isInside } from "../core/paths.ts";
 import { select, type Selection } from "../core/select.ts";
 import type { Failure } from "../core/verdict.ts";
 import { execWithin, globMatchesWithin } from "../system/patterns.ts";
@@ -99,16 +99,15 @@ export class HookSelector {
 
   /** Whether a command may run in the hook's project, names it, or touches its files. */
   #concerns({ root }: Hook, command: Command): boolean {
-    const { project, state: { machine, repositories } } = this.#prepared;
+    const { project, state: { repositories } } = this.#prepared;
     if (root === undefined || root === project) return true;
-    const { cwd, cwdUnknown, guessed, effects, args, path = "." } = command;
+    const { cwd, cwdUnknown, guessed, effects } = command;
     if (cwdUnknown || guessed) return true;
-    const real = (word: string): string =>
-      repositories.realPath(resolvePath(word, { ...machine, cwd }));
+    const { realPath } = repositories;
     const touched = effects.flatMap((effect) => effect.matches ?? (effect.path || []));
-    const named = [".", path, ...args.map(({ text }) => text.replace(/^-[\w-]+=/, "")), ...touched];
-    return named.some((word) => isInside(real(word), root)) ||
-      effects.some((effect) => effect.recursive && isInside(root, real(effect.path)));
+    const paths = [...[cwd, ...touched].map(realPath), ...repositories.pathsNamedBy(command)];
+    return paths.some((path) => isInside(path, root)) ||
+      effects.some(({ recursive, path }) => recursive && path && isInside(root, realPath(path)));
   }
 
   /** A project's globs start at that project, and anyone else's at each repository of the call. */

@@ -1,7 +1,8 @@
 // Which repositories a call runs in or touches, and which folders of theirs hold hooks.
 import type { Call, FileChange } from "../core/call.ts";
+import type { Command } from "../core/facts.ts";
 import { memoize } from "../core/memoize.ts";
-import { basename, dirname, isInside, MAX_PATH_LENGTH } from "../core/paths.ts";
+import { basename, dirname, isInside, MAX_PATH_LENGTH, resolvePath } from "../core/paths.ts";
 import { attempt, listDirectory, lstat, realPath, stat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { findWorkTree, repositoryOf } from "../system/project.ts";
@@ -72,8 +73,7 @@ export class Repositories {
 
   /**
    * The folders other than the project whose hooks have a say in the call: those with a `.nxt` or
-   * with trust that lie above one of its paths, and trusted ones inside a folder that it takes
-   * whole.
+   * with trust that lie above one of its paths, and trusted ones that it names or takes whole.
    */
   hookRootsOf(call: Call, project: string, trustedInMain: readonly string[]): string[] {
     const trusted = this.#inEachTree(trustedInMain, call.repositories ?? [project], project);
@@ -85,13 +85,24 @@ export class Repositories {
     const others = trusted.filter((root) => root !== project);
     if (others.length === 0) return around;
     const wholeFolders = this.#wholeFoldersOf(call);
+    const commands = call.tool?.uses.flatMap(({ facts }) => facts?.commands ?? []) ?? [];
+    const named = commands.filter(({ reach }) => reach === "unknown")
+      .flatMap((command) => this.pathsNamedBy(command));
     // A submodule's files are its parent's too. A work tree has its own copy of the hooks.
     const encloses = (root: string): boolean =>
       call.tool !== undefined && isInside(project, root) && root !== this.mainNameOf(project);
     const reached = others.filter((root) =>
-      encloses(root) || wholeFolders.some((folder) => isInside(root, folder))
+      encloses(root) || named.some((path) => isInside(path, root)) ||
+      wholeFolders.some((folder) => isInside(root, folder))
     );
     return [...new Set([...around, ...reached])];
+  }
+
+  /** A command's words, each read as a path. `npm publish ../web` names a folder that way. */
+  pathsNamedBy({ args, path, cwd }: Command): string[] {
+    const words = args.map(({ text }) => text.replace(/^-[\w-]+=/, "")).concat(path ?? []);
+    return [...new Set(words)].filter((word) => word.length <= MAX_PATH_LENGTH)
+      .map((word) => this.realPath(resolvePath(word, { ...this.machine, cwd })));
   }
 
   /** Trust names a folder in the main work tree. This adds its twins in the linked `trees`. */

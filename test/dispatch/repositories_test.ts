@@ -62,12 +62,17 @@ Deno.test("another project's runs hold for the commands that reach it", posix, a
       inApi("git --git-dir=../web/.git push"),
       inApi("GIT_DIR=../web/.git git push"),
       inApi("cd ../web && git push; fi"),
+      inApi("npm publish ../web"),
+      above("npm --workspace=web publish"),
+      inApi(`python -c "import subprocess; subprocess.run(['git', 'push'], cwd='../web')"`),
+      inApi(`node -e "process.chdir('../web'); execSync('git push')"`),
       above("for d in */; do (cd $d; git push); done"),
       above("for d in *; do git -C $d push; done"),
     ],
     none: [
       inApi("git -C ../web status && git push"),
       inApi("cat ../web/package.json; npm publish"),
+      inApi(`node -e "execSync('ls', { cwd: '../web' }); execSync('git push')"`),
       above("for d in a*; do git -C $d push; done"),
     ],
   });

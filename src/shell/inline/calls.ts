@@ -45,7 +45,16 @@ export function readCalls(run: Invocation, name: string, code: string): void {
     const [inner] = deed === "evaluate" ? args[0]?.values ?? [] : [];
     if (inner && inner.text.length < code.length) readCalls(run, name, reading.embed(inner));
     if (deed === "evaluate") return;
-    perform(run, { deed: (deed ?? method)!, args, tokens: tokens.slice(start, end) }, language);
+    const own = tokens.slice(start, end);
+    const { folder } = run;
+    // As in `run(words, cwd="web")`, which holds for this one call.
+    const cwdAt = own.findIndex(({ text }, at) =>
+      text === "cwd" && /^[=:]$/.test(own[at + 1]?.text ?? "")
+    );
+    const [cwd] = cwdAt < 0 ? [] : evaluator.expression(start + cwdAt + 2).values;
+    if (cwd) run.apply("folder", cwd);
+    perform(run, { deed: (deed ?? method)!, args, tokens: own }, language);
+    if (cwd) run.folder = folder;
   });
 }
 
@@ -137,6 +146,7 @@ function perform(run: Invocation, call: Call, language: InlineLanguage): void {
   );
   if (deed === "run" && words.length === 1 && !args[0]?.isList) run.startShell(first);
   else if (deed === "run" || deed === "run-words") run.start(words.map((word) => ({ ...word })));
+  else if (deed === "change-folder") run.apply("folder", first);
   else if (deed === "open") open(run, call);
   else if (deed === "copy" || deed === "move") {
     run.apply(deed === "copy" ? "copy" : "delete", first, deed === "move" ? { moved: true } : {});

@@ -4,6 +4,7 @@ export type Deed =
   | "run" // a shell text, or a list of words
   | "run-words" // a program, then its arguments
   | "evaluate" // more code in the same language
+  | "change-folder"
   | "delete"
   | "delete-tree"
   | "delete-as-told" // a tree if the arguments say "recursive"
@@ -33,6 +34,7 @@ export const INLINE: Readonly<Record<string, InlineLanguage>> = {
       "run": "(?<!platform\\.)system|popen|Popen|(subprocess|sp)\\.(run|call)|check_call|" +
         "check_output|getoutput|getstatusoutput|pty\\.spawn",
       "evaluate": "^(exec|eval)",
+      "change-folder": "os\\.chdir",
       "delete": "os\\.(remove|unlink|rmdir|removedirs)",
       "delete-tree": "rmtree",
       "show": "fileinput\\.input|linecache\\.getlines?|io\\.FileIO",
@@ -55,6 +57,7 @@ export const INLINE: Readonly<Record<string, InlineLanguage>> = {
       "run": "execSync|^exec|(child_process|cp)\\.exec",
       "run-words": "spawn(Sync)?|execFile(Sync)?",
       "evaluate": "^eval",
+      "change-folder": "(process|Deno)\\.chdir",
       "delete": "unlink(Sync)?",
       "delete-as-told": "rm(dir)?(Sync)?|(Deno|fs)\\.remove(Sync)?",
       "delete-tree": "rimraf(\\.sync|Sync)?",
