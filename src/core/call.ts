@@ -7,7 +7,7 @@ import type { Answer } from "./verdict.ts";
 export interface FileChange {
   readonly path: string;
   readonly action: "read" | "write" | "edit" | "delete";
-  /** A shell command matches it, and does not name it. */
+  /** A wildcard in a shell command matched the file on disk. */
   readonly by_wildcard?: true;
   /** The source of a file that is written by a move or a copy. */
   readonly from?: string;
@@ -53,7 +53,7 @@ export interface ToolCall {
   /** The name and arguments that the harness sent, untouched. */
   readonly native: string;
   readonly args: unknown;
-  /** Never empty. */
+  /** The uses that the call holds: one, or one for each part of a patch or a batch. */
   readonly uses: readonly ToolUse[];
   /** A patch or a batch, which a hook may ask to see whole. */
   readonly split: boolean;
@@ -88,7 +88,7 @@ export interface Call {
   readonly snapshotReport?: Answer;
   /** The work trees that the call runs in or touches. The session's project comes first. */
   readonly repositories?: readonly string[];
-  /** Those of them that `[scope]` leaves out. */
+  /** The `repositories` that `[scope]` leaves out. */
   readonly outOfScope?: readonly string[];
   /** Abilities of the event that this one call lacks. */
   readonly cannot?: readonly Ability[];

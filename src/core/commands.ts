@@ -11,7 +11,7 @@ export interface EnvelopeCommand {
   readonly path?: string;
 }
 
-/** Any other name may be a value that stands where a program or a flag should. */
+/** Only such names are recorded. Any other may be a value, in a program's or a flag's place. */
 const PROGRAM_NAME = /^[\w.[:+-]{1,24}$/;
 const FLAG_NAME = /^--[a-z]{2,15}(-[a-z]{1,15}){0,3}$/;
 

@@ -24,7 +24,7 @@ export interface Envelope {
   /** The same call in the portable vocabulary. */
   readonly tool_name: string;
   readonly tool_input: JsonObject;
-  /** For the whole call. */
+  /** The files that the whole call reads or changes. */
   readonly files: readonly FileChange[];
   /** Each program that a shell call would run. */
   readonly commands: readonly EnvelopeCommand[];

@@ -24,7 +24,7 @@ export function combine(answers: readonly Answer[]): Answer {
     notices: answers.flatMap(({ notices }) => notices ?? []),
     matched: deciding.find(({ matched }) => matched)?.matched,
     halt: answers.find(({ halt }) => halt !== undefined)?.halt,
-    failure: failures.find(({ cut }) => cut) ?? failures[0],
+    failure: failures.find(({ hitLimit }) => hitLimit) ?? failures[0],
   };
 }
 
@@ -32,13 +32,13 @@ export function describeFailure({ cause, detail }: Failure): string {
   return detail ? `${cause}: ${detail.slice(0, MAX_DETAIL_LENGTH)}` : cause;
 }
 
-/** Whether a gate stays shut when the hook gives no verdict. `cut` means by a limit of ours. */
-export function blocksOnFailure(hook: Hook, cut = false): boolean {
-  return hook.policy === "enforce" && failsClosed(hook, cut);
+/** Whether a gate stays shut when the hook gives no verdict. See `Failure.hitLimit`. */
+export function blocksOnFailure(hook: Hook, hitLimit = false): boolean {
+  return hook.policy === "enforce" && failsClosed(hook, hitLimit);
 }
 
-function failsClosed({ fail, async }: Hook, cut = false): boolean {
-  return !async && (fail === "closed" || cut);
+function failsClosed({ fail, async }: Hook, hitLimit = false): boolean {
+  return !async && (fail === "closed" || hitLimit);
 }
 
 /** What a hook's answer counts for, given its `policy`. */
@@ -58,7 +58,7 @@ export function asEnforced(hook: Hook, answer: Answer, event: EventName): Answer
   let { decision, reason } = answer;
   const { failure, halt } = answer;
   if (decision !== "block" && isGate(event)) {
-    if (failure && failsClosed(hook, failure.cut)) {
+    if (failure && failsClosed(hook, failure.hitLimit)) {
       decision = "block";
       reason = `[${hook.name}] blocked, because this guard gave no verdict: ${
         describeFailure(failure)

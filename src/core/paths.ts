@@ -15,7 +15,7 @@ export interface Place {
   readonly readPatch?: (path: string) => string | undefined;
 }
 
-/** No system opens a longer one by name, but for Windows with a setting. */
+/** No system opens a longer path by name, but for Windows with a setting. */
 export const MAX_PATH_LENGTH = 4096;
 
 /** The server and the share of a path such as //server/share/file. */
@@ -23,7 +23,7 @@ const SHARE = /^\/\/[^/]+\/[^/]+/;
 
 export const { basename, dirname, extname, relative } = pathe;
 
-/** pathe's own would take a slash from the start of a share. */
+/** Joins paths, and keeps both slashes at the start of a share, as pathe's `join` does not. */
 export function join(...parts: string[]): string {
   const joined = pathe.join(...parts);
   return SHARE.test(parts[0] ?? "") && !joined.startsWith("//") ? `/${joined}` : joined;

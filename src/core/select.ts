@@ -41,7 +41,7 @@ export function whyOff(hook: Hook, now: number): string | undefined {
   return hook.policy === "off" ? "its policy is off" : undefined;
 }
 
-export function whyNotInPlay(
+export function whyNotEnabled(
   hook: Hook,
   { event, harness, inScope, now }: Situation,
 ): string | undefined {

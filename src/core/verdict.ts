@@ -10,9 +10,9 @@ export interface Answer {
   readonly input?: JsonObject;
   /** The tool's new output: text, or a value shaped like `tool_response`. */
   readonly output?: unknown;
-  /** For the model. */
+  /** Text for the model. */
   readonly context?: readonly string[];
-  /** For the user. */
+  /** Text for the user. */
   readonly message?: string;
   /** For the user, unless they have heard it already. Only built-ins give these. */
   readonly notices?: readonly Notice[];
@@ -34,14 +34,14 @@ export interface Notice {
 
 /** The hook gave no verdict. */
 export interface Failure {
-  /** In our words, so it is safe to store: "exit 1", "timed out after 5000ms". */
+  /** The cause is in our words, so it is safe to store: "exit 1", "timed out after 5000ms". */
   readonly cause: string;
   /** What the hook printed. */
   readonly detail?: string;
-  /** It never started. */
+  /** The hook never started. */
   readonly unavailable?: boolean;
-  /** The dispatch deadline ended it, not its own timeout. */
-  readonly cut?: boolean;
+  /** A limit of ours, such as the dispatch deadline, ended the hook. A gate then stays shut. */
+  readonly hitLimit?: boolean;
 }
 
 /** What the harness is told. It holds only what the harness can do on this event. */

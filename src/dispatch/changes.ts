@@ -4,7 +4,7 @@ import type { Chain } from "../core/chain.ts";
 import { isAfterTool } from "../core/events.ts";
 import type { Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
-import { whyNotInPlay } from "../core/select.ts";
+import { whyNotEnabled } from "../core/select.ts";
 import type { Answer } from "../core/verdict.ts";
 import { reachOf } from "../workspace/changes/reach.ts";
 import { SNAPSHOT_HOOK, type SnapshotSettings } from "../workspace/changes/settings.ts";
@@ -27,7 +27,7 @@ export function snapshotSettings(
 
 function judgesCalls(hook: Hook, { caller }: AnalysisContext): boolean {
   const situation = { harness: caller.id, inScope: true, now: Date.now() };
-  return whyNotInPlay(hook, { ...situation, event: "before_tool" }) === undefined;
+  return whyNotEnabled(hook, { ...situation, event: "before_tool" }) === undefined;
 }
 
 /** Adds `changed` after a tool and at a stop. A call that only reads costs nothing. */

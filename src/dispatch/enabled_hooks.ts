@@ -1,7 +1,7 @@
 // Which hooks take part in an event, before the call itself is looked at.
 import type { Call } from "../core/call.ts";
 import type { Hook } from "../core/hook.ts";
-import { whyNotInPlay } from "../core/select.ts";
+import { whyNotEnabled } from "../core/select.ts";
 import { isInScope, projectHooksOf } from "../directory/directory.ts";
 import type { AnalysisContext } from "./analyse.ts";
 import type { Caller } from "./caller.ts";
@@ -26,7 +26,7 @@ export function enabledForEvent(
     root === undefined ? coversCall : covers(state.repositories.around(root, project) ?? root);
   const situation = { event: call.event, harness: caller.id, now: Date.now() };
   const whyNot = (hook: Hook): string | undefined =>
-    whyNotInPlay(hook, { ...situation, inScope: inScope(hook) }) ?? whyNotYet(hook, caller, call);
+    whyNotEnabled(hook, { ...situation, inScope: inScope(hook) }) ?? whyNotYet(hook, caller, call);
 
   const all = [...directory.hooks, ...otherProjects.flatMap((it) => projectHooksOf(it.directory))];
   if (call.ignore) return { hooks: [], all, whyNot };

@@ -82,7 +82,7 @@ export function recordRuns(
           0,
           MAX_ERROR_LENGTH,
         ),
-        last_verdict: blocksOnFailure(hook, failure.cut) ? "block" : "allow",
+        last_verdict: blocksOnFailure(hook, failure.hitLimit) ? "block" : "allow",
         policy: hook.policy,
         fail: hook.fail,
         ran: !failure.unavailable,

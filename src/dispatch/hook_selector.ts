@@ -93,7 +93,7 @@ export class HookSelector {
         concerns: (command) => this.#concerns(hook, command),
       });
     } catch (error) {
-      return { failure: { cause: messageOf(error), cut: true } };
+      return { failure: { cause: messageOf(error), hitLimit: true } };
     }
   }
 

@@ -3,8 +3,8 @@ export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 export const TOO_LARGE = "the payload is larger than 64 MiB";
 
 /**
- * Parsing takes some 300 bytes for each. Running out of memory would be a crash, which harnesses
- * read as a pass.
+ * Parsing takes some 300 bytes for each JSON value. Running out of memory would be a crash, which
+ * harnesses read as a pass.
  */
 const MAX_VALUES = 1_000_000;
 

@@ -60,12 +60,12 @@ async function answerOf(job: Job, runContext: RunContext): Promise<Answer> {
   const left = Math.floor(runContext.deadline - performance.now());
   if (left <= 0) {
     return {
-      failure: { cause: "not run: dispatch deadline passed", cut: true, unavailable: true },
+      failure: { cause: "not run: dispatch deadline passed", hitLimit: true, unavailable: true },
     };
   }
   const timeoutMs = Math.min(onHarness(job.hook, runContext.harness).timeoutMs || Infinity, left);
   const timedOut: Failure = timeoutMs === left
-    ? { cause: `cut at the dispatch deadline after ${left}ms`, cut: true }
+    ? { cause: `cut at the dispatch deadline after ${left}ms`, hitLimit: true }
     : { cause: `timed out after ${timeoutMs}ms` };
   try {
     const timed = { ...runContext, timeoutMs, timedOut };
@@ -84,7 +84,7 @@ async function answerOf(job: Job, runContext: RunContext): Promise<Answer> {
   } catch (error) {
     // A call that is too deep or too large to hand to a guard must not get past it that way.
     if (error instanceof RangeError) {
-      return { failure: { cause: "the call is too large or too deeply nested", cut: true } };
+      return { failure: { cause: "the call is too large or too deeply nested", hitLimit: true } };
     }
     if (action.kind === "builtin") {
       return { failure: { cause: "crashed", detail: messageOf(error) } };

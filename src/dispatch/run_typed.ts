@@ -27,7 +27,7 @@ export async function runTyped(
   } catch (error) {
     if (!(error instanceof KeyCollision)) throw error;
     return {
-      failure: { cause: "two keys of the tool's input are the same in camelCase", cut: true },
+      failure: { cause: "two keys of the tool's input are the same in camelCase", hitLimit: true },
     };
   }
   if (job.hook.async) return await sendDetached(action.module, request).then(() => ({}));

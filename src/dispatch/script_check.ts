@@ -27,8 +27,13 @@ const PARSE_ONLY: readonly (readonly [interpreter: RegExp, args: readonly string
 ];
 
 /** What bash 3.2 parses, and then gets wrong when it runs. */
-const BASH_4 =
-  /^[^#\n]*?(\b(?:declare|local|typeset) +-\w*[Anlug]|\b(?:mapfile|readarray) |\$\{\w+[,^]+\}|\bshopt -s globstar)/m;
+const BASH_4_FORMS = [
+  /\b(?:declare|local|typeset) +-\w*[Anlug]/,
+  /\b(?:mapfile|readarray) /,
+  /\$\{\w+[,^]+\}/,
+  /\bshopt -s globstar/,
+];
+const BASH_4 = new RegExp(`^[^#\\n]*?(${BASH_4_FORMS.map((it) => it.source).join("|")})`, "m");
 
 /** Where a hook is declared, from which the paths in its command start. */
 type Home = Partial<Pick<Hook, "origin" | "root" | "env" | "collection">>;

@@ -12,7 +12,7 @@ export interface AgentState {
   waiting?: PendingText;
   /** Continuations forced in a row. */
   stops?: number;
-  /** Fingerprint of the last one's reason, which some harnesses send back as a prompt. */
+  /** Fingerprint of the last continuation's reason, which some harnesses send back as a prompt. */
   continuation?: string;
 }
 

@@ -1,21 +1,20 @@
 // Reads one simple command, in any shell, through the table of programs.
-import type { Effect, Flag, Reach, Word } from "../core/facts.ts";
+import type { Effect } from "../core/facts.ts";
 import { lookUp } from "../core/json.ts";
-import { isInside } from "../core/paths.ts";
-import { type Arguments, type GivenFlag, parseArguments } from "./arguments.ts";
+import { parseArguments } from "./arguments.ts";
+import { describe } from "./describe.ts";
 import { type Handler, Invocation } from "./invocation.ts";
 import { MAX_DEPTH } from "./limits.ts";
 import { USUAL_HANDLERS } from "./programs/mod.ts";
+import { reachOf } from "./reach.ts";
 import type { Context, Entry } from "./reading.ts";
 import { applyFlags, applyOperands } from "./roles.ts";
 import { programName, rowOf, UNLISTED } from "./table/mod.ts";
 import type { Row } from "./table/row.ts";
-import { EMPTY, isKnown, isPlain, mergeSources, unknown, type Value } from "./value.ts";
+import { EMPTY, isKnown, mergeSources, unknown, type Value } from "./value.ts";
 
 /** A program in another folder may be anything, whatever it is called. */
 const SYSTEM_PROGRAM = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
-/** Any other variable may make a program load or start something. */
-const HARMLESS_VARIABLE = /^(LC_\w+|LANG|IFS|TZ|TERM|COLUMNS|CI|NO_COLOR|FORCE_COLOR|[a-z_]\w*)$/;
 
 /** Its first line names a shell, or no interpreter at all. */
 const SHELL_SCRIPT = /^(?!#!)|^#!.{0,60}\b(ba|da|z|k)?sh\b/;
@@ -60,9 +59,7 @@ export function runCommand(
   if (!isKnown(name)) command.programUnknown = true;
   if (/[/\\]/.test(name.text) && !SYSTEM_PROGRAM.test(name.text)) command.path = name.text;
   understand(run, name);
-  describe(run, variables);
-  const alsoRuns = otherForms(run, row);
-  if (alsoRuns.length > 0) command.alsoRuns = alsoRuns;
+  describe(run, row, variables);
   command.reach = reachOf(run, name);
   reading.hasChangedDisk ||= command.reach !== "nothing";
   return finishOutput(run);
@@ -142,103 +139,6 @@ function runWrittenScript(run: Invocation, name: Value, script: Value): void {
 
 function handlerNamed(name: string, { context }: Invocation): Handler {
   return lookUp(USUAL_HANDLERS, name) ?? context.reading.need("rare").RARE_HANDLERS[name]!;
-}
-
-function describe(run: Invocation, variables: Record<string, Value>): void {
-  const { command, args, context: { stdin, reading }, handedOn, folder } = run;
-  const { home } = reading.place;
-  const here = `${folder.path}/`;
-  const toWord = (value: Value): Word => ({
-    ...(value.text.startsWith(here) && { alsoMeans: [value.text.slice(here.length) || "."] }),
-    text: value.text,
-    ...(!isKnown(value) && { unknown: true }),
-    ...(value.span && { span: value.span }),
-    ...(handedOn.has(value) && { handedOn: true }),
-    ...(run.alsoMeans.has(value) && { alsoMeans: run.alsoMeans.get(value) }),
-    ...(isInside(value.text, home) && { fromHome: `~${value.text.slice(home.length)}` }),
-  });
-  command.args = run.words.map(toWord);
-  if (run.script) command.script = toWord(run.script);
-  if (run.libraries.length > 0) command.libraries = run.libraries.map(toWord);
-  if (runsProjectCode(run)) command.runsProjectCode = true;
-  command.subcommands = args.subcommands;
-  command.operands = args.operands.map(toWord);
-  command.flags = args.flags.map((flag) => toFlag(flag, toWord));
-  command.variables = Object.fromEntries(
-    Object.entries(variables).map(([name, value]) => [name, toWord(value)]),
-  );
-  reading.spend(0, Object.keys(variables).length * 64);
-  const starter = reading.entries[command.startedBy ?? -1]?.command;
-  command.cwd = command.elsewhere && starter ? starter.cwd : folder.path;
-  if (folder.left || command.elsewhere) command.cwdUnknown = true;
-  if (folder.otherwise) command.cdMayFail = true;
-  const hasText = stdin && (isKnown(stdin) || stdin.pieces);
-  if (hasText && handedOn.size === 0) command.stdin = stdin.text;
-}
-
-/** What else rules take the command for: what its rows' `is:` say, and the script that it runs. */
-function otherForms(run: Invocation, programRow: Row): string[][] {
-  const { command: { program, aliases = [program], runsInput }, args, script, traits } = run;
-  const pathsIn = ({ aliases }: Row): string[] => aliases.filter((it) => it.includes("/"));
-  const forms = [
-    ...pathsIn(programRow).map((path) => [path, ...args.subcommands].join("/")),
-    ...args.row === programRow ? [] : pathsIn(args.row),
-    ...run.alsoRuns,
-  ].flatMap((form) => form.startsWith("./") ? aliases.map((name) => name + form.slice(1)) : form);
-  const scripts = runsInput ? run.pathsRead() : script ? [script.text] : [];
-  const names = traits.has("dry") ? [] : scripts.map(programName).filter((it) => it !== program);
-  return [...forms, ...names].map((form) => form.split("/"));
-}
-
-function runsProjectCode({ traits, script, index, context }: Invocation): boolean {
-  const started = context.reading.entries[index + 1]?.command;
-  return traits.has("runs-project") || (traits.has("runs-task") && !script && !started?.script);
-}
-
-function toFlag({ option, value, unlisted }: GivenFlag, toWord: (value: Value) => Word): Flag {
-  const { spellings } = option;
-  return {
-    name: spellings[0]!,
-    spellings,
-    ...(value && { value: toWord(value) }),
-    ...(unlisted && { unlisted }),
-  };
-}
-
-function reachOf(run: Invocation, name: Value): Reach {
-  if (run.context.elsewhere) return "nothing";
-  const changes = run.effects.filter(({ action }) => action !== "read");
-  const isNamed = changes.every(({ target }) => target === "path" || target === "pattern");
-  if (!isNamed || !isWhollyKnown(run, name)) return "unknown";
-  return changes.length > 0 ? "named" : "nothing";
-}
-
-function isWhollyKnown(run: Invocation, name: Value): boolean {
-  const { command, traits, args, words, variables } = run;
-  if (command.program === "" && words.length === 0) return isKnown(name);
-  if (!isPlain(name) || command.path !== undefined || traits.has("unknown")) return false;
-  if (!Object.keys(variables).every((variable) => HARMLESS_VARIABLE.test(variable))) return false;
-  if (args.row !== UNLISTED && words.length === 1 && words[0]!.text === "--version") return true;
-  if (!traits.has("known") || command.git) return false;
-  if (!traits.has("any-flag") && args.flags.some(({ unlisted }) => unlisted)) return false;
-  const own = words.slice(0, words.length - args.rest.length);
-  return isHarmlessWithAnyWord(args) || !own.some((word) => mayBecomeFlag(word, run));
-}
-
-function mayBecomeFlag(word: Value, { folder, context: { reading } }: Invocation): boolean {
-  if (word.found || word.content) return false;
-  if (!isKnown(word) || word.others !== undefined) return true;
-  // A wildcard under a folder, such as `src/*.ts`, can only become paths.
-  if (!/^[-*?[]/.test(word.pattern ?? "")) return false;
-  return reading.hasChangedDisk || reading.namesIn(folder.path).some((it) => it.startsWith("-"));
-}
-
-function isHarmlessWithAnyWord({ row }: Arguments): boolean {
-  if (!row.traits.has("any-flag") || row.subcommands) return false;
-  return [...row.options.values()].every(({ role = "text", traits }) =>
-    ["text", "show", "load", "library", "glob"].includes(role) && !traits.includes("unknown") &&
-    !traits.includes("in-place")
-  );
 }
 
 /** Remembers what it wrote, for a later command that runs that file. */

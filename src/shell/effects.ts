@@ -9,52 +9,57 @@ import { type Found, isPlain, type Value } from "./value.ts";
 import { expandWildcards } from "./wildcards.ts";
 
 /** An effect, but for its target. */
-export type Deed = Omit<Effect, "target" | "path" | "word" | "matches">;
+export type FileAction = Omit<Effect, "target" | "path" | "word" | "matches">;
 
 type Target = Pick<Effect, "target" | "path" | "matches">;
 
 /** Where `..` leads after a name depends on whether that name is a link. */
 const BACK_FROM_A_NAME = /[^./]\/+\.\.(\/|$)/;
 
-export function effectsOn(value: Value, deed: Deed, folder: Folder, context: Context): Effect[] {
+export function effectsOn(
+  value: Value,
+  how: FileAction,
+  folder: Folder,
+  context: Context,
+): Effect[] {
   if (isStream(value, context)) return [];
   const { reading } = context;
-  const others = (value.others ?? []).flatMap((other) => effectsOn(other, deed, folder, context));
+  const others = (value.others ?? []).flatMap((other) => effectsOn(other, how, folder, context));
   if (value.found) {
     // A name with a blank falls apart on its way through a pipe or a substitution.
-    reading.isUncertain ||= deed.action !== "read" && value.from !== undefined;
+    reading.isUncertain ||= how.action !== "read" && value.from !== undefined;
     const found = value.found.flatMap((it) =>
-      effectsOn(it.root, narrowed(deed, it), folder, context)
+      effectsOn(it.root, narrowed(how, it), folder, context)
     );
     return [...found, ...others];
   }
   if (value.text === "" && value.prefix === undefined) return others;
   reading.spend(1, value.text.length);
   if (context.elsewhere) {
-    return [{ ...deed, ...targetElsewhere(value, folder, context), word: value.text }, ...others];
+    return [{ ...how, ...targetElsewhere(value, folder, context), word: value.text }, ...others];
   }
   // Many programs expand a `~` that the shell left, as in --key=~/.ssh/id.
   const isHome = value.text.startsWith("~") &&
-    (deed.action === "read" || context.language !== "bash");
+    (how.action === "read" || context.language !== "bash");
   const named = isHome && value.prefix === undefined ? inHome(value, reading.place.home) : value;
   const absolute = anchored(named, folder, context);
   const target = targetOf(absolute, context);
-  if (deed.action !== "read") {
+  if (how.action !== "read") {
     const wildcardMayMislead = absolute.pattern !== undefined &&
-      (reading.hasChangedDisk || deed.action === "write" || reading.wildcardSteps <= 0);
+      (reading.hasChangedDisk || how.action === "write" || reading.wildcardSteps <= 0);
     reading.isUncertain ||= absolute.others !== undefined || wildcardMayMislead ||
       BACK_FROM_A_NAME.test(value.text);
   }
   const targets = [target, ...ifCdFails(named, folder, context)];
-  const linked = deed.action === "delete" ? undefined : reading.links.get(target.path);
+  const linked = how.action === "delete" ? undefined : reading.links.get(target.path);
   if (linked) targets.push({ target: "path", path: linked });
-  return [...targets.map((it) => ({ ...deed, ...it, word: value.text })), ...others];
+  return [...targets.map((it) => ({ ...how, ...it, word: value.text })), ...others];
 }
 
-function narrowed(deed: Deed, { glob, partial, stopsEarly, isFlat }: Found): Deed {
-  const isPartial = partial || (stopsEarly && !deed.recursive);
+function narrowed(how: FileAction, { glob, partial, stopsEarly, isFlat }: Found): FileAction {
+  const isPartial = partial || (stopsEarly && !how.recursive);
   return {
-    ...deed,
+    ...how,
     ...(!isFlat && { recursive: true }),
     ...(glob && { glob }),
     ...(isPartial && { partial: true }),

@@ -6,20 +6,20 @@ const UNKNOWN: Destination = { kind: "unknown" };
 const WORST_FIRST: readonly ReadUse[] = ["sent", "shown", "copied", "loaded"];
 
 /** What becomes of text that is given to a command, or that it prints. */
-interface Fate {
+interface TextFlow {
   readonly use: ReadUse;
   readonly destination: Destination;
 }
 
-const LOADED: Fate = { use: "loaded", destination: UNKNOWN };
+const LOADED: TextFlow = { use: "loaded", destination: UNKNOWN };
 
 export function finishCommands(entries: readonly Entry[]): Command[] {
   // What the readers of each command's output do with it. They come after it, so we go backwards.
-  const readers = entries.map((): Fate[] => []);
+  const readers = entries.map((): TextFlow[] => []);
   for (let index = entries.length - 1; index >= 0; index--) {
     const entry = entries[index]!;
     const { command, traits, sources, inVariables } = entry;
-    const output = fateOfOutput(entry, readers[index]!);
+    const output = flowOfOutput(entry, readers[index]!);
     command.destination = destinationOf(entry, output, readers[index]!.length > 0);
     command.effects = command.effects.map((effect) =>
       effect.use === "shown" ? { ...effect, use: output.use } : effect
@@ -27,15 +27,15 @@ export function finishCommands(entries: readonly Entry[]): Command[] {
     for (const source of inVariables) readers[source]?.push(LOADED);
     const isWrapper = entries[index + 1]?.command.startedBy === index;
     if (isWrapper && !traits.has("sends")) continue;
-    const fate = { use: useOfInput(entry) ?? output.use, destination: command.destination };
-    for (const source of sources) readers[source]?.push(fate);
+    const flow = { use: useOfInput(entry) ?? output.use, destination: command.destination };
+    for (const source of sources) readers[source]?.push(flow);
   }
   return entries.map(({ command }) =>
     command.elsewhere ? { ...command, effects: [], effectsElsewhere: command.effects } : command
   );
 }
 
-function fateOfOutput({ stdout }: Entry, readers: readonly Fate[]): Fate {
+function flowOfOutput({ stdout }: Entry, readers: readonly TextFlow[]): TextFlow {
   if (stdout === "file") return { use: "copied", destination: { kind: "file" } };
   if (stdout === "nowhere") return LOADED;
   if (stdout === "unknown") return { use: "copied", destination: UNKNOWN };
@@ -54,7 +54,7 @@ export function useOfInput({ traits, command }: Entry): ReadUse | undefined {
 
 function destinationOf(
   { command, traits, hosts, stdout }: Entry,
-  output: Fate,
+  output: TextFlow,
   isRead: boolean,
 ): Destination {
   if (command.elsewhere || command.guessed) return UNKNOWN;

@@ -1,7 +1,7 @@
 // One command while it is read: its sorted words, and the ways to say what it does.
 import type { Effect } from "../core/facts.ts";
 import type { Arguments } from "./arguments.ts";
-import { type Deed, effectsOn } from "./effects.ts";
+import { effectsOn, type FileAction } from "./effects.ts";
 import { anchored, folderAt, resolve } from "./paths.ts";
 import type { Context, Entry, Language } from "./reading.ts";
 import type { Folder, Scope } from "./scope.ts";
@@ -11,7 +11,7 @@ import { asAssignment, isKnown, mergeSources, unknown, type Value } from "./valu
 /** What a function in programs/ is: it says what a row cannot. */
 export type Handler = (run: Invocation) => void;
 
-const DEEDS: Readonly<Partial<Record<Role, Deed>>> = {
+const FILE_ACTIONS: Readonly<Partial<Record<Role, FileAction>>> = {
   show: { action: "read", use: "shown" },
   load: { action: "read", use: "loaded" },
   library: { action: "read", use: "loaded" },
@@ -89,12 +89,12 @@ export class Invocation {
   }
 
   /** Does to a word what its role says. Roles that start something are for the caller. */
-  apply(role: Role, value: Value, more: Partial<Deed> = {}): void {
+  apply(role: Role, value: Value, more: Partial<FileAction> = {}): void {
     // A plain name, as in `node -r dotenv`, is a package.
     if (role === "library" && !/[/.$]/.test(value.text)) return;
     if (role === "library") this.libraries.push(value);
-    const deed = DEEDS[role];
-    if (deed) this.affect(value, { ...deed, ...more });
+    const how = FILE_ACTIONS[role];
+    if (how) this.affect(value, { ...how, ...more });
     if (role === "fill") this.traits.add("unknown");
     else if (role === "folder") this.folder = folderAt(value, this.folder, this.context);
     else if (role === "host") this.addHost(value);
@@ -104,13 +104,13 @@ export class Invocation {
     }
   }
 
-  private affect(value: Value, deed: Deed): void {
-    if (value.text === "-" && deed.action !== "delete" && !this.traits.has("appends")) return;
-    if (this.traits.has("dry") && deed.action !== "read") return;
+  private affect(value: Value, how: FileAction): void {
+    if (value.text === "-" && how.action !== "delete" && !this.traits.has("appends")) return;
+    if (this.traits.has("dry") && how.action !== "read") return;
     // Unpacking into the current folder does not mean that all in it is written.
-    const fillsHere = deed.partial && deed.action === "write" && /^\.\/?$/.test(value.text);
+    const fillsHere = how.partial && how.action === "write" && /^\.\/?$/.test(value.text);
     const target = fillsHere ? { text: "./*", prefix: "./" } : value;
-    for (const effect of effectsOn(target, deed, this.folder, this.context)) {
+    for (const effect of effectsOn(target, how, this.folder, this.context)) {
       this.effects.push(effect);
     }
   }

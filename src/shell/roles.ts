@@ -1,6 +1,6 @@
 // Does what a row says about each flag's value and each operand.
 import { withRoles } from "./arguments.ts";
-import type { Deed } from "./effects.ts";
+import type { FileAction } from "./effects.ts";
 import { HERE, type Invocation } from "./invocation.ts";
 import type { Role } from "./table/row.ts";
 import { joinWith, type Value } from "./value.ts";
@@ -31,12 +31,12 @@ export function applyOperands(run: Invocation): void {
 /** Applies a role as the command's traits change it. */
 export function applyOperand(run: Invocation, role: Role, value: Value): void {
   const { traits } = run;
-  const deed: Partial<Deed> = traits.has("recursive") && mayBeFolder(run, value)
+  const how: Partial<FileAction> = traits.has("recursive") && mayBeFolder(run, value)
     ? { recursive: true, ...(traits.has("partial") && { partial: true }) }
     : {};
-  const globs = deed.recursive ? globsOf(run) : [];
-  if (globs.length === 0) run.apply(changedRole(run, role), value, deed);
-  for (const glob of globs) run.apply(changedRole(run, role), value, { ...deed, glob });
+  const globs = how.recursive ? globsOf(run) : [];
+  if (globs.length === 0) run.apply(changedRole(run, role), value, how);
+  for (const glob of globs) run.apply(changedRole(run, role), value, { ...how, glob });
 }
 
 /** A search names files as often as folders, and its globs do not hold for those. */

@@ -55,7 +55,7 @@ interface FolderEffect extends Details {
 }
 
 /** One effect of a shell call, with the command that has it. */
-interface Source {
+interface CommandEffect {
   readonly command: Command;
   readonly effect: Effect;
   readonly path: string;
@@ -66,7 +66,7 @@ interface Source {
 /** The whole-folder effects of one call. */
 export class FolderEffects {
   readonly #call: Call;
-  #sources?: Map<string, Source[]>;
+  #sources?: Map<string, CommandEffect[]>;
 
   constructor(call: Call) {
     this.#call = call;
@@ -103,7 +103,7 @@ export class FolderEffects {
       ({ path, effect }) => keyOf(path, effect),
     );
     const sources = this.#sources.get(keyOf(file.path, file)) ?? [];
-    const all = (holds: (source: Source) => boolean): boolean =>
+    const all = (holds: (source: CommandEffect) => boolean): boolean =>
       sources.length > 0 && sources.every(holds);
     const pickers = sources.flatMap(({ picker }) => picker ?? []);
     if (all(({ picker }) => picker !== undefined)) return detailsOfPicked(pickers);
@@ -123,7 +123,7 @@ function keyOf(path: string, { action, glob = "" }: FileChange | Effect): string
   return `${action}\0${glob}\0${path}`;
 }
 
-function sourcesIn(commands: readonly Command[]): Source[] {
+function sourcesIn(commands: readonly Command[]): CommandEffect[] {
   return commands.flatMap((command) => {
     const [search, filter] = command.inputFrom.map((at) => commands[at]!)
       .filter(({ destination }) => destination.kind === "search");

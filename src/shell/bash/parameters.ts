@@ -91,7 +91,7 @@ function changed(
 ): string | undefined {
   if (text.length > MAX_CUT_LENGTH || first.text.length > MAX_CUT_LENGTH) return undefined;
   const { type, operator } = operation;
-  if (type === "Remove") return cut(text, operator, first);
+  if (type === "Remove") return removeMatch(text, operator, first);
   if (type === "Replace" && isPlain(first) && first.text !== "") {
     if (operator === "/") return text.replace(first.text, () => second.text);
     if (operator === "//") return text.replaceAll(first.text, () => second.text);
@@ -100,7 +100,7 @@ function changed(
   return operator === ",," && first.text === "" ? text.toLowerCase() : undefined;
 }
 
-function cut(text: string, operator: string, { text: literal, pattern }: Value): string {
+function removeMatch(text: string, operator: string, { text: literal, pattern }: Value): string {
   const fromStart = operator.startsWith("#");
   const lengths = Array.from({ length: text.length + 1 }, (_, length) => length);
   if (operator.length === 2) lengths.reverse();

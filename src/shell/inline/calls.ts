@@ -1,14 +1,14 @@
 // Finds the plain calls in an inline program that run a command, or delete, write or read a file.
 import { lookUp } from "../../core/json.ts";
 import type { Invocation } from "../invocation.ts";
-import { type Deed, INLINE, type InlineLanguage } from "../table/inline.ts";
+import { type CallKind, INLINE, type InlineLanguage } from "../table/inline.ts";
 import { rowOf } from "../table/mod.ts";
 import { isKnown, slice, unknown, type Value } from "../value.ts";
 import { Evaluator, type Expression } from "./expressions.ts";
 import { type Token, tokenize } from "./tokens.ts";
 
-interface Call {
-  readonly deed: Deed;
+interface InlineCall {
+  readonly callKind: CallKind;
   readonly args: readonly Expression[];
   /** The tokens of its arguments, where named ones can be looked for. */
   readonly tokens: readonly Token[];
@@ -36,31 +36,34 @@ export function readCalls(run: Invocation, name: string, code: string): void {
     const hasBrackets = next?.text === "(";
     if (!hasBrackets && !(language.isPerlLike && next && next.kind !== "sign")) return;
     const start = hasBrackets ? at + 2 : at + 1;
-    const deed = functions(fullName(tokens, at, imports));
-    const method = deed ? undefined : methods(token.text);
+    const callKind = functions(fullName(tokens, at, imports));
+    const method = callKind ? undefined : methods(token.text);
     const subject = method && subjectOf(evaluator, at);
-    if (!deed && !subject) return;
+    if (!callKind && !subject) return;
     const end = Math.min(next!.closedAt ?? Infinity, start + MAX_ARGUMENT_TOKENS);
     const args = [...subject ? [subject] : [], ...evaluator.list(start)];
-    const [inner] = deed === "evaluate" ? args[0]?.values ?? [] : [];
+    const [inner] = callKind === "evaluate" ? args[0]?.values ?? [] : [];
     if (inner && inner.text.length < code.length) readCalls(run, name, reading.embed(inner));
-    if (deed === "evaluate") return;
-    const own = tokens.slice(start, end);
+    if (callKind === "evaluate") return;
+    const call = { callKind: (callKind ?? method)!, args, tokens: tokens.slice(start, end) };
     const { folder } = run;
-    // As in `run(words, cwd="web")`, which holds for this one call.
-    const cwdAt = own.findIndex(({ text }, at) =>
-      text === "cwd" && /^[=:]$/.test(own[at + 1]?.text ?? "")
-    );
-    const [cwd] = cwdAt < 0 ? [] : evaluator.expression(start + cwdAt + 2).values;
+    const cwd = cwdArgument(evaluator, start, end);
     if (cwd) run.apply("folder", cwd);
-    perform(run, { deed: (deed ?? method)!, args, tokens: own }, language);
+    perform(run, call, language);
     if (cwd) run.folder = folder;
   });
 }
 
-function finder(calls: InlineLanguage["calls"]): (name: string) => Deed | undefined {
-  const patterns = Object.entries(calls).map(([deed, source]) =>
-    [deed as Deed, new RegExp(`(?:^|[.:])(?:${source})$`)] as const
+/** The folder that holds for one call, as in `run(words, cwd="web")`. */
+function cwdArgument(evaluator: Evaluator, start: number, end: number): Value | undefined {
+  const texts = evaluator.tokens.slice(start, end).map(({ text }) => text);
+  const at = texts.findIndex((text, at) => text === "cwd" && /^[=:]$/.test(texts[at + 1] ?? ""));
+  return at < 0 ? undefined : evaluator.expression(start + at + 2).values[0];
+}
+
+function finder(calls: InlineLanguage["calls"]): (name: string) => CallKind | undefined {
+  const patterns = Object.entries(calls).map(([callKind, source]) =>
+    [callKind as CallKind, new RegExp(`(?:^|[.:])(?:${source})$`)] as const
   );
   return (name) => patterns.find(([, pattern]) => pattern.test(name))?.[0];
 }
@@ -138,28 +141,33 @@ function subjectOf(evaluator: Evaluator, at: number): Expression | undefined {
   return subject;
 }
 
-function perform(run: Invocation, call: Call, language: InlineLanguage): void {
-  const { deed, args, tokens } = call;
+function perform(run: Invocation, call: InlineCall, language: InlineLanguage): void {
+  const { callKind, args, tokens } = call;
   const [first = unknown("?"), second = unknown("?")] = args.map(({ values }) => values[0]);
   const words = args.slice(0, language.isPerlLike ? undefined : 2).flatMap((arg, at) =>
     at === 0 || arg.isList || language.isPerlLike ? arg.values : []
   );
-  if (deed === "run" && words.length === 1 && !args[0]?.isList) run.startShell(first);
-  else if (deed === "run" || deed === "run-words") run.start(words.map((word) => ({ ...word })));
-  else if (deed === "change-folder") run.apply("folder", first);
-  else if (deed === "open") open(run, call);
-  else if (deed === "copy" || deed === "move") {
-    run.apply(deed === "copy" ? "copy" : "delete", first, deed === "move" ? { moved: true } : {});
+  if (callKind === "run" && words.length === 1 && !args[0]?.isList) run.startShell(first);
+  else if (callKind === "run" || callKind === "run-words") {
+    run.start(words.map((word) => ({ ...word })));
+  } else if (callKind === "change-folder") run.apply("folder", first);
+  else if (callKind === "open") open(run, call);
+  else if (callKind === "copy" || callKind === "move") {
+    run.apply(
+      callKind === "copy" ? "copy" : "delete",
+      first,
+      callKind === "move" ? { moved: true } : {},
+    );
     run.apply("write", second, { from: run.pathOf(first) });
-  } else if (deed.startsWith("delete")) {
-    const isTree = deed === "delete-tree" || tokens.some(({ text }) => text === "recursive");
+  } else if (callKind.startsWith("delete")) {
+    const isTree = callKind === "delete-tree" || tokens.some(({ text }) => text === "recursive");
     const paths = language.isPerlLike && !isTree ? words : [first];
     for (const path of paths) run.apply("delete", path, isTree ? { recursive: true } : {});
-  } else run.apply(deed as "show" | "write" | "touch", first);
+  } else run.apply(callKind as "show" | "write" | "touch", first);
 }
 
 /** Python and its kin give the path and then the mode. Perl gives a handle, the mode, the path. */
-function open(run: Invocation, { args, tokens }: Call): void {
+function open(run: Invocation, { args, tokens }: InlineCall): void {
   const values = args.flatMap((arg) => arg.values.slice(0, 1));
   const isPerl = run.command.inline?.language === "perl";
   const perlMode = isPerl ? /^\+?(>>|>|<)?\s*/.exec(values[1]?.text ?? "")![0] : undefined;

@@ -91,7 +91,7 @@ function remoteCopy(run: Invocation): void {
   const sources = run.operands.slice(0, -1);
   const local = sources.filter((source) => !isRemote(source));
   const removes = run.has("--remove-source-files") || /^(mv|move)$/.test(run.args.row.name);
-  if (removes) { for (const source of local) applyOperand(run, "delete", source); }
+  if (removes) local.forEach((source) => applyOperand(run, "delete", source));
   if (isRemote(target)) {
     run.traits.add("sends");
     for (const source of local) applyOperand(run, "send", source);

@@ -149,7 +149,7 @@ function xargs(run: Invocation): void {
   const changesGroups = run.has("--max-args", "-L", "--max-lines") && rest.length > 0;
   if (run.has("--delimiter") || (changesGroups && items.length > 1)) run.traits.add("unknown");
   if (rest.length === 0) return;
-  if (marker) { for (const item of items) startForEach(run, rest, marker, item); }
+  if (marker) items.forEach((item) => startForEach(run, rest, marker, item));
   else run.start([...rest, ...items], { stdin: undefined, pipedFrom: undefined });
 }
 

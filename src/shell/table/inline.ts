@@ -1,6 +1,6 @@
 // The calls that are looked for in a program that an interpreter is given as text.
 
-export type Deed =
+export type CallKind =
   | "run" // a shell text, or a list of words
   | "run-words" // a program, then its arguments
   | "evaluate" // more code in the same language
@@ -17,9 +17,9 @@ export type Deed =
 
 export interface InlineLanguage {
   /** Each pattern is for the end of a dotted name. */
-  readonly calls: Readonly<Partial<Record<Deed, string>>>;
+  readonly calls: Readonly<Partial<Record<CallKind, string>>>;
   /** The same, for methods that work on the path before the dot. */
-  readonly methods?: Readonly<Partial<Record<Deed, string>>>;
+  readonly methods?: Readonly<Partial<Record<CallKind, string>>>;
   readonly comment: string;
   /** What starts a variable or an expression inside double quotes. */
   readonly interpolation?: RegExp;

@@ -238,12 +238,10 @@ class PowerShellReader {
     const scope = context.scope.child();
     const { stdin } = context;
     scope.set("_", [stdin && !isKnown(stdin) ? stdin : unknown("$_", stdin?.from)]);
+    const inner = { ...deeper(context), scope };
     // The keys of a table look like commands, so only their values are read.
-    if (isTable) this.tableValues({ ...deeper(context), scope });
-    else {this.statements(
-        { ...deeper(context), scope, stdin: undefined, pipedFrom: undefined },
-        "}",
-      );}
+    if (isTable) this.tableValues(inner);
+    else this.statements({ ...inner, stdin: undefined, pipedFrom: undefined }, "}");
     context.reading.isUncertain ||= scope.folder !== context.scope.folder;
     context.scope.merge(scope);
     return unknown("");
