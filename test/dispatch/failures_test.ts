@@ -82,8 +82,10 @@ Deno.test(
     using box = new Sandbox();
     box.hook("h", { script: "sleep 600 & echo $! > pid; echo no >&2; exit 2", timeout_ms: 0 });
     const { reason } = await box.dispatch("before_tool", ls);
+    const pid = Number(box.read("pid"));
+    assert(pid > 0, "the hook did not run");
     // It throws unless the child is still there.
-    Deno.kill(Number(box.read("pid")), "SIGKILL");
+    Deno.kill(pid, "SIGKILL");
     assert.equal(reason, "no");
   },
 );
