@@ -29,6 +29,8 @@ export interface Host<Settings> {
   readonly hook: Hook;
   /** Whether a file of the call, or something below it, matches the hook's `paths`. */
   matchesPaths(file: FileChange): boolean;
+  /** A path with its links resolved. Each is looked up once for a dispatch. */
+  realPath(path: string): string;
   readonly settings: Settings;
   /** The settings of snapshots, unless they are off. */
   readonly snapshots?: SnapshotSettings;

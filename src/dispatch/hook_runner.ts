@@ -65,6 +65,7 @@ export class HookRunner implements Runner {
       project: hook.root ?? project,
       hook,
       matchesPaths: (file) => this.#selector.guardedPath(hook, call, file) !== undefined,
+      realPath: state.repositories.realPath,
       can,
       dry: state.dry,
       builtinSettings: directory.config.builtins,

@@ -45,11 +45,7 @@ function isOrdinary(file: Effect | FileChange, { host }: Subject): boolean {
   if (settings.credential_paths.length > 0) return false;
   if (!path.startsWith(`${project}/`) || path.includes("/.", project.length)) return false;
   if (!SOURCE_OR_PROSE.test(path) && mayBeCredential(file, hook.settings.credentials)) return false;
-  try {
-    return Deno.realPathSync(path).replaceAll("\\", "/") === path;
-  } catch {
-    return true;
-  }
+  return host.realPath(path) === path;
 }
 
 /** `source` is the pattern that the declaration has put together from the rule's tables. */
