@@ -50,6 +50,8 @@ export interface Command {
   readonly variables: Readonly<Record<string, Word>>;
   /** The text on its standard input, from a here-document, a here-string or `echo ... |`. */
   readonly stdin?: string;
+  /** What an edit adds to its files, where its words or its input also hold what it takes out. */
+  readonly addedText?: string;
   /** The index in `commands` of the command before it in a pipe. */
   readonly pipedFrom?: number;
   /** The indexes of all commands whose output reaches it, by pipe, substitution or variable. */

@@ -104,13 +104,15 @@ function textsOfField({ input, facts }: ToolUse, field: string): string[] {
   return names.flatMap((name) => textsIn(lookUp(input, name) ?? valueAt(input, name.split("."))));
 }
 
-/** The input of the commands that write a file, and the words of those that only print them. */
+/** What edits add, and the input or the words that other commands put into a file. */
 function textsWrittenBy(commands: readonly Command[]): string[] {
-  return commands.filter(({ destination }) => destination.kind === "file")
-    .flatMap(({ stdin, operands, effects }) => {
-      const words = operands.map(({ text }) => text);
-      return stdin ?? words.filter((text) => !effects.some(({ word }) => word === text)).join(" ");
-    });
+  return commands.flatMap(({ addedText, destination, stdin, operands, effects }) => {
+    if (addedText !== undefined) return addedText;
+    if (destination.kind !== "file") return [];
+    const words = operands.map(({ text }) => text);
+    const files = new Set(effects.map(({ word }) => word));
+    return stdin ?? words.filter((text) => !files.has(text)).join(" ");
+  });
 }
 
 /** Every text, number and boolean in a JSON value, at any depth. */

@@ -257,3 +257,27 @@ Deno.test("content is also the text that a shell command writes to a file", asyn
     none: ["echo TODO", "grep TODO a > b", "echo done > TODO", "cat TODO > a", "echo a | tee TODO"],
   });
 });
+
+Deno.test("content is what an edit adds, and not what it takes out", async () => {
+  using box = new Sandbox();
+  box.hook("guard", { block: "no" });
+  box.config("[hooks.guard]\ninput = { content = 'TODO' }");
+  const patch = (lines) =>
+    `apply_patch <<E\n*** Begin Patch\n*** Update File: a\n@@\n${lines}\n*** End Patch\nE`;
+  const diff = (lines) => `git apply <<E\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n${lines}\nE`;
+  await assertDecisions(box, {
+    block: [
+      patch("-a\n+TODO"),
+      diff("-a\n+TODO"),
+      "sed -i 's/a/TODO/' a",
+      "sed -i -e 1d -e '/a/ s|b|TODO|g' a",
+      "sed -i '2i TODO' a",
+    ],
+    none: [
+      patch("-TODO\n+a"),
+      diff("-TODO\n+a"),
+      "sed -i '/TODO/d' a",
+      "sed -i 's/a/b/; 1,5s#TODO#c#' a",
+    ],
+  });
+});

@@ -7,6 +7,7 @@ import { filter } from "./output.ts";
 
 const PATCH_ROLES = { add: "write", update: "edit", delete: "delete" } as const;
 const DIFF_HEADER = /^--- ([^\t\r\n]+).*\r?\n\+\+\+ ([^\t\r\n]+)/gm;
+const ADDED_LINE = /(?<=^\+)(?!\+\+ ).*/gm;
 const DIFF_RENAME = /^(rename from|rename to|copy to) (.+)/gm;
 
 const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|/(?:[^/\\\n]|\\.)*/I?)`;
@@ -19,6 +20,12 @@ const HARMLESS_SED = new RegExp(
 );
 /** A `w file` or `r file` command, or the flag `w file` after a substitution. */
 const SED_FILE = /(?:^|[;{\n\d$/|#,])\s*[gpiI]*([wWrR]) +([^\n]+)/g;
+/** What a sed script looks for: the first half of a substitution, or an address. */
+const SED_SEARCH = new RegExp(
+  String
+    .raw`(?<=^|[;{\n,!])\s*(?:${SED_ADDRESS}[\s,]*){0,2}(?:s([/|#:,@~])(?:(?!\1)[^\\]|\\.)*\1)?`,
+  "g",
+);
 const MAX_SED_SCRIPT = 10_000;
 
 /** What could make an awk program write, read or run anything. */
@@ -36,7 +43,12 @@ function sed(run: Invocation): void {
   if (hasSuffixWord && run.operands.length > (run.traits.has("given") ? 1 : 2)) {
     run.operands.shift();
   }
-  for (const script of scriptsOf(run, "--expression")) {
+  const scripts = scriptsOf(run, "--expression");
+  const whole = scripts.map(({ text }) => text).join("\n");
+  if (run.has("--in-place") && whole.length <= MAX_SED_SCRIPT) {
+    run.command.addedText = whole.replace(SED_SEARCH, "");
+  }
+  for (const script of scripts) {
     const isShort = script.text.length <= MAX_SED_SCRIPT;
     if (isShort && isPlain(script) && script.text.replace(HARMLESS_SED, "") === "") continue;
     run.traits.add("unknown");
@@ -99,9 +111,14 @@ export function printFilesFound(run: Invocation): void {
   if (found.length > 0) run.output = { text: "", prefix: "", found };
 }
 
+function addedLines(diff: string): string {
+  return diff.match(ADDED_LINE)?.join("\n") ?? "";
+}
+
 function applyPatch(run: Invocation): void {
   const patch = run.words[0] ?? run.context.stdin;
   if (!patch || !isPlain(patch)) run.traits.add("unknown");
+  run.command.addedText = addedLines(patch?.text ?? "");
   for (const { operation, path, movedTo } of parsePatch(patch?.text ?? "")) {
     const file = { text: path };
     if (movedTo) {
@@ -118,6 +135,7 @@ export function applyDiff(run: Invocation, diff: Value | undefined, strip: numbe
   const { reading: { place }, elsewhere } = run.context;
   const onDisk = elsewhere ? [] : run.pathsRead().map((path) => place.readPatch?.(path) ?? "");
   const text = [diff?.text ?? "", ...onDisk].join("\n");
+  run.command.addedText = addedLines(text);
   const named = (path: string): string => path.replace(/^"(.*)"$/, "$1");
   for (const [, before = "", after = ""] of text.matchAll(DIFF_HEADER)) {
     const role = after === "/dev/null" ? "delete" : before === "/dev/null" ? "write" : "edit";
