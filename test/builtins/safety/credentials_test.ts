@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { mayConcern } from "../../../src/builtins/safety/cues.ts";
 import declaration from "../../../src/builtins/safety/declaration.ts";
+import { realPath } from "../../../src/system/files.ts";
 import { Sandbox, write } from "../../support/sandbox.ts";
 import { assertAnswers, createJudge, lines, powershell } from "./judge.ts";
 
@@ -192,7 +193,8 @@ Deno.test("the question names the file, and a safer way that suits it", async ()
 });
 
 Deno.test("an ordinary file of the project does not load the rule", () => {
-  const host = { project: "/p", settings: { credential_paths: [] }, hook: declaration.hooks()[0] };
+  const [hook] = declaration.hooks();
+  const host = { project: "/p", settings: { credential_paths: [] }, hook, realPath };
   const loadsRule = (name: string) => {
     const use = { files: [{ path: `/p/${name}`, action: "read" }] };
     return mayConcern(rule, { use, commands: [], host } as never);
