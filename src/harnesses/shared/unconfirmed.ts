@@ -33,7 +33,7 @@ export const OLD_TEXT_KEYS: readonly string[] = [
   "old_content",
 ];
 
-export const NEW_TEXT_KEYS: readonly string[] = [
+const NEW_TEXT_KEYS: readonly string[] = [
   "new_string",
   "new_str",
   "new_text",

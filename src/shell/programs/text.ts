@@ -63,7 +63,7 @@ function sed(run: Invocation): void {
 }
 
 /** An in-place edit with a suffix leaves the old text beside the file. */
-export function keepBackups(run: Invocation, suffix: Value | undefined): void {
+function keepBackups(run: Invocation, suffix: Value | undefined): void {
   if (!suffix || suffix.text === "") return;
   if (/[*/]/.test(suffix.text)) run.traits.add("unknown");
   for (const { action, target, path, matches = [] } of [...run.effects]) {
