@@ -7,7 +7,7 @@ import { which } from "../system/which.ts";
 import { MAX_FILE_BYTES } from "./secrets/current_text.ts";
 
 /** A binary file is no source. One past the size limit has no text. */
-export interface Source {
+export interface SourceFile {
   readonly path: string;
   readonly text?: string;
   /** The committed text, whose secrets are not new. */
@@ -29,14 +29,14 @@ async function git(
     : undefined;
 }
 
-function sourceOf(path: string, bytes: Uint8Array, before?: Uint8Array): Source[] {
+function sourceOf(path: string, bytes: Uint8Array, before?: Uint8Array): SourceFile[] {
   return bytes.subarray(0, 8000).includes(0)
     ? []
     : [{ path, text: toText(bytes), before: before && toText(before) }];
 }
 
 /** Below a folder, what git ignores is left out, and links are not followed. */
-export async function* sourcesAt(path: string, machine: Machine): AsyncGenerator<Source> {
+export async function* sourcesAt(path: string, machine: Machine): AsyncGenerator<SourceFile> {
   const info = stat(path);
   if (!info) throw new Error(`${path} does not exist`);
   for (const file of info.isDirectory ? await filesBelow(path, machine) : [path]) {
@@ -68,7 +68,10 @@ export async function filesBelow(folder: string, machine: Machine): Promise<stri
 }
 
 /** Each staged file as the index has it, which may not be as the disk has it. */
-export async function* stagedSources(project: string, machine: Machine): AsyncGenerator<Source> {
+export async function* stagedSources(
+  project: string,
+  machine: Machine,
+): AsyncGenerator<SourceFile> {
   async function output(args: string[], stdin?: string): Promise<Uint8Array> {
     const ending = await git(args, { machine, cwd: project, stdin });
     if (ending?.code === 0) return ending.stdout;

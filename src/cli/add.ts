@@ -9,7 +9,7 @@ import { isLocal, parseSource } from "../install/collections/source.ts";
 import { attempt } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";
-import { type Outcome, reviewAndPin, unchanged, versionOf } from "./collection_review.ts";
+import { type CollectionReport, reviewAndPin, unchanged, versionOf } from "./collection_review.ts";
 import { examples, type Register } from "./command.ts";
 import { type ConsentOptions, oneLine } from "./review.ts";
 import { report } from "./terminal.ts";
@@ -46,7 +46,7 @@ export const register: Register = (program, machine) => {
     });
 };
 
-async function add(typed: string, options: Options, machine: Machine): Promise<Outcome> {
+async function add(typed: string, options: Options, machine: Machine): Promise<CollectionReport> {
   const { name, plugin, path } = options;
   if (name !== undefined && !COLLECTION_NAME.test(name)) {
     throw new Error(`"${name}" cannot be a collection's name. Try letters, digits and "-"`);

@@ -33,7 +33,7 @@ interface Options {
   json?: boolean;
 }
 
-interface Target {
+interface CheckedHarness {
   readonly harness: Harness;
   /** Whether an event is wired. Absent where we are not installed, since none is then expected. */
   readonly wired?: (event: EventName) => boolean;
@@ -50,7 +50,10 @@ const PAINT = {
 };
 
 /** The harnesses to grade on: those asked for, else those on this machine, else all. */
-async function targetsFor({ all, ...options }: Options, machine: Machine): Promise<Target[]> {
+async function targetsFor(
+  { all, ...options }: Options,
+  machine: Machine,
+): Promise<CheckedHarness[]> {
   const harnesses = options.harnesses?.flatMap((ids) => ids.split(","));
   const unknown = harnesses?.find((id) => !HARNESS_IDS.includes(id));
   if (unknown) throw new Error(`unknown harness "${unknown}". ${didYouMean(unknown, HARNESS_IDS)}`);
@@ -85,7 +88,7 @@ function isPoor(grade: Grade): boolean {
   return grade === "degraded" || grade === "unsupported";
 }
 
-function gradesOf(hook: Hook, targets: readonly Target[]): Record<string, Compatibility> {
+function gradesOf(hook: Hook, targets: readonly CheckedHarness[]): Record<string, Compatibility> {
   return Object.fromEntries(targets.flatMap(({ harness, wired }) => {
     const compatibility = compatibilityOf(hook, harness, wired);
     return compatibility ? [[harness.id, compatibility]] : [];

@@ -10,23 +10,23 @@ import { exclusively } from "../install/lock.ts";
 import { currentRuntime } from "../install/runtime.ts";
 import { toText } from "../system/files.ts";
 import {
-  type Change,
   changeLines,
   changesBetween,
   type ConsentOptions,
   consents,
   oneLine,
   refusal,
+  type ReviewedFile,
 } from "./review.ts";
 import { color, counted, print, shortened, table } from "./terminal.ts";
 
 /** What became of one collection, for `--json`. */
-export interface Outcome extends Pin {
+export interface CollectionReport extends Pin {
   readonly pinned: boolean;
   readonly previous?: string;
   readonly hooks: Inspected["hooks"];
   readonly notes: readonly string[];
-  readonly changes: readonly Change[];
+  readonly changes: readonly ReviewedFile[];
   readonly message: string;
 }
 
@@ -42,7 +42,7 @@ export async function describeCollection(
   collection: Inspected,
   old: Pin | undefined,
   { store, machine }: PinList,
-): Promise<{ changes: Change[]; lines: string[] }> {
+): Promise<{ changes: ReviewedFile[]; lines: string[] }> {
   const { pin, files, hooks, notes } = collection;
   const oldCopy = old && await findCopy(old, store);
   const changes = await changesBetween(oldCopy, files);
@@ -87,7 +87,7 @@ function unusedProse({ files, hooks }: Inspected): Set<string> {
 export async function reviewAndPin(
   collection: Inspected,
   { list, old, options }: { list: PinList; old?: Pin; options: ConsentOptions },
-): Promise<Outcome> {
+): Promise<CollectionReport> {
   const { pin, hooks, notes } = collection;
   const { changes, lines } = await describeCollection(collection, old, list);
   if (!options.json) print(lines.join("\n"));
@@ -116,6 +116,6 @@ async function nextStep({ machine, project }: PinList): Promise<string> {
   return project ? start + share : start;
 }
 
-export function unchanged(pin: Pin, message: string): Outcome {
+export function unchanged(pin: Pin, message: string): CollectionReport {
   return { ...pin, env: undefined, pinned: true, hooks: [], notes: [], changes: [], message };
 }

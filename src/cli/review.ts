@@ -17,13 +17,13 @@ export interface ConsentOptions {
   readonly json?: boolean;
 }
 
-export interface Change extends FileDifference {
+export interface ReviewedFile extends FileDifference {
   readonly diff: string;
 }
 
 const MAX_DIFF_MS = 2000;
 
-export async function changesBetween(old: Copy | undefined, files: Files): Promise<Change[]> {
+export async function changesBetween(old: Copy | undefined, files: Files): Promise<ReviewedFile[]> {
   return (await differencesFrom(old, files)).map(({ path, kind }) => {
     const before = kind === "added" ? undefined : readBytes(`${old?.copy}/${path}`);
     return { path, kind, diff: diffOf(path, before, files.get(path)?.bytes) };
@@ -51,7 +51,7 @@ export function oneLine(text: string): string {
   return printable(text).replace(/\s*\n\s*/g, " ");
 }
 
-export function changeLines(changes: readonly Change[]): string[] {
+export function changeLines(changes: readonly ReviewedFile[]): string[] {
   return changes.flatMap(({ path, kind, diff }) => [
     color.bold(oneLine(`${kind}: ${path}`)),
     // A mask could hide a command from the review.

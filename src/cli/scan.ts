@@ -6,7 +6,7 @@ import { preview } from "../secrets/mask.ts";
 import { Original } from "../secrets/policy/original.ts";
 import { loadPatternFiles } from "../secrets/patterns/pattern_files.ts";
 import { createSearch, type Search } from "../secrets/search.ts";
-import { type Source, sourcesAt, stagedSources } from "../builtins/sources.ts";
+import { type SourceFile, sourcesAt, stagedSources } from "../builtins/sources.ts";
 import { relative, resolvePath } from "../core/paths.ts";
 import { loadDirectory } from "../directory/load.ts";
 import { realPath } from "../system/files.ts";
@@ -86,7 +86,7 @@ async function scan(what: "staged" | string[], machine: Machine): Promise<Result
   return result;
 }
 
-async function secretsIn({ path, text = "", before }: Source, search: Search, project: string) {
+async function secretsIn({ path, text = "", before }: SourceFile, search: Search, project: string) {
   const original = new Original(() => before ?? "");
   return (await search(text)).filter((secret) =>
     !secret.excused && !(secret.doubtful && holdsSamples(path, project)) && !original.holds(secret)

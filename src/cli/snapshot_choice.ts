@@ -28,7 +28,7 @@ export interface Choice {
   readonly turn?: boolean;
 }
 
-export interface Target {
+export interface SnapshotChoice {
   readonly catalog: Catalog;
   readonly snapshot?: Snapshot;
   /** Keys. Undefined when there are none. */
@@ -51,7 +51,7 @@ export async function chooseTarget(
   words: readonly string[],
   choice: Choice,
   machine: Machine,
-): Promise<Target> {
+): Promise<SnapshotChoice> {
   if (!findGit(machine)) throw new Error(`Cannot read snapshots: ${GIT_MISSING}`);
   if (words.includes("")) throw new Error('A path is empty. For the whole project, give "."');
   const [first = ""] = words;

@@ -8,7 +8,7 @@ import { lookUp } from "../core/json.ts";
 import { maskerFor } from "../secrets/mask.ts";
 import { isWithin } from "../workspace/changes/keys.ts";
 import type { Step } from "../workspace/changes/steps.ts";
-import type { Choice, Target } from "./snapshot_choice.ts";
+import type { Choice, SnapshotChoice } from "./snapshot_choice.ts";
 import {
   describeGit,
   describeSnapshot,
@@ -31,7 +31,7 @@ interface Difference {
 }
 
 export async function showDiff(
-  { catalog, snapshot: named, paths }: Target,
+  { catalog, snapshot: named, paths }: SnapshotChoice,
   options: DiffOptions,
 ): Promise<void> {
   const turn = options.turn ? findTurn(catalog) : undefined;

@@ -27,7 +27,7 @@ interface Options {
 const NO_SWITCH: Keys = { enabled: undefined, off_until: undefined };
 
 /** What a switch is over: one hook, or with no hook all but the library's. */
-interface Target {
+interface SwitchTarget {
   readonly hook?: Hook;
   /** The table of config.toml that holds the switch. */
   readonly table: readonly string[];
@@ -37,7 +37,7 @@ async function hooksHere(machine: Machine): Promise<readonly Hook[]> {
   return (await loadWithPackages(machine, currentProject(machine))).hooks;
 }
 
-async function targetNamed(name: string | undefined, machine: Machine): Promise<Target> {
+async function targetNamed(name: string | undefined, machine: Machine): Promise<SwitchTarget> {
   if (name === undefined) return { table: ["policy"] };
   const hooks = await hooksHere(machine);
   const named = hooks.filter((candidate) => candidate.name === name);
@@ -74,14 +74,18 @@ async function store(
 }
 
 /** The target's hooks that are not as the switch says, since something else has a say too. */
-async function unmoved(on: boolean, target: Target, machine: Machine): Promise<Hook[]> {
+async function unmoved(on: boolean, target: SwitchTarget, machine: Machine): Promise<Hook[]> {
   const isTarget = ({ name, root, tier }: Hook): boolean =>
     target.hook ? name === target.hook.name && root === target.hook.root : tier !== "library";
   return (await hooksHere(machine))
     .filter((hook) => isTarget(hook) && on === Boolean(whyOff(hook, Date.now())));
 }
 
-async function switchOn(target: Target, machine: Machine, { dryRun }: Options): Promise<void> {
+async function switchOn(
+  target: SwitchTarget,
+  machine: Machine,
+  { dryRun }: Options,
+): Promise<void> {
   await store(target.table, NO_SWITCH, { machine, dryRun });
   if (dryRun || !target.hook) return;
   // An earlier version switched a project's hook off by its name alone, for every project.
@@ -98,7 +102,7 @@ function timeIn(duration: string): string {
   return new Date(Date.now() + parseDuration(duration)).toISOString().replace(/\.\d+Z/, "Z");
 }
 
-function describe({ hook }: Target, home: string): string {
+function describe({ hook }: SwitchTarget, home: string): string {
   if (!hook) return "all hooks but library ones";
   return `"${hook.name}"${hook.tier === "project" ? ` for ${shortenHome(hook.root!, home)}` : ""}`;
 }

@@ -27,13 +27,13 @@ import { describeCollection } from "./collection_review.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { describeProblem } from "./directory_notes.ts";
 import {
-  type Change,
   changeLines,
   changesBetween,
   type ConsentOptions,
   consents,
   oneLine,
   refusal,
+  type ReviewedFile,
 } from "./review.ts";
 import { color, print, printable, report } from "./terminal.ts";
 
@@ -46,12 +46,12 @@ interface Review {
   readonly root: string;
   readonly files: Files;
   readonly list: PinList;
-  readonly changes: readonly Change[];
+  readonly changes: readonly ReviewedFile[];
   readonly pinning: readonly HookPinning[];
   /** The pins whose copies stay: the new ones, and those that a running hook may still read. */
   readonly keptPins: readonly Pin[];
   /** The pinned collections that do not run already. */
-  readonly collections: readonly { fetched: Inspected; changes: Change[]; lines: string[] }[];
+  readonly collections: readonly { fetched: Inspected; changes: ReviewedFile[]; lines: string[] }[];
 }
 
 const QUESTION =

@@ -1,12 +1,12 @@
 import { type Catalog, findTurn, type Turn } from "../builtins/snapshots/catalog.ts";
 import { viewOf } from "../builtins/snapshots/checkout.ts";
 import { isEmpty, type Plan, planUndo } from "../builtins/snapshots/plan.ts";
-import { awaitsOperation, carryOut, type Outcome } from "../builtins/snapshots/restore.ts";
+import { awaitsOperation, carryOut, type RestoreResult } from "../builtins/snapshots/restore.ts";
 import type { JsonObject } from "../core/json.ts";
 import { lstat } from "../system/files.ts";
 import { keyOf, pathOf } from "../workspace/changes/keys.ts";
 import { examples, exitWith, type Register } from "./command.ts";
-import { type Choice, chooseTarget, type Target, withChoice } from "./snapshot_choice.ts";
+import { type Choice, chooseTarget, type SnapshotChoice, withChoice } from "./snapshot_choice.ts";
 import { describeGit, jsonOf, jsonOfGit, oneLine } from "./snapshot_words.ts";
 import { askUser, counted, print, printError, report } from "./terminal.ts";
 import { actionOf, foldersWorthShowing, notesOn, preview } from "./undo_preview.ts";
@@ -43,7 +43,7 @@ export const register: Register = (program, machine) => {
     });
 };
 
-async function undo(target: Target, options: Options): Promise<void> {
+async function undo(target: SnapshotChoice, options: Options): Promise<void> {
   const { catalog, snapshot } = target;
   const turn = options.turn ? findTurn(catalog) : undefined;
   const history = turn?.history ?? catalog.history;
@@ -92,7 +92,7 @@ async function undo(target: Target, options: Options): Promise<void> {
 
 /** A path that is neither on disk nor in the snapshot is likely mistyped. */
 async function checkPathsExist(
-  { catalog: { history }, paths = [] }: Target,
+  { catalog: { history }, paths = [] }: SnapshotChoice,
   plan?: Plan,
 ): Promise<void> {
   for (const key of paths.filter((each) => !lstat(pathOf(history.store, each)))) {
@@ -124,7 +124,7 @@ function describeWork(plan: Plan, refused = 0): string {
   ].filter(Boolean).join(" and ");
 }
 
-function outcomeLines(plan: Plan, { id, refused }: Outcome): string[] {
+function outcomeLines(plan: Plan, { id, refused }: RestoreResult): string[] {
   const work = describeWork(plan, refused.length);
   return [
     ...refused.map(({ key, reason }) => oneLine(`Could not change ${key}: ${reason}`)),
@@ -134,7 +134,7 @@ function outcomeLines(plan: Plan, { id, refused }: Outcome): string[] {
   ];
 }
 
-function jsonOfPlan(plan: Plan | undefined, notes: string[], outcome?: Outcome): JsonObject {
+function jsonOfPlan(plan: Plan | undefined, notes: string[], outcome?: RestoreResult): JsonObject {
   const { restores = [], left = [], git } = plan ?? {};
   const pathAndAction = (each: { key: string; from: unknown; to: unknown }): JsonObject => (
     { path: each.key, action: actionOf(each) }

@@ -12,7 +12,7 @@ import { findPins, type ListedPin, pinsInForce } from "../install/collections/pi
 import { parseSource } from "../install/collections/source.ts";
 import type { Machine } from "../system/machine.ts";
 import { currentProject } from "../system/project.ts";
-import { type Outcome, reviewAndPin, unchanged, versionOf } from "./collection_review.ts";
+import { type CollectionReport, reviewAndPin, unchanged, versionOf } from "./collection_review.ts";
 import { examples, exitWith, type Register } from "./command.ts";
 import { type ConsentOptions, oneLine } from "./review.ts";
 import { print, printError, printJson } from "./terminal.ts";
@@ -53,7 +53,7 @@ async function updateAll(
     );
   }
   const isAskedFor = options.project === true || (name !== undefined && chosen.length === 1);
-  const collections: Outcome[] = [];
+  const collections: CollectionReport[] = [];
   const errors: { name: string; message: string }[] = [];
   for (const one of chosen) {
     try {
@@ -74,7 +74,7 @@ async function updateAll(
 async function update(
   { pin, list }: ListedPin,
   options: Options & { isAskedFor: boolean },
-): Promise<Outcome> {
+): Promise<CollectionReport> {
   const { machine, project = machine.home, store } = list;
   const old = (await pinsInForce(list)).find(({ name }) => name === pin.name);
   // An update trusts what it pins, so one that is run in a stranger's clone must not reach its

@@ -30,7 +30,7 @@ export interface SessionState {
 }
 
 /** Outside a subagent, `agent` is `main`. */
-type Change<Result> = (state: SessionState, agent: AgentState, main: AgentState) => Result;
+type SessionUpdate<Result> = (state: SessionState, agent: AgentState, main: AgentState) => Result;
 
 const MAIN_AGENT = "agent ";
 const KEPT_FOR_MS = 30 * 24 * 60 * 60 * 1000;
@@ -85,7 +85,7 @@ export class Session {
    * Applies `change` and keeps the result. Most events change nothing and take no lock. The rest
    * apply it again under the lock, to what is stored by then, so it must have no other effect.
    */
-  update<Result>(change: Change<Result>): { result: Result; stored: boolean } {
+  update<Result>(change: SessionUpdate<Result>): { result: Result; stored: boolean } {
     const apply = (stored: JsonObject): Result => {
       const identity = { version: 1, project: this.project } as const;
       const state: SessionState = Object.assign(repaired(stored), identity);

@@ -9,7 +9,7 @@ import { ChangedMeanwhile, isRefusal, type Step } from "./steps.ts";
 import { planUninstall, type UninstallOptions } from "./uninstall.ts";
 import { verify } from "./verify.ts";
 
-export interface Outcome {
+export interface LifecycleResult {
   readonly steps: readonly Step[];
   readonly findings: readonly Finding[];
 }
@@ -20,7 +20,7 @@ export interface Outcome {
 export async function install(
   machine: Machine,
   options: InstallOptions & { dryRun?: boolean; project?: string },
-): Promise<Outcome> {
+): Promise<LifecycleResult> {
   const read = (): Promise<Installation> => readInstallation(machine, options.project);
   if (options.dryRun) return planInstall(await read(), options);
   return exclusively(machine, async (made) => {
@@ -48,7 +48,7 @@ function excuseProject(finding: Finding): Finding {
 export async function uninstall(
   machine: Machine,
   options: UninstallOptions & { dryRun?: boolean },
-): Promise<Outcome> {
+): Promise<LifecycleResult> {
   if (options.dryRun) return planUninstall(await readInstallation(machine), options);
   return exclusively(machine, async () => {
     const plan = await carryOut(
@@ -61,7 +61,7 @@ export async function uninstall(
 }
 
 /** Makes a plan and runs it. If a harness writes its settings meanwhile, it plans once more. */
-async function carryOut<Plan extends Outcome>(
+async function carryOut<Plan extends LifecycleResult>(
   machine: Machine,
   makePlan: () => Promise<Plan>,
   retry = true,

@@ -73,14 +73,14 @@ export function allShims(
 }
 
 /** What a shim in the folder `bin` starts: the version in `folder`. */
-export interface Target {
+export interface ShimTarget {
   readonly machine: Machine;
   readonly bin: string;
   readonly folder: string;
   readonly runtime: Runtime;
 }
 
-export function shimText(shim: Shim, target: Target): string {
+export function shimText(shim: Shim, target: ShimTarget): string {
   return shim.name.endsWith(".cmd") ? batchShim(shim, target) : shellShim(shim, target);
 }
 
@@ -103,7 +103,7 @@ function folderVariables(machine: Machine): [name: string, path: string][] {
     .map((role) => [`NXT_${role.toUpperCase()}_HOME`, machine.family(role)]);
 }
 
-function shellShim({ args, role }: Shim, { machine, folder, runtime }: Target): string {
+function shellShim({ args, role }: Shim, { machine, folder, runtime }: ShimTarget): string {
   const executable = quoteForShell(`${folder}/${runtime.executable}`);
   const entry = runtime.entry && quoteForShell(`${folder}/${runtime.entry}`);
   const command = [executable, ...entry ? ["run", ...RUN_FLAGS, entry] : [], ...args, '"$@"'].join(
@@ -149,7 +149,7 @@ function addressSpaceCheck(role: Shim["role"]): string {
   ].join("\n  ");
 }
 
-function batchShim({ args, role }: Shim, { machine, bin, folder, runtime }: Target): string {
+function batchShim({ args, role }: Shim, { machine, bin, folder, runtime }: ShimTarget): string {
   // cmd reads a batch file in the console's code page, so a path that starts at the file itself is
   // the safer one.
   const near = relative(bin, folder);

@@ -7,7 +7,7 @@ const MEDIA_TYPE = /^(?:image|audio|video|base64|pdf|application\/pdf)/;
 const MEDIA_FIELD = /^(?:data|base64|blob)$/;
 
 /** `lead` is what parts the string from the one before it in the joined text. */
-type Change = (text: string, lead: string) => string;
+type Replacer = (text: string, lead: string) => string;
 
 export function joinStrings(value: unknown): string {
   const pieces: string[] = [];
@@ -27,7 +27,7 @@ export function changeStrings<T>(value: T, change: (text: string, start: number)
   }) as T;
 }
 
-function mapStrings(value: unknown, change: Change, lead = "\n"): unknown {
+function mapStrings(value: unknown, change: Replacer, lead = "\n"): unknown {
   if (typeof value === "string") return change(value, value.includes("\n") ? "\n" : lead);
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
   if (!isObject(value)) return value;

@@ -3,7 +3,7 @@ import { basename, resolvePath } from "../../core/paths.ts";
 import { realPath, remove, toText, writeAtomic } from "../../system/files.ts";
 import { runProcess } from "../../system/process.ts";
 import { usersEnvironment } from "../../system/self.ts";
-import type { Finding, Linter, Program, Source } from "./linter.ts";
+import type { Linter, LintFinding, LintInput, Program } from "./linter.ts";
 import { findProgram, type LintContext, safePath } from "./toolbox.ts";
 
 /** Keeps a command line within what Windows allows a batch file. */
@@ -18,10 +18,10 @@ export interface Job extends LintContext {
 /** Each source's findings, in line order. Throws, saying why, if the linter gives no report. */
 export async function lint(
   linter: Linter,
-  sources: readonly Source[],
+  sources: readonly LintInput[],
   job: Job,
-): Promise<Finding[][]> {
-  const found = new Map<Source, Finding[]>(sources.map((source) => [source, []]));
+): Promise<LintFinding[][]> {
+  const found = new Map<LintInput, LintFinding[]>(sources.map((source) => [source, []]));
   if ("load" in linter) {
     const { check } = await linter.load();
     for (const source of sources) found.set(source, check(source));
@@ -39,7 +39,7 @@ export async function lint(
 }
 
 /** Files on disk go many at a time, and other text alone. */
-function* batches(sources: readonly Source[]): Generator<Source[]> {
+function* batches(sources: readonly LintInput[]): Generator<LintInput[]> {
   const onDisk = sources.filter(({ differs }) => !differs);
   for (let at = 0; at < onDisk.length; at += MAX_FILES_PER_RUN) {
     yield onDisk.slice(at, at + MAX_FILES_PER_RUN);
@@ -49,9 +49,9 @@ function* batches(sources: readonly Source[]): Generator<Source[]> {
 
 async function runProgram(
   linter: Program,
-  batch: Source[],
+  batch: LintInput[],
   job: Job,
-): Promise<[Source, Finding][]> {
+): Promise<[LintInput, LintFinding][]> {
   const program = findProgram(linter.name, job);
   if (!program) throw new Error(`${linter.name} is not on PATH`);
   const piped = linter.stdin && batch.find(({ differs }) => differs);
@@ -95,7 +95,7 @@ async function runProgram(
       const said = toText(ending.stderr).trim().replace(/\s+/g, " ").slice(0, 300);
       throw new Error(`${linter.name} gave no report (exit ${ending.code})${said && `: ${said}`}`);
     }
-    return linter.read(report).flatMap(({ file, ...finding }): [Source, Finding][] => {
+    return linter.read(report).flatMap(({ file, ...finding }): [LintInput, LintFinding][] => {
       const source =
         batch[batch.length === 1 ? 0 : paths.indexOf(resolvePath(file, { ...job.machine, cwd }))];
       return source ? [[source, finding]] : [];

@@ -1,5 +1,5 @@
 /** A problem in one file. */
-export interface Finding {
+export interface LintFinding {
   /** From 1. In a notebook, counted within `cell`. */
   readonly line: number;
   readonly cell?: number;
@@ -7,7 +7,7 @@ export interface Finding {
   readonly message: string;
 }
 
-export interface Source {
+export interface LintInput {
   readonly path: string;
   readonly text: string;
   /** The file on disk holds something else, as when a change is partly staged. */
@@ -36,18 +36,18 @@ export interface Program extends Row {
   readonly withoutConfig?: string;
   /** Files that it needs in its working directory. */
   readonly needs?: Readonly<Record<string, string>>;
-  readonly read: (report: unknown) => (Finding & { readonly file: string })[];
+  readonly read: (report: unknown) => (LintFinding & { readonly file: string })[];
 }
 
 /** A parser of ours. */
 export interface Parser extends Row {
-  readonly load: () => Promise<{ check(source: Source): Finding[] }>;
+  readonly load: () => Promise<{ check(source: LintInput): LintFinding[] }>;
 }
 
 export type Linter = Program | Parser;
 
 /** `a.py:3 F821 Undefined name x`, with the file named as the caller likes. */
-export function describeFinding(file: string, { cell, line, code, message }: Finding): string {
+export function describeFinding(file: string, { cell, line, code, message }: LintFinding): string {
   return `${file}:${cell === undefined ? "" : `cell ${cell}:`}${line} ${code} ${
     message.replace(/\s+/g, " ")
   }`;

@@ -1,4 +1,4 @@
-import type { Finding, Source } from "./linter.ts";
+import type { LintFinding, LintInput } from "./linter.ts";
 
 /**
  * A finding as it is remembered: a hash of what it says, and one of its line. The second only tells
@@ -7,7 +7,7 @@ import type { Finding, Source } from "./linter.ts";
 export type Mark = readonly [says: number, line: number];
 
 export interface Marked {
-  readonly finding: Finding;
+  readonly finding: LintFinding;
   readonly mark: Mark;
   /** The text of its line, trimmed. Empty in a notebook. */
   readonly text: string;
@@ -20,7 +20,7 @@ export function digest(text: string): number {
   return hash >>> 0;
 }
 
-export function markFindings(findings: readonly Finding[], source: Source): Marked[] {
+export function markFindings(findings: readonly LintFinding[], source: LintInput): Marked[] {
   const lines = findings.length > 0 ? source.text.split("\n") : [];
   // A minified file has all its findings on one line.
   const digests: number[] = [];

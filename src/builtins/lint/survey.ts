@@ -3,11 +3,11 @@ import { messageOf } from "../../core/json.ts";
 import { stat } from "../../system/files.ts";
 import { filesBelow, stagedSources } from "../sources.ts";
 import { type Job, lint } from "./lint.ts";
-import type { Finding, Linter, Source } from "./linter.ts";
+import type { Linter, LintFinding, LintInput } from "./linter.ts";
 import { linterFor, readSource, safeMachine, sizeLimit } from "./toolbox.ts";
 
 export interface Survey {
-  readonly findings: (Finding & { readonly path: string; readonly linter: string })[];
+  readonly findings: (LintFinding & { readonly path: string; readonly linter: string })[];
   /** What was not linted, and why. */
   readonly skipped: string[];
 }
@@ -32,7 +32,7 @@ export async function survey(selection: Selection, job: Job): Promise<Survey> {
     : [];
   const staged = new Map(inIndex.map(({ path, text }) => [path, text]));
 
-  function read(path: string, linter: Linter): Source[] {
+  function read(path: string, linter: Linter): LintInput[] {
     const onDisk = readSource(path, linter)?.text;
     const text = staged.has(path) ? staged.get(path) : onDisk;
     if (text !== undefined && text.length <= sizeLimit(linter)) {

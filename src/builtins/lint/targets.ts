@@ -7,7 +7,7 @@ import { canRun, type LintContext, linterFor, readSource } from "./toolbox.ts";
 /** Linters run side by side, one for each file. */
 export const MAX_FILES = 20;
 
-export interface Target {
+export interface LintTarget {
   readonly path: string;
   readonly linter: Linter;
   /** The parts of the call that name it. */
@@ -20,7 +20,7 @@ export interface Target {
   readonly earlierText?: () => Promise<string | undefined>;
 }
 
-export async function findTargets(call: Call, context: LintContext): Promise<Target[]> {
+export async function findTargets(call: Call, context: LintContext): Promise<LintTarget[]> {
   const { tool, changed = [], changeDetails: details } = call;
   if (!tool) return [];
   const written = tool.uses.flatMap((use) => use.files.map((file) => ({ ...file, use })))
@@ -29,7 +29,7 @@ export async function findTargets(call: Call, context: LintContext): Promise<Tar
   const found = new Map(changed.map(({ path, action }) => [path, action]));
   const fromGit = await details?.fromGit();
 
-  const targets: Target[] = [];
+  const targets: LintTarget[] = [];
   for (const path of new Set([...named.keys(), ...found.keys()])) {
     if (targets.length === MAX_FILES) break;
     if (found.get(path) === "delete" || fromGit?.has(path)) continue;

@@ -3,7 +3,7 @@ import { attempt, readText, realPath, stat, toText } from "../../system/files.ts
 import type { Machine } from "../../system/machine.ts";
 import { findPrograms } from "../../system/which.ts";
 import type { Settings } from "./declaration.ts";
-import type { Linter, Source } from "./linter.ts";
+import type { Linter, LintInput } from "./linter.ts";
 import { LINTERS } from "./linters.ts";
 
 const MAX_BYTES = 8 * 1024 * 1024;
@@ -46,7 +46,7 @@ export function sizeLimit(linter: Linter): number {
 }
 
 /** Undefined for anything but a readable file within the linter's limit. */
-export function readSource(path: string, linter: Linter): Source | undefined {
+export function readSource(path: string, linter: Linter): LintInput | undefined {
   const info = attempt(() => stat(path));
   const text = info?.isFile && info.size <= sizeLimit(linter)
     ? attempt(() => readText(path))

@@ -2,10 +2,10 @@
 import { textOf } from "../../core/json.ts";
 import { basename, relative } from "../../core/paths.ts";
 import { type Job, lint } from "./lint.ts";
-import { describeFinding, type Finding, type Linter, type Source } from "./linter.ts";
+import { describeFinding, type Linter, type LintFinding, type LintInput } from "./linter.ts";
 import { digest, type Marked, markFindings, without } from "./marks.ts";
 import type { LintMemory, Note } from "./memory.ts";
-import type { Target } from "./targets.ts";
+import type { LintTarget } from "./targets.ts";
 import { linterFor, readSource, sizeLimit } from "./toolbox.ts";
 
 const MAX_SHOWN = 5;
@@ -19,17 +19,17 @@ export interface Turn extends Job {
 
 export interface Report {
   readonly path: string;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly LintFinding[];
 }
 
-export async function beforeChange({ path, linter }: Target, turn: Turn): Promise<void> {
+export async function beforeChange({ path, linter }: LintTarget, turn: Turn): Promise<void> {
   const source = readSource(path, linter);
   if (source) await noteBaseline(source, linter, turn);
   else turn.memory.forget(path);
 }
 
 /** Notes the findings that a file has before a change. */
-async function noteBaseline(source: Source, linter: Linter, turn: Turn): Promise<void> {
+async function noteBaseline(source: LintInput, linter: Linter, turn: Turn): Promise<void> {
   const { path } = source;
   if (source.text.length > sizeLimit(linter)) return turn.memory.forget(path);
   const note = turn.memory.recall(path);
@@ -45,7 +45,7 @@ async function noteBaseline(source: Source, linter: Linter, turn: Turn): Promise
   turn.memory.keep({ path, text: digest(source.text), known, waiting });
 }
 
-export async function afterChange(target: Target, turn: Turn): Promise<Report | undefined> {
+export async function afterChange(target: LintTarget, turn: Turn): Promise<Report | undefined> {
   const { path, linter } = target;
   const source = readSource(path, linter);
   if (!source) return undefined;
@@ -85,7 +85,11 @@ export async function atTurnEnd({ path, waiting }: Note, turn: Turn): Promise<Re
 }
 
 /** Undefined where the linter fails, which is not the model's problem. `nxtlint FILE` says why. */
-async function inspect(linter: Linter, source: Source, turn: Turn): Promise<Marked[] | undefined> {
+async function inspect(
+  linter: Linter,
+  source: LintInput,
+  turn: Turn,
+): Promise<Marked[] | undefined> {
   const [findings] = await lint(linter, [source], turn).catch(() => []);
   return findings && markFindings(findings, source);
 }
@@ -98,7 +102,10 @@ function hiddenBy(found: readonly Marked[], linter: Linter, note: Note | undefin
 }
 
 /** With no note of what was there before, a finding counts if the call holds its line. */
-function writtenBy({ uses, isNew, isCopy }: Target, found: readonly Marked[]): readonly Marked[] {
+function writtenBy(
+  { uses, isNew, isCopy }: LintTarget,
+  found: readonly Marked[],
+): readonly Marked[] {
   if (uses.some(({ name }) => name === "Write") || (isNew && !isCopy)) return found;
   const written = uses.map(({ input }) => textOf(input.new_string, input.new_source, input.command))
     .filter(Boolean);

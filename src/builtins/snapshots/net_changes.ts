@@ -1,5 +1,5 @@
 // What some steps changed in all, from before the first to after the last.
-import type { Source } from "../../workspace/changes/blobs.ts";
+import type { OtherGitFolder } from "../../workspace/changes/blobs.ts";
 import type { Change } from "../../workspace/changes/compare.ts";
 import { isSame } from "../../workspace/changes/disk.ts";
 import { byKey } from "../../workspace/changes/keys.ts";
@@ -10,7 +10,7 @@ import { fileTrails, gitTrails, inEveryStore, sourceOf } from "./trail.ts";
 
 export interface SourcedChange extends Change {
   /** The git folder that holds its contents, if that is not the store's own. */
-  readonly source?: Source;
+  readonly source?: OtherGitFolder;
 }
 
 export async function netChanges(

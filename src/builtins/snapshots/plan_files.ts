@@ -1,7 +1,7 @@
 // Decides what an undo will do to files. Nothing here changes the project.
 import { memoize } from "../../core/memoize.ts";
 import { attempt, listDirectory, lstat } from "../../system/files.ts";
-import { sizesOf, type Source } from "../../workspace/changes/blobs.ts";
+import { type OtherGitFolder, sizesOf } from "../../workspace/changes/blobs.ts";
 import {
   Disk,
   type Entry,
@@ -21,7 +21,7 @@ export interface PlannedRestore {
   readonly from: Entry;
   readonly to: Entry;
   /** The git folder that holds the content, if that is not the store's own. */
-  readonly source?: Source;
+  readonly source?: OtherGitFolder;
 }
 
 export interface Restore extends PlannedRestore {

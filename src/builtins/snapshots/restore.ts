@@ -16,14 +16,14 @@ import { checkGitUnchanged, restoreGit } from "./restore_git.ts";
 
 const MAX_TITLE_LENGTH = 160;
 
-export interface Outcome {
+export interface RestoreResult {
   /** The snapshot that takes this undo back. */
   readonly id: string;
   /** The files that the system did not let us change. */
   readonly refused: readonly Left[];
 }
 
-export function carryOut(plan: Plan): Promise<Outcome> {
+export function carryOut(plan: Plan): Promise<RestoreResult> {
   const { store } = plan.history;
   ensureStore(store);
   return Deadline.distant().withLock(`${store.folder}/undo.lock`, async () => {

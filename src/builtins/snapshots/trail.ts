@@ -1,6 +1,6 @@
 // Follows the changes to one thing backwards, and stops where someone else has had a hand in it.
 import { isInside } from "../../core/paths.ts";
-import type { Source } from "../../workspace/changes/blobs.ts";
+import type { OtherGitFolder } from "../../workspace/changes/blobs.ts";
 import type { Change } from "../../workspace/changes/compare.ts";
 import { isLeftOut } from "../../workspace/changes/disk.ts";
 import { keyOf, pathOf } from "../../workspace/changes/keys.ts";
@@ -85,7 +85,7 @@ export function gitTrails(steps: readonly Recorded[]): Promise<Map<string, Link<
 }
 
 /** Where to read a step's contents, if that is not `store`. */
-export function sourceOf({ history: { store: holder } }: Recorded, store: Store): Source {
+export function sourceOf({ history: { store: holder } }: Recorded, store: Store): OtherGitFolder {
   return holder.folder === store.folder ? undefined : `${holder.folder}/git`;
 }
 

@@ -1,7 +1,7 @@
 // Reads snapshots back from a store's objects.
 import { basename } from "../../core/paths.ts";
 import { stat, toText } from "../../system/files.ts";
-import { objectPath, readBlobs, readJsonBlob, type Source } from "./blobs.ts";
+import { objectPath, type OtherGitFolder, readBlobs, readJsonBlob } from "./blobs.ts";
 import { type Entry, FILE, isSame, LINK } from "./disk.ts";
 import { isOutside } from "./keys.ts";
 import type { DiskState } from "./log.ts";
@@ -20,7 +20,7 @@ export interface Pair {
 
 interface TreeOptions {
   readonly modes?: ReadonlyMap<string, number>;
-  readonly source?: Source;
+  readonly source?: OtherGitFolder;
   /** Only these files. */
   readonly keys?: readonly string[];
 }

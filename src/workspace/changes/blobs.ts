@@ -10,7 +10,7 @@ import { onStore } from "./store_git.ts";
 export type Keeping = "none" | "stored" | "durable";
 
 /** Another git folder to read from, in place of the store's own. */
-export type Source = string | undefined;
+export type OtherGitFolder = string | undefined;
 
 export const MAX_PLAIN_BLOCK_BYTES = 0xffff;
 /** zlib's header, and the mark of a last block that is not compressed. Its length follows. */
@@ -95,7 +95,7 @@ export async function readBlob(store: Store, id: string): Promise<Uint8Array | u
 export function sizesOf(
   store: Store,
   ids: Iterable<string>,
-  source?: Source,
+  source?: OtherGitFolder,
 ): Promise<Map<string, number>> {
   return objectSizes(ids, onStore(store, source));
 }
@@ -104,7 +104,7 @@ export function sizesOf(
 export function readBlobs(
   store: Store,
   ids: Iterable<string>,
-  source?: Source,
+  source?: OtherGitFolder,
 ): AsyncGenerator<[id: string, content: Uint8Array]> {
   return readObjects(ids, onStore(store, source));
 }

@@ -13,7 +13,7 @@ import type { Store } from "./store.ts";
 import { repositoryGit, rowsOf } from "./store_git.ts";
 
 /** A changed file, and for each store that saw it, the last call that changed it. */
-export interface Finding {
+export interface SeenChange {
   readonly path: string;
   readonly change: Change;
   readonly sightings: readonly { store: Store; id: string; change: Change }[];
@@ -26,7 +26,7 @@ interface Observed {
 
 const MAX_PATHS_IN_A_COMMAND = 10;
 
-export function detailsOf(findings: readonly Finding[], observed: Observed): ChangeDetails {
+export function detailsOf(findings: readonly SeenChange[], observed: Observed): ChangeDetails {
   const byPath = new Map(findings.map((finding) => [finding.path, finding]));
   let fromGit: Promise<Set<string>> | undefined;
   return {
@@ -45,7 +45,7 @@ export function detailsOf(findings: readonly Finding[], observed: Observed): Cha
 }
 
 /** The paths are named, since undo restores an ignored file only then. */
-function undoCommand(findings: readonly Finding[], { call, own }: Observed): string {
+function undoCommand(findings: readonly SeenChange[], { call, own }: Observed): string {
   const { id, store = own } = findings[0]?.sightings[0] ?? {};
   const isInOneStore = findings.every(({ sightings }) => sightings[0]?.store === store);
   const words = ["nxthooks", "undo", ...id ? [id] : []];
@@ -58,7 +58,7 @@ function undoCommand(findings: readonly Finding[], { call, own }: Observed): str
 
 /** Where other programs ran beside git, its files are those that are now as its index has them. */
 async function broughtByGit(
-  findings: readonly Finding[],
+  findings: readonly SeenChange[],
   { call, own }: Observed,
 ): Promise<Set<string>> {
   const commands = call.tool ? commandsOf(call.tool) : [];
@@ -82,7 +82,7 @@ async function broughtByGit(
 }
 
 /** Counts what hooks such as formatters have just done to the changed files as the calls' own. */
-async function amend(findings: readonly Finding[]): Promise<void> {
+async function amend(findings: readonly SeenChange[]): Promise<void> {
   const sightings = findings.flatMap(({ change, sightings }) =>
     sightings.filter((each) => isStored(change.to) && isSame(each.change.to, change.to))
   );

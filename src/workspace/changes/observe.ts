@@ -3,7 +3,7 @@ import type { Call, ChangedFile } from "../../core/call.ts";
 import { combine } from "../../core/merge.ts";
 import type { Answer } from "../../core/verdict.ts";
 import type { Change } from "./compare.ts";
-import { detailsOf, type Finding } from "./details.ts";
+import { detailsOf, type SeenChange } from "./details.ts";
 import { Disk, type Entry, isSame, isStored } from "./disk.ts";
 import { pathOf } from "./keys.ts";
 import { append, isWhole, type Line, readLog, readRecentLog } from "./log.ts";
@@ -131,8 +131,8 @@ function isKnown(parts: readonly Part[]): boolean {
 async function netChanges(
   parts: readonly Part[],
   { asOnDisk }: { asOnDisk: boolean },
-): Promise<Finding[]> {
-  const findings = new Map<string, Finding>();
+): Promise<SeenChange[]> {
+  const findings = new Map<string, SeenChange>();
   for (const { timeline, steps } of parts) {
     const { store } = timeline;
     const net = new Map<string, { change: Change; step: Step }>();

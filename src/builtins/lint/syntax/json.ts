@@ -1,6 +1,6 @@
 import { type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { parseJson } from "../../../core/json.ts";
-import { type Finding, lineAt, type Source } from "../linter.ts";
+import { lineAt, type LintFinding, type LintInput } from "../linter.ts";
 
 /** Files whose readers are known to accept comments and trailing commas. */
 const LENIENT = [
@@ -11,7 +11,7 @@ const LENIENT = [
   /\/(appsettings|launchSettings|\.babelrc|\.?cspell|nx|rush)\b[^/]*$/,
 ];
 
-export function check({ path, text }: Source): Finding[] {
+export function check({ path, text }: LintInput): LintFinding[] {
   if (text.trim() === "" || parseJson(text) !== undefined) return [];
   const broken = firstError(text, { lenient: true });
   if (broken) {

@@ -1,7 +1,7 @@
 import { parse, TomlError } from "smol-toml";
-import type { Finding, Source } from "../linter.ts";
+import type { LintFinding, LintInput } from "../linter.ts";
 
-export function check({ text }: Source): Finding[] {
+export function check({ text }: LintInput): LintFinding[] {
   try {
     parse(text, { integersAsBigInt: "asNeeded" });
     return [];

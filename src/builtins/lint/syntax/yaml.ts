@@ -1,10 +1,10 @@
 import { type Document, isScalar, LineCounter, parseAllDocuments, visit } from "yaml";
-import type { Finding, Source } from "../linter.ts";
+import type { LintFinding, LintInput } from "../linter.ts";
 
 /** Helm's and Jinja's tags make a file YAML only when rendered. GitHub's `${{ }}` does not. */
 const TEMPLATE = /(?<!\$)\{\{|\{%|<%/;
 
-export function check({ text }: Source): Finding[] {
+export function check({ text }: LintInput): LintFinding[] {
   const lineCounter = new LineCounter();
   const lineOf = (offset: number): number => lineCounter.linePos(offset).line;
   // The library's own check of keys takes quadratic time.
