@@ -75,6 +75,8 @@ export interface Command {
   readonly libraries?: readonly Word[];
   /** It runs its standard input as code. */
   readonly runsInput?: true;
+  /** It runs code that the call does not hold: an item of `xargs`, or what it downloads itself. */
+  readonly runsUnread?: "item" | "download";
   /** Its very job is to run what the project's files say, as with `make` and `npm`. */
   readonly runsProjectCode?: true;
   /** The program that is given to an interpreter as text. */

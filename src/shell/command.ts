@@ -4,14 +4,15 @@ import { lookUp } from "../core/json.ts";
 import { parseArguments } from "./arguments.ts";
 import { describe } from "./describe.ts";
 import { type Handler, Invocation } from "./invocation.ts";
-import { MAX_DEPTH } from "./limits.ts";
+import { MAX_APPENDED, MAX_DEPTH } from "./limits.ts";
 import { USUAL_HANDLERS } from "./programs/mod.ts";
 import { reachOf } from "./reach.ts";
 import type { Context, Entry } from "./reading.ts";
+import { otherNames } from "./other_names.ts";
 import { applyFlags, applyOperands } from "./roles.ts";
 import { programName, rowOf, UNLISTED } from "./table/mod.ts";
 import type { Row } from "./table/row.ts";
-import { EMPTY, isKnown, mergeSources, unknown, type Value } from "./value.ts";
+import { concat, EMPTY, isKnown, mergeSources, unknown, type Value } from "./value.ts";
 
 /** A program in another folder may be anything, whatever it is called. */
 const SYSTEM_PROGRAM = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
@@ -37,8 +38,7 @@ export function runCommand(
     reading.unread.push({ why: "it nests too deeply", text, context });
     return unknown("");
   }
-  // As in `${EDITOR:-vi} file`.
-  for (const other of name.others ?? []) runCommand([other, ...rest], context);
+  for (const other of otherNames(name, rest, context)) runCommand([other, ...rest], context);
   const { program, row } = identify(name, context);
   const args = parseArguments(rest, row);
   const variables = row.handler === "export" ? { ...context.variables } : variablesFor(context);
@@ -118,7 +118,8 @@ function understand(run: Invocation, name: Value): void {
   if (run.command.path !== undefined || name.text.endsWith(".py")) run.script = name;
   if (script) runWrittenScript(run, name, script);
   // GNU's tools and git stop at --help, wherever it stands.
-  if (row.traits.has("abbreviates") && run.has("--help")) return;
+  const onlyTells = run.has("--help") || run.words[0]?.text === "--version";
+  if (row.traits.has("abbreviates") && onlyTells) return;
   applyFlags(run);
   if (row.preparer) handlerNamed(row.preparer, run)(run);
   const handler = row.handler ? handlerNamed(row.handler, run) : applyOperands;
@@ -149,9 +150,19 @@ function finishOutput(run: Invocation): Value {
   const writers = mergeSources([from, run.command.inputFrom]);
   for (const { action, target, path, from: source, keepsText } of run.effects) {
     if (action !== "write" || target !== "path" || run.context.elsewhere) continue;
-    const isOutput = (stdout === "file" || run.traits.has("stores")) && !keepsText;
-    const content = isOutput ? printed : unknown("");
-    reading.written.set(path, reading.written.get(source ?? "") ?? { ...content, from: writers });
+    const added = stdout === "file" || run.traits.has("stores") ? printed : unknown("");
+    const before = keepsText ? reading.written.get(path) : undefined;
+    const content = keepsText ? appended(before, added) : added;
+    const own = { ...content, from: mergeSources([before?.from, writers]) };
+    reading.written.set(path, reading.written.get(source ?? "") ?? own);
   }
   return stdout ? { text: "", from: [] } : { ...printed, from };
+}
+
+/** A file's text after `>>`. What it held before the call is a line that is not known. */
+function appended(before: Value | undefined, added: Value): Value {
+  const isKept = before && before.text.length < MAX_APPENDED;
+  const start = isKept ? [before] : [unknown(""), { text: "\n" }];
+  const end = isKnown(added) ? [added] : [added, { text: "\n" }];
+  return concat([...start, ...end].map((it) => ({ ...it, from: undefined })));
 }

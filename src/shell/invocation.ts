@@ -28,6 +28,8 @@ const FILE_ACTIONS: Readonly<Partial<Record<Role, FileAction>>> = {
 /** The host of a URL, or of `user@host:port/path`. */
 const HOST = /^(?:[\w+:-]{1,30}:\/\/)?(?:[^/@]*@)?(\[[^\]]*\]|::1$|[^/:?#]*)/;
 
+export const NAMES_STDIN = /^(-|\/dev\/stdin|\/(dev|proc\/self)\/fd\/0)$/;
+
 export const HERE: Value = { text: "." };
 
 export class Invocation {
@@ -132,7 +134,7 @@ export class Invocation {
 
   /** What a file holds, if this call wrote it or it is `<(command)`. */
   contentOf(file: Value): Value | undefined {
-    if (/^(-|\/dev\/stdin)$/.test(file.text)) return this.context.stdin;
+    if (NAMES_STDIN.test(file.text)) return this.context.stdin;
     return file.content ?? this.context.reading.written.get(this.pathOf(file) ?? "");
   }
 
@@ -148,6 +150,7 @@ export class Invocation {
   /** Notes that it runs this value as code. */
   runsCode(code: Value): void {
     const { entries, written } = this.context.reading;
+    if (code.isItem && !code.found) this.command.runsUnread = "item";
     const direct = code.from ?? [];
     const sources = mergeSources([direct, ...direct.map((at) => entries[at]?.command.inputFrom)]);
     const readers = sources.flatMap((at) => entries[at]?.command.effects ?? []);

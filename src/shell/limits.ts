@@ -32,3 +32,6 @@ export function refusal(what: string): RangeError {
 export function isRefusal(error: unknown): boolean {
   return error instanceof Error && error.name === REFUSAL;
 }
+
+/** Of a file that `>>` has made longer than this, the start is no longer known. */
+export const MAX_APPENDED = 16_000;

@@ -5,6 +5,7 @@ import { CMDLETS } from "./programs/cmdlets.ts";
 import { COPY } from "./programs/copy.ts";
 import { INTERPRETERS } from "./programs/interpreters.ts";
 import { NETWORK } from "./programs/network.ts";
+import { parallel } from "./programs/parallel.ts";
 import { WRAPPERS } from "./programs/wrappers.ts";
 
 export { guessCommands } from "./plain_words.ts";
@@ -19,4 +20,5 @@ export const RARE_HANDLERS: Readonly<Record<string, Handler>> = {
   ...INTERPRETERS,
   ...NETWORK,
   ...WRAPPERS,
+  parallel,
 };

@@ -71,6 +71,8 @@ export class Reading {
   readonly running = new Set<unknown>();
   /** Text that could not be read, for `plain_words.ts`. */
   readonly unread: { why: string; text: string; context: Context }[] = [];
+  /** The traps that are read when the rest of the call has been. */
+  readonly traps: (() => void)[] = [];
   /** Something happens that no command's own reach shows, such as a change of `PATH`. */
   isUncertain = false;
   /** An earlier command may have changed the disk, so what is on it now may mislead. */

@@ -24,7 +24,7 @@ export function readRedirections(list: readonly Redirection[], around: Context):
   for (const { operator, descriptor, target } of list) {
     if (operator.endsWith("&") && /^(\d+-?|-)$/.test(target.text)) continue;
     const { folder } = context.scope;
-    if (operator.startsWith("<") && operator !== "<>") {
+    if (operator.startsWith("<")) {
       const isText = operator === "<<";
       const read = isText
         ? []
@@ -33,7 +33,7 @@ export function readRedirections(list: readonly Redirection[], around: Context):
       const stdin = isText ? target : target.content ?? written ?? unknown("");
       effects.push(...read);
       if (!descriptor) context = { ...context, stdin, pipedFrom: undefined };
-      continue;
+      if (operator !== "<>") continue;
     }
     const keepsText = operator.endsWith(">>") || operator === "<>";
     const deed = { action: "write", ...(keepsText && { keepsText }) } as const;

@@ -13,6 +13,8 @@ export interface Value {
   readonly temporary?: true;
   /** It stands for each path that a search such as `find` gives. */
   readonly found?: readonly Found[];
+  /** It stands for each item that `xargs` or `parallel` takes from input that is not known. */
+  readonly isItem?: true;
   /** Present when it depends on a condition: what else it is known that it may be. */
   readonly others?: readonly Value[];
   /** The indexes of the commands whose output is in it. */

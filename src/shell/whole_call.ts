@@ -30,6 +30,7 @@ export function readWith(parts: Partial<Parts>, call: ShellCall): ShellFacts {
   const scope = new Scope({ path: place.cwd });
   for (const [name, text] of Object.entries(variables)) scope.set(name, [{ text }]);
   readScript(text, { reading, scope, language: dialect, depth: 0, isOriginal: true });
+  for (const readTrap of reading.traps) readTrap();
   for (const { text, context } of reading.unread) reading.need("rare").guessCommands(text, context);
   const commands = finishCommands(reading.entries);
   const unread = reading.unread[0]?.why;

@@ -63,7 +63,7 @@ function run(node: Node, context: Context): Value {
   context.reading.spend(0, 16);
   switch (node.type) {
     case "Command":
-      return runSimple(node, context);
+      return runIntoProcess(node, context) ?? runSimple(node, context);
     case "Statement":
       return run(node.command, node.background ? inSubshell(context) : context);
     case "CompoundList":
@@ -241,7 +241,18 @@ function runRedirected({ command, redirects }: Syntax.Redirected, around: Contex
   return run(command, readsFile ? { ...context, stdin: unknown("", from) } : context);
 }
 
-function runSimple(node: Syntax.Command, around: Context): Value {
+/** `a > >(b)` is a pipe from `a` to `b`. */
+function runIntoProcess(node: Syntax.Command, context: Context): Value | undefined {
+  const last = node.redirects.findLast((it) => it.type !== "HereDoc" && !it.descriptor);
+  if (!last || last.type === "HereDoc") return undefined;
+  if (!/^&?>>?$/.test(last.operator) || !last.target?.text.startsWith(">(")) return undefined;
+  const redirects = node.redirects.filter((it) => it !== last);
+  const stdin = runSimple(node, { ...context, stdout: undefined }, redirects);
+  const piped = { ...context, stdin, pipedFrom: stdin.from?.at(-1) };
+  return expander(piped).fields(last.target)[0]?.content ?? unknown("");
+}
+
+function runSimple(node: Syntax.Command, around: Context, redirects = node.redirects): Value {
   const { reading, scope } = around;
   const expand = expander(around);
   const words = wordsOf(node, expand);
@@ -252,7 +263,7 @@ function runSimple(node: Syntax.Command, around: Context): Value {
     if (words.length === 0) scope.set(item.name, values);
     variables[item.name] = values[0] ?? EMPTY;
   }
-  const { effects, context } = redirect(node.redirects, expander({ ...around, variables }));
+  const { effects, context } = redirect(redirects, expander({ ...around, variables }));
   const body = scope.functionNamed(words[0]?.text ?? "") as Node | undefined;
   if (body && !reading.running.has(body)) {
     if (effects.length > 0) runBlockRedirections(effects, context);

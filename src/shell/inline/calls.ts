@@ -23,11 +23,15 @@ export function readCalls(run: Invocation, name: string, code: string): void {
   const { reading } = run.context;
   reading.spend(0, code.length);
   const tokens = tokenize(code, language, reading);
-  const imports = importsIn(tokens);
   const evaluator = new Evaluator(tokens, reading.place.home);
   const [functions, methods] = [finder(language.calls), finder(language.methods ?? {})];
+  const imports = new Map([...importsIn(tokens), ...renamesIn(tokens, functions)]);
+  const seen = new Set<"download" | "unknown code">();
   tokens.forEach((token, at) => {
-    if (token.kind === "command") run.startShell(token.value!);
+    // Bun and zx run a template that follows `$`.
+    const isTemplate = name === "javascript" && token.value && tokens[at - 1]?.text === "$";
+    if (token.kind === "command" || isTemplate) run.startShell(token.value!);
+    if (token.text === "eval" && tokens[at - 2]?.text === "then") seen.add("unknown code");
     if (token.kind === "string" && name === "awk") readAwkString(run, tokens, at);
     if (token.kind !== "name" || /^(def|function|sub)$/.test(tokens[at - 1]?.text ?? "")) return;
     const next = tokens[at + 1];
@@ -44,7 +48,9 @@ export function readCalls(run: Invocation, name: string, code: string): void {
     const args = [...subject ? [subject] : [], ...evaluator.list(start)];
     const [inner] = callKind === "evaluate" ? args[0]?.values ?? [] : [];
     if (inner && inner.text.length < code.length) readCalls(run, name, reading.embed(inner));
-    if (callKind === "evaluate") return;
+    if (inner && !isKnown(inner) && !inner.pieces) seen.add("unknown code");
+    if (callKind === "download") seen.add("download");
+    if (callKind === "evaluate" || callKind === "download") return;
     const call = { callKind: (callKind ?? method)!, args, tokens: tokens.slice(start, end) };
     const { folder } = run;
     const cwd = cwdArgument(evaluator, start, end);
@@ -52,6 +58,7 @@ export function readCalls(run: Invocation, name: string, code: string): void {
     perform(run, call, language);
     if (cwd) run.folder = folder;
   });
+  if (seen.has("download") && seen.has("unknown code")) run.command.runsUnread = "download";
 }
 
 /** The folder that holds for one call, as in `run(words, cwd="web")`. */
@@ -89,6 +96,20 @@ function importsIn(tokens: readonly Token[]): Map<string, string> {
     }
   });
   return imports;
+}
+
+/** The new names of known calls, as in `{ execSync: run } = cp` and `run = os.system`. */
+function renamesIn(
+  tokens: readonly Token[],
+  functions: (name: string) => CallKind | undefined,
+): [string, string][] {
+  return tokens.flatMap(({ kind, text }, at): [string, string][] => {
+    const textAt = (offset: number): string => tokens[at + offset]?.text ?? "";
+    if (kind !== "name" || !/^[:;,\n]?$/.test(textAt(1)) || !functions(text)) return [];
+    if (textAt(1) === ":") return /^[{,]$/.test(textAt(-1)) ? [[textAt(2), text]] : [];
+    const equals = textAt(-5) === "require" ? -6 : -1;
+    return textAt(equals) === "=" ? [[textAt(equals - 1), text]] : [];
+  });
 }
 
 /** In awk, a string beside a `|` is a command, and one after `>` or `getline <` is a file. */
@@ -150,7 +171,8 @@ function perform(run: Invocation, call: InlineCall, language: InlineLanguage): v
   if (callKind === "run" && words.length === 1 && !args[0]?.isList) run.startShell(first);
   else if (callKind === "run" || callKind === "run-words") {
     run.start(words.map((word) => ({ ...word })));
-  } else if (callKind === "change-folder") run.apply("folder", first);
+  } else if (callKind === "run-argv") run.start(wordsOfArgv(args));
+  else if (callKind === "change-folder") run.apply("folder", first);
   else if (callKind === "open") open(run, call);
   else if (callKind === "copy" || callKind === "move") {
     run.apply(
@@ -164,6 +186,14 @@ function perform(run: Invocation, call: InlineCall, language: InlineLanguage): v
     const paths = language.isPerlLike && !isTree ? words : [first];
     for (const path of paths) run.apply("delete", path, isTree ? { recursive: true } : {});
   } else run.apply(callKind as "show" | "write" | "touch", first);
+}
+
+/** `os.spawn*` takes a mode first. What follows a list of arguments is the environment. */
+function wordsOfArgv(args: readonly Expression[]): Value[] {
+  const hasMode = /\bP_[A-Z]+$/.test(args[0]?.values[0]?.text ?? "");
+  const [program, ...rest] = args.slice(hasMode ? 1 : 0);
+  const argv = rest[0]?.isList ? rest[0].values : rest.flatMap(({ values }) => values);
+  return [...program?.values ?? [], ...argv.slice(1)].map((word) => ({ ...word }));
 }
 
 /** Python and its kin give the path and then the mode. Perl gives a handle, the mode, the path. */

@@ -2,7 +2,7 @@
 import { parseArguments } from "../arguments.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import { applyFlags, applyOperand } from "../roles.ts";
-import { concat, isKnown, slice, unknown, type Value } from "../value.ts";
+import { concat, isKnown, itemsOf, slice, unknown, type Value } from "../value.ts";
 
 const SUFFIXES: Readonly<Record<string, string>> = {
   g: ".gz",
@@ -102,4 +102,18 @@ function unzip(run: Invocation): void {
   else run.apply("fill", run.values("-d")[0] ?? HERE);
 }
 
-export const ARCHIVES: Readonly<Record<string, Handler>> = { tar, compress, zip, unzip };
+export const ARCHIVES: Readonly<Record<string, Handler>> = {
+  cpio(run) {
+    const { stdin } = run.context;
+    if (!stdin || !run.has("--create", "--pass-through")) return;
+    for (const file of itemsOf(stdin, /[\n\0]/)) run.apply("copy", file);
+  },
+  gpg(run) {
+    const wraps = ["--symmetric", "--encrypt", "--sign", "--clearsign", "--store", "--enarmor"];
+    for (const file of run.operands) run.apply(run.has(...wraps) ? "copy" : "load", file);
+  },
+  tar,
+  compress,
+  zip,
+  unzip,
+};

@@ -79,6 +79,14 @@ export const CMDLETS: Readonly<Record<string, Handler>> = {
       "/",
     );
   },
+  "get-command"(run) {
+    run.output = { ...unknown(""), others: [...run.values("-Name"), ...run.operands] };
+  },
+  "set-alias"(run) {
+    const [name, ...rest] = [...run.values("-Name"), ...run.operands];
+    const [command] = [...run.values("-Value"), ...rest];
+    if (name && command) run.context.scope.set(`alias ${name.text.toLowerCase()}`, [command]);
+  },
   "invoke-expression"(run) {
     const script = run.values("-Command")[0] ?? run.operands[0] ?? run.context.stdin;
     if (script) run.evaluate(script);

@@ -1,16 +1,6 @@
 // Programs that find files, and those that run a command for each.
-import { quoteForShell } from "../../core/quote.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
-import {
-  type Found,
-  isKnown,
-  isPlain,
-  itemsOf,
-  joinWith,
-  replaceIn,
-  unknown,
-  type Value,
-} from "../value.ts";
+import { type Found, isKnown, itemsOf, replaceIn, unknown, type Value } from "../value.ts";
 
 const STARTS_COMMAND = /^-(exec|execdir|ok|okdir)$/;
 const WRITES_FILE = /^-(fprint0?|fprintf|fls)$/;
@@ -127,16 +117,19 @@ function fd(run: Invocation): void {
 }
 
 /** A list longer than this is given to the command as one unknown word. */
-const MAX_ITEMS = 200;
+export const MAX_ITEMS = 200;
 
-function itemsFor(run: Invocation, separator: RegExp): Value[] {
-  const [file] = run.values("--arg-file");
+export function itemsFor(
+  run: Invocation,
+  separator: RegExp,
+  file: Value | undefined = run.values("--arg-file")[0],
+): Value[] {
   const input = (file ? run.contentOf(file) : run.context.stdin) ?? unknown("");
   const items = itemsOf(input, separator);
   // xargs reads quotes and backslashes in its own way.
   if (isKnown(input) && /['"\\]/.test(input.text)) run.traits.add("unknown");
   if (!isKnown(input)) {
-    return [{ ...input, text: input.text || "{}", pieces: undefined, prefix: "" }];
+    return [{ ...input, text: input.text || "{}", pieces: undefined, prefix: "", isItem: true }];
   }
   return items.length > MAX_ITEMS ? [{ ...unknown("{}", input.from), others: items }] : items;
 }
@@ -153,24 +146,4 @@ function xargs(run: Invocation): void {
   else run.start([...rest, ...items], { stdin: undefined, pipedFrom: undefined });
 }
 
-/** GNU parallel gives its command to a shell. With none, each item is a command. */
-function parallel(run: Invocation): void {
-  const { rest } = run.args;
-  const at = rest.findIndex(({ text }) => /^::::?$/.test(text));
-  const words = at < 0 ? rest : rest.slice(0, at);
-  const command = joinWith(words, " ");
-  // The shell splits a quoted word again, but whoever wrote it meant it to stay whole, as with -q.
-  const hasQuotedWord = words.length > 1 && words.some(({ text }) => /\s/.test(text));
-  const listed = rest[at]?.text === ":::" ? rest.slice(at + 1) : undefined;
-  // With several lists, every item is tried in the first place, such as `{1}`.
-  const marker = run.values("-I")[0]?.text ?? /\{\d*\}/.exec(command.text)?.[0] ?? "{}";
-  for (const item of listed ?? itemsFor(run, /\n/)) {
-    const word = isPlain(item) && command.text !== "" ? { text: quoteForShell(item.text) } : item;
-    const hasMarker = command.text.includes(marker);
-    if (hasQuotedWord) startForEach(run, hasMarker ? words : [...words, item], marker, item);
-    if (run.has("--quote") && hasQuotedWord) continue;
-    run.startShell(hasMarker ? replaceIn(command, marker, word) : joinWith([command, word], " "));
-  }
-}
-
-export const FIND: Readonly<Record<string, Handler>> = { find, fd, xargs, parallel };
+export const FIND: Readonly<Record<string, Handler>> = { find, fd, xargs };

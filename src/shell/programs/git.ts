@@ -3,6 +3,7 @@ import { lookUp } from "../../core/json.ts";
 import { dirname } from "../../core/paths.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import { applyOperand, applyOperands } from "../roles.ts";
+import { findRow } from "../table/row.ts";
 import { concat, type Found, isKnown, joinWith, slice, unknown, type Value } from "../value.ts";
 import { applyDiff, printFilesFound } from "./text.ts";
 
@@ -10,6 +11,8 @@ import { applyDiff, printFilesFound } from "./text.ts";
 const RUNS_SETTING =
   /^(core\.(sshcommand|pager|editor|fsmonitor)|sequence\.editor|diff\.external)$/;
 const RUNS_VARIABLE = /^GIT_(SSH_COMMAND|PAGER|EDITOR|SEQUENCE_EDITOR|EXTERNAL_DIFF)$/;
+/** One setting in GIT_CONFIG_PARAMETERS: `'name=value'` or `'name'='value'`. */
+const QUOTED_SETTING = /'([^'=]+)(?:'='|=)([^']*)'/g;
 /** A pathspec such as `*.sql`. */
 const ANY_DEPTH = /^\*[^/]*$/;
 
@@ -20,6 +23,10 @@ function settingsOf(run: Invocation): Map<string, Value> {
   for (const [name, key] of Object.entries(variables)) {
     const value = lookUp(variables, name.replace(/^GIT_CONFIG_KEY_/, "GIT_CONFIG_VALUE_"));
     if (value && name.startsWith("GIT_CONFIG_KEY_")) settings.set(key.text.toLowerCase(), value);
+  }
+  const quoted = variables.GIT_CONFIG_PARAMETERS?.text ?? "";
+  for (const [, name, text] of quoted.matchAll(QUOTED_SETTING)) {
+    settings.set(name!.toLowerCase(), { text: text! });
   }
   for (const { option: { spellings: [flag] }, value: word } of run.args.flags) {
     const end = word?.text.indexOf("=") ?? -1;
@@ -52,11 +59,22 @@ function unlisted(run: Invocation): void {
   const [name] = run.operands;
   if (!name) return;
   run.traits.add("git-state");
-  const alias = settingsOf(run).get(`alias.${name.text.toLowerCase()}`);
+  const alias = aliasFor(name.text, settingsOf(run), run);
   if (!alias || isStartedByGit(run)) return;
   const script = alias.text.startsWith("!") ? slice(alias, 1) : concat([{ text: "git " }, alias]);
   const words = run.words.slice(run.words.indexOf(name) + 1);
   run.startShell(joinWith([script, ...words], " "));
+}
+
+/** An alias may start with another, but none can take the place of git's own sub-commands. */
+function aliasFor(name: string, settings: Map<string, Value>, run: Invocation): Value | undefined {
+  const key = `alias.${name.toLowerCase()}`;
+  const alias = settings.get(key);
+  if (!alias || findRow(run.args.row.subcommands!, name)) return undefined;
+  settings.delete(key);
+  const first = alias.text.split(/\s/, 1)[0]!;
+  const inner = aliasFor(first, settings, run);
+  return inner ? concat([inner, slice(alias, first.length)]) : alias;
 }
 
 function root(run: Invocation): string | undefined {
@@ -162,6 +180,10 @@ export const GIT: Readonly<Record<string, Handler>> = {
   "git-checkout": checkout,
   "git-push": push,
   "git-settings": applySettings,
+  /** `git-reset` is `git reset`. */
+  "git-dashed"(run) {
+    run.start([{ text: "git" }, { text: run.command.program.slice("git-".length) }, ...run.words]);
+  },
   "git-root"(run) {
     const path = run.has("--show-toplevel") && run.args.flags.length === 1 ? root(run) : undefined;
     if (path) run.output = { text: `${path}\n`, others: run.folder.doubtful && [] };

@@ -1,12 +1,11 @@
 // Shells and interpreters: where each takes its program from.
 import { readCalls } from "../inline/calls.ts";
-import type { Handler, Invocation } from "../invocation.ts";
+import { type Handler, type Invocation, NAMES_STDIN } from "../invocation.ts";
 import type { Language } from "../reading.ts";
 import { isKnown, joinWith, type Value } from "../value.ts";
 import { decodeBase64 } from "./output.ts";
 
 const STDIN: Value = { text: "-" };
-const NAMES_STDIN = /^(-|\/dev\/stdin|\/dev\/fd\/0)$/;
 
 export function readInline(run: Invocation, language: string, code: Value): void {
   run.runsCode(code);

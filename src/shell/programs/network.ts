@@ -2,7 +2,7 @@
 import { basename } from "../../core/paths.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import { applyOperands } from "../roles.ts";
-import { concat, isKnown, slice, unknown, type Value } from "../value.ts";
+import { concat, isKnown, itemsOf, slice, unknown, type Value } from "../value.ts";
 
 /** Applies a role to what follows a marker in a word, such as the file in `name=@file`. */
 function afterMarker(
@@ -87,6 +87,12 @@ export const NETWORK: Readonly<Record<string, Handler>> = {
   httpie,
   ssh,
   "ssh-keygen": sshKeygen,
+  socat(run) {
+    for (const address of run.operands) {
+      const [withoutOptions = address] = itemsOf(address, ",");
+      afterMarker(run, "send", withoutOptions, /^(FILE|G?OPEN):/i);
+    }
+  },
   database(run) {
     const words = [...run.operands, ...run.values("--dbname")];
     for (const word of words) if (/^[\w+]+:\/\//.test(word.text)) run.apply("host", word);

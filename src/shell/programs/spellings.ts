@@ -46,6 +46,11 @@ export const SPELLINGS: Readonly<Record<string, Handler>> = {
       alsoMeans.set(word, [word.text.toLowerCase(), word.text.toUpperCase()]);
     }
   },
+  /** A last word `help` asks for it, unless it may be a flag's value. */
+  "help-word"(run) {
+    const [before, last] = run.words.slice(-2);
+    if (last?.text === "help" && !before!.text.startsWith("-")) run.imply("--help");
+  },
   kill(run) {
     if (run.values("--signal").some(({ text }) => /^(9|(sig)?kill)$/i.test(text))) run.imply("-9");
   },

@@ -74,7 +74,16 @@ function evaluate(run: Invocation, script: Value): void {
 /** The shell runs the text later, or never. Either way it counts. */
 function trap(run: Invocation): void {
   const [script, signal] = run.operands;
-  if (script && signal && script.text !== "-") run.evaluate(script, run.context.scope.child());
+  if (!script || !signal || script.text === "-") return;
+  const { scope, reading } = run.context;
+  const readTrap = (): void => run.evaluate(script, scope.child());
+  const isUnset = [...script.text.matchAll(/\$\{?(\w+)/g)].some(([, name]) => !scope.get(name!));
+  const isFunction = scope.functionNamed(script.text) !== undefined;
+  if (!isKnown(script) || !(isUnset || isFunction)) return readTrap();
+  // Its variables may be set later: `trap 'rm -r "$dir"' EXIT; dir=$(mktemp -d)`.
+  run.handedOn.add(script);
+  reading.isUncertain = true;
+  reading.traps.push(readTrap);
 }
 
 /** The options that change what later words or redirections mean. */

@@ -16,6 +16,7 @@ export const ARCHIVES: Rows = {
   "zstd unzstd": `${COMPRESS} -o= --rm`,
   "zip": `--recurse-paths|-r:recursive --move|-m --exclude|-x --include|-i --password|-P= -b= -n=
     --delete|-d @zip`,
+  "cpio": "--create|-o --pass-through|-p --format|-H= --file|-F= -O=write -I=load @cpio",
   "unzip": "-d= -P= -x -l -t -v -Z -p -c -o -q @unzip",
   "7z|7za|7zz": {
     "a u": "recursive <touch> <copy...>",

@@ -28,7 +28,7 @@ export const CLOUD: Rows = {
   "aws": {
     "": `--profile= --region= --output= --query= --endpoint-url= --ca-bundle=load --color=
       --cli-read-timeout= --cli-connect-timeout= --no-cli-pager --dry-run|--dryrun:dry --force
-      @file-urls`,
+      --help @@help-word @file-urls`,
     "s3": {
       "": "--recursive:recursive --exclude= --include= --acl= --storage-class= --content-type=",
       "cp mv": BUCKET_COPY,

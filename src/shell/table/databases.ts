@@ -16,7 +16,7 @@ export const DATABASES: Rows = {
   "mysqladmin|mariadb-admin": MYSQL,
   "mysqldump|mariadb-dump": `${MYSQL} --result-file|-r=write`,
   "sqlite3|sqlite duckdb": `consumes long-flags -cmd= -c= -init=load -separator= -newline=
-    -nullvalue= -readonly <load>`,
+    -nullvalue= -readonly <show>`,
   "redis-cli|valkey-cli": `consumes stops -h=host -p= -a|--pass= -n= -u=host -s= --user= -r= -i=
     --eval=load --pattern= --cacert=load --cert=load --key=load @any-case`,
   "mongosh|mongo": `consumes --host|-h=host --port= --username|-u= --password|-p= --eval=

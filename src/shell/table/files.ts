@@ -31,7 +31,7 @@ export const FILES: Rows = {
   "touch": `${GNU} -a -m --no-create|-c --date|-d= -t= --reference|-r= <touch...>`,
   "truncate|gtruncate": `${GNU} --size|-s= --reference|-r= --no-create|-c <write...>`,
   "fallocate": "known --length|-l= --offset|-o= <touch>",
-  "dd|gdd|dcfldd": "known stores @dd",
+  "dd|gdd|dcfldd": "known abbreviates --help stores @dd",
   "split csplit": "--lines|-l= --bytes|-b= --number|-n= -a= <copy>",
   "chmod": `${OWNERSHIP} -x|-w|-r|-rw|-rwx|-wx|-rx:given @chmod <text> <mark...>`,
   "chown chgrp": `${OWNERSHIP} --no-dereference|-h <text> <mark...>`,

@@ -34,7 +34,8 @@ export const GIT: Rows = {
       check-ignore check-attr count-objects cherry version`
     ]: LOOKS,
     "ls-remote help fsck format-patch bundle init": HELP,
-    "archive": `${HELP} --output|-o=write`,
+    "archive": `${HELP} --output|-o=write --format= --prefix= --remote= --add-file=copy
+      <text> <copy...>`,
     "add|stage": `${STATE} --all|-A --update|-u --force|-f --patch|-p --dry-run|-n:dry --chmod=
       @git-add`,
     "commit": `${STATE} --message|-m= --file|-F=load --all|-a --amend --no-verify|-n --no-edit
@@ -113,4 +114,9 @@ export const GIT: Rows = {
     "symbolic-ref update-index notes replace repack maintenance": STATE,
     "filter-branch filter-repo read-tree checkout-index sparse-checkout lfs": `${FILES} --force|-f`,
   },
+  [
+    `git-reset git-checkout git-restore git-switch git-clean git-rm git-stash git-branch git-push
+    git-commit git-worktree git-reflog git-gc git-prune git-update-ref git-filter-branch
+    git-filter-repo`
+  ]: "@git-dashed",
 };

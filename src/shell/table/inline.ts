@@ -3,6 +3,8 @@
 export type CallKind =
   | "run" // a shell text, or a list of words
   | "run-words" // a program, then its arguments
+  | "run-argv" // a program, the name that it sees as its own, then its arguments
+  | "download"
   | "evaluate" // more code in the same language
   | "change-folder"
   | "delete"
@@ -33,6 +35,8 @@ export const INLINE: Readonly<Record<string, InlineLanguage>> = {
     calls: {
       "run": "(?<!platform\\.)system|popen|Popen|(subprocess|sp)\\.(run|call)|check_call|" +
         "check_output|getoutput|getstatusoutput|pty\\.spawn",
+      "run-argv": "os\\.((exec|spawn)[lv]p?e?|posix_spawnp?)",
+      "download": "urlopen|(requests|httpx)\\.get",
       "evaluate": "^(exec|eval)",
       "change-folder": "os\\.chdir",
       "delete": "os\\.(remove|unlink|rmdir|removedirs)",
@@ -56,7 +60,8 @@ export const INLINE: Readonly<Record<string, InlineLanguage>> = {
     calls: {
       "run": "execSync|^exec|(child_process|cp)\\.exec",
       "run-words": "spawn(Sync)?|execFile(Sync)?",
-      "evaluate": "^eval",
+      "download": "^fetch|(https?|axios)\\.get",
+      "evaluate": "^(eval|Function)|runIn(This|New)Context",
       "change-folder": "(process|Deno)\\.chdir",
       "delete": "unlink(Sync)?",
       "delete-as-told": "rm(dir)?(Sync)?|(Deno|fs)\\.remove(Sync)?",
@@ -88,6 +93,8 @@ export const INLINE: Readonly<Record<string, InlineLanguage>> = {
     isPerlLike: true,
     calls: {
       "run": "^(Kernel\\.)?(system|exec|spawn)|IO\\.popen|Open3\\.\\w+",
+      "download": "URI\\.open|HTTP\\.get",
+      "evaluate": "^eval",
       "delete": "File\\.(delete|unlink)|FileUtils\\.rm(_f)?",
       "delete-tree": "FileUtils\\.(rm_rf?|rmtree|remove_dir|remove_entry(_secure)?)",
       "show": "(File|IO)\\.(read|binread|readlines|foreach)",

@@ -35,7 +35,7 @@ export const NETWORK: Rows = {
     "delete purge deletefile ls lsd cat": "",
   },
   "nc|ncat|netcat telnet": "sends -p= -w= -s= -q= --exec|-e= --sh-exec|-c=script <host>",
-  "socat": "sends",
+  "socat": "sends @socat",
   "mail|mailx mutt sendmail": "sends -s= -a|-A=send",
   "ssh-keygen": "-f= -t= -b= -C= -N= -P= -R= -F= -m= -E= -l -y -e -p @ssh-keygen",
   "ssh-add": "-t= <load...>",

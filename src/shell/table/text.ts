@@ -78,7 +78,7 @@ export const TEXT: Rows = {
   "envsubst": "known",
   "pbcopy xclip xsel wl-copy clip": "sends long-flags -selection|-sel= <copy...>",
   "vi|vim|nvim ex nano emacs": "-c= --cmd= -u= -S=load --eval= @editor",
-  "ed": "-p= <edit>",
+  "ed": "-p= @editor",
   "sd": "--preview|-p:dry --flags|-f= -n= stores <text> <text> <edit...>",
   "dos2unix unix2dos": "<edit...>",
   "patch": `--input|-i=load --output|-o=write --directory|-d=folder --strip|-p= --dry-run:dry
@@ -91,7 +91,10 @@ export const TEXT: Rows = {
     "x509 req genrsa genpkey rand dgst s_client verify": "",
   },
   "gpg|gpg2": `--output|-o=write --recipient|-r= --local-user|-u= --homedir= --passphrase=
-    --passphrase-file=load --decrypt|-d <load...>`,
+    --passphrase-file=load --decrypt|-d --symmetric|-c --encrypt|-e --sign|-s --clearsign --store
+    --enarmor @gpg`,
+  "age|rage": `--output|-o=write --recipient|-r= --recipients-file|-R=load --identity|-i=load
+    --decrypt|-d:given <copy> <load>`,
   "prettier": `--write|-w:in-place --check|-c:quiet --list-different|-l:quiet --config=load
     --ignore-path=load --parser= --log-level= --plugin= quiet recursive partial <show...>`,
   "black isort rustfmt": `recursive partial --check:dry --diff:dry --line-length|-l= --config=load

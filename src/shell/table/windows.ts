@@ -35,6 +35,8 @@ export const POWERSHELL: Rows = {
   "Get-Location|pwd|gl": "known @pwd",
   "Join-Path": `known ${path("")} -ChildPath= @join-path`,
   "Resolve-Path|rvpa Convert-Path": `known ${path("")} @realpath`,
+  "Get-Command|gcm": "known any-flag -Name= @get-command",
+  "Set-Alias|sal New-Alias|nal": "-Name= -Value= -Scope= -Option= -Description= @set-alias",
   "New-TemporaryFile": "@mktemp",
   "Write-Output|echo|write Write-Host": "known any-flag prints @echo",
   "Invoke-Expression|iex": "known consumes -Command= @invoke-expression",
@@ -47,7 +49,7 @@ export const POWERSHELL: Rows = {
   "Where-Object|where|? Select-Object|select Sort-Object|sort": "known any-flag @filter",
   "Measure-Object|measure Out-Null": "known any-flag consumes",
   [
-    `ForEach-Object|foreach|% Test-Path Split-Path Get-Command|gcm Get-Date Get-Process|ps|gps
+    `ForEach-Object|foreach|% Test-Path Split-Path Get-Date Get-Process|ps|gps
     Format-Table|ft Format-List|fl Out-String ConvertTo-Json ConvertFrom-Json Start-Sleep|sleep
     Write-Error Write-Warning Group-Object|group Get-Member|gm`
   ]: "known any-flag",

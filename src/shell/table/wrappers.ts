@@ -51,9 +51,12 @@ export const WRAPPERS: Rows = {
   "xargs|gxargs": `known --null|-0 --no-run-if-empty|-r --verbose|-t -I= -J= --replace|-i=?
     --max-args|-n= -L= --max-lines|-l=? --max-procs|-P= --max-chars|-s= --delimiter|-d= -E=
     --arg-file|-a=show --process-slot-var= -R= -S= -x @xargs <command>`,
-  "parallel": `--jobs|-j= -n= -N= -I= --arg-file|-a=load --halt= --colsep= --quote|-q --dry-run:dry
+  "parallel":
+    `--jobs|-j= -n= -N= -I= --arg-file|-a=load --halt= --colsep|-C= --quote|-q --dry-run:dry
     --sshlogin|-S=:elsewhere --workdir|--wd=folder --delay= --timeout= --joblog=write --results=
-    --retries= --max-args= --max-procs|-P= --delimiter|-d= --env= --tagstring= @parallel <command>`,
+    --retries= --max-args= --max-procs|-P= --delimiter|-d= --env= --tagstring= --arg-sep=
+    --arg-file-sep= @parallel <command>`,
+  "sem": "--jobs|-j= --id= <script...>",
   "cross-env": "assigns <command>",
   "dotenv": {
     "": "-e=load --file|-f=load -c= -v=variable <command>",

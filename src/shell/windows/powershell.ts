@@ -128,6 +128,8 @@ class PowerShellReader {
     }
     const { effects, context } = readRedirections(redirections, around);
     if (!isExpression) {
+      const [alias] = context.scope.get(`alias ${words[0]?.text.toLowerCase()}`) ?? [];
+      if (alias) words[0] = alias;
       return words.length > 0 ? context.reading.read.command(words, context, effects) : EMPTY;
     }
     if (effects.length > 0) context.reading.read.command([], context, effects);
