@@ -22,7 +22,7 @@ export function mayConcern(rule: RuleName, subject: Subject): boolean {
     case "database":
       return !use.facts && use.files.length === 0;
     case "remote-code":
-      return commands.some(({ codeFrom }) => codeFrom.length > 0);
+      return commands.some(({ codeFrom, runsUnread }) => codeFrom.length > 0 || runsUnread);
     default:
       return false;
   }

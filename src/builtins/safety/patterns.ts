@@ -12,6 +12,8 @@ export interface Danger extends Pick<Risk, "loss" | "safer" | "blocks"> {
   readonly runs?: string;
   /** What makes such a command harmless, written in the same way. */
   readonly unless?: string;
+  /** Operands that name another action, so that those after them are only names. */
+  readonly others?: string;
   /** Only so many operands name the action. Later ones are values, whatever they say. */
   readonly operands?: number;
 }
@@ -42,11 +44,16 @@ export async function findDanger<Row extends Danger>(
   for (const row of table) {
     const program = names.find((name) => listHas(row.programs, name.toLowerCase()));
     if (!program) continue;
-    const action = { ...command, operands: command.operands.slice(0, row.operands) };
+    const action = { ...command, operands: operandsOfAction(command, row) };
     if (row.runs !== undefined && !await runsAny(action, row.runs, program)) continue;
-    if (row.unless !== undefined && await runsAny(command, row.unless, program)) continue;
+    if (row.unless !== undefined && await runsAny(action, row.unless, program)) continue;
     return onlyPretends(command) ? undefined : row;
   }
+}
+
+function operandsOfAction({ operands }: Command, row: Danger): Command["operands"] {
+  const other = operands.findIndex(({ text }) => listHas(row.others ?? "", text));
+  return operands.slice(0, other < 0 ? row.operands : other);
 }
 
 /** The programs that a command may be. In text that could not be parsed, any word may be one. */
@@ -88,7 +95,7 @@ export async function runsAny(
 }
 
 export function onlyPretends({ args, flags }: Command): boolean {
-  return args[0]?.text === "help" || (args.length === 1 && args[0]!.text === "--version") ||
+  return /^(help|--version)$/.test(args[0]?.text ?? "") ||
     flags.some(({ spellings, value }) =>
       spellings.some((it) => PRETENDING_FLAG.test(it)) && !SWITCHED_OFF.test(value?.text ?? "")
     );

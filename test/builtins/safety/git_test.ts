@@ -18,6 +18,13 @@ const DISCARDS = lines(`
   git clean -fd
   git clean -xdf
   git rm -f src/app.py
+  git checkout --theirs README.md
+  yes | git checkout -p
+  git restore --patch src
+  /usr/lib/git-core/git-reset --hard
+  git -c alias.undo='back --hard' -c alias.back=reset undo
+  git -c alias.undo='reset --hard' -c alias.reset=status undo
+  GIT_CONFIG_PARAMETERS="'user.name=' 'alias.undo'='reset --hard'" git undo
   env X=1 sh -c 'git reset --hard'
 `);
 
@@ -50,7 +57,9 @@ Deno.test("git-discard asks where there is work to lose", async () => {
       git reset HEAD -- src
       git checkout main
       git checkout -b topic origin/topic
-      git checkout --theirs README.md
+      git merge topic; git checkout --theirs README.md
+      git --version reset --hard
+      git -c alias.a=b -c alias.b=a a
       git worktree add ../trial && git worktree remove -f ../trial
       git restore --staged .
       git clean -nfd
@@ -114,6 +123,40 @@ Deno.test("taking one side of a conflict passes, until it would reset another fi
   await assertAnswers(createJudge(box.machine, box.project), {
     ask: ["git checkout --theirs .", "git checkout --ours -- README.md"],
     pass: ["git checkout --theirs src/app.py", "cd src && git restore --ours ."],
+  });
+});
+
+Deno.test("a branch that the call makes may go, unless it holds work", async () => {
+  using box = new Sandbox();
+  await startRepository(box);
+  await git(box, "branch", "old");
+  await assertAnswers(createJudge(box.machine, box.project), {
+    ask: lines(`
+      git checkout -b old; git branch -D old
+      git switch -c trial && git commit -am x && git switch - && git branch -D trial
+      git branch trial && git branch -D trial other
+    `),
+    pass: lines(`
+      git switch -c trial && make; git switch - && git branch -D trial
+      git branch trial HEAD~1 && git branch -D trial
+    `),
+  });
+});
+
+Deno.test("a repository in a temp folder is free to discard in, but not the project's", async () => {
+  using box = new Sandbox();
+  using other = new Sandbox();
+  await startRepository(box);
+  await startRepository(other);
+  await git(box, "worktree", "add", "-q", other.path("../ours"));
+  await git(other, "worktree", "add", "-q", "../linked");
+  await assertAnswers(createJudge(box.machine, box.project), {
+    ask: [
+      `git -C ${other.path("../ours")} stash clear`,
+      `git -C ${other.path("../linked")} stash clear`,
+      `git -C ${other.project} --work-tree ${box.project} reset --hard`,
+    ],
+    pass: [`cd ${other.project}; git reset --hard; git stash clear`],
   });
 });
 

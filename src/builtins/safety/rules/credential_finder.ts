@@ -1,6 +1,6 @@
 // Tells whether an effect reaches a credential file. The file need not exist.
 import type { Effect } from "../../../core/facts.ts";
-import { basename, isInside } from "../../../core/paths.ts";
+import { basename, dirname, isInside } from "../../../core/paths.ts";
 import { matchesWildcard } from "../../../core/wildcards.ts";
 import { attempt, readText, realPath, stat } from "../../../system/files.ts";
 import type { Subject } from "../rule.ts";
@@ -30,7 +30,10 @@ export class CredentialFinder {
     ) return undefined;
     // git's way to leave a file out.
     if (/^:[!^(]/.test(effect.word) || basename(path).startsWith("!")) return undefined;
-    return candidatesOf(effect).find((each) => this.#chosen(each) ?? this.#isKnown(each));
+    const spelled = effect.target === "pattern" ? loginsSpelledBy(path, home) : [];
+    return [...candidatesOf(effect), ...spelled].find((each) =>
+      this.#chosen(each) ?? this.#isKnown(each)
+    );
   }
 
   #isKnown(path: string): boolean {
@@ -48,7 +51,8 @@ export class CredentialFinder {
     const own = isInside(path, project) ? lower.slice(project.length) : lower;
     if (table.SAMPLE_FOLDER.test(own)) return false;
     if (table.isCredentialAnywhere(lower)) return true;
-    return table.MAY_HOLD_A_SECRET.test(lower) && secretLinesOf(path) !== "";
+    const isToolsState = dirname(path) === machine.home && /\/\.[^/]+\.json$/.test(lower);
+    return (isToolsState || table.MAY_HOLD_A_SECRET.test(lower)) && secretLinesOf(path) !== "";
   }
 }
 
@@ -73,6 +77,15 @@ function namesMeantBy(pattern: string): string[] {
     : [".env", "id_rsa"].filter((it) => it[0] === name[0] && matchesWildcard(name, it));
   const filled = ["", "x"].map((filler) => pattern.replace(/\*+/g, filler).replace(/\/$/, ""));
   return [...usual.map((it) => folder + it), ...filled];
+}
+
+/** The logins that a wildcard such as `~/.a?s/cred*` spells. `~/.*rc` is too broad to tell. */
+function loginsSpelledBy(pattern: string, home: string): string[] {
+  if (!pattern.startsWith(`${home}/.`) || pattern.startsWith(`${home}/.*`)) return [];
+  const parts = pattern.slice(home.length + 1).split("/");
+  return table.USUAL_LOGINS.map((login) => login.split("/").slice(0, parts.length))
+    .filter((names) => parts.every((part, at) => names[at] && matchesWildcard(part, names[at])))
+    .map((names) => [home, ...names].join("/"));
 }
 
 function isFolder(path: string): boolean {

@@ -19,7 +19,8 @@ const WORDING = {
   copied: { verb: "copies", safer: "use it where it is, or let the user copy it" },
   staged: { verb: "adds to the repository", safer: "have git ignore it, and add a template" },
   sent: { verb: "sends away", safer: "let the user send it" },
-  overwritten: { verb: "overwrites", safer: "add to it, or write to a new file" },
+  overwritten: { verb: "overwrites", safer: "write to a new file, or let the user change it" },
+  extended: { verb: "adds to", safer: "let the user add that, or use the tool's own login" },
 } as const;
 
 const SAFER_WITH_VARIABLES = "load it into the program that needs it (`source`, `--env-file`), " +
@@ -30,6 +31,7 @@ type Fate = keyof typeof WORDING;
 /** Where tools keep their files, from the home. A project's `.env` is the agent's to write. */
 const TOOLS_OWN = /^(\.|_netrc|Library\/|AppData\/)/i;
 const IN_ANOTHER_HOME = /^\/(root|(home|Users)\/[^/]+)\/\./;
+const ONLY_CREATE = "touch, mkdir, mkfifo, install, flock, new-item";
 const GRANTS_LOGIN = /\/\.ssh\/authorized_keys2?$|^\/etc\/(passwd|shadow|sudoers(\.d\/.*)?)$/;
 
 export async function* credentials(subject: Subject): AsyncIterable<Risk> {
@@ -40,12 +42,12 @@ export async function* credentials(subject: Subject): AsyncIterable<Risk> {
       const loss = "changes who can log in here, or with what rights";
       yield { loss, safer: "let the user make that change", command, matched: effect.path };
     }
-    if (effect.action !== "read" && !mayOverwrite(effect, subject)) continue;
+    if (effect.action !== "read" && !mayChangeLogin(effect, command, subject)) continue;
     const named = finder.find(effect);
     const path = named ?? await fileInSearch(effect, command, finder);
     const fate = path && fateOf(path, effect, command, subject);
     if (!path || !fate) continue;
-    if (command && fate !== "overwritten" && isWrittenEarlier(path, command, commands)) continue;
+    if (command && effect.action === "read" && isWrittenEarlier(path, command, commands)) continue;
     const { verb, safer } = WORDING[named ? fate : "searched"];
     const written = effect.target === "unknown" ? effect.word : effect.glob;
     const name = (named && written) ?? shortPath(path, host.project, host.machine.home);
@@ -98,9 +100,11 @@ function grantsLogin({ path }: Effect, command?: Command): boolean {
   return GRANTS_LOGIN.test(path) && !/^(ch(mod|own|grp)|touch)$/.test(command?.program ?? "");
 }
 
-function mayOverwrite({ action, keepsText, path }: Effect, { host }: Subject): boolean {
+function mayChangeLogin(effect: Effect, command: Command | undefined, { host }: Subject): boolean {
+  const { action, keepsText, path } = effect;
   const { project, machine: { home } } = host;
-  if (action === "delete" || keepsText) return false;
+  const addsText = action === "write" && command !== undefined && !isOneOf(command, ONLY_CREATE);
+  if (action === "delete" || (keepsText && !addsText)) return false;
   if (!isInside(path, home)) return IN_ANOTHER_HOME.test(path) && !isInside(path, project);
   return TOOLS_OWN.test(relative(home, path)) && (project === home || !isInside(path, project));
 }
@@ -114,7 +118,7 @@ function fateOf(
 ): Fate | undefined {
   const { action, use = "shown", path } = effect;
   const { commands, host } = subject;
-  if (action !== "read") return "overwritten";
+  if (action !== "read") return effect.keepsText ? "extended" : "overwritten";
   if (!command) return "shown";
   if (command.program === "git" && command.subcommands[0] === "add") return "staged";
   if (use === "copied" || use === "sent") return use;

@@ -10,15 +10,18 @@ import { isRebuilt } from "../tables/disposable.ts";
 import { userGlobs } from "../user_globs.ts";
 import { risksElsewhere } from "./elsewhere.ts";
 import { Places } from "./places.ts";
-import { entryPath, isDisk, type Removal, removalsOf } from "./removals.ts";
+import { entryPath, isDisk, locksOwnerOut, type Removal, removalsOf } from "./removals.ts";
 
 type Objection = Pick<Risk, "loss" | "safer" | "blocks">;
 
 const SYSTEM_FOLDER = /^\/(bin|boot|etc|lib|lib64|sbin|usr(\/\w+)?|var|home|Users|System|Library)$/;
-/** `.git`, or a part of it that git needs. Hooks and other tools' files there are ordinary. */
+/**
+ * `.git`, or a part of it that git needs. Hooks and other tools' files there are ordinary. Case is
+ * ignored everywhere, since Linux mounts such disks too.
+ */
 const IN_GIT_FOLDER =
-  /\/\.git(\/(HEAD|index|config|packed-refs|objects|refs|logs|worktrees|modules|lfs)(\/|$)|$)/;
-const MAIN_PART_OF_GIT = /\/\.git\/(HEAD|objects|refs|packed-refs)$/;
+  /\/\.git(\/(HEAD|index|config|packed-refs|objects|refs|logs|worktrees|modules|lfs)(\/|$)|$)/i;
+const MAIN_PART_OF_GIT = /\/\.git\/(HEAD|objects|refs|packed-refs)$/i;
 /** What git leaves behind when it is interrupted, and tells the user to delete. */
 const GIT_LEFTOVER = /\.lock$|\/\.git\/(rebase-(merge|apply)|gc\.log|\w+_(HEAD|MSG|EDITMSG))$/;
 /** Tests that git's own files do not meet: empty, a link, or a pattern that ends in a name. */
@@ -107,14 +110,17 @@ function objectionTo(
 
 /** A move or a `chmod -R` loses no file, so it matters only for what all else stands on. */
 function objectionToUpheaval(removal: Removal, places: Places): Objection | undefined {
-  const { verb, path, extent } = removal;
+  const { verb, path, extent, command } = removal;
   if (extent === "some") return undefined;
   const isVital = places.isRoot(path) || SYSTEM_FOLDER.test(path) ||
     places.holds(path, places.home);
   const movesProject = verb === "moves away" && extent === "itself" &&
-    places.holdsProject(path.replace(/\/\.git$/, ""));
-  const breaksGit = MAIN_PART_OF_GIT.test(path) && verb === "moves away" &&
-    !places.isDisposable(path);
+    places.holdsProject(path.replace(/\/\.git$/i, ""));
+  const isLocked = command !== undefined && locksOwnerOut(command);
+  const takesGit = verb === "moves away"
+    ? MAIN_PART_OF_GIT.test(path)
+    : isLocked && /\/\.git(\/(objects|refs))?$/i.test(path);
+  const breaksGit = takesGit && !places.isDisposable(path);
   if (!isVital && !movesProject && !breaksGit) return undefined;
   return { loss: `${verb} all of ${places.name(path)}`, safer: "name only what you mean" };
 }
@@ -146,7 +152,7 @@ function takesOnlyDisposable({ path, extent, effect }: Removal, places: Places):
 }
 
 function touchesGitFolder({ path, effect }: Removal): boolean {
-  if (IN_GIT_FOLDER.test(path) || /(^|\/)\.git\//.test(effect.glob ?? "")) return true;
+  if (IN_GIT_FOLDER.test(path) || /(^|\/)\.git\//i.test(effect.glob ?? "")) return true;
   const name = effect.glob ?? (effect.target === "pattern" ? basename(effect.path) : "");
   return effect.recursive === true && name.startsWith(".") && matchesWildcard(name, ".git");
 }

@@ -1,5 +1,5 @@
 // The rules `git-discard` and `git-remote`.
-import { hasFlag } from "../../../core/commands.ts";
+import { flagValues, hasFlag } from "../../../core/commands.ts";
 import type { Command } from "../../../core/facts.ts";
 import { resolvePath } from "../../../core/paths.ts";
 import { attempt, lstat, realPath } from "../../../system/files.ts";
@@ -21,6 +21,8 @@ export async function* gitDiscard(subject: Subject): AsyncIterable<Risk> {
     const discard = await findDanger(GIT_DISCARDS, command) ??
       (checksOutFiles(command) ? DISCARDS_CHANGES : undefined);
     if (!discard || isInThrowaway(command, subject) || removesOwnTree(command, subject)) continue;
+    if (discard.takes !== "work tree" && await isInTempRepository(command, subject)) continue;
+    if (await deletesOwnBranches(command, subject)) continue;
     if (!discard.takes) {
       yield riskOf(discard, command);
       continue;
@@ -66,11 +68,45 @@ function isInThrowaway(command: Command, { commands }: Subject): boolean {
   return (makesOne || hasLeft) && TEMP_FOLDER.test(folder) && !findWorkTree(folder);
 }
 
+/** Whether the whole repository lies in a temp folder, where `rm -r` of it would pass too. */
+async function isInTempRepository(command: Command, subject: Subject): Promise<boolean> {
+  const { cwd, cwdUnknown, cdMayFail } = command;
+  if (cwdUnknown || cdMayFail || isRedirected(command)) return false;
+  const tree = findWorkTree(realPath(cwd));
+  if (!tree || tree === subject.host.project) return false;
+  // A linked work tree shares its branches and stashes with a repository that may lie anywhere.
+  if (!attempt(() => lstat(`${tree}/.git`))?.isDirectory) return false;
+  const places = new (await import("./places.ts")).Places(subject, () => undefined);
+  return places.isTemporary(tree) && !places.holdsProject(tree) && !places.projectAround(tree);
+}
+
+/** Whether it deletes only branches that the same call makes, and to which it commits nothing. */
+async function deletesOwnBranches(command: Command, subject: Subject): Promise<boolean> {
+  const { subcommands, operands, cwd, cwdUnknown } = command;
+  if (subcommands[0] !== "branch" || cwdUnknown || isRedirected(command)) return false;
+  const earlier = subject.commands.slice(0, subject.commands.indexOf(command));
+  const mayAddWork = (each: Command): boolean =>
+    each.subcommands[0] === "commit" || (each.program === "git" && hasFlag(each, "--move"));
+  if (earlier.some(mayAddWork)) return false;
+  const made = earlier.filter((each) => each.program === "git" && each.cwd === cwd)
+    .flatMap(branchesMadeBy);
+  const names = operands.map(({ text }) => text);
+  if (operands.some(({ text, unknown }) => unknown || !made.includes(text))) return false;
+  // Making a branch fails if it is there already, and the delete may still run.
+  return await (await import("./uncommitted.ts")).lacksBranches(cwd, names, subject);
+}
+
+function branchesMadeBy(command: Command): string[] {
+  const isPlainBranch = command.subcommands[0] === "branch" && command.flags.length === 0;
+  const words = isPlainBranch ? command.operands : flagValues(command, "-b", "--create");
+  return words.slice(0, 1).map(({ text }) => text);
+}
+
 /** Whether it is a `git checkout` of paths. */
 function checksOutFiles(command: Command): boolean {
   const { program, subcommands, args, operands, effects } = command;
   if (program !== "git" || subcommands[0] !== "checkout") return false;
-  if (hasFlag(command, "--patch", "--help")) return false;
+  if (hasFlag(command, "--help")) return false;
   const namesPaths = args.slice(0, -1).some(({ text }) => text === "--");
   const makesBranch = hasFlag(command, "-b", "-B", "--orphan", "--track");
   return namesPaths || (!makesBranch && operands.length > 1) ||

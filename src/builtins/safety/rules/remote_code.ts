@@ -19,15 +19,23 @@ const RUNS_ENCODED_TEXT = {
   safer: "decode it to a file, read that, and run it in a later call",
 };
 
+const RUNS_ITEMS = {
+  loss: "runs each item of its input as code, which nobody has read",
+  safer: "print the items first, or pass them as arguments: `sh -c 'cmd \"$1\"' _ {}`",
+};
+
 export async function* remoteCode({ commands }: Subject): AsyncIterable<Risk> {
-  for (const command of commands.filter(({ codeFrom }) => codeFrom.length > 0)) {
+  for (const command of commands) {
+    const { codeFrom, runsUnread } = command;
+    if (runsUnread === "download") yield riskOf(RUNS_A_DOWNLOAD, command);
     const onlyChecksSyntax = isOneOf(command, "sh") && hasFlag(command, "-n");
-    if (onlyChecksSyntax || onlyQuotes(command)) continue;
-    const sources = command.codeFrom.flatMap((at) => [at, ...commands[at]!.inputFrom]);
+    if (onlyChecksSyntax || (!runsUnread && onlyQuotes(command))) continue;
+    const sources = codeFrom.flatMap((at) => [at, ...commands[at]!.inputFrom]);
     const comesFrom = (programs: string): boolean =>
       sources.some((at) => isOneOf(commands[at]!, programs));
     if (comesFrom(DOWNLOADERS)) yield riskOf(RUNS_A_DOWNLOAD, command);
     else if (comesFrom(DECODERS)) yield riskOf(RUNS_ENCODED_TEXT, command);
+    else if (runsUnread === "item") yield riskOf(RUNS_ITEMS, command);
   }
 }
 

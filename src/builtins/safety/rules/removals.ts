@@ -23,6 +23,8 @@ const EMPTIERS = "truncate, shred, clear-content";
 /** Programs that print nothing, so that a redirection of theirs empties its file. */
 const SILENT = ":, true, false";
 const RIGHTS_CHANGERS = "chmod, chown, chgrp, chattr, setfacl";
+/** A mode with which a folder's owner can no longer list it or enter it. */
+const LOCKING_MODE = /^([0-7]{0,2}[0-46][0-7]{2}|[0-7]{1,2}|(a|u[go]*)?(-w?[rx][rwx]*|=[rw]*))$/;
 const BLANK_SOURCE = /^(if=)?\/dev\/(null|zero|u?random)$/;
 /** Files that a user or a system cannot do without, and that are only ever added to. */
 const VITAL_FILE = new RegExp(
@@ -55,7 +57,9 @@ export function removalsOf({ use, commands, host }: Subject): Removal[] {
 function verbFor(effect: Effect, command: Command, isBlank: boolean): Removal["verb"] | undefined {
   if (effect.action === "read" || effect.target === "temporary") return undefined;
   if (effect.keepsText) {
-    if (isOneOf(command, RIGHTS_CHANGERS)) return effect.recursive && "changes the rights to";
+    if (isOneOf(command, RIGHTS_CHANGERS)) {
+      return effect.recursive || locksOwnerOut(command) ? "changes the rights to" : undefined;
+    }
     return isDisk(effect) ? "overwrites" : undefined;
   }
   const isKept = effect.moved && command.operands.at(-1)?.text !== "/dev/null";
@@ -63,6 +67,12 @@ function verbFor(effect: Effect, command: Command, isBlank: boolean): Removal["v
   if (isDisk(effect)) return "overwrites";
   if (isBlank) return "empties";
   return effect.action === "write" && VITAL_FILE.test(effect.path) ? "overwrites" : undefined;
+}
+
+/** What `find` hands to `chmod` is not known, and is most likely no folder. */
+export function locksOwnerOut({ program, args }: Command): boolean {
+  return program === "chmod" && args.some(({ text }) => LOCKING_MODE.test(text)) &&
+    !args.some(({ unknown }) => unknown);
 }
 
 /** Whether a write replaces a file that is too large for a snapshot. A log is meant to be. */

@@ -15,6 +15,8 @@ const MAX_REMEMBERED = 100;
 /** Sub-commands after which a tree that is clean now may hold work that exists nowhere else. */
 const BRINGS_WORK = /^(stash (pop|apply)|apply)\b/;
 
+const IN_CONFLICT = /^(U.|.U|AA|DD)/;
+
 const recent = new Map<string, { call: Call; at: number; entries: string[] | undefined }>();
 
 /** How many files the discard takes, "nothing" in a clean tree, and "unknown" if git cannot say. */
@@ -29,7 +31,7 @@ export async function countUncommitted(
     return "nothing";
   }
   const folder = folderOf(command, takes, subject);
-  if (takes === "not in conflict") return await countBesideConflicts(folder, operands, subject);
+  if (takes === "not in conflict") return await countBesideConflicts(folder, command, subject);
   const options = takes === "ignored" ? ["--ignored=matching"] : [];
   const entries = folder && await statusOf(folder, options, subject);
   if (!entries) return "unknown";
@@ -45,12 +47,20 @@ export async function countUncommitted(
 /** Taking one side of a conflict is no discard, but it resets the other files that it names. */
 async function countBesideConflicts(
   folder: string | undefined,
-  operands: readonly Word[],
+  command: Command,
   subject: Subject,
 ): Promise<number | "nothing" | "unknown"> {
-  const paths = operands.filter(({ unknown }) => !unknown).map(({ text }) => text);
+  const paths = command.operands.filter(({ unknown }) => !unknown).map(({ text }) => text);
   const entries = folder && paths.length > 0 && await statusOf(folder, ["--", ...paths], subject);
-  if (entries) return entries.filter((entry) => entry[1] === "M").length || "nothing";
+  const changed = (entries || []).filter((entry) => entry[1] === "M").length;
+  if (changed > 0) return changed;
+  const earlier = subject.commands.slice(0, subject.commands.indexOf(command));
+  const mayConflict = earlier.some(({ git }) => git === "files");
+  if (entries && (mayConflict || entries.some((entry) => IN_CONFLICT.test(entry)))) {
+    return "nothing";
+  }
+  // With no conflict, it is a discard like any other.
+  if (entries) return await countUncommitted(command, "changed", subject);
   // A file that is named for itself is most likely the one in conflict.
   return paths.every((path) => /\.\w+$/.test(path)) ? "nothing" : "unknown";
 }
@@ -74,32 +84,56 @@ function folderOf(
   return resolvePath(tree.text, { ...host.machine, cwd: command.cwd });
 }
 
-/** The entries of `git status --porcelain`, or undefined where git gives none. */
-async function statusOf(
+/** Whether git says that the repository has no branch of any of these names. */
+export async function lacksBranches(
   cwd: string,
-  options: readonly string[],
-  { call, host }: Subject,
+  names: readonly string[],
+  subject: Subject,
+): Promise<boolean> {
+  const refs = names.map((name) => `refs/heads/${name}`);
+  return (await askGit(["for-each-ref", "--format=%(refname)%00", ...refs], cwd, subject))
+    ?.length === 0;
+}
+
+/** The fields that git prints, or undefined if it fails. */
+async function askGit(
+  args: string[],
+  cwd: string,
+  { host }: Subject,
 ): Promise<string[] | undefined> {
-  const key = JSON.stringify([cwd, options]);
-  const known = recent.get(key);
-  const isFresh = host.dry && Date.now() - (known?.at ?? 0) < DRY_MEMORY_MS;
-  if (known && (known.call === call || isFresh)) return known.entries;
-  const result = await runGit([
-    "--no-optional-locks",
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--untracked-files=all",
-    "--ignore-submodules=none",
-    ...options,
-  ], {
+  const result = await runGit(["--no-optional-locks", ...args], {
     machine: host.machine,
     environment: "configured",
     cwd,
     timeoutMs: Math.min(STATUS_TIMEOUT_MS, host.timeoutMs),
   }).catch(() => undefined);
-  const entries = result?.code === 0 ? fieldsOf(result.stdout) : undefined;
+  return result?.code === 0 ? fieldsOf(result.stdout) : undefined;
+}
+
+/** The entries of `git status --porcelain`, or undefined where git gives none. */
+async function statusOf(
+  cwd: string,
+  options: readonly string[],
+  subject: Subject,
+): Promise<string[] | undefined> {
+  const { call, host } = subject;
+  const key = JSON.stringify([cwd, options]);
+  const known = recent.get(key);
+  const isFresh = host.dry && Date.now() - (known?.at ?? 0) < DRY_MEMORY_MS;
+  if (known && (known.call === call || isFresh)) return known.entries;
+  const entries = await askGit(
+    [
+      "status",
+      "--porcelain",
+      "-z",
+      "--no-renames",
+      "--untracked-files=all",
+      "--ignore-submodules=none",
+      ...options,
+    ],
+    cwd,
+    subject,
+  );
   if (recent.size >= MAX_REMEMBERED) recent.clear();
   recent.set(key, { call, at: Date.now(), entries });
   return entries;

@@ -1,26 +1,27 @@
 // The commands that destroy infrastructure, by what they destroy.
 import type { Danger } from "../patterns.ts";
 
-type Commands = Pick<Danger, "programs" | "runs" | "unless" | "operands">;
+type Commands = Pick<Danger, "programs" | "runs" | "unless" | "others" | "operands">;
 
-/** A thing that is called "delete" may be looked at. */
-const ONLY_LOOKS =
-  "list delete, describe delete, show delete, get delete, read delete, create delete, -h";
+/** A thing that is called "delete" may be looked at, made or entered. */
+const OTHER_VERBS = "list, describe, show, get, read, create, ssh, scp, start, stop, help";
 
 const STACKS: readonly Commands[] = [
   {
     programs: "terraform, tf, tofu, terragrunt, terraspace, terramate",
     runs: `destroy, destroy-all, apply -destroy, run-all destroy, run-all apply -destroy,
       run destroy, run apply -destroy, state rm, state push -force, workspace delete`,
-    unless: "plan, show, output, -help, -h, -destroy=false, -dry-run",
+    others: "plan, show, output",
+    unless: "-help, -h, -destroy=false, -dry-run",
   },
   {
     programs: "pulumi",
     runs: "destroy, down, stack rm, state delete",
-    unless: "--preview-only, preview, config, -h",
+    others: "preview, config",
+    unless: "--preview-only, -h",
   },
   { programs: "cdk, aws-cdk, cdktf, cdklocal, vagrant, lando", runs: "destroy", unless: "-h" },
-  { programs: "serverless, sls, sst", runs: "remove", unless: "secret, secrets, plugin" },
+  { programs: "serverless, sls, sst", runs: "remove", others: "secret, secrets, plugin" },
   { programs: "sam, amplify, eksctl, kops, ecs-cli", runs: "delete", unless: "-h" },
   { programs: "azd", runs: "down" },
   { programs: "eb", runs: "terminate" },
@@ -30,23 +31,24 @@ const CLUSTERS: readonly Commands[] = [
   {
     programs: "kubectl, oc, k, kubecolor, microk8s, k3s",
     runs: "delete, replace --force, apply --prune",
-    unless: "auth can-i, get, describe, explain, logs, create, config, exec, wait, -h",
+    others: "can-i, get, describe, explain, logs, create, config, exec, wait",
+    unless: "-h",
   },
   {
     programs: "helm",
     runs: "uninstall, delete, del, un",
-    unless: "plugin, install, upgrade, template, search, get, -h",
+    unless: "-h",
   },
   { programs: "helmfile, skaffold", runs: "destroy, delete" },
   { programs: "argocd, flux, velero, istioctl", runs: "delete, uninstall" },
-  { programs: "minikube, kind, k3d", runs: "delete", unless: "cache delete, image delete, -h" },
+  { programs: "minikube, kind, k3d", runs: "delete, cluster delete", unless: "-h" },
   { programs: "kubeadm, talosctl", runs: "reset" },
   { programs: "nomad", runs: "stop -purge, volume delete, namespace delete" },
   { programs: "docker", runs: "stack rm, stack remove, stack down, service rm, swarm leave" },
 ];
 
 const STORAGE: readonly Commands[] = [
-  { programs: "aws", runs: "s3 rm, s3 rb, s3 sync --delete", unless: "help" },
+  { programs: "aws", runs: "s3 rm, s3 rb, s3 sync --delete" },
   { programs: "gsutil", runs: "rm, rb, rsync -d", unless: "rsync -n" },
   {
     programs: "gcloud",
@@ -56,8 +58,8 @@ const STORAGE: readonly Commands[] = [
   { programs: "rsync", runs: "--delete ?* *:*", unless: "?* *:/tmp/?*" },
   { programs: "azcopy", runs: "remove, rm, sync --delete-destination=true" },
   { programs: "s3cmd, s5cmd", runs: "rb, rm, del, sync --delete-removed, sync --delete" },
-  { programs: "mc", runs: "rb, rm", unless: "alias, config" },
-  { programs: "rclone", runs: "purge, delete, deletefile, sync", unless: "config, -n" },
+  { programs: "mc", runs: "rb, rm", others: "alias, config" },
+  { programs: "rclone", runs: "purge, delete, deletefile, sync", others: "config", unless: "-n" },
 ];
 
 const RESOURCES: readonly Commands[] = [
@@ -65,24 +67,27 @@ const RESOURCES: readonly Commands[] = [
     programs: "aws",
     runs: `* delete-*, * terminate-*, * *-delete-*, * purge-*, * deregister-*,
       kms schedule-key-deletion, organizations close-account`,
-    unless: "help, --generate-cli-skeleton, s3, * delete-message*, * delete-tags",
+    unless: "--generate-cli-skeleton, s3, * delete-message*, * delete-tags",
     operands: 2,
   },
   {
     programs: "gcloud",
     runs: "delete, destroy, delete-all, delete-instances, bulk-delete",
-    unless: `config configurations, help delete, ${ONLY_LOOKS}`,
+    others: `configurations, ${OTHER_VERBS}`,
+    unless: "-h",
   },
   {
     programs: "az",
     runs: "delete, delete-batch, delete-instances, purge, storage remove",
-    unless: `find delete, ${ONLY_LOOKS}`,
+    others: `find, ${OTHER_VERBS}`,
+    unless: "-h",
   },
   {
     programs: `doctl, hcloud, linode-cli, linode, vultr-cli, scw, oci, ibmcloud, openstack, civo,
       exo, yc, auth0`,
     runs: "delete, rm, destroy, terminate, delete-*, bulk-delete, *-delete",
-    unless: `auth, context, config, ${ONLY_LOOKS}`,
+    others: `auth, context, config, ${OTHER_VERBS}`,
+    unless: "-h",
   },
   { programs: "remove-azresourcegroup, remove-azvm, remove-s3bucket, remove-ec2instance" },
   { programs: "virsh", runs: "undefine, vol-delete, vol-wipe, pool-delete" },
@@ -96,10 +101,10 @@ const HOSTING: readonly Commands[] = [
     programs: "fly, flyctl",
     runs: "destroy, delete, apps rm, apps remove, vol* rm, machine* rm, machine* remove",
   },
-  { programs: "vercel, vc", runs: "remove, rm", unless: "alias, env" },
+  { programs: "vercel, vc", runs: "remove, rm", others: "alias, env" },
   { programs: "netlify, ntl", runs: "sites:delete" },
   { programs: "railway", runs: "delete, down" },
-  { programs: "wrangler", runs: "delete", unless: "secret, --local" },
+  { programs: "wrangler", runs: "delete", others: "secret", unless: "--local" },
   { programs: "firebase", runs: "*:delete, hosting:disable", unless: "hosting:channel:delete" },
   { programs: "supabase", runs: "projects delete, branches delete, functions delete, storage rm" },
   { programs: "render, koyeb, modal, databricks, confluent", runs: "delete, destroy" },

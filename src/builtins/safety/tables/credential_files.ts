@@ -24,11 +24,17 @@ const HOME_FILES = `.npmrc, .yarnrc.yml, .docker/config.json, .dockercfg, .cargo
   .pulumi/credentials.json, .fly/config.yml, .railway/config.json, .netlify/config.json,
   .supabase/access-token, .databrickscfg, .snowsql/config, .snowflake/connections.toml,
   .dbt/profiles.yml, .kaggle/kaggle.json, .huggingface/token, .cache/huggingface/token,
-  .sentryclirc, .aliyun/config.json, .wrangler/config/default.toml, .claude/.credentials.json,
-  .codex/auth.json, .gemini/oauth_creds.json, .qwen/oauth_creds.json, .pi/agent/auth.json,
-  .gemini/mcp-oauth-tokens.json, .copilot/config.json, .cursor/auth.json, .bundle/config,
-  .ansible/galaxy_token, .mc/config.json, .wakatime.cfg, .doppler/.doppler.yaml,
-  .hex/hex.config, .ngrok2/ngrok.yml`;
+  .sentryclirc, .aliyun/config.json, .wrangler/config/default.toml, .copilot/config.json,
+  .bundle/config, .ansible/galaxy_token, .mc/config.json, .wakatime.cfg,
+  .doppler/.doppler.yaml, .hex/hex.config, .ngrok2/ngrok.yml`;
+
+/** What a wildcard in the home is compared with, since no file need exist. */
+export const USUAL_LOGINS = itemsOf(`.aws/credentials, .ssh/id_rsa, .ssh/id_ed25519, .ssh/id_ecdsa,
+  .kube/config, .netrc, .pgpass, .pypirc, .git-credentials, .config/gh/hosts.yml, ${HOME_FILES}`);
+
+/** How coding agents and many other tools name the login in their own folder. */
+const TOOLS_LOGIN =
+  /^[^/]+\/(agent\/)?(auth|oauth_creds|mcp-(auth|oauth-tokens)|credentials\/[^/]+)\.json$/;
 
 /** Files of a tool's own folder, in any of `APPLICATION_FOLDERS`. */
 const APPLICATION_FILES = `gh/hosts.yml, github cli/hosts.yml, glab-cli/config.yml, hub,
@@ -36,8 +42,8 @@ const APPLICATION_FILES = `gh/hosts.yml, github cli/hosts.yml, glab-cli/config.y
   doctl/config.yaml, hcloud/cli.toml, linode-cli, scw/config.yaml, rclone/rclone.conf,
   netlify/config.json, com.vercel.cli/auth.json, configstore/firebase-tools.json,
   .wrangler/config/default.toml, stripe/config.toml, composer/auth.json, pypoetry/auth.toml,
-  nuget/nuget.config, openstack/clouds.yaml, argocd/config, sops/age/keys.txt, opencode/auth.json,
-  github-copilot/hosts.json, github-copilot/apps.json, cursor/auth.json, ngrok/ngrok.yml,
+  nuget/nuget.config, openstack/clouds.yaml, argocd/config, sops/age/keys.txt,
+  github-copilot/hosts.json, github-copilot/apps.json, ngrok/ngrok.yml,
   solana/id.json, google-chrome/default/cookies, google/chrome/default/cookies`;
 
 const APPLICATION_FOLDERS = new RegExp(
@@ -140,7 +146,8 @@ export function isHomeCredential(path: string): boolean {
     return !HARMLESS_IN_FOLDER.test(path) && !/\.(pub|example|sample)$/.test(path);
   }
   const inApplication = path.replace(APPLICATION_FOLDERS, "");
-  return listHas(HOME_FILES, path) || /^(\.docker|\.config\/gh)$/.test(path) ||
+  return listHas(HOME_FILES, path) || TOOLS_LOGIN.test(inApplication) ||
+    /^(\.docker|\.config\/gh)$/.test(path) ||
     (inApplication !== path && listHas(APPLICATION_FILES, inApplication));
 }
 

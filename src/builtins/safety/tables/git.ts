@@ -8,9 +8,10 @@ export interface Discard extends Danger {
 
 export const DISCARDS_CHANGES: Discard = {
   programs: "git",
-  runs: `reset --hard, reset --merge, checkout --force, checkout --pathspec-from-file,
-    switch --force, switch --discard-changes, restore --worktree, read-tree --reset -u,
-    checkout-index --force, submodule deinit --force, submodule update --force`,
+  runs: `reset --hard, reset --merge, checkout --force, checkout --patch,
+    checkout --pathspec-from-file, switch --force, switch --discard-changes, restore --worktree,
+    read-tree --reset -u, checkout-index --force, submodule deinit --force,
+    submodule update --force`,
   takes: "changed",
   loss: "discards uncommitted changes",
   safer: "`git stash` would set them aside instead",
@@ -25,8 +26,8 @@ export const GIT_DISCARDS: readonly Discard[] = [
   },
   {
     ...DISCARDS_CHANGES,
-    runs: "restore *, restore --pathspec-from-file",
-    unless: "--staged, --patch",
+    runs: "restore *, restore --patch, restore --pathspec-from-file",
+    unless: "--staged",
   },
   { ...DISCARDS_CHANGES, runs: "rm --force", unless: "--cached" },
   {
