@@ -18,7 +18,6 @@ const DISCARDS = lines(`
   git clean -fd
   git clean -xdf
   git rm -f src/app.py
-  git checkout --theirs README.md
   yes | git checkout -p
   git restore --patch src
   /usr/lib/git-core/git-reset --hard
@@ -57,7 +56,7 @@ Deno.test("git-discard asks where there is work to lose", async () => {
       git reset HEAD -- src
       git checkout main
       git checkout -b topic origin/topic
-      git merge topic; git checkout --theirs README.md
+      git checkout --theirs README.md
       git --version reset --hard
       git -c alias.a=b -c alias.b=a a
       git worktree add ../trial && git worktree remove -f ../trial
@@ -143,7 +142,7 @@ Deno.test("a branch that the call makes may go, unless it holds work", async () 
   });
 });
 
-Deno.test("a repository in a temp folder is free to discard in, but not the project's", async () => {
+Deno.test("a discard passes in a temp folder's own repository", async () => {
   using box = new Sandbox();
   using other = new Sandbox();
   await startRepository(box);

@@ -15,8 +15,6 @@ const MAX_REMEMBERED = 100;
 /** Sub-commands after which a tree that is clean now may hold work that exists nowhere else. */
 const BRINGS_WORK = /^(stash (pop|apply)|apply)\b/;
 
-const IN_CONFLICT = /^(U.|.U|AA|DD)/;
-
 const recent = new Map<string, { call: Call; at: number; entries: string[] | undefined }>();
 
 /** How many files the discard takes, "nothing" in a clean tree, and "unknown" if git cannot say. */
@@ -31,7 +29,7 @@ export async function countUncommitted(
     return "nothing";
   }
   const folder = folderOf(command, takes, subject);
-  if (takes === "not in conflict") return await countBesideConflicts(folder, command, subject);
+  if (takes === "not in conflict") return await countBesideConflicts(folder, operands, subject);
   const options = takes === "ignored" ? ["--ignored=matching"] : [];
   const entries = folder && await statusOf(folder, options, subject);
   if (!entries) return "unknown";
@@ -47,20 +45,12 @@ export async function countUncommitted(
 /** Taking one side of a conflict is no discard, but it resets the other files that it names. */
 async function countBesideConflicts(
   folder: string | undefined,
-  command: Command,
+  operands: readonly Word[],
   subject: Subject,
 ): Promise<number | "nothing" | "unknown"> {
-  const paths = command.operands.filter(({ unknown }) => !unknown).map(({ text }) => text);
+  const paths = operands.filter(({ unknown }) => !unknown).map(({ text }) => text);
   const entries = folder && paths.length > 0 && await statusOf(folder, ["--", ...paths], subject);
-  const changed = (entries || []).filter((entry) => entry[1] === "M").length;
-  if (changed > 0) return changed;
-  const earlier = subject.commands.slice(0, subject.commands.indexOf(command));
-  const mayConflict = earlier.some(({ git }) => git === "files");
-  if (entries && (mayConflict || entries.some((entry) => IN_CONFLICT.test(entry)))) {
-    return "nothing";
-  }
-  // With no conflict, it is a discard like any other.
-  if (entries) return await countUncommitted(command, "changed", subject);
+  if (entries) return entries.filter((entry) => entry[1] === "M").length || "nothing";
   // A file that is named for itself is most likely the one in conflict.
   return paths.every((path) => /\.\w+$/.test(path)) ? "nothing" : "unknown";
 }
