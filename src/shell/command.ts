@@ -117,9 +117,7 @@ function understand(run: Invocation, name: Value): void {
   // `uv run x.py` needs no folder in front of the name.
   if (run.command.path !== undefined || name.text.endsWith(".py")) run.script = name;
   if (script) runWrittenScript(run, name, script);
-  // GNU's tools and git stop at --help, wherever it stands.
-  const onlyTells = run.has("--help") || run.words[0]?.text === "--version";
-  if (row.traits.has("abbreviates") && onlyTells) return;
+  if (row.traits.has("abbreviates") && onlyPrintsHelp(run)) return;
   applyFlags(run);
   if (row.preparer) handlerNamed(row.preparer, run)(run);
   const handler = row.handler ? handlerNamed(row.handler, run) : applyOperands;
@@ -127,6 +125,15 @@ function understand(run: Invocation, name: Value): void {
   if (run.traits.has("dry") || run.context.elsewhere) return;
   if (run.traits.has("git-files")) run.command.git = "files";
   else if (run.traits.has("git-state")) run.command.git = "state";
+}
+
+/** Git stops at `--help` wherever it stands. After an operand, a Mac's tools take it for a file. */
+function onlyPrintsHelp(run: Invocation): boolean {
+  const { words, args: { operands: [operand], subcommands } } = run;
+  if (words[0]?.text === "--version") return true;
+  if (!run.has("--help")) return false;
+  if (operand === undefined || subcommands.length > 0) return true;
+  return words.slice(0, words.indexOf(operand)).some(({ text }) => text.startsWith("--h"));
 }
 
 /** A file that the call has written. Where `bash` or `python` starts it, they read it instead. */

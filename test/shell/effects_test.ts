@@ -71,6 +71,7 @@ testEffects("every common writer names its files", {
   "black a.py; ruff format --check b.py; eslint --fix c.js; prettier d.js":
     "edit a.py, edit c.js, loaded d.js",
   "rm --help x; rm --rec y; rm -- -r": "delete y/**, delete -r",
+  "rm -r x --help; git rm y --help": "delete x/**",
 });
 
 testEffects("variables, loops, functions and folders are followed", {
