@@ -1,4 +1,5 @@
 // One event, from the harness's payload to its answer.
+import { memoize } from "../core/memoize.ts";
 import { callerOf } from "../harnesses/mod.ts";
 import type { Machine } from "../system/machine.ts";
 import { Caller } from "./caller.ts";
@@ -15,10 +16,10 @@ export function dispatch(request: Request, machine: Machine): Promise<Outcome> {
 
 /**
  * Gives a function that judges calls as `dispatch` does, and writes nothing. It keeps sessions in
- * memory and reads each project's hooks once, so it suits many calls in a row.
+ * memory and reads each folder and each project's hooks once, so it suits many calls in a row.
  */
 export function createDecider(machine: Machine): (request: Request) => Promise<Outcome> {
-  const state = new State(machine, { dry: true });
+  const state = new State({ ...machine, namesIn: memoize(machine.namesIn) }, { dry: true });
   return (request) => dispatchWith(request, state);
 }
 

@@ -8,7 +8,6 @@ import type { Machine } from "../system/machine.ts";
 
 /** A longer line is an image or a huge output, and would cost ten times its size in memory. */
 const MAX_LINE_BYTES = 8 * 1024 * 1024;
-const CHUNK_BYTES = 1024 * 1024;
 
 export interface Transcript {
   readonly harness: string;
@@ -76,9 +75,10 @@ async function* chunksIn(path: string, onError: () => void): AsyncGenerator<Uint
       yield* pipeline(createReadStream(path), createZstdDecompress(), () => {});
       return;
     }
-    const file = await Deno.open(path);
+    const file = Deno.openSync(path);
     try {
-      yield* chunksOf(file, CHUNK_BYTES);
+      // Handing each read to another thread costs more than the read.
+      yield* chunksOf({ read: (buffer) => file.readSync(buffer) });
     } finally {
       file.close();
     }

@@ -3,6 +3,7 @@ import { concat } from "./process.ts";
 
 const NEWLINE = 10;
 const HEAD_BYTES = 256;
+const CHUNK_BYTES = 64 * 1024;
 
 export interface Line {
   /** The line's bytes, or only their start where the line is too long. */
@@ -12,10 +13,9 @@ export interface Line {
 
 /** The chunks of a file or a pipe. Each is valid until the next is asked for. */
 export async function* chunksOf(
-  input: { read(buffer: Uint8Array): Promise<number | null> },
-  chunkBytes = 1 << 16,
+  input: { read(buffer: Uint8Array): Promise<number | null> | number | null },
 ): AsyncGenerator<Uint8Array> {
-  const buffer = new Uint8Array(chunkBytes);
+  const buffer = new Uint8Array(CHUNK_BYTES);
   for (let count = await input.read(buffer); count !== null; count = await input.read(buffer)) {
     yield buffer.subarray(0, count);
   }

@@ -5,7 +5,7 @@ import { memoize } from "../core/memoize.ts";
 import { basename, dirname, isInside, MAX_PATH_LENGTH, resolvePath } from "../core/paths.ts";
 import { attempt, listDirectory, lstat, realPath, stat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
-import { findWorkTree, repositoryOf } from "../system/project.ts";
+import { repositoryOf } from "../system/project.ts";
 
 const MAX_SEARCHED_FOLDERS = 20_000;
 /** Folders that hold other people's code or a build's output, and never the project's packages. */
@@ -67,7 +67,7 @@ export class Repositories {
 
   /** The work trees just below each folder that a call takes whole and that lies in none. */
   below(call: Call): string[] {
-    return this.#wholeFoldersOf(call).filter((folder) => !findWorkTree(folder))
+    return this.#wholeFoldersOf(call).filter((folder) => this.around(folder, "") === undefined)
       .flatMap((folder) => this.#treesIn(folder));
   }
 
