@@ -5,7 +5,7 @@ import type { Run } from "../builtin.ts";
 import { mayConcern } from "./cues.ts";
 import type { Settings } from "./declaration.ts";
 import type { RuleName } from "./names.ts";
-import type { Finding, Rule } from "./rule.ts";
+import type { Rule, RuleRisk } from "./rule.ts";
 
 const RULES: Readonly<Record<RuleName, () => Promise<Rule>>> = {
   "delete": async () => (await import("./rules/delete.ts")).deletes,
@@ -18,7 +18,7 @@ const RULES: Readonly<Record<RuleName, () => Promise<Rule>>> = {
 };
 
 export const run: Run<Settings> = async (call, host): Promise<Answer> => {
-  const findings: Finding[] = [];
+  const findings: RuleRisk[] = [];
   let failure: Failure | undefined;
   for (const use of call.tool?.uses ?? []) {
     const subject = { call, use, commands: use.facts?.commands ?? [], host };

@@ -31,7 +31,7 @@ export interface Risk {
 /** Gives the risks one by one, so that those found before a crash still count. */
 export type Rule = (subject: Subject) => AsyncIterable<Risk>;
 
-export interface Finding extends Risk {
+export interface RuleRisk extends Risk {
   readonly rule: RuleName;
   readonly subject: Subject;
 }

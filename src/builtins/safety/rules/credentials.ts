@@ -26,7 +26,7 @@ const WORDING = {
 const SAFER_WITH_VARIABLES = "load it into the program that needs it (`source`, `--env-file`), " +
   "or list only its names (`cut -d= -f1`)";
 
-type Fate = keyof typeof WORDING;
+type Handling = keyof typeof WORDING;
 
 /** Where tools keep their files, from the home. A project's `.env` is the agent's to write. */
 const TOOLS_OWN = /^(\.|_netrc|Library\/|AppData\/)/i;
@@ -115,7 +115,7 @@ function fateOf(
   effect: Effect,
   command: Command | undefined,
   subject: Subject,
-): Fate | undefined {
+): Handling | undefined {
   const { action, use = "shown", path } = effect;
   const { commands, host } = subject;
   if (action !== "read") return effect.keepsText ? "extended" : "overwritten";
