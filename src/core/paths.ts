@@ -29,6 +29,16 @@ export function join(...parts: string[]): string {
   return SHARE.test(parts[0] ?? "") && !joined.startsWith("//") ? `/${joined}` : joined;
 }
 
+/** A folder and each one above it, the nearest first. It ends at `top`, if it comes by there. */
+export function upFrom(start: string, top?: string): string[] {
+  const folders = [start.slice(0, MAX_PATH_LENGTH)];
+  for (const folder of folders) {
+    const parent = dirname(folder);
+    if (folder !== top && parent !== folder) folders.push(parent);
+  }
+  return folders;
+}
+
 export function expandHome(path: string, home: string): string {
   return path.replace(/^~(?=$|[/\\])/, () => home);
 }

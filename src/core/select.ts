@@ -86,11 +86,11 @@ export function select(declared: Hook, call: Call, context: MatchContext): Selec
     ? asWhole(wholeUse(tool), matches.length > 0 ? matches : match(wholeUse(tool)))
     : matches;
   if (found.length > 0) return { matches: found };
-  return { why: `the call does not match its ${anyOf(filtersOf(hook))}` };
+  return { why: `the call does not match its ${listedWithOr(filtersOf(hook))}` };
 }
 
 /** "`paths`, `runs` or `input`". */
-function anyOf(keys: readonly string[]): string {
+function listedWithOr(keys: readonly string[]): string {
   const quoted = keys.map((key) => `\`${key}\``);
   return [quoted.slice(0, -1).join(", "), quoted.at(-1)].filter(Boolean).join(" or ");
 }

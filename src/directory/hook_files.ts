@@ -4,7 +4,7 @@ import { lookUp, messageOf } from "../core/json.ts";
 import { basename, extname } from "../core/paths.ts";
 import { DIALECT_EVENTS } from "../harnesses/dialects.ts";
 import { HARNESS_IDS } from "../harnesses/mod.ts";
-import { attempt, stat } from "../system/files.ts";
+import { attempt, isFolder, stat } from "../system/files.ts";
 import { brokenLinkAt } from "../system/links.ts";
 import { readStart } from "../system/read_start.ts";
 import type { LoadContext } from "./load_context.ts";
@@ -170,10 +170,6 @@ function stray(path: string, why: string): HookFile[] {
 
 export function stemOf(name: string): string {
   return name.replace(/\.\w+$/, "");
-}
-
-function isFolder(path: string): boolean {
-  return attempt(() => stat(path))?.isDirectory ?? false;
 }
 
 function namesIn(folder: string, context: LoadContext): string[] {

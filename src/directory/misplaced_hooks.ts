@@ -1,6 +1,6 @@
 // Files that are no hooks by their name or place, though their text suggests that they should be.
 import { basename, dirname, isInside } from "../core/paths.ts";
-import { attempt, namesIn, readText, stat } from "../system/files.ts";
+import { attempt, isFolder, namesIn, readText, stat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import type { Problem } from "./directory.ts";
 import {
@@ -118,7 +118,7 @@ function textsIn(folder: string, depth: number, quiet = false): Text[] {
   return names.filter((name) => !NOT_SEARCHED.test(name)).flatMap((name) => {
     const path = `${folder}/${name}`;
     const aside = quiet || isSetAside(name, names) || /^tests?$/.test(name);
-    if (!attempt(() => stat(path))?.isDirectory) return [textAt(path, aside)];
+    if (!isFolder(path)) return [textAt(path, aside)];
     return depth > 1 ? textsIn(path, depth - 1, aside) : [];
   });
 }

@@ -1,6 +1,6 @@
 // What every hook that has code is told, and where it starts.
 import { dirname } from "../core/paths.ts";
-import { attempt, stat } from "../system/files.ts";
+import { isFolder } from "../system/files.ts";
 import type { Job, RunContext } from "./run_hook.ts";
 
 export const MAX_OUTPUT_BYTES = 1024 * 1024;
@@ -27,7 +27,5 @@ export function startingFolder(
   wanted: string | undefined,
   { project, machine }: RunContext,
 ): string | undefined {
-  return [wanted, project, machine.home].find((folder) =>
-    folder && attempt(() => stat(folder))?.isDirectory
-  );
+  return [wanted, project, machine.home].find((folder) => folder && isFolder(folder));
 }

@@ -2,6 +2,7 @@
 import type { Action, Hook } from "../core/hook.ts";
 import { messageOf } from "../core/json.ts";
 import { basename, dirname, resolvePath } from "../core/paths.ts";
+import { anyOf } from "../core/regex.ts";
 import { stampOf } from "../directory/reader.ts";
 import { readShell } from "../shell/mod.ts";
 import { attempt, stat, toText } from "../system/files.ts";
@@ -33,7 +34,7 @@ const BASH_4_FORMS = [
   /\$\{\w+[,^]+\}/,
   /\bshopt -s globstar/,
 ];
-const BASH_4 = new RegExp(`^[^#\\n]*?(${BASH_4_FORMS.map((it) => it.source).join("|")})`, "m");
+const BASH_4 = new RegExp(`^[^#\\n]*?(${anyOf(BASH_4_FORMS).source})`, "m");
 
 /** Where a hook is declared, from which the paths in its command start. */
 type Home = Partial<Pick<Hook, "origin" | "root" | "env" | "collection">>;

@@ -1,6 +1,6 @@
 // The part of `verify` that finds what keeps a harness from running entries that are intact.
 import { isObject, listOf, objectOf } from "../core/json.ts";
-import { dirname, isAbsolute, resolvePath } from "../core/paths.ts";
+import { dirname, isAbsolute, resolvePath, upFrom } from "../core/paths.ts";
 import { commandLine } from "../dispatch/launch.ts";
 import type { OffSwitch, Setup } from "../harnesses/setup.ts";
 import { attempt } from "../system/files.ts";
@@ -105,17 +105,13 @@ function policyTroubles(
  */
 function otherProfiles({ harness, otherTargets }: LocalHarness, machine: Machine): Setup[] {
   return otherTargets.flatMap(({ path }) => {
-    const candidates = [undefined, ...foldersAbove(path)].map((folder) =>
+    const candidates = [undefined, ...upFrom(dirname(path))].map((folder) =>
       harness.setup({ ...machine, pathFrom: () => folder })
     );
     return candidates.find(({ wiring }) =>
       ("path" in wiring ? wiring.path : wiring.file) === path
     ) ?? [];
   });
-}
-
-function foldersAbove(path: string): string[] {
-  return dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 }
 
 function missingShell({ wiring }: Setup, machine: Machine): Trouble[] {

@@ -88,6 +88,11 @@ export function realPath(path: string, linksLeft = 40): string {
   }
 }
 
+/** Whether a path is a folder, or a link to one. What cannot be looked at is none. */
+export function isFolder(path: string): boolean {
+  return attempt(() => stat(path))?.isDirectory ?? false;
+}
+
 /** Runs work whose failure must change nothing else, such as writing a cache. */
 export function attempt<T>(action: () => T): T | undefined {
   try {

@@ -1,5 +1,5 @@
 import { type Os, resolvePath } from "../core/paths.ts";
-import { attempt, namesIn, stat } from "./files.ts";
+import { attempt, isFolder, namesIn } from "./files.ts";
 
 export type Role = "config" | "data" | "state" | "cache";
 export type Environment = (name: string) => string | undefined;
@@ -72,7 +72,7 @@ export function describeMachine(os: Os, env: Environment): Machine {
     env,
     pathFrom,
     namesIn,
-    isFolder: (path) => attempt(() => stat(path))?.isDirectory ?? false,
+    isFolder,
     family: (role) => familyOf(role).root,
     folder: (role, component = "hooks") =>
       `${familyOf(role).root}/${component}${familyOf(role).sharedByRoles ? `/${role}` : ""}`,

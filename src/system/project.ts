@@ -1,4 +1,4 @@
-import { dirname, isInside, MAX_PATH_LENGTH, resolvePath } from "../core/paths.ts";
+import { dirname, isInside, resolvePath, upFrom } from "../core/paths.ts";
 import { attempt, lstat, readText, realPath, stat } from "./files.ts";
 import type { Machine } from "./machine.ts";
 
@@ -10,10 +10,7 @@ export function findProject(directory: string, machine: Machine): string {
 
 /** The git work tree at or above an absolute path. */
 export function findWorkTree(path: string): string | undefined {
-  for (let folder = path.slice(0, MAX_PATH_LENGTH);; folder = dirname(folder)) {
-    if (attempt(() => lstat(`${folder}/.git`))) return folder;
-    if (dirname(folder) === folder) return undefined;
-  }
+  return upFrom(path).find((folder) => attempt(() => lstat(`${folder}/.git`)));
 }
 
 /** The project of the folder where a command was typed. */

@@ -2,7 +2,14 @@
 import type { Call, FileChange } from "../core/call.ts";
 import type { Command } from "../core/facts.ts";
 import { memoize } from "../core/memoize.ts";
-import { basename, dirname, isInside, MAX_PATH_LENGTH, resolvePath } from "../core/paths.ts";
+import {
+  basename,
+  dirname,
+  isInside,
+  MAX_PATH_LENGTH,
+  resolvePath,
+  upFrom,
+} from "../core/paths.ts";
 import { attempt, listDirectory, lstat, realPath, stat } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import { repositoryOf } from "../system/project.ts";
@@ -54,7 +61,7 @@ export class Repositories {
 
   /** The work tree around a path, or the project for a path in it. Undefined outside both. */
   around(path: string, project: string): string | undefined {
-    return this.#upFrom(path, project).find((it) => it === project || this.#isWorkTree(it));
+    return upFrom(path, project).find((it) => it === project || this.#isWorkTree(it));
   }
 
   /** The project, and then each other work tree that the call runs in or touches. */
@@ -78,7 +85,7 @@ export class Repositories {
   hookRootsOf(call: Call, project: string, trustedInMain: readonly string[]): string[] {
     const trusted = this.#inEachTree(trustedInMain, call.repositories ?? [project], project);
     const above = new Set(
-      this.#foldersOf(call, project).flatMap((it) => this.#upFrom(it, project)),
+      this.#foldersOf(call, project).flatMap((it) => upFrom(it, project)),
     );
     above.delete(project);
     const around = [...above].filter((it) => this.#hasHooks(it) || trusted.includes(it));
@@ -145,15 +152,6 @@ export class Repositories {
     }
     folders.delete(project);
     return [...folders];
-  }
-
-  /** A folder and those above it. It ends at the project. */
-  #upFrom(start: string, project: string): string[] {
-    const folders = [start.slice(0, MAX_PATH_LENGTH)];
-    for (const folder of folders) {
-      if (folder !== project && dirname(folder) !== folder) folders.push(dirname(folder));
-    }
-    return folders;
   }
 }
 

@@ -1,7 +1,7 @@
 // What a call tells about its own output: which files it came from, and what was asked for.
 import type { Call } from "../../core/call.ts";
 import { basename, resolvePath } from "../../core/paths.ts";
-import { anyOf } from "../../secrets/detect/finding.ts";
+import { anyOf } from "../../core/regex.ts";
 import { namesOnlyCredential } from "../../secrets/detect/names.ts";
 import type { Request } from "../../secrets/detect/scanner.ts";
 import { lineEnd } from "../../secrets/policy/lines.ts";

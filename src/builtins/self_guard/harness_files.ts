@@ -19,10 +19,10 @@ export function harnessGlobs(harnesses: readonly Harness[], machine: Machine): s
   const homes = [machine.home, realPath(machine.home)];
   const homeOf = (file: string): string | undefined => homes.find((home) => isInside(file, home));
   const inHome = absolute.filter(homeOf).map((file) => file.slice(homeOf(file)!.length + 1));
-  const folders = inHome.flatMap(foldersAbove).filter((folder) => !SHARED_FOLDER.test(folder));
+  const folders = inHome.flatMap(foldersOnTheWayTo).filter((folder) => !SHARED_FOLDER.test(folder));
   return [
-    `${escapeGlob(machine.home)}/${anyOf(inHome, folders)}`,
-    anyOf(files.filter((file) => !isAbsolute(file)), []),
+    `${escapeGlob(machine.home)}/${oneGlobFor(inHome, folders)}`,
+    oneGlobFor(files.filter((file) => !isAbsolute(file)), []),
     ...new Set(absolute.filter((file) => !homeOf(file)).map(escapeGlob)),
   ];
 }
@@ -49,13 +49,13 @@ function filesOf(harness: Harness, machine: Machine): string[] {
 }
 
 /** The folders whose removal takes a file along. */
-function foldersAbove(file: string): string[] {
+function foldersOnTheWayTo(file: string): string[] {
   const steps = file.split("/").slice(0, -1);
   return steps.map((_, at) => steps.slice(0, at + 1).join("/"));
 }
 
 /** One glob for these files and folders. A file with no extension may be a folder of ours. */
-function anyOf(files: readonly string[], folders: readonly string[]): string {
+function oneGlobFor(files: readonly string[], folders: readonly string[]): string {
   const escaped = (path: string): string => escapeGlob(path).replaceAll(",", "?");
   const contents = files.filter((file) => !/\.[^/]*$/.test(file)).map((it) => `${escaped(it)}/**`);
   return `{${[...new Set([...[...files, ...folders].map(escaped), ...contents])].join(",")}}`;

@@ -1,5 +1,5 @@
 // Finds the snapshots that a person means from the folder where they stand.
-import { dirname, isInside } from "../../core/paths.ts";
+import { isInside, upFrom } from "../../core/paths.ts";
 import { lstat } from "../../system/files.ts";
 import { pathOf } from "../../workspace/changes/keys.ts";
 import { isWhollyUndone, type Step } from "../../workspace/changes/steps.ts";
@@ -50,14 +50,14 @@ export async function findStores(
 function storesAbove({ directory, project }: Place, context: StoreContext): Candidate[] {
   const candidates: Candidate[] = [];
   let innermost: string | undefined;
-  for (let folder = directory;; folder = dirname(folder)) {
+  for (const folder of upFrom(directory)) {
     const store = locateStore(folder, context);
     if (!isWalkable(store) && folder !== directory) innermost ??= directory;
     const exists = storeExists(store) || adoptRenamed(store);
     if (exists) candidates.push({ history: new History(store), within: innermost });
     if (exists || (folder === project && lstat(`${folder}/.git`))) innermost ??= folder;
-    if (dirname(folder) === folder) return candidates;
   }
+  return candidates;
 }
 
 export async function changesSomething(

@@ -1,6 +1,7 @@
 // The files that a script may load from around itself, judged by its text in any language.
 import { basename, dirname, isInside, join, relative } from "../../core/paths.ts";
-import { attempt, namesIn, stat } from "../../system/files.ts";
+import { anyOf } from "../../core/regex.ts";
+import { attempt, isFolder, namesIn, stat } from "../../system/files.ts";
 import { isLitter } from "../copies.ts";
 import type { Reader } from "../reader.ts";
 
@@ -21,32 +22,32 @@ export interface Helpers {
 export const SCRIPT_ENDING = /\.((ba|z)?sh|py|[cm]?[jt]s|ps1|rb|pl)$/;
 const DATA_ENDING = /\w\.(json|txt|conf)$/;
 /** How a script refers to its own file, and to its own folder. */
-const OWN_FILE = anyOf(
+const OWN_FILE = anyOf([
   /__file__|argv\[0\]/,
   /\$\{?0\b|BASH_SOURCE/,
   /__filename|import\.meta\.(url|filename)/,
   /\$PSCommandPath|__FILE__/,
-);
+]);
 const OWN_FOLDER =
   /__dirname|import\.meta\.dirname|__dir__|\$PSScriptRoot|FindBin|NXTHOOKS_HOOK_DIR/;
 const STEP_UP = /\.parent\b|(?<!meta\.)\bdirname\b|(?<![.\w])\.\.(?!\.)|%\/\*|Split-Path/g;
 const ASSIGNMENT =
   /^\s*(?:(?:export|local|readonly|const|let|var)\s+)?\$?(\w+)(?:\s*:\s*\w+)?\s*=(?!=)/;
-const LISTS_FILES = anyOf(
+const LISTS_FILES = anyOf([
   /\br?glob\b|iterdir|(list|scan)dir|os\.walk|import_module|iter_modules/,
   /read[dD]ir|Get-ChildItem/,
   /\/"?\*\.\w/,
-);
+]);
 /** `$tool.sh`, `${tool}.js`, `f"{tool}.py"`, `"%s.txt"` and `tool + ".json"`. */
 const NAME_FROM_VARIABLE =
   /(\$\w+"?|\}"?|%s|\+ ?["'])\.(sh|py|[cm]?js|json|txt|conf|cfg|ini|list|toml|ya?ml)\b/;
 const HOOKS_FOLDER = /(^|[/._-])hooks?($|[/._-])/i;
 /** What hooks write as they run, what is private, and what a package manager installs. */
-const NEVER_A_HELPER = anyOf(
+const NEVER_A_HELPER = anyOf([
   /^\.?(logs?|tmp|\w*cache)$|\.(log|jsonl|pid|pyc)$/,
   /^\.env|^\.git$|\.local\.json$/,
   /^(node_modules|\.?venv)$/,
-);
+]);
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)/gm;
 const RELATIVE_IMPORT =
   /\b(?:from|import|require|require_relative)[ (]+["'](\.\.?\/[^"'\n]+?)(?:\.js)?["']/g;
@@ -55,10 +56,6 @@ const IMPORT_ENDINGS = ["", ".ts", ".js", ".json", ".rb", "/index.ts", "/index.j
 const PATH_JOINT = /["'][ \t]*[/,][ \t]*["']/g;
 const FIRST_STEP = /^(?:\.?\/)*([^/]*)/;
 const MAX_DEPTH = 8;
-
-export function anyOf(...patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"));
-}
 
 export function isScript(path: string, text: string): boolean {
   return SCRIPT_ENDING.test(path) || text.startsWith("#!");
@@ -176,7 +173,7 @@ class NameSearch {
         (this.#modules.has(name.slice(0, -3)) || (depth > 0 && name === "__init__.py"));
       const isNamed = this.#words.has(name);
       if (!isModule && !isNamed && !this.#modules.has(name)) continue;
-      if (!attempt(() => stat(path))?.isDirectory) {
+      if (!isFolder(path)) {
         if (isModule || (isNamed && (takesData || SCRIPT_ENDING.test(name)))) this.files.push(path);
       } else if (depth < MAX_DEPTH) {
         const before = this.files.length;
@@ -198,7 +195,7 @@ function listed(folder: string, reader: Reader): string[] {
 function filesBelow(folder: string, reader: Reader, depth = 0): string[] {
   return listed(folder, reader).filter(mayBeHelper).flatMap((name) => {
     const path = `${folder}/${name}`;
-    if (!attempt(() => stat(path))?.isDirectory) return [path];
+    if (!isFolder(path)) return [path];
     return depth < MAX_DEPTH ? filesBelow(path, reader, depth + 1) : [];
   });
 }

@@ -2,6 +2,7 @@
 // the user is told of it, and such a hook cannot approve a call.
 import type { Action, Hook } from "../../core/hook.ts";
 import { dirname, extname, isInside, relative } from "../../core/paths.ts";
+import { anyOf } from "../../core/regex.ts";
 import { attempt, readText, stat } from "../../system/files.ts";
 import { isProjectRunner } from "../../shell/mod.ts";
 import type { Copy } from "../copies.ts";
@@ -9,7 +10,6 @@ import type { LoadContext } from "../load_context.ts";
 import { Reader } from "../reader.ts";
 import { type Code, codeRunBy } from "./command_line.ts";
 import {
-  anyOf,
   climbsIn,
   computesNames,
   filesAt,
@@ -32,11 +32,11 @@ interface Pinning {
 /** What the system's package manager or an administrator has installed. */
 const SYSTEM_FOLDER = /^\/(usr|s?bin|opt|nix|snap|etc|dev)\/|^\w:\/(Program Files|Windows)/i;
 const SHELL_SCRIPT = /^#!.*\b(ba|da|z|k)?sh\b/;
-const STARTS_CODE = anyOf(
+const STARTS_CODE = anyOf([
   /subprocess|os\.(system|popen|exec)|runpy|importlib/,
   /\bexec(File|Sync|FileSync)?\(|spawn|Deno\.Command|\bsystem\(/,
   /\b(import|require)\([^"']/,
-);
+]);
 /** The first word of a string that starts a list or a call's arguments. */
 const PROGRAM_IN_TEXT = /[[(]\s*["'`]([\w-]{1,30})["'`\s]/g;
 const MODULE_PATH_CHANGE = /sys\.path\.(insert|append).*/g;

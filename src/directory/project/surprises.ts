@@ -1,5 +1,5 @@
 // Why a script would not behave in a trusted copy as it does in the work tree.
-import { dirname, isInside, relative } from "../../core/paths.ts";
+import { dirname, relative, upFrom } from "../../core/paths.ts";
 import { attempt, lstat } from "../../system/files.ts";
 import { climbsIn, pathsMentionedIn, type Script, SCRIPT_ENDING } from "./helpers.ts";
 
@@ -13,7 +13,7 @@ const SEARCHES_FOR_ENV = /\b(load|find)_dotenv\(\s*\)/;
 
 /** Completes a sentence that starts with the script's name. `script` lies in the copy. */
 export function surpriseIn({ path, text, root }: Script, project: string): string | undefined {
-  const folders = foldersAbove(`${project}/${relative(root, path)}`, project);
+  const folders = upFrom(dirname(`${project}/${relative(root, path)}`), project);
   const isAbove = (name: string): boolean =>
     folders.some((folder) => attempt(() => lstat(`${folder}/${name}`)));
   const ownPaths = climbsIn(text);
@@ -33,12 +33,4 @@ export function surpriseIn({ path, text, root }: Script, project: string): strin
   }
   const missing = [...new Set(needed)].find(isAbove);
   return missing && `loads ${missing}, which the copy lacks`;
-}
-
-/** The folders from a file's own up to the project. */
-function foldersAbove(file: string, project: string): string[] {
-  const folder = dirname(file);
-  return isInside(folder, project) && folder !== file
-    ? [folder, ...foldersAbove(folder, project)]
-    : [];
 }

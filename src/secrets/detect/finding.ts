@@ -35,16 +35,6 @@ export function execAt(pattern: RegExp, text: string, at: number): RegExpExecArr
   return pattern.exec(text);
 }
 
-/** One pattern that matches where any of these does. It lets each choice have its own comment. */
-export function anyOf(patterns: readonly RegExp[], flags = ""): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"), flags);
-}
-
-/** One pattern of these in a row. It lets a long pattern be built from named parts. */
-export function inARow(patterns: readonly RegExp[], flags = ""): RegExp {
-  return new RegExp(patterns.map(({ source }) => `(?:${source})`).join(""), flags);
-}
-
 /** The finding for a match that ends with its group `value`. */
 export function findingAtEnd(kind: string, match: RegExpExecArray, doubt?: Doubt): Finding {
   const end = match.index + match[0].length;

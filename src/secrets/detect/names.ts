@@ -1,5 +1,5 @@
 // Reads the name that a value is given, and tells whether it is one that holds a credential.
-import { anyOf } from "./finding.ts";
+import { anyOf } from "../../core/regex.ts";
 import { UUID } from "./values.ts";
 
 function wordsOf(list: string): ReadonlySet<string> {

@@ -1,5 +1,6 @@
 // Random values that have no telling name, and that stand where only a credential stands.
-import { anyOf, type Doubt, execAt, type Finding, findingAtEnd, inARow } from "./finding.ts";
+import { anyOf, inARow } from "../../core/regex.ts";
+import { type Doubt, execAt, type Finding, findingAtEnd } from "./finding.ts";
 import { LINE_PREFIX, LONE_VALUE, PGPASS_CUE } from "./prefilter.ts";
 import { decodedText, isDrawn } from "./values.ts";
 

@@ -1,5 +1,5 @@
 // The cheap questions that come first. Most calls get a no from all, and no rule is loaded.
-import { anyOf, inARow } from "./finding.ts";
+import { anyOf, inARow } from "../../core/regex.ts";
 
 export const MASK_MARK = "nxthooks-masked:";
 

@@ -1,6 +1,6 @@
 // Tells a real value from a placeholder, a name or a pattern, by its text alone.
+import { anyOf } from "../../core/regex.ts";
 import { bitsForChance } from "./chance.ts";
-import { anyOf } from "./finding.ts";
 
 /** A value is judged by its start, so that a huge one costs no more than a long one. */
 const MAX_JUDGED_LENGTH = 256;

@@ -1,5 +1,5 @@
 // Translates a regular expression from Python's syntax, in which users' pattern files are written.
-import { anyOf } from "../detect/finding.ts";
+import { anyOf } from "../../core/regex.ts";
 
 const LEADING_FLAGS = /^(?:\(\?[aiLmsux]+\))+/;
 const TOKEN = anyOf([

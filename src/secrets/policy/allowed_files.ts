@@ -1,12 +1,12 @@
 // The files that may hold secrets.
 import { PathSet } from "../../core/path_globs.ts";
 import { basename, dirname } from "../../core/paths.ts";
-import { attempt, realPath, stat } from "../../system/files.ts";
+import { anyOf } from "../../core/regex.ts";
+import { isFolder, realPath } from "../../system/files.ts";
 import { findGit, runGit } from "../../system/git.ts";
 import type { Machine } from "../../system/machine.ts";
 import { globMatchesWithin } from "../../system/patterns.ts";
 import { findWorkTree } from "../../system/project.ts";
-import { anyOf } from "../detect/finding.ts";
 import { TEMPLATE_FILE } from "./sample_files.ts";
 import type { Settings } from "./settings.ts";
 
@@ -71,7 +71,7 @@ async function isAllowedPath(
 async function isIgnored(path: string, machine: Machine): Promise<boolean> {
   if (!findGit(machine)) return false;
   let cwd = dirname(path);
-  while (!attempt(() => stat(cwd))?.isDirectory && cwd !== dirname(cwd)) cwd = dirname(cwd);
+  while (!isFolder(cwd) && cwd !== dirname(cwd)) cwd = dirname(cwd);
   const options = { machine, environment: "configured", cwd, timeoutMs: GIT_TIMEOUT_MS } as const;
   return (await runGit(["check-ignore", "--quiet", "--", path], options)).code === 0;
 }

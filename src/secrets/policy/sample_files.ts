@@ -1,7 +1,7 @@
 // The files that may hold made-up credentials: tests, fixtures, seeds, examples and manuals.
 import { basename, isInside, relative } from "../../core/paths.ts";
+import { anyOf, inARow } from "../../core/regex.ts";
 import { findWorkTree } from "../../system/project.ts";
-import { anyOf, inARow } from "../detect/finding.ts";
 
 export const TEMPLATE_FILE = /[._-](?:example|sample|template|dist)(?:\.|$)/;
 const SAMPLE_FOLDER = inARow([

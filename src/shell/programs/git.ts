@@ -1,6 +1,6 @@
 // What git's words say beyond its flags.
 import { lookUp } from "../../core/json.ts";
-import { dirname } from "../../core/paths.ts";
+import { upFrom } from "../../core/paths.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import { applyOperand, applyOperands } from "../roles.ts";
 import { findRow } from "../table/row.ts";
@@ -79,10 +79,8 @@ function aliasFor(name: string, settings: Map<string, Value>, run: Invocation): 
 
 function root(run: Invocation): string | undefined {
   if (run.folder.left || run.context.elsewhere) return undefined;
-  for (let folder = run.folder.path;; folder = dirname(folder)) {
-    if (run.context.reading.namesIn(folder).includes(".git")) return folder;
-    if (dirname(folder) === folder) return undefined;
-  }
+  const { reading } = run.context;
+  return upFrom(run.folder.path).find((folder) => reading.namesIn(folder).includes(".git"));
 }
 
 /** git matches a wildcard itself, at any depth. `:/` is the top of the work tree. */

@@ -3,7 +3,7 @@ import type { ToolCall } from "../../core/call.ts";
 import { basename, isInside } from "../../core/paths.ts";
 import { attempt, realPath } from "../../system/files.ts";
 import { fieldsOf } from "../../system/git.ts";
-import { isFolder, Quota } from "./quota.ts";
+import { isRealFolder, Quota } from "./quota.ts";
 import { Deadline } from "./deadline.ts";
 import { Disk, type Entry } from "./disk.ts";
 import { findRepository } from "./git_state.ts";
@@ -49,7 +49,7 @@ export async function saveBeforeDelete(
   // A lone file is more likely to be someone's work than a folder, which is mostly built.
   const { files = [], folders = [] } = Object.groupBy(
     unseen,
-    (path) => isFolder(path) ? "folders" : "files",
+    (path) => isRealFolder(path) ? "folders" : "files",
   );
   for (const top of [...files, ...folders].slice(0, MAX_LOOKED_AT)) {
     const paths = isInside(home, top) ? undefined : quota.take(top);
@@ -57,7 +57,7 @@ export async function saveBeforeDelete(
     named.set(keyOf(store, top), paths ? named.get(keyOf(store, top)) ?? null : TOO_LARGE);
     for (const path of paths ?? []) {
       const key = keyOf(store, path);
-      const isHistory = basename(path) === ".git" && isFolder(path);
+      const isHistory = basename(path) === ".git" && isRealFolder(path);
       const entry = isHistory ? { leftOut: "a repository's history" } : await disk.entry(key);
       if (entry && !named.get(key)) named.set(key, { ...entry, swept: true });
     }
@@ -76,7 +76,7 @@ function unseenAt(path: string, { project }: Store, ignored?: readonly string[])
   const isUnseen = !ignored || !isInside(path, project) || basename(path) === ".git" ||
     ignored.some((each) => isInside(path, each));
   if (isUnseen) return [path];
-  return isFolder(path) ? ignored.filter((each) => isInside(each, path)) : [];
+  return isRealFolder(path) ? ignored.filter((each) => isInside(each, path)) : [];
 }
 
 /** Git names an ignored folder without walking it. */

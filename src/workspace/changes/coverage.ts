@@ -5,7 +5,7 @@ import { basename, isInside, relative } from "../../core/paths.ts";
 import { attempt, listDirectory, lstat, remove, writeAtomic } from "../../system/files.ts";
 import { fieldsOf, findGit, runGit } from "../../system/git.ts";
 import type { Machine } from "../../system/machine.ts";
-import { isFolder, Quota } from "./quota.ts";
+import { isRealFolder, Quota } from "./quota.ts";
 import { sortIgnored } from "./ignore.ts";
 import { keyOf, pathOf, placeOf } from "./keys.ts";
 import { currentBase, readNote } from "./notes.ts";
@@ -104,7 +104,7 @@ function whyUnwritable(machine: Machine): string | undefined {
 
 async function gapAt(path: string, search: Search): Promise<Gap | undefined> {
   const { store } = search;
-  if (!isFolder(path)) return gapInFile(path, search);
+  if (!isRealFolder(path)) return gapInFile(path, search);
   const whyUnseen = whyNotInSnapshots(path, store);
   if (whyUnseen) return gapInUnseen(path, whyUnseen, search);
   // A small folder is stored whatever the rules say, so most deletes need no git process.
@@ -136,7 +136,7 @@ function gapInUnseen(path: string, why: string, search: Search): Gap | undefined
   if (!files && holdsOnlyDisposable(path, search)) return undefined;
   if (!files) return { path, reason: `${why}, and it is too large to store on its own` };
   const history = files.find((file) =>
-    basename(file) === ".git" && isFolder(file) && !search.isDisposable(file)
+    basename(file) === ".git" && isRealFolder(file) && !search.isDisposable(file)
   );
   return history ? { path: history, reason: "it is a repository's history" } : undefined;
 }

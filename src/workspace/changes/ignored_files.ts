@@ -1,7 +1,7 @@
 // What a snapshot holds of the things that git skips: small ignored files such as .env, a
 // submodule's `.git` file, and the names of the rest, so that their loss is noticed.
 import { extname } from "../../core/paths.ts";
-import { isFolder } from "./quota.ts";
+import { isRealFolder } from "./quota.ts";
 import { Disk, isInfo, isLeftOut, stampOf } from "./disk.ts";
 import { isExcludedFolder, sortIgnored, TEMPORARY_ENDING } from "./ignore.ts";
 import { keyIn, pathOf } from "./keys.ts";
@@ -48,7 +48,9 @@ export async function storeIgnored(
     const { entry, stamp } = await disk.stamped(key, found, known.get(key));
     if (entry) stamped.push([key, { entry: { ...entry, ignored: true }, stamp }]);
   }
-  const standing = mostWanted([...folders], known).filter((key) => isFolder(pathOf(store, key)));
+  const standing = mostWanted([...folders], known).filter((key) =>
+    isRealFolder(pathOf(store, key))
+  );
   for (const key of standing) {
     const leftOut = gitFiles.includes(key) ? "a repository's history" : "an ignored folder";
     stamped.push([key, { entry: { leftOut, ignored: true } }]);

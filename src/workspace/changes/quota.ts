@@ -46,6 +46,6 @@ function filesAt(top: string): { paths: string[]; bytes: number } | undefined {
   return { paths, bytes };
 }
 
-export function isFolder(path: string): boolean {
+export function isRealFolder(path: string): boolean {
   return attempt(() => lstat(path))?.isDirectory ?? false;
 }

@@ -2,7 +2,7 @@
 import type { Effect } from "../../../core/facts.ts";
 import { basename, dirname, isInside } from "../../../core/paths.ts";
 import { matchesWildcard } from "../../../core/wildcards.ts";
-import { attempt, readText, realPath, stat } from "../../../system/files.ts";
+import { attempt, isFolder, readText, realPath, stat } from "../../../system/files.ts";
 import type { Subject } from "../rule.ts";
 import * as table from "../tables/credential_files.ts";
 import { type UserGlobs, userGlobs } from "../user_globs.ts";
@@ -86,10 +86,6 @@ function loginsSpelledBy(pattern: string, home: string): string[] {
   return table.USUAL_LOGINS.map((login) => login.split("/").slice(0, parts.length))
     .filter((names) => parts.every((part, at) => names[at] && matchesWildcard(part, names[at])))
     .map((names) => [home, ...names].join("/"));
-}
-
-function isFolder(path: string): boolean {
-  return attempt(() => stat(path))?.isDirectory === true;
 }
 
 /** The lines of a file of settings on which a secret is written out. */
