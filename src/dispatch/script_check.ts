@@ -10,6 +10,7 @@ import type { Machine } from "../system/machine.ts";
 import { runProcess } from "../system/process.ts";
 import { readMarkedStart, readStart } from "../system/read_start.ts";
 import { runsUnbundled } from "../system/script_kind.ts";
+import { which } from "../system/which.ts";
 import { commandLine, foreignLineEndings, isOurs, isShell, type Program } from "./launch.ts";
 import { OLD_BASH } from "./start_faults.ts";
 
@@ -35,6 +36,10 @@ const BASH_4_FORMS = [
   /\bshopt -s globstar/,
 ];
 const BASH_4 = new RegExp(`^[^#\\n]*?(${anyOf(BASH_4_FORMS).source})`, "m");
+
+const PAYLOAD_READER = /^(jq|yq|python3?|node)$/;
+/** A script that sets PATH or tests for a program has its own plan for a missing one. */
+const FINDS_ITS_PROGRAMS = /\bPATH=|\b(command -v|which|type|hash) +(jq|yq|python|node|["$])/;
 
 /** Where a hook is declared, from which the paths in its command start. */
 type Home = Partial<Pick<Hook, "origin" | "root" | "env" | "collection">>;
@@ -106,6 +111,7 @@ async function checkSyntax(program: Program, hook: Home, machine: Machine): Prom
       ? readStart(program.path, MAX_SCRIPT_BYTES)
       : program.posix ?? "";
     await checkBashVersion(interpreter, text);
+    checkPayloadReaders(text, machine);
     // A script may turn extglob on for itself, which a parse alone never gets to.
     const options = /\bextglob\b/.test(text) && /bash/.test(interpreter) ? ["-O", "extglob"] : [];
     return await parseWith([interpreter, ...options, "-n", ...args]);
@@ -115,6 +121,18 @@ async function checkSyntax(program: Program, hook: Home, machine: Machine): Prom
   if (isOurs(command)) return await bundle(program.path, machine);
   const flags = PARSE_ONLY.find(([name]) => name.test(basename(interpreter)))?.[1];
   if (flags) await parseWith([interpreter, ...flags, program.path]);
+}
+
+/** With `2>/dev/null`, a guard that lacks the program that reads its call passes all in silence. */
+function checkPayloadReaders(text: string, machine: Machine): void {
+  if (FINDS_ITS_PROGRAMS.test(text)) return;
+  const facts = attempt(() => readShell(text, "bash", { ...machine, cwd: machine.home }));
+  const readers = (facts?.commands ?? []).filter(({ program, path, startedBy }) =>
+    PAYLOAD_READER.test(program) && path === undefined && startedBy === undefined
+  );
+  // A script that has several may fall back from one to the next.
+  if (readers.length === 0 || readers.some(({ program }) => which(program, machine))) return;
+  throw new Error(`it runs ${readers[0]!.program}, which is not on PATH`);
 }
 
 /** PowerShell writes UTF-16, and no other interpreter reads it. */

@@ -106,6 +106,19 @@ Deno.test("a guard that passes a call for want of a program has failed", async (
   assert.equal((await box.dispatch("before_tool", bash("deploy"))).verdict, "block");
 });
 
+Deno.test("check names a guard that lacks the program that reads its call", posix, async () => {
+  using box = new Sandbox();
+  Deno.symlinkSync("/bin/sh", `${box.bin}/bash`);
+  const reads = 'case "$(jq -r .command 2>/dev/null)" in *deploy*) exit 2;; esac';
+  box.hook("quiet", { script: reads });
+  box.hook("tests-first", { script: `command -v jq >/dev/null || exit 2\n${reads}` });
+  box.hook("only-text", { script: "echo 'use jq' # jq" });
+  const check = async () => (await box.run(["check"], { env: { PATH: box.bin } })).stdout;
+  assert.match(await check(), /"quiet".*it runs jq, which is not on PATH[^]*Errors: 1\./);
+  box.write(`${box.bin}/jq`, "#!/bin/sh\n", 0o755);
+  assert.match(await check(), /Errors: 0\./);
+});
+
 Deno.test("check names a command whose script is gone or not executable", posix, async () => {
   using box = new Sandbox();
   box.write("~/plain.sh", "#!/bin/sh\nexit 2\n");
