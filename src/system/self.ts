@@ -7,6 +7,10 @@ export const V8_FLAGS = "--v8-flags=" + [
   // A dispatch ends before the baseline compiler has earned its cost. Hot loops still reach the
   // optimising ones.
   "--no-sparkplug",
+  // Starting an optimising compiler costs 2 ms, which a loop over a few kilobytes never earns back.
+  "--invocation-count-for-maglev=1500",
+  "--invocation-count-for-maglev-osr=1000",
+  "--invocation-count-for-osr=5000",
   // V8 can then tell which patterns it matches in linear time, and falls back to doing so.
   "--enable-experimental-regexp-engine",
   "--enable-experimental-regexp-engine-on-excessive-backtracks",
