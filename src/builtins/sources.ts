@@ -1,9 +1,17 @@
 // The texts that `nxthooks scan` and `nxtlint` read: files on disk, or what is staged in git.
-import { listDirectory, readBytes, stat, toText } from "../system/files.ts";
+import { listDirectory, readBytes, stat } from "../system/files.ts";
+import {
+  fieldsOf,
+  findGit,
+  GIT_MISSING,
+  type GitOptions,
+  nameOf,
+  objectSizes,
+  readObjects,
+  runGit,
+} from "../system/git.ts";
 import type { Machine } from "../system/machine.ts";
-import { runProcess } from "../system/process.ts";
-import { usersEnvironment } from "../system/self.ts";
-import { which } from "../system/which.ts";
+import { encodingMarkedIn, toMarkedText } from "../system/read_start.ts";
 import { MAX_FILE_BYTES } from "./secrets/current_text.ts";
 
 /** A binary file is no source. One past the size limit has no text. */
@@ -16,23 +24,18 @@ export interface SourceFile {
 
 const NO_BLOB = /^0+$/;
 const SUBMODULE_MODE = "160000";
+/** One change of `git diff --raw -z`. Of a renamed file, it takes the new path. */
+const RAW_CHANGE = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0[^\0]*|\w+)\0([^\0]*)\0/g;
 
-async function git(
-  args: string[],
-  { machine, cwd, stdin }: { machine: Machine; cwd: string; stdin?: string },
-) {
-  const program = which("git", machine);
-  // Inside a commit hook, git's variables name the index that is being committed.
-  const launch = { cwd, stdin, env: usersEnvironment(), clearEnv: true };
-  return program
-    ? await runProcess([program, "-c", "core.fsmonitor=false", ...args], launch)
-    : undefined;
+/** Inside a commit hook, git's variables name the index that is being committed. */
+function gitIn(cwd: string, machine: Machine): GitOptions {
+  return { machine, cwd, environment: "inherited" };
 }
 
 function sourceOf(path: string, bytes: Uint8Array, before?: Uint8Array): SourceFile[] {
-  return bytes.subarray(0, 8000).includes(0)
-    ? []
-    : [{ path, text: toText(bytes), before: before && toText(before) }];
+  const isBinary = !encodingMarkedIn(bytes) && bytes.subarray(0, 8000).includes(0);
+  if (isBinary) return [];
+  return [{ path, text: toMarkedText(bytes), before: before && toMarkedText(before) }];
 }
 
 /** Below a folder, what git ignores is left out, and links are not followed. */
@@ -49,15 +52,18 @@ export async function* sourcesAt(path: string, machine: Machine): AsyncGenerator
   }
 }
 
-export async function filesBelow(folder: string, machine: Machine): Promise<string[]> {
-  const where = { machine, cwd: folder };
+async function ignoredBelow(folder: string, machine: Machine): Promise<string[]> {
+  if (!findGit(machine)) return [];
+  const git = gitIn(folder, machine);
   // A folder that is itself ignored was named on purpose.
-  const named = (await git(["check-ignore", "--quiet", "."], where))?.code === 0;
-  const listing = named ? undefined : await git(
-    ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"],
-    where,
-  );
-  const ignored = new Set(listing?.code === 0 ? toText(listing.stdout).split("\0") : []);
+  if ((await runGit(["check-ignore", "--quiet", "."], git)).code === 0) return [];
+  const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const { code, stdout } = await runGit(args, git);
+  return code === 0 ? fieldsOf(stdout) : [];
+}
+
+export async function filesBelow(folder: string, machine: Machine): Promise<string[]> {
+  const ignored = new Set(await ignoredBelow(folder, machine));
   const walk = (below: string): string[] =>
     listDirectory(`${folder}/${below}`).flatMap(({ name, isDirectory, isFile }) => {
       const path = below + name + (isDirectory ? "/" : "");
@@ -72,46 +78,34 @@ export async function* stagedSources(
   project: string,
   machine: Machine,
 ): AsyncGenerator<SourceFile> {
-  async function output(args: string[], stdin?: string): Promise<Uint8Array> {
-    const ending = await git(args, { machine, cwd: project, stdin });
-    if (ending?.code === 0) return ending.stdout;
-    throw new Error(
-      `Cannot read what is staged: ${ending ? toText(ending.stderr).trim() : "git is not on PATH"}`,
-    );
+  const git = gitIn(project, machine);
+  async function output(...args: string[]): Promise<string> {
+    if (!findGit(machine)) throw cannotRead(GIT_MISSING);
+    const { code, stdout, stderr } = await runGit(args, git);
+    if (code !== 0) throw cannotRead(stderr.trim());
+    return nameOf(stdout);
   }
 
-  await output(["rev-parse", "--git-dir"]);
-  const listing = await output([
-    "diff",
-    "--cached",
-    "--raw",
-    "-z",
-    "--no-abbrev",
-    "--find-renames",
-    "--diff-filter=AMRT",
-  ]);
-  const changes = [
-    ...toText(listing).matchAll(/:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0[^\0]*|\w+)\0([^\0]*)\0/g),
-  ]
+  await output("rev-parse", "--git-dir");
+  const flags = ["--cached", "--raw", "-z", "--no-abbrev", "--find-renames", "--diff-filter=AMRT"];
+  const changes = [...(await output("diff", ...flags)).matchAll(RAW_CHANGE)]
     .filter(([, , mode]) => mode !== SUBMODULE_MODE)
     .map(([, oldMode, , before = "", after = "", path]) => ({
       path: `${project}/${path}`,
-      blobs: NO_BLOB.test(before) || oldMode === SUBMODULE_MODE ? [after] : [after, before],
+      after,
+      before: NO_BLOB.test(before) || oldMode === SUBMODULE_MODE ? undefined : before,
     }));
-  const batch = await output(
-    ["cat-file", "--batch"],
-    changes.flatMap(({ blobs }) => blobs).map((id) => `${id}\n`).join(""),
-  );
-  let at = 0;
-  function nextBlob(): Uint8Array {
-    const start = batch.indexOf(0x0a, at) + 1;
-    const [id, , size] = toText(batch.subarray(at, start)).split(" ");
-    if (size === undefined) throw new Error(`Cannot read what is staged: git has no object ${id}`);
-    at = start + Number(size) + 1;
-    return batch.subarray(start, at - 1);
+  const ids = changes.flatMap(({ after, before }) => before ? [after, before] : [after]);
+  const sizes = await objectSizes(ids, git);
+  const readable = ids.filter((id) => (sizes.get(id) ?? Infinity) <= MAX_FILE_BYTES);
+  const blobs = new Map(await Array.fromAsync(readObjects(readable, git)));
+  for (const { path, after, before } of changes) {
+    if (!sizes.has(after)) throw cannotRead(`git has no object ${after}`);
+    const blob = blobs.get(after);
+    yield* blob ? sourceOf(path, blob, blobs.get(before ?? "")) : [{ path }];
   }
-  for (const { path, blobs } of changes) {
-    const [after, before] = blobs.map(nextBlob);
-    yield* after!.length > MAX_FILE_BYTES ? [{ path }] : sourceOf(path, after!, before);
-  }
+}
+
+function cannotRead(cause: string): Error {
+  return new Error(`Cannot read what is staged: ${cause}`);
 }

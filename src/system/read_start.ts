@@ -1,5 +1,3 @@
-import { toText } from "./files.ts";
-
 /** The first bytes of a file that may be a large program, as text. */
 export function readStart(path: string, length: number): string {
   return readMarkedStart(path, length).text;
@@ -11,14 +9,18 @@ export function readMarkedStart(path: string, length: number): { text: string; m
   const file = Deno.openSync(path);
   try {
     const bytes = room.subarray(0, file.readSync(room) ?? 0);
-    const mark = encodingMarkedIn(bytes);
-    return { text: mark ? new TextDecoder(mark).decode(bytes) : toText(bytes), mark };
+    return { text: toMarkedText(bytes), mark: encodingMarkedIn(bytes) };
   } finally {
     file.close();
   }
 }
 
-function encodingMarkedIn([first, second, third]: Uint8Array): string | undefined {
+/** Bytes as text, in the encoding that their mark names. Windows PowerShell writes UTF-16. */
+export function toMarkedText(bytes: Uint8Array): string {
+  return new TextDecoder(encodingMarkedIn(bytes)).decode(bytes);
+}
+
+export function encodingMarkedIn([first, second, third]: Uint8Array): string | undefined {
   if (first === 0xff && second === 0xfe) return "UTF-16LE";
   if (first === 0xfe && second === 0xff) return "UTF-16BE";
   return first === 0xef && second === 0xbb && third === 0xbf ? "UTF-8" : undefined;

@@ -22,7 +22,7 @@ Deno.test("nxtlint says what it could not lint, and exits 0", async () => {
   assert.deepEqual([code, stdout], [0, ""]);
   assert.deepEqual(stderr.trimEnd().split("\n"), [
     `nxtlint: ${box.project}/gone.py does not exist`,
-    "nxtlint: Cannot read what is staged: git is not on PATH",
+    "nxtlint: Cannot read what is staged: git is not installed, or is not on PATH",
     "nxtlint: ruff is not on PATH",
   ]);
 });

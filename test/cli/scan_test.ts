@@ -75,3 +75,10 @@ Deno.test("scan --staged reads the index, and reports only what the commit adds"
   box.write("unstaged.txt", token);
   assert.deepEqual(await places(box, "--staged"), ["moved é.txt:22", "new.txt:1"]);
 });
+
+Deno.test("scan reads a file that PowerShell saved as UTF-16", async () => {
+  using box = new Sandbox();
+  const units = [...`\ufeffA=1\r\nT=${token}\r\n`].map((character) => character.charCodeAt(0));
+  box.write("settings.txt", Uint8Array.from(units.flatMap((unit) => [unit & 255, unit >> 8])));
+  assert.deepEqual(await places(box), ["settings.txt:2"]);
+});

@@ -139,6 +139,7 @@ Deno.test("ordinary output is left as it is", () => {
     `GPG_KEY=${draw(40, HEX).toUpperCase()}\nTERM_SESSION_ID=${draw(32, HEX)}`,
     "TOKENIZERS_PARALLELISM=false\nMAX_TOKENS=10000000\nPASSWORD_MIN_LENGTH=12",
     "API_KEY=your-api-key-123\nDB_PASSWORD=${DB_PASSWORD_2}\nTOKEN=$(cat token2.txt)",
+    "DB_PASSWORD=postgres\nA_PASSWORD=replace_me\nB_PASSWORD=supersecret\nC_PASSWORD=DB_ROOT_PW",
     "DATABASE_URL=postgres://postgres:postgres@localhost:5432/app",
     "secret/db-credentials-7f9c8d6b5 created\ndefault-token-x7k2p   Opaque   3   12d",
     "  secretName: app-secrets-5d4f8b7c9h\n  secret: web-tls-2k9f7m8g4d",

@@ -12,7 +12,7 @@ export interface ChangedText {
   readonly text: string;
 }
 
-/** Binary files and what git itself brought in are left out. `all` skips the cheap questions. */
+/** What git itself brought in is left out. `all` skips the cheap questions. */
 export async function changedTexts(
   { changed = [], changeDetails }: Call,
   { all }: { all: boolean },

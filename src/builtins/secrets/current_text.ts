@@ -1,4 +1,5 @@
-import { attempt, readBytes, stat, toText } from "../../system/files.ts";
+import { attempt, readBytes, stat } from "../../system/files.ts";
+import { toMarkedText } from "../../system/read_start.ts";
 
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
@@ -6,5 +7,5 @@ export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 export function currentText(path: string, maxBytes = MAX_FILE_BYTES): string {
   const info = attempt(() => stat(path));
   const bytes = info?.isFile && info.size <= maxBytes ? attempt(() => readBytes(path)) : undefined;
-  return bytes ? toText(bytes) : "";
+  return bytes ? toMarkedText(bytes) : "";
 }

@@ -96,8 +96,8 @@ function isNamed(text: string, link: Link, value: string): boolean {
   if (isInArn || (text.startsWith("::", start - 2) && gap.includes('":'))) return false;
   // A method's own name tells what it takes, as in `credentials.validate(id)`, or its service's.
   const isMethod = gap[0] === "(" && !namesService(splitName(name));
-  const sort = sortOfName(name.slice(name.lastIndexOf(isMethod ? "." : "/") + 1));
-  if (sort === undefined || isIdUnder(name, value)) return false;
+  const sort = sortOfName(name.split(isMethod || loose ? /[./]/ : "/").at(-1)!);
+  if (sort === undefined || isIdUnder(link, value)) return false;
   const wordsBefore = splitName(text.slice(Math.max(0, start - MAX_MENTION_DISTANCE), start));
   if (sort === "key") return isSecretKey(wordsBefore, link, value);
   const mayBeHash = HASH.test(value) &&

@@ -73,8 +73,10 @@ function holdsCredential({ link, value, isText }: Entry, text: string, end: numb
   if (link.gap === ":" && text[link.start - 1] === ":") return false;
   const endsLine = execAt(ENTRY_END, text, end) !== null;
   if (link.loose && !link.name.startsWith("-") && !endsLine) return false;
+  // In a sentence or a command, a commit may follow the word "token".
+  if (link.gap === " " && /^[Tt]oken$/.test(link.name) && /^[\da-f]+$/.test(value)) return false;
   if (!isText && CODE.test(value) && !(endsLine && isUnlikeCode(value))) return false;
-  return !isIdUnder(link.name, value) && isDrawn(value);
+  return !isIdUnder(link, value) && isDrawn(value);
 }
 
 function isUnlikeCode(value: string): boolean {

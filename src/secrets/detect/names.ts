@@ -1,5 +1,6 @@
 // Reads the name that a value is given, and tells whether it is one that holds a credential.
-import { anyOf } from "../../core/regex.ts";
+import { anyOf, inARow } from "../../core/regex.ts";
+import type { Link } from "./links.ts";
 import { UUID } from "./values.ts";
 
 function wordsOf(list: string): ReadonlySet<string> {
@@ -108,25 +109,37 @@ export function sortOfPasswordName(name: string): "password" | "secret" | undefi
 }
 
 const LAST_WORD = /(?:secret|token|bearer|(?:api|access|private|secret|auth)key)$/;
+/** Code has keys and tokens of every sort. Variables of the environment seldom do. */
+const SECRET_VARIABLE =
+  /_SECRET$|(?<!PAGE|NEXT|CONTINUATION|IDEMPOTENCY)_TOKEN$|^(?:AZURE\w*_)?KEY$/;
 const LAST_WORD_OF_SEVERAL = /^(?:key|auth|credentials?)$/;
 
 /** Whether a name ends with what it holds, so that even a short random value is a credential. */
 export function namesOnlyCredential(name: string): boolean {
   const words = withoutSuffixes(splitName(name));
+  if (SECRET_VARIABLE.test(name)) return !words.some((word) => HARMLESS.has(word));
   if (isHarmless(words) || /^(?:OLD)?PWD$/.test(name)) return false;
-  // Code has keys of every sort, so only a variable of the environment counts for that word.
   const isVariable = words.length > 1 && name === name.toUpperCase();
   return sortOfPasswordName(name) !== undefined || LAST_WORD.test(words.at(-1) ?? "") ||
     LAST_WORD.test(words.slice(-2).join("")) ||
     (isVariable && LAST_WORD_OF_SEVERAL.test(words.at(-1)!));
 }
 
-/** Tokens that a caller makes up, to tell one request from its repeat. */
-const REQUEST_TOKEN = /(?:client|creation|lock|dedup\w*|correlation|operation|task)[_-]?token$/i;
+/** Tokens that a caller makes up, to tell one request from its repeat or to find it again. */
+const REQUEST_TOKEN = inARow([
+  /client|creation|lock|dedup\w*|correlation|operation|task|resume|cancel\w*|fencing/,
+  /[_-]?token$/,
+], "i");
 
-/** Whether a value under this name is an id, though the name is a credential's. */
-export function isIdUnder(name: string, value: string): boolean {
-  return UUID.test(value) && REQUEST_TOKEN.test(name);
+/** Whether a value under this name is an id or a resource's name, though it looks random. */
+export function isIdUnder({ name, gap }: Pick<Link, "name" | "gap">, value: string): boolean {
+  if (REQUEST_TOKEN.test(name)) return UUID.test(value) || name.startsWith("--");
+  // A store's key, as in `token:UUID`.
+  if (gap === ":" && /^[a-z]+$/.test(name)) return UUID.test(value);
+  // What a command acts on, as in `get secret NAME` and `--list-keys FINGERPRINT`.
+  if (gap !== " ") return false;
+  if (/^secrets?$/.test(name)) return /^[a-z\d]+(?:[.-][a-z\d]+)+$/.test(value);
+  return /^--.*keys$/.test(name) && /^[\dA-F]+$/i.test(value);
 }
 
 export function namesService(words: readonly string[]): boolean {

@@ -152,7 +152,7 @@ function isNoVariable({ name, link, value }: Record<"name" | "link" | "value", s
 
 const USER_AND_PASSWORD = inARow([
   /(?<=(?<scheme>[a-z]{0,16})(?:\+\w{1,16})?:\/\/)/,
-  /(?<user>[^\s/:@"'`]{0,128}):(?!\d+[?#,])/,
+  /(?<user>[^\s/:@"'`]{0,128}):(?!\d+[?#,]|x-oauth-basic@)/,
   /(?<value>[^\s/\\"'`<>]{6,256})/,
   /(?=@(?<host>[\w.-]{1,255}|\[[\da-f:]{2,45}\]|[${]))/,
 ], "iy");

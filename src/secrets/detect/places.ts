@@ -1,8 +1,8 @@
 // Random values that have no telling name, and that stand where only a credential stands.
 import { anyOf, inARow } from "../../core/regex.ts";
 import { type Doubt, execAt, type Finding, findingAtEnd } from "./finding.ts";
-import { LINE_PREFIX, LONE_VALUE, PGPASS_CUE } from "./prefilter.ts";
-import { decodedText, isDrawn } from "./values.ts";
+import { LINE_PREFIX, LONE_VALUE, PGPASS_CUE, WORD_PASSWORD_CUE } from "./prefilter.ts";
+import { decodedText, isChosenPassword, isDrawn } from "./values.ts";
 
 const AZURE_CUE = /\.vault\.azure\.net\/secrets\/|"keyName": ?"ke(?:y|rb)\d"/;
 const VALUE = /"value": ?"(?<value>[^\s"]{8,8192})(?=")/;
@@ -29,6 +29,16 @@ const PLACES: readonly (readonly [kind: string, pattern: RegExp, doubt?: Doubt])
     /:\/\/[^\s/:@"'`]{0,128}:(?!\d{2,5}\/)(?<value>[^\s"'`<>]{6,256})(?=@[\w[])/g,
   ],
   ["password", inARow([PGPASS_CUE, /(?<value>(?:[^\s:\\]|\\\S){6,128})$/], "gm")],
+  // Bundler's login to a gem server.
+  ["password", /BUNDLE_\w{1,100}(?:: "?|=)[\w.@-]{1,64}:(?<value>[^\s"]{8,256})/g],
+  // AWS's parameter store, and Terraform's outputs.
+  [
+    "secret value",
+    inARow([
+      /"SecureString",|"sensitive": ?true,\s{0,40}"type": ?"string",/,
+      /\s{0,40}"[Vv]alue": ?"(?<value>[^"\s]{8,4096})/,
+    ], "g"),
+  ],
   // The AWS console's CSV, and the text output of the AWS CLI.
   [
     "AWS secret access key",
@@ -42,7 +52,7 @@ const PLACES: readonly (readonly [kind: string, pattern: RegExp, doubt?: Doubt])
   ["password in a URL", /jdbc:oracle:\w{3,4}:\w{1,64}\/(?<value>[^\s"'@]{6,128})(?=@)/g],
   // What MySQL and Vault print when they are first set up.
   ["password", /password is generated for \S{1,80} (?<value>\S{8,64})/g],
-  ["secret value", /(?:Unseal|Recovery) Key \d{1,3}: (?<value>\S{40,90})/g],
+  ["secret value", /(?:Unseal|Recovery) Key \d{1,3}: (?<value>\S{16,128})/g],
   // Azure's command prints a Key Vault secret and a storage account's key as `value`.
   ["secret value", inARow([AZURE_CUE, /[^{}]{0,400}?(?:\{[^{}]{0,400}\},\s{0,40})?/, VALUE], "g")],
   [
@@ -61,7 +71,23 @@ export function findInPlaces(text: string): Finding[] {
       .filter((match) => isDrawn(match.groups!.value!))
       .map((match) => findingAtEnd(kind, match, doubt))
   );
-  return [...findings, ...findCookies(text), ...findKubernetesData(text)];
+  return [
+    ...findings,
+    ...findWordPasswords(text),
+    ...findCookies(text),
+    ...findKubernetesData(text),
+  ];
+}
+
+const WORD_PASSWORD = inARow([WORD_PASSWORD_CUE, /(?<value>[A-Za-z_-]{8,128})(?=["']?\r?$)/], "gm");
+/** These words tell a reader to put a password there, or that none is needed. */
+const INSTRUCTION = /pass|secret|here|replace|change|insert|enter|dev|test|local|todo|requir|set/i;
+
+/** A password of plain words is known only as the whole value of a variable such as DB_PASSWORD. */
+function findWordPasswords(text: string): Finding[] {
+  return [...text.matchAll(WORD_PASSWORD)]
+    .filter(({ groups }) => !INSTRUCTION.test(groups!.value!) && isChosenPassword(groups!.value!))
+    .map((match) => findingAtEnd("password", match, "chosen"));
 }
 
 const COOKIE_HEADER = /(?:[Cc]ookie|COOKIE)["']?: [^\n]*/g;

@@ -55,7 +55,10 @@ export const ENTRY_CUE = inARow([
 ]).source;
 /** A line of .pgpass from its port to its password. */
 export const PGPASS_CUE = /:(?:\d{4,5}|\*):(?:[A-Za-z*][\w.@-]{0,62}:){2}/;
+export const WORD_PASSWORD_CUE = /PASS(?:WORD|WD|PHRASE)=["']?/;
 const PLACE_CUE = anyOf([
+  WORD_PASSWORD_CUE,
+  /"SecureString"|"sensitive": ?true/,
   PGPASS_CUE,
   /:\/\/[^\s/:@]{0,128}:(?!\d{2,5}\/)\S{6,256}@/,
   /kind"?: ?["']?Secret/,

@@ -98,7 +98,8 @@ function credentialsIn(cells: readonly Cell[], { separator, columns }: Table): C
 
 /** Whether a value is a credential, in a column that has a credential's name. */
 export function isCredentialIn(column: string, value: string): boolean {
-  return value.length >= MIN_VALUE_LENGTH && !/\s/.test(value) && !isIdUnder(column, value) &&
+  return value.length >= MIN_VALUE_LENGTH && !/\s/.test(value) &&
+    !isIdUnder({ name: column, gap: "" }, value) &&
     isDrawn(value);
 }
 

@@ -50,6 +50,7 @@ Deno.test("a password made of words is masked, unless a test or a manual shows i
     (await after(box, text, { of })).output !== undefined;
   assert.equal(await isMasked(line, reading("settings.py")), true);
   assert.equal(await isMasked(`DB_PASSWORD=${"Winter"}2031!`), true);
+  assert.equal(await isMasked(`DB_PASSWORD=${"purple"}-otter-canoe`), true);
   assert.equal(await isMasked(`tests/a.py:1:x\nsettings.py:4:${line}`), true);
   assert.equal(await isMasked(line, reading("tests/test_login.py")), false);
   assert.equal(await isMasked(`settings.py:1:x\ntests/a.py:4:${line}`), false);
