@@ -25,6 +25,8 @@ export interface Draft {
   readonly action?: FileChange["action"];
   /** The old path of a file that is moved. */
   readonly from?: string;
+  /** A shell command's language. Absent: bash. */
+  readonly dialect?: Renaming["dialect"];
 }
 
 /** A function is for a tool whose arguments decide: it picks a renaming, or splits a batch. */
@@ -54,7 +56,9 @@ export function toolCall(
   const reading = typeof spec === "function" ? spec(given, args) : spec;
   if (Array.isArray(reading)) {
     const drafts = reading.length > 0 ? reading : [{ name: native, input: given }];
-    const uses = drafts.map((draft) => resolveUse(draft, context.place, "bash"));
+    const uses = drafts.map((draft: Draft) =>
+      resolveUse(draft, context.place, dialectOf(native, draft.dialect ?? "bash", context.place))
+    );
     return {
       native,
       args,
@@ -71,7 +75,7 @@ export function toolCall(
   return {
     native,
     args,
-    uses: [resolveUse(draft, place, dialectOf(native, reading, place))],
+    uses: [resolveUse(draft, place, dialectOf(native, reading.dialect, place))],
     split: false,
     withInput: (input) => toolCall(native, toNative(input, given, reading), context),
   };
@@ -106,7 +110,7 @@ function toNative(input: JsonObject, args: JsonObject, { keys }: Renaming): Json
   return changed;
 }
 
-function dialectOf(native: string, { dialect }: Renaming, { os }: Place): ShellDialect {
+function dialectOf(native: string, dialect: Renaming["dialect"], { os }: Place): ShellDialect {
   if (dialect === undefined && /powershell|pwsh/i.test(native)) return "powershell";
   if (dialect === undefined && /bash/i.test(native)) return "bash";
   if (dialect !== undefined && dialect !== "native") return dialect;

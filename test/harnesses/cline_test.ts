@@ -96,3 +96,14 @@ Deno.test("cline: verify, install and uninstall follow a moved documents folder"
   assert.deepEqual(box.machine.namesIn(box.path("../Dokumente/Cline")), ["Rules"]);
   assert.ok(!box.exists("~/Documents"));
 });
+
+Deno.test("cline: its commands are PowerShell on Windows, and bash elsewhere", () => {
+  const dialectsOn = (os, commands) => {
+    const payload = { ...model.shell(""), args: { commands } };
+    const { tool } = harness.decode(payload, "before_tool", describeMachine(os, () => "/home/a"));
+    return tool.uses.map(({ shell }) => shell.dialect);
+  };
+  assert.deepEqual(dialectsOn("windows", ["a"]), ["powershell"]);
+  assert.deepEqual(dialectsOn("windows", ["a", "b"]), ["powershell", "powershell"]);
+  assert.deepEqual(dialectsOn("linux", ["a"]), ["bash"]);
+});
