@@ -143,7 +143,7 @@ function gapInUnseen(path: string, why: string, search: Search): Gap | undefined
 
 /** A folder that is too large is stored not at all, so one file that matters in it is lost. */
 function holdsOnlyDisposable(folder: string, search: Search): boolean {
-  const entries = attempt(() => listDirectory(folder));
+  const entries = isRealFolder(folder) ? attempt(() => listDirectory(folder)) : undefined;
   search.left.files -= entries?.length ?? 0;
   return entries !== undefined && search.left.files >= 0 &&
     entries.every(({ name, isDirectory }) => {

@@ -214,3 +214,44 @@ Deno.test("a delete in the project asks where undo would not hold it", async () 
   assert.match((await withoutUndo("rm -r src")).reason, /because snapshots are off/);
   await assertAnswers(withoutUndo, { pass: ["rm -rf node_modules"] });
 });
+
+Deno.test("a large ignored file counts when its folder or a search takes it", async () => {
+  using box = new Sandbox();
+  await startRepository(box);
+  box.config("[snapshots]\nmax_file_mb = 0.01\n");
+  box.write(".gitignore", "*.db\n*.pyc\n");
+  box.write("src/app.db", "x".repeat(50_000));
+  box.write("lib/app.pyc", "x".repeat(50_000));
+  await assertAnswers(createJudge(box.machine, box.project), {
+    rule,
+    ask: ["rm -rf src", "find . -name '*.db' -delete"],
+    pass: ["rm -rf lib", "find . -name '*.py' -delete"],
+  });
+});
+
+Deno.test("what a call moves and then deletes counts as deleted", async () => {
+  using box = new Sandbox();
+  await startRepository(box);
+  box.config("[snapshots]\nmax_file_mb = 0.01\n");
+  box.write("data/large.bin", "x".repeat(50_000));
+  box.write("~/notes/a.txt", "mine\n");
+  await assertAnswers(createJudge(box.machine, box.project), {
+    rule,
+    ask: [
+      "mv data old && rm -rf old",
+      "mv data/large.bin a.bak; rm a.bak",
+      "mv data a && mv a b && rm -r b",
+      "mkdir bin && mv data bin/ && rm -r bin",
+      "mv data old && rm -rf old/*",
+      "mv ~/notes /tmp/gone-x && rm -rf /tmp/gone-x",
+      "mv data /dev/null",
+    ],
+    pass: [
+      "mv src old && rm -rf old",
+      "rm -rf old && mv data old",
+      "mv data old && rm -rf older",
+      "mv data old && find old -name '*.tmp' -delete",
+      "mkdir w && mv data w/data && mv w/data kept && rm -r w",
+    ],
+  });
+});

@@ -32,11 +32,11 @@ export class CredentialFinder {
     if (/^:[!^(]/.test(effect.word) || basename(path).startsWith("!")) return undefined;
     const spelled = effect.target === "pattern" ? loginsSpelledBy(path, home) : [];
     return [...candidatesOf(effect), ...spelled].find((each) =>
-      this.#chosen(each) ?? this.#isKnown(each)
+      this.#chosen(each) ?? this.#isKnown(each, use === "sent")
     );
   }
 
-  #isKnown(path: string): boolean {
+  #isKnown(path: string, isSent: boolean): boolean {
     const { project, machine } = this.subject.host;
     const lower = path.toLowerCase();
     const homes = [machine.home.toLowerCase(), ANY_HOME.exec(lower)?.[0]];
@@ -49,7 +49,8 @@ export class CredentialFinder {
     if (homes.some(isInHome)) return true;
     // The folders above the project say nothing about samples.
     const own = isInside(path, project) ? lower.slice(project.length) : lower;
-    if (table.SAMPLE_FOLDER.test(own)) return false;
+    // A real secret may lie among them too, and no mask protects one that is sent away.
+    if (table.SAMPLE_FOLDER.test(own) && !(isSent && secretLinesOf(path) !== "")) return false;
     if (table.isCredentialAnywhere(lower)) return true;
     const isToolsState = dirname(path) === machine.home && /\/\.[^/]+\.json$/.test(lower);
     return (isToolsState || table.MAY_HOLD_A_SECRET.test(lower)) && secretLinesOf(path) !== "";

@@ -7,6 +7,7 @@ import { MEGABYTE } from "../../../workspace/changes/settings.ts";
 import { isOneOf } from "../patterns.ts";
 import type { Subject } from "../rule.ts";
 import { DISK_DEVICE } from "../tables/disks.ts";
+import { lostMoves } from "./lost_moves.ts";
 
 export interface Removal {
   readonly verb: "deletes" | "empties" | "overwrites" | "moves away" | "changes the rights to";
@@ -42,11 +43,13 @@ export function removalsOf({ use, commands, host }: Subject): Removal[] {
     );
   }
   const maxBytes = (host.snapshots?.max_file_mb ?? Infinity) * MEGABYTE;
+  const lost = lostMoves(commands);
   // `git clean` is for git-discard to judge, which knows what is untracked.
   return commands.filter(({ subcommands }) => subcommands[0] !== "clean").flatMap((command) => {
     const isBlank = writesNothing(command);
     const mayReplace = !hasFlag(command, "--no-clobber", "--continue", "--continue-at");
     return command.effects.flatMap((effect) => {
+      if (lost.has(effect)) return removalOf("deletes", effect, command);
       const verb = verbFor(effect, command, isBlank) ??
         (mayReplace && replacesLargeFile(effect, maxBytes) ? "overwrites" : undefined);
       return verb ? removalOf(verb, effect, command) : [];
@@ -62,8 +65,7 @@ function verbFor(effect: Effect, command: Command, isBlank: boolean): Removal["v
     }
     return isDisk(effect) ? "overwrites" : undefined;
   }
-  const isKept = effect.moved && command.operands.at(-1)?.text !== "/dev/null";
-  if (effect.action === "delete") return isKept ? "moves away" : "deletes";
+  if (effect.action === "delete") return effect.moved ? "moves away" : "deletes";
   if (isDisk(effect)) return "overwrites";
   if (isBlank) return "empties";
   return effect.action === "write" && VITAL_FILE.test(effect.path) ? "overwrites" : undefined;
