@@ -3,10 +3,9 @@
 import { type Finding, findingAtEnd } from "../../secrets/detect/finding.ts";
 import { LINE_PREFIX } from "../../secrets/detect/prefilter.ts";
 import { findExposed } from "../../secrets/detect/scanner.ts";
-import { attempt, readText, stat } from "../../system/files.ts";
+import { currentText, MAX_SETTINGS_BYTES } from "./current_text.ts";
 
 const MAX_FILES = 8;
-const MAX_FILE_BYTES = 64 * 1024;
 /** A line that is one long word, as such a cut leaves it. */
 const BARE_LINE = new RegExp(
   `^(?:Output: |${LINE_PREFIX.source})?[ \\t]{0,40}["']?(?<value>[^\\s"']{12,512})(?=["']?\\r?$)`,
@@ -26,16 +25,8 @@ export function findExcerpts(text: string, files: readonly string[]): Finding[] 
 
 /** Each line of each credential in a small file, with its kind. */
 function credentialsIn(file: string): [line: string, kind: string][] {
-  const text = smallText(file);
+  const text = currentText(file, MAX_SETTINGS_BYTES);
   return findExposed(text).filter(({ doubt }) => !doubt).flatMap(({ kind, start, end }) =>
     text.slice(start, end).split(/\s+|\\n/).map((line): [string, string] => [line, kind])
   );
-}
-
-/** Empty for a file that is missing or large, and for a pipe, which a read would wait on. */
-export function smallText(file: string): string {
-  return attempt(() => {
-    const info = stat(file);
-    return info?.isFile && info.size <= MAX_FILE_BYTES ? readText(file) : undefined;
-  }) ?? "";
 }

@@ -4,7 +4,7 @@ import type { Finding } from "../../secrets/detect/finding.ts";
 import { namesOnlyCredential } from "../../secrets/detect/names.ts";
 import { findExposed, findValues } from "../../secrets/detect/scanner.ts";
 import { usersEnvironment } from "../../system/self.ts";
-import { smallText } from "./excerpts.ts";
+import { currentText, MAX_SETTINGS_BYTES } from "./current_text.ts";
 
 const ENV_FILES = [".env", ".env.local"];
 const ENV_LINE = /^[ \t]*(?:export )?(?<name>\w+) ?= ?["']?(?<value>[^\s"']+)/gm;
@@ -24,7 +24,8 @@ export function findVariableValues(text: string, folders: readonly string[]): Fi
 }
 
 function variablesIn(folder: string): [name: string, value: string][] {
-  return ENV_FILES.flatMap((file) => [...smallText(`${folder}/${file}`).matchAll(ENV_LINE)])
+  return ENV_FILES.map((file) => currentText(`${folder}/${file}`, MAX_SETTINGS_BYTES))
+    .flatMap((text) => [...text.matchAll(ENV_LINE)])
     .map(({ groups }) => [groups!.name!, groups!.value!]);
 }
 

@@ -2,7 +2,7 @@
 import { isInside } from "../../core/paths.ts";
 import { isOtherWorkTree } from "../../system/project.ts";
 import { type Change, compare } from "../../workspace/changes/compare.ts";
-import { Disk, type Entries, isStored, MAX_OVERWRITTEN_MB } from "../../workspace/changes/disk.ts";
+import { type Entries, isStored } from "../../workspace/changes/disk.ts";
 import { pathOf } from "../../workspace/changes/keys.ts";
 import { isWhole, readLog } from "../../workspace/changes/log.ts";
 import { isSameSession, overlap, type Step } from "../../workspace/changes/steps.ts";
@@ -11,6 +11,7 @@ import { namesPath, Timeline } from "../../workspace/changes/timeline.ts";
 import type { View } from "../../workspace/changes/view.ts";
 import { whyGitOutsideCall, whyOutsideCall } from "./blame.ts";
 import { type GitChange, GitReader } from "./git_changes.ts";
+import { diskForPlan } from "./plan_files.ts";
 
 /** How to tell, for one kind of change, whether two steps saw the same, and whose it is. */
 interface Claims<T> {
@@ -127,7 +128,7 @@ export class History extends Timeline {
     const now = await this.archive.view(then.details.complete ? await this.present() : {});
     const keys = then.keysAgainst(now);
     // What the present look lacks may only be out of its sight, or too large for it.
-    const disk = new Disk(this.store, { keep: "none", maxFileMb: MAX_OVERWRITTEN_MB });
+    const disk = diskForPlan(this.store);
     const isUnseen = (key: string): boolean =>
       !now.get(key) || (isStored(then.get(key)) && !isStored(now.get(key)));
     const unseen = await disk.entries([...keys].filter(isUnseen));

@@ -1,7 +1,7 @@
 // A random value that is given to a credential's name: in code, a config file, a header, a flag,
 // a URL or prose.
-import { anyOf, inARow } from "../../core/regex.ts";
-import { type Doubt, execAt, type Finding } from "./finding.ts";
+import { anyOf, execAt, inARow } from "../../core/regex.ts";
+import { type Doubt, type Finding } from "./finding.ts";
 import { type Link, linkBefore } from "./links.ts";
 import { isHarmlessName, isIdUnder, namesService, sortOfName, splitName } from "./names.ts";
 import type { Run } from "./prefilter.ts";

@@ -1,5 +1,6 @@
 // Credentials inside base64, as Kubernetes secrets, kubeconfig and Docker's logins hold them.
-import { execAt, type Finding } from "./finding.ts";
+import { execAt } from "../../core/regex.ts";
+import { type Finding } from "./finding.ts";
 import { linkBefore } from "./links.ts";
 import type { Run } from "./prefilter.ts";
 import { decodedText } from "./values.ts";

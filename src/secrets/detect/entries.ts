@@ -1,8 +1,8 @@
 // The whole value of an entry such as `NAME=value` or `"name": "value"`, where the name is a
 // credential's and the value is random. It may be short, and may hold any symbol.
-import { anyOf } from "../../core/regex.ts";
+import { anyOf, execAt } from "../../core/regex.ts";
 import { bitsForChance } from "./chance.ts";
-import { execAt, type Finding } from "./finding.ts";
+import { type Finding } from "./finding.ts";
 import { type Link, linkBefore } from "./links.ts";
 import { isIdUnder, namesOnlyCredential } from "./names.ts";
 import { ENTRY_CUE } from "./prefilter.ts";

@@ -29,12 +29,6 @@ export function inOrder(findings: readonly Finding[]): Finding[] {
   return merged;
 }
 
-/** Runs a sticky or global pattern from a position. */
-export function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
-
 /** The finding for a match that ends with its group `value`. */
 export function findingAtEnd(kind: string, match: RegExpExecArray, doubt?: Doubt): Finding {
   const end = match.index + match[0].length;

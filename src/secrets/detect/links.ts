@@ -1,7 +1,6 @@
 // What may stand between a name and its value, in any language:
 // `= "`, `: &str = "`, `") || "`, `\n  value: `.
-import { anyOf } from "../../core/regex.ts";
-import { execAt } from "./finding.ts";
+import { anyOf, execAt } from "../../core/regex.ts";
 import { LINE_PREFIX } from "./prefilter.ts";
 
 /** The words of a pair, types and wrappers, as in `name: API_KEY, value: ...`. */

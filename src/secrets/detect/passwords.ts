@@ -1,7 +1,7 @@
 // Passwords are short and may be made of words, so only their place gives them away.
-import { anyOf, inARow } from "../../core/regex.ts";
+import { anyOf, execAt, inARow } from "../../core/regex.ts";
 import { PASSWORD_CUE } from "./prefilter.ts";
-import { execAt, type Finding, findingAtEnd } from "./finding.ts";
+import { type Finding, findingAtEnd } from "./finding.ts";
 import { linkBefore } from "./links.ts";
 import { sortOfPasswordName } from "./names.ts";
 import { decodedText, isChosenPassword, isLoopback, isRandom, isWordy } from "./values.ts";

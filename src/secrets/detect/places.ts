@@ -1,6 +1,6 @@
 // Random values that have no telling name, and that stand where only a credential stands.
-import { anyOf, inARow } from "../../core/regex.ts";
-import { type Doubt, execAt, type Finding, findingAtEnd } from "./finding.ts";
+import { anyOf, execAt, inARow } from "../../core/regex.ts";
+import { type Doubt, type Finding, findingAtEnd } from "./finding.ts";
 import { LINE_PREFIX, LONE_VALUE, PGPASS_CUE, WORD_PASSWORD_CUE } from "./prefilter.ts";
 import { decodedText, isChosenPassword, isDrawn } from "./values.ts";
 

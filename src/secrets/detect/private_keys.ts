@@ -1,6 +1,6 @@
 // Private keys in PEM, OpenSSH, PGP and PuTTY form, however a viewer or a program parts the lines.
-import { anyOf } from "../../core/regex.ts";
-import { execAt, type Finding } from "./finding.ts";
+import { anyOf, execAt } from "../../core/regex.ts";
+import { type Finding } from "./finding.ts";
 import { LINE_PREFIX } from "./prefilter.ts";
 import { isRandom } from "./values.ts";
 

@@ -1,6 +1,6 @@
 // Random values that an SQL `INSERT` gives to a column with a credential's name.
-import { anyOf, inARow } from "../../core/regex.ts";
-import { execAt, type Finding } from "./finding.ts";
+import { anyOf, execAt, inARow } from "../../core/regex.ts";
+import { type Finding } from "./finding.ts";
 import { namesOnlyCredential } from "./names.ts";
 import { isCredentialIn } from "./tables.ts";
 

@@ -1,6 +1,7 @@
 // Tokens in the formats that vendors give them.
+import { execAt } from "../../core/regex.ts";
 import type { Run } from "./prefilter.ts";
-import { execAt, type Finding } from "./finding.ts";
+import { type Finding } from "./finding.ts";
 import { type Format, FORMATS } from "./formats.ts";
 import { isPartlyTyped, isStandIn } from "./values.ts";
 

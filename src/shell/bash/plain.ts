@@ -1,6 +1,6 @@
 // Parses the plainest commands without unbash, which takes longer to load than all the rest. Most
 // calls are this plain. A test holds the two to the same facts.
-import { matchAt } from "../scanning.ts";
+import { execAt } from "../../core/regex.ts";
 import type { Syntax } from "./parser.ts";
 
 const MAX_LENGTH = 4096;
@@ -56,7 +56,7 @@ class PlainParser {
   }
 
   private take(pattern: RegExp): RegExpExecArray | null {
-    const match = matchAt(pattern, this.text, this.at);
+    const match = execAt(pattern, this.text, this.at);
     this.at += match?.[0].length ?? 0;
     return match;
   }
@@ -64,7 +64,7 @@ class PlainParser {
   private command(): object | undefined {
     const words: Syntax.Word[] = [];
     const redirects: object[] = [];
-    for (this.take(BLANKS); !matchAt(SEPARATOR, this.text, this.at); this.take(BLANKS)) {
+    for (this.take(BLANKS); !execAt(SEPARATOR, this.text, this.at); this.take(BLANKS)) {
       const [, digit, operator] = this.take(REDIRECTION) ?? [];
       const word = this.word();
       if (!word) return undefined;
@@ -85,7 +85,7 @@ class PlainParser {
       const type = wildcard ? "Glob" : "Literal";
       parts.push({ type, text, value: literal ?? wildcard ?? single ?? double });
     }
-    if (parts.length === 0 || !matchAt(AFTER_WORD, this.text, this.at)) return undefined;
+    if (parts.length === 0 || !execAt(AFTER_WORD, this.text, this.at)) return undefined;
     const text = this.text.slice(pos, this.at);
     return { type: "Word", text, pos, end: this.at, parts } as unknown as Syntax.Word;
   }

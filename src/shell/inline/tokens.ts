@@ -1,7 +1,7 @@
 // Splits a program in Python, JavaScript or their kin into names, strings and signs. That is all
 // that finding its plain calls takes.
+import { execAt } from "../../core/regex.ts";
 import type { Reading } from "../reading.ts";
-import { matchAt } from "../scanning.ts";
 import type { InlineLanguage } from "../table/inline.ts";
 import { concat, unknown, type Value } from "../value.ts";
 
@@ -24,10 +24,10 @@ export function tokenize(code: string, language: InlineLanguage, reading: Readin
   const tokens: Token[] = [];
   const open: Token[] = [];
   for (let at = 0; at < code.length;) {
-    const [start, prefix = "", quote] = matchAt(STRING_START, code, at) ?? [];
-    const name = matchAt(NAME, code, at)?.[0];
+    const [start, prefix = "", quote] = execAt(STRING_START, code, at) ?? [];
+    const name = execAt(NAME, code, at)?.[0];
     const sign = code[at]!;
-    const [command, body] = (language.isPerlLike ? matchAt(QUOTED_COMMAND, code, at) : null) ?? [];
+    const [command, body] = (language.isPerlLike ? execAt(QUOTED_COMMAND, code, at) : null) ?? [];
     if (command) {
       tokens.push({ kind: "command", text: "", value: stringValue(body!, "`", language, reading) });
       at += command.length;

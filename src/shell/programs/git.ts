@@ -39,15 +39,16 @@ function settingsOf(run: Invocation): Map<string, Value> {
 }
 
 function applySettings(run: Invocation): void {
+  const settings = settingsOf(run);
   const scripts = [
-    ...[...settingsOf(run)].filter(([name]) => RUNS_SETTING.test(name)),
+    ...[...settings].filter(([name]) => RUNS_SETTING.test(name)),
     ...Object.entries(run.variables).filter(([name]) => RUNS_VARIABLE.test(name)),
   ];
   if (run.variables.GIT_DIR) run.apply("load", run.variables.GIT_DIR);
   // A git in such a script would find the same variables, and start it again.
   if (isStartedByGit(run)) return;
   for (const [, script] of scripts) run.startShell(script);
-  if (settingsOf(run).has("core.hookspath")) run.imply("--no-verify");
+  if (settings.has("core.hookspath")) run.imply("--no-verify");
 }
 
 function isStartedByGit({ context: { reading, startedBy = -1 } }: Invocation): boolean {

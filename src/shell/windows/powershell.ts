@@ -1,9 +1,9 @@
 // A small reader for PowerShell: commands, pipes, strings, variables and blocks. Every block counts
 // as run, and of other expressions only the commands inside them are followed.
+import { execAt } from "../../core/regex.ts";
 import { MAX_DEPTH } from "../limits.ts";
 import type { Context } from "../reading.ts";
 import { readRedirections, type Redirection } from "../redirections.ts";
-import { matchAt } from "../scanning.ts";
 import { programName, rowOf } from "../table/mod.ts";
 import { DOTNET } from "../table/windows.ts";
 import {
@@ -76,7 +76,7 @@ class PowerShellReader {
   }
 
   private peek(pattern: RegExp): RegExpExecArray | null {
-    return matchAt(pattern, this.text, this.at);
+    return execAt(pattern, this.text, this.at);
   }
 
   private skipBlanks(): void {

@@ -1,5 +1,5 @@
 // A store names a file by its key: the path from the project, or the absolute path of one outside.
-import { isInside } from "../../core/paths.ts";
+import { basename, dirname, isInside } from "../../core/paths.ts";
 import { realPath } from "../../system/files.ts";
 
 interface Rooted {
@@ -22,8 +22,9 @@ export function keyIn(folder: string, name: string): string {
 
 /** The real path of a file, or of a link rather than its target. */
 export function placeOf(path: string): string {
-  const cut = path.lastIndexOf("/");
-  return cut > 0 ? realPath(path.slice(0, cut)).replace(/\/$/, "") + path.slice(cut) : path;
+  const folder = dirname(path);
+  if (folder === path || basename(path) === "") return path;
+  return `${realPath(folder).replace(/\/$/, "")}/${basename(path)}`;
 }
 
 export function isOutside(key: string): boolean {

@@ -2,12 +2,12 @@
 import type { Effect } from "../../../core/facts.ts";
 import { basename, dirname, isInside } from "../../../core/paths.ts";
 import { matchesWildcard } from "../../../core/wildcards.ts";
-import { attempt, isFolder, readText, realPath, stat } from "../../../system/files.ts";
+import { isFolder, realPath } from "../../../system/files.ts";
+import { currentText, MAX_SETTINGS_BYTES } from "../../secrets/current_text.ts";
 import type { Subject } from "../rule.ts";
 import * as table from "../tables/credential_files.ts";
 import { type UserGlobs, userGlobs } from "../user_globs.ts";
 
-const MAX_SETTINGS_BYTES = 64 * 1024;
 const ANY_HOME = /^(~|\/root|\/home\/[^/]+|([a-z]:|\/mnt\/[a-z])?\/users\/[^/]+)(?=\/|$)/;
 
 export class CredentialFinder {
@@ -91,7 +91,6 @@ function loginsSpelledBy(pattern: string, home: string): string[] {
 
 /** The lines of a file of settings on which a secret is written out. */
 export function secretLinesOf(path: string): string {
-  const { isFile = false, size = 0 } = attempt(() => stat(path)) ?? {};
-  const text = isFile && size <= MAX_SETTINGS_BYTES ? attempt(() => readText(path)) ?? "" : "";
+  const text = currentText(path, MAX_SETTINGS_BYTES);
   return text.split("\n").filter((line) => table.WRITTEN_SECRET.test(line)).join("\n");
 }

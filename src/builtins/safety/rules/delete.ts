@@ -3,6 +3,7 @@ import type { Command, Effect, Word } from "../../../core/facts.ts";
 import { basename } from "../../../core/paths.ts";
 import { matchesWildcard } from "../../../core/wildcards.ts";
 import { attempt, lstat } from "../../../system/files.ts";
+import { placeOf } from "../../../workspace/changes/keys.ts";
 import { findDanger, riskOf, risksIn } from "../patterns.ts";
 import type { Risk, Subject } from "../rule.ts";
 import { DISK_COMMANDS, DISK_VARIABLE, MAY_WIPE_A_DISK, WIPES_A_DISK } from "../tables/disks.ts";
@@ -10,7 +11,7 @@ import { isRebuilt } from "../tables/disposable.ts";
 import { userGlobs } from "../user_globs.ts";
 import { risksElsewhere } from "./elsewhere.ts";
 import { Places } from "./places.ts";
-import { entryPath, isDisk, locksOwnerOut, type Removal, removalsOf } from "./removals.ts";
+import { isDisk, locksOwnerOut, type Removal, removalsOf } from "./removals.ts";
 
 type Objection = Pick<Risk, "loss" | "safer" | "blocks">;
 
@@ -129,7 +130,7 @@ function objectionToUpheaval(removal: Removal, places: Places): Objection | unde
 function wholesaleObjection(removal: Removal, places: Places): Objection | undefined {
   const { verb, path, extent, effect } = removal;
   const isFiltered = effect.partial || effect.glob !== undefined;
-  const matched = effect.recursive && !isFiltered ? effect.matches?.map(entryPath) ?? [] : [];
+  const matched = effect.recursive && !isFiltered ? effect.matches?.map(placeOf) ?? [] : [];
   const taken = extent === "some" ? matched : [path];
   if (taken.some((each) => places.isRoot(each) || places.holds(each, places.home))) {
     const what = places.isRoot(path) ? "the whole file system" : "the whole home folder";

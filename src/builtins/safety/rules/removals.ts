@@ -1,8 +1,8 @@
 // What a call deletes or empties, in one shape for every tool.
 import { hasFlag } from "../../../core/commands.ts";
 import type { Command, Effect } from "../../../core/facts.ts";
-import { basename, dirname } from "../../../core/paths.ts";
 import { attempt, lstat, realPath, stat } from "../../../system/files.ts";
+import { placeOf } from "../../../workspace/changes/keys.ts";
 import { MEGABYTE } from "../../../workspace/changes/settings.ts";
 import { isOneOf } from "../patterns.ts";
 import type { Subject } from "../rule.ts";
@@ -116,7 +116,7 @@ function removalOf(verb: Removal["verb"], effect: Effect, command?: Command): Re
   if (isFiltered) return { ...common, path: realPath(path), extent: "some" };
   // Deleting a link leaves its target alone, unless the word goes through the link.
   const followsLink = verb === "empties" || verb === "overwrites" || /\/\.?$|^\.\.?$/.test(word);
-  return { ...common, path: followsLink ? realPath(path) : entryPath(path), extent: "itself" };
+  return { ...common, path: followsLink ? realPath(path) : placeOf(path), extent: "itself" };
 }
 
 /** Where the first name with a wildcard starts. A folder that is called `[id]` has none. */
@@ -129,13 +129,6 @@ function wildcardStart(pattern: string): number {
     start = end + 1;
   }
   return start;
-}
-
-/** The path with the links of its folder resolved, and not one that it is itself. */
-export function entryPath(path: string): string {
-  const folder = dirname(path);
-  if (folder === path || basename(path) === "") return path;
-  return `${realPath(folder).replace(/\/$/, "")}/${basename(path)}`;
 }
 
 function trimmed(folder: string): string {

@@ -1,7 +1,8 @@
 // The SQL files that a call gives to a database client.
 import type { Command } from "../../../core/facts.ts";
 import { basename } from "../../../core/paths.ts";
-import { attempt, stat, toText } from "../../../system/files.ts";
+import { attempt, stat } from "../../../system/files.ts";
+import { readStart } from "../../../system/read_start.ts";
 import { isOneOf } from "../patterns.ts";
 import { lossIn } from "./statements.ts";
 
@@ -45,9 +46,7 @@ function textOf(path: string, earlier: readonly Command[]): string {
 function startOf(path: string): string {
   const info = stat(path);
   if (!info?.isFile) return "";
-  using file = Deno.openSync(path);
-  const bytes = new Uint8Array(Math.min(info.size, MAX_READ_BYTES));
-  const text = toText(bytes.subarray(0, file.readSync(bytes) ?? 0));
+  const text = readStart(path, Math.min(info.size, MAX_READ_BYTES));
   // A statement that is cut off may have lost its WHERE.
   return info.size > MAX_READ_BYTES ? text.slice(0, text.lastIndexOf(";") + 1) : text;
 }
