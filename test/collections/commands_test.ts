@@ -4,9 +4,7 @@ import { readDirectory } from "../../src/directory/read.ts";
 import { remove } from "../../src/system/files.ts";
 import { Home, posixTest } from "../install/home.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { command, pluginHooks, reasonIn, Repository, rule, run } from "./support.ts";
-
-const says = (words) => ({ "hooks.d/guard.toml": rule("guard", `block = "${words}"`) });
+import { command, pluginHooks, reasonIn, Repository, rule, run, says } from "./support.ts";
 
 posixTest("a team shares a collection, and only a reviewed commit ever runs", async () => {
   using ann = new Sandbox();

@@ -63,3 +63,6 @@ export async function run(box: Sandbox, args: string[], { code = 0, cwd = box.pr
   assert.equal(result.code, code, result.stdout + result.stderr);
   return result.stdout + result.stderr;
 }
+
+/** The files of a collection whose one rule blocks with these words. */
+export const says = (words) => ({ "hooks.d/guard.toml": rule("guard", `block = "${words}"`) });

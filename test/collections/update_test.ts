@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { posixTest } from "../install/home.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { command, pluginHooks, reasonIn, Repository, rule, run } from "./support.ts";
+import { command, pluginHooks, reasonIn, Repository, rule, run, says } from "./support.ts";
 
-const says = (words) => ({ "hooks.d/guard.toml": rule("guard", `block = "${words}"`) });
 const pluginSays = (words) => ({
   "hooks/hooks.json": pluginHooks(command(`echo ${words} >&2; exit 2`)),
 });

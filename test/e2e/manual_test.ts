@@ -2,21 +2,18 @@ import assert from "node:assert/strict";
 import { dirname, relative, resolve } from "pathe";
 import { generatedFiles } from "../../build/docs/pages.ts";
 import { quoteForShell } from "../../src/core/quote.ts";
-import { listDirectory, readText, stat } from "../../src/system/files.ts";
+import { filesBelow } from "../../src/install/runtime.ts";
+import { readText, stat } from "../../src/system/files.ts";
+import { succeeds } from "../release/wired.ts";
+import { POSIX_ONLY } from "../support/plugins.ts";
 import { bash, REPOSITORY, Sandbox } from "../support/sandbox.ts";
 
-const POSIX_ONLY = { ignore: Deno.build.os === "windows" };
-
-function filesBelow(folder: string) {
-  return listDirectory(folder).flatMap(({ name, isDirectory }) =>
-    isDirectory ? filesBelow(`${folder}/${name}`) : [`${folder}/${name}`]
-  );
-}
+const pathsBelow = (folder: string) => filesBelow(folder).map((name) => `${folder}/${name}`);
 
 const PAGES = [
   `${REPOSITORY}/README.md`,
   `${REPOSITORY}/CHANGELOG.md`,
-  ...filesBelow(`${REPOSITORY}/docs`).filter((file) => file.endsWith(".md")),
+  ...pathsBelow(`${REPOSITORY}/docs`).filter((file) => file.endsWith(".md")),
 ];
 
 function blocksOf(page: string, language: string) {
@@ -38,11 +35,8 @@ Deno.test("the README's first minute goes as it is printed", POSIX_ONLY, async (
   const [question, refusal] = blocksOf("README.md", "text");
   const [, undo, undone] = /^\$ (.*)\n([^]*)/.exec(blocksOf("README.md", "console")[0])!;
   const env = { PATH: `${box.home}/.local/bin:${box.env.PATH}` };
-  async function sh(script: string, options = {}) {
-    const { code, stdout, stderr } = await box.exec(["sh", "-ec", script], { env, ...options });
-    assert.equal(code, 0, stdout + stderr);
-    return stdout;
-  }
+  const sh = (script: string, options = {}) =>
+    succeeds(box, ["sh", "-ec", script], { env, ...options });
   /** Plays Claude Code: sends a shell call to the entry that `install` wrote. */
   async function agent(event: string, command: string) {
     const [entry] = JSON.parse(box.read("~/.claude/settings.json")!).hooks[event][0].hooks;
@@ -136,12 +130,12 @@ Deno.test("every page and example can be reached from the README", () => {
   for (const page of reached) {
     if (PAGES.includes(page)) linksOf(page).forEach(({ target }) => reached.add(target));
   }
-  assert.deepEqual(filesBelow(`${REPOSITORY}/docs`).filter((file) => !reached.has(file)), []);
+  assert.deepEqual(pathsBelow(`${REPOSITORY}/docs`).filter((file) => !reached.has(file)), []);
 });
 
 Deno.test("every page that the code names is there", () => {
   const files = ["src", "build", "shims", "test"].flatMap((top) =>
-    filesBelow(`${REPOSITORY}/${top}`)
+    pathsBelow(`${REPOSITORY}/${top}`)
   );
   // Tests make up pages of their own, so only their comments count.
   const lines = (file: string) =>

@@ -1,10 +1,10 @@
 // Transcripts in the shapes that the real harnesses write. test/live/replay_test.ts has real ones.
 import assert from "node:assert/strict";
 import { zstdCompressSync } from "node:zlib";
+import { posix } from "../dispatch/support.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { claudeCall, codexCall, codexLine, codexStart, lines } from "./transcripts.ts";
 
-const posix = { ignore: Deno.build.os === "windows" };
 const CLAUDE = "~/.claude/projects/p";
 const CODEX = "~/.codex/sessions/2027/01/04";
 

@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { mayConcern } from "../../../src/builtins/safety/cues.ts";
 import declaration from "../../../src/builtins/safety/declaration.ts";
 import { realPath } from "../../../src/system/files.ts";
+import { read } from "../../dispatch/support.ts";
 import { Sandbox, write } from "../../support/sandbox.ts";
 import { assertAnswers, createJudge, lines, powershell } from "./judge.ts";
 
 const rule = "credentials";
-const read = (file_path: string) => ({ tool_name: "Read", tool_input: { file_path } });
 const grep = (input: object) => ({ tool_name: "Grep", tool_input: { pattern: "KEY", ...input } });
 
 Deno.test("credential files are known by name and by place, on every system", async () => {
