@@ -4,13 +4,14 @@ import { matchesWildcard } from "../../../core/wildcards.ts";
 import { attempt, lstat } from "../../../system/files.ts";
 import { findUndoGap } from "../../../workspace/changes/coverage.ts";
 import type { Risk } from "../rule.ts";
+import { isFiltered } from "./lost_moves.ts";
 import type { Places } from "./places.ts";
 import type { Removal } from "./removals.ts";
 
 export async function* undoGaps(removals: readonly Removal[], places: Places): AsyncIterable<Risk> {
   const { call, host } = places.subject;
   // What one command takes counts together against undo's limits. A filter needs its own walk.
-  const groups = Map.groupBy(removals, (each) => isFiltered(each) ? each : each.command);
+  const groups = Map.groupBy(removals, (each) => isFiltered(each.effect) ? each : each.command);
   for (const group of groups.values()) {
     const first = group[0]!;
     const paths = group.flatMap(({ path, effect }) => effect.matches ?? [path]);
@@ -29,14 +30,10 @@ export async function* undoGaps(removals: readonly Removal[], places: Places): A
   }
 }
 
-function isFiltered({ effect }: Removal): boolean {
-  return effect.partial === true || effect.glob !== undefined;
-}
-
 /** Whether a delete with a filter leaves this path, and has no need to look below it. */
 function isSpared(path: string, removal: Removal): boolean {
   const { glob } = removal.effect;
-  if (isFiltered(removal) && basename(path) === ".git") return true;
+  if (isFiltered(removal.effect) && basename(path) === ".git") return true;
   if (glob === undefined || glob.includes("/")) return false;
   const names = relative(removal.path, path).split("/");
   return !names.some((name) => matchesWildcard(glob, name)) &&
