@@ -67,6 +67,8 @@ export class Reading {
   /** The symbolic links that the call has made, and where each leads. */
   readonly links = new Map<string, string>();
   readonly madeFolders = new Set<string>();
+  /** The old and new places of what the call has moved and may be a folder. */
+  readonly movedFolders = new Set<string>();
   /** The functions that are running, which are not entered again. */
   readonly running = new Set<unknown>();
   /** Text that could not be read, for `plain_words.ts`. */

@@ -59,7 +59,18 @@ export const READS = `
 const templatesIn = (text) =>
   text.trim().split(/\s*[|\n]\s*/).map((template) => template.replaceAll("PIPE", "|"));
 
-const name = fc.constantFrom(...FILES, "a.txt", "b.txt", "d", "g", "d/e", "g/", "new", "d/new");
+const name = fc.constantFrom(
+  ...FILES,
+  "a.txt",
+  "b.txt",
+  "d",
+  "g",
+  "d/e",
+  "g/",
+  "new",
+  "new/",
+  "d/new",
+);
 const path = fc.oneof(
   { weight: 4, arbitrary: name.map(quoteForShell) },
   name.map((text) => `"${text}"`),

@@ -35,6 +35,7 @@ export function transfer(
   { sources, target, into }: ReturnType<typeof sourcesAndTarget>,
 ): void {
   if (!target || sources.length === 0) return;
+  const { reading } = run.context;
   // A wildcard at the end may stand for a source as well as for the target.
   if (target.pattern) run.traits.add("unknown");
   for (const source of sources) {
@@ -46,15 +47,39 @@ export function transfer(
     const [taken] = run.effects.slice(first);
     const paths = taken?.target === "pattern" ? taken.matches ?? [] : [run.pathOf(source)];
     if (paths.length === 0 && !into) run.apply("write", target, below);
-    if (source.pattern && run.context.reading.hasChangedDisk) run.traits.add("unknown");
-    for (const from of source.found ? [undefined] : paths) {
+    const mayMatchMore = source.pattern && reading.hasChangedDisk;
+    if (mayMatchMore) run.traits.add("unknown");
+    const isUnnamed = source.found ||
+      (mayMatchMore && manner === "move" && into && paths.length === 0);
+    const mayBeEither = sources.length === 1 && paths.length === 1 && !isUnnamed &&
+      manner !== "link" && isFolderInDoubt(run, target, isWhole);
+    for (const from of isUnnamed ? [undefined] : paths) {
       const name = from === undefined ? unknown("*") : { text: nameIn(source, from) };
-      const path = into ? concat([target, { text: "/" }, name]) : target;
-      run.apply("write", path, { ...below, ...(from && manner !== "link" && { from }) });
+      const inside = concat([target, { text: "/" }, name]);
+      for (const path of mayBeEither ? [target, inside] : [into ? inside : target]) {
+        run.apply("write", path, { ...below, ...(from && manner !== "link" && { from }) });
+      }
       // What is copied into a folder changes that folder, whatever it is called.
       if (into && from === undefined) run.apply("touch", target);
     }
+    if (manner === "move" && isWhole) {
+      for (const { path, keepsText } of run.effects.slice(first)) {
+        if (!keepsText) reading.movedFolders.add(path);
+      }
+    }
   }
+}
+
+/**
+ * Whether a target may be a folder to go into, or else a new name. `mv a b/` renames the folder `a`
+ * if there is no `b`, and the disk does not show what the call has moved.
+ */
+function isFolderInDoubt(run: Invocation, target: Value, isWhole: boolean): boolean {
+  const path = run.pathOf(target);
+  if (path === undefined || run.has("--target-directory", "--no-target-directory")) return false;
+  const { reading } = run.context;
+  return reading.movedFolders.has(path) ||
+    (isWhole && /[^.]\/$/.test(target.text) && !reading.isFolder(path));
 }
 
 /** `cp -r a/. b` copies what is in `a`, and makes no `b/a`. */
@@ -150,9 +175,9 @@ export const COPY: Readonly<Record<string, Handler>> = {
     const [source, target] = run.operands;
     if (!source || !target) return;
     run.apply("copy", source, { recursive: true });
+    if (run.has("/move")) run.apply("delete", source, { recursive: true, moved: true });
     run.apply("write", target, { recursive: true, from: run.pathOf(source) });
     if (run.has("/mir")) run.apply("delete", target, { recursive: true, partial: true });
-    if (run.has("/move")) run.apply("delete", source, { recursive: true, moved: true });
   },
   mkdir,
   dd,

@@ -7,7 +7,7 @@ import { MEGABYTE } from "../../../workspace/changes/settings.ts";
 import { isOneOf } from "../patterns.ts";
 import type { Subject } from "../rule.ts";
 import { DISK_DEVICE } from "../tables/disks.ts";
-import { deletesInOldPlaces, lostMoves } from "./lost_moves.ts";
+import { effectsInOldPlaces } from "./moves.ts";
 
 export interface Removal {
   readonly verb: "deletes" | "empties" | "overwrites" | "moves away" | "changes the rights to";
@@ -43,23 +43,15 @@ export function removalsOf({ use, commands, host }: Subject): Removal[] {
     );
   }
   const maxBytes = (host.snapshots?.max_file_mb ?? Infinity) * MEGABYTE;
-  const lost = lostMoves(commands);
-  const inOldPlaces = deletesInOldPlaces(commands);
+  const inOldPlaces = effectsInOldPlaces(commands);
   // `git clean` is for git-discard to judge, which knows what is untracked.
   return commands.filter(({ subcommands }) => subcommands[0] !== "clean").flatMap((command) => {
     const isBlank = writesNothing(command);
     const mayReplace = !hasFlag(command, "--no-clobber", "--continue", "--continue-at");
-    return command.effects.flatMap((effect) => {
-      const removal = (each: Effect): Removal | [] => {
-        if (lost.has(effect) && each.target !== "temporary") {
-          return removalOf("deletes", each, command);
-        }
-        const verb = verbFor(each, command, isBlank) ??
-          (mayReplace && replacesLargeFile(each, maxBytes) ? "overwrites" : undefined);
-        return verb ? removalOf(verb, each, command) : [];
-      };
-      const inOldPlace = inOldPlaces.get(effect);
-      return (inOldPlace ? [effect, inOldPlace] : [effect]).flatMap(removal);
+    return [...inOldPlaces.get(command) ?? [], ...command.effects].flatMap((effect) => {
+      const verb = verbFor(effect, command, isBlank) ??
+        (mayReplace && replacesLargeFile(effect, maxBytes) ? "overwrites" : undefined);
+      return verb ? removalOf(verb, effect, command) : [];
     });
   });
 }

@@ -4,7 +4,7 @@ import { matchesWildcard } from "../../../core/wildcards.ts";
 import { attempt, lstat } from "../../../system/files.ts";
 import { findUndoGap } from "../../../workspace/changes/coverage.ts";
 import type { Risk } from "../rule.ts";
-import { isFiltered } from "./lost_moves.ts";
+import { isFiltered } from "./moved_paths.ts";
 import type { Places } from "./places.ts";
 import type { Removal } from "./removals.ts";
 
