@@ -5,13 +5,13 @@ import { MAX_PATH_LENGTH } from "../core/paths.ts";
 import { anchored, inHome, isAbsolute, isStream, resolve, splitPattern } from "./paths.ts";
 import type { Context } from "./reading.ts";
 import type { Folder } from "./scope.ts";
-import { type Found, isPlain, type Value } from "./value.ts";
+import { type Found, isKnown, slice, type Value } from "./value.ts";
 import { expandWildcards } from "./wildcards.ts";
 
 /** An effect, but for its target. */
 export type FileAction = Omit<Effect, "target" | "path" | "word" | "matches">;
 
-type Target = Pick<Effect, "target" | "path" | "matches">;
+type Target = Pick<Effect, "target" | "path" | "matches" | "unlistedIn">;
 
 /** Where `..` leads after a name depends on whether that name is a link. */
 const BACK_FROM_A_NAME = /[^./]\/+\.\.(\/|$)/;
@@ -29,7 +29,7 @@ export function effectsOn(
     // A name with a blank falls apart on its way through a pipe or a substitution.
     reading.isUncertain ||= how.action !== "read" && value.from !== undefined;
     const found = value.found.flatMap((it) =>
-      effectsOn(it.root, narrowed(how, it), folder, context)
+      effectsOn(asWritten(it.root, folder), narrowed(how, it), folder, context)
     );
     return [...found, ...others];
   }
@@ -50,7 +50,10 @@ export function effectsOn(
     reading.isUncertain ||= absolute.others !== undefined || wildcardMayMislead ||
       BACK_FROM_A_NAME.test(value.text);
   }
-  const targets = [target, ...ifCdFails(named, folder, context)];
+  const inOldFolder = ifCdFails(named, how, folder, context);
+  // A program may name what it writes after what it reads, as gzip does.
+  reading.isUncertain ||= inOldFolder.length > 0;
+  const targets = [target, ...inOldFolder];
   const linked = how.action === "delete" ? undefined : reading.links.get(target.path);
   if (linked) targets.push({ target: "path", path: linked });
   return [...targets.map((it) => ({ ...how, ...it, word: value.text })), ...others];
@@ -66,12 +69,18 @@ function narrowed(how: FileAction, { glob, partial, stopsEarly, isFlat }: Found)
   };
 }
 
-/** The file of that name in the folder that a failed `cd` would not have left, if there is one. */
-function ifCdFails(value: Value, { otherwise }: Folder, context: Context): Target[] {
-  if (!otherwise || !isPlain(value) || isAbsolute(value.text, context)) return [];
-  const path = resolve(value.text, { path: otherwise }, context);
-  const isThere = !/^[./]*$/.test(value.text) && context.reading.exists(path);
-  return isThere ? [{ target: "path", path }] : [];
+/** A search's root is absolute. If a `cd` has failed, it is the relative word that counts. */
+function asWritten(root: Value, { path, otherwise }: Folder): Value {
+  return otherwise && root.text.startsWith(`${path}/`) ? slice(root, path.length + 1) : root;
+}
+
+/** What the word names in the folder that a failed `cd` would not have left, if it is there. */
+function ifCdFails(value: Value, how: FileAction, folder: Folder, context: Context): Target[] {
+  if (!folder.otherwise || !isKnown(value) || isAbsolute(value.text, context)) return [];
+  if (/^[./]*$/.test(value.text) && how.action !== "delete") return [];
+  const target = targetOf(anchored(value, { path: folder.otherwise }, context), context);
+  const isThere = target.matches ? target.matches.length > 0 : context.reading.exists(target.path);
+  return isThere || target.unlistedIn ? [target] : [];
 }
 
 /** Another machine's disk and home are not known, so its paths stay as they were written. */

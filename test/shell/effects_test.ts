@@ -190,6 +190,8 @@ Deno.test("the reach is known only where nothing else can change", () => {
       "cat <<E\n`make`\nE",
       "rm $X",
       "cd missing; rm a",
+      "cd missing; gzip -k a.txt",
+      "cd missing; gzip -k *.txt",
       "t && cd sub; rm a",
       "touch c.txt; mv *.txt out",
       "rm link/../a",

@@ -317,3 +317,38 @@ Deno.test("what a call moves and then deletes counts as deleted", async () => {
     ],
   });
 });
+
+Deno.test("after a cd to a folder that is not there, a delete is judged in the old one", async () => {
+  using box = new Sandbox();
+  await startRepository(box);
+  box.config("[snapshots]\nmax_file_mb = 0.01\n");
+  box.write("data/large.bin", "x".repeat(50_000));
+  await assertAnswers(createJudge(box.machine, box.project), {
+    rule,
+    ask: [
+      "cd build; rm -rf data",
+      "cd build; rm -rf *",
+      "cd build\nrm data/*.bin",
+      "cd /tmp/gone-x; rm -rf ./*",
+      "pushd build; rm -rf *; popd",
+      "cd build; cd sub; rm -rf *",
+      "cd build; cd data; rm *.bin",
+      "cd src; cd build; cd ..; rm -r data",
+      "cd build; find . -delete",
+      "cd build; find data -name '*.bin' -delete",
+      "cd build; ls | xargs rm -rf",
+      'cd build; for f in *; do rm -rf "$f"; done',
+    ],
+    pass: [
+      "cd build && rm -rf *",
+      "cd build || exit 1; rm -rf *",
+      "mkdir build; cd build; rm -rf *",
+      "cmake -B build; cd build; rm -rf *",
+      "cd src; rm -rf *",
+      "cd src; cd ..; cd src; rm *.py",
+      "cd build && cd .. && rm -r src",
+      "cd build; rm *.o",
+      "cd build; find . -name '*.o' -delete",
+    ],
+  });
+});
