@@ -2,7 +2,7 @@
 import { parseArguments } from "../arguments.ts";
 import { type Handler, HERE, type Invocation } from "../invocation.ts";
 import { applyFlags, applyOperand } from "../roles.ts";
-import { concat, isKnown, itemsOf, slice, unknown, type Value } from "../value.ts";
+import { concat, isKnown, isPlain, itemsOf, slice, unknown, type Value } from "../value.ts";
 
 const SUFFIXES: Readonly<Record<string, string>> = {
   g: ".gz",
@@ -64,6 +64,8 @@ function compress(run: Invocation): void {
       run.apply(run.has("--stdout") ? "show" : "load", file);
       continue;
     }
+    // Once the disk has changed, a wildcard or an earlier `cd` may lead to another file.
+    const mayBeAnother = run.context.reading.hasChangedDisk && !isPlain(run.anchor(file));
     const first = run.effects.length;
     run.apply("copy", file, run.has("--recursive") ? { recursive: true } : {});
     const [read] = run.effects.slice(first);
@@ -76,7 +78,7 @@ function compress(run: Invocation): void {
       const made = unpacks ? from.replace(/\.[^./]+$/, "") : from + suffix;
       run.apply("write", run.values("-o")[0] ?? { text: made }, { from });
     }
-    if (file.pattern && run.context.reading.hasChangedDisk) run.traits.add("unknown");
+    if (mayBeAnother) run.traits.add("unknown");
   }
 }
 
