@@ -13,16 +13,12 @@ function target(run: Invocation): Folder {
   const named = isHome ? { text: reading.place.home + word.text.slice(1) } : word;
   const folder = folderAt(named, scope.folder, run.context);
   // After a `cd` to a folder that is not there, the next command runs in the old one.
-  if (!reading.hasChangedDisk && !scope.folder.left && !folder.left) {
+  if (!scope.folder.left && !folder.left) {
     // If an earlier `cd` has failed, this one starts in the folder before that.
     const before = scope.folder.otherwise ?? scope.folder.path;
-    const fromThere = scope.folder.otherwise
-      ? folderAt(named, { path: before }, run.context)
-      : folder;
-    const otherwise = fromThere.doubtful ? before : fromThere.path;
-    if (folder.doubtful || otherwise !== folder.path) {
-      return { ...folder, doubtful: true, otherwise };
-    }
+    const { path } = folderAt(named, { path: before }, run.context);
+    const otherwise = reading.isFolder(path) || reading.mayHaveMade(path) ? path : before;
+    if (otherwise !== folder.path) return { ...folder, doubtful: true, otherwise };
   }
   // An earlier command may have removed the folder.
   return reading.hasChangedDisk && !reading.madeFolders.has(folder.path)
