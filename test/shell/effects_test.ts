@@ -193,6 +193,7 @@ Deno.test("the reach is known only where nothing else can change", () => {
       "cd missing; gzip -k a.txt",
       "cd missing; gzip -k *.txt",
       "touch c.txt; cd missing; gzip -k a.txt",
+      "rm -r sub; cd sub; gzip -k a.txt",
       "t && cd sub; rm a",
       "touch c.txt; mv *.txt out",
       "rm link/../a",

@@ -1,7 +1,7 @@
 // Built-ins that change the shell itself: its folder, its variables, what it runs.
 import type { Handler, Invocation } from "../invocation.ts";
 import { MAX_EXPORTED } from "../limits.ts";
-import { folderAt } from "../paths.ts";
+import { folderAt, resolve } from "../paths.ts";
 import type { Folder } from "../scope.ts";
 import { asAssignment, EMPTY, isKnown, joinWith, unknown, type Value } from "../value.ts";
 
@@ -13,10 +13,10 @@ function target(run: Invocation): Folder {
   const named = isHome ? { text: reading.place.home + word.text.slice(1) } : word;
   const folder = folderAt(named, scope.folder, run.context);
   // After a `cd` to a folder that is not there, the next command runs in the old one.
-  if (!scope.folder.left && !folder.left) {
+  if (folder.doubtful && !scope.folder.left) {
     // If an earlier `cd` has failed, this one starts in the folder before that.
     const before = scope.folder.otherwise ?? scope.folder.path;
-    const { path } = folderAt(named, { path: before }, run.context);
+    const path = resolve(named.text, { path: before }, run.context);
     const otherwise = reading.isFolder(path) || reading.mayHaveMade(path) ? path : before;
     if (otherwise !== folder.path) return { ...folder, doubtful: true, otherwise };
   }

@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import { Sandbox } from "../../support/sandbox.ts";
-import { assertAnswers, createJudge, git, lines, powershell, startRepository } from "./judge.ts";
+import {
+  assertAnswers,
+  createJudge,
+  git,
+  lines,
+  powershell,
+  startRepository,
+  startWithLargeFile,
+} from "./judge.ts";
 
 const rule = "delete";
 
@@ -181,9 +189,7 @@ Deno.test("another work tree of the repository counts as the project", async () 
 
 Deno.test("a delete in the project asks where undo would not hold it", async () => {
   using box = new Sandbox();
-  await startRepository(box);
-  box.config("[snapshots]\nmax_file_mb = 0.01\n");
-  box.write("data/large.bin", "x".repeat(50_000));
+  await startWithLargeFile(box);
   box.write("server.log", "x".repeat(50_000));
   box.write("node_modules/large.js", "x".repeat(50_000));
   const judge = createJudge(box.machine, box.project);
@@ -231,9 +237,7 @@ Deno.test("a large ignored file counts when its folder or a search takes it", as
 
 Deno.test("what a call moves and then deletes counts as deleted", async () => {
   using box = new Sandbox();
-  await startRepository(box);
-  box.config("[snapshots]\nmax_file_mb = 0.01\n");
-  box.write("data/large.bin", "x".repeat(50_000));
+  await startWithLargeFile(box);
   box.write("~/notes/a.txt", "mine\n");
   await assertAnswers(createJudge(box.machine, box.project), {
     rule,
@@ -320,9 +324,7 @@ Deno.test("what a call moves and then deletes counts as deleted", async () => {
 
 Deno.test("after a cd to a folder that is not there, a delete is judged in the old one", async () => {
   using box = new Sandbox();
-  await startRepository(box);
-  box.config("[snapshots]\nmax_file_mb = 0.01\n");
-  box.write("data/large.bin", "x".repeat(50_000));
+  await startWithLargeFile(box);
   await assertAnswers(createJudge(box.machine, box.project), {
     rule,
     ask: [

@@ -54,6 +54,13 @@ export async function startRepository(box: Sandbox, { clean = false } = {}) {
   box.write("notes.txt", "new\n");
 }
 
+/** A repository with a `data/large.bin` that is too large for undo to bring back. */
+export async function startWithLargeFile(box: Sandbox) {
+  await startRepository(box);
+  box.config("[snapshots]\nmax_file_mb = 0.01\n");
+  box.write("data/large.bin", "x".repeat(50_000));
+}
+
 /** One command on each line, with `⏎` for a line break within a command. */
 export function lines(text: string) {
   return text.split("\n").map((line) => line.trim().replaceAll("⏎", "\n")).filter(Boolean);

@@ -3,17 +3,10 @@ import * as fc from "fast-check";
 import { remove } from "../../../src/system/files.ts";
 import { environmentAt, pictureOf } from "../../shell/scratch.ts";
 import { Sandbox } from "../../support/sandbox.ts";
-import { assertAnswers, createJudge, startRepository } from "./judge.ts";
+import { assertAnswers, createJudge, startWithLargeFile } from "./judge.ts";
 
 const CASES = Number(Deno.env.get("SHELL_TEST_CASES") ?? 400);
 const SEED = Number(Deno.env.get("SHELL_TEST_SEED") ?? 1);
-const LARGE = 50_000;
-
-async function startProject(box) {
-  await startRepository(box);
-  box.config("[snapshots]\nmax_file_mb = 0.01\n");
-  box.write("data/large.bin", "x".repeat(LARGE));
-}
 
 // Every path is relative and has no `..`, so real bash reaches nothing outside its scratch tree.
 const folder = fc.constantFrom("w", "v", "data", "w/data", "v/data", "v/w");
@@ -39,7 +32,7 @@ Deno.test("where real bash moves a large file about and then destroys it, safety
   ignore: Deno.build.os !== "linux",
 }, async () => {
   using box = new Sandbox();
-  await startProject(box);
+  await startWithLargeFile(box);
   const tree = box.path("~/tree");
   const losing = [];
   for (const text of await fc.sample(script, { seed: SEED, numRuns: CASES })) {
@@ -56,7 +49,7 @@ Deno.test("where real bash moves a large file about and then destroys it, safety
 
 Deno.test("past the limits, every move before a delete counts as a delete", async () => {
   using box = new Sandbox();
-  await startProject(box);
+  await startWithLargeFile(box);
   const moves = (count) => Array.from({ length: count }, (_, n) => `mv a${n} b${n}`).join("\n");
   await assertAnswers(createJudge(box.machine, box.project), {
     rule: "delete",

@@ -32,7 +32,7 @@ export function effectsInOldPlaces(commands: readonly Command[]): Map<Command, E
         }
         continue;
       }
-      const gone = new Set(parts.filter(({ isWhole }) => isWhole).map(({ source }) => source));
+      const gone = takenWhole(parts);
       if (gone.size > 0) moved = moved.filter(({ source }) => !gone.has(source));
       if (!effect.moved) {
         for (const { by, source } of parts) add(by, { ...source, recursive: effect.recursive });
@@ -52,8 +52,12 @@ function partsOf(moved: readonly Moved[], effect: Effect): Part[] {
   if (moved.length === 0) return [];
   const names = namesOf(effect);
   const parts = moved.flatMap((each) => partOf(each, effect, names) ?? []);
-  const whole = new Set(parts.filter(({ isWhole }) => isWhole).map(({ source }) => source));
+  const whole = takenWhole(parts);
   return parts.filter((part) => !part.of || !whole.has(part.of));
+}
+
+function takenWhole(parts: readonly Part[]): Set<Effect> {
+  return new Set(parts.filter(({ isWhole }) => isWhole).map(({ source }) => source));
 }
 
 function movesToNowhere({ operands }: Command): boolean {
