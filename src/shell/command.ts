@@ -61,7 +61,7 @@ export function runCommand(
   understand(run, name);
   describe(run, row, variables);
   command.reach = reachOf(run, name);
-  reading.noteChanges(command);
+  reading.hasChangedDisk ||= command.reach !== "nothing";
   return finishOutput(run);
 }
 

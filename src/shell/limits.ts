@@ -4,6 +4,8 @@
 export const MAX_WORDS = 200_000;
 /** Characters in all words, scripts and inputs, counted in the same way. More are refused. */
 export const MAX_CHARACTERS = 64_000_000;
+/** How far back a `cd` looks for what made its folder. Past that, the `cd` may fail. */
+export const MAX_COMMANDS_BEFORE_CD = 100;
 /** Substitutions, wrappers, functions and scripts within each other. Deeper ones are guessed. */
 export const MAX_DEPTH = 40;
 /** Rounds of all `for` loops. The items that are left then share one round. */

@@ -1,6 +1,6 @@
 // The state of one call while it is read.
 import type { Command, Effect, ShellDialect } from "../core/facts.ts";
-import { basename, dirname, isInside, type Place } from "../core/paths.ts";
+import { basename, dirname, type Place } from "../core/paths.ts";
 import { MAX_CHARACTERS, MAX_WILDCARD_STEPS, MAX_WORDS, refusal } from "./limits.ts";
 import type { Scope } from "./scope.ts";
 import { concat, isPlain, type Value } from "./value.ts";
@@ -83,8 +83,6 @@ export class Reading {
   matchesHidden = false;
   rounds = 0;
   wildcardSteps = MAX_WILDCARD_STEPS;
-  /** Where earlier commands have written. Unset once one of them may have written anywhere. */
-  private writtenPaths?: Set<string> = new Set();
   private words = 0;
   private characters = 0;
   private readonly listings = new Map<string, readonly string[]>();
@@ -109,22 +107,6 @@ export class Reading {
     this.characters += characters;
     if (this.words > MAX_WORDS) throw refusal(`${MAX_WORDS} words`);
     if (this.characters > MAX_CHARACTERS) throw refusal(`${MAX_CHARACTERS} characters`);
-  }
-
-  /** Takes in what a finished command did to the disk. */
-  noteChanges({ reach, effects }: Command): void {
-    this.hasChangedDisk ||= reach !== "nothing";
-    const writes = effects.filter(({ action }) => action === "write");
-    const isNamed = reach !== "unknown" && writes.every(({ target }) => target === "path");
-    if (!isNamed) this.writtenPaths = undefined;
-    for (const { path } of writes) this.writtenPaths?.add(path);
-  }
-
-  /** Whether an earlier command may have made this folder, alone or with one above or below it. */
-  mayHaveMade(folder: string): boolean {
-    if (!this.writtenPaths) return true;
-    this.spend(0, this.writtenPaths.size);
-    return this.writtenPaths.values().some((it) => isInside(it, folder) || isInside(folder, it));
   }
 
   isFolder(path: string): boolean {

@@ -1,7 +1,9 @@
 // Built-ins that change the shell itself: its folder, its variables, what it runs.
+import { basename, isInside, upFrom } from "../../core/paths.ts";
 import type { Handler, Invocation } from "../invocation.ts";
-import { MAX_EXPORTED } from "../limits.ts";
+import { MAX_COMMANDS_BEFORE_CD, MAX_EXPORTED } from "../limits.ts";
 import { folderAt, resolve } from "../paths.ts";
+import type { Reading } from "../reading.ts";
 import type { Folder } from "../scope.ts";
 import { asAssignment, EMPTY, isKnown, joinWith, unknown, type Value } from "../value.ts";
 
@@ -17,13 +19,32 @@ function target(run: Invocation): Folder {
     // If an earlier `cd` has failed, this one starts in the folder before that.
     const before = scope.folder.otherwise ?? scope.folder.path;
     const path = resolve(named.text, { path: before }, run.context);
-    const otherwise = reading.isFolder(path) || reading.mayHaveMade(path) ? path : before;
+    const otherwise = reading.isFolder(path) || mayHaveMade(path, reading) ? path : before;
     if (otherwise !== folder.path) return { ...folder, doubtful: true, otherwise };
   }
   // An earlier command may have removed the folder.
   return reading.hasChangedDisk && !reading.madeFolders.has(folder.path)
     ? { ...folder, doubtful: true }
     : folder;
+}
+
+/**
+ * Whether an earlier command may have made a folder that is not on disk. It has written above or
+ * below the folder, or its effect is unknown and it names the folder, as `cmake -B build` does.
+ */
+function mayHaveMade(folder: string, reading: Reading): boolean {
+  if (!reading.hasChangedDisk) return false;
+  const missing = upFrom(folder).filter((it) => !reading.isFolder(it)).map((it) => basename(it));
+  const isOnTheWay = (path: string): boolean => isInside(path, folder) || isInside(folder, path);
+  return reading.entries.slice(-MAX_COMMANDS_BEFORE_CD).some(
+    ({ command: { effects, reach, args } }) => {
+      const words = reach === "unknown" ? args.map(({ text }) => text).join(" ") : "";
+      reading.spend(0, 1 + effects.length + words.length);
+      const writes = effects.filter(({ action }) => action === "write");
+      return writes.some(({ target, path }) => target !== "path" || isOnTheWay(path)) ||
+        missing.some((name) => words.includes(name));
+    },
+  );
 }
 
 function declare(run: Invocation, exports: boolean): void {
